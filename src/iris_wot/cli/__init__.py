@@ -1,0 +1,1 @@
+"""Commands. Each is a client of the HTTP API."""

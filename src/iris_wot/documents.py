@@ -1,0 +1,101 @@
+"""Typed records, and reading them from the YAML files that people write."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from iris_wot.errors import Invalid
+
+MAX_FILE_BYTES = 1_000_000
+MAX_DEPTH = 30
+MAX_NODES = 200_000
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Record(BaseModel):
+    """Frozen, and strict about names: a misspelt key is an error, never a silent default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, defer_build=True)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Invalid(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > MAX_FILE_BYTES:
+        raise Invalid(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for a file of this kind.")
+    return content
+
+
+def read_yaml(path: Path) -> Any:
+    return parse_yaml(read_bytes(path), str(path))
+
+
+def parse_yaml(content: bytes | str, source: str) -> Any:
+    try:
+        _check_shape(content, source)
+        return yaml.load(content, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise Invalid(f"{source}{line} is not valid YAML: {error.problem}.") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise Invalid(f"{source} is not valid YAML in UTF-8: {str(error).splitlines()[0]}.") from error
+
+
+def parse(model: type[M], data: Any, source: str) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise Invalid(f"{source} is not valid:\n{explain(error)}") from error
+
+
+def explain(error: ValidationError) -> str:
+    """Every fault at once, one to a line, each with its place."""
+    words = {"extra_forbidden": "unknown key; check its spelling", "missing": "is required"}
+    lines = []
+    for fault in error.errors()[:30]:
+        place = ".".join(str(step) for step in fault["loc"])
+        message = words.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+        lines.append(f"- {place}: {message}" if place else f"- {message}")
+    return "\n".join(lines)
+
+
+def digest(value: Any) -> str:
+    """The SHA-256 of a JSON value, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        # PyYAML would keep the last of two equal keys and lose the first in silence.
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} appears twice", problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _check_shape(content: bytes | str, source: str) -> None:
+    """Bound nesting, and the size that aliases expand to, before anything is built."""
+    anchors: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    nodes = 0
+    for event in yaml.parse(content, _Loader):
+        nodes += anchors.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, nodes))
+            anchors[event.anchor] = MAX_NODES  # until it closes, an alias to it is endless
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            anchors[anchor] = nodes - start
+        if len(opened) > MAX_DEPTH or nodes > MAX_NODES:
+            raise Invalid(f"{source} is over the limit of {MAX_DEPTH} levels of nesting or {MAX_NODES:,} values.")

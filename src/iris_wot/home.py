@@ -1,0 +1,66 @@
+"""The folder that holds all of an installation's state."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from iris_wot.errors import Invalid
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def open(cls, given: str | Path | None = None) -> "Home":
+        """The given folder, else `IRIS_HOME`, else the platform's data folder. It is created private."""
+        root = Path(given or os.environ.get("IRIS_HOME") or platformdirs.user_data_path("iris"))
+        root = root.expanduser().resolve()
+        try:
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Invalid(f"Cannot use {root} as the home: {error.strerror}. Name a folder with --home.") from error
+        return cls(root)
+
+    @property
+    def config(self) -> Path:
+        return self.root / "iris.yaml"
+
+    @property
+    def ledger(self) -> Path:
+        return self.root / "ledger.sqlite"
+
+    @property
+    def clickhouse(self) -> Path:
+        return self.root / "clickhouse"
+
+    @property
+    def keys(self) -> Path:
+        return self.root / "keys"
+
+    @property
+    def address(self) -> Path:
+        """Written by the running server: its URL and the owner's token."""
+        return self.root / "server.json"
+
+    @property
+    def lock(self) -> Path:
+        """Held by the running server, so that a home never has two."""
+        return self.root / "server.lock"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "server.log"
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file atomically. Only its owner can read it, and no reader sees half of it."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)

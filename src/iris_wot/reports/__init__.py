@@ -1,0 +1,1 @@
+"""Figures, claim checks, charts and the document."""

@@ -1,0 +1,1 @@
+"""The banking members' tools and rule-based behaviour."""

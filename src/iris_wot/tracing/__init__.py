@@ -1,0 +1,1 @@
+"""OpenTelemetry spans, into ClickHouse and back."""

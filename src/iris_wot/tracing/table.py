@@ -1,0 +1,93 @@
+"""`otel_traces`, laid out as the OpenTelemetry Collector's ClickHouse exporter lays it out."""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from iris_wot.tracing.spans import PAYLOADS, SpanRow
+
+if TYPE_CHECKING:
+    from clickhouse_connect.driver import Client
+
+_ATTRIBUTES = "Map(LowCardinality(String), String)"
+_CREATE = f"""
+CREATE TABLE IF NOT EXISTS otel_traces (
+    Timestamp DateTime64(9),
+    TraceId String,
+    SpanId String,
+    ParentSpanId String,
+    TraceState String,
+    SpanName LowCardinality(String),
+    SpanKind LowCardinality(String),
+    ServiceName LowCardinality(String),
+    ResourceAttributes {_ATTRIBUTES},
+    ScopeName String,
+    ScopeVersion String,
+    SpanAttributes {_ATTRIBUTES} CODEC(ZSTD(1)),
+    Duration UInt64,
+    StatusCode LowCardinality(String),
+    StatusMessage String,
+    Events Nested(Timestamp DateTime64(9), Name LowCardinality(String), Attributes {_ATTRIBUTES}),
+    Links Nested(TraceId String, SpanId String, TraceState String, Attributes {_ATTRIBUTES}),
+    INDEX idx_trace_id TraceId TYPE bloom_filter(0.001) GRANULARITY 1
+)
+ENGINE = MergeTree
+PARTITION BY toDate(Timestamp)
+ORDER BY (ServiceName, SpanName, toDateTime(Timestamp))
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1
+COMMENT 'iris traces format 1'
+"""
+
+#: Stored as each span's ScopeVersion: the version of the attribute names in docs/traces.md.
+FORMAT = "1"
+
+
+def create(client: "Client") -> None:
+    client.command(_CREATE)
+
+
+def write(client: "Client", rows: Sequence[SpanRow], *, maybe_written: bool = False) -> None:
+    """Insert spans. After a crash or an error some may be there already, and those are left out."""
+    if maybe_written:
+        traces = sorted({row["trace_id"] for row in rows})
+        found = client.query(
+            "SELECT TraceId, SpanId FROM otel_traces WHERE TraceId IN {traces:Array(String)}", {"traces": traces}
+        )
+        written = {tuple(pair) for pair in found.result_rows}
+        rows = [row for row in rows if (row["trace_id"], row["span_id"]) not in written]
+    lines = (
+        json.dumps(
+            {
+                "Timestamp": "{}.{:09}".format(*divmod(row["start_ns"], 10**9)),
+                "TraceId": row["trace_id"],
+                "SpanId": row["span_id"],
+                "ParentSpanId": row["parent_span_id"],
+                "SpanName": row["name"],
+                "SpanKind": row["kind"],
+                "ServiceName": "iris",
+                "ResourceAttributes": {"service.name": "iris"},
+                "ScopeName": "iris_wot",
+                "ScopeVersion": FORMAT,
+                "SpanAttributes": row["attributes"],
+                "Duration": row["duration_ns"],
+                "StatusCode": row["status"],
+                "StatusMessage": row["status_message"],
+            }
+        )
+        for row in rows
+    )
+    if rows:
+        client.raw_insert("otel_traces", insert_block="\n".join(lines).encode(), fmt="JSONEachRow")
+
+
+def read(client: "Client", trace_id: str, *, payloads: bool, span_id: str = "") -> list[SpanRow]:
+    found = client.query(
+        """
+        SELECT TraceId, SpanId, ParentSpanId, SpanName, SpanKind, toUnixTimestamp64Nano(Timestamp), Duration,
+               StatusCode, StatusMessage, mapFilter((key, _) -> NOT has({hidden:Array(String)}, key), SpanAttributes)
+        FROM otel_traces
+        WHERE TraceId = {trace:String} AND {span:String} IN ('', SpanId)
+        """,
+        {"trace": trace_id, "span": span_id, "hidden": [] if payloads else list(PAYLOADS)},
+    )
+    return [SpanRow(**dict(zip(SpanRow.__annotations__, row, strict=True))) for row in found.result_rows]  # type: ignore[typeddict-item]

@@ -1,0 +1,1 @@
+"""Catalogs, periods, the SQL compiler and loading."""

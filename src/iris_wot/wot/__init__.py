@@ -1,0 +1,1 @@
+"""The platform. It knows nothing of banking."""

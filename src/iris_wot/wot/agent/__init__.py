@@ -1,0 +1,1 @@
+"""One agent at work: frames, tools, the rail and the model client."""

@@ -1,0 +1,1 @@
+"""Members, designs, their XML and the conformance checks."""

@@ -1,0 +1,92 @@
+"""A member: a declared specialist, and the contract that the rail holds it to."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, JsonValue, StringConstraints, model_validator
+
+from iris_wot.documents import Record
+
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
+
+#: Tools that the platform supplies and a member may list.
+OPTIONAL_TOOLS = ("produce", "bag_read")
+#: Tools that every agent has.
+ROUTING_TOOLS = ("handoff_agent", "stop")
+
+
+class Test(Record):
+    """Holds when the value at `path` (`field` or `field.key.key`) is one of `is`."""
+
+    path: str
+    values: tuple[JsonValue, ...] = Field(alias="is", min_length=1)
+
+    @property
+    def field(self) -> str:
+        return self.path.partition(".")[0]
+
+    def holds(self, bag: Mapping[str, Any]) -> bool:
+        return dig(bag, self.path) in self.values
+
+
+class Review(Record):
+    """The member judges `field`. While `passes` does not hold, the work goes back with the `findings`."""
+
+    field: Name
+    passes: Test
+    findings: str | None = None
+
+
+class Member(Record):
+    format: Literal[1] = 1
+    name: Name
+    description: str = Field(min_length=1)
+    consumes: tuple[Name, ...] = ()
+    reads: tuple[Name, ...] = ()
+    """Fields that it uses when they are there."""
+    produces: dict[Name, str | dict[str, Any]] = Field(min_length=1)
+    """Each field's schema: the import path of a Pydantic model, or a JSON Schema."""
+    reviews: Review | None = None
+    splits: Name | None = None
+    """A list that it produces, whose items are worked on side by side."""
+    consults: tuple[Name, ...] = ()
+    """Peers that it may call on, again and again, before it hands off."""
+    when: Test | None = None
+    tools: tuple[str, ...] = OPTIONAL_TOOLS
+    rules: str | None = None
+    briefing: str | None = None
+    """A function that lays out the inputs for a model, in place of their raw JSON."""
+    deterministic: bool = False
+    prompt: str = ""
+    skill: str | None = None
+    method: str = ""
+    """The body of the skill, filled in when the member is loaded."""
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.deterministic and not self.rules:
+            raise ValueError("a deterministic member needs `rules`")
+        if not self.rules and not self.prompt:
+            raise ValueError("give it `rules`, a `prompt` for a model, or both")
+        if both := set(self.consumes) & set(self.produces):
+            raise ValueError(f"it cannot consume what it produces: {', '.join(sorted(both))}")
+        if self.splits and self.splits not in self.produces:
+            raise ValueError(f"`splits` must name a field that it produces, not {self.splits!r}")
+        if self.reviews and self.reviews.field not in self.consumes:
+            raise ValueError(f"`reviews.field` must name a field that it consumes, not {self.reviews.field!r}")
+        if self.reviews and self.reviews.passes.field not in self.produces:
+            raise ValueError("`reviews.passes.path` must start with a field that it produces")
+        if self.when and self.when.field not in self.consumes:
+            raise ValueError("`when.path` must start with a field that it consumes")
+        return self
+
+    @property
+    def tool_names(self) -> tuple[str, ...]:
+        return (*(tool.rpartition(":")[2] for tool in self.tools), *ROUTING_TOOLS)
+
+
+def dig(value: Any, path: str) -> Any:
+    """The value at a dotted path, or None where the path leads nowhere."""
+    for step in path.split("."):
+        value = value.get(step) if isinstance(value, Mapping) else None
+    return value

@@ -1,0 +1,120 @@
+"""A plan: a design with its members put in. It is all that an actor needs to run any of its agents."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal
+
+from pydantic import Field
+
+from iris_wot.documents import Record, digest
+from iris_wot.wot.design.design import Agent, Design, Edge, Pattern
+from iris_wot.wot.design.member import Member
+
+#: The sender of a run's first hop. No agent can have this name.
+HIVE = "@hive"
+
+
+class Budgets(Record):
+    """For edges that name no budget of their own."""
+
+    revisions: int = Field(default=1, ge=0, le=100)
+    autonomous_hops: int = Field(default=8, ge=0, le=100)
+
+
+def member_for(agent: Agent, members: Mapping[str, Member]) -> Member | None:
+    return members.get(agent.role or "") or members.get(agent.name)
+
+
+class Plan(Record):
+    format: Literal[1] = 1
+    design: Design
+    members: dict[str, Member]
+    """By the name of the agent."""
+    budgets: Budgets = Budgets()
+
+    @classmethod
+    def of(cls, design: Design, members: Mapping[str, Member], budgets: Budgets | None = None) -> "Plan":
+        cast = {agent.name: member for agent in design.agents if (member := member_for(agent, members))}
+        return cls(design=design, members=cast, budgets=budgets or Budgets())
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.model_dump(mode="json"))
+
+    @cached_property
+    def agents(self) -> dict[str, Agent]:
+        return {agent.name: agent for agent in self.design.agents}
+
+    @cached_property
+    def outgoing(self) -> dict[str, tuple[Edge, ...]]:
+        return {name: tuple(edge for edge in self.design.edges if edge.source == name) for name in self.agents}
+
+    @cached_property
+    def incoming(self) -> dict[str, tuple[Edge, ...]]:
+        """Forward edges only."""
+        forward = [edge for edge in self.design.edges if not edge.goes_back]
+        return {name: tuple(edge for edge in forward if edge.target == name) for name in self.agents}
+
+    @cached_property
+    def entry(self) -> str:
+        """The agent that nothing leads to. Among several, the one that needs no input and reaches most."""
+
+        def depth(name: str) -> tuple[bool, bool, int]:
+            led = any(edge.pattern != Pattern.AUTONOMOUS for edge in self.incoming[name])
+            return led, bool(self.members[name].consumes), -len(self.downstream[name] | {name})
+
+        return min(self.agents, key=depth)
+
+    @cached_property
+    def downstream(self) -> dict[str, frozenset[str]]:
+        """The agents that each can reach without a feedback edge."""
+        found = {}
+        for name in self.agents:
+            seen: set[str] = set()
+            frontier = [name]
+            while frontier:
+                fresh = {edge.target for edge in self.outgoing[frontier.pop()] if not edge.goes_back} - seen
+                seen |= fresh
+                frontier += fresh
+            found[name] = frozenset(seen)
+        return found
+
+    @cached_property
+    def workers(self) -> frozenset[str]:
+        """Agents that run once for each part. The bag holds their fields as lists, in the parts' order."""
+        return frozenset(edge.target for edge in self.design.edges if edge.pattern == Pattern.ORCHESTRATE)
+
+    @cached_property
+    def ways_out(self) -> frozenset[Edge]:
+        """Autonomous edges that stay open when the hop budget is spent, since the run could not end without them.
+
+        They belong to agents with no other way on, and each leads strictly nearer to an end.
+        """
+        distance = {name: 0 for name in self.agents if self._is_end(name)}
+        frontier = list(distance)
+        for name in frontier:
+            for edge in self.incoming[name]:
+                if edge.source not in distance:
+                    distance[edge.source] = distance[name] + 1
+                    frontier.append(edge.source)
+        return frozenset(
+            edge
+            for edge in self.design.edges
+            if edge.pattern == Pattern.AUTONOMOUS
+            and not self.onward(edge.source)
+            and distance.get(edge.target, len(self.agents)) < distance.get(edge.source, 0)
+        )
+
+    def onward(self, agent: str) -> tuple[Edge, ...]:
+        """The edges that need no budget."""
+        return tuple(e for e in self.outgoing[agent] if not e.goes_back and e.pattern != Pattern.AUTONOMOUS)
+
+    def budget(self, edge: Edge) -> int:
+        if edge.budget is not None:
+            return edge.budget
+        return self.budgets.revisions if edge.goes_back else self.budgets.autonomous_hops
+
+    def _is_end(self, agent: str) -> bool:
+        if self.onward(agent):
+            return False
+        return not self.downstream[agent] or bool(set(self.design.goal) & set(self.members[agent].produces))

@@ -1,0 +1,1 @@
+"""Ray actors, the ledger and recovery."""
