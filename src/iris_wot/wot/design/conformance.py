@@ -56,7 +56,7 @@ def _declarations(design: Design, members: Mapping[str, Member]) -> Iterator[Fau
         yield _fault(
             "dispatching-coordinator",
             "coordinator",
-            f'Agents route their own hops, so the strategy {design.coordinator!r} is not allowed. '
+            f"Agents route their own hops, so the strategy {design.coordinator!r} is not allowed. "
             'Remove the coordinator or give it strategy="supervise".',
         )
     for name, count in Counter(agent.name for agent in design.agents).items():
@@ -175,7 +175,7 @@ def _frames(plan: Plan, agent: Agent) -> Iterator[Fault]:
                 yield _fault(
                     "undeclared-action",
                     where,
-                    'A frame may only call handoff_agent along one of its agent\'s edges, with params such as '
+                    "A frame may only call handoff_agent along one of its agent's edges, with params such as "
                     '{"agent_name": "peer"}. Add the edge or remove the action.',
                 )
 

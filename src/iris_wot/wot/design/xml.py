@@ -44,7 +44,12 @@ def write_design(design: Design) -> str:
     agents = _add(root, "agents")
     for agent in design.agents:
         node = _add(
-            agents, "agent", name=agent.name, role=agent.role, strategy=agent.strategy, deterministic=agent.deterministic
+            agents,
+            "agent",
+            name=agent.name,
+            role=agent.role,
+            strategy=agent.strategy,
+            deterministic=agent.deterministic,
         )
         for note in _AGENT_NOTES:
             _add_text(node, note, getattr(agent, note))

@@ -42,7 +42,9 @@ class Permit:
     @property
     def scope(self) -> dict[str, list[str]]:
         scope: dict[str, list[str]] = {}
-        for dimension, value in sorted(fact.terms for fact in self._authorizer().query(Rule("s($d, $v) <- scope($d, $v)"))):
+        for dimension, value in sorted(
+            fact.terms for fact in self._authorizer().query(Rule("s($d, $v) <- scope($d, $v)"))
+        ):
             scope.setdefault(dimension, []).append(value)
         return scope
 

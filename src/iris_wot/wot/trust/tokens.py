@@ -18,8 +18,7 @@ def mint_all(key: SigningKey, plan: Plan, run: str, scope: Scope, expires: datet
 
     def mint(agent: str, edges: Iterable[tuple[str, str]], tools: Iterable[str]) -> str:
         builder = BiscuitBuilder(
-            "run({run}); design({design}); agent({agent}); expires({expires});"
-            "check if time($now), $now < {expires};",
+            "run({run}); design({design}); agent({agent}); expires({expires});check if time($now), $now < {expires};",
             {"run": run, "design": plan.digest, "agent": agent, "expires": expires},
         )
         for target, pattern in edges:

@@ -1,0 +1,72 @@
+"""`data_result` and `data_summary`. Scope and suppression have been applied to everything here."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from iris_wot.documents import Record
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.periods import Period
+
+
+class DataResult(Record):
+    """The answer as asked. Counts are integers, other numbers decimal strings, and not available is null."""
+
+    columns: tuple[str, ...]
+    rows: tuple[dict[str, str | int | None], ...]
+
+
+class Group(Record):
+    keys: dict[str, str] = Field(default_factory=dict)
+    """By dimension, as a report shows them. No two groups have the same: a shared name carries its key."""
+    values: dict[str, Decimal | None]
+    """By metric. None is not available, which is never zero."""
+    parts: dict[str, tuple[Decimal, Decimal]] = Field(default_factory=dict)
+    """The numerator and denominator of each ratio."""
+
+
+class Slice(Record):
+    """Everything measured over one window. Totals come from the warehouse, so distinct counts and rates are right."""
+
+    period: Period
+    """The days really covered; where the question named none, those of the data."""
+    complete: bool = True
+    """False when the period asked for runs past either end of the data."""
+    closing: date | None = None
+    """The snapshot that stocks are read at."""
+    groups: tuple[Group, ...] = ()
+    """Every group, before any top N or threshold: in time order, else largest first. Empty with no breakdown."""
+    subtotals: dict[str, tuple[Group, ...]] = Field(default_factory=dict)
+    """With two dimensions, the groups of each alone."""
+    total: Group
+    """Over all groups. For a stock over time it is the closing value, as is a subtotal."""
+
+
+class Statement(Record):
+    sql: str
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class DataSummary(Record):
+    """All that is needed to recompute any figure of a report, with no warehouse."""
+
+    format: Literal[1] = 1
+    catalog: Catalog
+    version: str
+    scope: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    metrics: tuple[str, ...]
+    """Those asked for, then their companions."""
+    dimensions: tuple[str, ...]
+    current: Slice
+    shown: tuple[int, ...] = ()
+    """For each row of `data_result`, its place in `current.groups`."""
+    prior: Slice | None = None
+    """The comparable window before, where the data covers it and the question is not itself over time."""
+    steps: tuple[Period, ...] = ()
+    """With the dimension `period`, its values in time order."""
+    incomplete_steps: tuple[str, ...] = ()
+    suppressed: int = 0
+    """How many groups were withheld as too small, complements included."""
+    statements: tuple[Statement, ...] = ()

@@ -1,0 +1,30 @@
+"""A source: a catalog, and what its data holds as far as one user may see."""
+
+from datetime import date
+
+from iris_wot.documents import Record
+from iris_wot.warehouse.catalog import Catalog
+
+
+class Value(Record):
+    name: str
+    key: str | None = None
+    former_names: tuple[str, ...] = ()
+
+
+class Coverage(Record):
+    first: date
+    last: date
+    snapshots: tuple[date, ...] = ()
+    """For a stock, every date that it was recorded on."""
+
+
+class Source(Record):
+    catalog: Catalog
+    version: str
+    """A digest of the catalog and its data. Loading the same files again gives the same one."""
+    scope: dict[str, tuple[str, ...]]
+    values: dict[str, tuple[Value, ...]]
+    """By dimension, within the scope."""
+    coverage: dict[str, Coverage]
+    """By fact; one with no rows is left out."""

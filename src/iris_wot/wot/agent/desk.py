@@ -1,0 +1,85 @@
+"""The desk: all that a member's rules and tools can see and do during one visit.
+
+Rules are `async def (desk)`. They act through `desk.call`, as a model does, and may return a dict of fields to produce.
+A tool is `async def (desk, args)`, where `args` is annotated with a Pydantic model and the docstring tells a model
+what the tool is for. It raises `Refusal` to have the agent try again, and `Stop` to end the run.
+A briefing is `async def (desk) -> str`.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from iris_wot.errors import Refusal, Unavailable, unknown
+from iris_wot.wot.agent.fields import validate_field
+from iris_wot.wot.design.member import Member
+
+Outcome = Literal["needs_input", "unsupported", "denied", "failed"]
+
+#: The author of a field that no model wrote.
+RULES = "rules"
+
+
+class Stop(Exception):
+    """Ends the run short of its goal. `choices` are replies that the user can pick from."""
+
+    def __init__(self, outcome: Outcome, reason: str, choices: tuple[str, ...] = ()) -> None:
+        super().__init__(outcome, reason, choices)
+        self.outcome, self.reason, self.choices = outcome, reason, choices
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+@dataclass
+class Desk:
+    run: str
+    agent: str
+    member: Member
+    will: str
+    dispatch: Callable[[str, Mapping[str, Any]], Awaitable[Any]] = field(repr=False)
+    lap: int = 1
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    """What the run was given beside the will."""
+    notes: tuple[str, ...] = ()
+    """What humans asked for when they sent the work back, oldest first."""
+    scope: Mapping[str, list[str]] = field(default_factory=dict)
+    """From the token."""
+    bag: Mapping[str, Any] = field(default_factory=dict)
+    """The fields of the visits that led here, as plain JSON."""
+    history: Mapping[str, list[Any]] = field(default_factory=dict)
+    """Each value that those fields have had in this lap, for agents that were visited more than once."""
+    previous: Mapping[str, Any] = field(default_factory=dict)
+    """The fields that the latest feedback hop or revision set aside."""
+    part: Any = None
+    """For an orchestrated worker, its item of the split list."""
+    authors: Mapping[str, str] = field(default_factory=dict)
+    """Who wrote each field of the bag: a model's id, or `rules`."""
+    mind: str = RULES
+    """Who is acting now: a model's id, or `rules`."""
+    services: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    scratch: dict[str, Any] = field(default_factory=dict)
+    """For tools to share during this visit. It is not kept."""
+    produced: dict[str, Any] = field(default_factory=dict)
+
+    async def call(self, tool: str, /, **arguments: Any) -> Any:
+        """Use a tool: the gate checks the token, the arguments are validated, and a span is recorded."""
+        return await self.dispatch(tool, arguments)
+
+    def put(self, name: str, value: Any) -> None:
+        """For tools: write one of the member's fields, once."""
+        if name not in self.member.produces:
+            raise Refusal(unknown(f"field of {self.agent}", name, self.member.produces))
+        if name in self.produced:
+            raise Refusal(f"{name} is already produced, and a field is written once. Hand off now.")
+        self.produced[name] = validate_field(self.agent, name, self.member.produces[name], value)
+
+    def service(self, name: str) -> Any:
+        """A resource that lives in another process. Each of its methods is awaited."""
+        if name not in self.services:
+            raise Unavailable(unknown("service", name, self.services))
+        return self.services[name]
+
+    @property
+    def owed(self) -> list[str]:
+        return [name for name in self.member.produces if name not in self.produced]
