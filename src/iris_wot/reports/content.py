@@ -1,4 +1,4 @@
-"""`report_content` and `compliance_result`."""
+"""`report_content`, `report_html` and `compliance_result`."""
 
 from decimal import Decimal
 from typing import Literal
@@ -73,6 +73,12 @@ class ReportContent(Record):
     """The author's own words. The document adds the window, definitions and sources itself."""
     figures: tuple[Figure, ...] = ()
     """Those that the text cites."""
+
+
+class ReportHtml(Record):
+    """`report_html`: the self-contained document."""
+
+    html: str = Field(min_length=1)
 
 
 class Finding(Record):
