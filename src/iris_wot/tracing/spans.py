@@ -11,6 +11,7 @@ from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import ReadableSpan, SpanLimits, SpanProcessor, TracerProvider
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from opentelemetry.trace import NonRecordingSpan, SpanContext, SpanKind, Status, StatusCode, TraceFlags
+from pydantic_core import to_jsonable_python
 
 MAX_PAYLOAD_CHARS = 200_000
 
@@ -104,10 +105,14 @@ def root_span(trace_id: str, start: float, end: float, attributes: Mapping[str, 
 
 def as_text(value: Any) -> str:
     """An attribute's value. A cut is always shown."""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=_plain)
     if len(text) > MAX_PAYLOAD_CHARS:
         text = f"{text[:MAX_PAYLOAD_CHARS]}… [cut: {len(text) - MAX_PAYLOAD_CHARS:,} more characters]"
     return text.encode(errors="replace").decode()
+
+
+def _plain(value: Any) -> Any:
+    return to_jsonable_python(value, fallback=str)
 
 
 class _Collector(SpanProcessor):

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from iris_wot.errors import Refusal, Unavailable, unknown
 from iris_wot.wot.agent.fields import validate_field
+from iris_wot.wot.design.flow import MAX_PARTS
 from iris_wot.wot.design.member import Member
 
 Outcome = Literal["needs_input", "unsupported", "denied", "failed"]
@@ -57,6 +58,8 @@ class Desk:
     """Who wrote each field of the bag: a model's id, or `rules`."""
     mind: str = RULES
     """Who is acting now: a model's id, or `rules`."""
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    """For each agent so far whose rules stood in for its model, why."""
     services: Mapping[str, Any] = field(default_factory=dict, repr=False)
     scratch: dict[str, Any] = field(default_factory=dict)
     """For tools to share during this visit. It is not kept."""
@@ -72,7 +75,10 @@ class Desk:
             raise Refusal(unknown(f"field of {self.agent}", name, self.member.produces))
         if name in self.produced:
             raise Refusal(f"{name} is already produced, and a field is written once. Hand off now.")
-        self.produced[name] = validate_field(self.agent, name, self.member.produces[name], value)
+        value = validate_field(self.agent, name, self.member.produces[name], value)
+        if name == self.member.splits and not (isinstance(value, list) and 1 <= len(value) <= MAX_PARTS):
+            raise Refusal(f"{name} is split into parts, so it must be a list of 1 to {MAX_PARTS} items.")
+        self.produced[name] = value
 
     def service(self, name: str) -> Any:
         """A resource that lives in another process. Each of its methods is awaited."""

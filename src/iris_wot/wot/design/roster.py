@@ -16,7 +16,7 @@ def load_members(folder: Path) -> dict[str, Member]:
     """Every `members/*.yaml` under `folder`, by name, each with the body of its skill."""
     members: dict[str, Member] = {}
     for path in sorted(path for path in (folder / "members").glob("*") if path.suffix.lower() in (".yaml", ".yml")):
-        member = _load_member(path, folder)
+        member = load_member(path, folder)
         if member.name in members:
             raise Invalid(f"{path} declares the member {member.name!r} a second time. Rename one of them.")
         members[member.name] = member
@@ -25,7 +25,7 @@ def load_members(folder: Path) -> dict[str, Member]:
     return members
 
 
-def _load_member(path: Path, folder: Path) -> Member:
+def load_member(path: Path, folder: Path) -> Member:
     member = parse(Member, read_yaml(path), str(path))
     return member.model_copy(
         update={

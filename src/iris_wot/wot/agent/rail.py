@@ -1,0 +1,201 @@
+"""The rail: holds one visit to its contract. Both minds act only through it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from iris_wot.errors import Refusal
+from iris_wot.tracing.spans import Span, span
+from iris_wot.wot.agent import frames
+from iris_wot.wot.agent.bag import Entry, among, bag_of, history_of
+from iris_wot.wot.agent.desk import Desk, Stop
+from iris_wot.wot.agent.settings import ModelSettings
+from iris_wot.wot.agent.tools import Handoff, Tool, tools_of
+from iris_wot.wot.agent.usage import Usage
+from iris_wot.wot.design.design import Pattern, Slot, spell_pattern
+from iris_wot.wot.design.flow import Move, Visit, moves
+from iris_wot.wot.design.member import dig
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.trust.gate import Denied, Permit
+
+#: Something that happened, for the run's stream of events: its `type`, and its facts.
+Event = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that a visit needs of its run."""
+
+    run: str
+    will: str
+    visit: Visit
+    entries: Sequence[Entry] = ()
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    spent: Usage = field(default_factory=Usage)
+
+
+class TokenExpired(Exception):
+    """No fault of the agent: the visit is dropped, and delivered again with fresh tokens."""
+
+
+class Rail:
+    def __init__(
+        self, plan: Plan, assignment: Assignment, permit: Permit, settings: ModelSettings, services: Mapping[str, Any]
+    ) -> None:
+        self.plan, self.assignment, self.settings = plan, assignment, settings
+        self.visit = assignment.visit
+        self.member = plan.members[self.visit.agent]
+        self.tools = {**tools_of(self.member), "handoff_agent": Tool(self._handoff, Handoff)}
+        self.desk = self._lay_desk(permit, services)
+        self.move: Move | None = None
+        self.usage = Usage()
+        self.events: list[Event] = []
+        self.actions: list[str] = []
+        self._permit = permit
+
+    @property
+    def bag(self) -> dict[str, Any]:
+        return {**self.desk.bag, **self.desk.produced}
+
+    @property
+    def verdict_failed(self) -> bool:
+        review = self.member.reviews
+        return bool(review and review.passes.field in self.desk.produced and not review.passes.holds(self.bag))
+
+    def frames(self) -> list[list[str | Slot]]:
+        return list(frames.active(self.plan.agents[self.visit.agent], self.bag, self.verdict_failed))
+
+    def note(self, kind: str, **facts: Any) -> None:
+        self.events.append({"type": kind, "agent": self.visit.agent, "lap": self.visit.lap, **facts})
+
+    async def dispatch(self, name: str, arguments: Any) -> Any:
+        attributes = {
+            "gen_ai.operation.name": "execute_tool",
+            "gen_ai.tool.name": name,
+            "gen_ai.tool.call.arguments": arguments,
+        }
+        self.actions.append(f"{name} (refused)")
+        shown = name if name in self.tools else "(unknown)"
+        with span(f"execute_tool {shown}", attributes) as current, self._gated(current):
+            self._permit.allow_tool(name)
+            try:
+                result = await self.tools[name].use(self.desk, arguments)
+            except Stop as stop:
+                result = stop  # an outcome, which the span should not show as an error
+            current.set({"gen_ai.tool.call.result": str(result) if isinstance(result, Stop) else result})
+        if isinstance(result, Stop):
+            raise result
+        self.actions[-1] = name
+        return result
+
+    def open_moves(self) -> list[Move]:
+        """What the design allows, narrowed by the verdict, by declared handoffs and by when each member applies."""
+        allowed = moves(self.plan, self.visit)
+        back = [move for move in allowed if move.pattern == Pattern.EVALUATE_OPTIMIZE]
+        if self.member.reviews:
+            revise = self.verdict_failed and not self.why_no_revision()
+            allowed = back if revise else [move for move in allowed if move not in back]
+        declared = set(frames.declared_handoffs(self.frames()))
+        allowed = [move for move in allowed if declared & set(move.targets)] or allowed
+        return [move for move in allowed if self._applies(move)]
+
+    def why_no_revision(self) -> str | None:
+        """Why a failed verdict must stand."""
+        review = self.member.reviews
+        if not any(edge.goes_back for edge in self.plan.outgoing[self.visit.agent]):
+            return "the design has no feedback edge"
+        if not any(move.pattern == Pattern.EVALUATE_OPTIMIZE for move in moves(self.plan, self.visit)):
+            return "the revision budget is spent"
+        if (self.assignment.spent + self.usage).cap_reached(self.settings):
+            return "the cost cap is reached"
+        path = review.findings if review and self.visit.revisions else None
+        if path and dig(self.desk.previous, path) == dig(self.bag, path):
+            return "the same findings came back"
+        return None
+
+    def default_move(self) -> Move:
+        """The way on when the mind names none: a route that is declared to apply, else the one that needs no budget."""
+        found = self.open_moves()
+        routes = [move for move in found if move.pattern == Pattern.ROUTE]
+        fitting = [move for move in routes if self.plan.members[move.targets[0]].when] or routes
+        if len(fitting) == 1 or (found and not routes):
+            return (fitting or found)[0]
+        names = ", ".join(edge.target for edge in self.plan.onward(self.visit.agent))
+        raise Refusal(
+            f"{'Several' if fitting else 'None'} of its routes ({names}) apply. "
+            "Give those members a `when` that tells them apart, or call handoff_agent."
+        )
+
+    def take(self, move: Move) -> None:
+        """The sender's side of a hop: each edge passes the gate."""
+        for target in move.targets:
+            hop = {"iris.hop.from": self.visit.agent, "iris.hop.to": target, "iris.hop.pattern": move.pattern}
+            carried = {"iris.token": self._permit.id, "iris.output": self.desk.produced}
+            with span(f"hop {self.visit.agent} -> {target}", hop | carried) as current, self._gated(current):
+                self._permit.allow_hop(target, move.pattern or "")
+        self.move = move
+
+    async def _handoff(self, desk: Desk, args: Handoff) -> str:
+        """Hand your work to the next agent. Do it last, and once. A parallel handoff starts every branch."""
+        target = args.agent_name
+        if target is not None:
+            edge = next((edge for edge in self.plan.outgoing[desk.agent] if edge.target == target), None)
+            self._permit.allow_hop(target, spell_pattern(args.pattern or (edge.pattern if edge else Pattern.CHAIN)))
+        if self.move:
+            raise Refusal("You have handed off already, and an agent hands off once.")
+        if desk.owed:
+            raise Refusal(f"No empty-handed handoff: produce {', '.join(desk.owed)} first.")
+        found = self.open_moves()
+        move = next((move for move in found if (target in move.targets if target else not move.targets)), None)
+        if move is None:
+            names = ", ".join(" and ".join(move.targets) or "null" for move in found)
+            raise Refusal(f"That way is closed by a budget, a verdict or a condition. Open now: {names or 'none'}.")
+        self.take(move)
+        return "Handed off."
+
+    def _applies(self, move: Move) -> bool:
+        if move.pattern not in (Pattern.ROUTE, Pattern.AUTONOMOUS):
+            return True
+        when = self.plan.members[move.targets[0]].when
+        return when is None or when.holds(self.bag)
+
+    @contextmanager
+    def _gated(self, current: Span) -> Iterator[None]:
+        """Every denial is a span and an event, once, however many calls it passes through."""
+        try:
+            yield
+        except Denied as denial:
+            if not getattr(denial, "__notes__", None):
+                denial.add_note("recorded")
+                current.set({"iris.denied": denial.code})
+                self.note("denied", code=denial.code, message=str(denial)[:500])
+            if denial.code == "expired":
+                raise TokenExpired(str(denial)) from denial
+            raise
+
+    def _lay_desk(self, permit: Permit, services: Mapping[str, Any]) -> Desk:
+        job, visit = self.assignment, self.visit
+        past = among(job.entries, visit.past)
+        history = history_of(past)
+        bag = {name: values[-1] for name, values in history.items()}
+        split = self.plan.members[visit.senders[0][0]].splits if visit.part is not None else None
+        return Desk(
+            run=job.run,
+            agent=visit.agent,
+            member=self.member,
+            will=job.will,
+            dispatch=self.dispatch,
+            lap=visit.lap,
+            inputs=job.inputs,
+            notes=job.notes,
+            scope=permit.scope,
+            bag=bag,
+            history=history,
+            previous=bag_of(among(job.entries, visit.previous)),
+            part=bag[split][visit.part] if split else None,
+            authors={name: entry.author for entry in past for name in entry.fields},
+            stand_ins={entry.agent: entry.stand_in for entry in past if entry.stand_in},
+            services=services,
+        )

@@ -1,0 +1,75 @@
+"""Which mind each member has, and what it may spend."""
+
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import Field, HttpUrl, model_validator
+
+from iris_wot.documents import Record
+from iris_wot.wot.agent.desk import RULES
+
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+
+#: What `claude` stands for wherever a model is named.
+CLAUDE = "claude-sonnet-5-6"
+
+
+class Price(Record):
+    """For a million tokens, in the operator's currency."""
+
+    input: Decimal = Field(ge=0)
+    output: Decimal = Field(ge=0)
+    cache_read: Decimal = Field(ge=0)
+    cache_write: Decimal = Field(ge=0)
+
+
+class Mind(Record):
+    model: str | None = Field(default=None, min_length=1)
+    effort: Effort | None = None
+    max_tokens: int | None = Field(default=None, ge=1)
+
+
+class ModelSettings(Record):
+    model: str | None = Field(default=None, min_length=1)
+    """With none named, rules run everything and nothing leaves the machine."""
+    effort: Effort = "medium"
+    max_tokens: int = Field(default=16_000, ge=1)
+    members: dict[str, Mind] = Field(default_factory=dict)
+    """Overrides for a member, or for `architect`. The model `rules` keeps one from any model."""
+    provider: Literal["anthropic", "bedrock", "vertex"] = "anthropic"
+    url: HttpUrl | None = None
+    headers: dict[str, str] = Field(default_factory=dict)
+    region: str | None = None
+    project: str | None = None
+    concurrent_calls: int = Field(default=16, ge=1)
+    attempts: int = Field(default=4, ge=1, le=20)
+    call_seconds: float = Field(default=300, gt=0)
+    """For one call, its retries and the waits between them included."""
+    fall_back_to_rules: bool = False
+    turns: int = Field(default=12, ge=1)
+    prices: dict[str, Price] = Field(default_factory=dict)
+    run_cost: Decimal | None = Field(default=None, gt=0)
+    run_tokens: int = Field(default=2_000_000, ge=1)
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.run_cost is not None and (unpriced := sorted(self.models - self.prices.keys())):
+            raise ValueError(f"`run_cost` needs `prices` for {', '.join(unpriced)}")
+        if self.provider != "anthropic" and not self.region:
+            raise ValueError(f"{self.provider} needs a `region`")
+        if self.provider == "vertex" and not self.project:
+            raise ValueError("vertex needs a `project`")
+        return self
+
+    @property
+    def models(self) -> set[str]:
+        return {model for name in ("", *self.members) if (model := self.mind(name).model)}
+
+    def mind(self, member: str) -> Mind:
+        own = self.members.get(member, Mind())
+        model = own.model or self.model
+        return Mind(
+            model={RULES: None, "claude": CLAUDE}.get(model or RULES, model),
+            effort=own.effort or self.effort,
+            max_tokens=own.max_tokens or self.max_tokens,
+        )

@@ -1,0 +1,134 @@
+"""Tools: a member's own, found by import path, and the ones that the platform supplies."""
+
+import functools
+import inspect
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, Field, ValidationError
+
+from iris_wot.documents import Record, explain
+from iris_wot.errors import Invalid, Refusal, unknown
+from iris_wot.wot.agent.desk import Desk, Outcome, Stop
+from iris_wot.wot.agent.fields import schema_of
+from iris_wot.wot.design.code import resolve
+from iris_wot.wot.design.member import Member, dig
+
+MAX_READ_CHARS = 40_000
+
+
+@dataclass(frozen=True)
+class Tool:
+    function: Callable[[Desk, Any], Awaitable[Any]]
+    arguments: type[BaseModel]
+
+    @classmethod
+    def of(cls, function: Any) -> "Tool":
+        names = list(inspect.signature(function).parameters) if inspect.iscoroutinefunction(function) else []
+        arguments = get_type_hints(function).get(names[1]) if len(names) == 2 else None
+        if not (isinstance(arguments, type) and issubclass(arguments, BaseModel)):
+            name = getattr(function, "__name__", function)
+            raise Invalid(f"The tool {name} must be `async def {name}(desk, args: APydanticModel)`.")
+        return cls(function, arguments)
+
+    async def use(self, desk: Desk, arguments: Any) -> Any:
+        try:
+            parsed = self.arguments.model_validate(arguments)
+        except ValidationError as error:
+            raise Refusal(f"The arguments are not valid:\n{explain(error)}") from error
+        return await self.function(desk, parsed)
+
+
+class Produce(Record):
+    field: str
+    result: Any
+
+
+async def produce(desk: Desk, args: Produce) -> str:
+    """Write one of your fields to the bag. A field is written once and cannot be changed."""
+    desk.put(args.field, args.result)
+    return f"{args.field} is in the bag."
+
+
+class BagRead(Record):
+    field: str = Field(description="A field, or a dotted path inside one, such as data_result.rows.")
+    offset: int = Field(default=0, ge=0, description="For a list, the first item to read.")
+
+
+async def bag_read(desk: Desk, args: BagRead) -> Any:
+    """Read more of a field than your prompt shows. A long list comes a page at a time."""
+    fields = {**desk.previous, **desk.bag, **desk.produced}
+    name = args.field.partition(".")[0]
+    if name not in fields:
+        raise Refusal(unknown("field in the bag", name, fields))
+    value = dig(fields, args.field)
+    if not isinstance(value, list):
+        return value
+    page: list[Any] = []
+    room = MAX_READ_CHARS // 2
+    for item in value[args.offset :]:
+        room -= len(json.dumps(item))
+        if page and room < 0:
+            break
+        page.append(item)
+    return {"length": len(value), "offset": args.offset, "items": page}
+
+
+class StopRun(Record):
+    outcome: Outcome = Field(
+        description="needs_input: the user must choose. unsupported: this cannot be answered here. "
+        "denied: the user may not see it. failed: something is broken."
+    )
+    reason: str = Field(min_length=1, max_length=2_000, description="For the user: the cause, and what they can do.")
+
+
+async def stop(desk: Desk, args: StopRun) -> None:
+    """End the whole run short of its goal."""
+    raise Stop(args.outcome, args.reason)
+
+
+class Handoff(Record):
+    agent_name: str | None = Field(description="One of your permitted next agents, or null to end your branch.")
+    pattern: str | None = Field(default=None, description="The edge's pattern.")
+
+
+@functools.cache
+def load_tool(reference: str) -> Tool:
+    supplied = {"produce": produce, "bag_read": bag_read, "stop": stop}
+    if ":" not in reference and reference not in supplied:
+        raise Invalid(f"{unknown('tool', reference, supplied)} Name your own as file.py:function.")
+    return Tool.of(supplied.get(reference) or resolve(reference))
+
+
+def tools_of(member: Member) -> dict[str, Tool]:
+    """All but `handoff_agent`, which the rail adds."""
+    return {reference.rpartition(":")[2]: load_tool(reference) for reference in (*member.tools, "stop")}
+
+
+def describe(member: Member, tools: Mapping[str, Tool]) -> list[dict[str, Any]]:
+    """The tools, as the Messages API takes them."""
+    return [
+        {
+            "name": name,
+            "description": inspect.getdoc(tool.function) or name,
+            "input_schema": _produce_schema(member) if tool.function is produce else tool.arguments.model_json_schema(),
+        }
+        for name, tool in tools.items()
+    ]
+
+
+def _produce_schema(member: Member) -> dict[str, Any]:
+    results = [schema_of(schema) for schema in member.produces.values()]
+    # References are relative to the top of the tool's schema, so that is where the definitions go.
+    definitions = {name: schema for result in results for name, schema in result.pop("$defs", {}).items()}
+    return {
+        "type": "object",
+        "properties": {
+            "field": {"type": "string", "enum": list(member.produces)},
+            "result": results[0] if len(results) == 1 else {"anyOf": results},
+        },
+        "required": ["field", "result"],
+        **({"$defs": definitions} if definitions else {}),
+    }

@@ -1,0 +1,85 @@
+"""A model's turns on the rail."""
+
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from iris_wot.errors import Refusal
+from iris_wot.wot.agent import frames, prompt
+from iris_wot.wot.agent.model import Conversation, Reply
+from iris_wot.wot.agent.rail import Rail
+from iris_wot.wot.agent.settings import Mind
+from iris_wot.wot.agent.tools import MAX_READ_CHARS, describe
+from iris_wot.wot.design.flow import Move, moves
+
+MAX_REFUSALS = 2
+MAX_CALLS_IN_A_REPLY = 40
+
+
+async def take_turns(rail: Rail, mind: Mind) -> str | None:
+    """Let the model work. If it leaves its contract unmet, say how."""
+    conversation = Conversation(
+        gateway=rail.desk.service("model"),
+        settings=rail.settings,
+        mind=mind,
+        system=prompt.system_prompt(rail.plan, rail.visit.agent),
+        tools=describe(rail.member, rail.tools),
+        spent=rail.assignment.spent,
+    )
+    blocks: list[Any] = [await prompt.opening(rail.plan, rail.visit, rail.desk, moves(rail.plan, rail.visit))]
+    told = {""}
+    refusals = 0
+    for _ in range(rail.settings.turns):
+        texts = [frames.render(parts, rail.bag, rail.actions) for parts in rail.frames()]
+        blocks += [text for text in dict.fromkeys(texts) if text not in told]
+        told.update(texts)
+        try:
+            reply = await conversation.ask(*blocks)
+        finally:
+            rail.usage = conversation.usage
+        if reply.stop_reason == "pause_turn":
+            blocks = []
+            continue
+        blocks, complaint = await _act(rail, reply)
+        if rail.move or _needs_no_choice(rail, reply):
+            return None
+        refusals = refusals + 1 if complaint else 0
+        if complaint:
+            rail.note("refused", message=complaint[:500])
+        if refusals == MAX_REFUSALS:
+            return f"it was refused twice, last with: {complaint}"
+        if not rail.desk.owed:
+            blocks.append(f"Now call handoff_agent. {prompt.ways_on(rail.plan, rail.open_moves())}")
+    return f"it did not finish in model.turns, {rail.settings.turns}"
+
+
+def _needs_no_choice(rail: Rail, reply: Reply) -> bool:
+    if rail.desk.owed:
+        return False
+    found = rail.open_moves()
+    if len(found) > 1 and reply.stop_reason == "end_turn" and Move() in found:
+        rail.take(Move())
+    return len(found) <= 1 or rail.move is not None
+
+
+async def _act(rail: Rail, reply: Reply) -> tuple[list[Any], str | None]:
+    """Run a reply's calls. Gives what to tell the model, and the last refusal."""
+    if not reply.calls:
+        cut = reply.stop_reason == "max_tokens"
+        complaint = "The reply was cut off at the token limit. Be briefer." if cut else "The reply called no tool."
+        return [f"{complaint} You still owe: {', '.join(rail.desk.owed) or 'a handoff'}."], complaint
+    results: dict[int, dict[str, Any]] = {}
+    refused = None
+    # Handoffs go last, so that producing and handing off in one reply works in either order.
+    for place, call in sorted(enumerate(reply.calls), key=lambda item: item[1].get("name") == "handoff_agent"):
+        results[place] = {"type": "tool_result", "tool_use_id": call.get("id")}
+        try:
+            if place >= MAX_CALLS_IN_A_REPLY:
+                raise Refusal(f"A reply may hold {MAX_CALLS_IN_A_REPLY} calls at most.")
+            result = await rail.dispatch(str(call.get("name")), call.get("input"))
+            results[place]["content"] = frames.sample(to_jsonable_python(result, fallback=str), MAX_READ_CHARS)
+        except Refusal as refusal:
+            refused = str(refusal)[:4_000]
+            hint = "" if str(call.get("name")) in rail.tools else f" Your tools: {', '.join(rail.tools)}."
+            results[place] |= {"content": refused + hint, "is_error": True}
+    return [results[place] for place in sorted(results)], refused
