@@ -1,9 +1,9 @@
 """A catalog: a warehouse's governed metrics and dimensions, with the words that people use for them."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from iris_wot.documents import Record
 
@@ -13,9 +13,29 @@ Language = Literal["en", "fr"]
 PERIOD = "period"
 
 
+def _as_text(value: Any) -> Any:
+    """YAML reads a bare `1` or `60` as a number."""
+    return str(value) if type(value) in (int, float) else value
+
+
+def _as_list(value: Any) -> Any:
+    return (value,) if isinstance(value, str) else value
+
+
+Word = Annotated[str, BeforeValidator(_as_text)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+#: SQL over one row of a table and the rows that it refers to: `amount * 1000`, `account.district.name`.
+Expression = Annotated[str, BeforeValidator(_as_text)]
+
+
 class Text(Record):
     en: str
     fr: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _english_alone(cls, value: Any) -> Any:
+        return {"en": value} if isinstance(value, str) else value
 
     def to(self, language: Language) -> str:
         return self.fr if language == "fr" and self.fr else self.en
@@ -26,7 +46,7 @@ class Dimension(Record):
     """Singular, and lower-case where a sentence would have it so: `branch`, `agence`."""
     plural: Text | None = None
     synonyms: tuple[str, ...] = ()
-    aliases: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    aliases: dict[Word, tuple[Word, ...]] = Field(default_factory=dict)
     """Other names for its values: `female: [women, femmes]`."""
     unit: Text | None = None
     """For values that are bare numbers, what they count: `months`."""
@@ -48,6 +68,12 @@ class Metric(Record):
     """Set on a measure of risk."""
     companions: tuple[str, ...] = ()
     """Metrics that a report shows beside this one."""
+    value: Expression | None = None
+    """What is summed or counted once each; a ratio's numerator. A count has none."""
+    per: Expression | None = None
+    """A ratio's denominator."""
+    where: Expression | None = None
+    """Only rows that meet this add to the metric. The others still make a group, whose sum is 0."""
 
     @property
     def additive(self) -> bool:
@@ -61,6 +87,49 @@ class Fact(Record):
     kind: Literal["flow", "stock"]
     dimensions: dict[str, str]
     """The dimensions that it can be cut by, each with its column."""
+    table: str = ""
+    date: Expression = ""
+    where: Expression | None = None
+    """Which rows of the table belong to it."""
+    keys: dict[str, Expression] = Field(default_factory=dict)
+    """For each of its dimensions that has a `key_label`, the key."""
+    subject: Expression | None = None
+    """Whom `min_cell` counts and protects, such as the customer. Without it, rows are counted."""
+
+
+class Column(Record):
+    type: Literal["text", "integer", "decimal", "date", "boolean"]
+    header: Word | None = None
+    """Its heading in the file, where that is not its name."""
+    format: str | None = None
+    """For a date, a `strptime` pattern such as `%d/%m/%Y`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _type_alone(cls, value: Any) -> Any:
+        return {"type": value} if isinstance(value, str) else value
+
+
+class Reference(Record):
+    """Leads to at most one row, since `by` is matched with the whole key of `table`."""
+
+    table: str
+    by: Names = Field(min_length=1)
+
+
+class Table(Record):
+    file: str
+    """A path or a glob, inside the data folder."""
+    columns: dict[str, Column] = Field(min_length=1)
+    key: Names = ()
+    where: Expression | None = None
+    """Which rows of the file to keep. The key must be unique among these."""
+    references: dict[str, Reference] = Field(default_factory=dict)
+    encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, for a file whose numbers do not show it."""
+    missing: tuple[Word, ...] = ()
+    """What the file writes for no value, beside an empty cell."""
 
 
 class Catalog(Record):
@@ -73,6 +142,9 @@ class Catalog(Record):
     currency: str
     as_of: date
     fiscal_year_start: int = Field(default=1, ge=1, le=12)
+    min_cell: int = Field(default=0, ge=0)
+    """Groups of fewer subjects than this are withheld."""
+    tables: dict[str, Table] = Field(default_factory=dict)
     facts: dict[str, Fact]
     dimensions: dict[str, Dimension]
     metrics: dict[str, Metric]

@@ -2,13 +2,16 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, PlainSerializer
 
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.periods import Period
+
+#: Written in full, since `str` would turn a zero to ten places into `0E-10`.
+Number = Annotated[Decimal, PlainSerializer(lambda number: f"{number:f}", return_type=str, when_used="json")]
 
 
 class DataResult(Record):
@@ -21,9 +24,9 @@ class DataResult(Record):
 class Group(Record):
     keys: dict[str, str] = Field(default_factory=dict)
     """By dimension, as a report shows them. No two groups have the same: a shared name carries its key."""
-    values: dict[str, Decimal | None]
+    values: dict[str, Number | None]
     """By metric. None is not available, which is never zero."""
-    parts: dict[str, tuple[Decimal, Decimal]] = Field(default_factory=dict)
+    parts: dict[str, tuple[Number, Number]] = Field(default_factory=dict)
     """The numerator and denominator of each ratio."""
 
 
@@ -67,6 +70,10 @@ class DataSummary(Record):
     steps: tuple[Period, ...] = ()
     """With the dimension `period`, its values in time order."""
     incomplete_steps: tuple[str, ...] = ()
+    closings: dict[str, date] = Field(default_factory=dict)
+    """For each step, the snapshot that stocks are read at."""
+    tied: int = 0
+    """How many groups a top or bottom N left out although they equal the last one kept. Names break the tie."""
     suppressed: int = 0
     """How many groups were withheld as too small, complements included."""
     statements: tuple[Statement, ...] = ()
