@@ -62,6 +62,8 @@ class Section(Record):
     """The metrics to draw."""
     chart_dimensions: tuple[str, ...] = ()
     """The breakdown to draw them by; empty for the query's own."""
+    chart_prior: bool = False
+    """Draw the prior period beside this one."""
 
 
 class ReportContent(Record):

@@ -1,0 +1,138 @@
+"""Sentences on how groups stand against each other. A superlative is used only where it holds over every peer."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from iris_wot.reports.author.changes import verb
+from iris_wot.reports.author.pen import Pen, difference, value
+from iris_wot.reports.cells import TOTAL, ranked
+from iris_wot.reports.content import Cell, Recipe
+from iris_wot.reports.nouns import listed, noun
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.query import Threshold
+from iris_wot.warehouse.result import Group
+
+#: More tied groups than this are not listed by name.
+MAX_TIED = 3
+
+_PASSES = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
+
+Remark = Literal["weight", "gap", "rival", "none"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """Groups that compete."""
+
+    peers: Sequence[Group]
+    pool: Sequence[Group]
+    """The peers that the text may single out."""
+    whole: Cell = TOTAL
+
+
+def first(pen: Pen, metric: str, field: Field, lowest: bool = False) -> Cell | None:
+    """The group in the pool that stands alone at one end of all its peers."""
+    order, own = ranked(field.peers, metric, lowest), ranked(field.pool, metric, lowest)
+    return own[0][0] if len(order) > 1 and own[:1] == order[:1] and order[0][1] != order[1][1] else None
+
+
+def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: Remark = "weight") -> list[str]:
+    """One end of the pool, with its weight in the whole, its gap to the whole, or its lead over the next."""
+    order, own = ranked(field.peers, metric, lowest), ranked(field.pool, metric, lowest)
+    if not own:
+        return []
+    cell, number = own[0]
+    tied = [other for other, rival in order if rival == number]
+    end = "lowest" if lowest else "highest"
+    who = pen.names.who(cell)
+    slots = _slots(pen, metric, cell, field)
+    if number != order[0][1] or len(tied) == len(order):
+        key = verb(pen, metric)
+    elif len(tied) == 1:
+        key = end
+    elif len(tied) <= MAX_TIED:
+        key, who = f"{end}_tied", listed([pen.names.who(other) for other in tied], pen.names.language)
+    else:
+        key = f"{end}_among"
+    if remark == "rival" and key == end and len(own) > 1 and own[1] == order[1]:
+        other = own[1][0]
+        slots |= {"other": pen.names.who(other), "b": value(metric, other), "gap": difference(metric, cell, other)}
+        return [pen.say(key, "behind" if lowest else "ahead", **slots)]
+    tail = [] if remark == "none" or len(order) == 1 else _beside_whole(pen, metric, cell, field, remark == "gap")
+    return [pen.say(key, *([] if key.endswith("_tied") and tail == ["with_share"] else tail), **slots | {"who": who})]
+
+
+def placed(pen: Pen, metric: str, cell: Cell, field: Field) -> str:
+    """A group's value beside the whole, with no superlative."""
+    return pen.say(
+        verb(pen, metric), *_beside_whole(pen, metric, cell, field, True), **_slots(pen, metric, cell, field)
+    )
+
+
+def weight(pen: Pen, metric: str, cell: Cell, field: Field) -> list[str]:
+    slots = _slots(pen, metric, cell, field)
+    return [pen.say("weight", **slots)] if pen.book.value(_share(metric, cell, field)) else []
+
+
+def concentration(pen: Pen, metric: str, dimension: str, count: int | None = None) -> list[str]:
+    groups = len(ranked(pen.cells.level([dimension]), metric))
+    count = count or (10 if groups >= 40 else 5 if groups >= 15 else 3 if groups >= 5 else 0)
+    recipe = Recipe(kind="top_share", metric=metric, dimension=dimension, count=count)
+    if not 1 < count < groups or pen.book.value(recipe) is None:
+        return []
+    m = pen.names.metric(metric)
+    return [pen.say("top", m=m, count=pen.spelled(count), groups=pen.names.plural(dimension), share=recipe)]
+
+
+def passing(pen: Pen, threshold: Threshold, dimension: str) -> list[str]:
+    """How many groups pass one threshold."""
+    metric, names = threshold.metric, pen.names
+    order = ranked(pen.cells.level([dimension]), metric)
+    count = sum(_PASSES[threshold.op](number, threshold.value) for _, number in order)
+    if len(order) < 2:
+        return []
+    m = names.metric(metric)
+    return [
+        pen.say(
+            {0: "passing_none", 1: "passing_one"}.get(count, "passing"),
+            m=m,
+            count=pen.spelled(count),
+            total=Recipe(kind="count", metric=metric, dimension=dimension),
+            group=noun(names.dimension(dimension), names.language, "groupe"),
+            groups=names.plural(dimension),
+            limit=pen.phrase(threshold.op, m=m, limit=_exactly(pen, threshold.value, names.unit(metric))),
+        )
+    ]
+
+
+def _exactly(pen: Pen, limit: Decimal, unit: str) -> str:
+    return pen.names.formats.ticks([limit], unit)[0]
+
+
+def _slots(pen: Pen, metric: str, cell: Cell, field: Field) -> dict[str, object]:
+    who = pen.names.who(cell)
+    return {
+        "m": pen.names.metric(metric),
+        "who": who,
+        "where": pen.phrase("for", who=who),
+        "when": pen.when(metric, cell) if PERIOD in cell.keys else "",
+        "a": value(metric, cell),
+        "share": _share(metric, cell, field),
+        "total": value(metric, field.whole),
+        "gap": difference(metric, cell, field.whole),
+    }
+
+
+def _share(metric: str, cell: Cell, field: Field) -> Recipe:
+    return Recipe(kind="share", metric=metric, of=cell, against=field.whole)
+
+
+def _beside_whole(pen: Pen, metric: str, cell: Cell, field: Field, with_gap: bool) -> list[str]:
+    if pen.book.value(_share(metric, cell, field)):
+        return ["with_share"]
+    if pen.catalog.metrics[metric].kind != "ratio" or not (gap := pen.gap(metric, cell, field.whole)):
+        return []
+    return ["against"] if not with_gap else ["above_all"] if gap > 0 else ["below_all"]

@@ -1,0 +1,87 @@
+"""Finding one's way in `data_summary`: its cells, their values and their peers."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from iris_wot.reports.content import Cell
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.result import DataSummary, Group, Slice
+
+TOTAL = Cell()
+
+
+class Cells:
+    """An index over one summary, built once so that every look-up takes constant time."""
+
+    def __init__(self, summary: DataSummary) -> None:
+        self.summary = summary
+        self.catalog = summary.catalog
+        self.steps = {step.label: step for step in summary.steps}
+        self._groups = {
+            (prior, frozenset(group.keys.items())): group
+            for prior, part in ((False, summary.current), (True, summary.prior))
+            if part
+            for level in ((part.total,), part.groups, *part.subtotals.values())
+            for group in level
+        }
+
+    def slice(self, prior: bool = False) -> Slice:
+        return self.summary.prior if prior and self.summary.prior else self.summary.current
+
+    def group(self, cell: Cell) -> Group | None:
+        return self._groups.get((cell.prior, frozenset(cell.keys.items())))
+
+    def value(self, metric: str, cell: Cell) -> Decimal | None:
+        group = self.group(cell)
+        return group.values.get(metric) if group else None
+
+    def level(self, dimensions: Iterable[str], prior: bool = False) -> tuple[Group, ...]:
+        """Every group of exactly these dimensions; none if the summary has no such breakdown."""
+        wanted, part = set(dimensions), self.slice(prior)
+        if not wanted:
+            return (part.total,)
+        if wanted == set(self.summary.dimensions):
+            return part.groups
+        return part.subtotals.get(wanted.pop(), ()) if len(wanted) == 1 else ()
+
+    def shown(self, dimensions: Iterable[str]) -> tuple[Group, ...]:
+        """The groups of a breakdown that the answer keeps after its top N or thresholds."""
+        wanted, groups = tuple(dimensions), self.summary.current.groups
+        kept = tuple(groups[place] for place in self.summary.shown) if groups else ()
+        if wanted and set(wanted) == set(self.summary.dimensions):
+            return kept
+        return self.level(wanted)
+
+    @property
+    def cut(self) -> bool:
+        """A top N or a threshold left some groups out of the answer."""
+        return len(self.summary.shown) < len(self.summary.current.groups)
+
+    def whole(self, metric: str, cell: Cell) -> bool:
+        """False for a flow over part of a step. A stock is read at a date, so it is always whole."""
+        return self.catalog.is_stock(metric) or cell.keys.get(PERIOD) not in self.summary.incomplete_steps
+
+    def whole_steps(self, metric: str) -> list[Cell]:
+        """The steps of a trend that have a value and can be compared, in time order."""
+        steps = [Cell(keys={PERIOD: label}) for label in self.steps]
+        return [cell for cell in steps if self.whole(metric, cell) and self.value(metric, cell) is not None]
+
+    def comparable(self, metric: str) -> bool:
+        """The prior window can stand beside this one: for a flow, both are whole or they are equally long."""
+        now, before = self.summary.current, self.summary.prior
+        if before is None:
+            return False
+        if self.catalog.is_stock(metric) or (now.complete and before.complete):
+            return True
+        days = [(part.period.end - part.period.start).days for part in (now, before)]
+        return abs(days[0] - days[1]) <= 1
+
+
+def ranked(groups: Iterable[Group], metric: str, lowest: bool = False) -> list[tuple[Cell, Decimal]]:
+    """The groups that have a value, largest first. Ties keep their order."""
+    known = [(Cell(keys=group.keys), value) for group in groups if (value := group.values.get(metric)) is not None]
+    return sorted(known, key=lambda pair: pair[1], reverse=not lowest)
+
+
+def before(cell: Cell) -> Cell:
+    return Cell(keys=cell.keys, prior=True)

@@ -1,0 +1,1 @@
+"""Charts: which kinds fit a section, what each shows, and its SVG."""

@@ -1,0 +1,87 @@
+"""Which charts can show a section's data without misleading."""
+
+from typing import get_args
+
+from iris_wot.errors import unknown
+from iris_wot.reports.cells import Cells
+from iris_wot.reports.content import ChartType, Section
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.result import Group
+
+MAX_SLICES = 6
+#: Up to this many steps read better as bars than as a line.
+FEW_STEPS = 6
+
+
+def dimensions_of(section: Section, cells: Cells) -> tuple[str, ...]:
+    """In the query's order, which is the order of the keys in a mark's label."""
+    return tuple(name for name in cells.summary.dimensions if name in (section.chart_dimensions or (name,)))
+
+
+def groups_of(section: Section, cells: Cells) -> tuple[Group, ...]:
+    """The rows of the answer. If none passed its thresholds, all groups, so that the reader sees by how far."""
+    dimensions = dimensions_of(section, cells)
+    return cells.shown(dimensions) or cells.level(dimensions)
+
+
+def form_faults(section: Section, cells: Cells) -> list[str]:
+    """What keeps any chart from being drawn."""
+    summary = cells.summary
+    faults = [unknown("metric", name, summary.metrics) for name in section.chart_columns if name not in summary.metrics]
+    faults += [
+        unknown("dimension", d, summary.dimensions) for d in section.chart_dimensions if d not in summary.dimensions
+    ]
+    if not section.chart_columns:
+        faults.append(f"chart_columns is empty. Name one or more of: {', '.join(summary.metrics)}.")
+    if len(set(section.chart_columns)) < len(section.chart_columns):
+        faults.append("chart_columns names a metric twice. Name each once.")
+    if not faults and section.chart_prior and not all(map(cells.comparable, section.chart_columns)):
+        faults.append("This result has no comparable prior period. Set chart_prior to false.")
+    return faults
+
+
+def objection(kind: ChartType, section: Section, cells: Cells) -> str | None:
+    """Why a kind of chart does not fit, or None if it does. A table always fits."""
+    if kind == "table":
+        return None
+    dimensions, groups = dimensions_of(section, cells), groups_of(section, cells)
+    if len(section.chart_columns) > 1:
+        return "several metrics do not share an axis"
+    metric = section.chart_columns[0]
+    values = [value for group in groups if (value := group.values.get(metric)) is not None]
+    if len(values) * (1 + section.chart_prior) < 2 or not any(values):
+        return "there are not two values to compare, or all are zero"
+    steps = {group.keys.get(PERIOD) for group in groups}
+    if kind == "bar":
+        return "there are too many steps for bars side by side" if len(dimensions) > 1 and len(steps) > 3 else None
+    if kind == "line":
+        if (
+            PERIOD not in dimensions
+            or len(steps) < 2
+            or len(groups) < len(cells.level(dimensions)) * (len(dimensions) == 1)
+        ):
+            return "a line needs an unbroken breakdown by period"
+        return None
+    if len(dimensions) != 1 or PERIOD in dimensions or section.chart_prior:
+        return "a pie needs one dimension, in one period"
+    if not cells.catalog.metrics[metric].additive or min(values) < 0:
+        return "rates, averages, distinct counts and negative values are not parts of a whole"
+    if len(values) != len(cells.level(dimensions)) or len(values) > MAX_SLICES:
+        return f"a pie must show every group, and at most {MAX_SLICES}"
+    return None
+
+
+def fit_charts(section: Section, cells: Cells) -> list[ChartType]:
+    return [kind for kind in get_args(ChartType) if objection(kind, section, cells) is None]
+
+
+def best_chart(section: Section, cells: Cells) -> ChartType:
+    fit, dimensions = fit_charts(section, cells), dimensions_of(section, cells)
+    metric = section.chart_columns[0]
+    adds_up = cells.catalog.metrics[metric].additive and not cells.catalog.is_stock(metric)
+    few = len(cells.steps) <= (FEW_STEPS if adds_up and len(dimensions) == 1 else 2)
+    mix = len(groups_of(section, cells)) > 2 and metric == cells.summary.metrics[0]
+    order: list[ChartType] = ["bar", "line"] if few else ["line", "bar"]
+    if mix:
+        order.insert(0, "pie")
+    return next((kind for kind in order if kind in fit), "table")

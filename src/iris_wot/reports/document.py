@@ -1,0 +1,111 @@
+"""The report as one HTML file: no script, no outside request, and no status.
+
+Everything but the provenance footer follows from the question and the data, so it is the same on every run.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
+
+from iris_wot.reports import exhibits
+from iris_wot.reports.charts.draw import draw
+from iris_wot.reports.citations import finder
+from iris_wot.reports.content import Figure, ReportContent
+from iris_wot.reports.dates import day_name
+from iris_wot.reports.figures import Book
+from iris_wot.reports.words import FOLDER, words
+from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.result import DataResult, DataSummary
+from iris_wot.wot.agent.desk import RULES
+
+#: A longer data table goes last, so that the method is not buried behind it on paper.
+LONG_TABLE = 40
+
+
+@dataclass(frozen=True)
+class Provenance:
+    run: str = ""
+    lap: int = 1
+    authors: Mapping[str, str] = field(default_factory=dict)
+    """Who wrote each field: a model's id, or `rules`."""
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """For each agent whose rules stood in for its model, why."""
+    notes: tuple[str, ...] = ()
+
+
+def render(
+    question: str,
+    query: Query,
+    result: DataResult,
+    summary: DataSummary,
+    content: ReportContent,
+    provenance: Provenance | None = None,
+) -> str:
+    """Raises `Invalid` if a section asks for a chart that does not fit its data."""
+    book, origin = Book(summary, query.language), provenance or Provenance()
+    names, catalog, say = book.names, summary.catalog, words(query.language)
+    figures = {figure.id: figure for figure in content.figures}
+    keys = [key for group in summary.current.groups for key in group.keys.values()]
+    citations = finder([*keys, *(value for item in query.filters for value in item.values)])
+    table = exhibits.data_table(result, names)
+    return _template().render(
+        say=say,
+        question=question,
+        query=query,
+        summary=summary,
+        content=content,
+        catalog_title=catalog.title.to(query.language),
+        as_of=day_name(catalog.as_of, query.language),
+        cited=lambda text: _cited(text, citations, figures),
+        paragraphs=lambda text: [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()],
+        key_figures=exhibits.key_figures(book),
+        cautions=exhibits.cautions(names),
+        charts=[draw(section, query, names) for section in content.sections],
+        table=table,
+        long_table=len(table.rows) > LONG_TABLE,
+        count=names.formats.count,
+        exact=lambda figure: names.formats.exact(figure.value, figure.unit),
+        method=exhibits.method(query, names),
+        statements=[
+            (item.sql, json.dumps(item.parameters, ensure_ascii=False, sort_keys=True)) for item in summary.statements
+        ],
+        origin=origin,
+        writers=[
+            (say[name], say["rules"] if author == RULES else say["model"].format(model=author))
+            for name in ("parsed_query", "data_result", "report_content", "report_html")
+            if (author := origin.authors.get(name))
+        ],
+        notes=[(note, say[_fate(note, query, origin)]) for note in origin.notes],
+    )
+
+
+def _fate(note: str, query: Query, origin: Provenance) -> str:
+    if note in getattr(query, "notes_applied", ()):
+        return "note_applied"
+    return "note_unapplied" if origin.authors.get("report_content", RULES) == RULES else "note_given"
+
+
+def _cited(text: str, citations: re.Pattern[str], figures: Mapping[str, Figure]) -> Markup:
+    """The text, escaped, with each citation of a known figure as a link. Its characters do not change."""
+    pieces, done = [], 0
+    for match in citations.finditer(text):
+        if figure := figures.get(match[1] or ""):
+            # A citation never starts a line without the word before it.
+            word = max(done, text.rfind(" ", done, max(done, match.start() - 1)) + 1)
+            link = Markup('<span class="cited">{0}<a data-figure="{1}" href="#{1}" title="{2}">[{1}]</a></span>')
+            pieces += [escape(text[done:word]), link.format(text[word : match.start()], figure.id, figure.label)]
+            done = match.end()
+    return Markup("").join([*pieces, escape(text[done:])])
+
+
+@cache
+def _template() -> Template:
+    loader = FileSystemLoader(FOLDER, encoding="utf-8")
+    return Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    ).get_template("report.html")

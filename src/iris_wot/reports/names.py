@@ -1,0 +1,103 @@
+"""What a report calls the metrics, groups and periods of one summary."""
+
+import re
+
+from iris_wot.reports.cells import Cells
+from iris_wot.reports.content import Cell
+from iris_wot.reports.dates import as_at, day_name, during, period_name
+from iris_wot.reports.formats import Formats
+from iris_wot.reports.nouns import Noun, listed, noun
+from iris_wot.warehouse.catalog import PERIOD, Language, Text
+
+_PERIOD = Text(en="period", fr="période")
+_PERIODS = Text(en="periods", fr="périodes")
+_GRAINS = {
+    12: Text(en="year", fr="année"),
+    6: Text(en="half-year", fr="semestre"),
+    3: Text(en="quarter", fr="trimestre"),
+    1: Text(en="month", fr="mois"),
+}
+
+
+class Names:
+    def __init__(self, cells: Cells, language: Language) -> None:
+        self.cells, self.catalog = cells, cells.catalog
+        self.language: Language = language
+        self.formats = Formats(language, cells.catalog.currency)
+
+    def metric(self, name: str) -> Noun:
+        return noun(self.catalog.metrics[name].label.to(self.language), self.language)
+
+    def unit(self, metric: str) -> str:
+        return self.catalog.metrics[metric].unit
+
+    def dimension(self, name: str) -> str:
+        if name != PERIOD:
+            return self.catalog.dimensions[name].label.to(self.language)
+        steps = self.cells.steps.values()
+        months = {(s.end.year - s.start.year) * 12 + s.end.month - s.start.month for s in steps}
+        regular = len(months) == 1 and not any(".." in step.label for step in steps)
+        return (_GRAINS.get(months.pop(), _PERIOD) if regular else _PERIOD).to(self.language)
+
+    def plural(self, name: str) -> str:
+        plural = _PERIODS if name == PERIOD else self.catalog.dimensions[name].plural
+        if plural and (self.language == "en" or plural.fr):
+            return plural.to(self.language)
+        label = self.dimension(name)
+        return f"valeurs de « {label} »" if self.language == "fr" else f"{label} groups"
+
+    def by(self, dimensions: tuple[str, ...]) -> str:
+        """` by region and year`, or nothing."""
+        word = " par " if self.language == "fr" else " by "
+        ordered = sorted(dimensions, key=lambda name: name == PERIOD)
+        return word + listed([self.dimension(name) for name in ordered], self.language) if dimensions else ""
+
+    def key(self, dimension: str, key: str, brief: bool = False) -> str:
+        """A value of a dimension where a heading already says what it is."""
+        if dimension == PERIOD:
+            return period_name(self.cells.steps[key], self.language, brief) if key in self.cells.steps else key
+        unit = self.catalog.dimensions[dimension].unit
+        return f"{key} {unit.to(self.language)}" if unit and re.fullmatch(r"[\d.]+", key) else key
+
+    def entity(self, dimension: str, key: str) -> str:
+        """A value of a dimension in a sentence.
+
+        A proper name stands alone in English; a code or a common word needs its dimension. French always names the
+        dimension, which gives the verb a singular subject and spares the name an article that we cannot know.
+        """
+        label, name = self.dimension(dimension), self.key(dimension, key)
+        if self.language == "fr":
+            return name if label.lower() in name.lower().split() else f"{noun(label, 'fr', 'groupe').the} {name}"
+        proper = len(key) > 2 and key != key.lower()
+        return name if proper or label.lower() in name.lower().split() else f"{label} {name}"
+
+    def who(self, cell: Cell) -> str:
+        """The entity of a cell, without its period."""
+        parts = [self.entity(name, cell.keys[name]) for name in self._order(cell) if name != PERIOD]
+        return (" pour " if self.language == "fr" else " in ").join(parts)
+
+    def when(self, metric: str, cell: Cell) -> str:
+        """`in 1997` for a flow, `at 31 December 1997` for a stock."""
+        if step := self.cells.steps.get(cell.keys.get(PERIOD, "")):
+            return during(step, self.language)
+        part = self.cells.slice(cell.prior)
+        if self.catalog.is_stock(metric) and part.closing:
+            return as_at(part.closing, self.language)
+        return during(part.period, self.language)
+
+    def date(self, metric: str, cell: Cell) -> str:
+        """As `when`, for a heading."""
+        if PERIOD in cell.keys:
+            return self.key(PERIOD, cell.keys[PERIOD])
+        part = self.cells.slice(cell.prior)
+        if self.catalog.is_stock(metric) and part.closing:
+            return day_name(part.closing, self.language)
+        return period_name(part.period, self.language)
+
+    def place(self, metric: str, cell: Cell) -> str:
+        """`Prague, 1997`, for a label."""
+        keys = [self.key(name, cell.keys[name]) for name in self._order(cell) if name != PERIOD]
+        return ", ".join([*(keys or ["ensemble" if self.language == "fr" else "overall"]), self.date(metric, cell)])
+
+    def _order(self, cell: Cell) -> list[str]:
+        return [name for name in self.cells.summary.dimensions if name in cell.keys]

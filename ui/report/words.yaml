@@ -1,0 +1,103 @@
+# The document's own words. Names in braces are filled in by code. French spacing uses no-break spaces.
+synthetic: {en: Synthetic data, fr: Données synthétiques}
+synthetic_note:
+  en: The data is synthetic. It describes no real bank or customer.
+  fr: Les données sont synthétiques. Elles ne décrivent aucune banque ni aucun client réels.
+as_of: {en: "Data as of {day}", fr: "Données arrêtées au {day}"}
+question: {en: Question, fr: Question}
+reading: {en: Read as, fr: Lecture}
+assumptions: {en: Assumed, fr: Hypothèses}
+key_figures: {en: Key figures, fr: Chiffres clés}
+change: {en: "{change} on {date}", fr: "{change} vs {date}"}
+no_change: {en: "Unchanged on {date}", fr: "Stable vs {date}"}
+summary: {en: Executive summary, fr: Synthèse}
+
+overall: {en: Overall, fr: Ensemble}
+metric: {en: Metric, fr: Indicateur}
+totals: {en: Totals, fr: Totaux}
+partial: {en: incomplete period, fr: période incomplète}
+partial_note:
+  en: "* Incomplete period, not comparable with the others."
+  fr: "* Période incomplète, non comparable aux autres."
+highest_note: {en: "Shown: the {drawn} highest of {all}.", fr: "Sont affichées les {drawn} valeurs les plus élevées sur {all}."}
+lowest_note: {en: "Shown: the {drawn} lowest of {all}.", fr: "Sont affichées les {drawn} valeurs les plus faibles sur {all}."}
+moved_note: {en: "Shown: the {drawn} that moved most, of {all}.", fr: "Sont affichées les {drawn} plus fortes variations sur {all}."}
+latest_note: {en: "Shown: the last {drawn} rows of {all}.", fr: "Sont affichées les {drawn} dernières lignes sur {all}."}
+rest_note: {en: "The remainder ({rest}) adds up to {sum}.", fr: "Le reste ({rest}) totalise {sum}."}
+missing_note: {en: "Left out as not available: {count}.", fr: "Valeurs non disponibles, non tracées : {count}."}
+none_pass_note:
+  en: No group meets the question's conditions, so the chart ignores them.
+  fr: Aucun groupe ne remplit les conditions de la question ; le graphique les ignore donc.
+
+data: {en: Data, fr: Données}
+rows: {en: "{count} rows", fr: "{count} lignes"}
+no_rows: {en: No group meets the question's conditions., fr: Aucun groupe ne remplit les conditions de la question.}
+total: {en: Total, fr: Total}
+closing: {en: Closing value, fr: Valeur de clôture}
+total_or_closing: {en: Total (stocks at closing), fr: Total (stocks à la clôture)}
+of_all: {en: ", all {count} groups", fr: ", sur les {count} groupes"}
+
+figures: {en: Cited figures, fr: Chiffres cités}
+figures_note:
+  en: Each reference in the text points to one of these figures, which code computed from the rows.
+  fr: Chaque renvoi du texte désigne l’un de ces chiffres, calculés par programme à partir des lignes.
+reference: {en: Ref., fr: Réf.}
+figure: {en: Figure and formula, fr: Chiffre et formule}
+value: {en: Value, fr: Valeur}
+
+method: {en: Method, fr: Méthode}
+window: {en: Window, fr: Période}
+prior: {en: Prior period, fr: Période précédente}
+closing_date: {en: "Stocks are read at {day}.", fr: "Les stocks sont arrêtés au {day}."}
+fiscal_year: {en: Fiscal year, fr: Exercice}
+fiscal_start: {en: "Starts in {month}.", fr: "Débute en {month}."}
+stock:
+  en: A stock, read at the closing date and never summed over time.
+  fr: Un stock, lu à la date d’arrêté et jamais cumulé dans le temps.
+ratio:
+  en: The overall value is a ratio of sums, not an average of the rows.
+  fr: La valeur d’ensemble est un rapport de sommes, non une moyenne des lignes.
+distinct:
+  en: A distinct count, so the rows need not add up to the total.
+  fr: Un décompte sans doublon ; la somme des lignes peut donc différer du total.
+filter: {en: Filter, fr: Filtre}
+included: {en: "{dimension}: {values}.", fr: "{dimension} : {values}."}
+excluded: {en: "{dimension}: all but {values}.", fr: "{dimension} : tout sauf {values}."}
+scope: {en: Scope, fr: Périmètre}
+scoped: {en: "Limited to the requester's scope: {scope}.", fr: "Limité au périmètre du demandeur : {scope}."}
+unscoped: {en: No access restriction was applied., fr: Aucune restriction d’accès n’a été appliquée.}
+suppression: {en: Suppression, fr: Secret statistique}
+suppressed:
+  en: "Groups withheld to protect small cells: {count}. Totals, shares and ranks cover only the rest."
+  fr: "Groupes masqués pour protéger les petits effectifs : {count}. Totaux, parts et rangs ne portent que sur les autres."
+unsuppressed: {en: No group was withheld., fr: Aucun groupe n’a été masqué.}
+incomplete:
+  en: "Incomplete period: the data covers only {days}."
+  fr: "Période incomplète : les données ne vont que du {days}."
+incomplete_steps: {en: "Incomplete periods: {steps}.", fr: "Périodes incomplètes : {steps}."}
+rounding: {en: Rounding, fr: Arrondis}
+rounding_rule:
+  en: "Amounts are in {currency}. Figures are computed unrounded and shown rounded half up. A missing value is never counted as zero."
+  fr: "Les montants sont en {currency}. Les chiffres sont calculés sans arrondi, puis arrondis au plus proche. Une valeur manquante ne vaut jamais zéro."
+sql: {en: SQL and parameters, fr: SQL et paramètres}
+sources: {en: Sources, fr: Sources}
+
+provenance: {en: Provenance, fr: Provenance}
+run: {en: Run, fr: Exécution}
+lap: {en: "lap {lap}", fr: "tour {lap}"}
+version: {en: Data version, fr: Version des données}
+parsed_query: {en: Reading, fr: Lecture}
+data_result: {en: Data, fr: Données}
+report_content: {en: Text, fr: Texte}
+report_html: {en: Charts, fr: Graphiques}
+rules: {en: "IRIS rules, no model", fr: "Règles d’IRIS, sans modèle"}
+model: {en: "The model {model}", fr: "Le modèle {model}"}
+stand_in: {en: "Rules stood in for {agent}", fr: "Règles substituées à {agent}"}
+note: {en: Reviewer's note, fr: Note de relecture}
+note_applied: {en: "Acted on: it changed how the question was read.", fr: "Prise en compte : elle a modifié la lecture de la question."}
+note_given:
+  en: Given to the model that wrote the text. Code cannot confirm that it was followed.
+  fr: Transmise au modèle qui a rédigé le texte. Le programme ne peut pas confirmer qu’elle a été suivie.
+note_unapplied:
+  en: "Not acted on: no model wrote this report, and the rules could not act on this note."
+  fr: "Non prise en compte : aucun modèle n’a rédigé ce rapport, et les règles n’ont pas pu appliquer cette note."
