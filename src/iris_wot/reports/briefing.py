@@ -6,7 +6,7 @@ from typing import Any
 from iris_wot.reports.citations import CITATION
 from iris_wot.reports.content import Figure, Recipe, ReportContent
 from iris_wot.reports.exhibits import cautions
-from iris_wot.reports.figures import Book, Undefined
+from iris_wot.reports.figures import Book, Undefined, style
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult
 from iris_wot.wot.agent.frames import quote, sample
@@ -56,7 +56,7 @@ def briefing(query: Query, result: DataResult, book: Book, draft: ReportContent)
 
 
 def figure_line(figure: Figure, book: Book) -> str:
-    return quote([figure.id, book.names.formats.short(figure.value, figure.unit), figure.label])
+    return quote([figure.id, book.names.formats.short(figure.value, style(figure)), figure.label])
 
 
 def carry_over(earlier: ReportContent, book: Book) -> dict[str, str]:

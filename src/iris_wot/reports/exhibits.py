@@ -57,7 +57,7 @@ def key_figures(book: Book) -> list[KeyFigure]:
         gap = base and book.value(Recipe(kind="difference", metric=metric, of=cell, against=base))
         if base and isinstance(gap, Decimal):
             growth = book.value(Recipe(kind="growth", metric=metric, of=cell, against=base))
-            step = (gap, "gap") if unit == "percent" else (gap, unit) if growth is None else (growth, "percent")
+            step = (gap, "gap") if unit == "percent" else (gap, unit) if growth is None else (growth, "share")
             change = say["change" if gap else "no_change"].format(
                 change=names.formats.signed(*step), date=names.date(metric, base)
             )

@@ -62,6 +62,11 @@ def compute(recipe: Recipe, names: Names, id: str = "F1") -> Figure:
     return Figure.model_validate({**dict(recipe), **known, "rows": _rows(recipe, cells)})
 
 
+def style(figure: Figure) -> str:
+    """The unit to format it in. A share or a growth rate takes fewer digits than a rate."""
+    return "share" if figure.kind in ("share", "top_share", "growth") else figure.unit
+
+
 def _plain(recipe: Recipe) -> Recipe:
     """One spelling for each recipe: keys in order, and nothing that its kind does not use."""
 

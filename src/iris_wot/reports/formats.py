@@ -4,6 +4,7 @@
 | --- | --- | --- | --- |
 | 412_460_000 | money | €412.5m | 412,5 M€ |
 | 0.0342 | percent | 3.42% | 3,42 % |
+| 0.0342 | share | 3.4% | 3,4 % |
 | 0.004 | points | 0.40 percentage points | 0,40 point de pourcentage |
 """
 
@@ -28,6 +29,8 @@ _SCALES: dict[Language, tuple[tuple[int, str], ...]] = {
     "en": ((12, "tn"), (9, "bn"), (6, "m")),
     "fr": ((9, "Md"), (6, "M")),
 }
+#: Units whose values are fractions. `gap` is `points`, abbreviated.
+_HUNDREDTHS = ("percent", "share", "points", "gap")
 _NOT_AVAILABLE = {"en": "not available", "fr": "non disponible"}
 
 
@@ -70,7 +73,10 @@ class Formats:
             alike = [
                 place
                 for place, (value, unit) in enumerate(numbers)
-                if any(u == unit and v != value and s == shown[place] for (v, u), s in zip(numbers, shown, strict=True))
+                if any(
+                    _kin(u) == _kin(unit) and v != value and s == shown[place]
+                    for (v, u), s in zip(numbers, shown, strict=True)
+                )
             ]
             if not alike:
                 break
@@ -101,9 +107,9 @@ class Formats:
                     return power, 2 if _round(size.scaleb(-power, EXACT), 2) < 10 else 1
         if unit in ("money", "number", "count"):
             return 0, 0 if size >= 1000 or size == int(size) else _visible(size, 2)
-        places = _visible(size, 2 if _round(size, 2) < 10 else 1)
+        places = _visible(size, 2 if _round(size, 2) < (1 if unit == "share" else 10) else 1)
         # Nearly all is not all, and nearly as much is not as much.
-        whole = {"percent": 100, "times": 1}.get(unit)
+        whole = {"percent": 100, "share": 100, "times": 1}.get(unit)
         if size == whole:
             return 0, 0
         while _round(size, places) == whole and places < MAX_PLACES:
@@ -123,7 +129,7 @@ class Formats:
             "gap": f"{NBSP}pt" if french else f"{NBSP}pp",
             "times": f"{NBSP}fois" if french else f"{NBSP}times",
         }
-        return sign + digits + endings.get(unit, "")
+        return sign + digits + endings.get("percent" if unit == "share" else unit, "")
 
     def _money(self, digits: str, scale: str) -> str:
         symbol = get_currency_symbol(self.currency, "en")
@@ -136,11 +142,15 @@ class Formats:
 def column_places(values: Sequence[Decimal | None], unit: str) -> int:
     """One number of decimal places for a column: two, unless it holds only whole amounts."""
     whole = all(value == int(value) for value in values if value is not None)
-    return 0 if whole and unit not in ("percent", "points", "gap") else 2
+    return 0 if whole and unit not in _HUNDREDTHS else 2
+
+
+def _kin(unit: str) -> str:
+    return "percent" if unit == "share" else unit
 
 
 def _scaled(value: Decimal, unit: str, power: int) -> Decimal:
-    return value.scaleb(2 if unit in ("percent", "points", "gap") else -power, EXACT)
+    return value.scaleb(2 if unit in _HUNDREDTHS else -power, EXACT)
 
 
 def _round(value: Decimal, places: int) -> Decimal:

@@ -73,8 +73,8 @@ class Names:
 
     def who(self, cell: Cell) -> str:
         """The entity of a cell, without its period."""
-        parts = [self.entity(name, cell.keys[name]) for name in self._order(cell) if name != PERIOD]
-        return (" pour " if self.language == "fr" else " in ").join(parts)
+        first, *others = [self.entity(name, cell.keys[name]) for name in self._order(cell) if name != PERIOD] or [""]
+        return f"{first} ({', '.join(others)})" if others else first
 
     def when(self, metric: str, cell: Cell) -> str:
         """`in 1997` for a flow, `at 31 December 1997` for a stock."""

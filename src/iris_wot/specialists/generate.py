@@ -12,7 +12,7 @@ from iris_wot.reports import briefing as layout
 from iris_wot.reports.charts.fit import form_faults
 from iris_wot.reports.citations import with_figures
 from iris_wot.reports.content import Recipe, ReportContent, Section
-from iris_wot.reports.figures import Book, Undefined
+from iris_wot.reports.figures import Book, Undefined, style
 from iris_wot.reports.standard import standard_figures
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
@@ -76,7 +76,7 @@ async def derive_figure(desk: Desk, args: Recipe) -> dict[str, Any]:
         figure = await asyncio.to_thread(book.add, args)
     except Undefined as why:
         raise Refusal(str(why)) from why
-    written = book.names.formats.short(figure.value, figure.unit)
+    written = book.names.formats.short(figure.value, style(figure))
     return {"id": figure.id, "write": f"{written} [{figure.id}]", "is": figure.label, "formula": figure.formula}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from iris_wot.reports.author.pen import Pen, difference, sentence, value
+from iris_wot.reports.author.pen import Pen, difference, value
 from iris_wot.reports.cells import ranked
 from iris_wot.reports.content import Cell, Recipe
 from iris_wot.warehouse.catalog import PERIOD
@@ -22,15 +22,14 @@ def state(pen: Pen, metric: str, cell: Cell, base: Cell | None = None, where: st
     if base and (gap := pen.gap(metric, cell, base)) is not None:
         keys.append("up" if gap > 0 else "down" if gap < 0 else "flat")
         slots |= {"b": value(metric, base), "then": pen.when(metric, base), "gap": _change(pen, metric, cell, base)}
-    words = pen.phrase(*keys, **slots)
-    return sentence(pen.phrase("overall", rest=words) if overall else words)
+    return pen.say(*["overall"] * overall, *keys, **slots)
 
 
 def verb(pen: Pen, metric: str) -> str:
     return "flow" if pen.catalog.metrics[metric].additive and not pen.catalog.is_stock(metric) else "level"
 
 
-def moved(pen: Pen, metric: str, cell: Cell, base: Cell, largest: bool = False) -> list[str]:
+def moved(pen: Pen, metric: str, cell: Cell, base: Cell, largest: bool = False, contrast: bool = False) -> list[str]:
     """A change in the metric's own unit."""
     if not (gap := pen.gap(metric, cell, base)):
         return []
@@ -38,6 +37,7 @@ def moved(pen: Pen, metric: str, cell: Cell, base: Cell, largest: bool = False) 
     rise, fall = ("largest_rise", "largest_fall") if largest else ("rose", "fell")
     return [
         pen.say(
+            *["contrast"] * contrast,
             rise if gap > 0 else fall,
             m=pen.names.metric(metric),
             who=who,
@@ -68,7 +68,11 @@ def movers(pen: Pen, metric: str, pairs: Sequence[tuple[Cell, Cell]], pool: Sequ
             alone = sum(abs(move[0]) >= abs(best[0]) for move in moves) == 1
             found.append((best, alone and not unpaired and len(gaps) > 1))
     found.sort(key=lambda item: -abs(item[0][0]))
-    return [line for (_, cell, base), largest in found for line in moved(pen, metric, cell, base, largest)]
+    return [
+        line
+        for place, ((_, cell, base), largest) in enumerate(found)
+        for line in moved(pen, metric, cell, base, largest, contrast=place > 0)
+    ]
 
 
 def extreme(pen: Pen, metric: str, lowest: bool = False) -> Cell | None:

@@ -5,6 +5,7 @@ from iris_wot.reports.author.outline import Outline, field_of
 from iris_wot.reports.author.pen import Pen
 from iris_wot.reports.author.standings import Field
 from iris_wot.reports.cells import TOTAL, before
+from iris_wot.reports.content import Cell
 from iris_wot.reports.dates import period_name
 from iris_wot.reports.nouns import listed
 from iris_wot.warehouse.catalog import PERIOD
@@ -39,6 +40,10 @@ def summary(pen: Pen, plan: Outline) -> str:
 
 def _headline(pen: Pen, plan: Outline, metric: str) -> list[str]:
     where = _single_filters(pen) if metric == plan.lead else ""
+    groups = pen.cells.summary.current.groups
+    if len(groups) == 1 and not plan.timed and metric == plan.lead:
+        only = Cell(keys=groups[0].keys)
+        return [changes.state(pen, metric, only, before(only), pen.phrase("for", who=pen.names.who(only)))]
     if not plan.timed:
         return [changes.state(pen, metric, TOTAL, before(TOTAL), where, overall=bool(plan.axes) and not where)]
     lines = changes.latest(pen, metric, where)

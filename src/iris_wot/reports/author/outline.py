@@ -20,7 +20,7 @@ class Outline:
     risks: tuple[str, ...]
     """The measures of risk that were fetched, asked for or not."""
     axes: tuple[str, ...]
-    """The dimensions other than time."""
+    """The dimensions other than time. None if there is but one group, which is then the total."""
     timed: bool
     lowest: bool
     """The question is about the low end."""
@@ -34,11 +34,12 @@ def outline(pen: Pen) -> Outline:
     query, summary = pen.query, pen.cells.summary
     lead = query.rank.metric if query.rank else query.thresholds[0].metric if query.thresholds else query.metrics[0]
     under = any(limit.metric == lead and limit.op in ("<", "<=") for limit in query.thresholds)
+    lone = len(summary.current.groups) == 1
     return Outline(
         lead=lead,
         asked=tuple(dict.fromkeys([lead, *query.metrics]))[:MAX_METRICS],
         risks=tuple(name for name in summary.metrics if pen.catalog.metrics[name].worse)[:MAX_METRICS],
-        axes=tuple(name for name in summary.dimensions if name != PERIOD),
+        axes=() if lone else tuple(name for name in summary.dimensions if name != PERIOD),
         timed=PERIOD in summary.dimensions,
         lowest=query.rank.order == "bottom" if query.rank else under,
     )

@@ -5,7 +5,7 @@ from string import Formatter
 
 from iris_wot.reports.author.phrases import NUMBER_WORDS, PHRASES
 from iris_wot.reports.content import Cell, Recipe
-from iris_wot.reports.figures import Book
+from iris_wot.reports.figures import Book, style
 from iris_wot.reports.nouns import capital
 from iris_wot.warehouse.query import Query
 
@@ -21,12 +21,14 @@ class Pen:
         used = dict.fromkeys(name for _, name, _, _ in Formatter().parse(template) if name)
         figures = {name: self.book.add(recipe) for name in used if isinstance(recipe := slots.get(name), Recipe)}
         # The words around a change give its direction.
-        numbers = [(abs(f.value) if f.kind in ("difference", "growth") else f.value, f.unit) for f in figures.values()]
+        numbers = [
+            (abs(f.value) if f.kind in ("difference", "growth") else f.value, style(f)) for f in figures.values()
+        ]
         written = zip(figures.items(), self.names.formats.apart(numbers), strict=True)
         return template.format_map(slots | {name: f"{text} [{figure.id}]" for (name, figure), text in written})
 
     def say(self, *keys: str, **slots: object) -> str:
-        return sentence(self.phrase(*keys, **slots))
+        return capital(self.phrase(*keys, **slots)) + "."
 
     def heading(self, key: str, **slots: object) -> str:
         return capital(self.phrase(key, **slots))
@@ -40,10 +42,6 @@ class Pen:
     def gap(self, metric: str, of: Cell, against: Cell) -> Decimal | None:
         """None where the two cannot be compared."""
         return self.book.value(difference(metric, of, against))
-
-
-def sentence(words: str) -> str:
-    return capital(words) + "."
 
 
 def value(metric: str, cell: Cell) -> Recipe:

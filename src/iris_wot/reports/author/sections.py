@@ -77,8 +77,8 @@ def _breakdown(pen: Pen, plan: Outline, metric: str, axes: tuple[str, ...]) -> S
         lines = standings.standing(pen, metric, field, lowest, "rival")
         if len(axes) == 1 and not lowest and (metric, axes) != (plan.lead, plan.axes[:1]) and not pen.cells.cut:
             lines += standings.concentration(pen, metric, axes[0])
-    if order and order[0][1] != order[-1][1]:
-        lines += standings.standing(pen, metric, field, not lowest)
+    if len(order) > (1 if worse else 2) and order[0][1] != order[-1][1]:
+        lines += standings.standing(pen, metric, field, not lowest, "other_end")
     m = pen.names.metric(metric)
     title = m.bare + pen.names.by(axes)
     if len(axes) == 1 and (cell := standings.first(pen, metric, field, lowest)):
@@ -120,7 +120,7 @@ def _trend(pen: Pen, metric: str) -> Section:
 def _over_time(pen: Pen, plan: Outline, metric: str) -> Section:
     field = field_of(pen, metric, plan.axes)
     lowest = plan.lowest if metric == plan.lead else pen.catalog.metrics[metric].worse == "low"
-    lines = standings.standing(pen, metric, field, lowest, "rival")
+    lines = standings.standing(pen, metric, field, lowest, "gap" if metric in plan.risks else "rival")
     lines += changes.movers(pen, metric, pairs_of(pen, metric, plan.axes), field.pool)
     dimensions = pen.cells.summary.dimensions
     return _section(pen, pen.names.metric(metric).bare + pen.names.by(dimensions), lines, (metric,), dimensions)

@@ -20,7 +20,7 @@ MAX_TIED = 3
 
 _PASSES = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 
-Remark = Literal["weight", "gap", "rival", "none"]
+Remark = Literal["weight", "gap", "rival", "other_end", "none"]
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,12 @@ def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: 
     if remark == "rival" and key == end and len(own) > 1 and own[1] == order[1]:
         other = own[1][0]
         slots |= {"other": pen.names.who(other), "b": value(metric, other), "gap": difference(metric, cell, other)}
-        return [pen.say(key, "behind" if lowest else "ahead", **slots)]
+        return [pen.say("behind" if lowest else "ahead", "gap", **slots)]
     tail = [] if remark == "none" or len(order) == 1 else _beside_whole(pen, metric, cell, field, remark == "gap")
-    return [pen.say(key, *([] if key.endswith("_tied") and tail == ["with_share"] else tail), **slots | {"who": who})]
+    if key.endswith("_tied") and tail == ["with_share"]:
+        tail = []  # It would be read as their share together.
+    opener = ["other_end"] if remark == "other_end" and key.startswith(end) else []
+    return [pen.say(*opener, key, *tail, **slots | {"who": who})]
 
 
 def placed(pen: Pen, metric: str, cell: Cell, field: Field) -> str:
@@ -133,6 +136,6 @@ def _share(metric: str, cell: Cell, field: Field) -> Recipe:
 def _beside_whole(pen: Pen, metric: str, cell: Cell, field: Field, with_gap: bool) -> list[str]:
     if pen.book.value(_share(metric, cell, field)):
         return ["with_share"]
-    if pen.catalog.metrics[metric].kind != "ratio" or not (gap := pen.gap(metric, cell, field.whole)):
+    if pen.catalog.metrics[metric].kind != "ratio" or not pen.gap(metric, cell, field.whole):
         return []
-    return ["against"] if not with_gap else ["above_all"] if gap > 0 else ["below_all"]
+    return ["against", "gap"] if with_gap else ["against"]

@@ -57,7 +57,9 @@ def draw(section: Section, query: Query, names: Names) -> Chart:
     bottom = query.rank and query.rank.metric == metric and query.rank.order == "bottom"
     lowest = bool(bottom or (measured.worse == "low" and not cells.cut))
     caption = capital(listed([names.metric(name).bare for name in section.chart_columns], names.language))
-    caption += names.by(dimensions) + ("" if PERIOD in dimensions else f", {names.date(metric, TOTAL)}")
+    caption += names.by(dimensions) + (
+        "" if PERIOD in dimensions or section.chart_prior else f", {names.date(metric, TOTAL)}"
+    )
     if section.chart_type == "table":
         return _table(section, names, caption, lowest)
     shown, colour = plot(section, names, lowest), specs.RUST if measured.worse else specs.NAVY
@@ -69,7 +71,7 @@ def draw(section: Section, query: Query, names: Names) -> Chart:
         colours = specs.SERIES if len(shown.rows) > 1 else (colour,)
         legend = [Key(name, own) for name, own in zip(shown.rows, colours, strict=False) if name]
     else:
-        spec = specs.bars(shown, colour)
+        spec = specs.bars(shown, colour, measured.worse)
         legend = [
             Key(*key) for key in zip(shown.columns, specs.shades(len(shown.columns), colour), strict=True) if key[0]
         ]
@@ -87,7 +89,7 @@ def _svg(spec: specs.Spec) -> str:
 def _slices(shown: Plot, names: Names) -> list[Key]:
     whole = sum(mark.value for mark in shown.marks)
     return [
-        Key(shown.rows[m.row], specs.SERIES[m.row], f"{m.text} · {names.formats.short(m.value / whole, 'percent')}")
+        Key(shown.rows[m.row], specs.SERIES[m.row], f"{m.text} · {names.formats.short(m.value / whole, 'share')}")
         for m in shown.marks
     ]
 

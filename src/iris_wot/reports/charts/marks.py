@@ -118,7 +118,7 @@ def left_out(section: Section, names: Names, everyone: Sequence[Entity], drawn: 
         key = "moved_note" if section.chart_prior else "lowest_note" if lowest else "highest_note"
         notes.append(say[key].format(drawn=count(drawn), all=count(len(everyone))))
         if cells.catalog.metrics[metric].additive and PERIOD not in dimensions and not section.chart_prior:
-            total = sum((cells.value(metric, Cell(keys=dict(entity))) or 0 for entity in rest), Decimal(0))
+            total = sum((cells.value(metric, Cell(keys=dict(entity))) or Decimal(0) for entity in rest), Decimal(0))
             notes.append(
                 say["rest_note"].format(rest=count(len(rest)), sum=names.formats.short(total, names.unit(metric)))
             )

@@ -33,8 +33,11 @@ def shades(count: int, colour: str) -> list[str]:
     return [*_EARLIER[: count - 1], colour]
 
 
-def bars(plot: Plot, colour: str) -> Spec:
-    """Horizontal, so that long names stay legible. Each bar carries its value, so there is no axis."""
+def bars(plot: Plot, colour: str, worse: str | None) -> Spec:
+    """Horizontal, so that long names stay legible. Each bar carries its value, so there is no axis.
+
+    For a rate of risk, only the groups that do worse than the whole are in colour.
+    """
     names = [_wrapped(name) for name in plot.rows]
     cluster = len(plot.columns)
     thickness = 17 if cluster == 1 else 13
@@ -50,7 +53,7 @@ def bars(plot: Plot, colour: str) -> Spec:
             "value": float(mark.value),
             "text": mark.text,
             "label": mark.label,
-            "colour": colours[mark.column],
+            "colour": _EARLIER[1] if _calm(mark.value, plot.overall, worse) else colours[mark.column],
         }
         for mark in plot.marks
     ]
@@ -137,6 +140,10 @@ def round_ticks(values: Sequence[Decimal], whole: bool = False) -> list[Decimal]
 
 
 _OWN = {"field": "colour", "type": "nominal", "scale": None, "legend": None}
+
+
+def _calm(value: Decimal, overall: Decimal | None, worse: str | None) -> bool:
+    return overall is not None and worse is not None and (value <= overall if worse == "high" else value >= overall)
 
 
 def _dips(values: Sequence[Decimal], index: int) -> bool:
