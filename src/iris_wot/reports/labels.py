@@ -3,27 +3,25 @@
 from decimal import Decimal
 
 from iris_wot.reports.content import Recipe
+from iris_wot.reports.formats import NBSP
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
 from iris_wot.warehouse.catalog import Text
 
 _LABELS = {
-    "value": Text(en="{metric}: {of}", fr="{metric} : {of}"),
-    "share": Text(en="{metric}, share: {of}, of {against}", fr="{metric}, part : {of}, sur {against}"),
-    "top_share": Text(
-        en="{metric}, share of the top {count} {groups}: {date}",
-        fr="{metric}, part des {count} {groups} en tête : {date}",
-    ),
-    "rank": Text(en="{metric}, rank: {of}", fr="{metric}, rang : {of}"),
-    "count": Text(en="{metric}, number of {groups}: {date}", fr="{metric}, nombre de groupes{by} : {date}"),
-    "difference": Text(en="{metric}, difference: {of}, less {against}", fr="{metric}, écart : {of}, moins {against}"),
-    "growth": Text(en="{metric}, change: {of}, on {against}", fr="{metric}, variation : {of}, sur {against}"),
-    "multiple": Text(en="{metric}, multiple: {of}, over {against}", fr="{metric}, rapport : {of}, sur {against}"),
+    "value": Text(en="{of}"),
+    "share": Text(en="{of} as a share of {against}", fr="{of} sur {against}"),
+    "top_share": Text(en="share of the top {count} {groups} ({date})", fr="part des {count} {groups} en tête ({date})"),
+    "rank": Text(en="rank of {of}", fr="rang, {of}"),
+    "count": Text(en="{groups} with a value ({date})", fr="{groups} ayant une valeur ({date})"),
+    "difference": Text(en="{of} less {against}", fr="{of} moins {against}"),
+    "growth": Text(en="change from {against} to {of}", fr="variation entre {against} et {of}"),
+    "multiple": Text(en="{of} divided by {against}", fr="{of} divisé par {against}"),
 }
 _FORMULAS = {
     "value": Text(en="from the warehouse", fr="issu de l’entrepôt"),
     "rank": Text(en="1 + groups with a larger value", fr="1 + groupes de valeur supérieure"),
-    "count": Text(en="groups with a value", fr="groupes ayant une valeur"),
+    "count": Text(en="counted", fr="décompte"),
     "difference": Text(en="{0} − {1}"),
     "growth": Text(en="({0} − {1}) ÷ {1}"),
 }
@@ -35,15 +33,14 @@ def describe(recipe: Recipe, operands: tuple[Decimal, ...], names: Names) -> tup
         _LABELS[recipe.kind]
         .to(language)
         .format(
-            metric=capital(names.metric(metric).bare),
             of=names.place(metric, recipe.of),
             against=recipe.against and names.place(metric, recipe.against),
             date=names.date(metric, recipe.of),
             groups=recipe.dimension and names.plural(recipe.dimension),
-            by=recipe.dimension and names.by((recipe.dimension,)),
             count=recipe.count,
         )
     )
+    label = capital(names.metric(metric).bare) + (f"{NBSP}: " if language == "fr" else ": ") + label
     if recipe.kind != "value" and names.unit(metric) == "percent":
         written = [names.formats.full(operand, "percent", 4) for operand in operands]
     else:

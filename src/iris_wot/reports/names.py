@@ -95,9 +95,10 @@ class Names:
         return period_name(part.period, self.language)
 
     def place(self, metric: str, cell: Cell) -> str:
-        """`Prague, 1997`, for a label."""
+        """`Prague (1997)`, for a label."""
         keys = [self.key(name, cell.keys[name]) for name in self._order(cell) if name != PERIOD]
-        return ", ".join([*(keys or ["ensemble" if self.language == "fr" else "overall"]), self.date(metric, cell)])
+        whole = "ensemble" if self.language == "fr" else "overall"
+        return f"{', '.join(keys) or whole} ({self.date(metric, cell)})"
 
     def _order(self, cell: Cell) -> list[str]:
         return [name for name in self.cells.summary.dimensions if name in cell.keys]

@@ -38,7 +38,8 @@ class Chart:
     kind: str
     caption: str
     notes: tuple[str, ...] = ()
-    svg: str = ""
+    svgs: tuple[str, ...] = ()
+    """For a page, then for a phone if that needs another layout."""
     legend: tuple[Key, ...] = ()
     head: tuple[str, ...] = ()
     rows: tuple[tuple[Entry, ...], ...] = ()
@@ -63,21 +64,22 @@ def draw(section: Section, query: Query, names: Names) -> Chart:
     if section.chart_type == "table":
         return _table(section, names, caption, lowest)
     shown, colour = plot(section, names, lowest), specs.RUST if measured.worse else specs.NAVY
-    legend: list[Key] = []
+    widths = (specs.WIDE, specs.NARROW)
     if section.chart_type == "pie":
-        spec, legend = specs.ring(shown), _slices(shown, names)
+        layouts, legend = [specs.ring(shown)], _slices(shown, names)
     elif section.chart_type == "line" or dimensions == (PERIOD,) or not dimensions:
-        spec = specs.over_time(shown, names.formats, colour, section.chart_type == "line")
+        as_line = section.chart_type == "line"
+        layouts = [specs.over_time(shown, names.formats, colour, as_line, width) for width in widths]
         colours = specs.SERIES if len(shown.rows) > 1 else (colour,)
         legend = [Key(name, own) for name, own in zip(shown.rows, colours, strict=False) if name]
     else:
-        spec = specs.bars(shown, colour, measured.worse)
+        layouts = [specs.bars(shown, colour, measured.worse, width) for width in widths]
         legend = [
             Key(*key) for key in zip(shown.columns, specs.shades(len(shown.columns), colour), strict=True) if key[0]
         ]
         if shown.overall is not None:
             legend.append(Key(words(names.language)["overall"], None, names.formats.short(shown.overall, shown.unit)))
-    return Chart(section.chart_type, caption, shown.notes, _svg(spec), tuple(legend))
+    return Chart(section.chart_type, caption, shown.notes, tuple(map(_svg, layouts)), tuple(legend))
 
 
 def _svg(spec: specs.Spec) -> str:

@@ -16,7 +16,8 @@ from iris_wot.reports.formats import Formats
 
 Spec = dict[str, Any]
 
-WIDTH = 680
+#: Each chart is laid out for a page and for a phone, since text that shrinks with its chart cannot be read.
+WIDE, NARROW = 680, 360
 INK, MUTED, GRID = "#1c2733", "#5b6877", "#e3e7ec"
 NAVY, RUST = "#1f4e79", "#b0563b"
 SERIES = (NAVY, "#3d9a9a", "#d9a441", RUST, "#7d6b9e", "#9aa7b4")
@@ -25,7 +26,6 @@ _EARLIER = ("#c3cedb", "#7f9dbd")
 _FONT = 12.5
 #: A generous width for one character, in pixels.
 _CHARACTER = 7.4
-_NAME_CHARACTERS = 34
 
 
 def shades(count: int, colour: str) -> list[str]:
@@ -33,15 +33,15 @@ def shades(count: int, colour: str) -> list[str]:
     return [*_EARLIER[: count - 1], colour]
 
 
-def bars(plot: Plot, colour: str, worse: str | None) -> Spec:
+def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
     """Horizontal, so that long names stay legible. Each bar carries its value, so there is no axis.
 
     For a rate of risk, only the groups that do worse than the whole are in colour.
     """
-    names = [_wrapped(name) for name in plot.rows]
+    names = [_wrapped(name, width // 20) for name in plot.rows]
     cluster = len(plot.columns)
     thickness = 17 if cluster == 1 else 13
-    step = max(cluster * (thickness + 2) + 9, 34 if any(len(lines) > 1 for lines in names) else 0)
+    step = max(cluster * (thickness + 2) + 9, max(map(len, names)) * 14 + 6)
     values = [mark.value for mark in plot.marks]
     room = _room([mark.text for mark in plot.marks]) + 8
     gutter = 10 + room * (min(values) < 0)
@@ -78,16 +78,16 @@ def bars(plot: Plot, colour: str, worse: str | None) -> Spec:
             layers.append(_text(side, {"align": align, "dx": offset, "stroke": "white", "strokeWidth": 6}, x=x, y=y))
         layers.append(_text(side, {"align": align, "dx": offset}, x=x, y=y))
     layers.append(_text(labels, {"align": "right"}, x={"value": -gutter}, y=y))
-    return _frame(layers, len(names) * step, left=left, right=room, top=2, bottom=2)
+    return _frame(layers, width, len(names) * step, left=left, right=room, top=2, bottom=2)
 
 
-def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool) -> Spec:
+def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: int) -> Spec:
     """Columns from zero, or lines. An incomplete step is pale or hollow, and no line leads to it."""
     values = [mark.value for mark in plot.marks]
     ticks = round_ticks(values if as_line else [Decimal(0), *values], whole=plot.unit == "count")
     tick_texts, count = formats.ticks(ticks, plot.unit), len(plot.columns)
     left, right = _room(tick_texts) + 12, 28
-    pitch = (WIDTH - left - right) / count
+    pitch = (width - left - right) / count
     every = ceil((_room(plot.columns) + 10) / pitch)
     places = list(range((count - 1) % every, count, every))
     x = _along("column", -0.5, count - 0.5, _axis(places, [plot.columns[place] for place in places], grid=False))
@@ -104,7 +104,12 @@ def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool) -> Spec:
     drawn = {"x": x, "y": y, "fill": _OWN | {"field": "fill"}, "description": {"field": "label"}}
     if as_line:
         line = {"type": "line", "strokeWidth": 2, "aria": False}
-        point = {"type": "point", "size": 36 if count <= 24 else 14, "strokeWidth": 1.5, "opacity": 1}
+        point = {
+            "type": "point",
+            "size": 36 if pitch >= 20 else 14 if pitch >= 8 else 4,
+            "strokeWidth": 1.5,
+            "opacity": 1,
+        }
         layers = [_layer(rows, line, x=x, y=y, stroke=_OWN, detail={"field": "run"})]
         layers.append(_layer(rows, point, stroke=_OWN, **drawn))
     else:
@@ -116,7 +121,7 @@ def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool) -> Spec:
         dips = {i for i in told if (_dips(values, i) and values[i] > ticks[0] if as_line else values[i] < 0)}
         for offset, chosen in ((-13, set(told) - dips), (14, dips)):
             layers.append(_text([rows[i] for i in sorted(chosen)], {"dy": offset}, x=x, y=y))
-    return _frame(layers, 230, left=left, right=right, top=24, bottom=40)
+    return _frame(layers, width, 230, left=left, right=right, top=24, bottom=40)
 
 
 def ring(plot: Plot) -> Spec:
@@ -125,7 +130,7 @@ def ring(plot: Plot) -> Spec:
     theta = {"field": "value", "type": "quantitative", "stack": True}
     order = {"field": "order", "type": "quantitative"}
     layer = _layer(rows, arc, theta=theta, order=order, color=_OWN, description={"field": "label"})
-    return _frame([layer], 216, left=0, right=0, top=0, bottom=0) | {"width": 216}
+    return _frame([layer], 216, 216, left=0, right=0, top=0, bottom=0)
 
 
 def round_ticks(values: Sequence[Decimal], whole: bool = False) -> list[Decimal]:
@@ -152,9 +157,12 @@ def _dips(values: Sequence[Decimal], index: int) -> bool:
     return bool(around) and values[index] * len(around) < sum(around)
 
 
-def _wrapped(name: str) -> list[str]:
-    lines = textwrap.wrap(name, _NAME_CHARACTERS) or [""]
-    return lines if len(lines) <= 2 else [lines[0], lines[1][: _NAME_CHARACTERS - 1] + "…"]
+def _wrapped(name: str, characters: int) -> list[str]:
+    lines = textwrap.wrap(name, characters) or [""]
+    if len(lines) <= 3:
+        return lines
+    # The end of a long name is often what tells it from its namesakes.
+    return [lines[0], lines[1][: characters - 1] + "…", lines[-1]]
 
 
 def _room(texts: Sequence[str]) -> int:
@@ -181,13 +189,13 @@ def _text(rows: Sequence[Spec], style: Spec, **encoding: Spec) -> Spec:
     return _layer(rows, mark, text={"field": "text", "type": "nominal"}, **encoding)
 
 
-def _frame(layers: list[Spec], height: int, **padding: int) -> Spec:
+def _frame(layers: list[Spec], width: int, height: int, **padding: int) -> Spec:
     axis = {
         **dict.fromkeys(("domain", "ticks", "aria", "labelOverlap", "labelFlush"), False),
         **{"title": None, "labelLimit": 0, "labelFontSize": 12, "labelColor": MUTED, "gridColor": GRID},
     }
     return {
-        "width": WIDTH - padding["left"] - padding["right"],
+        "width": width - padding["left"] - padding["right"],
         "height": height,
         "padding": padding,
         "autosize": "none",
