@@ -1,0 +1,81 @@
+"""Dates as people write them. A spelling with two readings gives both."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cache
+
+DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
+
+# The day is the one written, whatever the time and its zone.
+_TIME = re.compile(r"(T|,? )[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)? ?([AP]M)? ?(Z|UTC|[-+][0-9:]{2,5})?$", re.I)
+_YEAR_FIRST = re.compile(r"([0-9]{4})([-/.])([0-9]{1,2})\2([0-9]{1,2})|([0-9]{4})([0-9]{2})([0-9]{2})")
+_YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})")
+_DAY = r"(?P<day>[0-9]{1,2})(st|nd|rd|th|er|\.)?"
+_MONTH = r"(?P<month>[^\W\d]+)\.?"
+_YEAR = r"(?P<year>[0-9]{4}|[0-9]{2})"
+_NAMED = [re.compile(rf"([^\W\d]+\.?,? )?{a}[- /]{b},?[- /]{_YEAR}") for a, b in ((_DAY, _MONTH), (_MONTH, _DAY))]
+
+
+def readings(text: str, pattern: str | None = None) -> dict[str, str]:
+    """The ISO date that a cell means under each order of day and month that fits it."""
+    text = " ".join(text.split())
+    if len(text) > 100:
+        return {}
+    bare = _TIME.sub("", text)
+    for spelling in (text, bare) if pattern else ():
+        with suppress(ValueError, re.error):
+            day = datetime.strptime(spelling, pattern or "")  # noqa: DTZ007
+            # strptime takes 1 for 01, which would let `%y%m%d` read something into 97115.
+            if not spelling.isdigit() or day.strftime(pattern or "") == spelling:
+                return _both(str(day.year), day.month, day.day)
+    if found := _YEAR_FIRST.fullmatch(bare):
+        year, month, number = (part for part in found.groups() if part and part.isdigit())
+        return _both(year, int(month), int(number))
+    if found := _YEAR_LAST.fullmatch(bare):
+        first, second, year = int(found[1]), int(found[3]), found[4]
+        if len(year) == 2 and found[2] == "-":
+            return {}  # the year could as well be the first of the three
+        options = {DAY_FIRST: _iso(year, second, first), MONTH_FIRST: _iso(year, first, second)}
+        if found[2] == ".":
+            del options[MONTH_FIRST]  # no country writes it so with dots
+        return {order: iso for order, iso in options.items() if iso}
+    for named in _NAMED:
+        if (found := named.fullmatch(bare.lower())) and found["month"] in _months():
+            return _both(found["year"], _months()[found["month"]], int(found["day"]))
+    return {}
+
+
+def order_of(pattern: str | None) -> str | None:
+    """What a declared format says of the order of day and month, for cells that use other separators."""
+    return {"%d": DAY_FIRST, "%m": MONTH_FIRST}.get((pattern or "")[:2])
+
+
+def _both(year: str, month: int, day: int) -> dict[str, str]:
+    iso = _iso(year, month, day)
+    return {DAY_FIRST: iso, MONTH_FIRST: iso} if iso else {}
+
+
+def _iso(year: str, month: int, day: int) -> str | None:
+    full = int(year) if len(year) > 2 else int(year) + (1900 if int(year) >= 69 else 2000)
+    try:
+        found = date(full, month, day)
+    except ValueError:
+        return None
+    if not 1900 <= full < 2299:
+        raise ValueError(
+            "is outside the years 1900 to 2298. If it stands for no date, list it in the table's `missing`"
+        )
+    return found.isoformat()
+
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        name.lower().rstrip("."): number
+        for locale in ("en", "fr")
+        for names in (get_month_names("wide", locale=locale), get_month_names("abbreviated", locale=locale))
+        for number, name in names.items()
+    }

@@ -1,0 +1,166 @@
+"""A declared table's files as batches of typed columns, in one spelling whatever the files' own."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from iris_wot.errors import Invalid
+from iris_wot.warehouse.catalog import Column, Table
+from iris_wot.warehouse.files import dates, numbers
+from iris_wot.warehouse.files.delimited import Sheet, find_header
+
+BATCH_ROWS = 50_000
+
+# Already in the one spelling. Three decimals are left out, since they may be thousands.
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_DECIMAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,17})\.(?:[0-9]?|[0-9]{3,9})[1-9])|(-?[1-9][0-9]{0,17}\.[1-9])0")
+_BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1", "vrai", "oui"), 1) | dict.fromkeys(
+    ("false", "f", "no", "n", "0", "faux", "non"), 0
+)
+
+
+@dataclass(frozen=True)
+class Batch:
+    origin: str
+    lines: Sequence[int]
+    columns: list[Sequence[Any]]
+    """In the table's order. None is no value, and a date is in ISO form."""
+
+
+def files_of(table: Table, folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise Invalid(f"There is no folder {folder}. Name the one that holds the data files.")
+    try:
+        named = [folder / table.file] if (folder / table.file).is_file() else folder.glob(table.file)
+        found = sorted(path for path in named if path.is_file())
+    except (ValueError, OSError) as error:
+        raise Invalid(f"Cannot look for {table.file!r} in {folder}: {error}.") from error
+    if not found:
+        there = ", ".join(sorted(path.name for path in islice(folder.iterdir(), 30))) or "nothing"
+        raise Invalid(f"No file in {folder} matches {table.file!r}. The folder holds: {there}.")
+    return found
+
+
+def read_table(table: Table, paths: Sequence[Path]) -> Iterator[Batch]:
+    headings = [column.header or name for name, column in table.columns.items()]
+    for path in paths:
+        sheet = find_header(path, headings, table.encoding)
+        cells = _Cells(table, sheet)
+        rows = sheet.rows()
+        while chunk := list(islice(rows, BATCH_ROWS)):
+            lines = [line for line, _ in chunk]
+            texts = zip(*(row for _, row in chunk), strict=True)
+            yield Batch(str(path), lines, [cells.convert(place, column, lines) for place, column in enumerate(texts)])
+
+
+class _Cells:
+    """Reads one file's cells. A spelling with two readings is settled by the rest of the file, or refused."""
+
+    def __init__(self, table: Table, sheet: Sheet) -> None:
+        self.table, self.sheet = table, sheet
+        self.columns = list(table.columns.values())
+        self.missing = {"", *table.missing}
+        #: By column, the decimal mark or the order of day and month that it has shown so far.
+        self.habits: dict[int, str | None] = {place: self._declared(c) for place, c in enumerate(self.columns)}
+
+    def convert(self, place: int, texts: Sequence[str], lines: Sequence[int]) -> list[Any]:
+        read: Callable[[int, str], Any] = getattr(self, f"_{self.columns[place].type}")
+        values = dict.fromkeys(texts)
+        for text in values:
+            try:
+                values[text] = None if (cell := text.strip()) in self.missing else read(place, cell)
+            except ValueError as error:
+                where = f"line {lines[texts.index(text)]}, column {self.sheet.header[self.sheet.places[place]]!r}"
+                raise Invalid(f"{self.sheet.path}, {where}: {text[:60]!r} {error}.") from error
+        return list(map(values.__getitem__, texts))
+
+    def _text(self, place: int, cell: str) -> str:
+        try:
+            cell.encode()
+        except UnicodeError:
+            raise ValueError(
+                f"is not in {self.table.encoding or 'UTF-8'}. Save the file as UTF-8, or set the table's `encoding`, "
+                "such as cp1252 for Excel on Windows"
+            ) from None
+        return unicodedata.normalize("NFC", cell)
+
+    def _boolean(self, place: int, cell: str) -> int:
+        if cell.lower() not in _BOOLEANS:
+            raise ValueError("is neither true nor false")
+        return _BOOLEANS[cell.lower()]
+
+    def _integer(self, place: int, cell: str) -> str:
+        if _INTEGER.fullmatch(cell):
+            return cell
+        if "." in (number := self._decimal(place, cell)):
+            raise ValueError("is not a whole number. Declare the column as decimal")
+        return number
+
+    def _decimal(self, place: int, cell: str) -> str:
+        if _INTEGER.fullmatch(cell):
+            return cell
+        if self.habits[place] == "." and (plain := _DECIMAL.fullmatch(cell)):
+            return plain[1] or plain[2]
+        if not (options := numbers.readings(cell)):
+            raise ValueError("is not a number. If it stands for no value, list it in the table's `missing`")
+        return self._choose(place, options, 'Set the table\'s `decimal` to "." or ","')
+
+    def _date(self, place: int, cell: str) -> str:
+        if not (options := dates.readings(cell, self.columns[place].format)):
+            raise ValueError("is not a date. Write it as 2024-12-31, or set the column's `format`")
+        fix = f'Set the column\'s `format` to "{dates.DAY_FIRST}" or "{dates.MONTH_FIRST}"'
+        return self._choose(place, options, fix)
+
+    def _choose(self, place: int, options: dict[str, str], fix: str) -> str:
+        if len(options) == 2 and len(set(options.values())) == 1:
+            return next(iter(options.values()))
+        habit = self.habits[place] or (next(iter(options)) if len(options) == 1 else self._settle(place, options))
+        if habit is None:
+            raise ValueError(f"could be {' or '.join(options.values())}, and nothing in the file says which. {fix}")
+        if habit not in options:
+            raise ValueError(f"does not fit the column's other values or its declaration, which use {habit!r}")
+        self.habits[place] = habit
+        return options[habit]
+
+    def _declared(self, column: Column) -> str | None:
+        return dates.order_of(column.format) if column.type == "date" else self.table.decimal
+
+    def _settle(self, place: int, options: dict[str, str]) -> str | None:
+        if place in self._evidence:
+            return self._evidence[place]
+        if self.columns[place].type == "integer":
+            whole = [mark for mark, number in options.items() if "." not in number]
+            if len(whole) == 1:
+                return whole[0]
+        if len(elsewhere := set(self._evidence.values()) & set(options)) == 1:
+            return elsewhere.pop()
+        # Where commas part the cells, they are not the decimal mark unless a number shows it.
+        return "." if "." in options and not elsewhere and self.sheet.separator == "," else None
+
+    @cached_property
+    def _evidence(self) -> dict[int, str]:
+        """A second pass, made only for a file that needs it: each column's first cell that has one reading."""
+        readers: dict[int, Callable[[str], dict[str, str]]] = {
+            place: partial(dates.readings, pattern=column.format) if column.type == "date" else numbers.readings
+            for place, column in enumerate(self.columns)
+            if column.type in ("date", "integer", "decimal")
+        }
+        found: dict[int, str] = {}
+        rows = self.sheet.rows()
+        while readers and (chunk := list(islice(rows, BATCH_ROWS))):
+            for place in list(readers):
+                for cell in dict.fromkeys(row[place] for _, row in chunk):
+                    try:
+                        options = {} if cell.isdigit() else readers[place](cell.strip())
+                    except ValueError:
+                        continue
+                    if len(options) == 1:
+                        found[place] = next(iter(options))
+                        del readers[place]
+                        break
+        return found

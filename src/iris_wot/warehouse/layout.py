@@ -1,0 +1,40 @@
+"""How a loaded catalog lies in ClickHouse, and how values travel to and from it.
+
+Each fact is one table with every join and expression already worked out, so a query only filters, groups and sums:
+`_day`, `_subject`, a column for each dimension and for each metric, and the `__` columns named below.
+"""
+
+from typing import Any
+
+FORMAT = 1
+REGISTRY = "iris_catalogs"
+STAGE_PREFIX = "iris_stage_"
+FACT_PREFIX = "iris_fact_"
+
+#: Numbers are kept to this many decimal places. Money is rounded to the cent once, after summing.
+SCALE = 10
+#: The value of a dimension where the data has none. Such rows stay, so that groups add up to the total.
+BLANK = "(blank)"
+
+Rows = list[tuple[Any, ...]]
+
+
+def fact_table(version: str, fact: str) -> str:
+    return f"{FACT_PREFIX}{version[:16]}_{fact}"
+
+
+def key_column(dimension: str) -> str:
+    return f"{dimension}__key"
+
+
+def former_column(dimension: str) -> str:
+    return f"{dimension}__was"
+
+
+def per_column(metric: str) -> str:
+    return f"{metric}__per"
+
+
+def quoted(name: str) -> str:
+    """A name that the catalog's checks have passed, made safe from SQL's keywords."""
+    return f"`{name}`"

@@ -1,0 +1,1 @@
+"""From files to an immutable version of a catalog in ClickHouse."""

@@ -1,0 +1,153 @@
+"""Reading a catalog file, with every fault reported at once, each at its place."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath
+
+from iris_wot.documents import parse, read_yaml
+from iris_wot.errors import Invalid, unknown
+from iris_wot.warehouse.catalog import PERIOD, Catalog, Fact, Metric, Table
+from iris_wot.warehouse.loading.expressions import Compiler, Kind
+
+Faults = Iterator[tuple[str, str]]
+
+MAX_FAULTS = 50
+# The layout's own columns start with an underscore or hold two in a row, so no name here can be one of them.
+_NAME = re.compile(r"(?=.{1,60}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*")
+
+
+def read_catalog(path: Path) -> Catalog:
+    catalog = parse(Catalog, read_yaml(path), str(path))
+    if lines := [f"- {place}: {message}" for place, message in faults(catalog)]:
+        more = [f"- and {len(lines) - MAX_FAULTS} more"] if len(lines) > MAX_FAULTS else []
+        raise Invalid("\n".join([f"{path} is not valid:", *lines[:MAX_FAULTS], *more]))
+    return catalog
+
+
+def faults(catalog: Catalog) -> Faults:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", catalog.name):
+        yield "name", "Use up to 64 letters, digits, hyphens and underscores."
+    if not re.fullmatch(r"[A-Z]{3}", catalog.currency):
+        yield "currency", "Use an ISO 4217 code, such as EUR."
+    if not 1900 <= catalog.as_of.year < 2299:
+        yield "as_of", "Give a date from 1900 to 2298."
+    for section in ("tables", "facts", "dimensions", "metrics"):
+        yield from _names(section, getattr(catalog, section))
+        if section != "dimensions" and not getattr(catalog, section):
+            yield section, "Declare at least one."
+    for name, table in catalog.tables.items():
+        yield from _table(catalog, name, table)
+    for name, fact in catalog.facts.items():
+        yield from _fact(catalog, f"facts.{name}", fact)
+        if all(metric.fact != name for metric in catalog.metrics.values()):
+            yield f"facts.{name}", "No metric uses it. Add one, or remove it."
+    taken = {PERIOD, *(f"{name}_key" for name, dimension in catalog.dimensions.items() if dimension.key_label)}
+    for name in catalog.dimensions:
+        if name in taken:
+            yield f"dimensions.{name}", "A result uses this name for a column of its own. Choose another."
+        if all(name not in fact.dimensions for fact in catalog.facts.values()):
+            yield f"dimensions.{name}", "No fact lists it. Add it to a fact's `dimensions`, or remove it."
+    for name, metric in catalog.metrics.items():
+        if name in taken or name in catalog.dimensions:
+            yield f"metrics.{name}", "A dimension has this name. Choose another."
+        yield from _metric(catalog, f"metrics.{name}", metric)
+
+
+def _names(place: str, names: Iterable[str]) -> Faults:
+    for name in names:
+        if not _NAME.fullmatch(name):
+            yield f"{place}.{name}", "A name is up to 60 lower-case letters, digits and single underscores: `due_date`."
+
+
+def _expression(compiler: Compiler, place: str, text: str | None, kind: Kind | None = None) -> Faults:
+    try:
+        if text is not None:
+            compiler.compile(text, kind)
+    except Invalid as error:
+        yield place, str(error)
+
+
+def _table(catalog: Catalog, name: str, table: Table) -> Faults:
+    place = f"tables.{name}"
+    yield from _names(f"{place}.columns", table.columns)
+    yield from _names(f"{place}.references", table.references)
+    path = PurePath(table.file)
+    if not path.parts or path.is_absolute() or ".." in path.parts:
+        yield f"{place}.file", "Give a path inside the data folder."
+    try:
+        if table.encoding:
+            "".encode(codecs.lookup(table.encoding).name)
+    except LookupError:
+        yield f"{place}.encoding", f"{table.encoding!r} is no encoding. Use a name such as utf-8 or cp1252."
+    for column, declared in table.columns.items():
+        if declared.format and declared.type != "date":
+            yield f"{place}.columns.{column}.format", "Only a date has a format."
+    for column in table.key:
+        if column not in table.columns:
+            yield f"{place}.key", unknown(f"column of {name}", column, table.columns)
+    compiler = Compiler(catalog.tables, name)
+    yield from _expression(compiler, f"{place}.where", table.where, "boolean")
+    if compiler.routes:
+        yield f"{place}.where", "Use the table's own columns here. A fact's `where` may follow references."
+    for label, reference in table.references.items():
+        here = f"{place}.references.{label}"
+        target = catalog.tables.get(reference.table)
+        if target is None:
+            yield f"{here}.table", unknown("table", reference.table, catalog.tables)
+        elif len(target.key) != len(reference.by):
+            key = f"its key is {', '.join(target.key)}" if target.key else "it declares no `key`"
+            yield f"{here}.by", f"This must match the whole key of {reference.table}, or rows could multiply; {key}."
+        else:
+            for own, other in zip(reference.by, target.key, strict=True):
+                if own not in table.columns:
+                    yield f"{here}.by", unknown(f"column of {name}", own, table.columns)
+                elif other in target.columns and table.columns[own].type != target.columns[other].type:
+                    yield f"{here}.by", f"{own} and {reference.table}.{other} must have the same type."
+
+
+def _fact(catalog: Catalog, place: str, fact: Fact) -> Faults:
+    for name in fact.dimensions:
+        if name not in catalog.dimensions:
+            yield f"{place}.dimensions.{name}", unknown("dimension", name, catalog.dimensions)
+        elif catalog.dimensions[name].key_label and name not in fact.keys:
+            yield f"{place}.keys", f"{name} has a `key_label`, so give its key here."
+    for name in fact.keys:
+        if name not in fact.dimensions or not getattr(catalog.dimensions.get(name), "key_label", None):
+            yield f"{place}.keys.{name}", "A key belongs to one of this fact's dimensions that has a `key_label`."
+    if fact.table not in catalog.tables:
+        yield f"{place}.table", unknown("table", fact.table, catalog.tables)
+        return
+    compiler = Compiler(catalog.tables, fact.table)
+    if not fact.date:
+        yield f"{place}.date", "Name the column that dates each row, or write a date: DATE '2024-12-31'."
+    yield from _expression(compiler, f"{place}.date", fact.date or None, "date")
+    yield from _expression(compiler, f"{place}.where", fact.where, "boolean")
+    yield from _expression(compiler, f"{place}.subject", fact.subject)
+    for section, expressions in (("dimensions", fact.dimensions), ("keys", fact.keys)):
+        for name, text in expressions.items():
+            yield from _expression(compiler, f"{place}.{section}.{name}", text)
+
+
+def _metric(catalog: Catalog, place: str, metric: Metric) -> Faults:
+    for name in metric.companions:
+        if name not in catalog.metrics:
+            yield f"{place}.companions", unknown("metric", name, catalog.metrics)
+    if (metric.value is None) != (metric.kind == "count"):
+        yield f"{place}.value", "A count has no `value`, and every other kind needs one."
+    if (metric.per is None) == (metric.kind == "ratio"):
+        yield f"{place}.per", "A ratio needs `per`, its denominator, and no other kind has one."
+    if metric.kind in ("count", "distinct") and metric.unit != "count":
+        yield f"{place}.unit", "The unit of a count is `count`."
+    if metric.kind == "sum" and metric.unit == "percent":
+        yield f"{place}.unit", "Percentages do not add up. Declare a ratio, with its weight in `per`."
+    fact = catalog.facts.get(metric.fact)
+    if fact is None:
+        yield f"{place}.fact", unknown("fact", metric.fact, catalog.facts)
+    elif fact.table in catalog.tables:
+        compiler = Compiler(catalog.tables, fact.table)
+        yield from _expression(
+            compiler, f"{place}.value", metric.value, None if metric.kind == "distinct" else "number"
+        )
+        yield from _expression(compiler, f"{place}.per", metric.per, "number")
+        yield from _expression(compiler, f"{place}.where", metric.where, "boolean")

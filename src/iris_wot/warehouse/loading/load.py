@@ -1,0 +1,61 @@
+"""The whole life of a load: stage, check, build, and only then register."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from iris_wot.documents import digest
+from iris_wot.errors import Invalid
+from iris_wot.warehouse import registry
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.files.tables import Batch
+from iris_wot.warehouse.layout import FORMAT, fact_table
+from iris_wot.warehouse.loading.facts import build_facts, check_fact, measure
+from iris_wot.warehouse.loading.stage import Stage
+
+if TYPE_CHECKING:
+    from clickhouse_connect.driver import Client
+
+
+def load(
+    client: "Client", catalog: Catalog, content: Mapping[str, Iterable[Batch]], progress: Callable[[str], Any]
+) -> dict[str, Any]:
+    """Load a checked catalog from its tables' batches, wherever those come from."""
+    stage = Stage(client, catalog)
+    try:
+        rows, digests = {}, {}
+        for name in catalog.tables:
+            rows[name], digests[name] = stage.fill(name, content[name], progress)
+            stage.check_key(name)
+        version = digest([FORMAT, catalog.model_dump_json(), digests])
+        progress("building the facts")
+        warnings = [warning for name in catalog.facts for warning in check_fact(stage, name)]
+        built = build_facts(stage)
+        measured = {name: measure(stage, name, table) for name, table in built.items()}
+        coverage = {name: covered for name, (_, covered) in measured.items() if covered}
+        if not coverage:
+            raise Invalid(f"The files of catalog {catalog.name} give no fact any row, so nothing was loaded.")
+        warnings += [f"Fact {name} has no rows." for name in catalog.facts if name not in coverage]
+
+        # A table of this version that is there already has the same rows, and a query may be reading it.
+        present = registry.tables(client)
+        for name, table in built.items():
+            if fact_table(version, name) not in present:
+                stage.command(f"RENAME TABLE {table} TO {fact_table(version, name)}")
+        changed = registry.current(client).get(catalog.name) != version
+        if changed:
+            registry.register(client, registry.Entry(catalog=catalog, version=version, coverage=coverage))
+    finally:
+        stage.clear()
+    registry.sweep(client)
+    facts = {
+        name: {"rows": measured[name][0], "first": str(covered.first), "last": str(covered.last)}
+        for name, covered in coverage.items()
+    }
+    return {
+        "catalog": catalog.name,
+        "version": version,
+        "changed": changed,
+        "tables": rows,
+        "facts": facts,
+        "warnings": warnings,
+    }

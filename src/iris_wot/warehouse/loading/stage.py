@@ -1,0 +1,97 @@
+"""Staging: a catalog's tables as the files have them, under names that no query reads."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from iris_wot.errors import Invalid
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.files.tables import Batch
+from iris_wot.warehouse.layout import SCALE, STAGE_PREFIX, Rows, quoted
+from iris_wot.warehouse.loading.expressions import Compiler, alias
+
+if TYPE_CHECKING:
+    from clickhouse_connect.driver import Client
+
+_TYPES = {"text": "String", "integer": "Int64", "decimal": f"Decimal(38, {SCALE})", "date": "Date32", "boolean": "Bool"}
+_SETTINGS = {
+    "join_use_nulls": 1,
+    "max_memory_usage": 4 * 2**30,
+    "max_bytes_before_external_group_by": 2**29,
+    "max_query_size": 2**23,
+}
+
+
+@dataclass
+class Stage:
+    client: "Client"
+    catalog: Catalog
+    prefix: str = field(default_factory=lambda: f"{STAGE_PREFIX}{secrets.token_hex(8)}_")
+    created: list[str] = field(default_factory=list)
+    origins: list[str] = field(default_factory=list)
+
+    def command(self, sql: str) -> None:
+        self.client.command(sql, settings=_SETTINGS)
+
+    def select(self, sql: str) -> Rows:
+        return [tuple(row) for row in self.client.query(sql, settings=_SETTINGS).result_rows]
+
+    def create(self, name: str, definition: str) -> str:
+        self.created.append(self.prefix + name)
+        self.command(f"CREATE TABLE {self.prefix}{name} {definition}")
+        return self.prefix + name
+
+    def clear(self) -> None:
+        for table in self.created:
+            self.command(f"DROP TABLE IF EXISTS {table} SYNC")
+
+    def fill(self, name: str, batches: Iterable[Batch], progress: Callable[[str], Any]) -> tuple[int, str]:
+        """Stage a table. Gives its number of rows, and a digest of its values that ignores how they were spelt."""
+        columns = self.catalog.tables[name].columns
+        typed = ", ".join(f"{quoted(column)} Nullable({_TYPES[kind.type]})" for column, kind in columns.items())
+        table = self.create(name, f"({typed}, _origin UInt32, _line UInt64) ENGINE = MergeTree ORDER BY tuple()")
+        rows, content = 0, hashlib.sha256()
+        for batch in batches:
+            if batch.origin not in self.origins[-1:]:
+                self.origins.append(batch.origin)
+            values = json.dumps(batch.columns, separators=(",", ":")).encode()
+            places = json.dumps([[len(self.origins) - 1] * len(batch.lines), list(batch.lines)]).encode()
+            self.client.raw_insert(table, insert_block=values[:-1] + b"," + places[1:], fmt="JSONCompactColumns")
+            content.update(values)
+            rows += len(batch.lines)
+            progress(f"{name}: {rows:,} rows")
+        return rows, content.hexdigest()
+
+    def kept(self, name: str) -> str:
+        """The rows of a table that its `where` keeps, as SQL to select from."""
+        where = self.catalog.tables[name].where
+        if where is None:
+            return self.prefix + name
+        test = Compiler(self.catalog.tables, name).compile(where).sql
+        return f"(SELECT * FROM {self.prefix}{name} AS {alias(())} WHERE {test})"
+
+    def place(self, origin: int, line: int) -> str:
+        return f"{self.origins[origin]}, line {line}"
+
+    def check_key(self, name: str) -> None:
+        """A key that is truly unique is what keeps a join from multiplying rows."""
+        key = self.catalog.tables[name].key
+        if not key:
+            return
+        columns = ", ".join(map(quoted, key))
+        blank = " OR ".join(f"{quoted(column)} IS NULL" for column in key)
+        for first, last, *values in self.select(
+            f"SELECT min((_origin, _line)), max((_origin, _line)), {columns} FROM {self.kept(name)} "
+            f"GROUP BY {columns} HAVING count() > 1 OR {blank} ORDER BY 1 LIMIT 1"
+        ):
+            if None in values:
+                column = key[values.index(None)]
+                raise Invalid(f"{self.place(*first)} has no {column}, which is in the key of table {name}.")
+            shown = ", ".join(f"{column} {str(value)[:60]}" for column, value in zip(key, values, strict=True))
+            raise Invalid(
+                f"The key of table {name} is not unique: {shown} is at {self.place(*first)} and again at "
+                f"{self.place(*last)}. Remove the repeat, or declare the columns that tell the rows apart."
+            )

@@ -1,0 +1,82 @@
+"""Which version of each catalog is current. One appended row makes a load visible, so it is all or nothing."""
+
+import json
+from collections import defaultdict
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from iris_wot.documents import Record
+from iris_wot.errors import Unavailable
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.layout import FACT_PREFIX, FORMAT, REGISTRY, STAGE_PREFIX, fact_table
+from iris_wot.warehouse.source import Coverage
+
+if TYPE_CHECKING:
+    from clickhouse_connect.driver import Client
+
+#: A replaced version is kept this long, far longer than any query that began on it can run.
+KEEP_SECONDS = 3600
+#: Tables that no version claims belong to a load that is running, until they are this old.
+ABANDONED_SECONDS = 86_400
+
+
+class Entry(Record):
+    catalog: Catalog
+    version: str
+    coverage: dict[str, Coverage]
+
+
+def create(client: "Client") -> None:
+    client.command(
+        f"CREATE TABLE IF NOT EXISTS {REGISTRY} (name String, sequence UInt64, version String, format UInt16, "
+        "entry String, loaded DateTime DEFAULT now()) ENGINE = MergeTree ORDER BY (name, sequence) "
+        "SETTINGS fsync_after_insert = 1, fsync_part_directory = 1"
+    )
+
+
+def current(client: "Client") -> dict[str, str]:
+    found = client.query(f"SELECT name, argMax(version, (sequence, version)) FROM {REGISTRY} GROUP BY name")
+    return dict(sorted((row[0], row[1]) for row in found.result_rows))
+
+
+def read(client: "Client", name: str, version: str) -> Entry:
+    ((layout, entry),) = client.query(
+        f"SELECT format, entry FROM {REGISTRY} WHERE name = {{name:String}} AND version = {{version:String}} LIMIT 1",
+        {"name": name, "version": version},
+    ).result_rows
+    if layout != FORMAT:
+        raise Unavailable(f"Catalog {name} is stored in format {layout}, and this IRIS reads {FORMAT}. Load it again.")
+    return Entry.model_validate_json(entry)
+
+
+def register(client: "Client", entry: Entry) -> None:
+    ((last,),) = client.query(f"SELECT max(sequence) FROM {REGISTRY}").result_rows
+    row = {"name": entry.catalog.name, "sequence": last + 1, "version": entry.version, "format": FORMAT}
+    block = json.dumps(row | {"entry": entry.model_dump_json()}).encode()
+    client.raw_insert(REGISTRY, insert_block=block, fmt="JSONEachRow")
+
+
+def tables(client: "Client") -> dict[str, int]:
+    """The loader's tables, each with its age in seconds."""
+    found = client.query(
+        "SELECT name, now() - metadata_modification_time FROM system.tables WHERE database = currentDatabase() "
+        f"AND match(name, '^({FACT_PREFIX}|{STAGE_PREFIX})[0-9a-f]{{16}}_[a-z0-9_]+$')"
+    )
+    return {row[0]: row[1] for row in found.result_rows}
+
+
+def sweep(client: "Client") -> None:
+    """Drop the versions that were replaced long ago, and what crashed loads left behind."""
+    history = defaultdict(list)
+    loads = client.query(f"SELECT name, version, now() - loaded FROM {REGISTRY} ORDER BY sequence, version")
+    for name, version, age in loads.result_rows:
+        history[name].append((fact_table(version, ""), age))
+    known, kept = set(), set()
+    for versions in history.values():
+        known.update(prefix for prefix, _ in versions)
+        kept.add(versions[-1][0])
+        kept.update(old for (old, _), (_, age) in pairwise(versions) if age < KEEP_SECONDS)
+    for table, age in tables(client).items():
+        prefix = table[: len(fact_table("0" * 16, ""))]
+        if prefix not in kept and (prefix in known or age >= ABANDONED_SECONDS):
+            client.command(f"DROP TABLE IF EXISTS {table} SYNC")

@@ -1,0 +1,82 @@
+"""A user's scope, and the values that it lets them see. Whatever is in doubt is left out."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.layout import Rows, fact_table, former_column, key_column, quoted
+from iris_wot.warehouse.registry import Entry
+from iris_wot.warehouse.result import Statement
+from iris_wot.warehouse.source import Source, Value
+
+Scope = Mapping[str, Sequence[str]]
+
+
+def normalized(scope: Scope | None) -> dict[str, tuple[str, ...]]:
+    merged = defaultdict(set)
+    for dimension, values in (scope or {}).items():
+        merged[dimension.strip().lower()].update([values] if isinstance(values, str) else values)
+    return {dimension: tuple(sorted(merged[dimension])) for dimension in sorted(merged)}
+
+
+def unscoped(catalog: Catalog, fact: str, scope: Scope) -> list[str]:
+    """The scope's dimensions that a fact lacks. With any, its rows cannot be told to be the user's."""
+    return [dimension for dimension in scope if dimension not in catalog.facts[fact].dimensions]
+
+
+def identity(value: Value) -> str:
+    return value.name if value.key is None else value.key
+
+
+def identity_column(catalog: Catalog, dimension: str) -> str:
+    return quoted(key_column(dimension) if catalog.dimensions[dimension].key_label else dimension)
+
+
+def matching(text: str, values: Iterable[Value]) -> list[Value]:
+    """The values that a name means, whatever its letter case unless it is spelt exactly. Failing those, a key."""
+    alike = [value for value in values if text.casefold() in (value.name.casefold(), (value.key or "").casefold())]
+    return [value for value in alike if value.name == text] or alike
+
+
+def allowed(values: Sequence[Value], names: Iterable[str]) -> list[str]:
+    """A name that several keys share opens none of them: such a scope is written with the key."""
+    found = []
+    for name in names:
+        alike = [value for value in values if value.key == name.strip()] or matching(name.strip(), values)
+        if len(alike) == 1 or all(value.key is None for value in alike):
+            found += map(identity, alike)
+    return sorted(set(found))
+
+
+def read_source(entry: Entry, select: Callable[[Statement], Rows], scope: Scope, whole: Source | None) -> Source:
+    """What a version holds within a scope, whose names are looked up in the `whole` source."""
+    catalog = entry.catalog
+    within = {d: allowed(whole.values.get(d, ()), names) for d, names in scope.items()} if whole else {}
+    facts = [name for name in entry.coverage if not unscoped(catalog, name, scope)]
+    where = " AND ".join(f"{identity_column(catalog, d)} IN {{{d}:Array(String)}}" for d in within if facts) or "true"
+    found: dict[str, dict[tuple[str, str | None], set[str]]] = {name: defaultdict(set) for name in catalog.dimensions}
+    for name in facts:
+        fact = catalog.facts[name]
+        lists = ", ".join(
+            f"groupUniqArray(({quoted(d)}, {key_column(d)}, {former_column(d)}))"
+            if d in fact.keys
+            else f"groupUniqArray({quoted(d)})"
+            for d in fact.dimensions
+        )
+        if lists:
+            sql = f"SELECT {lists} FROM {fact_table(entry.version, name)} WHERE {where}"
+            (row,) = select(Statement.model_validate({"sql": sql, "parameters": within}))
+            for dimension, items in zip(fact.dimensions, row, strict=True):
+                for item in items:
+                    shown, key, was = item if dimension in fact.keys else (item, None, item)
+                    found[dimension][shown, key].add(was)
+    values = {
+        dimension: tuple(
+            Value(name=name, key=key, former_names=tuple(sorted(names[name, key] - {name})))
+            for name, key in sorted(names)
+        )
+        for dimension, names in found.items()
+    }
+    return Source(
+        catalog=catalog, version=entry.version, scope=normalized(scope), values=values, coverage=entry.coverage
+    )
