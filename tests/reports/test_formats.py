@@ -73,13 +73,13 @@ def test_only_the_numbers_that_clash_get_more_digits():
         ("1997-10-01", "1998-01-01", "in Q4 1997", "au T4 1997"),
         ("1997-07-01", "1998-01-01", "in H2 1997", "au S2 1997"),
         ("1996-02-01", "1996-03-01", "in February 1996", "en février 1996"),
-        ("1993-01-01", "1999-01-01", "from 1993 to 1998", "de 1993 à 1998"),
-        ("1996-08-01", "1997-03-01", "from August 1996 to February 1997", "d’août 1996 à février 1997"),
+        ("1993-01-01", "1999-01-01", "between 1993 and 1998", "entre 1993 et 1998"),
+        ("1996-08-01", "1997-03-01", "between August 1996 and February 1997", "entre août 1996 et février 1997"),
         (
             "1996-02-01",
             "1996-02-11",
-            "from 1 February 1996 to 10 February 1996",
-            "du 1er février 1996 au 10 février 1996",
+            "between 1 February 1996 and 10 February 1996",
+            "entre le 1er février 1996 et le 10 février 1996",
         ),
     ],
 )

@@ -49,6 +49,10 @@ method: {en: Method, fr: Méthode}
 window: {en: Window, fr: Période}
 prior: {en: Prior period, fr: Période précédente}
 closing_date: {en: "Stocks are read at {day}.", fr: "Les stocks sont arrêtés au {day}."}
+closings: {en: Closing dates, fr: Dates d’arrêté}
+tied:
+  en: "Groups that tie with the last one kept, and are left out of the table: {count}."
+  fr: "Groupes à égalité avec le dernier retenu, absents du tableau : {count}."
 fiscal_year: {en: Fiscal year, fr: Exercice}
 fiscal_start: {en: "Starts in {month}.", fr: "Débute en {month}."}
 stock:

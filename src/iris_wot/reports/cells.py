@@ -1,5 +1,6 @@
 """Finding one's way in `data_summary`: its cells, their values and their peers."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -17,6 +18,8 @@ class Cells:
         self.summary = summary
         self.catalog = summary.catalog
         self.steps = {step.label: step for step in summary.steps}
+        self._cells: dict[int, Cell] = {}
+        self._places: dict[bool, dict[tuple[str, str], set[int]]] = {}
         self._groups = {
             (prior, frozenset(group.keys.items())): group
             for prior, part in ((False, summary.current), (True, summary.prior))
@@ -57,14 +60,14 @@ class Cells:
         """A top N or a threshold left some groups out of the answer."""
         return len(self.summary.shown) < len(self.summary.current.groups)
 
-    def whole(self, metric: str, cell: Cell) -> bool:
-        """False for a flow over part of a step. A stock is read at a date, so it is always whole."""
-        return self.catalog.is_stock(metric) or cell.keys.get(PERIOD) not in self.summary.incomplete_steps
+    def whole(self, cell: Cell) -> bool:
+        """False for a step that the data covers only in part."""
+        return cell.keys.get(PERIOD) not in self.summary.incomplete_steps
 
     def whole_steps(self, metric: str) -> list[Cell]:
         """The steps of a trend that have a value and can be compared, in time order."""
         steps = [Cell(keys={PERIOD: label}) for label in self.steps]
-        return [cell for cell in steps if self.whole(metric, cell) and self.value(metric, cell) is not None]
+        return [cell for cell in steps if self.whole(cell) and self.value(metric, cell) is not None]
 
     def comparable(self, metric: str) -> bool:
         """The prior window can stand beside this one: for a flow, both are whole or they are equally long."""
@@ -76,11 +79,25 @@ class Cells:
         days = [(part.period.end - part.period.start).days for part in (now, before)]
         return abs(days[0] - days[1]) <= 1
 
+    def ranked(self, groups: Iterable[Group], metric: str, lowest: bool = False) -> list[tuple[Cell, Decimal]]:
+        """The groups that have a value, largest first. Ties keep their order."""
+        known = [(self.cell(group), value) for group in groups if (value := group.values.get(metric)) is not None]
+        return sorted(known, key=lambda pair: pair[1], reverse=not lowest)
 
-def ranked(groups: Iterable[Group], metric: str, lowest: bool = False) -> list[tuple[Cell, Decimal]]:
-    """The groups that have a value, largest first. Ties keep their order."""
-    known = [(Cell(keys=group.keys), value) for group in groups if (value := group.values.get(metric)) is not None]
-    return sorted(known, key=lambda pair: pair[1], reverse=not lowest)
+    def cell(self, group: Group) -> Cell:
+        """The current cell with the keys of one of the summary's groups."""
+        if id(group) not in self._cells:
+            self._cells[id(group)] = Cell(keys=group.keys)
+        return self._cells[id(group)]
+
+    def places(self, cell: Cell) -> set[int]:
+        """Where the groups that make up a cell stand in its slice. The cell must have keys."""
+        if cell.prior not in self._places:
+            index = self._places[cell.prior] = defaultdict(set)
+            for place, group in enumerate(self.slice(cell.prior).groups):
+                for key in group.keys.items():
+                    index[key].add(place)
+        return set.intersection(*(self._places[cell.prior][key] for key in cell.keys.items()))
 
 
 def before(cell: Cell) -> Cell:

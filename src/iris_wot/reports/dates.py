@@ -43,9 +43,10 @@ def during(period: Period, language: Language) -> str:
     if (period.end - period.start).days == 1:
         return f"le {name}" if language == "fr" else f"on {name}"
     if not match:
+        first, last = _ends(period, language)
         if language == "en":
-            return f"from {name}"
-        return f"du {name}" if _ragged(period) else f"d’{name}" if name[0] in "ao" else f"de {name}"
+            return f"between {first} and {last}"
+        return f"entre le {first} et le {last}" if _ragged(period) else f"entre {first} et {last}"
     if language == "en":
         return f"in {name}"
     return f"au {name}" if match["part"] else f"en {name}"

@@ -107,6 +107,8 @@ def cautions(names: Names) -> list[str]:
     if summary.incomplete_steps:
         steps = ", ".join(names.key(PERIOD, label) for label in summary.incomplete_steps)
         lines.append(say["incomplete_steps"].format(steps=steps))
+    if summary.tied:
+        lines.append(say["tied"].format(count=names.formats.count(summary.tied)))
     if summary.suppressed:
         lines.append(say["suppressed"].format(count=names.formats.count(summary.suppressed)))
     if summary.scope:
@@ -125,6 +127,9 @@ def method(query: Query, names: Names) -> list[tuple[str, str]]:
             text = capital(text) + ("." if part.complete else f" ({say['partial']}).")
             closing = " " + say["closing_date"].format(day=day_name(part.closing, language)) if part.closing else ""
             lines.append((say[heading], text + closing))
+    if summary.closings:
+        days = [day_name(summary.closings[label], language) for label in names.cells.steps if label in summary.closings]
+        lines.append((say["closings"], ", ".join(days if len(days) <= 6 else [*days[:2], "…", *days[-2:]]) + "."))
     start = names.catalog.fiscal_year_start
     lines.append((say["fiscal_year"], say["fiscal_start"].format(month=month_name(start, language))))
     for name in summary.metrics:

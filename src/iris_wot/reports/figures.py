@@ -6,7 +6,7 @@ from decimal import Decimal, localcontext
 from rapidfuzz import process
 
 from iris_wot.errors import Invalid, unknown
-from iris_wot.reports.cells import Cells, ranked
+from iris_wot.reports.cells import Cells
 from iris_wot.reports.content import Cell, Figure, Recipe
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.labels import describe
@@ -151,7 +151,7 @@ def _along(recipe: Recipe, cells: Cells) -> tuple[Group, ...]:
 
 
 def _top_share(recipe: Recipe, cells: Cells) -> Worked:
-    order = ranked(_along(recipe, cells), recipe.metric)
+    order = cells.ranked(_along(recipe, cells), recipe.metric)
     if not recipe.count or not 1 <= recipe.count <= len(order):
         raise Undefined(f"A top_share needs a `count` from 1 to {len(order)}.")
     whole = _parts(recipe.metric, {recipe.dimension or ""}, recipe.of, cells)
@@ -177,7 +177,7 @@ def _compare(recipe: Recipe, cells: Cells) -> Worked:
         raise Undefined(f"A {recipe.kind} needs `against`: the cell to compare with.")
     value, base = _read(metric, of, cells), _read(metric, against, cells)
     across_steps = of.keys.get(PERIOD) != against.keys.get(PERIOD)
-    if (across_steps and not (cells.whole(metric, of) and cells.whole(metric, against))) or (
+    if (across_steps and not (cells.whole(of) and cells.whole(against))) or (
         of.prior != against.prior and not cells.comparable(metric)
     ):
         raise Undefined("One of these periods is incomplete, so they cannot be compared. State each value alone.")
@@ -197,8 +197,7 @@ def _rows(recipe: Recipe, cells: Cells) -> tuple[int, ...]:
     sources = [cell for cell in (recipe.of, recipe.against) if cell and cell.prior == recipe.of.prior]
     if recipe.kind == "rank" or not all(cell.keys for cell in sources):
         return ()
-    groups = enumerate(cells.slice(recipe.of.prior).groups)
-    return tuple(place for place, group in groups if any(c.keys.items() <= group.keys.items() for c in sources))
+    return tuple(sorted({place for cell in sources for place in cells.places(cell)}))
 
 
 _KINDS: dict[str, Callable[[Recipe, Cells], Worked]] = {

@@ -5,7 +5,7 @@ import re
 from iris_wot.reports.cells import Cells
 from iris_wot.reports.content import Cell
 from iris_wot.reports.dates import as_at, day_name, during, period_name
-from iris_wot.reports.formats import Formats
+from iris_wot.reports.formats import NBSP, Formats
 from iris_wot.reports.nouns import Noun, listed, noun
 from iris_wot.warehouse.catalog import PERIOD, Language, Text
 
@@ -62,19 +62,23 @@ class Names:
     def entity(self, dimension: str, key: str) -> str:
         """A value of a dimension in a sentence.
 
-        A proper name stands alone in English; a code or a common word needs its dimension. French always names the
-        dimension, which gives the verb a singular subject and spares the name an article that we cannot know.
+        A proper name stands alone in English, a code needs its dimension, and a common word is quoted. French always
+        gives it a noun, so that the verb has a singular subject and the name needs no article that we cannot know.
         """
-        label, name = self.dimension(dimension), self.key(dimension, key)
-        if self.language == "fr":
-            return name if label.lower() in name.lower().split() else f"{noun(label, 'fr', 'groupe').the} {name}"
-        proper = len(key) > 2 and key != key.lower()
-        return name if proper or label.lower() in name.lower().split() else f"{label} {name}"
+        label, name, french = self.dimension(dimension), self.key(dimension, key), self.language == "fr"
+        if label.lower() in name.lower().split():
+            return name
+        if re.fullmatch(r"[a-zà-ÿ_ -]{3,}", key):
+            return f"la catégorie «{NBSP}{name}{NBSP}»" if french else f"the “{name}” category"
+        if french:
+            return noun(label, "fr", "groupe").the + (f" «{NBSP}{name}{NBSP}»" if " " in label else f" {name}")
+        return name if len(key) > 2 and key != key.lower() else f"{label} {name}"
 
     def who(self, cell: Cell) -> str:
         """The entity of a cell, without its period."""
-        first, *others = [self.entity(name, cell.keys[name]) for name in self._order(cell) if name != PERIOD] or [""]
-        return f"{first} ({', '.join(others)})" if others else first
+        first, *others = self._axes(cell) or [""]
+        who = first and self.entity(first, cell.keys[first])
+        return who + "".join(f" ({self._qualifier(name, cell.keys[name])})" for name in others)
 
     def when(self, metric: str, cell: Cell) -> str:
         """`in 1997` for a flow, `at 31 December 1997` for a stock."""
@@ -88,6 +92,8 @@ class Names:
     def date(self, metric: str, cell: Cell) -> str:
         """As `when`, for a heading."""
         if PERIOD in cell.keys:
+            if self.catalog.is_stock(metric) and (closing := self.cells.summary.closings.get(cell.keys[PERIOD])):
+                return day_name(closing, self.language)
             return self.key(PERIOD, cell.keys[PERIOD])
         part = self.cells.slice(cell.prior)
         if self.catalog.is_stock(metric) and part.closing:
@@ -96,9 +102,13 @@ class Names:
 
     def place(self, metric: str, cell: Cell) -> str:
         """`Prague (1997)`, for a label."""
-        keys = [self.key(name, cell.keys[name]) for name in self._order(cell) if name != PERIOD]
+        keys = [self.key(name, cell.keys[name]) for name in self._axes(cell)]
         whole = "ensemble" if self.language == "fr" else "overall"
         return f"{', '.join(keys) or whole} ({self.date(metric, cell)})"
 
-    def _order(self, cell: Cell) -> list[str]:
-        return [name for name in self.cells.summary.dimensions if name in cell.keys]
+    def _qualifier(self, dimension: str, key: str) -> str:
+        name = self.key(dimension, key)
+        return name if len(name) > 2 else f"{self.dimension(dimension)} {name}"
+
+    def _axes(self, cell: Cell) -> list[str]:
+        return [name for name in self.cells.summary.dimensions if name in cell.keys and name != PERIOD]

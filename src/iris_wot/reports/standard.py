@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from iris_wot.reports.author import write_report
-from iris_wot.reports.cells import TOTAL, Cells, before, ranked
+from iris_wot.reports.cells import TOTAL, Cells, before
 from iris_wot.reports.content import Cell, Recipe, ReportContent
 from iris_wot.reports.figures import Book, Undefined
 from iris_wot.warehouse.catalog import PERIOD
@@ -41,7 +41,7 @@ def _recipes(metric: str, cells: Cells) -> Iterator[tuple[int, Recipe]]:
                 yield from ((depth, recipe) for recipe in _about(metric, cell, base, cells))
             continue
         yield from ((2, Recipe(kind="top_share", metric=metric, dimension=dimension, count=n)) for n in (3, 5, 10))
-        order = [cell for cell, _ in ranked(cells.shown([dimension]) or cells.level([dimension]), metric)]
+        order = [cell for cell, _ in cells.ranked(cells.shown([dimension]) or cells.level([dimension]), metric)]
         for depth, cell in [*enumerate(order[:LEADERS], 1), *enumerate(order[:-3:-1], 2)]:
             yield from ((depth, recipe) for recipe in _about(metric, cell, before(cell), cells))
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from iris_wot.reports.author.pen import Pen, difference, value
-from iris_wot.reports.cells import ranked
 from iris_wot.reports.content import Cell, Recipe
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import Group
@@ -17,7 +16,7 @@ def state(pen: Pen, metric: str, cell: Cell, base: Cell | None = None, where: st
         return pen.say("missing", m=m)
     keys = [verb(pen, metric)]
     slots: dict[str, object] = {"m": m, "where": where, "a": value(metric, cell), "when": pen.when(metric, cell)}
-    if not pen.cells.whole(metric, cell) or (not cell.keys and _partial(pen, metric)):
+    if not pen.cells.whole(cell) or (not cell.keys and _partial(pen, metric)):
         keys.append("partial")
     if base and (gap := pen.gap(metric, cell, base)) is not None:
         keys.append("up" if gap > 0 else "down" if gap < 0 else "flat")
@@ -55,18 +54,20 @@ def movers(pen: Pen, metric: str, pairs: Sequence[tuple[Cell, Cell]], pool: Sequ
     """The largest rise and fall in `pool`. They are called the largest only if no other pair could rival them."""
     inside = {frozenset(group.keys.items()) for group in pool}
     gaps: list[tuple[Decimal, Cell, Cell]] = []
-    unpaired = False
+    # A group that came or went has no change, but a reader would take its whole value for one.
+    unpaired: list[Decimal] = []
     for cell, base in pairs:
         now, then = pen.cells.value(metric, cell), pen.cells.value(metric, base)
         if now is not None and then is not None:
             gaps.append((now - then, cell, base))
-        unpaired |= (now is None) != (then is None)
+        elif (alone := then if now is None else now) is not None and pen.catalog.metrics[metric].additive:
+            unpaired.append(alone if then is None else -alone)
     found = []
     for sign in (1, -1):
         moves = sorted((move for move in gaps if move[0] * sign > 0), key=lambda move: -abs(move[0]))
         if best := next((move for move in moves if frozenset(move[1].keys.items()) in inside), None):
-            alone = sum(abs(move[0]) >= abs(best[0]) for move in moves) == 1
-            found.append((best, alone and not unpaired and len(gaps) > 1))
+            rivals = sum(gap * sign >= abs(best[0]) for gap in (*(move[0] for move in moves), *unpaired))
+            found.append((best, rivals == 1 and len(gaps) > 1))
     found.sort(key=lambda item: -abs(item[0][0]))
     return [
         line
@@ -77,8 +78,8 @@ def movers(pen: Pen, metric: str, pairs: Sequence[tuple[Cell, Cell]], pool: Sequ
 
 def extreme(pen: Pen, metric: str, lowest: bool = False) -> Cell | None:
     """The one step that stands above, or below, all the others, if it is whole."""
-    order = ranked(pen.cells.level([PERIOD]), metric, lowest)
-    if len(order) < 3 or order[0][1] == order[1][1] or not pen.cells.whole(metric, order[0][0]):
+    order = pen.cells.ranked(pen.cells.level([PERIOD]), metric, lowest)
+    if len(order) < 3 or order[0][1] == order[1][1] or not pen.cells.whole(order[0][0]):
         return None
     return order[0][0]
 

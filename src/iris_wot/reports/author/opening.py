@@ -68,7 +68,10 @@ def _risk(pen: Pen, plan: Outline, metric: str) -> list[str]:
     if metric == plan.lead and pen.cells.cut:
         lines += standings.standing(pen, metric, field_of(pen, metric, plan.axes), plan.lowest, "none")
     # The worst group is named even when a top N leaves it out of the table.
-    return lines + standings.standing(pen, metric, Field(field.peers, field.peers, field.whole), best_is_high, "none")
+    lines += standings.standing(pen, metric, Field(field.peers, field.peers, field.whole), best_is_high, "none")
+    return lines + (
+        standings.concentration(pen, metric, plan.axes[0]) if metric == plan.lead and not plan.timed else []
+    )
 
 
 def _date(pen: Pen, plan: Outline) -> str:

@@ -65,7 +65,7 @@ def pairs_of(pen: Pen, metric: str, axes: tuple[str, ...]) -> list[tuple[Cell, C
     """Each group now and before: over the last two whole steps of a trend, else against the prior period."""
     if PERIOD not in pen.cells.summary.dimensions:
         groups = (*pen.cells.level(axes), *pen.cells.level(axes, prior=True)) if pen.cells.comparable(metric) else ()
-        cells = {tuple(group.keys[name] for name in axes): Cell(keys=group.keys) for group in groups}
+        cells = {tuple(group.keys[name] for name in axes): pen.cells.cell(group) for group in groups}
         return [(cell, before(cell)) for cell in cells.values()]
     steps = pen.cells.whole_steps(metric)
     if len(steps) < 2:

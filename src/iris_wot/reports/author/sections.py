@@ -6,7 +6,7 @@ from iris_wot.reports.author import changes, standings
 from iris_wot.reports.author.outline import Outline, field_of, pairs_of
 from iris_wot.reports.author.pen import Pen
 from iris_wot.reports.author.standings import Field
-from iris_wot.reports.cells import TOTAL, before, ranked
+from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.charts.fit import best_chart
 from iris_wot.reports.content import Section
 from iris_wot.reports.nouns import capital
@@ -67,7 +67,7 @@ def _totals(pen: Pen, plan: Outline) -> Section:
 def _breakdown(pen: Pen, plan: Outline, metric: str, axes: tuple[str, ...]) -> Section:
     field, worse = field_of(pen, metric, axes), pen.catalog.metrics[metric].worse
     lowest = plan.lowest if metric == plan.lead and (pen.cells.cut or not worse) else worse == "low"
-    order = ranked(field.pool, metric, lowest)
+    order = pen.cells.ranked(field.pool, metric, lowest)
     if worse and order:
         lines = standings.standing(pen, metric, field, lowest, "gap")
         lines += _exposure(pen, metric, field, lowest)
@@ -92,7 +92,7 @@ def _exposure(pen: Pen, risk: str, field: Field, lowest: bool) -> list[str]:
     """How much of the business the riskiest group is: a high rate on a sliver is a different matter."""
     metrics = pen.catalog.metrics
     sizes = [name for name in pen.cells.summary.metrics if metrics[name].additive and not metrics[name].worse]
-    cell = ranked(field.pool, risk, lowest)[0][0]
+    cell = pen.cells.ranked(field.pool, risk, lowest)[0][0]
     return standings.weight(pen, sizes[0], cell, field) if sizes and len(field.peers) > 1 else []
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from iris_wot.reports.author.changes import verb
 from iris_wot.reports.author.pen import Pen, difference, value
-from iris_wot.reports.cells import TOTAL, ranked
+from iris_wot.reports.cells import TOTAL
 from iris_wot.reports.content import Cell, Recipe
 from iris_wot.reports.nouns import listed, noun
 from iris_wot.warehouse.catalog import PERIOD
@@ -17,6 +17,8 @@ from iris_wot.warehouse.result import Group
 
 #: More tied groups than this are not listed by name.
 MAX_TIED = 3
+#: A smaller share adds nothing to the value beside it.
+MIN_SHARE = Decimal("0.0005")
 
 _PASSES = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 
@@ -35,13 +37,13 @@ class Field:
 
 def first(pen: Pen, metric: str, field: Field, lowest: bool = False) -> Cell | None:
     """The group in the pool that stands alone at one end of all its peers."""
-    order, own = ranked(field.peers, metric, lowest), ranked(field.pool, metric, lowest)
+    order, own = pen.cells.ranked(field.peers, metric, lowest), pen.cells.ranked(field.pool, metric, lowest)
     return own[0][0] if len(order) > 1 and own[:1] == order[:1] and order[0][1] != order[1][1] else None
 
 
 def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: Remark = "weight") -> list[str]:
     """One end of the pool, with its weight in the whole, its gap to the whole, or its lead over the next."""
-    order, own = ranked(field.peers, metric, lowest), ranked(field.pool, metric, lowest)
+    order, own = pen.cells.ranked(field.peers, metric, lowest), pen.cells.ranked(field.pool, metric, lowest)
     if not own:
         return []
     cell, number = own[0]
@@ -62,8 +64,9 @@ def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: 
         slots |= {"other": pen.names.who(other), "b": value(metric, other), "gap": difference(metric, cell, other)}
         return [pen.say("behind" if lowest else "ahead", "gap", **slots)]
     tail = [] if remark == "none" or len(order) == 1 else _beside_whole(pen, metric, cell, field, remark == "gap")
-    if key.endswith("_tied") and tail == ["with_share"]:
-        tail = []  # It would be read as their share together.
+    if key.endswith("_tied"):
+        # A share would be read as theirs together, and a gap as the one between them.
+        tail = [part for part in tail if part == "against"]
     opener = ["other_end"] if remark == "other_end" and key.startswith(end) else []
     return [pen.say(*opener, key, *tail, **slots | {"who": who})]
 
@@ -81,7 +84,7 @@ def weight(pen: Pen, metric: str, cell: Cell, field: Field) -> list[str]:
 
 
 def concentration(pen: Pen, metric: str, dimension: str, count: int | None = None) -> list[str]:
-    groups = len(ranked(pen.cells.level([dimension]), metric))
+    groups = len(pen.cells.ranked(pen.cells.level([dimension]), metric))
     count = count or (10 if groups >= 40 else 5 if groups >= 15 else 3 if groups >= 5 else 0)
     recipe = Recipe(kind="top_share", metric=metric, dimension=dimension, count=count)
     if not 1 < count < groups or pen.book.value(recipe) is None:
@@ -93,7 +96,7 @@ def concentration(pen: Pen, metric: str, dimension: str, count: int | None = Non
 def passing(pen: Pen, threshold: Threshold, dimension: str) -> list[str]:
     """How many groups pass one threshold."""
     metric, names = threshold.metric, pen.names
-    order = ranked(pen.cells.level([dimension]), metric)
+    order = pen.cells.ranked(pen.cells.level([dimension]), metric)
     count = sum(_PASSES[threshold.op](number, threshold.value) for _, number in order)
     if len(order) < 2:
         return []
@@ -134,7 +137,7 @@ def _share(metric: str, cell: Cell, field: Field) -> Recipe:
 
 
 def _beside_whole(pen: Pen, metric: str, cell: Cell, field: Field, with_gap: bool) -> list[str]:
-    if pen.book.value(_share(metric, cell, field)):
+    if (pen.book.value(_share(metric, cell, field)) or 0) >= MIN_SHARE:
         return ["with_share"]
     if pen.catalog.metrics[metric].kind != "ratio" or not pen.gap(metric, cell, field.whole):
         return []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from iris_wot.reports.cells import TOTAL, before, ranked
+from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.charts.fit import dimensions_of, groups_of
 from iris_wot.reports.content import Cell, Section
 from iris_wot.reports.names import Names
@@ -65,11 +65,10 @@ def plot(section: Section, names: Names, lowest: bool = False) -> Plot:
         for column, cell in enumerate(along):
             if frozenset(cell.keys.items()) in allowed and (value := cells.value(metric, cell)) is not None:
                 text = names.formats.short(value, names.unit(metric))
-                partial = not cells.whole(metric, cell)
+                partial = not cells.whole(cell)
                 marks.append(Mark(row, column, value, text, mark_label(names, metric, cell, text), partial))
     columns = [
-        names.key(PERIOD, step, brief=True) + "*" * (not cells.whole(metric, Cell(keys={PERIOD: step})))
-        for step in steps
+        names.key(PERIOD, step, brief=True) + "*" * (not cells.whole(Cell(keys={PERIOD: step}))) for step in steps
     ]
     if section.chart_prior:
         columns = [names.date(metric, cell) for cell in (before(TOTAL), TOTAL)]
@@ -90,12 +89,12 @@ def plot(section: Section, names: Names, lowest: bool = False) -> Plot:
 def entities(section: Section, names: Names, lowest: bool) -> list[Entity]:
     """In the order that they deserve a place: by size of change beside a prior period, else by latest value."""
     cells, metric = names.cells, section.chart_columns[0]
-    order = ranked(groups_of(section, cells), metric, lowest)
+    order = cells.ranked(groups_of(section, cells), metric, lowest)
     if section.chart_prior:
         bases = {id(cell): cells.value(metric, before(cell)) for cell, _ in order}
         order.sort(key=lambda pair: 1 if (base := bases[id(pair[0])]) is None else -abs(pair[1] - base))
     steps = {label: place for place, label in enumerate(cells.steps)}
-    order.sort(key=lambda pair: (not cells.whole(metric, pair[0]), -steps.get(pair[0].keys.get(PERIOD, ""), 0)))
+    order.sort(key=lambda pair: (not cells.whole(pair[0]), -steps.get(pair[0].keys.get(PERIOD, ""), 0)))
     axes = [name for name in dimensions_of(section, cells) if name != PERIOD]
     return list(dict.fromkeys(tuple((name, cell.keys[name]) for name in axes) for cell, _ in order))
 
