@@ -22,6 +22,7 @@ partial_note:
 highest_note: {en: "Shown: the {drawn} highest of {all}.", fr: "Sont affichées les {drawn} valeurs les plus élevées sur {all}."}
 lowest_note: {en: "Shown: the {drawn} lowest of {all}.", fr: "Sont affichées les {drawn} valeurs les plus faibles sur {all}."}
 moved_note: {en: "Shown: the {drawn} that moved most, of {all}.", fr: "Sont affichées les {drawn} plus fortes variations sur {all}."}
+by_latest_note: {en: They are ranked on the last whole period., fr: Le classement porte sur la dernière période complète.}
 latest_note: {en: "Shown: the last {drawn} rows of {all}.", fr: "Sont affichées les {drawn} dernières lignes sur {all}."}
 rest_note: {en: "The remainder ({rest}) adds up to {sum}.", fr: "Le reste ({rest}) totalise {sum}."}
 missing_note: {en: "Left out as not available: {count}.", fr: "Valeurs non disponibles, non tracées : {count}."}

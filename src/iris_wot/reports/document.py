@@ -85,7 +85,7 @@ def render(
 
 
 def _fate(note: str, query: Query, origin: Provenance) -> str:
-    if note in getattr(query, "notes_applied", ()):
+    if note in query.notes_applied:
         return "note_applied"
     return "note_unapplied" if origin.authors.get("report_content", RULES) == RULES else "note_given"
 

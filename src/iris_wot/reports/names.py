@@ -11,11 +11,12 @@ from iris_wot.warehouse.catalog import PERIOD, Language, Text
 
 _PERIOD = Text(en="period", fr="période")
 _PERIODS = Text(en="periods", fr="périodes")
+#: By the form of a step's label.
 _GRAINS = {
-    12: Text(en="year", fr="année"),
-    6: Text(en="half-year", fr="semestre"),
-    3: Text(en="quarter", fr="trimestre"),
-    1: Text(en="month", fr="mois"),
+    r"(FY)?\d{4}": Text(en="year", fr="année"),
+    r"\w+-H\d": Text(en="half-year", fr="semestre"),
+    r"\w+-Q\d": Text(en="quarter", fr="trimestre"),
+    r"\d{4}-\d\d": Text(en="month", fr="mois"),
 }
 
 
@@ -34,10 +35,8 @@ class Names:
     def dimension(self, name: str) -> str:
         if name != PERIOD:
             return self.catalog.dimensions[name].label.to(self.language)
-        steps = self.cells.steps.values()
-        months = {(s.end.year - s.start.year) * 12 + s.end.month - s.start.month for s in steps}
-        regular = len(months) == 1 and not any(".." in step.label for step in steps)
-        return (_GRAINS.get(months.pop(), _PERIOD) if regular else _PERIOD).to(self.language)
+        fits = (word for form, word in _GRAINS.items() if all(re.fullmatch(form, label) for label in self.cells.steps))
+        return next(fits, _PERIOD).to(self.language)
 
     def plural(self, name: str) -> str:
         plural = _PERIODS if name == PERIOD else self.catalog.dimensions[name].plural

@@ -20,7 +20,7 @@ def said(case):
         ("five", "came to €1,000 in 2025, up 1.0% from €990 in 2024"),
         ("five", "The three largest branches accounted for 92.0%"),
         ("five", "South had the highest loss rate, at 10.0%, against 4.20% overall, a gap of 5.80 percentage points"),
-        ("five", "South fell by €80"),
+        ("five", "South had the largest decrease in amount lent, down €80 from €380 in 2024"),
         ("ties", "North and South shared the highest amount lent, at €50 each"),
         ("near tie", "€412.51m against €412.49m"),
         ("from zero", "up €9 from €0"),

@@ -5,7 +5,9 @@ from decimal import Decimal
 
 from iris_wot.reports.author.pen import Pen, difference, value
 from iris_wot.reports.content import Cell, Recipe
+from iris_wot.reports.nouns import listed
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.periods import add_months
 from iris_wot.warehouse.result import Group
 
 
@@ -85,10 +87,19 @@ def extreme(pen: Pen, metric: str, lowest: bool = False) -> Cell | None:
 
 
 def turning_point(pen: Pen, metric: str, lowest: bool = False) -> list[str]:
-    if not (cell := extreme(pen, metric, lowest)):
+    """The peak or the trough. One that is reached twice is given with both dates."""
+    order = pen.cells.ranked(pen.cells.level([PERIOD]), metric, lowest)
+    tied = [cell for cell, number in order if number == order[0][1]]
+    if len(order) < 3 or len(tied) > 2 or not all(map(pen.cells.whole, tied)):
         return []
-    m, when = pen.names.metric(metric), pen.when(metric, cell)
-    return [pen.say("trough" if lowest else "peak", m=m, when=when, a=value(metric, cell))]
+    when = " " + listed([pen.names.when(metric, cell) for cell in tied], pen.names.language)
+    return [pen.say("trough" if lowest else "peak", m=pen.names.metric(metric), when=when, a=value(metric, tied[0]))]
+
+
+def year_before(pen: Pen, cell: Cell) -> Cell | None:
+    """The same step a year earlier, which no season distorts."""
+    start = add_months(pen.cells.steps[cell.keys[PERIOD]].start, -12)
+    return next((Cell(keys={PERIOD: label}) for label, step in pen.cells.steps.items() if step.start == start), None)
 
 
 def latest(pen: Pen, metric: str, where: str = "") -> list[str]:

@@ -47,12 +47,18 @@ def _headline(pen: Pen, plan: Outline, metric: str) -> list[str]:
     if not plan.timed:
         return [changes.state(pen, metric, TOTAL, before(TOTAL), where, overall=bool(plan.axes) and not where)]
     lines = changes.latest(pen, metric, where)
+    if metric == plan.lead and pen.query.grain and len(pen.cells.steps) > 1 and changes.verb(pen, metric) == "flow":
+        lines.append(changes.state(pen, metric, TOTAL, overall=True))
     return lines or [changes.state(pen, metric, TOTAL, where=where)]
 
 
 def _leaders(pen: Pen, plan: Outline) -> list[str]:
     rank = pen.query.rank
     axes = plan.axes if pen.cells.cut or plan.timed else plan.axes[:1]
+    if plan.timed and pen.cells.cut:
+        # The cut was made over all periods at once.
+        peers, kept = (groups((*axes, PERIOD)) for groups in (pen.cells.level, pen.cells.shown))
+        return standings.standing(pen, plan.lead, Field(peers, kept), plan.lowest, "none")
     lines = standings.standing(pen, plan.lead, field_of(pen, plan.lead, axes), plan.lowest)
     if len(axes) == 1 and not plan.timed and not plan.lowest:
         lines += standings.concentration(pen, plan.lead, axes[0], rank.count if rank else None)

@@ -8,6 +8,7 @@ from iris_wot.reports.author.pen import Pen
 from iris_wot.reports.author.standings import Field
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.charts.fit import best_chart
+from iris_wot.reports.charts.marks import MAX_BARS
 from iris_wot.reports.content import Section
 from iris_wot.reports.nouns import capital
 from iris_wot.warehouse.catalog import PERIOD
@@ -24,7 +25,7 @@ def _candidates(pen: Pen, plan: Outline) -> Iterator[Section]:
     if plan.timed:
         for metric in plan.metrics:
             yield _trend(pen, metric)
-            if plan.axes and (metric == plan.lead or metric in plan.risks):
+            if plan.axes and (metric in plan.asked or len(field_of(pen, metric, plan.axes).peers) <= MAX_BARS):
                 yield _over_time(pen, plan, metric)
     elif plan.axes:
         # A cut applies to the full breakdown, so that is the one which answers the question.
@@ -109,7 +110,10 @@ def _trend(pen: Pen, metric: str) -> Section:
         # The ends of the series have just been given.
         if changes.extreme(pen, metric, lowest) not in (steps[:1] + steps[-1:] if lines else []):
             lines += changes.turning_point(pen, metric, lowest)
-    if len(steps) > 2 and pen.names.unit(metric) != "percent":
+    earlier = changes.year_before(pen, steps[-1]) if steps else None
+    if earlier in steps[1:-2] and earlier:
+        lines += changes.moved(pen, metric, steps[-1], earlier)
+    elif len(steps) > 2 and pen.names.unit(metric) != "percent":
         lines += changes.moved(pen, metric, steps[-1], steps[-2])
     title = m.bare + pen.names.by((PERIOD,))
     if peak := changes.extreme(pen, metric):

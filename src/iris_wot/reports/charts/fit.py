@@ -55,11 +55,7 @@ def objection(kind: ChartType, section: Section, cells: Cells) -> str | None:
     if kind == "bar":
         return "there are too many steps for bars side by side" if len(dimensions) > 1 and len(steps) > 3 else None
     if kind == "line":
-        if (
-            PERIOD not in dimensions
-            or len(steps) < 2
-            or len(groups) < len(cells.level(dimensions)) * (len(dimensions) == 1)
-        ):
+        if PERIOD not in dimensions or len(steps) < 2 or len(groups) < len(cells.level(dimensions)):
             return "a line needs an unbroken breakdown by period"
         return None
     if len(dimensions) != 1 or PERIOD in dimensions or section.chart_prior:

@@ -116,6 +116,8 @@ def left_out(section: Section, names: Names, everyone: Sequence[Entity], drawn: 
     if rest := everyone[drawn:]:
         key = "moved_note" if section.chart_prior else "lowest_note" if lowest else "highest_note"
         notes.append(say[key].format(drawn=count(drawn), all=count(len(everyone))))
+        if PERIOD in dimensions:
+            notes.append(say["by_latest_note"])
         if cells.catalog.metrics[metric].additive and PERIOD not in dimensions and not section.chart_prior:
             total = sum((cells.value(metric, Cell(keys=dict(entity))) or Decimal(0) for entity in rest), Decimal(0))
             notes.append(

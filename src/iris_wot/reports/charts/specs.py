@@ -116,8 +116,8 @@ def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: i
         column = {"type": "bar", "orient": "vertical", "size": round(min(64, pitch * 0.66), 1)}
         layers = [_layer(rows, column, y2={"datum": 0}, **drawn)]
     if len(plot.rows) == 1:
-        roomy = pitch >= _room([mark.text for mark in plot.marks])
-        told = range(len(rows)) if roomy else [values.index(max(values))]
+        roomy = count <= 13 and pitch >= _room([mark.text for mark in plot.marks])
+        told = range(len(rows)) if roomy else {values.index(max(values)), values.index(min(values))}
         dips = {i for i in told if (_dips(values, i) and values[i] > ticks[0] if as_line else values[i] < 0)}
         for offset, chosen in ((-13, set(told) - dips), (14, dips)):
             layers.append(_text([rows[i] for i in sorted(chosen)], {"dy": offset}, x=x, y=y))
