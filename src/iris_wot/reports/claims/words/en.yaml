@@ -1,0 +1,280 @@
+# Each key is the terms that its phrases stand for, as `kind` or `kind:value`. See docs/claims.md.
+# `word*` takes its regular endings, and `(a|b)` offers a choice.
+
+# Small words
+the: the, this, these, those, that, their own, same
+a: a, an
+of: of
+from: from
+since: since
+until: until, till, through, thru, up to
+to: to
+by: by
+in: in, during, within, across, throughout, into, inside, as (of|at), in terms of, measured by, when it comes to, regarding, as for, as regards, towards
+among: among, amongst, one of, part of
+at: at
+"on": on, upon
+for: for, worth, as
+with: with, including, holding, having
+between: between
+and: and, &, as well as, along with, alongside, plus, together with
+or: or, nor, i e, that is, ie, equivalent to, equal to, which is
+own: "'s"
+it: it, its, they, their, them, there, theirs, itself, themselves
+link: but, although, though, even though, yet, despite, in spite of, which, who, whose, where, when, so, thus, hence, however, nevertheless, nonetheless, even so, even as, of which, leaving, making it, putting it, placing it, giving
+link:after: after, having first
+link:then: then, and then, before, only to, subsequently, thereafter, afterwards, later
+break: while, whilst, whereas, meanwhile, by contrast, in contrast, conversely, on the other hand, at the other (end|extreme), at the other end of the (scale|table|ranking|spectrum)
+followed: followed by, followed closely by, closely followed by, then come*, next come*, trailed by
+next: follow*, (come|comes|came|is|are|was|ranks) next, next in line
+link rank:high: led by, headed by, topped by
+than: than
+versus: versus, vs, against, as against, (compared|by comparison|in comparison) (with|to), relative to, as opposed to, when compared (with|to)
+respectively: respectively, in that order, in turn
+together: together, combined, jointly, collectively, between them, taken together, put together, pooled, cumulatively, either
+both: both, alike
+only: only, sole, solely, alone, just, on its own, by itself
+except: except, except for, excluding, outside, outside of, apart from, aside from, other than, besides, barring, but for, with the exception of, leaving aside, save for
+other: other, others, remaining, rest, remainder, elsewhere, peers, rivals, else
+per: per
+ratio: for (every|each), for every one
+
+# Negation and quantifiers
+not never: never, at no (point|time)
+not: not, (did|does|do|is|was|were|are|has|have|had)n't, cannot, fail* to, (has|have) yet to, neither
+none: no, none, not one, not a single, not any, nowhere, nobody, without, without any, without a single, free (of|from), no single
+zero: nothing, nil
+each: each, every, every single, apiece, individually, every one, without exception
+each:steady: steadily, continuously, consistently, always, uninterruptedly, without interruption, year after year, month after month, quarter after quarter, at every step
+all: all
+any: any, anywhere, any one, any single, anyone, ever
+most: most of, the majority of, a majority of, the bulk of, the lion's share of
+
+# Numbers
+hedge:about: about, around, roughly, approximately, approx, some, circa, close to, near, in the region of, on the order of, an estimated, broadly, "~", ≈, or so
+hedge:nearly: nearly, almost, virtually, practically, not quite, approaching
+hedge:just_under: (just|slightly|a little|a shade|marginally|narrowly|a touch|a bit) (under|below|less than|fewer than), just (short|shy) of, shy of
+hedge:just_over: (just|slightly|a little|a shade|marginally|narrowly|a touch|a bit) (over|above|more than), barely (over|above|more than)
+hedge:>=: at least, no (less|fewer) than, not (less|fewer) than, a minimum of, upwards of, ≥
+hedge:<=: at most, no (more|higher) than, not more than, a maximum of, ≤
+hedge:>: in excess of, north of, well over, ">", comfortably over
+hedge:<: under, well under, south of, "<"
+hedge:=: exactly, precisely, fully, a mere, merely, barely, a full, a whopping
+after:>=: or (more|above|higher|over), and (above|over)
+after:<=: or (less|fewer|below|lower|under)
+over: over
+scale:3: thousand, thousands, k
+scale:6: million, millions, m, mn, mln, mm
+scale:9: billion, billions, bn, b, bln
+scale:12: trillion, trillions, tn, trn, t
+hundred: hundred
+percent: "%, percent, per cent, pct"
+points:2: (percentage|percent) (point|points), point, points, pp, ppt, pts, pt, p p
+points:4: basis (point|points), bp, bps
+times: times, x, ×, fold
+multiple:2: twice, double, twofold
+multiple:3: triple, treble, thrice, threefold
+multiple:4: quadruple, fourfold
+multiple:5: fivefold
+multiple:10: tenfold
+multiple:2 move:by: doubled, doubles, doubling
+multiple:3 move:by: tripled, triples, tripling, trebled
+multiple:4 move:by: quadrupled, quadruples, quadrupling
+multiple:0.5 move:by: halved, halves, halving
+move:times: multiplied, multiplies, by a factor of
+fraction:2: half
+fraction:3: thirds
+fraction:5: fifths
+fraction:10: tenths
+suffix: st, nd, rd, th
+numbered: (ranks|ranked|rank|is|at) (number|no), "#"
+currency:USD/CAD/AUD/NZD/SGD/HKD: $, dollar, dollars
+currency:USD: us $, us dollar, us dollars, u s dollars
+currency:CAD: c $, ca $, canadian dollars
+currency:AUD: au $, australian dollars
+currency:EUR: €, euro, euros
+currency:GBP: £, pound, pounds, sterling, pounds sterling
+currency:JPY/CNY: ¥, yen, yuan
+currency:CZK: kč, koruna, korunas, koruny, korun, czech (koruna|korunas|crowns)
+currency:CZK/SEK/NOK/DKK: crowns
+currency:CHF: francs, swiss francs
+currency:INR: ₹, rupees
+
+# Time
+mark:quarter: q
+mark:half: h
+mark:fiscal: fy, fiscal, fiscal year, financial year
+step:year: year, years, vintage, vintages, cohort, cohorts, calendar year
+step:quarter: quarter, quarters
+step:month: month, months
+step:half: half year, half years, semester
+step:any: period, periods, snapshot, snapshots, survey, surveys, date, dates, reading, readings
+yearly:year: annual, annually, yearly, a year, per annum
+yearly:quarter: quarterly
+yearly:month: monthly, a month
+before:12: (previous|prior|preceding) year, (a|one|the) year (earlier|before|ago|previously), year (on|over|to) year, yoy, y / y, (same|corresponding) (period|quarter|month) (a year earlier|last year|of the previous year)
+before:3: (previous|prior|preceding) quarter, (a|one|the) quarter (earlier|before|ago), quarter (on|over) quarter, qoq
+before:1: (previous|prior|preceding) month, (a|one|the) month (earlier|before|ago), month (on|over) month
+before:6: (previous|prior|preceding) half year
+before:0: (previous|prior|preceding|earlier|comparison) (period|snapshot|survey|date|one), period before, previously
+later: (following|next) (year|quarter|month|period), (a|one) (year|quarter|month) later, year after
+edge:last: latest, most recent, final, closing, current
+edge:first: opening, earliest, initial, starting
+edge:last step:any: now, today, currently, at present, end of the (period|series)
+edge:first step:any: (start|beginning) of the (period|series), outset, initially
+window: (entire|whole|full) (period|series|history|span|window), over time, to date, on record, all time, so far, (period|years) (under review|covered|shown|observed), of the series, in the series, (over|across|during|for) the (period|window), since inception, in history
+close: end, close, year end, end of the year, mid, quarter end, month end
+
+partial: (incomplete|partial) (period|year|quarter|month), incomplete
+missing: could not be computed, (is|are|was) not available
+selection: selected, a selection of
+
+# Order
+joint: joint, shared, sharing, (tie|ties|tied) for
+rank:high: highest, top, greatest, maximum, max, leading, leader, leaders, dominant, foremost, main, principal, primary, chief, top ranked, highest ranked, number one, pole position, in the lead, in front, on top, at the top, tops the, topped the, heads the, headed the, head of the, dominate*, leads the (way|pack|field), led the (way|pack|field), unmatched, predominant, predominate*, most (active|important|significant)
+rank:high size: largest, biggest, heaviest, single (largest|biggest)
+rank:high many: most
+rank:high many facet:count: most (numerous|common|popular|frequent|widespread|frequently|commonly|widely|often), commonest, busiest
+rank:high timed: peak*, high water mark, high point, record (high|level), all time high, a high of, a record, zenith, apex, topped out, crested
+rank:high fast: fastest, quickest, steepest, sharpest
+rank:low: lowest, bottom, minimum, min, (bring|brings|brought|bringing) up the rear, at the (bottom|foot), laggard, tail end, least (active|important)
+rank:last: last
+rank:low size: smallest, lightest, tiniest, thinnest, slimmest, most modest
+rank:low many: least
+rank:low many facet:count: fewest, rarest, scarcest, quietest, least (numerous|common|popular|frequent|widespread|frequently|commonly|often)
+rank:low timed: trough*, low point, record low, all time low, a low of, nadir, bottomed, bottomed out, bottoms out
+rank:low fast: slowest
+rank:good: best, strongest, best performing, healthiest, top performing
+rank:bad: worst, weakest, poorest, worst performing
+rank:bad risk: riskiest, most (risky|at risk|troubled)
+rank:good risk: safest, soundest, cleanest, least risky
+place:2: runner up
+place:-2: second (to|from) last, second last, next to last, penultimate, last but one, second from (bottom|the bottom)
+place:2 compare:low: second only to
+top:3: podium, top trio, leading trio
+top:2: leading (pair|duo), top pair
+extent:high: longest
+extent:low: shortest
+compare:high: higher, greater, above, ahead, ahead of, exceed*, surpass*, outstrip*, outpace*, outweigh*, outrank*, beat*, beaten, overtake*, overtook, overtaken, eclipse*, in front of, tops, topped, topping, edge* out, beyond, past, outdo, outdoes, outdid, pass*, cross*, clear*, breach*, broke through, extra, additional
+compare:high size: larger, bigger, heavier
+compare:high many: more
+compare:high many facet:count: outnumber*, more (numerous|common|popular|frequent|widespread)
+compare:low: lower, below, behind, beneath, short of, (fall|falls|fell|falling) (short of|below|behind), short
+compare:low size: smaller, lighter
+compare:low many: less
+compare:low many facet:count: fewer, rarer, less (numerous|common|popular|frequent|widespread)
+compare:good: better, stronger, outperform*, healthier
+compare:bad: worse, weaker, underperform*, poorer
+compare:bad risk: riskier
+compare:good risk: safer
+compare:same: tie, ties, tied, level with, on a par, on par, identical, equal, equally, the same, match*, neck and neck
+lead:high: lead, leads, led
+lead:low: trail*, lag*, (lag|lags|lagged|trail|trails|trailed) behind
+as: as (much|large|high|big|great), the size of, the level of
+as many facet:count: as (many|numerous|common)
+regain: regain*, (recover|recovers|recovered|return|returns|returned|back) to (its|their|the)
+quality:high: high, large, big, heavy, strong, elevated, substantial, sizeable, significant, solid, robust, healthy, hefty, major, impressive, huge, exposed
+quality:low: low, small, weak, modest, minor, marginal, tiny, limited, niche, thin
+much: far, well, much, sharply, sharp, steep, steeply, strongly, significantly, substantially, markedly, considerably, dramatically, comfortably, by far, by a wide margin, by some distance, clearly, easily, a long way, way
+little: slightly, slight, marginally, narrowly, modestly, a little, a shade, somewhat, fractionally, closely
+gap: gap, difference, spread, differential, margin, distance, separate*, differ*, apart, shortfall
+range: range*, vary, varies, varied, varying, span*, stretch*
+
+# Change
+move:high: rise, rises, rose, risen, rising, increase*, grow, grows, grew, grown, growing, growth, up, climb*, gain*, expand*, expansion, add, adds, added, adding, uptick, upturn, upswing, uplift, upward, upwards, pick* up, rebound*, recover*, recovery, swell*, lift*, raise*, boost*, (go|goes|went|gone|move|moves|moved|stepped|trended) up, bounced back, strengthen*, put on
+move:high much: jump*, surge*, soar*, leap*, leapt, spike*, skyrocket*, boom*, shot up, balloon*, explode*
+move:high little: (edge|edges|edged|inched|ticked|crept|nudged) (up|higher)
+move:low: fall, falls, fell, fallen, falling, decrease*, decline*, drop, drops, dropped, dropping, down, shrink, shrinks, shrank, shrunk, shrinking, shrinkage, contracted, contraction, contracting, reduce*, reduction, lose, loses, lost, losing, shed, sheds, shedding, retreat*, recede*, slid, slide, slides, sliding, slip, slips, slipped, slipping, downturn, downward, downwards, (fall|falls|fell|falling|dropped|slipped|eased|pulled|came) back, pullback, (go|goes|went|gone|move|moves|moved|came|trended) down, cut, cuts, erode*, weaken*, sank, gave (back|up), outflow, ease*, dip, dips, dipped, dipping, lowers, lowered
+move:low much: plunge*, plummet*, collapse*, tumble*, slump*, crash*, crater*
+move:low little: (edge|edges|edged|inched|ticked|drifted) (down|lower)
+move:good: improve*, improvement
+move:bad: worsen*, deteriorate*, deterioration
+move:any: change*, move*, movement, variation, shift*, swing, swung, going, went, switch*
+move:same: unchanged, no change
+move:flat: flat, stable, steady, (broadly|virtually|almost|essentially|practically|roughly) (unchanged|flat|stable), little changed, stagnate*, held steady
+
+# What is measured
+share: share, shares, weight, proportion, percentage, portion, slice, market share, fraction, contribution, stake
+portion: account* for, represent*, (make|makes|made|making) up, constitute*, contribute*, concentrate*, comprise*, capture*, claim*, absorb*, weigh*
+reach: reach*, attain*, hit, hits, hitting, (get|gets|got) to, achieve*
+total: total, totals, overall, in total, in all, altogether, aggregate, in aggregate, grand total, all told, as a whole, whole, entire, everything, global, consolidated, the sum, sum, cumulative, in its entirety, regardless of, irrespective of, across the board, whatever the
+total:wide: (the bank|bank) wide, portfolio wide, network wide, group wide, system wide, national, nationally, nationwide, worldwide, countrywide, the nation, the (country|nation)'s, in the country, across the country, the us, the united states, u s
+sums: totalled, totaled, totalling, totaling, a total of, (add|adds|added|adding) up to, (sum|sums|summed) to, a combined
+house: the bank, the institution, the lender, we, our, the network, the group, world bank
+book: portfolio, portfolios, book, books, loan (book|books|portfolio|portfolios), mix, base, programme, program, business volume
+average: average, averages, averaged, averaging, mean, on average, avg, typical, typically, weighted average
+average thing:loan: per (loan|contract|credit), ticket, tickets, ticket size, loan (size|sizes)
+facet:count: number, numbers, numbered, numbering, count, counts, counted, unit, units, tally, headcount
+facet:money: amount, amounts, value, values, money, funds, sums, by value, monetary, cash
+facet:level: balance, balances, volume, volumes, size
+facet:percent: rate, rates, ratio, ratios, incidence, frequency
+topic:lend: lend, lends, lent, lending, lender, lenders, loaned, disburse*, disbursement*, disbursal*, advance*, (pay|pays|paid|paying) out, payout*, grant*, originate*, origination*, drew, draw, draws, drawn, drawdown*, drew down, drawn down, borrowed, borrowing, borrowings, extend*, production, financed, financing, funded, new (loans|lending|business|credit), underwrote, underwritten, took out, taken out
+topic:owe: owe*, outstanding, due, debt, debts, exposure, exposures, indebted, indebtedness, (still|left|yet) to (repay|be repaid), to repay, unpaid, receivable*, on the hook, obligations
+topic:owe group: debtor, debtors
+topic:undrawn: undisbursed, undrawn, (yet|still|left|remaining) to be (disbursed|drawn), unused
+topic:deposit: deposit*, on deposit, depositor*
+topic:default: default*, in default, delinquent, delinquency, (go|goes|went|gone|turned) (bad|sour), soured, bad (loans|debt|debts), (go|goes|went|gone|fell) into default
+topic:npl: npl, npls, non performing, nonperforming, impaired
+topic:late: past due, overdue, arrears
+topic:provision: provision*, allowance*, ecl, expected credit (loss|losses)
+topic:writeoff: write (off|offs), (written|wrote) off, writeoff*, charge (off|offs)
+topic:interest: interest, yield, yields
+topic:issue: issue*, issuance, issuances, (hand|hands|handed|give|gives|gave|given) out, distributed, in circulation
+topic:open: opened, openings, opens
+topic:repay: repaid, repayment*
+risk: risk, risks, credit (risk|quality), asset quality
+thing:loan: loan, loans, credit, credits, contract, contracts, facility, facilities, deal, deals, operation, operations
+thing:card: card, cards
+thing:account: account, accounts
+thing:transaction: transaction*, payment*
+thing:branch: branch, branches, office, offices, outlet, outlets
+thing:bank: bank, banks, institution, institutions
+thing:customer: customer*, client*, people, cardholder*, holder*
+thing:customer group: borrower*
+group: market, markets, product, products, category, categories, group, groups, type, types, contributor*, player*, performer*, area, areas, bucket*, band, bands, tier, tiers, class, classes, name, names, recipient*, ones, territory, territories, jurisdiction*, line, lines, entry, entries
+
+# Causes and forecasts, which no rows can show
+cause: >-
+  because, because of, owing to, thanks to, caused, causes, causing, driven by, drove, drives, driving, as a result, result* (from|in),
+  on the back of, fuelled by, fueled by, reflect*, explain*, stem* from, triggered, prompted, spurred, boosted by, helped by,
+  in response to, therefore, consequently, due to (a|an|higher|lower|strong|stronger|weak|weaker|poor|rising|falling|increased),
+  will, likely, expected, forecast*, projected, suggest*
+
+# Words that assert nothing of their own
+verb: >-
+  is, are, was, were, be, been, being, has, have, had, do, does, did, stand, stands, stood, standing, sit, sits, sat,
+  sitting, lie, lies, lay, lying, come, comes, came, coming, (come|comes|came|coming) (in|out), hold, holds, held,
+  carry, carries, carried, carrying, record*, report*, post*, register*, log, logs, logged, booked, see, sees, saw,
+  seen, make, makes, made, making, take, takes, took, taken, taking, (take|takes|took) up, get, gets, got, receive*,
+  generate*, produce*, deliver*, bring, brings, brought, (work|works|worked) out, amounted, amounting, (amount|amounts) to,
+  equals, equalled, equaled, equate*, correspond*, remain, remains, remained, stay*, finish*, ended, ends, ending, closed,
+  closes, start*, began, begin, begins, ranks, ranked, placed, occupy, occupies, occupied, occupying, belong*, go, goes, gone,
+  (go|goes|went|gone) (out|to), (go|goes|went|gone) out of the door, flow*, write, writes, wrote, written, writing, signed,
+  boast*, host*, house*, home to, command*, attract*, gather*, collect*, manage*, run, runs, ran, running, turn* in, mark*,
+  cover*, located, based, found, situated, lodged, parked, kept, keep, keeps, bunched, clustered, grouped, valued, put, puts,
+  provide*, supply, supplies, supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*, settle*,
+  land*, emerge*, prove*, appear*, stand* out, stood out, repayable, lasting, attributable, attributed, allocated, directed,
+  approved, arranged, committed, observed, noted, measured, occur, occurs, occurred, happened, become, becomes, became,
+  (is|are|was|were) made up of, consist* of, composed of, form*, bear, bears, bore, retain*, maintain*, sent, sold, obtain*,
+  operate*, contain*, include, includes, included, clock* (in|up), (weigh|weighs|weighed) in, (chalked|racked|notched) up,
+  (fall|falls|fell) (within|between), built up, accumulate*, amass*, pay, pays, paid, set, earn*, tied up, channelled, offer*
+noun: >-
+  figure, figures, level, levels, place, position, spot, rank, ranking, rankings, league table, list, field, pack, activity,
+  performance, result, results, outcome, mark, threshold, bar, term, terms, maturity, maturities, tenor, tenors, basis,
+  measure, metric, stock, side, case, one's, footprint, presence, franchise, pool, source, destination, part, pace, momentum,
+  concentration, picture, trend, pattern, scale, sheet, hand, door, time, course, range of products, in the range, choice
+filler: >-
+  also, too, still, again, back, already, even, indeed, notably, in particular, in fact, of course, for its part,
+  for their part, moreover, furthermore, in addition, additionally, finally, likewise, similarly, actually, simply,
+  here, such, single, own, respective, relatively, comparatively, quite, rather, very, for (example|instance), namely,
+  on this measure, at that (point|time), depending on, according to, shown, listed, concerned, considered, in question, net,
+  unsurprisingly, interestingly, importantly, crucially, effectively, firmly, directly, respectable, different, separate,
+  distinct, individual, available, taking, looking at, turning to, all in, ultimately, eventually, out
+meta: >-
+  this report, the report, report's, analysis, table, tables, chart, charts, graph, section, sections, summary, overview,
+  breakdown, broken down, distribution, split, detail, details, detailed, data, dataset, method, methodology, note, notes,
+  appendix, committee, management, board, reader, readers, review*, present*, show, shows, showed, showing, describe*,
+  summarise*, summarize*, illustrate*, compares, comparison, examine*, prepare*, recommend*, recommendation*, should, please,
+  thank, thanks, thank you, hello, you, your, i, question, questions, attention, monitor*, watch*, warrant*, deserve*, merit*,
+  further, following, see below, see above, (table|chart|section) (below|above), executive, key, findings, conclusion,
+  introduction, context, evolution, profile, outlook, headline, view, snapshot of, glance, let, us, look*, information

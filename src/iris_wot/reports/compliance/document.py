@@ -1,0 +1,218 @@
+"""The final HTML is what a reader gets, so it is checked by itself: its words, its numbers and what it discloses."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from babel.dates import format_date
+from babel.numbers import get_currency_symbol
+from lxml import etree, html
+
+from iris_wot.reports.claims.language import Key, Subject, Unverifiable
+from iris_wot.reports.compliance import rules
+from iris_wot.reports.compliance.rules import Papers, quote
+from iris_wot.reports.content import Finding
+from iris_wot.warehouse.catalog import PERIOD
+
+PLACE = "report_html"
+
+_ACTIVE = {"script", "iframe", "frame", "object", "embed", "link", "base", "form", "foreignobject", "set", "animate"}
+_ADDRESSES = {"href", "xlink:href", "src", "srcset", "action", "formaction", "poster", "data", "background", "ping"}
+_OUTSIDE_STYLE = re.compile(r"@import|url\((?!\s*[\"']?#)|image-set\(", re.IGNORECASE)
+_WRITTEN = re.compile(
+    r"(?P<sign>[-−+]?)(?P<before>[^0-9]*)(?P<digits>[0-9][0-9.,]*)(?P<scale>tn|bn|Md|m|M(?![A-Z]{2}$)|)(?P<after>.*)"
+)
+_POWERS = {"": 0, "m": 6, "M": 6, "bn": 9, "Md": 9, "tn": 12}
+_REDRAW = "Render the document again from report_content and the data."
+
+
+def document(papers: Papers) -> Iterator[Finding]:
+    try:
+        page = html.document_fromstring(papers.html.encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
+    except (etree.ParserError, UnicodeError):
+        yield rules.RENDERING.finding(PLACE, "It is not an HTML document.", _REDRAW)
+        return
+    if issue := next(_active(page), None):
+        yield rules.INERT.finding(PLACE, issue, "Remove it. A report must read the same offline, and forever.")
+    for check in (_prose, _table, _marks, _figures):
+        if issue := next(check(papers, page), None):
+            yield rules.RENDERING.finding(PLACE, issue, _REDRAW)
+    for gap in _undisclosed(papers, page):
+        yield rules.DISCLOSURE.finding(PLACE, f"The document does not state {gap}.", "Restore it in the template.")
+
+
+def _active(page: Any) -> Iterator[str]:
+    for element in page.iter(etree.Element):
+        if element.tag.lower() in _ACTIVE or element.get("http-equiv", "").lower() == "refresh":
+            yield f"It holds a <{element.tag}> element."
+        if element.tag == "style" and _OUTSIDE_STYLE.search(element.text or ""):
+            yield "Its style refers to an outside address."
+        for name, value in element.attrib.items():
+            if name.startswith("on"):
+                yield f"It holds a script, in {name}."
+            styled = name in ("style", "fill", "stroke", "filter", "mask", "clip-path") and _OUTSIDE_STYLE.search(value)
+            if styled or (name in _ADDRESSES and not value.startswith("#")):
+                yield f"It refers to {quote(value)}."
+
+
+def _text(element: Any) -> str:
+    return " ".join(element.text_content().split())
+
+
+def _prose(papers: Papers, page: Any) -> Iterator[str]:
+    shown = [(element.get("data-place"), _text(element)) for element in page.xpath("//*[@data-place]")]
+    checked = {place: " ".join(text.split()) for place, text in papers.prose.items()}
+    for place, text in shown:
+        if checked.get(place) != text:
+            yield f"Its {place} reads {quote(text)}, which is not the text that was checked."
+    for place in checked.keys() - {place for place, _ in shown}:
+        if checked[place]:
+            yield f"It leaves out {place}."
+    for link in page.xpath("//*[@data-figure]"):
+        if _text(link) != f"[{link.get('data-figure')}]":
+            yield f"The citation {_text(link)} leads to {link.get('data-figure')}."
+
+
+def _table(papers: Papers, page: Any) -> Iterator[str]:
+    summary, rows = papers.summary, papers.result.rows
+    columns = [name for name in papers.result.columns if name in (*summary.dimensions, *summary.metrics)]
+    cells = page.xpath("//*[@data-row]")
+    shown = {(cell.get("data-row"), cell.get("data-column")): _text(cell) for cell in cells}
+    if len(cells) != len(shown) or set(shown) != {(str(at), name) for at in range(len(rows)) for name in columns}:
+        yield "Its data table does not have the rows and columns of data_result."
+        return
+    for (at, name), text in shown.items():
+        value = rows[int(at)].get(name)
+        if name in summary.metrics:
+            right = _shows(papers, text, None if value is None else Fraction(Decimal(value)), name)
+        elif name == PERIOD:
+            right = _names_step(papers, text, str(value))
+        else:
+            key = " ".join(str(value).split())
+            right = (
+                value is None
+                or text == key
+                or text.startswith(f"{key} (")
+                or (key[:1].isdigit() and text.split()[0] == key)
+            )
+        if not right:
+            yield f"Row {int(at) + 1} of its data table shows {quote(text)} for {name}, and the data has {value}."
+    for cell in page.xpath("//*[@data-total]"):
+        if not _shows(papers, _text(cell), _value(papers, cell.get("data-total"), Subject()), cell.get("data-total")):
+            yield f"Its total of {cell.get('data-total')} reads {quote(_text(cell))}, which the data does not give."
+    for tile in page.xpath("//*[@data-metric]"):
+        metric, (number, when) = tile.get("data-metric"), (_text(tile.find_class(n)[0]) for n in ("number", "date"))
+        steps = [step.label for step in summary.steps if _names_step(papers, when, step.label)]
+        subjects = [Subject((Key(PERIOD, (label,)),)) for label in steps] or [Subject()]
+        if not any(_shows(papers, number, _value(papers, metric, subject), metric) for subject in subjects):
+            yield f"Its key figure for {metric} reads {quote(number)}, which the data does not give."
+
+
+def _names_step(papers: Papers, text: str, label: str) -> bool:
+    step = next((step for step in papers.summary.steps if step.label == label), None)
+    return step is not None and papers.checker.days_in(text) == (step.start, step.end)
+
+
+def _marks(papers: Papers, page: Any) -> Iterator[str]:
+    summary, language = papers.summary, papers.query.language
+    figures = {figure.get("data-section"): figure for figure in page.xpath("//figure[@data-section]")}
+    for index, section in enumerate(papers.content.sections):
+        if (figure := figures.get(str(index))) is None:
+            yield f"Section {index + 1} has no chart."
+            continue
+        dimensions = [name for name in summary.dimensions if name in (section.chart_dimensions or summary.dimensions)]
+        labels = {summary.catalog.metrics[name].label.to(language).casefold(): name for name in summary.metrics}
+        for mark in figure.xpath(".//*[@aria-label]"):
+            head, _, text = mark.get("aria-label").rpartition(": ")
+            *keys, label = head.split(" | ")
+            prior = bool(summary.prior and len(keys) > len(dimensions) and keys[-1] == summary.prior.period.label)
+            subject = _subject(papers, dimensions, keys[: len(keys) - prior], prior)
+            metric = labels.get(label.casefold(), "")
+            value = _value(papers, metric, subject) if subject else None
+            shown = [text, *([_text(mark)] if mark.tag == "td" else [])]
+            if value is None or not all(_shows(papers, each, value, metric) for each in shown):
+                yield f"The chart of section {index + 1} shows {quote(mark.get('aria-label'))}, which the data does not give."
+
+
+def _subject(papers: Papers, dimensions: list[str], keys: list[str], prior: bool) -> Subject | None:
+    """A name may itself hold the separator, so each way to cut the keys is tried against the data's names."""
+    if len(keys) < len(dimensions) or (keys and not dimensions):
+        return None
+    cuts = range(1, len(keys)) if len(dimensions) == 2 else (len(keys),)
+    for cut in cuts:
+        values = (" | ".join(keys[:cut]), " | ".join(keys[cut:]))
+        subject = Subject(tuple(Key(name, (value,)) for name, value in zip(dimensions, values, strict=False)), prior)
+        if papers.checker.evaluator.cells.exists(subject):
+            return subject
+    return None
+
+
+def _figures(papers: Papers, page: Any) -> Iterator[str]:
+    rows = {row.get("id"): row for row in page.xpath("//tr[@id]")}
+    for figure in papers.content.figures:
+        if figure.id in rows and not _is(papers, _text(rows[figure.id][-1]), Fraction(figure.value), figure.unit):
+            yield f"Its list of figures gives {figure.id} as {quote(_text(rows[figure.id][-1]))}, not {figure.value:f}."
+
+
+def _value(papers: Papers, metric: str, subject: Subject) -> Fraction | None:
+    try:
+        return papers.checker.evaluator.cells.value(metric, subject)
+    except Unverifiable:
+        return None
+
+
+def _shows(papers: Papers, text: str, value: Fraction | None, metric: str) -> bool:
+    if value is None:
+        return not any(char.isdigit() for char in text)
+    return _is(papers, text, value, papers.summary.catalog.metrics[metric].unit)
+
+
+def _is(papers: Papers, text: str, value: Fraction, unit: str) -> bool:
+    """Whether a formatted number is a value, at the precision shown."""
+    match = _WRITTEN.fullmatch("".join(text.split()))
+    if match is None:
+        return False
+    digits = match["digits"].replace(",", "." if papers.query.language == "fr" else "")
+    if digits.count(".") > 1:
+        return False
+    marks = match["before"] + match["after"]
+    fits = {"money": marks == _symbol(papers.summary.catalog.currency), "percent": marks == "%", "count": not marks}
+    number = Decimal(digits) * (-1 if match["sign"] in ("-", "−") else 1)
+    scale = Fraction(10) ** (_POWERS[match["scale"]] - 2 * (unit in ("percent", "points")))
+    half = Fraction(10) ** int(Decimal(digits).as_tuple().exponent) / 2
+    return fits.get(unit, True) and abs(Fraction(number) - value / scale) <= half
+
+
+@cache
+def _symbol(currency: str) -> str:
+    return "".join(get_currency_symbol(currency, "en").split())
+
+
+def _undisclosed(papers: Papers, page: Any) -> Iterator[str]:
+    summary, language = papers.summary, papers.query.language
+    method = " ".join(_text(part) for part in page.xpath("//*[@id='method']/dl")).casefold().replace("1er ", "1 ")
+
+    def states(day: date) -> bool:
+        return format_date(day, "d MMMM y", locale=language).casefold() in method
+
+    windows = papers.query.periods if len(papers.query.periods) > 1 else (summary.current.period,)
+    if not all(states(period.start) and states(period.last_day) for period in windows):
+        yield "the first and last days of its window"
+    if summary.current.closing and not states(summary.current.closing):
+        yield "the date that balances are read at"
+    for name in summary.metrics:
+        definition = " ".join(summary.catalog.metrics[name].description.to(language).split()).removesuffix(".")
+        if definition.casefold() not in method:
+            yield f"how {name} is defined"
+    for item in papers.query.filters:
+        if not all(" ".join(value.split()).casefold() in method for value in item.values):
+            yield f"its filter on {item.dimension}"
+    limited = summary.suppressed or summary.scope or summary.incomplete_steps or not summary.current.complete
+    if limited and not page.find_class("caution"):
+        yield "that its data is withheld, scoped or incomplete in part"
+    if summary.catalog.synthetic and not page.find_class("badge"):
+        yield "that its data is synthetic"

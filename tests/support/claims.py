@@ -1,0 +1,43 @@
+"""The runs that sentences are checked against, by the question that they answer."""
+
+from datetime import date
+from functools import cache
+
+from iris_wot.reports.claims import Checker
+from iris_wot.warehouse.periods import containing
+from iris_wot.warehouse.query import Query
+from tests.support.shapes import answered
+from tests.support.warehouse import source
+
+
+def year(number):
+    return (containing(date(number, 1, 1), "year"),)
+
+
+TEXAS = [{"dimension": "state", "values": ["Texas"]}]
+RUNS = {
+    "years": ("berka", ["total_disbursed"], ["period"], {"grain": "year"}),
+    "regions": ("berka", ["total_disbursed", "loan_count", "default_rate"], ["region"], {"periods": year(1997)}),
+    "durations": ("berka", ["loan_count", "avg_loan_amount"], ["duration"], {}),
+    "cards": ("berka", ["cards_issued"], ["card_type"], {}),
+    "states": ("fdic", ["deposit_balance"], ["state"], {"periods": year(2023)}),
+    "texas": ("fdic", ["deposit_balance"], ["period"], {"grain": "year", "filters": TEXAS}),
+    "world": ("ibrd", ["outstanding_balance"], ["region"], {}),
+    "countries": ("ibrd", ["outstanding_balance"], ["country"], {}),
+    "quarters": ("berka", ["accounts_opened"], ["period"], {"grain": "quarter", "periods": year(1996)}),
+    "genders": ("berka", ["total_disbursed", "default_rate"], ["owner_gender"], {}),
+    "offices": ("fdic", ["branch_count", "bank_count"], ["state"], {"periods": year(2022)}),
+    "banks": ("fdic", ["deposit_balance"], ["bank"], {"periods": year(2023)}),
+}
+
+
+@cache
+def run(name):
+    catalog, metrics, dimensions, more = RUNS[name]
+    source(catalog)
+    return answered(Query(catalog=catalog, metrics=metrics, dimensions=dimensions, **more))
+
+
+@cache
+def checker(name):
+    return Checker(run(name).query, run(name).summary)
