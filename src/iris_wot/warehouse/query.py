@@ -54,3 +54,5 @@ class Query(Record):
     reading: str = ""
     """The whole query in words, in its language, written by code."""
     assumptions: tuple[str, ...] = ()
+    notes_applied: tuple[str, ...] = ()
+    """The reviewers' notes that this reading took in. Any other note left the query as it was."""

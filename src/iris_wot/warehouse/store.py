@@ -51,7 +51,10 @@ class Store:
             raise Invalid(f"{catalog_path}: the name {DEMO!r} belongs to the built-in bank. Choose another.")
         content = {name: read_table(table, files_of(table, Path(data_dir))) for name, table in catalog.tables.items()}
         with self._loading, self._client() as client:
-            return load(client, catalog, content, progress or _ignore)
+            report = load(client, catalog, content, progress)
+            # Under the lock, so that a version which is being loaded again is not dropped meanwhile.
+            registry.sweep(client)
+        return report
 
     def catalogs(self) -> list[str]:
         with self._client() as client:
@@ -95,12 +98,13 @@ class Store:
         return read_source(entry, self.select, scope, self._source(name, version, "{}") if scope else None)
 
     def _open_demo(self) -> None:
-        from iris_wot.warehouse.demo import ensure_loaded
+        from iris_wot.warehouse.demo import is_loaded, load_demo
 
+        # A lock of its own, so that a first question does not wait behind a long load of something else.
         with self._demo_lock, self._client() as client:
-            if not self._demo_ready:
-                ensure_loaded(client, self._loading)
-                self._demo_ready = True
+            if not self._demo_ready and not is_loaded(client):
+                load_demo(client)
+            self._demo_ready = True
 
     @contextmanager
     def _client(self) -> Iterator["Client"]:
@@ -129,7 +133,3 @@ def _explained(message: str) -> str:
         if code in message:
             return f"The warehouse stopped a statement at its limit of {limit}. Narrow the period or the breakdown."
     return f"ClickHouse failed: {message[:500]}"
-
-
-def _ignore(message: str) -> None:
-    """Progress that nobody asked for."""

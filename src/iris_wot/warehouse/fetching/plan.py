@@ -56,7 +56,7 @@ def make_plan(query: Query, source: Source) -> Plan:
                     "unsupported", f"There is no data for {period.label}: {name} {windows.describe(source, fact)}."
                 )
     plan = _plan(query, source, conditions, asked, asked)
-    for name in dict.fromkeys(other for name in asked for other in source.catalog.metrics[name].companions):
+    for name in dict.fromkeys(other for each in asked for other in source.catalog.metrics[each].companions):
         if name not in asked:
             plan = _with_companion(plan, name) or plan
     return replace(plan, prior=None if PERIOD in query.dimensions else _prior(plan))
@@ -79,7 +79,9 @@ def _with_companion(plan: Plan, name: str) -> Plan | None:
         return None
 
     def outline(each: Plan) -> object:
-        return each.current.period, each.current.complete, [(step.period, step.complete) for step in each.steps]
+        # With no period asked for, a flow beside a stock widens the window from one date to all time.
+        period = each.current.period if plan.query.periods or plan.current.closing is None else None
+        return period, each.current.complete, [(step.period, step.complete) for step in each.steps]
 
     return wider if fact in wider.current.days and outline(wider) == outline(plan) else None
 
@@ -147,6 +149,11 @@ def _window(source: Source, facts: Sequence[str], ranges: Sequence[Days], query:
     return Window(period, complete, closings.pop() if closings else None, days)
 
 
+def _comparable(source: Source, fact: str, now: Days, before: Days) -> bool:
+    whole_now = windows.is_stock(source, fact) or windows.is_complete(source, fact, now)
+    return whole_now and windows.has_data(source, fact, before) and windows.is_complete(source, fact, before)
+
+
 def _prior(plan: Plan) -> Window | None:
     query, source, current = plan.query, plan.source, plan.current
     facts, needed = plan.facts(plan.metrics), plan.facts(plan.asked)
@@ -157,7 +164,7 @@ def _prior(plan: Plan) -> Window | None:
         flowing = not all(windows.is_stock(source, fact) for fact in facts)
         covered = (current.period.start, current.period.end) if flowing else asked
         if before := windows.earlier(asked, covered, (query.year_start, source.catalog.fiscal_year_start)):
-            whole = [f for f in facts if windows.has_data(source, f, before) and windows.is_complete(source, f, before)]
+            whole = [fact for fact in facts if _comparable(source, fact, covered, before)]
             candidates.append((whole, before))
     if stocks_alone and current.closing and (day := windows.closing(source, needed[0], (date.min, current.closing))):
         # A balance can always be set against the snapshot before it.

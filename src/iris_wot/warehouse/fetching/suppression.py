@@ -6,7 +6,7 @@
     Metz             1        50   withheld
     total                  1,100
 
-A line is a cell with the cells that add up to it. Cells are withheld until no line gives one away, alone or with others.
+A line is a cell with the cells that add up to it. More are withheld until the lines give none away.
 """
 
 from collections import defaultdict
@@ -76,7 +76,7 @@ def _gives_away(line: Line, hidden: set[Place], cells: Cells, min_cell: int) -> 
 
 
 def _bridges(hidden: set[Place], crossing: dict[Place, list[int]]) -> Iterator[Place]:
-    """In a table of two dimensions each cell joins two lines. One that is on no cycle of withheld cells can be solved."""
+    """With two dimensions each cell joins two lines. One that is on no cycle of withheld cells can be solved for."""
     if any(len(crossing[place]) != 2 for place in hidden):
         return
     edges = defaultdict(list)

@@ -52,7 +52,7 @@ class Sheet:
             line = self.skipped + 1
             try:
                 for row in reader:
-                    if row != header and "".join(row).strip():
+                    if row != header and any(map(str.strip, row)):
                         # Spare cells may only be empty. Others mean that a value was split, and the rest has moved.
                         if len(row) != width and (len(row) < named or "".join(row[width:]).strip()):
                             raise Invalid(

@@ -17,10 +17,14 @@ if TYPE_CHECKING:
 
 
 def load(
-    client: "Client", catalog: Catalog, content: Mapping[str, Iterable[Batch]], progress: Callable[[str], Any]
+    client: "Client",
+    catalog: Catalog,
+    content: Mapping[str, Iterable[Batch]],
+    progress: Callable[[str], Any] | None = None,
 ) -> dict[str, Any]:
     """Load a checked catalog from its tables' batches, wherever those come from."""
     stage = Stage(client, catalog)
+    progress = progress or (lambda message: None)
     try:
         rows, digests = {}, {}
         for name in catalog.tables:
@@ -46,7 +50,6 @@ def load(
             registry.register(client, registry.Entry(catalog=catalog, version=version, coverage=coverage))
     finally:
         stage.clear()
-    registry.sweep(client)
     facts = {
         name: {"rows": measured[name][0], "first": str(covered.first), "last": str(covered.last)}
         for name, covered in coverage.items()

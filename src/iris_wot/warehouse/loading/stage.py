@@ -83,10 +83,11 @@ class Stage:
             return
         columns = ", ".join(map(quoted, key))
         blank = " OR ".join(f"{quoted(column)} IS NULL" for column in key)
-        for first, last, *values in self.select(
-            f"SELECT min((_origin, _line)), max((_origin, _line)), {columns} FROM {self.kept(name)} "
-            f"GROUP BY {columns} HAVING count() > 1 OR {blank} ORDER BY 1 LIMIT 1"
-        ):
+        faulty = f"FROM {self.kept(name)} GROUP BY {columns} HAVING count() > 1 OR {blank}"
+        if not self.select(f"SELECT 1 {faulty} LIMIT 1"):
+            return
+        places = "min((_origin, _line)), max((_origin, _line))"
+        for first, last, *values in self.select(f"SELECT {places}, {columns} {faulty} ORDER BY 1 LIMIT 1"):
             if None in values:
                 column = key[values.index(None)]
                 raise Invalid(f"{self.place(*first)} has no {column}, which is in the key of table {name}.")
