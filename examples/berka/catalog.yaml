@@ -98,7 +98,7 @@ dimensions:
   branch:
     label: {en: branch, fr: agence}
     plural: {en: branches, fr: agences}
-    synonyms: [district, branch office, office, succursale]
+    synonyms: [district, branch office, branch district, office, succursale]
     aliases:
       Hl.m. Praha: [Hlavni mesto Praha, Prague branch, Prague district, agence de Prague]
       Brno - mesto: [Brno city, Brno ville]
@@ -114,29 +114,29 @@ dimensions:
   region:
     label: {en: region, fr: région}
     plural: {en: regions, fr: régions}
-    synonyms: [regional, régional, kraj]
+    synonyms: [regional, regionally, régional, régionale, régionaux, kraj]
     aliases:
-      central Bohemia: [Bohême centrale, Bohême du centre]
-      east Bohemia: [eastern Bohemia, Bohême de l'est, Bohême orientale]
-      north Bohemia: [northern Bohemia, Bohême du nord]
-      south Bohemia: [southern Bohemia, Bohême du sud]
-      west Bohemia: [western Bohemia, Bohême de l'ouest, Bohême occidentale]
-      north Moravia: [northern Moravia, Moravie du nord]
-      south Moravia: [southern Moravia, Moravie du sud]
+      central Bohemia: [Bohême centrale, Bohême du centre, Bohemia, Bohemian, Bohême]
+      east Bohemia: [eastern Bohemia, Bohême de l'est, Bohême orientale, Bohemia, Bohemian, Bohême]
+      north Bohemia: [northern Bohemia, Bohême du nord, Bohemia, Bohemian, Bohême]
+      south Bohemia: [southern Bohemia, Bohême du sud, Bohemia, Bohemian, Bohême]
+      west Bohemia: [western Bohemia, Bohême de l'ouest, Bohême occidentale, Bohemia, Bohemian, Bohême]
+      north Moravia: [northern Moravia, Moravie du nord, Moravia, Moravian, Moravie]
+      south Moravia: [southern Moravia, Moravie du sud, Moravia, Moravian, Moravie]
   loan_status:
     label: {en: loan status, fr: statut du prêt}
     plural: {en: loan statuses, fr: statuts de prêt}
-    synonyms: [status, repayment status, statut, statut de prêt, état du prêt]
+    synonyms: [status, status code, loan status code, repayment status, statut, statut de prêt, état du prêt]
     aliases:
-      A: [finished and paid, fully repaid, paid off, terminé et remboursé, soldé]
-      B: [finished and unpaid, finished unpaid, terminé et impayé]
-      C: [running and OK, running without problems, en cours sans incident]
-      D: [running and in debt, running in debt, en cours avec impayés]
+      A: [finished and paid, fully repaid, paid off, terminé et remboursé, finished, completed]
+      B: [finished and unpaid, finished unpaid, terminé et impayé, finished, completed, defaulted, default, défaut]
+      C: [running and OK, running without problems, en cours sans incident, running]
+      D: [running and in debt, running in debt, en cours avec impayés, running, defaulted, default, défaut]
   duration:
     label: {en: duration, fr: durée}
     plural: {en: durations, fr: durées}
     unit: {en: months, fr: mois}
-    synonyms: [loan duration, term, loan term, tenor, maturity, loan length, durée du prêt, maturité]
+    synonyms: [loan duration, term, loan term, tenor, maturity, loan length, length of loan, length of the loan, term length, duration in months, durée du prêt, durée de prêt, durée des prêts, maturité]
   owner_gender:
     label: {en: owner's gender, fr: sexe du titulaire}
     plural: {en: owner genders, fr: sexes}
@@ -147,7 +147,7 @@ dimensions:
   card_type:
     label: {en: card type, fr: type de carte}
     plural: {en: card types, fr: types de carte}
-    synonyms: [type of card, kind of card, card category, card tier, catégorie de carte]
+    synonyms: [type, type of card, type of the card, kind of card, card category, card tier, catégorie de carte]
     aliases:
       classic: [classique]
       gold: [golden, dorée]
@@ -160,7 +160,8 @@ metrics:
       fr: La somme des prêts accordés, à la date du prêt.
     synonyms: [total disbursed, disbursed, disbursements, disbursed amount, amount lent, lent, lending, lending volume,
       loan volume, total loan amount, originations, décaissements, décaissé, total décaissé, montant prêté,
-      montant des prêts, volume de prêts, production de crédits]
+      montant des prêts, volume de prêts, production de crédits, loans disbursed, amount granted, loan amount disbursed,
+      loan principal, lending amount]
     fact: loans
     kind: sum
     value: amount
@@ -171,7 +172,7 @@ metrics:
     description:
       en: The number of loans granted, dated by the loan.
       fr: Le nombre de prêts accordés, à la date du prêt.
-    synonyms: [loan count, loans, loans granted, loans issued, count of loans, prêts, prêts accordés, nombre de crédits]
+    synonyms: [loan count, loans, loans granted, loans issued, count of loans, number of loans disbursed, number of loan contracts, prêts, prêts accordés, nombre de crédits]
     fact: loans
     kind: count
     unit: count
@@ -182,7 +183,7 @@ metrics:
       en: The amount disbursed divided by the number of loans.
       fr: Le montant décaissé divisé par le nombre de prêts.
     synonyms: [average loan, average loan size, avg loan amount, avg loan size, mean loan amount, mean loan size,
-      average ticket, montant moyen, prêt moyen, montant moyen du prêt, taille moyenne des prêts, ticket moyen]
+      average ticket, average ticket size, average amount lent, average loan disbursed, montant moyen, prêt moyen, montant moyen du prêt, taille moyenne des prêts, ticket moyen]
     fact: loans
     kind: ratio
     value: amount
@@ -195,6 +196,7 @@ metrics:
       en: The original amount of the loans in status B (finished, unpaid) or D (running, in debt), dated by the loan.
       fr: Le montant initial des prêts au statut B (terminé, impayé) ou D (en cours, avec impayés), à la date du prêt.
     synonyms: [amount in default, amount defaulted, default amount, value of defaulted loans, bad loan amount,
+      defaulted loan volume,
       montant des prêts en défaut, montant des défauts, montant défaillant]
     fact: loans
     kind: sum
@@ -222,7 +224,7 @@ metrics:
     description:
       en: The number of accounts opened, dated by the opening.
       fr: Le nombre de comptes ouverts, à la date d'ouverture.
-    synonyms: [accounts opened, accounts, new accounts, account openings, number of accounts, account count,
+    synonyms: [accounts opened, accounts, bank accounts, comptes bancaires, new accounts, account openings, number of accounts, account count,
       comptes ouverts, comptes, nouveaux comptes, ouvertures de comptes, nombre de comptes]
     fact: accounts
     kind: count
@@ -233,7 +235,7 @@ metrics:
     description:
       en: The number of cards issued, dated by the issue.
       fr: Le nombre de cartes émises, à la date d'émission.
-    synonyms: [cards issued, cards, new cards, card issuance, number of cards, card count, credit cards, cartes émises,
+    synonyms: [cards issued, cards, bank cards, cartes bancaires, new cards, card issuance, number of cards, card count, cartes émises,
       cartes, cartes délivrées, émissions de cartes, nombre de cartes]
     fact: cards
     kind: count

@@ -31,7 +31,7 @@ dimensions:
   region:
     label: {en: region, fr: région}
     plural: {en: regions, fr: régions}
-    synonyms: [regional, world region, régional]
+    synonyms: [regional, regionally, world region, régional, régionale, régionaux]
     aliases:
       AFRICA EAST: [East Africa, Afrique de l'Est]
       AFRICA WEST: [West Africa, Afrique de l'Ouest]
@@ -43,7 +43,7 @@ dimensions:
   country:
     label: {en: country, fr: pays}
     plural: {en: countries, fr: pays}
-    synonyms: [nation, borrowing country, borrower country, pays emprunteur]
+    synonyms: [nation, borrowing country, borrower country, borrower, pays emprunteur]
     aliases:
       Albania: [Albanie]
       Algeria: [Algérie]
@@ -164,9 +164,9 @@ dimensions:
       Disbursing: [en cours de décaissement]
       Disbursing&Repaying: [disbursing and repaying, en cours de décaissement et de remboursement]
       Effective: [en vigueur]
-      Fully Cancelled: [fully canceled, entièrement annulé, totalement annulé]
+      Fully Cancelled: [fully canceled, cancelled, canceled, entièrement annulé, totalement annulé]
       Fully Disbursed: [entièrement décaissé, totalement décaissé]
-      Fully Repaid: [repaid in full, paid off, entièrement remboursé, totalement remboursé]
+      Fully Repaid: [repaid in full, fully paid back, paid off, entièrement remboursé, totalement remboursé]
       Fully Transferred: [entièrement transféré]
       Repaying: [in repayment, en cours de remboursement]
       Signed: [signé]
@@ -178,7 +178,8 @@ metrics:
     description:
       en: The amount due to IBRD at the statement date.
       fr: Le montant dû à la BIRD à la date du relevé.
-    synonyms: [outstanding, outstanding amount, amount outstanding, balance, due to IBRD, amount due, amount owed,
+    synonyms: [outstanding, outstanding amount, amount outstanding, balance, due to IBRD, amount due, amount owed, owed,
+      outstanding loans, outstanding debt, debt, outstanding principal, outstanding loan balance, dette,
       exposure, loan portfolio, loan book, encours de prêts, montant dû, capital restant dû, exposition,
       portefeuille de prêts]
     fact: loans
@@ -191,7 +192,7 @@ metrics:
     description:
       en: All that has been disbursed on the loans since each began, at the statement date.
       fr: Le cumul décaissé sur les prêts depuis leur origine, à la date du relevé.
-    synonyms: [total disbursed, disbursed, disbursements, disbursed amount, amount lent, paid out, décaissements,
+    synonyms: [total disbursed, disbursed, disbursements, disbursed amount, amount lent, paid out, loan disbursements, décaissements,
       décaissé, total décaissé, montant versé]
     fact: loans
     kind: sum
@@ -202,7 +203,7 @@ metrics:
     description:
       en: What is committed and not yet disbursed, at the statement date.
       fr: Ce qui est engagé et pas encore décaissé, à la date du relevé.
-    synonyms: [undisbursed, undisbursed balance, undrawn, undrawn amount, not yet disbursed, non décaissé,
+    synonyms: [undisbursed, undisbursed balance, undrawn, undrawn amount, undisbursed loans, undisbursed commitments, not yet disbursed, non décaissé,
       reste à décaisser, montant restant à décaisser]
     fact: loans
     kind: sum

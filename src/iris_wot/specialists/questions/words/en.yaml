@@ -1,0 +1,234 @@
+# The English of questions. A key is a kind of item (see items.py) and, after a space, its meaning. Phrases are
+# separated by commas, `{a|b|}` spells out alternatives, and the longest phrase wins. Case and accents do not count.
+#
+# A word belongs under `filler` only if no question changes its answer when the word is taken out.
+
+filler: >-
+  a, an, the, of, in, on, at, to, from, for, between, into, onto, within, inside, during, throughout, through, thru,
+  about, regarding, concerning, re, as, with, via, among, amongst, amid, that, this, these, those, it, its, they, them,
+  their, theirs, there, here, i, me, my, mine, we, us, our, ours, you, your, yours, he, she, his, her, whose, whom,
+  am, is, are, was, were, be, been, being, do, does, did, done, doing, have, has, had, having, can, could, would, should,
+  shall, might, may, must, will you, let, lets, whats, hows, im, id like, get, gets, got, gotten, getting, give, gives, gimme,
+  show, shows, showing, shown, tell, telling, see, seeing, look, looks, looked, looking, {look|looks|looked|looking} like,
+  view, display, pull, pulling, {pull|bring|look|draw|dig|whip|write|set|work|call} {up|out}, fetch, find, find out,
+  figure out, grab, send, sending, bring, put, {put|pull|throw|putting|pulling} together, provide, providing, giving,
+  prepare, produce, generate, create, build, make, draw, plot, chart, graph, visualise, visualize, tabulate, calculate,
+  compute, run, check, checking, confirm, remind, return, present, lay out, map out, {walk|take|talk|run} {me|us} through,
+  {can|could|would} you share, please share, share with {me|us}, need, needs, needed, want, wants, wanted, wish, like, love,
+  know, understand, wonder, wondering, curious, curiosity, out of {curiosity|interest}, interested, keen, ask, asks, asked,
+  asking, request, requested, hoping, hope, trying, try, help, mind, care, appreciate, appreciated, happen, happened, able,
+  possible, if possible, if {you|i|we} {can|could|may}, if you {do not mind|would|have it|have them},
+  {wondering|wonder|great|helpful|grateful|nice|check|see|know} if, whether,
+  {when|if|whenever} you {get|have} a {chance|moment|minute|second|sec}, no {rush|hurry|worries}, any chance, by any chance,
+  please, pls, plz, kindly, thanks, thank, thx, ty, cheers, regards, {best|kind} regards, many thanks, thanks {a lot|a million|so much|very much},
+  thank you {so|very} much, much appreciated, in advance, hi, hello, hey, dear, iris, team, all right, alright, folks, guys,
+  good {morning|afternoon|evening|day}, morning, afternoon, sorry, sorry to bother, excuse me, ok, okay, so, well, right, great, cool, nice,
+  perfect, fine, good, helpful, useful, yes, yeah, um, hmm, oh, actually, really, basically, simply, exactly, precisely, exact,
+  roughly, approximately, ballpark, maybe, perhaps, quick, quickly, real quick, brief, briefly, short, simple, urgent, urgently,
+  asap, again, anyway, by the way, btw, fyi, question, query, favour, favor, thing, one more {thing|question},
+  {last|another|next} {question|thing}, sanity check, idea, sense, picture, overview, summary, summarise, summarize, snapshot, recap,
+  rundown, report, reports, reported, reporting, table, figure, figures, numbers, data, dataset, data set, database, stats, statistics,
+  info, information, detail, details, detailed, result, results, answer, analysis, analyse, analyze, update, headline, situation,
+  {bar|line|pie} {chart|graph}, slide, slides, deck, presentation, memo, note, meeting, review, briefing, dashboard, audit, auditor,
+  auditors, regulator, board, committee, {risk|credit|audit|executive} {committee|team|department|review|report|meeting|pack}, management,
+  manager, boss, director, colleague, cfo, ceo, cro, alco, treasury team, finance team, pack, preparing, working, writing,
+  {quarterly|annual|monthly|weekly} {review|meeting|pack|deck|committee}, for {the|my|our} {quarterly|annual|monthly} report,
+  {today|tomorrow|monday|tuesday|wednesday|thursday|friday} {meeting|committee|board|review|call}, {for|by|before} tomorrow,
+  hold, holds, held, holding, operate, operates, operated, operating, exist, exists, existed, stand, stands, stood, standing, sit,
+  sits, sitting, sat, located, based, situated, presence, a presence, do business, doing business, keep, keeps, kept, carry, carries,
+  carried, maintain, maintains, recorded, record, on record, on file, on {the|our} books, listed, counted, come, comes, came,
+  {come|comes|came} {to|in|out}, go, goes, went, gone, {go|goes|went|gone} out, {amount|amounts|amounted} to, reach, reached, {end|ends|ended} up,
+  receive, receives, received, take, takes, taking, took, taken, saw, seen, fare, fared, belong, belongs, belonging, fall {into|in|under},
+  {account|accounts|accounted} for, using, use, used, considering, consider, given, concerned, terms of, in terms of, when it comes to,
+  with {respect|regard} to, as {for|regards}, as far as, according, measured, expressed, include, includes, classified, marked, flagged,
+  labelled, labeled, tagged, called, named, ones, some, both, either, whole, entire, full, complete, distinct, unique, different, individual,
+  various, respective, corresponding, associated, actual, already, still, then, but, out, up, down, back, how, very, inclusive,
+  period, window, range, span, timeframe, time frame, stretch, course of, over the course of, covering, spanning, dated, date,
+  portfolio, book, level of, levels of, {the|our|this} bank, bank wide, bankwide, network, system, industry,
+  in {thousands|millions|billions}, {highest|largest|biggest|high|most|top} to {lowest|smallest|low|least|bottom},
+  {highest|largest|biggest} first, descending, in descending order, in order, order, sorted, ordered, where possible,
+  as part of, that is all, i mean, i meant, it should be, rather, switch, make it, make that, the state of
+
+# Who the data is about. Harmless beside a value ("female customers"); never a thing to count or to group by.
+party: >-
+  customer, customers, client, clients, borrower, borrowers, owner, owners, holder, holders, cardholder, cardholders, people,
+  account {holder|holders|owner|owners}, card {holder|holders}
+
+by: >-
+  by, per, {for|in|of|on|at|to|within|from|under|with|across} {each|every}, each, every, according to, as a function of, depending on,
+  x, crossed with, {split|broken down|broken out|break down|breakdown|grouped|segmented|distributed|spread|divided} {across|between|among|over|into}
+across: across
+all: all, all of
+which: which, what, any, list, name, identify
+where: where
+who: who
+split: >-
+  split, splits, breakdown, breakdowns, {break|breaks|broken|breaking} {down|out|up}, break {it|that|this|them|these|those} {down|out|up}, break,
+  distribution, distributed, spread, grouped, group, segmented, sliced, slice, cut, divided, mix, level, wise, basis, cross tab, crosstab,
+  matrix, vary, varies, differ, differs, rank, ranks, ranked, ranking, rankings, league table, sort
+apart: >-
+  separately, respectively, individually, side by side, one by one, {one|a} {row|line|figure|number|total} {each|apiece}, each of them, for each of them, each one
+together: >-
+  together, taken together, combined, altogether, all together, jointly, collectively, in {total|all|aggregate|sum}, all told, aggregate, aggregated,
+  pooled, {one|single|one single|one overall} {total|figure|number|sum}, grand total, as a whole, as one, {add|adds|added|summed} up, between them
+total: total, totals, overall, totalled, totaled, global, summed
+and: and, &, +, plus, as well as, along with, alongside, together with, and also, and then, followed by
+or: or, /, and or, nor
+versus: >-
+  vs, v, versus, against, {compared|comparing|comparison} {to|with|against}, relative to, next to, beside, than, as opposed to,
+  {stack|stacks|stacked} up against
+compare: compare, compares, compared, comparing, comparison, contrast, {stack|stacks} up
+not: >-
+  not, non, excluding, exclude, excludes, excl, ex, except, except for, excepting, with the exception of, without, other than, apart from, aside from,
+  besides, outside, outside of, but not, all but, everything but, everywhere but, {everything|everywhere} except, neither, barring, minus, omit, omitting, ignore, ignoring,
+  {leave|leaving|take|taking|strip|stripping|filter|filtering} out, drop, dropping, remove, removing, skip, skipping, {do not|not} {count|counting|include|including},
+  disregard, disregarding, {set|setting|leaving} aside
+aside: excluded, aside, left out, removed, omitted, excepted, taken out, not included
+leave: leave, leaving
+only: >-
+  only, just, solely, exclusively, alone, specifically, {limit|limited|restrict|restricted|narrow|filter|filtered} {to|on|for|it to|that to|this to|down to|it down to},
+  {focus|focusing|zoom in} on
+also: also, too, as well, add, adding, additionally, in addition, further, then by
+instead: instead, what about, how about, same, same thing, same question
+
+rank top: top, highest, greatest, leading, leads, lead, led, {ranks|ranked|comes|came} first, peak, busiest, number one, most active, topped
+rank largest: largest, biggest
+rank most: most
+rank bottom: bottom, lowest, quietest, {ranks|ranked|comes|came} last, least active
+rank smallest: smallest
+rank fewest: fewest, least
+rank best: best, best performing, strongest
+rank worst: worst, worst performing, weakest
+rank riskiest: riskiest, most risky
+rank safest: safest, least risky
+bound >: >-
+  >, {more|greater|higher|larger|bigger|longer} than, above, exceed, exceeds, exceeded, exceeding, in excess of, north of, beyond,
+  surpass, surpasses, surpassed, surpassing, topping, tops, upwards of
+bound >=: ">=, ≥, at least, {no|not} {less|fewer|lower} than, {greater|more} than or equal to, at or above, {a|} minimum of"
+bound <: "<, {less|fewer|lower|smaller|shorter} than, below, under, beneath, short of"
+bound <=: "<=, ≤, at most, {no|not} {more|higher|greater} than, not exceeding, {less|fewer} than or equal to, at or below, {a|} maximum of"
+bound =: "=, equal to, equals"
+over: over
+tail >=: or {more|above|higher|over|greater|longer}, and {above|over|up}
+tail <=: or {less|fewer|below|lower|under|shorter}, and {below|under}
+more: more, fewer, less, higher, lower, bigger, larger, smaller, greater, better, worse
+
+aspect count: "how many, number, count, counts, counting, tally, no of, nb, num, nr, #"
+aspect amount: how much, amount, amounts, amt, value, values, volume, volumes, sum, sums, money, funds, worth
+aspect size: size, sizes, how {big|large}
+aspect average: average, averages, avg, mean, on average, averaged
+aspect rate: rate, rates, ratio, ratios, share, percentage, proportion, fraction, what percent, pct, how often
+
+# Words that mean the same to any bank. A catalog's synonym that uses one of a family is found by all of them.
+family loan: loan, loans
+family lend: lend, lends, lent, lending, loaned, borrowed, borrow, borrowing, borrowings, {lend|lent|loaned} out
+family disburse: disburse, disburses, disbursed, disbursement, disbursements, disbursal, disbursals, paid out, pay out, payouts, drawn, drawn down, drawdowns
+family undisbursed: >-
+  undisbursed, un disbursed, non disbursed, undrawn, not {yet|} {been|} {disbursed|drawn|paid out},
+  {yet|still|left|remains|remaining|waiting} to {be disbursed|disburse|be drawn|be paid out}
+family default: default, defaults, defaulted, defaulting
+family outstanding: outstanding, outstandings
+family owe: owe, owes, owed, owing
+family deposit: deposit, deposits
+family balance: balance, balances
+family account: account, accounts
+family card: card, cards
+family open: open, opens, opened, opening, openings
+family new: new, newly
+family grant: >-
+  grant, granted, granting, issue, issues, issued, issuing, issuance, originate, originated, origination, originations, made, extended, extend,
+  booked, approved, signed, written, wrote, {give|gave|given|hand|handed} out, gave, {took|taken} out by, took out, provided
+family world: world, worldwide, globally, globe
+family usa: united states, united states of america, usa, u s, u s a, the us, america, american, nationwide, nationally, countrywide, {across|in} the {whole|} {country|nation}
+
+number: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, dozen: 12,
+  thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40,
+  fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90, zero: 0}
+ordinal: {first: 1, second: 2, third: 3, fourth: 4}
+scale 100: hundred
+scale 1000: k, thousand
+scale 1000000: m, mm, mn, mio, mln, million, millions
+scale 1000000000: bn, bln, billion, billions
+scale 1000000000000: tn, trn, trillion, trillions
+percent: "%, percent, per cent"
+currency USD: $, usd, dollar, dollars, us dollars, us $
+currency EUR: €, eur, euro, euros
+currency CZK: czk, kc, koruna, korunas, koruny, crowns, czech {crowns|koruna|korunas}
+currency GBP: £, gbp, pounds, sterling
+currency CHF: chf, francs
+currency JPY: ¥, jpy, yen
+
+month 1: january, jan
+month 2: february, feb
+month 3: march, mar
+month 4: april, apr
+month 5: may
+month 6: june, jun
+month 7: july, jul
+month 8: august, aug
+month 9: september, sep, sept
+month 10: october, oct
+month 11: november, nov
+month 12: december, dec
+quarter 1: q1, 1q
+quarter 2: q2, 2q
+quarter 3: q3, 3q
+quarter 4: q4, 4q
+half 1: h1, 1h
+half 2: h2, 2h
+unit year: year, years, yr, yrs
+unit half: half, halves, half {year|years}, semester, semesters
+unit quarter: quarter, quarters, qtr
+unit month: month, months, mo, mth, mths
+grain year: yearly, annual, annually, per annum, year {by|after|to} year, over the years, from year to year
+grain half: half yearly, semi {annual|annually}, semiannual, semiannually
+grain quarter: quarterly, quarter {by|on|over|after|to} quarter, qoq
+grain month: monthly, month {by|on|over|after|to} month
+yearly: year {on|over} year, yoy
+trend: >-
+  trend, trends, trended, trending, over time, through time, across time, time series, timeline, history, historical, evolution, evolve, evolves,
+  evolved, evolving, develop, develops, developed, development, progression, progressed, trajectory, track, trace
+change: >-
+  change, changes, changed, changing, move, moved, movement, difference, grow, grew, grown, rise, rose, risen, fall, fell, fallen, increase, increased,
+  decrease, decreased, decline, declined, dropped, shrink, shrank, shrunk, {go|went|gone} {up|down}, up or down, improve, improved, worsen, worsened
+last: last, final
+latest: latest, most recent, latest available, last {available|complete|full|completed}, most recent {complete|full}, latest {complete|full}
+trailing: past, trailing, rolling
+previous: previous, prior, preceding
+earlier: >-
+  {the|a|one} year {before|earlier|ago|prior}, same {period|time|quarter|month|half} {last year|a year ago|a year earlier|the year before|of last year|the previous year}
+ago: ago
+this year: "{this|current} year, {this|current} {fiscal|financial} year"
+this half: "{this|current} half"
+this quarter: "{this|current} quarter"
+this month: "{this|current} month"
+todate year: ytd, year to date, so far this year, this year so far, since the {start|beginning} of {the|this} year
+todate quarter: qtd, quarter to date
+todate month: mtd, month to date
+twelve: ttm, ltm
+fiscal: fy, fiscal, fiscal year, financial year
+calendar: calendar, calendar year, cy
+since: since, starting, starting {from|in|with}, beginning {in|with}, as from
+onward: onward, onwards, and {after|later|since|onwards}, or later
+after: after, post, later than
+before: before, prior to, pre, earlier than
+until: until, till, up to, up until, up to and including, by {the|} end of
+asof: as of, as at, as on
+end: end, end of, close of, closing, ending, ended, year end, yearend, {quarter|month|period} end, end of {the|} {year|period}
+start: start of, beginning of
+now: now, right now, current, currently, at present, presently, at the moment, these days, nowadays, today, as things stand
+ever: >-
+  ever, all time, of all time, to date, so far, up to now, until now, since inception, since the {beginning|start}, historically,
+  {whole|entire|full} history, all years
+
+future: >-
+  will, forecast, forecasts, forecasted, forecasting, predict, predicts, predicted, prediction, predictions, projected, projection, projections,
+  expect, expected, outlook, future, going forward, going to, next, upcoming, coming, tomorrow, likely, anticipate, anticipated, extrapolate, estimate, estimated
+# Understood, and beyond what a query can say. Listed so that none is taken for a misspelling or a name.
+beyond: >-
+  median, growth, per capita, per head, cumulative, maximum, minimum, max, min, percentile, variance, deviation, correlation, why, if, no, never, none,
+  including, rest, other, others, net, gross, daily, weekly, day, days, week, weeks, yesterday, recent, recently, early, late, mid, small, large, big, high, low,
+  fastest, slowest, market share, instead of, rather than, when
+# Terms that a banker means in one way. A value spelt the same is asked about, unless its dimension is named.
+beyond term: npl, npe, roe, roa, nim, ltv, rwa, lcr, ecl
+agree: yes, yes please, yep, yeah, ok, okay, sure, correct, right, that one, exactly

@@ -1,0 +1,22 @@
+"""A reading in one line, so that a table of questions is easy to write and to check by eye.
+
+total_disbursed loan_count / region period:year / @1997 / owner_gender=female / loan_count>80 / top5:loan_count
+"""
+
+from iris_wot.specialists.questions import Decline
+
+
+def brief(outcome):
+    if isinstance(outcome, Decline):
+        return outcome.outcome
+    axes = [f"period:{outcome.grain}" if name == "period" and outcome.grain else name for name in outcome.dimensions]
+    parts = [
+        " ".join(sorted(outcome.metrics)),
+        " ".join(sorted(axes)),
+        " ".join(f"@{p.label}" for p in outcome.periods),
+    ]
+    parts += sorted(f"{f.dimension}{'!' * f.exclude}={'+'.join(sorted(f.values))}" for f in outcome.filters)
+    parts += [f"{t.metric}{t.op}{t.value}" for t in outcome.thresholds]
+    if rank := outcome.rank:
+        parts.append(f"{rank.order}{rank.count}" + f":{rank.metric}" * (len(outcome.metrics) > 1))
+    return " / ".join(part for part in parts if part)
