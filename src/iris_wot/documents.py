@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -17,10 +18,20 @@ MAX_NODES = 200_000
 M = TypeVar("M", bound=BaseModel)
 
 
+class _Faulty(Protocol):
+    def errors(self) -> Sequence[Any]: ...
+
+
 class Record(BaseModel):
     """Frozen, and strict about names: a misspelt key is an error, never a silent default."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, defer_build=True)
+
+
+class Body(Record):
+    """A record that arrives over HTTP. FastAPI cannot take one whose schema is built late."""
+
+    model_config = ConfigDict(defer_build=False)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -56,7 +67,7 @@ def parse(model: type[M], data: Any, source: str) -> M:
         raise Invalid(f"{source} is not valid:\n{explain(error)}") from error
 
 
-def explain(error: ValidationError) -> str:
+def explain(error: _Faulty) -> str:
     """Every fault at once, one to a line, each with its place."""
     words = {"extra_forbidden": "unknown key; check its spelling", "missing": "is required"}
     lines = []

@@ -27,6 +27,10 @@ class Unavailable(IrisError):
     """A service is down or misconfigured; the operator must act."""
 
 
+class Overloaded(IrisError):
+    """A limit of size or rate is reached; the caller must wait, or send less."""
+
+
 class Refusal(IrisError):
     """A tool or the rail turns an agent's action down. The agent is told why and may try again."""
 

@@ -52,6 +52,11 @@ class Home:
         return self.root / "server.lock"
 
     @property
+    def clients(self) -> Path:
+        """Each command that uses the server holds a shared lock on this."""
+        return self.root / "clients.lock"
+
+    @property
     def log(self) -> Path:
         return self.root / "server.log"
 

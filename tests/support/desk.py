@@ -69,6 +69,7 @@ def work(member, *, plan=None, will="", bag=None, previous=None, inputs=None, no
     visit = Visit(3, member, lap, (("before", "chain"),), {}, {1: "before"}, more.pop("revisions", {}))
     # The stand-in sender is no agent of the plan, so it borrows the name of the one under test.
     visit.past[2] = member
+    visit.past.update({-n: agent for n, agent in enumerate(plan.agents) if member in plan.downstream[agent]})
     job = Assignment(uuid.uuid4().hex, will, visit, entries, inputs or {}, tuple(notes))
     return asyncio.run(_perform(plan, job, scope or {}, **more))
 

@@ -39,6 +39,8 @@ class Desk:
     member: Member
     will: str
     dispatch: Callable[[str, Mapping[str, Any]], Awaitable[Any]] = field(repr=False)
+    next_agents: Callable[[], list[str]] = field(default=list, repr=False)
+    """Whom it may hand off to now, given its budgets and what it has produced."""
     lap: int = 1
     inputs: Mapping[str, Any] = field(default_factory=dict)
     """What the run was given beside the will."""

@@ -35,7 +35,7 @@ def render(parts: Iterable[str | Slot], bag: Mapping[str, Any], actions: Sequenc
         if part.domain == "thinking":
             return f"Your last actions: {'; '.join(actions[-3:]) or 'none yet'}."
         # The bag as a whole is in every prompt already.
-        return sample(bag[part.name]) if part.domain == "bag" and part.name in bag else ""
+        return sample(bag[part.name]) if part.domain == "bag" and part.name and part.name in bag else ""
 
     return " ".join(filter(None, map(text, parts)))
 

@@ -1,6 +1,7 @@
 """The one way out to a model. It alone holds the key, so its limit on concurrent calls holds for a whole cluster."""
 
 import asyncio
+import json
 import os
 import random
 import time
@@ -91,10 +92,11 @@ class ModelGateway:
 
 def _message(response: Any) -> dict[str, Any]:
     try:
-        message = response.http_response.json()
+        # Half a surrogate pair is valid JSON, but could be neither stored nor sent back.
+        message = json.loads(json.dumps(response.http_response.json(), ensure_ascii=False).encode(errors="replace"))
         if all(isinstance(block["type"], str) for block in message["content"]):
             return dict(message)
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         pass
     raise ModelFailure("The model's server sent something that is no Messages API reply. Check model.url.")
 

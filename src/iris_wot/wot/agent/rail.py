@@ -187,6 +187,7 @@ class Rail:
             member=self.member,
             will=job.will,
             dispatch=self.dispatch,
+            next_agents=lambda: [target for move in self.open_moves() for target in move.targets],
             lap=visit.lap,
             inputs=job.inputs,
             notes=job.notes,

@@ -11,6 +11,7 @@ from iris_wot.errors import Invalid, IrisError, Refusal
 from iris_wot.tracing.spans import span
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.desk import RULES, Stop
+from iris_wot.wot.agent.fields import validate_field
 from iris_wot.wot.agent.gateway import ModelFailure
 from iris_wot.wot.agent.rail import Assignment, Event, Rail, TokenExpired
 from iris_wot.wot.agent.settings import ModelSettings
@@ -66,6 +67,9 @@ async def perform(
             stop = stopped
         except TokenExpired as error:
             current.fail(str(error))
+        except asyncio.CancelledError:
+            # What was paid for is still reported.
+            current.fail("The visit was called off.")
         except IrisError as error:
             stop = Stop("failed", f"{visit.agent} failed. {error}")
         except Exception as error:
@@ -102,6 +106,8 @@ async def _meet_contract(rail: Rail) -> Entry:
     if desk.owed:
         with span("stand_in", {"iris.reason": stand_in}) if stand_in else nullcontext():
             await _follow_rules(rail)
+    if rail.plan.design.coordinator:
+        _supervise(rail)
     if not rail.move:
         rail.take(rail.default_move())
     if member.reviews:
@@ -109,6 +115,15 @@ async def _meet_contract(rail: Rail) -> Entry:
         stands = rail.why_no_revision() if rail.verdict_failed else "it is clean"
         rail.note("verdict", passed=not rail.verdict_failed, final_because=None if going_back else stands)
     return Entry(visit.id, visit.agent, visit.lap, visit.part, desk.produced, desk.mind, stand_in)
+
+
+def _supervise(rail: Rail) -> None:
+    """The watchdog checks fields as they leave, since code may have touched them after `put`. It routes nothing."""
+    with span("supervise", {"iris.fields": list(rail.desk.produced)}):
+        for name, value in rail.desk.produced.items():
+            if name not in rail.member.produces:
+                raise Refusal(f"The watchdog found the field {name}, which is not in its contract.")
+            validate_field(rail.visit.agent, name, rail.member.produces[name], value)
 
 
 async def _follow_rules(rail: Rail) -> None:

@@ -73,7 +73,9 @@ def moves(plan: Plan, visit: Visit) -> list[Move]:
         found = [Move(edge.pattern, (edge.target,)) for edge in onward]
     if not onward and (not plan.downstream[visit.agent] or has_goal(plan, [*visit.past.values(), visit.agent])):
         found.append(Move())
-    budgeted = [edge for edge in plan.outgoing[visit.agent] if edge not in onward]
+    # Work goes back only to an agent that had a hand in it.
+    involved = {*visit.past.values(), visit.agent}
+    budgeted = [e for e in plan.outgoing[visit.agent] if e not in onward and (e.target in involved or not e.goes_back)]
     for edge in sorted(budgeted, key=lambda edge: (edge.goes_back, edge not in plan.ways_out)):
         if within_budget(plan, visit, edge) or edge in plan.ways_out:
             found.append(Move(edge.pattern, (edge.target,)))

@@ -31,11 +31,15 @@ class Plan(Record):
     members: dict[str, Member]
     """By the name of the agent."""
     budgets: Budgets = Budgets()
+    document: str | None = None
+    """The path in the bag of the HTML that a human reviews. Without one, the goal's fields are reviewed."""
 
     @classmethod
-    def of(cls, design: Design, members: Mapping[str, Member], budgets: Budgets | None = None) -> "Plan":
+    def of(
+        cls, design: Design, members: Mapping[str, Member], budgets: Budgets | None = None, document: str | None = None
+    ) -> "Plan":
         cast = {agent.name: member for agent in design.agents if (member := member_for(agent, members))}
-        return cls(design=design, members=cast, budgets=budgets or Budgets())
+        return cls(design=design, members=cast, budgets=budgets or Budgets(), document=document)
 
     @cached_property
     def digest(self) -> str:

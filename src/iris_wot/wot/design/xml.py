@@ -24,7 +24,7 @@ def read_design(xml: bytes) -> tuple[Design | None, list[Fault]]:
         root = etree.fromstring(xml.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         return None, [_fault("malformed", error.lineno, f"This is not well-formed XML: {error.msg}. Mend it there.")]
-    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
         return None, [_fault("doctype", 1, "A design has no DOCTYPE and no entities. Remove the declaration.")]
     schema = etree.XMLSchema(_schema())
     schema.validate(root)

@@ -56,7 +56,7 @@ class Permit:
     def allows(self, facts: str, **values: str) -> bool:
         try:
             self._authorizer(f"allow if {facts};", **values).authorize()
-        except (AuthorizationError, ValueError):
+        except (AuthorizationError, ValueError, TypeError):
             return False
         return True
 

@@ -1,1 +1,1 @@
-"""The durable record of runs."""
+"""The durable record: runs, bag, hops, events and decisions, on SQLite or PostgreSQL."""

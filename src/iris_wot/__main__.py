@@ -1,0 +1,3 @@
+from iris_wot.cli.main import main
+
+main()

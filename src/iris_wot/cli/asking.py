@@ -1,0 +1,114 @@
+"""Commands that start a run and follow it."""
+
+import re
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from iris_wot.cli import shared
+from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, OutOption, TokenOption, say, tell
+from iris_wot.errors import Invalid
+
+if TYPE_CHECKING:
+    from iris_wot.client import Client, Json
+
+
+def ask(
+    question: str,
+    catalog: Annotated[str | None, typer.Option(metavar="NAME", help="The default is demo.")] = None,
+    follows: Annotated[str | None, typer.Option(metavar="RUN", help="The run that this follows up or answers.")] = None,
+    out: OutOption = None,
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Answer a banking question with a checked report."""
+    if not question.strip():
+        raise Invalid('The question is empty. Ask something such as "Loan portfolio by branch Q4".')
+    shared.check_writable(out)
+    with shared.server(home, token, model, model_url) as client:
+        earlier = shared.find_run(client, follows)["id"] if follows else None
+        follow(client, client.ask(question, catalog=catalog, follows=earlier), out, as_json)
+
+
+def run(
+    web: Annotated[Path, typer.Argument(metavar="FOLDER", help="Holds brief.yaml, members/ and skills/.")],
+    will: Annotated[str, typer.Argument(help="The request, which every agent sees.")],
+    inputs: Annotated[Path | None, typer.Option(metavar="FILE", help="A YAML or JSON mapping for the members.")] = None,
+    out: OutOption = None,
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Run a web of your own."""
+    from pydantic_core import to_jsonable_python
+
+    from iris_wot.documents import read_yaml
+    from iris_wot.wot.architect.brief import load_web
+
+    load_web(web)  # a mistake in a file is reported without waiting for a server
+    given = to_jsonable_python(read_yaml(inputs)) if inputs else None
+    shared.check_writable(out)
+    with shared.server(home, None, model, model_url) as client:
+        follow(client, client.run(web, will, inputs=given), out, as_json)
+
+
+def follow(client: "Client", run: "Json", out: Path | None, as_json: bool) -> None:
+    """Show progress, keep the report, and exit with 0 only if it is parked."""
+    began = time.monotonic()
+    for event in client.events(run["id"]):
+        if line := _progress(event):
+            tell(f"{time.monotonic() - began:5.1f} s  {line}")
+    run = client.wait(run["id"])
+    saved = save_report(client, run, out) if run["report_sha256"] and (out or not as_json) else None
+    if as_json:
+        shared.say_json(run)
+    else:
+        describe(run)
+        if saved:
+            say(f"Report: {saved}")
+    if run["state"] != "parked":
+        raise typer.Exit(1)
+
+
+def save_report(client: "Client", run: "Json", out: Path | None) -> Path:
+    response = client._send("GET", f"/runs/{run['id']}/report", copy=True)
+    path = out or Path(Path(response.headers["content-disposition"].split('"')[1]).name)
+    shared.save(path, response.content)
+    return path
+
+
+def describe(run: "Json") -> None:
+    bag = run["bag"]
+    if reading := bag.get("parsed_query", {}).get("reading") if run["catalog"] else None:
+        say(f"\nRead as: {reading}")
+    if run["report_sha256"] and run["state"] != "held" and (content := bag.get("report_content")):
+        say("\n" + re.sub(r"\s*\[F\d+\]", "", f"{content['title']}\n{content['executive_summary']}"))
+    for finding in bag.get("compliance_result", {}).get("findings", ()):
+        say(f"\n{finding['severity']} ({finding['rule']}, {finding['place']}): {finding['issue']}\n  {finding['fix']}")
+    state = "parked, and waits for a reviewer" if run["state"] == "parked" else run["state"]
+    say(f"\nRun {run['id'][:8]} is {state}." + (f" {run['message']}" if run["message"] else ""))
+    for choice in run["choices"]:
+        say(f"  - {choice}")
+    if run["state"] == "needs_input" and run["catalog"]:
+        say(f'Answer with: iris ask --follows {run["id"][:8]} "..."')
+
+
+def _progress(event: "Json") -> str | None:
+    match event["type"]:
+        case "designed":
+            return f"design: {'cached' if event['cached'] else event['author']}"
+        case "hop":
+            return f"{event['from']} -> {event['to']} ({event['pattern']})"
+        case "verdict":
+            return f"{event['agent']}: {'pass' if event['passed'] else 'not passed'}"
+        case "denied" | "stood_in" | "refused":
+            return f"{event['agent']}: {event['message'].splitlines()[0]}"
+        case "redelivered":
+            return f"{event['agent']}: delivered again"
+    return None

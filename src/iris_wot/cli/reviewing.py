@@ -1,0 +1,106 @@
+"""Commands about runs that exist."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from iris_wot.cli import shared
+from iris_wot.cli.asking import describe, save_report
+from iris_wot.cli.shared import HomeOption, JsonOption, OutOption, RunArgument, TokenOption, say
+from iris_wot.errors import Invalid
+
+_HASH_PREFIX = 8
+
+
+class Verb(StrEnum):
+    PUBLISH = "publish"
+    REVISE = "revise"
+    REFUSE = "refuse"
+
+
+def runs(
+    state: Annotated[list[str] | None, typer.Option(help="Only runs in this state. It repeats.")] = None,
+    limit: int = 50,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
+) -> None:
+    """List runs, newest first."""
+    with shared.server(home, token) as client:
+        found = client.runs(states=state or (), limit=limit)
+    if as_json:
+        shared.say_json({"runs": found})
+    elif found:
+        rows = [
+            (r["id"][:8], r["state"], r["created"][:16].replace("T", " "), r["requester"], r["question"][:120])
+            for r in found
+        ]
+        shared.say_table(("Run", "State", "Asked (UTC)", "By", "Question"), rows)
+    else:
+        say(f"No run is {' or '.join(state)}." if state else "There are no runs yet. Start one with `iris ask`.")
+
+
+def review(
+    run_id: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Without one, the queue is listed.")] = None,
+    decision: Annotated[Verb | None, typer.Argument(help="Without one, the report is shown and saved.")] = None,
+    sha256: Annotated[str, typer.Option(help="The hash of the report that you read, or its start.")] = "",
+    note: str | None = None,
+    out: OutOption = None,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
+) -> None:
+    """List the reports that wait, read one, or decide on it."""
+    if run_id is None:
+        runs(["parked", "held"], 1_000, as_json, token, home)
+        return
+    if decision and len(sha256) < _HASH_PREFIX:
+        raise Invalid(f"A decision names the report that you read. Add --sha256, as `iris review {run_id}` prints it.")
+    with shared.server(home, token) as client:
+        run = shared.find_run(client, run_id)
+        if decision:
+            named = run["report_sha256"] if (run["report_sha256"] or "").startswith(sha256) else sha256
+            run = client.wait(client.decide(run["id"], decision, named, note=note)["id"])
+        saved = save_report(client, run, out) if run["report_sha256"] and (out or not (as_json or decision)) else None
+    if as_json:
+        shared.say_json(run)
+        return
+    describe(run)
+    if saved:
+        say(f"Report: {saved}")
+    if run["state"] in ("parked", "held"):
+        verbs = "|".join(verb for verb in Verb if run["state"] == "parked" or verb != Verb.PUBLISH)
+        say(f"Decide with: iris review {run['id'][:8]} {verbs} --sha256 {run['report_sha256'][:12]}")
+
+
+def cancel(
+    run_id: RunArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None
+) -> None:
+    """Cancel a queued or running run."""
+    with shared.server(home, token) as client:
+        run = client.cancel(shared.find_run(client, run_id)["id"])
+    shared.say_json(run) if as_json else say(f"Run {run['id'][:8]} is cancelled.")
+
+
+def trace(
+    run_id: RunArgument,
+    span: Annotated[str | None, typer.Option(metavar="ID", help="Show this span with its payloads.")] = None,
+    find: Annotated[str | None, typer.Option(metavar="TEXT", help="Mark the spans whose payloads hold this.")] = None,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Show a run's spans as a waterfall."""
+    from iris_wot.cli.waterfall import say_span, say_waterfall
+
+    with shared.server(home, token) as client:
+        spans = client.spans(shared.find_run(client, run_id)["id"], payloads=bool(as_json or span or find))
+    if span and not (spans := [row for row in spans if row["span_id"].startswith(span)]):
+        raise Invalid(f"This run has no span {span!r}. Leave out --span to list them.")
+    if as_json:
+        shared.say_json({"spans": spans})
+    elif span:
+        say_span(spans[0])
+    else:
+        say_waterfall(spans, find)

@@ -1,0 +1,98 @@
+"""`iris user`. These need the ledger alone, so they start no server."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from iris_wot.cli import shared
+from iris_wot.cli.shared import HomeOption, JsonOption, say
+from iris_wot.errors import Invalid
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+app = typer.Typer(help="Add users, and issue and revoke their tokens.", no_args_is_help=True, rich_markup_mode=None)
+
+
+class RoleName(StrEnum):
+    ANALYST = "analyst"
+    REVIEWER = "reviewer"
+    ENGINEER = "engineer"
+
+
+@app.command()
+def add(
+    name: str,
+    role: Annotated[list[RoleName], typer.Option(case_sensitive=False, help="It repeats.")],
+    scope: Annotated[
+        list[str] | None, typer.Option(metavar="DIMENSION=VALUE", help="Limit the data that they see. It repeats.")
+    ] = None,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Add a user, and print their token."""
+    from iris_wot.hive.users import Role, User, add_user
+
+    limits: dict[str, list[str]] = {}
+    for pair in scope or ():
+        dimension, _, value = (part.strip() for part in pair.partition("="))
+        if not dimension or not value or shared.plain(pair) != pair:
+            raise Invalid(f"--scope takes DIMENSION=VALUE, such as region=Prague, and not {pair!r}.")
+        limits[dimension.lower()] = sorted({*limits.get(dimension.lower(), ()), value})
+    user = User(name=name, roles=tuple(sorted({Role(given) for given in role})), scope=limits)
+    _hand_over(name, add_user(_ledger(home), user), as_json)
+
+
+@app.command()
+def token(name: str, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Print a further token for a user."""
+    from iris_wot.hive.users import issue_token
+    from iris_wot.wot.runtime.ledger.database import writing
+
+    with writing(_ledger(home)) as connection:
+        issued = issue_token(connection, name)
+    _hand_over(name, issued, as_json)
+
+
+@app.command()
+def revoke(name: str, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Revoke all of a user's tokens, at once."""
+    from iris_wot.hive.users import revoke_tokens
+    from iris_wot.wot.runtime.ledger.database import writing
+
+    with writing(_ledger(home)) as connection:
+        count = revoke_tokens(connection, name)
+    shared.say_json({"name": name, "revoked": count}) if as_json else say(f"Revoked {count} token(s) of {name}.")
+
+
+@app.command("list")
+def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """List the users."""
+    from iris_wot.hive.users import list_users
+
+    with _ledger(home).connect() as connection:
+        users = list_users(connection)
+    if as_json:
+        shared.say_json({"users": [user.model_dump() for user in users]})
+        return
+    scopes = ["; ".join(f"{key}={'|'.join(values)}" for key, values in user.scope.items()) for user in users]
+    rows = [(user.name, ", ".join(user.roles), scope or "all") for user, scope in zip(users, scopes, strict=True)]
+    shared.say_table(("Name", "Roles", "Data"), rows)
+
+
+def _ledger(given: Path | None) -> "Engine":
+    from iris_wot.hive.config import load_config
+    from iris_wot.home import Home
+    from iris_wot.wot.runtime.ledger.database import connect
+
+    home = Home.open(given)
+    return connect(load_config(home).ledger(home))
+
+
+def _hand_over(name: str, issued: str, as_json: bool) -> None:
+    if as_json:
+        shared.say_json({"name": name, "token": issued})
+    else:
+        say(f"The token of {name}, shown only this once:\n{issued}")

@@ -1,0 +1,214 @@
+"""A client of the HTTP API, for the command line and for programs."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from iris_wot import errors
+from iris_wot.home import Home
+from iris_wot.locks import is_free, lock
+
+_START_SECONDS = 180
+_ERRORS: dict[int, type[errors.IrisError]] = {
+    401: errors.Forbidden,
+    403: errors.Forbidden,
+    404: errors.NotFound,
+    409: errors.Conflict,
+    413: errors.Invalid,
+    422: errors.Invalid,
+    429: errors.Overloaded,
+}
+
+Json = dict[str, Any]
+
+
+class Client:
+    """Runs are plain dictionaries, as the HTTP API gives them."""
+
+    def __init__(self, url: str, token: str) -> None:
+        self._http = httpx.Client(
+            base_url=f"{url.rstrip('/')}/api",
+            headers={"Authorization": f"Bearer {token}".encode(errors="replace")},  # type: ignore[arg-type]
+            timeout=httpx.Timeout(10, read=None),
+            trust_env=False,
+        )
+
+    def ask(self, question: str, *, catalog: str | None = None, follows: str | None = None) -> Json:
+        """Queue a banking question."""
+        return self._json("POST", "/runs", {"question": question, "catalog": catalog, "follows": follows})
+
+    def run(self, web: str | Path, will: str, *, inputs: Json | None = None) -> Json:
+        """Queue a run of the web in a folder."""
+        return self._json("POST", "/runs", {"web": str(Path(web).resolve()), "question": will, "inputs": inputs or {}})
+
+    def design(self, web: str | Path | None = None) -> Json:
+        """A web's design: its `xml`, its `author`, and whether it was `cached`."""
+        return self._json("POST", "/designs", {"web": web and str(Path(web).resolve())})
+
+    def get(self, run_id: str) -> Json:
+        return self._json("GET", _at(run_id))
+
+    def wait(self, run_id: str) -> Json:
+        """The run, once it is neither queued nor running."""
+        while (run := self._json("GET", _at(run_id), wait=60))["state"] in ("queued", "running"):
+            pass
+        return run
+
+    def events(self, run_id: str) -> Iterator[Json]:
+        """All that has happened and then what happens, until the run is neither queued nor running."""
+        with _reaching(), self._http.stream("GET", f"{_at(run_id)}/events") as response:
+            _check(response)
+            yield from (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data:"))
+
+    def runs(self, *, states: Sequence[str] = (), limit: int = 50) -> list[Json]:
+        return list(self._json("GET", "/runs", state=list(states), limit=limit)["runs"])
+
+    def report(self, run_id: str) -> bytes:
+        return self._send("GET", f"{_at(run_id)}/report").content
+
+    def spans(self, run_id: str, *, payloads: bool = True) -> list[Json]:
+        return list(self._json("GET", f"{_at(run_id)}/spans", payloads=payloads)["spans"])
+
+    def decide(self, run_id: str, decision: str, report_sha256: str, *, note: str | None = None) -> Json:
+        body = {"decision": decision, "report_sha256": report_sha256, "note": note}
+        return self._json("POST", f"{_at(run_id)}/decision", body)
+
+    def cancel(self, run_id: str) -> Json:
+        return self._json("POST", f"{_at(run_id)}/cancel")
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _json(self, method: str, path: str, body: Json | None = None, **query: Any) -> Json:
+        return dict(self._send(method, path, body, **query).json())
+
+    def _send(self, method: str, path: str, body: Json | None = None, **query: Any) -> httpx.Response:
+        content = None if body is None else json.dumps(body)
+        with _reaching():
+            headers = {"Content-Type": "application/json"}
+            return _check(self._http.request(method, path, content=content, params=query, headers=headers))
+
+
+@contextmanager
+def connect(home: str | Path | None = None, *, token: str | None = None) -> Iterator[Client]:
+    """A client of the server on a home, as its owner unless a token is given. One is started if none runs."""
+    with attend(Home.open(home), token) as client:
+        yield client
+
+
+@contextmanager
+def attend(
+    home: Home, token: str | None, flags: Sequence[str] = (), starting: Callable[[], None] = lambda: None
+) -> Iterator[Client]:
+    # A server that was started on demand stays for as long as anyone holds this lock.
+    if (presence := lock(home.clients, shared=True, seconds=_START_SECONDS)) is None:
+        raise errors.Unavailable(f"The server on {home.root} has been stopping for too long. See {home.log}.")
+    started: list[subprocess.Popen[bytes]] = []
+    address: Json = {}
+    try:
+        if flags and not is_free(home.lock, shared=True):
+            raise errors.Conflict(f"{flags[0]} is for a new server, and one is running on {home.root}. Stop it first.")
+        address = _find_server(home, flags, started, starting)
+        client = Client(address["url"], token or address["token"])
+        try:
+            yield client
+        finally:
+            client.close()
+    finally:
+        presence.close()
+        # The last to leave sees the server out, so that no process outlives the command.
+        if address.get("on_demand") and (is_free(home.clients) or not is_free(home.clients, shared=True)):
+            _await_exit(home, address["pid"], started)
+
+
+def _find_server(
+    home: Home, flags: Sequence[str], started: list[subprocess.Popen[bytes]], starting: Callable[[], None]
+) -> Json:
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline:
+        if not is_free(home.lock, shared=True):
+            if address := _address(home):
+                return address
+        elif not started:
+            starting()
+            started.append(_start_server(home, flags))
+        elif started[0].poll() is not None:
+            said = home.log.read_text("utf-8", "replace").strip()
+            raise errors.Unavailable(said.rpartition("Error: ")[2][-2_000:] or f"The server ended. See {home.log}.")
+        time.sleep(0.03)
+    raise errors.Unavailable(f"The server did not start in {_START_SECONDS} s. See {home.log}.")
+
+
+def _address(home: Home) -> Json | None:
+    import psutil
+
+    try:
+        address: Json = json.loads(home.address.read_bytes())
+        # A server that was killed left its file behind, and its successor may not have removed it yet.
+        return address if psutil.Process(address["pid"]).status() != psutil.STATUS_ZOMBIE else None
+    except (FileNotFoundError, psutil.NoSuchProcess):
+        return None
+
+
+def _start_server(home: Home, flags: Sequence[str]) -> subprocess.Popen[bytes]:
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "iris_wot",
+        "serve",
+        "--on-demand",
+        "--port=0",
+        f"--home={home.root}",
+        *flags,
+    ]
+    with home.log.open("wb") as log:
+        # In a session of its own, since other commands may come to share it.
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
+
+
+def _await_exit(home: Home, pid: int, started: list[subprocess.Popen[bytes]]) -> None:
+    import psutil
+
+    deadline = time.monotonic() + 30
+    while time.monotonic() < deadline:
+        for process in started:
+            process.poll()
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return
+        except psutil.NoSuchProcess:
+            return
+        if not is_free(home.clients) and is_free(home.clients, shared=True):
+            return  # another command came just in time
+        time.sleep(0.03)
+
+
+def _at(run_id: str) -> str:
+    if not (run_id.isascii() and run_id.isalnum()):
+        raise errors.NotFound(f"{run_id!r} is no run's id. `iris runs` lists them.")
+    return f"/runs/{run_id}"
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except httpx.TransportError as error:
+        raise errors.Unavailable(f"Lost the server ({error}). Acknowledged runs go on when it is back.") from None
+
+
+def _check(response: httpx.Response) -> httpx.Response:
+    if response.is_success:
+        return response
+    response.read()
+    is_json = response.headers.get("content-type") == "application/json"
+    message = response.json()["detail"] if is_json else f"The server failed with HTTP {response.status_code}."
+    raise _ERRORS.get(response.status_code, errors.Unavailable)(message)

@@ -1,0 +1,79 @@
+"""The life of a run: queue, design, run, park. A restart and a human's revision both re-enter at `_live`."""
+
+import asyncio
+import logging
+from pathlib import Path
+
+from sqlalchemy.exc import IntegrityError
+
+from iris_wot.errors import Conflict, IrisError, Overloaded
+from iris_wot.hive.config import Config
+from iris_wot.hive.designs import Designs
+from iris_wot.hive.ledger import Ledger, missing
+from iris_wot.hive.traces import Tracer
+from iris_wot.hive.users import User
+from iris_wot.hive.webs import Webs
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.runtime import Runtime
+
+_log = logging.getLogger(__name__)
+
+
+class Hive:
+    def __init__(self, config: Config, ledger: Ledger, runtime: Runtime, webs: Webs) -> None:
+        self.config, self.ledger, self.runtime, self.webs = config, ledger, runtime, webs
+        self.designs = Designs(ledger, config, runtime.services.get("model"))
+        self.tracer = Tracer(ledger, runtime.services["traces"])
+        self.warehouse = runtime.services["warehouse"]
+        self.lives: set[asyncio.Task[None]] = set()
+        self._slots = asyncio.Semaphore(config.slots)
+
+    async def submit(self, run: Run) -> Run:
+        """Once this returns, the run is durable. A request that was made before gives the run that it made then."""
+        if len(self.lives) >= self.config.queue + self.config.slots:
+            raise Overloaded(f"The queue is at its limit of {self.config.queue:,} runs. Try again shortly.")
+        try:
+            await self.ledger.write(None, lambda book: book.open(run.model_copy()))
+        except IntegrityError:
+            same = tables.runs.c.requester == run.requester, tables.runs.c.request_key == run.request_key
+            earlier = await self.ledger.read(reading.find_run, *same)
+            if earlier is None or earlier.request_digest != run.request_digest:
+                raise Conflict("This Idempotency-Key was used for a different request. Use a new key.") from None
+            return earlier
+        self.enqueue(run.id)
+        return run
+
+    def enqueue(self, run_id: str) -> None:
+        life = asyncio.create_task(self._live(run_id))
+        self.lives.add(life)
+        life.add_done_callback(self.lives.discard)
+
+    async def visible(self, run_id: str, user: User) -> Run:
+        run = await self.ledger.run(run_id)
+        if not user.sees(run.requester, run.scope):
+            raise missing(run_id)
+        return run
+
+    async def _live(self, run_id: str) -> None:
+        async with self._slots:
+            while True:
+                try:
+                    await self._launch(await self.ledger.run(run_id))
+                    # The agents now call each other. The hop that closes the flow also parks or holds the run.
+                    await self.ledger.until(run_id, lambda run: run.state != State.RUNNING)
+                    return
+                except Exception:
+                    _log.exception("Run %s is waiting for the ledger", run_id)
+                    await asyncio.sleep(2)
+
+    async def _launch(self, run: Run) -> None:
+        if run.state != State.QUEUED:
+            return
+        try:
+            web = await self.webs.load(Path(run.web)) if run.web else self.webs.banking
+            plan, opening = await self.designs.open(web, run.id)
+        except IrisError as error:
+            await self.runtime.clerk.end(run.id, State.FAILED, f"No design could be made. {error}")
+        else:
+            await self.runtime.launch(run.id, plan, opening)

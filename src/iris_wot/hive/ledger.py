@@ -1,0 +1,92 @@
+"""The ledger as the server uses it: reads off the event loop, and waiting for a run to change."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+
+from iris_wot.errors import NotFound
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.book import Book
+from iris_wot.wot.runtime.ledger.database import connect
+from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.writer import Writer
+
+#: The clerk's word of a change is a hint that a crash can lose, so a watcher also looks this often.
+_LOOK_SECONDS = 3
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_log = logging.getLogger(__name__)
+
+
+class Ledger:
+    def __init__(self, url: str) -> None:
+        self.engine = connect(url)
+        self._writer = Writer(self.engine)
+        self._watchers: dict[str, dict[asyncio.Event, bool]] = {}
+
+    async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def connected() -> T:
+            with self.engine.connect() as connection:
+                return query(connection, *args, **kwargs)
+
+        return await asyncio.to_thread(connected)
+
+    async def write(self, run: str | None, change: Callable[[Book], T]) -> T:
+        result = await self._writer.write(run, change)
+        self._wake(run or "", active=False)
+        return result
+
+    async def run(self, run_id: str) -> Run:
+        found = await self.read(reading.find_run, tables.runs.c.id == run_id) if run_id.isalnum() else None
+        if found is None:
+            raise missing(run_id)
+        return found
+
+    async def watch(self, run_id: str, *, every_step: bool) -> AsyncIterator[Run]:
+        """The run now, and again after each step, or only when it may have settled."""
+        changed = asyncio.Event()
+        self._watchers.setdefault(run_id, {})[changed] = every_step
+        try:
+            while True:
+                changed.clear()
+                yield await self.run(run_id)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), _LOOK_SECONDS)
+        finally:
+            del self._watchers[run_id][changed]
+            if not self._watchers[run_id]:
+                del self._watchers[run_id]
+
+    async def until(self, run_id: str, reached: Callable[[Run], bool]) -> Run:
+        watching: Any = self.watch(run_id, every_step=False)
+        async with contextlib.aclosing(watching):
+            run: Run = await anext(watching)
+            while not reached(run):
+                run = await anext(watching)
+        return run
+
+    async def listen(self, clerk: Any) -> None:
+        """Runs until cancelled."""
+        while True:
+            try:
+                for run, active in (await clerk.changes(_LOOK_SECONDS)).items():
+                    self._wake(run, active=active)
+            except Exception:
+                _log.exception("No word from the clerk")
+                await asyncio.sleep(1)
+
+    def _wake(self, run: str, *, active: bool) -> None:
+        for event, every_step in self._watchers.get(run, {}).items():
+            if every_step or not active:
+                event.set()
+
+
+def missing(run_id: str) -> NotFound:
+    """The same words whether there is no such run or the caller may not see it."""
+    return NotFound(f"There is no run {run_id[:64]!r}. `iris runs` lists them.")

@@ -1,0 +1,47 @@
+"""Starting and stopping a hive with all that it stands on. Ray must be up already."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable
+
+from iris_wot.hive.config import Config
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.ledger import Ledger
+from iris_wot.hive.webs import Webs
+from iris_wot.home import Home
+from iris_wot.wot.runtime.ledger import reading
+from iris_wot.wot.runtime.ledger.run import State
+from iris_wot.wot.runtime.runtime import Runtime, ServiceSpec
+from iris_wot.wot.trust.keys import SigningKey
+
+_LAST_DRAIN_SECONDS = 5
+
+
+@contextlib.asynccontextmanager
+async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
+    """The hive, and its start to await. The actors that it waits for are on their way already."""
+    url = config.clickhouse_url and config.clickhouse_url.get_secret_value()
+    store = ServiceSpec(("warehouse", "traces"), "iris_wot.hive.clickhouse:services", (str(home.clickhouse), url))
+    key = SigningKey.load(home.keys / "tokens.key")
+    ledger = Ledger(config.ledger(home))
+    runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
+    hive = Hive(config, ledger, runtime, Webs())
+    chores: list[asyncio.Task[None]] = []
+
+    async def start() -> None:
+        await asyncio.gather(runtime.clerk.reclaim(), hive.warehouse.ready())
+        # Those that were at work get their slots back first.
+        for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
+            hive.enqueue(run.id)
+        forever = runtime.sweep(), ledger.listen(runtime.clerk), hive.tracer.drain_forever()
+        chores.extend(map(asyncio.create_task, forever))
+
+    try:
+        yield hive, start()
+    finally:
+        for task in (*chores, *hive.lives):
+            task.cancel()
+        await asyncio.gather(*chores, *hive.lives, return_exceptions=True)
+        with contextlib.suppress(Exception):  # what is left stays in the ledger until the next start
+            await asyncio.wait_for(hive.tracer.drain(), _LAST_DRAIN_SECONDS if chores else 0)
+        runtime.close()

@@ -1,0 +1,67 @@
+"""Moving committed spans from the ledger to ClickHouse, and reading a run's trace from both."""
+
+import asyncio
+import logging
+import time
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from iris_wot.hive.ledger import Ledger
+from iris_wot.tracing.spans import PAYLOADS, SpanRow, root_span
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.run import Run
+
+_PAUSE_SECONDS = 1
+_BATCH_ROWS = 2_000
+_BATCH_BYTES = 16_000_000
+
+_log = logging.getLogger(__name__)
+
+
+class Tracer:
+    def __init__(self, ledger: Ledger, traces: Any) -> None:
+        self._ledger, self._traces = ledger, traces
+        self._unsure = True
+
+    async def drain_forever(self) -> None:
+        while True:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            try:
+                await self.drain()
+            except Exception as error:
+                _log.warning("Spans stay in the ledger until ClickHouse takes them: %s", error)
+
+    async def drain(self) -> None:
+        """A span leaves the outbox only once it is written, so none is dropped; a rewrite skips what is there."""
+        more = True
+        while more and (batch := await self._ledger.read(_next_batch)):
+            unsure, self._unsure = self._unsure, True
+            await self._traces.write(list(batch.values()), unsure)
+            written = tables.outbox.delete().where(tables.outbox.c.id.in_(list(batch)))
+            await self._ledger.write(None, lambda book: book.connection.execute(written).close())  # noqa: B023
+            more = len(batch) == _BATCH_ROWS or sum(map(len, batch.values())) >= _BATCH_BYTES
+            # A shorter batch after a doubtful one may leave doubtful rows behind it.
+            self._unsure = unsure and more
+
+    async def spans(self, run: Run, *, payloads: bool = True, span_id: str = "") -> list[SpanRow]:
+        # The outbox first: a span that leaves it meanwhile is in ClickHouse by then.
+        waiting = await self._ledger.read(reading.undrained_spans, run.id)
+        stored = await self._traces.read(run.id, payloads=payloads, span_id=span_id)
+        open_root = root_span(run.id, run.created, time.time(), {"iris.state": run.state.value})
+        found = {row["span_id"]: row for row in (open_root, *waiting, *stored) if span_id in ("", row["span_id"])}
+        for row in () if payloads else found.values():
+            row["attributes"] = {key: value for key, value in row["attributes"].items() if key not in PAYLOADS}
+        return sorted(found.values(), key=lambda row: (bool(row["parent_span_id"]), row["start_ns"]))
+
+
+def _next_batch(connection: Connection) -> dict[int, str]:
+    query = select(tables.outbox.c.id, tables.outbox.c.body).order_by(tables.outbox.c.id).limit(_BATCH_ROWS)
+    batch: dict[int, str] = {}
+    size = 0
+    with connection.execution_options(yield_per=50).execute(query) as rows:
+        for number, body in rows:
+            batch[number] = body
+            if (size := size + len(body)) >= _BATCH_BYTES:
+                break
+    return batch

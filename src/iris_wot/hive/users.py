@@ -1,0 +1,114 @@
+"""Users, their tokens, and what each may see. Only a token's hash is stored."""
+
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import Literal
+
+from sqlalchemy import Connection, Engine, or_, select
+
+from iris_wot.documents import Record
+from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, unknown
+from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.runtime.ledger.database import writing
+
+TokenKind = Literal["api", "link", "cookie"]
+
+_NAME = re.compile(r"\w[\w.@+'-]*( [\w.@+'-]+)*")
+
+
+class Role(StrEnum):
+    ANALYST = "analyst"
+    REVIEWER = "reviewer"
+    ENGINEER = "engineer"
+
+
+class User(Record):
+    name: str
+    roles: tuple[Role, ...]
+    scope: dict[str, list[str]] = {}  # noqa: RUF012
+    """For each dimension, the values that they may see. Empty means everything."""
+
+    def covers(self, scope: Mapping[str, Sequence[str]]) -> bool:
+        """Whether all data within `scope` is within their own."""
+        return all(
+            dimension in scope and {v.casefold() for v in scope[dimension]} <= {v.casefold() for v in values}
+            for dimension, values in self.scope.items()
+        )
+
+    def sees(self, requester: str, scope: Mapping[str, Sequence[str]]) -> bool:
+        return requester == self.name or (self.oversees and self.covers(scope))
+
+    @property
+    def oversees(self) -> bool:
+        return Role.REVIEWER in self.roles or Role.ENGINEER in self.roles
+
+    def require(self, role: Role, deed: str) -> None:
+        if role not in self.roles:
+            raise Forbidden(f"Only a user with the role {role} may {deed}.")
+
+
+#: Whoever can read the home. The command line acts as this user.
+OWNER = User(name="local", roles=tuple(Role))
+
+
+def add_user(engine: Engine, user: User) -> str:
+    """Gives the user's token, which is shown this once."""
+    if not _NAME.fullmatch(user.name) or len(user.name) > 100:
+        raise Invalid("A user's name has up to 100 letters, digits, single spaces and . @ + ' _ -.")
+    with writing(engine) as connection:
+        # A name is never given twice, since runs and decisions are recorded under it.
+        if user.name.casefold() in {other.name.casefold() for other in (OWNER, *list_users(connection))}:
+            raise Conflict(f"The name {user.name} is taken. Pick another, or get a new token with `iris user token`.")
+        connection.execute(tables.users.insert().values(name=user.name, body=user.model_dump_json()))
+        return issue_token(connection, user.name)
+
+
+def list_users(connection: Connection) -> list[User]:
+    bodies = connection.execute(select(tables.users.c.body).order_by(tables.users.c.name)).scalars()
+    return [User.model_validate_json(body) for body in bodies]
+
+
+def issue_token(connection: Connection, name: str, kind: TokenKind = "api", seconds: float | None = None) -> str:
+    _require_user(connection, name)
+    token = new_token()
+    row = {"sha256": _hashed(token), "name": name, "kind": kind, "expires": seconds and time.time() + seconds}
+    connection.execute(tables.tokens.insert().values(row))
+    return token
+
+
+def revoke_tokens(connection: Connection, name: str) -> int:
+    _require_user(connection, name)
+    return connection.execute(tables.tokens.delete().where(tables.tokens.c.name == name)).rowcount
+
+
+def revoke_token(connection: Connection, token: str) -> bool:
+    return bool(connection.execute(tables.tokens.delete().where(tables.tokens.c.sha256 == _hashed(token))).rowcount)
+
+
+def holder_of(connection: Connection, token: str, kind: TokenKind = "api") -> User | None:
+    tokens = tables.tokens.c
+    query = (
+        select(tables.users.c.body)
+        .join(tables.tokens, tokens.name == tables.users.c.name)
+        .where(tokens.sha256 == _hashed(token), tokens.kind == kind)
+        .where(or_(tokens.expires.is_(None), tokens.expires > time.time()))
+    )
+    body = connection.execute(query).scalar()
+    return User.model_validate_json(body) if body else None
+
+
+def new_token() -> str:
+    return f"iris_{secrets.token_hex(24)}"
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _require_user(connection: Connection, name: str) -> None:
+    if not connection.execute(select(tables.users.c.name).where(tables.users.c.name == name)).first():
+        raise NotFound(unknown("user", name, (user.name for user in list_users(connection))))

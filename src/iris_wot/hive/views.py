@@ -1,0 +1,121 @@
+"""A run as its users see it, read from the ledger."""
+
+import json
+from collections.abc import Collection
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from iris_wot.documents import Record
+from iris_wot.errors import Conflict
+from iris_wot.hive.users import User
+from iris_wot.wot.agent.bag import bag_of
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.progress import document_of, document_visits
+
+
+class Search(Record):
+    states: tuple[State, ...] = ()
+    requester: str | None = None
+    text: str | None = None
+    conversation: str | None = None
+    since: float | None = None
+    before: float | None = None
+    min_cost: float | None = None
+    limit: int = 50
+
+
+def search(connection: Connection, user: User, wanted: Search) -> list[Run]:
+    """Newest first, among those that the user may see."""
+    column = tables.runs.c
+    tests = [
+        not user.oversees and column.requester == user.name,
+        bool(wanted.states) and column.state.in_(wanted.states),
+        wanted.requester is not None and column.requester == wanted.requester,
+        wanted.text is not None and column.will.icontains(wanted.text, autoescape=True),
+        wanted.conversation is not None and column.conversation == wanted.conversation,
+        wanted.since is not None and column.created >= wanted.since,
+        wanted.before is not None and column.created < wanted.before,
+        wanted.min_cost is not None and column.cost >= wanted.min_cost,
+    ]
+    query = select(column.requester, column.scope, column.body).order_by(column.created.desc())
+    query = query.where(*(test for test in tests if not isinstance(test, bool)))
+    query = query if user.oversees and user.scope else query.limit(wanted.limit)
+    with connection.execution_options(yield_per=200).execute(query) as rows:
+        seen = (row.body for row in rows if user.sees(row.requester, json.loads(row.scope)))
+        return [Run.model_validate_json(body) for body in islice(seen, wanted.limit)]
+
+
+def heading(run: Run) -> dict[str, Any]:
+    return {
+        "id": run.id,
+        "state": run.state.value,
+        "message": run.message,
+        "report_sha256": run.report_sha256,
+        "question": run.will,
+        "catalog": None if run.web else run.inputs.get("catalog"),
+        "requester": run.requester,
+        "follows": run.follows,
+        "choices": list(run.choices),
+        "lap": run.flow.lap if run.flow else 0,
+        "design": run.plan,
+        "usage": run.usage.model_dump(mode="json"),
+        "created": moment(run.created),
+        "updated": moment(run.updated),
+    }
+
+
+def whole(connection: Connection, run: Run) -> dict[str, Any]:
+    """The report's HTML is left out of the bag; it has a route of its own."""
+    events = reading.events(connection, run.id, kinds=("hop", "decision")) if run.flow else []
+    events = [event for event in events if event["number"] <= run.event_count]
+    plan = plan_of(connection, run) if run.plan else None
+    produced = {name for member in plan.members.values() for name in member.produces} if plan else set()
+    return {
+        **heading(run),
+        "hops": [_pick(event, "from", "to", "pattern") for event in events if event["type"] == "hop"],
+        "decisions": [
+            {**_pick(event, "decision", "by", "note", "report_sha256"), "at": moment(event["at"])}
+            for event in events
+            if event["type"] == "decision"
+        ],
+        "bag": bag(connection, run, produced if run.web else produced - {"report_html"}),
+    }
+
+
+def bag(connection: Connection, run: Run, fields: Collection[str]) -> dict[str, Any]:
+    """Those of the fields that the current lap has."""
+    if run.flow is None or not fields:
+        return {}
+    members = plan_of(connection, run).members
+    visits = [visit for visit, agent in run.flow.live.items() if members[agent].produces.keys() & set(fields)]
+    return {
+        name: value for name, value in bag_of(reading.entries(connection, run.id, visits)).items() if name in fields
+    }
+
+
+def document(connection: Connection, run: Run) -> tuple[bytes, str]:
+    """The bytes that hash to `report_sha256`, and their media type."""
+    if not (run.report_sha256 and run.flow):
+        raise Conflict(f"This run has no report: it is {run.state}. {run.message or ''}".strip())
+    plan = plan_of(connection, run)
+    content = document_of(plan, bag_of(reading.entries(connection, run.id, document_visits(plan, run.flow.live))))
+    return content, "text/html" if plan.document else "application/json"
+
+
+def plan_of(connection: Connection, run: Run) -> Plan:
+    if run.plan is None:
+        raise Conflict(f"This run has no design: it is {run.state}.")
+    return reading.plan(connection, run.plan)
+
+
+def moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
+
+
+def _pick(event: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: event[key] for key in keys}

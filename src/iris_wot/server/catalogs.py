@@ -1,0 +1,40 @@
+"""The routes of catalogs and designs."""
+
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter
+
+from iris_wot.documents import Body
+from iris_wot.hive.requests import PlainText, require_owner
+from iris_wot.server.access import Caller, TheHive
+from iris_wot.wot.design.xml import write_design
+
+router = APIRouter()
+
+
+class Load(Body):
+    catalog: PlainText
+    directory: PlainText
+
+
+class DesignRequest(Body):
+    web: PlainText | None = None
+
+
+@router.get("/catalogs")
+async def catalogs(user: Caller, hive: TheHive) -> dict[str, Any]:
+    return {"catalogs": await hive.warehouse.catalogs()}
+
+
+@router.post("/catalogs")
+async def load(body: Load, user: Caller, hive: TheHive) -> Any:
+    require_owner(user, "load files from the server's disk")
+    return await hive.warehouse.load(Path(body.catalog), Path(body.directory))
+
+
+@router.post("/designs")
+async def design(body: DesignRequest, user: Caller, hive: TheHive) -> dict[str, Any]:
+    require_owner(user, "have a web designed")
+    found = await hive.designs.of(await hive.webs.load(Path(body.web)) if body.web else hive.webs.banking)
+    return {"xml": write_design(found.plan.design), "author": found.author, "cached": found.cached}

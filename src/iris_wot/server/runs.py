@@ -1,0 +1,130 @@
+"""The routes of a run."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import AsyncIterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
+from sse_starlette import EventSourceResponse
+
+from iris_wot.hive import copies, decisions, requests, views
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.users import Role
+from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
+from iris_wot.wot.design.xml import write_design
+from iris_wot.wot.runtime.ledger import reading
+from iris_wot.wot.runtime.ledger.run import Run, State
+
+MAX_WAIT_SECONDS = 600
+#: A report may style itself and do nothing else, and is kept apart from this origin.
+REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
+
+router = APIRouter(prefix="/runs")
+
+
+@router.post("", status_code=202)
+async def start(
+    body: requests.RunRequest,
+    user: Caller,
+    hive: TheHive,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> Response:
+    run = await hive.submit(await requests.prepare(hive, user, body, idempotency_key or None))
+    return await _shown(hive, run, 202)
+
+
+@router.get("")
+async def search(
+    user: Caller,
+    hive: TheHive,
+    state: Annotated[tuple[State, ...], Query()] = (),
+    requester: requests.PlainText | None = None,
+    text: requests.PlainText | None = None,
+    limit: Annotated[int, Query(ge=1, le=1_000)] = 50,
+) -> dict[str, Any]:
+    wanted = views.Search(states=state, requester=requester, text=text, limit=limit)
+    return {"runs": [views.heading(run) for run in await hive.ledger.read(views.search, user, wanted)]}
+
+
+@router.get("/{run_id}")
+async def show(run: VisibleRun, hive: TheHive, wait: Annotated[float, Query(ge=0)] = 0) -> Response:
+    if wait and run.active:
+        try:
+            async with asyncio.timeout(min(wait, MAX_WAIT_SECONDS)):
+                run = await hive.ledger.until(run.id, lambda run: not run.active)
+        except TimeoutError:
+            run = await hive.ledger.run(run.id)
+    return await _shown(hive, run)
+
+
+@router.get("/{run_id}/events")
+async def events(
+    run: VisibleRun, hive: TheHive, request: Request, last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0
+) -> Response:
+    """The stream ends when the run is neither queued nor running."""
+
+    async def stream(after: int) -> AsyncIterator[dict[str, str]]:
+        watching: Any = hive.ledger.watch(run.id, every_step=True)
+        async with contextlib.aclosing(watching):
+            async for now in watching:
+                for event in await hive.ledger.read(reading.events, run.id, after):
+                    after = event["number"]
+                    yield {"id": str(after), "data": json.dumps(event)}
+                if not now.active or not await _still_allowed(request, hive):
+                    return
+
+    return EventSourceResponse(stream(last_event_id), sep="\n")
+
+
+@router.get("/{run_id}/report")
+async def report(run: VisibleRun, hive: TheHive, copy: bool = False) -> Response:
+    """With `copy`, a file to keep: named and marked as a draft unless it is published."""
+    content, kind = await hive.ledger.read(views.document, run)
+    name = copies.file_name(run, kind.partition("/")[2])
+    headers = {
+        "Content-Security-Policy": REPORT_POLICY,
+        "Content-Disposition": f'{"attachment" if copy else "inline"}; filename="{name}"',
+    }
+    return Response(copies.marked(run, content) if copy and kind == "text/html" else content, 200, headers, kind)
+
+
+@router.get("/{run_id}/design")
+async def design(run: VisibleRun, hive: TheHive) -> Response:
+    return Response(write_design((await hive.ledger.read(views.plan_of, run)).design), media_type="application/xml")
+
+
+@router.get("/{run_id}/spans")
+async def spans(run: VisibleRun, user: Caller, hive: TheHive, payloads: bool = True, span_id: str = "") -> Response:
+    user.require(Role.ENGINEER, "read spans")
+    found = await hive.tracer.spans(run, payloads=payloads, span_id=span_id)
+    return _json({"spans": [{**row, "parent_span_id": row["parent_span_id"] or None} for row in found]})
+
+
+@router.post("/{run_id}/decision")
+async def decide(run: VisibleRun, body: decisions.Decision, user: Caller, hive: TheHive) -> Response:
+    return await _shown(hive, await decisions.decide(hive, user, run.id, body))
+
+
+@router.post("/{run_id}/cancel")
+async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
+    return await _shown(hive, await decisions.cancel(hive, user, run.id))
+
+
+async def _shown(hive: Hive, run: Run, status: int = 200) -> Response:
+    return _json(await hive.ledger.read(views.whole, run), status)
+
+
+def _json(content: Any, status: int = 200) -> Response:
+    # Plain JSON already, and often large: FastAPI's encoder would walk all of it again.
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+async def _still_allowed(request: Request, hive: Hive) -> bool:
+    """A revoked token ends its streams too."""
+    try:
+        await caller(request, hive)
+    except HTTPException:
+        return False
+    return True

@@ -1,0 +1,87 @@
+"""The server's process: one for a home, from the lock to the last child."""
+
+import asyncio
+import json
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from iris_wot.errors import Conflict, Unavailable
+from iris_wot.hive.config import Config
+from iris_wot.home import Home, write_private
+from iris_wot.locks import lock
+from iris_wot.wot.runtime.cluster import cluster
+
+_GRACE_SECONDS = 3
+
+
+def serve(home: Home, config: Config, host: str, port: int, ready: Callable[[str], None], on_demand: bool) -> None:
+    """Serves until a signal comes or, if `on_demand`, until the last command that uses it has left."""
+    if (held := lock(home.lock, seconds=1)) is None:
+        raise Conflict(f"A server is already running on {home.root}. Use it, stop it, or name another --home.")
+    with ExitStack() as stack:
+        stack.enter_context(held)
+        home.address.unlink(missing_ok=True)
+        listener = stack.enter_context(_listen(host, port))
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        stack.enter_context(cluster(config.ray_address))
+        asyncio.run(_serve(home, config, listener, ready, on_demand))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise Unavailable(f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+async def _serve(
+    home: Home, config: Config, listener: socket.socket, ready: Callable[[str], None], on_demand: bool
+) -> None:
+    from iris_wot.hive.stack import open_hive
+    from iris_wot.hive.users import new_token
+
+    host, port = listener.getsockname()[:2]
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+    token = new_token()
+    async with open_hive(home, config) as (hive, started):
+        # Imported while the actors start.
+        import uvicorn
+
+        from iris_wot.server.app import create_app
+
+        await started
+        options: dict[str, Any] = {"log_config": None, "access_log": False, "lifespan": "off", "ws": "none"}
+        server = uvicorn.Server(
+            uvicorn.Config(create_app(hive, token), timeout_graceful_shutdown=_GRACE_SECONDS, **options)
+        )
+        # Uvicorn raises the signal again once it has stopped, which must not cut the cleaning up short.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+        write_private(
+            home.address, json.dumps({"url": url, "token": token, "pid": os.getpid(), "on_demand": on_demand})
+        )
+        ready(url)
+        leaving = asyncio.create_task(_leave_with_last_client(home, server)) if on_demand else None
+        try:
+            await server.serve([listener])
+        finally:
+            home.address.unlink(missing_ok=True)
+            if leaving:
+                leaving.cancel()
+
+
+async def _leave_with_last_client(home: Home, server: Any) -> None:
+    while (alone := lock(home.clients)) is None:  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    # Held until the process ends, so that the next command waits and then starts a server of its own.
+    os.dup(alone.fileno())
+    server.should_exit = True

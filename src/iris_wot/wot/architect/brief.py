@@ -1,0 +1,82 @@
+"""A brief and its members: all that the architect is given. No user's question is among it."""
+
+import inspect
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from iris_wot.documents import Record, digest, parse, read_bytes, read_yaml
+from iris_wot.errors import Invalid, unknown
+from iris_wot.wot.agent.tools import tools_of
+from iris_wot.wot.design.code import resolve
+from iris_wot.wot.design.member import Member, Name
+from iris_wot.wot.design.roster import load_members
+
+
+class Brief(Record):
+    format: Literal[1] = 1
+    name: Name
+    mission: str = Field(min_length=1)
+    goal: tuple[Name, ...] = Field(min_length=1)
+    members: tuple[Name, ...] = ()
+    """Every member in the folder, if none is named."""
+    document: str | None = None
+    guidance: str = ""
+
+
+class Web(Record):
+    brief: Brief
+    members: dict[str, Member]
+    pinned: bytes | None = None
+    """The folder's own `design.xml`, which is used in place of the architect's."""
+
+    @cached_property
+    def digest(self) -> str:
+        return digest([self.model_dump(mode="json", exclude={"pinned"}), self.pinned and self.pinned.hex()])
+
+
+def load_web(folder: Path, brief_file: str = "brief.yaml") -> Web:
+    path = folder / brief_file
+    brief = parse(Brief, read_yaml(path), str(path))
+    found = load_members(folder)
+    for name in brief.members:
+        if name not in found:
+            raise Invalid(f"{path}: {unknown('member', name, found)}")
+    members = {name: found[name] for name in brief.members or found}
+    fields = {name for member in members.values() for name in member.produces}
+    for name in (*brief.goal, *([brief.document.partition(".")[0]] if brief.document else [])):
+        if name not in fields:
+            raise Invalid(f"{path}: {unknown('produced field', name, fields)}")
+    pinned = folder / "design.xml"
+    return Web(brief=brief, members=members, pinned=read_bytes(pinned) if pinned.exists() else None)
+
+
+def verify_code(web: Web) -> None:
+    """Import all that the members name, so that a wrong name is reported now and not in the middle of a run."""
+    faults = []
+    for member in web.members.values():
+        try:
+            _verify(member)
+        except Invalid as error:
+            faults.append(f"- {member.name}: {error}")
+    if faults:
+        raise Invalid("\n".join(["Some members cannot run:", *faults]))
+
+
+def _verify(member: Member) -> None:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    tools_of(member)
+    for key, reference in {"rules": member.rules, "briefing": member.briefing}.items():
+        if reference and not inspect.iscoroutinefunction(resolve(reference)):
+            raise Invalid(f"`{key}` must name an `async def` that takes the desk.")
+    for name, schema in member.produces.items():
+        if not isinstance(schema, str):
+            try:
+                Draft202012Validator.check_schema(schema)
+            except SchemaError as error:
+                raise Invalid(f"The schema of {name} is no JSON Schema: {error.message}.") from error
+        elif not (isinstance(model := resolve(schema), type) and issubclass(model, BaseModel)):
+            raise Invalid(f"The schema of {name} must be a Pydantic model or a JSON Schema.")

@@ -1,0 +1,153 @@
+"""The Ray actor that hosts an agent: created on first use, serving many runs at once, and gone when idle."""
+
+import asyncio
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Coroutine, Sequence
+from functools import partial
+from typing import Any
+
+import ray
+from ray.exceptions import RayActorError, RayError
+
+from iris_wot.errors import IrisError
+from iris_wot.wot.agent.tools import tools_of
+from iris_wot.wot.agent.visit import Work
+from iris_wot.wot.design.code import resolve
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.runtime import hop
+from iris_wot.wot.runtime.cluster import restore_home
+from iris_wot.wot.runtime.packet import Delivery, Key, Packet, Result
+from iris_wot.wot.runtime.service import ACTOR_OPTIONS, PATIENCE_SECONDS, Remote
+from iris_wot.wot.runtime.settings import Setup
+from iris_wot.wot.trust.gate import Gate
+
+CLERK = "clerk"
+_MAX_HANDLES = 512
+
+_log = logging.getLogger(__name__)
+
+
+class Courier:
+    """Calls actors by name, and starts those that are not there."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.clerk = Remote(CLERK, setup.namespace)
+        self.pending: set[asyncio.Task[None]] = set()
+        self._setup = setup
+        self._handles: dict[str, Any] = {}
+
+    def send(self, host: str, packet: Packet) -> None:
+        self._spawn(self._call(host, "receive", packet))
+
+    def knows(self, host: str) -> bool:
+        return host in self._handles
+
+    def warm(self, host: str, plan: str) -> None:
+        if not self.knows(host):
+            self._spawn(self._call(host, "warm", plan))
+
+    def _spawn(self, call: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(call)
+        self.pending.add(task)
+        task.add_done_callback(self.pending.discard)
+
+    async def _call(self, host: str, method: str, argument: Any) -> None:
+        """The call lasts as long as the visit, so its sender is the first to know of a crash."""
+        try:
+            await getattr(self._handle(host), method).remote(argument)
+        except RayActorError:
+            with contextlib.suppress(IrisError):
+                await self.clerk.lose(host)
+        except Exception:
+            _log.exception("A call to %s failed; its lease will lapse", host)
+
+    def _handle(self, host: str) -> Any:
+        if host not in self._handles:
+            if len(self._handles) >= _MAX_HANDLES:
+                del self._handles[next(iter(self._handles))]
+            named = {"name": host, "namespace": self._setup.namespace, "lifetime": "detached", "get_if_exists": True}
+            self._handles[host] = _Actor.options(**named, scheduling_strategy="SPREAD").remote(host, self._setup)
+        return self._handles[host]
+
+
+class Host:
+    def __init__(self, name: str, setup: Setup) -> None:
+        restore_home()
+        self._name, self._setup = name, setup
+        self._courier = Courier(setup)
+        self._clerk = self._courier.clerk
+        self._station = hop.Station(
+            agent=name.partition("/")[0],
+            setup=setup,
+            gate=Gate(setup.public_key),
+            services={service: Remote(actor, setup.namespace, service) for service, actor in setup.services.items()},
+            load=self._clerk.entries,
+            commit=self._commit,
+            send=self._courier.send,
+        )
+        self._plans: dict[str, asyncio.Future[Plan]] = {}
+        self._held: dict[Key, asyncio.Task[Work] | None] = {}
+        self._used = time.monotonic()
+        # A thread, so that a member that blocks the event loop is not taken for dead.
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    async def warm(self, digest: str) -> None:
+        """Import the member's code while the agents before it are at work."""
+        member = (await self._plan(digest)).members[self._station.agent]
+        with contextlib.suppress(IrisError):  # the visit will report it
+            tools_of(member)
+            if member.rules:
+                resolve(member.rules)
+
+    async def receive(self, packet: Packet) -> None:
+        if packet.key in self._held:
+            return  # Ray may deliver a call twice
+        self._held[packet.key] = None
+        try:
+            await hop.receive(self._station, await self._plan(packet.plan), packet, partial(self._lease, packet.key))
+        finally:
+            self._used = time.monotonic()
+            del self._held[packet.key]
+
+    def _lease(self, key: Key, work: Any) -> asyncio.Task[Work]:
+        task = self._held[key] = asyncio.create_task(work)
+        return task
+
+    async def _plan(self, digest: str) -> Plan:
+        if digest not in self._plans:
+            self._plans[digest] = asyncio.ensure_future(self._clerk.plan(digest))
+        try:
+            return await self._plans[digest]
+        except Exception:
+            self._plans.pop(digest, None)
+            raise
+
+    async def _commit(self, plan: str, result: Result) -> Sequence[Delivery]:
+        try:
+            return list(await self._clerk.once("commit", plan, result))
+        except RayActorError:
+            return list(await self._clerk.commit(plan, result, resent=True))
+
+    def _beat(self) -> None:
+        settings = self._setup.runtime
+        answered = time.monotonic()
+        while time.monotonic() - answered < 2 * PATIENCE_SECONDS:
+            with contextlib.suppress(RayError, IrisError, ValueError):  # the clerk is restarting
+                for key in self._ask("beat", self._name, list(self._held)):
+                    if task := self._held.get(key):
+                        task.get_loop().call_soon_threadsafe(task.cancel)
+                answered = time.monotonic()
+                busy = self._held or self._courier.pending
+                if not busy and answered - self._used > settings.idle_seconds and self._ask("retire", self._name):
+                    break
+            time.sleep(min(settings.lease_seconds / 6, settings.idle_seconds, 1))
+        ray.kill(ray.get_actor(self._name, self._setup.namespace))
+
+    def _ask(self, method: str, *arguments: Any) -> Any:
+        return self._clerk.submit(method, *arguments).future().result()
+
+
+_Actor: Any = ray.remote(**ACTOR_OPTIONS)(Host)

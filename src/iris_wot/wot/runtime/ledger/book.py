@@ -1,0 +1,91 @@
+"""One transaction's view of the ledger: runs to change, and rows to append. All of it commits, or none."""
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Table, bindparam, select
+
+from iris_wot.errors import NotFound
+from iris_wot.tracing.spans import SpanRow, root_span
+from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.runtime.ledger.run import Run, State
+
+# In the order of their ids, so that two writers cannot deadlock.
+_LOCK = (
+    select(tables.runs.c.body)
+    .where(tables.runs.c.id.in_(bindparam("ids", expanding=True)))
+    .order_by(tables.runs.c.id)
+    .with_for_update()
+)
+_UPDATE = tables.runs.update().where(tables.runs.c.id == bindparam("run"))
+
+
+class Book:
+    def __init__(self, connection: Connection, ids: Collection[str]) -> None:
+        self.connection = connection
+        found = connection.execute(_LOCK, {"ids": list(ids)}).scalars() if ids else ()
+        self._runs = {run.id: run for run in map(Run.model_validate_json, found)}
+        self._rows: dict[Table, list[dict[str, Any]]] = defaultdict(list)
+
+    def run(self, run_id: str) -> Run:
+        if run_id not in self._runs:
+            raise NotFound(f"There is no run {run_id}.")
+        return self._runs[run_id]
+
+    def open(self, run: Run) -> None:
+        self.tell(run, "state", state=run.state, message=None)
+        fixed = run.model_dump(include={"id", "requester", "request_key", "will", "created"})
+        scope = json.dumps(run.scope, sort_keys=True)
+        self.append(tables.runs, **fixed, conversation=run.conversation or run.id, scope=scope, **_changing(run))
+
+    def append(self, table: Table, **row: Any) -> None:
+        self._rows[table].append(row)
+
+    def tell(self, run: Run, kind: str, /, **facts: Any) -> None:
+        run.event_count += 1
+        run.updated = time.time()
+        body = json.dumps({**facts, "type": kind, "number": run.event_count, "at": run.updated})
+        self.append(tables.events, run=run.id, number=run.event_count, type=kind, body=body)
+
+    def trace(self, run: Run, spans: Sequence[SpanRow] | str) -> None:
+        if spans and spans != "[]":
+            self.append(tables.outbox, run=run.id, body=spans if isinstance(spans, str) else json.dumps(spans))
+
+    def set_state(self, run: Run, state: State, message: str | None = None, choices: tuple[str, ...] = ()) -> None:
+        run.state, run.message, run.choices = state, message, choices
+        self.tell(run, "state", state=state, message=message)
+        if not run.active:
+            run.leases = {}
+        if not run.active and run.settled is None:
+            run.settled = run.updated
+            error = message if state == State.FAILED else None
+            self.trace(run, [root_span(run.id, run.created, run.settled, _summary(run), error or "")])
+
+    def flush(self) -> None:
+        """Write the appended rows, so that a query in this transaction sees them."""
+        for table, rows in self._rows.items():
+            self.connection.execute(table.insert(), rows)
+        self._rows.clear()
+
+    def close(self) -> None:
+        self.flush()
+        if self._runs:
+            self.connection.execute(_UPDATE, [{"run": run.id, **_changing(run)} for run in self._runs.values()])
+
+
+def _changing(run: Run) -> dict[str, Any]:
+    cost = None if run.cost is None else float(run.cost)  # only to filter by; the exact cost is in the body
+    return {"state": run.state.value, "cost": cost, "body": run.model_dump_json()}
+
+
+def _summary(run: Run) -> Mapping[str, Any]:
+    return {
+        "gen_ai.operation.name": "invoke_workflow",
+        "user.name": run.requester,
+        "iris.input": run.will,
+        "iris.state": run.state.value,
+        "iris.design": run.plan,
+    }

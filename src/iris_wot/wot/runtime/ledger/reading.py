@@ -1,0 +1,56 @@
+"""Reading the ledger. Live views and recovery both come through here."""
+
+import functools
+import json
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from iris_wot.tracing.spans import SpanRow
+from iris_wot.wot.agent.bag import Entry
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.runtime.ledger.run import ACTIVE, Run
+
+
+def find_run(connection: Connection, *where: Any) -> Run | None:
+    body = connection.execute(select(tables.runs.c.body).where(*where)).scalar()
+    return None if body is None else Run.model_validate_json(body)
+
+
+def active_runs(connection: Connection) -> list[Run]:
+    query = select(tables.runs.c.body).where(tables.runs.c.state.in_(ACTIVE)).order_by(tables.runs.c.created)
+    return [Run.model_validate_json(body) for body in connection.execute(query).scalars()]
+
+
+def entries(connection: Connection, run: str, visits: Collection[int] | None = None) -> list[Entry]:
+    table = tables.entries
+    query = select(table).where(table.c.run == run).order_by(table.c.visit)
+    rows = connection.execute(query if visits is None else query.where(table.c.visit.in_(list(visits))))
+    return [Entry(r.visit, r.agent, r.lap, r.part, json.loads(r.body), r.author, r.stand_in) for r in rows]
+
+
+def events(connection: Connection, run: str, after: int = 0, kinds: Collection[str] = ()) -> list[dict[str, Any]]:
+    table = tables.events
+    query = select(table.c.body).where(table.c.run == run, table.c.number > after).order_by(table.c.number)
+    rows = connection.execute(query.where(table.c.type.in_(list(kinds))) if kinds else query)
+    return [json.loads(body) for body in rows.scalars()]
+
+
+def plan(connection: Connection, digest: str) -> Plan:
+    query = select(tables.plans.c.body).where(tables.plans.c.digest == digest)
+    return _parse_plan(digest, connection.execute(query).scalar_one())
+
+
+@functools.lru_cache(64)
+def _parse_plan(digest: str, body: str) -> Plan:
+    found = Plan.model_validate_json(body)
+    # Tokens name the digest that it was stored under, which a field added since must not change.
+    vars(found)["digest"] = digest
+    return found
+
+
+def undrained_spans(connection: Connection, run: str) -> list[SpanRow]:
+    rows = connection.execute(select(tables.outbox.c.body).where(tables.outbox.c.run == run))
+    return [span for body in rows.scalars() for span in json.loads(body)]

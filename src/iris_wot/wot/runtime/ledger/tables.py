@@ -1,0 +1,100 @@
+"""The ledger's tables. Every `body` is plain JSON. Only `runs`, `outbox` and the users' tables ever change a row."""
+
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+
+#: The newest migration. A change to these tables, or to what a `body` means, comes with the next.
+REVISION = "0001"
+
+metadata = MetaData()
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("requester", Text, nullable=False),
+    Column("request_key", Text),
+    Column("conversation", Text, nullable=False),
+    Column("will", Text, nullable=False),
+    Column("scope", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("cost", Double),
+    Column("body", Text, nullable=False),
+    Index("runs_by_request", "requester", "request_key", unique=True),
+    Index("runs_by_requester", "requester", "created"),
+    Index("runs_by_state", "state", "created"),
+    Index("runs_by_conversation", "conversation"),
+    Index("runs_by_age", "created"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("visit", Integer, primary_key=True),
+    Column("agent", Text, nullable=False),
+    Column("lap", Integer, nullable=False),
+    Column("part", Integer),
+    Column("author", Text, nullable=False),
+    Column("stand_in", Text),
+    Column("plan", Text, nullable=False),
+    Column("token", Text, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("type", Text, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+#: Spans that are committed, and not yet in ClickHouse.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("run", Text, nullable=False, index=True),
+    Column("body", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+plans = Table(
+    "plans",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+designs = Table(
+    "designs",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("author", Text, nullable=False),
+    Column("xml", Text, nullable=False),
+)
+
+publications = Table(
+    "publications",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("bundle", LargeBinary, nullable=False),
+)
+
+users = Table(
+    "users",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("name", Text, nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("expires", Double),
+)

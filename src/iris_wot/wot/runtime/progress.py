@@ -1,0 +1,131 @@
+"""How a run moves on in the ledger. Each function is one atomic step, and harmless if it is asked for twice."""
+
+import hashlib
+import json
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from iris_wot.wot.agent.bag import bag_of
+from iris_wot.wot.design import flow
+from iris_wot.wot.design.member import dig
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.book import Book
+from iris_wot.wot.runtime.ledger.run import Lease, Run, State
+from iris_wot.wot.runtime.packet import Delivery, Key, Opening, Result
+
+
+def begin(book: Book, run: Run, plan: Plan, opening: Opening) -> list[Delivery]:
+    if run.state != State.QUEUED:
+        return []
+    run.plan, run.objections = plan.digest, {}
+    run.usage += opening.usage
+    book.trace(run, opening.spans)
+    book.tell(run, "designed", design=plan.digest, author=opening.author, cached=opening.cached)
+    book.set_state(run, State.RUNNING)
+    return _open(book, run, flow.begin(plan, run.flow))
+
+
+def commit(book: Book, run: Run, plan: Plan, result: Result, *, resent: bool) -> list[Delivery]:
+    """The produced fields, the hop, its events and its spans, together."""
+    current = holds(run, result.key)
+    if resent and not current:
+        return []  # the first sending may have been committed
+    run.usage += result.usage
+    book.trace(run, result.spans)
+    for event in result.events:
+        if current or event["type"] == "denied":
+            book.tell(run, event["type"], **event)
+    if not current:
+        if run.active and (result.entry or result.stop):
+            book.tell(run, "fenced", visit=result.key[1], message="A late result was set aside.")
+        return []
+    if result.stop:
+        outcome, reason, choices = result.stop
+        book.set_state(run, State(outcome), reason, choices)
+    return _hand_off(book, run, plan, result) if result.entry else []
+
+
+def redeliver(book: Book, run: Run, key: Key, *, lapsed: bool, limit: int) -> list[Delivery]:
+    """Fence off the last delivery of a committed hop, and allow another. No edge is chosen here."""
+    if not holds(run, key) or run.flow is None:
+        return []
+    visit, lease = run.flow.open[key[1]], run.leases[key[1]]
+    lease.fence += 1
+    lease.lapses += lapsed
+    if lease.lapses >= limit:
+        message = f"{visit.agent} crashed or fell silent on each of {limit} deliveries. Its cause is in Ray's logs."
+        book.set_state(run, State.FAILED, message)
+        return []
+    book.tell(run, "redelivered", agent=visit.agent, visit=visit.id, lap=visit.lap, fence=lease.fence)
+    return [Delivery(run.id, visit, lease.fence, run.usage, lease.lapses)]
+
+
+def holds(run: Run, key: Key) -> bool:
+    return key[1] in run.leases and run.leases[key[1]].fence == key[2]
+
+
+def document_of(plan: Plan, bag: Mapping[str, Any]) -> bytes:
+    """The bytes that a human reviews, and whose hash a decision names."""
+    if plan.document:
+        return str(dig(bag, plan.document) or "").encode()
+    goal = {name: bag.get(name) for name in plan.design.goal}
+    return json.dumps(goal, indent=2, sort_keys=True, ensure_ascii=False).encode()
+
+
+def document_visits(plan: Plan, live: Mapping[int, str]) -> Collection[int]:
+    fields = {plan.document.partition(".")[0]} if plan.document else set(plan.design.goal)
+    return [visit for visit, agent in live.items() if fields & plan.members[agent].produces.keys()]
+
+
+def _hand_off(book: Book, run: Run, plan: Plan, result: Result) -> list[Delivery]:
+    assert run.flow and result.entry and result.move
+    visit, entry, move = run.flow.open[result.key[1]], result.entry, result.move
+    if entry.agent != visit.agent or move not in flow.moves(plan, visit):
+        book.set_state(run, State.FAILED, f"{entry.agent} reported a move that the design does not allow.")
+        return []
+    place = {"run": run.id, "visit": visit.id, "agent": visit.agent, "lap": visit.lap, "part": visit.part}
+    proof = {"author": entry.author, "stand_in": entry.stand_in, "plan": plan.digest, "token": result.token}
+    book.append(tables.entries, **place, **proof, body=result.fields)
+    book.tell(run, "produced", agent=visit.agent, visit=visit.id, lap=visit.lap, author=entry.author)
+    for target in move.targets:
+        hop = {"from": visit.agent, "to": target, "pattern": move.pattern, "visit": visit.id, "lap": visit.lap}
+        for part in range(result.parts) if result.parts else (None,):
+            book.tell(run, "hop", **hop, **({} if part is None else {"part": part}))
+    for verdict in (event for event in result.events if event["type"] == "verdict"):
+        run.objections.pop(_judged(visit), None)
+        if not verdict["passed"] and verdict["final_because"]:
+            run.objections[_judged(visit)] = verdict["final_because"]
+    del run.leases[visit.id]
+    deliveries = _open(book, run, flow.advance(plan, run.flow, visit.id, move, result.parts))
+    if run.flow.ended:
+        _finish(book, run, plan)
+    return deliveries
+
+
+def _judged(visit: flow.Visit) -> str:
+    return visit.agent if visit.part is None else f"{visit.agent} (part {visit.part + 1})"
+
+
+def _open(book: Book, run: Run, after: flow.Flow) -> list[Delivery]:
+    run.flow = after
+    fresh = [visit for visit in after.open.values() if visit.id not in run.leases]
+    for visit in fresh:
+        run.leases[visit.id] = Lease()
+        book.tell(run, "started", agent=visit.agent, visit=visit.id, lap=visit.lap)
+    return [Delivery(run.id, visit, 1, run.usage) for visit in fresh]
+
+
+def _finish(book: Book, run: Run, plan: Plan) -> None:
+    """No hop is open. The park is this row, and holds no slot or process."""
+    assert run.flow
+    if run.flow.waiting or not flow.has_goal(plan, run.flow.live.values()):
+        book.set_state(run, State.FAILED, f"The run stalled without {', '.join(plan.design.goal)}.")
+        return
+    book.flush()
+    bag = bag_of(reading.entries(book.connection, run.id, document_visits(plan, run.flow.live)))
+    run.report_sha256 = hashlib.sha256(document_of(plan, bag)).hexdigest()
+    # An objection from a lap that was set aside, by a reviewer who has not been visited since, is moot.
+    live = set(run.flow.live.values())
+    standing = [f"{who} did not pass it, and {why}" for who, why in run.objections.items() if who.split()[0] in live]
+    book.set_state(run, State.HELD if standing else State.PARKED, f"Held: {'; '.join(standing)}." if standing else None)

@@ -1,0 +1,111 @@
+"""The server's side of the runtime. It alone holds the signing key: it opens runs, and redelivers committed hops."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import ray
+
+from iris_wot.documents import digest
+from iris_wot.wot.agent.rail import Assignment
+from iris_wot.wot.agent.settings import ModelSettings
+from iris_wot.wot.design.design import Pattern
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.runtime.host import CLERK, Courier
+from iris_wot.wot.runtime.packet import Opening, Packet, Summons
+from iris_wot.wot.runtime.service import Remote, start_service
+from iris_wot.wot.runtime.settings import RuntimeSettings, Setup
+from iris_wot.wot.trust.keys import SigningKey
+from iris_wot.wot.trust.tokens import mint_all
+
+SWEEP_SECONDS = 0.25
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ServiceSpec:
+    names: tuple[str, ...]
+    factory: str
+    arguments: tuple[Any, ...] = ()
+
+
+class Runtime:
+    def __init__(
+        self,
+        ledger_url: str,
+        key: SigningKey,
+        settings: RuntimeSettings,
+        model: ModelSettings,
+        services: Mapping[str, ServiceSpec],
+    ) -> None:
+        specs = {CLERK: ServiceSpec((), "iris_wot.wot.runtime.clerk:Clerk", (ledger_url, settings)), **services}
+        if model.models:
+            specs["model"] = ServiceSpec(("model",), "iris_wot.wot.agent.gateway:ModelGateway", (model,))
+        hosted = {name: actor for actor, spec in specs.items() for name in spec.names}
+        self.setup = Setup(f"iris-{digest(key.public)[:16]}", key.public, settings, model, hosted)
+        self._key = key
+        self._courier = Courier(self.setup)
+        self.close()  # on a shared cluster, the actors of a server that was killed are still there
+        self._actors = [
+            start_service(actor, self.setup.namespace, spec.factory, *spec.arguments, beside_me=True)
+            for actor, spec in specs.items()
+        ]
+        self.clerk = self._courier.clerk
+        self.services = {name: Remote(actor, self.setup.namespace, name) for name, actor in hosted.items()}
+        self._plans: dict[str, Plan] = {}
+
+    async def launch(self, run: str, plan: Plan, opening: Opening) -> None:
+        """Open a queued run's next lap. From here on its agents call each other."""
+        summons: Summons = await self.clerk.begin(run, opening)
+        cold = any(not self._courier.knows(delivery.host) for delivery in summons.deliveries)
+        await self._deliver(summons)
+        if cold:
+            await self.warm(plan)
+
+    async def warm(self, plan: Plan) -> None:
+        """Start the actors that a run is likely to need side by side, and not one after another."""
+        likely = [plan.entry]
+        for agent in likely:
+            edges = plan.onward(agent)
+            taken = edges[:1] if edges and edges[0].pattern == Pattern.ROUTE else edges
+            likely += [edge.target for edge in taken if edge.target not in likely]
+        for host in await self.clerk.hosts_for(likely):
+            self._courier.warm(host, plan.digest)
+
+    async def sweep(self) -> None:
+        """Runs until cancelled. Recovery only redelivers, so there is one path."""
+        while True:
+            try:
+                for summons in await self.clerk.overdue():
+                    await self._deliver(summons)
+            except Exception:
+                _log.exception("The sweep failed, and will be tried again")
+            await asyncio.sleep(SWEEP_SECONDS)
+
+    def actors(self) -> list[str]:
+        found: Any = ray.util.list_named_actors(all_namespaces=True)
+        return sorted(actor["name"] for actor in found if actor["namespace"] == self.setup.namespace)
+
+    def close(self) -> None:
+        for task in self._courier.pending:
+            task.cancel()
+        for name in self.actors():
+            with contextlib.suppress(ValueError):
+                ray.kill(ray.get_actor(name, self.setup.namespace))
+
+    async def _deliver(self, summons: Summons) -> None:
+        """Tokens are minted afresh each time, so that an outage strands no run."""
+        for delivery in summons.deliveries:
+            if summons.plan not in self._plans:
+                self._plans[summons.plan] = await self.clerk.plan(summons.plan)
+            expires = datetime.now(UTC) + timedelta(seconds=self.setup.runtime.token_seconds)
+            tokens = mint_all(self._key, self._plans[summons.plan], delivery.run, summons.scope, expires)
+            job = Assignment(
+                delivery.run, summons.will, delivery.visit, (), summons.inputs, summons.notes, delivery.spent
+            )
+            self._courier.send(delivery.host, Packet(job, summons.plan, tokens, delivery.fence))

@@ -1,0 +1,76 @@
+"""Members that log each visit, and break things at a named window when the run's inputs ask them to."""
+
+import asyncio
+import dataclasses
+import os
+import signal
+from pathlib import Path
+
+import ray
+
+from iris_wot.wot.runtime.host import Courier
+
+
+def die(*_, **__):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+async def inside(actor, function):
+    service = ray.get_actor(actor, ray.get_runtime_context().namespace)
+    await service.__ray_call__.remote(function)
+
+
+def die_at(service, method, after):
+    """Built here, so that Ray sends it by value."""
+
+    def arm(actor):
+        target = actor._built[service] if service else actor._built
+        real = getattr(target, method)
+
+        async def dying(*args, **kwargs):
+            if after:
+                await (real(*args, **kwargs) if asyncio.iscoroutinefunction(real) else asyncio.to_thread(real, *args))
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        setattr(target, method, dying)
+
+    return arm
+
+
+def tamper_once(change):
+    real = Courier._call
+
+    def call(self, host, method, packet):
+        Courier._call = real
+        return real(self, host, method, dataclasses.replace(packet, tokens=change(dict(packet.tokens))))
+
+    Courier._call = call
+
+
+async def work(desk):
+    folder = Path(desk.inputs["folder"])
+    log = folder / f"{desk.run}.{desk.agent}"
+    first = not log.exists()
+    with log.open("a") as file:
+        file.write(f"{os.getpid()}\n")
+    act = desk.inputs.get(desk.agent)
+    if act == "always crash" or (first and act == "crash before commit"):
+        die()
+    elif act == "fail":
+        raise ValueError("the baton fell")
+    elif act == "wait":
+        while not (folder / "go").exists():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    elif act == "dawdle":
+        await asyncio.sleep(0.3)
+    elif first and act == "crash after commit":
+        Courier._spawn = die
+    elif first and act == "stall":
+        os.kill(os.getpid(), signal.SIGSTOP)
+    elif first and act in ("clerk dies before commit", "clerk dies after commit"):
+        await inside("clerk", die_at(None, "commit", "after" in act))
+    elif first and act in ("clickhouse dies before write", "clickhouse dies after write"):
+        await inside("clickhouse", die_at("traces", "write", "after" in act))
+    elif first and act == "swap tokens":
+        tamper_once(lambda tokens: {**tokens, "longer": tokens["long"]})
+    return {f"{desk.agent}_out": {"pid": os.getpid(), "saw": sorted(desk.bag)}}

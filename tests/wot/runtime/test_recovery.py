@@ -1,0 +1,170 @@
+"""Nothing is lost or done twice. Each test names its window, and kills a real process in it."""
+
+import os
+import random
+import signal
+from collections import Counter
+
+import pytest
+from sqlalchemy import text
+
+from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually
+
+HOPS = Counter(["start short", "start long", "long longer", "longer join", "short join"])
+AGENTS = ["join", "long", "longer", "short", "start"]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    runtime = {"lease_seconds": 5, "deliveries": 4, "token_seconds": 3_600}
+    with Server(tmp_path_factory.mktemp("recovery"), runtime=runtime) as running:
+        yield running
+
+
+@pytest.fixture
+def baton(server, tmp_path):
+    class Baton:
+        def start(self, **acts):
+            return server.owner.start("Go", web=str(DIAMOND), inputs={"folder": str(tmp_path), **acts})
+
+        def pids(self, run, agent):
+            log = tmp_path / f"{run['id']}.{agent}"
+            return [int(line) for line in log.read_text().split()] if log.exists() else []
+
+        def repeated(self, run):
+            return [agent for agent in AGENTS if len(self.pids(run, agent)) > 1]
+
+        def go(self):
+            (tmp_path / "go").touch()
+
+    yield Baton()
+    (tmp_path / "go").touch()
+
+
+def assert_done_once(server, run):
+    run = server.owner.wait(run)
+    assert run["state"] == "parked", run["message"]
+    assert Counter(f"{hop['from']} {hop['to']}" for hop in run["hops"]) == HOPS
+    assert run["bag"]["join_out"]["saw"] == ["long_out", "longer_out", "short_out", "start_out"]
+    assert sorted(event["agent"] for event in server.owner.events(run, "produced")) == AGENTS
+    spans = server.owner.spans(run)
+    assert_whole_trace(spans)
+    assert {span["name"] for span in spans} >= {f"invoke_agent {agent}" for agent in AGENTS}
+    return run
+
+
+def drained(server):
+    with server.engine().connect() as connection:
+        return not connection.execute(text("SELECT count(*) FROM outbox")).scalar()
+
+
+def test_each_agent_is_a_process_of_its_own_and_a_branch_sees_only_its_past(server, baton):
+    bag = assert_done_once(server, baton.start())["bag"]
+    assert len({field["pid"] for field in bag.values()}) == 5
+    assert bag["longer_out"]["saw"] == ["long_out", "start_out"]
+
+
+@pytest.mark.parametrize(
+    ("window", "repeated"),
+    [
+        ("crash before commit", ["long"]),
+        ("crash after commit", []),
+        ("clerk dies before commit", []),
+        ("clerk dies after commit", []),
+    ],
+)
+def test_a_kill_repeats_only_uncommitted_work(server, baton, window, repeated):
+    run = assert_done_once(server, baton.start(long=window))
+    assert baton.repeated(run) == repeated
+
+
+@pytest.mark.parametrize("window", ["clickhouse dies before write", "clickhouse dies after write"])
+def test_spans_reach_clickhouse_once(server, baton, window):
+    before = {process.pid for process in server.actors("_Service")}
+    run = assert_done_once(server, baton.start(join=window))
+    eventually(lambda: drained(server))
+    assert {process.pid for process in server.actors("_Service")} != before
+    assert_done_once(server, run)
+
+
+def test_a_stalled_worker_that_wakes_late_is_fenced_off(server, baton):
+    run = baton.start(long="stall", join="wait")
+    eventually(lambda: baton.pids(run, "join"))
+    stalled, successor = baton.pids(run, "long")
+    os.kill(stalled, signal.SIGCONT)
+    eventually(lambda: len(server.owner.spans(run, "invoke_agent long")) == 3)  # long twice, and longer
+    baton.go()
+    assert assert_done_once(server, run)["bag"]["long_out"]["pid"] == successor
+
+
+def test_a_hop_with_anothers_token_is_denied_traced_and_delivered_afresh(server, baton):
+    run = assert_done_once(server, baton.start(long="swap tokens"))
+    assert [(event["agent"], event["code"]) for event in server.owner.events(run, "denied")] == [("longer", "agent")]
+    assert [span["attributes"].get("iris.denied") for span in server.owner.spans(run, "gate longer")] == ["agent", None]
+    assert baton.repeated(run) == []
+
+
+def test_a_failed_branch_ends_the_run_with_its_reason(server, baton):
+    run = server.owner.wait(baton.start(long="fail", short="wait"))
+    assert (run["state"], run["message"]) == ("failed", "long failed. ValueError('the baton fell')")
+
+
+def test_a_hop_that_always_crashes_fails_its_own_run_and_no_other(server, baton):
+    neighbours = [baton.start(start="wait") for _ in range(3)]
+    eventually(lambda: all(baton.pids(run, "start") for run in neighbours))
+    poison = baton.start(start="always crash")
+    eventually(lambda: len(baton.pids(poison, "start")) >= 2)
+    baton.go()
+    poison = server.owner.wait(poison)
+    assert (poison["state"], len(baton.pids(poison, "start"))) == ("failed", 4)
+    assert "start crashed or fell silent on each of 4 deliveries" in poison["message"]
+    for run in neighbours:
+        assert_done_once(server, run)
+
+
+def test_a_run_can_be_cancelled(server, baton):
+    run = baton.start(long="wait")
+    eventually(lambda: baton.pids(run, "long"))
+    assert server.cli("cancel", run["id"][:8]).returncode == 0
+    eventually(lambda: [s for s in server.owner.spans(run) if "called off" in s["status_message"]])
+    assert (server.owner.wait(run)["state"], baton.pids(run, "longer")) == ("cancelled", [])
+
+
+def test_random_kills_under_load_lose_and_double_nothing(server, baton):
+    chance, runs = random.Random(1), []
+    for _ in range(3):
+        runs += [baton.start(long="dawdle", join="dawdle") for _ in range(10)]
+        eventually(lambda: baton.pids(runs[-1], "long"))
+        chance.choice(server.actors("Host") + server.actors("_Service")).kill()
+    for run in runs:
+        assert_done_once(server, run)
+
+
+def test_the_whole_stack_dies_with_one_branch_arrived(server, baton):
+    parked = assert_done_once(server, baton.start())
+    halfway = baton.start(longer="wait")
+    eventually(lambda: baton.pids(halfway, "longer") and "short_out" in server.owner.of(halfway).json()["bag"])
+    acknowledged = baton.start()
+    server.kill()
+    baton.go()
+    # From here on tokens last for seconds, and idle actors end.
+    server.env = {"IRIS_RUNTIME__TOKEN_SECONDS": "8", "IRIS_RUNTIME__IDLE_SECONDS": "10"}
+    server.start()
+    assert_done_once(server, halfway)
+    assert_done_once(server, acknowledged)
+    assert set(baton.repeated(halfway)) == {"longer"}
+    assert server.user("reviewer").decide(parked, "publish").json()["state"] == "published"
+    assert baton.repeated(parked) == []
+
+
+def test_actors_scale_to_zero_and_expired_tokens_strand_nothing(server, baton):
+    if not server.env:
+        pytest.skip("needs the restart of the test before")
+    run = baton.start(long="wait")
+    [waiting] = eventually(lambda: baton.pids(run, "long"))
+    eventually(lambda: len(server.actors("Host")) <= 2)  # the one at work, and the one that called it
+    baton.go()
+    assert_done_once(server, run)
+    assert "expired" in {event["code"] for event in server.owner.events(run, "denied")}
+    eventually(lambda: not server.actors("Host"))
+    assert baton.pids(run, "long")[0] == waiting
