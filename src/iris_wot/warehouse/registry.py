@@ -71,7 +71,8 @@ def sweep(client: "Client") -> None:
     loads = client.query(f"SELECT name, version, now() - loaded FROM {REGISTRY} ORDER BY sequence, version")
     for name, version, age in loads.result_rows:
         history[name].append((fact_table(version, ""), age))
-    known, kept = set(), set()
+    known: set[str] = set()
+    kept: set[str] = set()
     for versions in history.values():
         known.update(prefix for prefix, _ in versions)
         kept.add(versions[-1][0])

@@ -13,7 +13,7 @@ Scope = Mapping[str, Sequence[str]]
 
 
 def normalized(scope: Scope | None) -> dict[str, tuple[str, ...]]:
-    merged = defaultdict(set)
+    merged: dict[str, set[str]] = defaultdict(set)
     for dimension, values in (scope or {}).items():
         merged[dimension.strip().lower()].update([values] if isinstance(values, str) else values)
     return {dimension: tuple(sorted(merged[dimension])) for dimension in sorted(merged)}
@@ -40,7 +40,7 @@ def matching(text: str, values: Iterable[Value]) -> list[Value]:
 
 def allowed(values: Sequence[Value], names: Iterable[str]) -> list[str]:
     """A name that several keys share opens none of them: such a scope is written with the key."""
-    found = []
+    found: list[str] = []
     for name in names:
         alike = [value for value in values if value.key == name.strip()] or matching(name.strip(), values)
         if len(alike) == 1 or all(value.key is None for value in alike):

@@ -42,12 +42,12 @@ def withheld(cells: Cells, min_cell: int, closing: tuple[int, str | None] | None
     while True:
         while waiting:
             number = waiting.pop()
-            if _gives_away(lines[number], hidden, cells, min_cell) and (place := cheapest([number])) is not None:
-                hidden.add(place)
-                broken.update(crossing[place])
-                waiting += crossing[place]
+            if _gives_away(lines[number], hidden, cells, min_cell) and (extra := cheapest([number])) is not None:
+                hidden.add(extra)
+                broken.update(crossing[extra])
+                waiting += crossing[extra]
         exposed = sorted(_bridges(hidden, crossing), key=str)
-        if not (more := {place for bridge in exposed if (place := cheapest(crossing[bridge])) is not None}):
+        if not (more := {extra for bridge in exposed if (extra := cheapest(crossing[bridge]))}):
             return hidden
         hidden |= more
         waiting = sorted({number for place in more for number in crossing[place]})

@@ -74,7 +74,7 @@ def find_header(path: Path, headings: Sequence[str], encoding: str | None) -> Sh
     for skipped in range(len(top)):
         for separator in SEPARATORS:
             try:
-                header = next(_reader(iter(top[skipped:]), separator, strict=False), [])
+                header: list[str] = next(_reader(iter(top[skipped:]), separator, strict=False), [])
             except csv.Error:
                 continue
             have = {folded(cell) for cell in header}

@@ -26,8 +26,9 @@ _KINDS: dict[str, Kind] = {
     "date": "date",
     "boolean": "boolean",
 }
-_COMPARISONS = {exp.EQ: "=", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
-_ARITHMETIC = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/", exp.Mod: "%"}
+_COMPARISONS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
+_ARITHMETIC: dict[type, str] = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/", exp.Mod: "%"}
+_DATE = "makeDate32(toInt64({0}), toInt64({1}), toInt64({2}))"
 #: By name: the kinds of its arguments, the kind of its result, and its SQL.
 _FUNCTIONS: dict[str, tuple[tuple[Kind, ...], Kind, str]] = {
     "abs": (("number",), "number", "abs({})"),
@@ -39,7 +40,11 @@ _FUNCTIONS: dict[str, tuple[tuple[Kind, ...], Kind, str]] = {
     "month": (("date",), "number", "toMonth({})"),
     "month_end": (("date",), "date", "(addMonths(makeDate32(toYear({0}), toMonth({0}), 1), 1) - 1)"),
     # makeDate32 would turn a day that does not exist into another one.
-    "make_date": (("number",) * 3, "date", "accurateCastOrNull(format('{{}}-{{}}-{{}}', {}, {}, {}), 'Date32')"),
+    "make_date": (
+        ("number",) * 3,
+        "date",
+        f"if(toYYYYMMDD({_DATE}) = {{0}} * 10000 + {{1}} * 100 + {{2}}, {_DATE}, NULL)",
+    ),
 }
 _ALLOWED = (
     "columns, literals, + - * / %, ||, comparisons, AND, OR, NOT, IN, BETWEEN, LIKE, IS NULL, CASE, "

@@ -119,7 +119,8 @@ def _rows(stage: Stage, name: str, compiler: Compiler) -> str:
 
 
 def _joins(stage: Stage, root: str, routes: Iterable[Route]) -> Iterator[str]:
-    tables, reached = stage.catalog.tables, {(): root}
+    tables = stage.catalog.tables
+    reached: dict[Route, str] = {(): root}
     for route in routes:
         reference = tables[reached[route[:-1]]].references[route[-1]]
         reached[route] = reference.table
