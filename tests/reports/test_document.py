@@ -93,7 +93,7 @@ def test_zero_over_zero_is_not_available():
 
 
 def test_the_reader_is_warned_before_the_summary():
-    assert "Incomplete periods: 2025." in text(page(CASES["unfinished"]), "//aside")
+    assert "2025 is incomplete" in text(page(CASES["unfinished"]), "//aside")
     assert "withheld to protect small cells: 2" in text(page(CASES["suppressed"]), "//aside")
     assert "No group meets" in text(page(CASES["none pass"]), "//*[@id='data']")
 

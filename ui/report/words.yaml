@@ -17,8 +17,8 @@ metric: {en: Metric, fr: Indicateur}
 totals: {en: Totals, fr: Totaux}
 partial: {en: incomplete period, fr: période incomplète}
 partial_note:
-  en: "* Incomplete period, not comparable with the others."
-  fr: "* Période incomplète, non comparable aux autres."
+  en: "* Incomplete period."
+  fr: "* Période incomplète."
 highest_note: {en: "Shown: the {drawn} highest of {all}.", fr: "Sont affichées les {drawn} valeurs les plus élevées sur {all}."}
 lowest_note: {en: "Shown: the {drawn} lowest of {all}.", fr: "Sont affichées les {drawn} valeurs les plus faibles sur {all}."}
 moved_note: {en: "Shown: the {drawn} that moved most, of {all}.", fr: "Sont affichées les {drawn} plus fortes variations sur {all}."}
@@ -73,13 +73,15 @@ scoped: {en: "Limited to the requester's scope: {scope}.", fr: "Limité au péri
 unscoped: {en: No access restriction was applied., fr: Aucune restriction d’accès n’a été appliquée.}
 suppression: {en: Suppression, fr: Secret statistique}
 suppressed:
-  en: "Groups withheld to protect small cells: {count}. Totals, shares and ranks cover only the rest."
-  fr: "Groupes masqués pour protéger les petits effectifs : {count}. Totaux, parts et rangs ne portent que sur les autres."
+  en: "Groups withheld to protect small cells: {count}. They are in no table or ranking, so the rows may not add up to the total."
+  fr: "Groupes masqués pour protéger les petits effectifs : {count}. Ils ne figurent dans aucun tableau ni classement ; la somme des lignes peut donc différer du total."
 unsuppressed: {en: No group was withheld., fr: Aucun groupe n’a été masqué.}
 incomplete:
   en: "Incomplete period: the data covers only {days}."
   fr: "Période incomplète : les données ne vont que du {days}."
-incomplete_steps: {en: "Incomplete periods: {steps}.", fr: "Périodes incomplètes : {steps}."}
+incomplete_step:
+  en: "{step} is incomplete: it covers only {days}."
+  fr: "{step} est une période incomplète : elle ne va que du {days}."
 rounding: {en: Rounding, fr: Arrondis}
 rounding_rule:
   en: "Amounts are in {currency}. Figures are computed unrounded and shown rounded half up. A missing value is never counted as zero."

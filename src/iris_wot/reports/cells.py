@@ -60,14 +60,18 @@ class Cells:
         """A top N or a threshold left some groups out of the answer."""
         return len(self.summary.shown) < len(self.summary.current.groups)
 
-    def whole(self, cell: Cell) -> bool:
-        """False for a step that the data covers only in part."""
-        return cell.keys.get(PERIOD) not in self.summary.incomplete_steps
+    def partial(self, cell: Cell) -> bool:
+        """The data covers only part of its step."""
+        return cell.keys.get(PERIOD) in self.summary.incomplete_steps
+
+    def whole(self, metric: str, cell: Cell) -> bool:
+        """It can be compared with other steps. A stock always can, as long as its date is given."""
+        return self.catalog.is_stock(metric) or not self.partial(cell)
 
     def whole_steps(self, metric: str) -> list[Cell]:
         """The steps of a trend that have a value and can be compared, in time order."""
         steps = [Cell(keys={PERIOD: label}) for label in self.steps]
-        return [cell for cell in steps if self.whole(cell) and self.value(metric, cell) is not None]
+        return [cell for cell in steps if self.whole(metric, cell) and self.value(metric, cell) is not None]
 
     def comparable(self, metric: str) -> bool:
         """The prior window can stand beside this one: for a flow, both are whole or they are equally long."""

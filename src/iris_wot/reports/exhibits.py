@@ -64,9 +64,9 @@ def key_figures(book: Book) -> list[KeyFigure]:
             if gap and (worse := cells.catalog.metrics[metric].worse):
                 tone = "worse" if (gap > 0) == (worse == "high") else "better"
         value = names.formats.short(cells.value(metric, cell), unit)
-        found.append(
-            KeyFigure(metric, capital(names.metric(metric).bare), value, names.date(metric, cell), change, tone)
-        )
+        earlier = steps and cell.keys[PERIOD] != cells.summary.steps[-1].label
+        date = names.step(cell.keys[PERIOD]) if earlier else names.date(metric, cell)
+        found.append(KeyFigure(metric, capital(names.metric(metric).bare), value, date, change, tone))
     return found
 
 
@@ -82,9 +82,13 @@ def data_table(result: DataResult, names: Names) -> Table:
     rows = []
     for index in range(len(result.rows)):
         cell = Cell(keys=summary.current.groups[summary.shown[index]].keys) if dimensions else TOTAL
-        texts = [names.key(name, cell.keys[name]) for name in dimensions]
+        texts = [
+            names.step(key) if name == PERIOD else names.key(name, key)
+            for name in dimensions
+            for key in [cell.keys[name]]
+        ]
         texts += [written(name, columns[name][index]) for name in metrics]
-        rows.append(Row(tuple(texts), cell.keys.get(PERIOD) in summary.incomplete_steps))
+        rows.append(Row(tuple(texts), cells.partial(cell)))
     closing = PERIOD in dimensions and [cells.catalog.is_stock(name) for name in metrics]
     total = say["total" if not closing or not any(closing) else "closing" if all(closing) else "total_or_closing"]
     if cells.cut:
@@ -102,11 +106,11 @@ def cautions(names: Names) -> list[str]:
     """What a reader must know before trusting a total."""
     summary, say = names.cells.summary, words(names.language)
     lines = []
-    if not summary.current.complete:
+    if not summary.current.complete and not summary.incomplete_steps:
         lines.append(say["incomplete"].format(days=day_range(summary.current.period, names.language)))
-    if summary.incomplete_steps:
-        steps = ", ".join(names.key(PERIOD, label) for label in summary.incomplete_steps)
-        lines.append(say["incomplete_steps"].format(steps=steps))
+    for label in summary.incomplete_steps:
+        days = day_range(names.cells.steps[label], names.language)
+        lines.append(say["incomplete_step"].format(step=names.key(PERIOD, label), days=days))
     if summary.tied:
         lines.append(say["tied"].format(count=names.formats.count(summary.tied)))
     if summary.suppressed:

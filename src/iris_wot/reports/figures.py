@@ -177,7 +177,7 @@ def _compare(recipe: Recipe, cells: Cells) -> Worked:
         raise Undefined(f"A {recipe.kind} needs `against`: the cell to compare with.")
     value, base = _read(metric, of, cells), _read(metric, against, cells)
     across_steps = of.keys.get(PERIOD) != against.keys.get(PERIOD)
-    if (across_steps and not (cells.whole(of) and cells.whole(against))) or (
+    if (across_steps and not (cells.whole(metric, of) and cells.whole(metric, against))) or (
         of.prior != against.prior and not cells.comparable(metric)
     ):
         raise Undefined("One of these periods is incomplete, so they cannot be compared. State each value alone.")

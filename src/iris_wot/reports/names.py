@@ -8,6 +8,7 @@ from iris_wot.reports.dates import as_at, day_name, during, period_name
 from iris_wot.reports.formats import NBSP, Formats
 from iris_wot.reports.nouns import Noun, listed, noun
 from iris_wot.warehouse.catalog import PERIOD, Language, Text
+from iris_wot.warehouse.periods import between
 
 _PERIOD = Text(en="period", fr="période")
 _PERIODS = Text(en="periods", fr="périodes")
@@ -36,7 +37,9 @@ class Names:
         if name != PERIOD:
             return self.catalog.dimensions[name].label.to(self.language)
         fits = (word for form, word in _GRAINS.items() if all(re.fullmatch(form, label) for label in self.cells.steps))
-        return next(fits, _PERIOD).to(self.language)
+        # A year set against part of another is not a breakdown by year.
+        compared = self.cells.summary.incomplete_steps and len(self.cells.steps) == 2
+        return (_PERIOD if compared else next(fits, _PERIOD)).to(self.language)
 
     def plural(self, name: str) -> str:
         plural = _PERIODS if name == PERIOD else self.catalog.dimensions[name].plural
@@ -57,6 +60,12 @@ class Names:
             return period_name(self.cells.steps[key], self.language, brief) if key in self.cells.steps else key
         unit = self.catalog.dimensions[dimension].unit
         return f"{key} {unit.to(self.language)}" if unit and re.fullmatch(r"[\d.]+", key) else key
+
+    def step(self, label: str) -> str:
+        """A step by its name, or by its real dates if it is incomplete."""
+        step = self.cells.steps[label]
+        partial = label in self.cells.summary.incomplete_steps
+        return period_name(between(step.start, step.end) if partial else step, self.language)
 
     def entity(self, dimension: str, key: str) -> str:
         """A value of a dimension in a sentence.
@@ -80,9 +89,12 @@ class Names:
         return who + "".join(f" ({self._qualifier(name, cell.keys[name])})" for name in others)
 
     def when(self, metric: str, cell: Cell) -> str:
-        """`in 1997` for a flow, `at 31 December 1997` for a stock."""
+        """`in 1997` for a flow, `at 31 December 1997` for a stock. An incomplete step is given by its real dates."""
         if step := self.cells.steps.get(cell.keys.get(PERIOD, "")):
-            return during(step, self.language)
+            if not self.cells.partial(cell):
+                return during(step, self.language)
+            closing = self.catalog.is_stock(metric) and self.cells.summary.closings.get(step.label)
+            return as_at(closing, self.language) if closing else during(between(step.start, step.end), self.language)
         part = self.cells.slice(cell.prior)
         if self.catalog.is_stock(metric) and part.closing:
             return as_at(part.closing, self.language)
@@ -93,7 +105,7 @@ class Names:
         if PERIOD in cell.keys:
             if self.catalog.is_stock(metric) and (closing := self.cells.summary.closings.get(cell.keys[PERIOD])):
                 return day_name(closing, self.language)
-            return self.key(PERIOD, cell.keys[PERIOD])
+            return self.step(cell.keys[PERIOD])
         part = self.cells.slice(cell.prior)
         if self.catalog.is_stock(metric) and part.closing:
             return day_name(part.closing, self.language)

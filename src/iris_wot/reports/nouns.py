@@ -15,8 +15,8 @@ _MASCULINE = """
     décaissement découvert défaut délai département dépôt district effectif emprunt emprunteur encours engagement
     établissement état flux frais gain genre groupe impayé intérêt marché mode montant motif niveau nombre paiement
     passif pays portefeuille pourcentage prêt prix produit profil rang ratio recouvrement remboursement rendement réseau
-    résultat retrait revenu risque score secteur segment sexe solde stade statut stock taux ticket total type versement
-    virement volume passage
+    résultat retard retrait revenu risque score secteur segment sexe solde stade statut stock taux ticket total type
+    versement virement volume passage
 """
 _FEMININE = """
     activité agence ancienneté année banque branche carte catégorie charge classe clientèle collecte commission

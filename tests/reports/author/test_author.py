@@ -31,6 +31,7 @@ def said(case):
         ("none pass", "No branch had an amount lent above €1,000"),
         ("unfinished", "€28 in 2024, up 12.0% from €25 in 2023"),
         ("unfinished", "€4 in 2025 (incomplete period)"),
+        ("suppressed", "Among the branches shown, Centre had the lowest"),
         ("one row", "The amount lent for North came to €10"),
     ],
 )

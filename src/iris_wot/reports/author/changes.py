@@ -18,7 +18,7 @@ def state(pen: Pen, metric: str, cell: Cell, base: Cell | None = None, where: st
         return pen.say("missing", m=m)
     keys = [verb(pen, metric)]
     slots: dict[str, object] = {"m": m, "where": where, "a": value(metric, cell), "when": pen.when(metric, cell)}
-    if not pen.cells.whole(cell) or (not cell.keys and _partial(pen, metric)):
+    if not pen.cells.whole(metric, cell) or (not cell.keys and _partial(pen, metric)):
         keys.append("partial")
     if base and (gap := pen.gap(metric, cell, base)) is not None:
         keys.append("up" if gap > 0 else "down" if gap < 0 else "flat")
@@ -52,7 +52,9 @@ def moved(pen: Pen, metric: str, cell: Cell, base: Cell, largest: bool = False, 
     ]
 
 
-def movers(pen: Pen, metric: str, pairs: Sequence[tuple[Cell, Cell]], pool: Sequence[Group]) -> list[str]:
+def movers(
+    pen: Pen, metric: str, pairs: Sequence[tuple[Cell, Cell]], pool: Sequence[Group], signs: Sequence[int] = (1, -1)
+) -> list[str]:
     """The largest rise and fall in `pool`. They are called the largest only if no other pair could rival them."""
     inside = {frozenset(group.keys.items()) for group in pool}
     gaps: list[tuple[Decimal, Cell, Cell]] = []
@@ -65,11 +67,11 @@ def movers(pen: Pen, metric: str, pairs: Sequence[tuple[Cell, Cell]], pool: Sequ
         elif (alone := then if now is None else now) is not None and pen.catalog.metrics[metric].additive:
             unpaired.append(alone if then is None else -alone)
     found = []
-    for sign in (1, -1):
+    for sign in signs:
         moves = sorted((move for move in gaps if move[0] * sign > 0), key=lambda move: -abs(move[0]))
         if best := next((move for move in moves if frozenset(move[1].keys.items()) in inside), None):
             rivals = sum(gap * sign >= abs(best[0]) for gap in (*(move[0] for move in moves), *unpaired))
-            found.append((best, rivals == 1 and len(gaps) > 1))
+            found.append((best, rivals == 1 and len(gaps) > 1 and not pen.cells.summary.suppressed))
     found.sort(key=lambda item: -abs(item[0][0]))
     return [
         line
@@ -81,7 +83,7 @@ def movers(pen: Pen, metric: str, pairs: Sequence[tuple[Cell, Cell]], pool: Sequ
 def extreme(pen: Pen, metric: str, lowest: bool = False) -> Cell | None:
     """The one step that stands above, or below, all the others, if it is whole."""
     order = pen.cells.ranked(pen.cells.level([PERIOD]), metric, lowest)
-    if len(order) < 3 or order[0][1] == order[1][1] or not pen.cells.whole(order[0][0]):
+    if len(order) < 3 or order[0][1] == order[1][1] or not pen.cells.whole(metric, order[0][0]):
         return None
     return order[0][0]
 
@@ -90,7 +92,9 @@ def turning_point(pen: Pen, metric: str, lowest: bool = False) -> list[str]:
     """The peak or the trough. One that is reached twice is given with both dates."""
     order = pen.cells.ranked(pen.cells.level([PERIOD]), metric, lowest)
     tied = [cell for cell, number in order if number == order[0][1]]
-    if len(order) < 3 or len(tied) > 2 or not all(map(pen.cells.whole, tied)):
+    if pen.cells.summary.suppressed and not pen.cells.summary.current.subtotals:
+        return []  # A withheld step may lie further out.
+    if len(order) < 3 or len(tied) > 2 or not all(pen.cells.whole(metric, cell) for cell in tied):
         return []
     when = " " + listed([pen.names.when(metric, cell) for cell in tied], pen.names.language)
     return [pen.say("trough" if lowest else "peak", m=pen.names.metric(metric), when=when, a=value(metric, tied[0]))]

@@ -9,6 +9,7 @@ from iris_wot.reports.content import Cell
 from iris_wot.reports.dates import period_name
 from iris_wot.reports.nouns import listed
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.periods import between
 
 #: A title lists this many metrics, and this many values of a filter.
 MAX_NAMED = 3
@@ -41,7 +42,7 @@ def summary(pen: Pen, plan: Outline) -> str:
 def _headline(pen: Pen, plan: Outline, metric: str) -> list[str]:
     where = _single_filters(pen) if metric == plan.lead else ""
     groups = pen.cells.summary.current.groups
-    if len(groups) == 1 and not plan.timed and metric == plan.lead:
+    if len(groups) == 1 and not plan.axes and not plan.timed and metric == plan.lead:
         only = Cell(keys=groups[0].keys)
         return [changes.state(pen, metric, only, before(only), pen.phrase("for", who=pen.names.who(only)))]
     if not plan.timed:
@@ -84,10 +85,14 @@ def _date(pen: Pen, plan: Outline) -> str:
     if not plan.timed or not (steps := list(pen.cells.steps)):
         return pen.names.date(plan.lead, TOTAL)
     language = pen.names.language
+    first, last = pen.cells.steps[steps[0]], pen.cells.steps[steps[-1]]
     if pen.query.grain is None and len(steps) <= MAX_NAMED:
-        return listed([pen.names.key(PERIOD, label) for label in steps], language)
-    ends = dict.fromkeys(period_name(pen.cells.steps[label], language) for label in (steps[0], steps[-1]))
-    return (" à " if language == "fr" else " to ").join(ends)
+        if pen.cells.summary.incomplete_steps and pen.catalog.is_stock(plan.lead):
+            return pen.names.date(plan.lead, TOTAL)
+        return listed([pen.names.step(label) for label in steps], language)
+    if pen.cells.summary.incomplete_steps:
+        return period_name(between(first.start, last.end), language)
+    return (" à " if language == "fr" else " to ").join(dict.fromkeys(period_name(s, language) for s in (first, last)))
 
 
 def _single_filters(pen: Pen) -> str:

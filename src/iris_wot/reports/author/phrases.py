@@ -66,6 +66,7 @@ _PHRASES = {
         "{who} se classe derrière {other} pour {m.the}{when}, avec {a} contre {b}",
     ),
     "other_end": ("at the other end, ", "à l’inverse, "),
+    "among_shown": ("among the {groups} shown, ", "parmi les {groups} disponibles, "),
     "contrast": ("by contrast, ", "en revanche, "),
     "top": (
         "the {count} largest {groups} accounted for {share} of {m.the}",

@@ -72,7 +72,10 @@ def _breakdown(pen: Pen, plan: Outline, metric: str, axes: tuple[str, ...]) -> S
     if worse and order:
         lines = standings.standing(pen, metric, field, lowest, "gap")
         lines += _exposure(pen, metric, field, lowest)
-        if len(order) > 3 and order[0][1] != order[1][1] != order[-1][1]:
+        worsening = [] if metric == plan.lead else [1 if worse == "high" else -1]
+        moves = changes.movers(pen, metric, pairs_of(pen, metric, axes), field.pool, worsening)
+        lines += moves
+        if not moves and len(order) > 3 and order[0][1] != order[1][1] != order[-1][1]:
             lines.append(standings.placed(pen, metric, order[1][0], field))
     else:
         lines = standings.standing(pen, metric, field, lowest, "rival")
@@ -116,7 +119,7 @@ def _trend(pen: Pen, metric: str) -> Section:
     elif len(steps) > 2 and pen.names.unit(metric) != "percent":
         lines += changes.moved(pen, metric, steps[-1], steps[-2])
     title = m.bare + pen.names.by((PERIOD,))
-    if peak := changes.extreme(pen, metric):
+    if not pen.cells.summary.suppressed and (peak := changes.extreme(pen, metric)):
         title = pen.phrase("title_peak", m=m, when=pen.when(metric, peak))
     return _section(pen, title, lines or changes.latest(pen, metric), (metric,), (PERIOD,))
 

@@ -37,6 +37,8 @@ class Field:
 
 def first(pen: Pen, metric: str, field: Field, lowest: bool = False) -> Cell | None:
     """The group in the pool that stands alone at one end of all its peers."""
+    if pen.cells.summary.suppressed:
+        return None
     order, own = pen.cells.ranked(field.peers, metric, lowest), pen.cells.ranked(field.pool, metric, lowest)
     return own[0][0] if len(order) > 1 and own[:1] == order[:1] and order[0][1] != order[1][1] else None
 
@@ -68,6 +70,9 @@ def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: 
         # A share would be read as theirs together, and a gap as the one between them.
         tail = [part for part in tail if part == "against"]
     opener = ["other_end"] if remark == "other_end" and key.startswith(end) else []
+    if pen.cells.summary.suppressed and key.startswith(end):
+        # A withheld group may well lie further out.
+        opener, slots["groups"] = ["among_shown"], pen.names.plural(next(name for name in cell.keys if name != PERIOD))
     return [pen.say(*opener, key, *tail, **slots | {"who": who})]
 
 
@@ -87,7 +92,7 @@ def concentration(pen: Pen, metric: str, dimension: str, count: int | None = Non
     groups = len(pen.cells.ranked(pen.cells.level([dimension]), metric))
     count = count or (10 if groups >= 40 else 5 if groups >= 15 else 3 if groups >= 5 else 0)
     recipe = Recipe(kind="top_share", metric=metric, dimension=dimension, count=count)
-    if not 1 < count < groups or pen.book.value(recipe) is None:
+    if pen.cells.summary.suppressed or not 1 < count < groups or pen.book.value(recipe) is None:
         return []
     m = pen.names.metric(metric)
     return [pen.say("top", m=m, count=pen.spelled(count), groups=pen.names.plural(dimension), share=recipe)]
@@ -98,7 +103,7 @@ def passing(pen: Pen, threshold: Threshold, dimension: str) -> list[str]:
     metric, names = threshold.metric, pen.names
     order = pen.cells.ranked(pen.cells.level([dimension]), metric)
     count = sum(_PASSES[threshold.op](number, threshold.value) for _, number in order)
-    if len(order) < 2:
+    if len(order) < 2 or pen.cells.summary.suppressed:
         return []
     m = names.metric(metric)
     return [

@@ -128,9 +128,9 @@ def _table(section: Section, names: Names, caption: str, lowest: bool) -> Chart:
         head += [f"{label}, {names.date(name, Cell(prior=p))}" for p in priors] if section.chart_prior else [label]
     rows = []
     for cell in kept:
-        star = "*" * (not cells.whole(cell))
+        star = "*" * cells.partial(cell)
         name = " · ".join(names.key(dimension, cell.keys[dimension]) for dimension in dimensions)
         rows.append((Entry(name + star), *(item for metric in metrics for item in across(metric, cell))))
-    if not all(cells.whole(cell) for cell in kept):
+    if any(map(cells.partial, kept)):
         notes.append(say["partial_note"])
     return Chart("table", caption, tuple(notes), head=tuple(head), rows=tuple(rows))

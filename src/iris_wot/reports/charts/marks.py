@@ -65,15 +65,13 @@ def plot(section: Section, names: Names, lowest: bool = False) -> Plot:
         for column, cell in enumerate(along):
             if frozenset(cell.keys.items()) in allowed and (value := cells.value(metric, cell)) is not None:
                 text = names.formats.short(value, names.unit(metric))
-                partial = not cells.whole(cell)
+                partial = not cells.whole(metric, cell)
                 marks.append(Mark(row, column, value, text, mark_label(names, metric, cell, text), partial))
-    columns = [
-        names.key(PERIOD, step, brief=True) + "*" * (not cells.whole(Cell(keys={PERIOD: step}))) for step in steps
-    ]
+    columns = [names.key(PERIOD, step, brief=True) + "*" * cells.partial(Cell(keys={PERIOD: step})) for step in steps]
     if section.chart_prior:
         columns = [names.date(metric, cell) for cell in (before(TOTAL), TOTAL)]
     notes = left_out(section, names, everyone, len(kept), lowest)
-    if any(mark.partial for mark in marks):
+    if any(step in cells.summary.incomplete_steps for step in steps):
         notes.append(words(names.language)["partial_note"])
     is_ratio = cells.catalog.metrics[metric].kind == "ratio"
     return Plot(
@@ -94,7 +92,7 @@ def entities(section: Section, names: Names, lowest: bool) -> list[Entity]:
         bases = {id(cell): cells.value(metric, before(cell)) for cell, _ in order}
         order.sort(key=lambda pair: 1 if (base := bases[id(pair[0])]) is None else -abs(pair[1] - base))
     steps = {label: place for place, label in enumerate(cells.steps)}
-    order.sort(key=lambda pair: (not cells.whole(pair[0]), -steps.get(pair[0].keys.get(PERIOD, ""), 0)))
+    order.sort(key=lambda pair: (not cells.whole(metric, pair[0]), -steps.get(pair[0].keys.get(PERIOD, ""), 0)))
     axes = [name for name in dimensions_of(section, cells) if name != PERIOD]
     return list(dict.fromkeys(tuple((name, cell.keys[name]) for name in axes) for cell, _ in order))
 
