@@ -1,6 +1,11 @@
 import os
 
+import pytest
 from hypothesis import settings
+
+from tests.support.model import MODEL, ScriptedModel
+from tests.support.server import Server
+from tests.support.shared import ROOT, shared
 
 # No test may find a real key or endpoint, and a loopback server gets a dummy key.
 for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "IRIS_")) and "_TEST_" not in name]:
@@ -9,3 +14,30 @@ os.environ["IRIS_MODEL_KEY"] = "dummy"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server with no model, and so one Ray cluster, for all tests that need not break it."""
+    with Server(tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def berka(server):
+    done = server.cli("load", ROOT / "examples/berka/catalog.yaml", "--from", shared("data/berka"))
+    assert done.returncode == 0, done.stderr
+    return "berka"
+
+
+@pytest.fixture(scope="session")
+def scripted():
+    with ScriptedModel() as model:
+        yield model
+
+
+@pytest.fixture(scope="session")
+def model_server(tmp_path_factory, scripted):
+    """A second server, whose mind is the scripted model."""
+    with Server(tmp_path_factory.mktemp("home"), f"--model={MODEL}", f"--model-url={scripted.url}", slots=3) as running:
+        yield running

@@ -21,6 +21,7 @@ class Config(BaseSettings):
     """Runs at work at once. The others wait in the queue."""
     queue: int = Field(default=10_000, ge=1)
     budgets: Budgets = Budgets()
+    charts: Literal["house", "generated"] = "house"
     model: ModelSettings = ModelSettings()
     runtime: RuntimeSettings = RuntimeSettings()
     ray_address: str | None = None

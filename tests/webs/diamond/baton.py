@@ -15,8 +15,8 @@ def die(*_, **__):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-async def inside(actor, function):
-    service = ray.get_actor(actor, ray.get_runtime_context().namespace)
+async def inside(desk, actor, function):
+    service = ray.get_actor(actor, desk.service("traces")._namespace)
     await service.__ray_call__.remote(function)
 
 
@@ -68,9 +68,9 @@ async def work(desk):
     elif first and act == "stall":
         os.kill(os.getpid(), signal.SIGSTOP)
     elif first and act in ("clerk dies before commit", "clerk dies after commit"):
-        await inside("clerk", die_at(None, "commit", "after" in act))
+        await inside(desk, "clerk", die_at(None, "commit", "after" in act))
     elif first and act in ("clickhouse dies before write", "clickhouse dies after write"):
-        await inside("clickhouse", die_at("traces", "write", "after" in act))
+        await inside(desk, "clickhouse", die_at("traces", "write", "after" in act))
     elif first and act == "swap tokens":
         tamper_once(lambda tokens: {**tokens, "longer": tokens["long"]})
     return {f"{desk.agent}_out": {"pid": os.getpid(), "saw": sorted(desk.bag)}}

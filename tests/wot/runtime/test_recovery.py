@@ -12,6 +12,7 @@ from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually
 
 HOPS = Counter(["start short", "start long", "long longer", "longer join", "short join"])
 AGENTS = ["join", "long", "longer", "short", "start"]
+BRIEF_LIVES = {"IRIS_RUNTIME__TOKEN_SECONDS": "8", "IRIS_RUNTIME__IDLE_SECONDS": "10"}
 
 
 @pytest.fixture(scope="module")
@@ -147,8 +148,7 @@ def test_the_whole_stack_dies_with_one_branch_arrived(server, baton):
     acknowledged = baton.start()
     server.kill()
     baton.go()
-    # From here on tokens last for seconds, and idle actors end.
-    server.env = {"IRIS_RUNTIME__TOKEN_SECONDS": "8", "IRIS_RUNTIME__IDLE_SECONDS": "10"}
+    server.env = BRIEF_LIVES  # which spares the next test a restart
     server.start()
     assert_done_once(server, halfway)
     assert_done_once(server, acknowledged)
@@ -159,7 +159,9 @@ def test_the_whole_stack_dies_with_one_branch_arrived(server, baton):
 
 def test_actors_scale_to_zero_and_expired_tokens_strand_nothing(server, baton):
     if not server.env:
-        pytest.skip("needs the restart of the test before")
+        server.stop()
+        server.env = BRIEF_LIVES
+        server.start()
     run = baton.start(long="wait")
     [waiting] = eventually(lambda: baton.pids(run, "long"))
     eventually(lambda: len(server.actors("Host")) <= 2)  # the one at work, and the one that called it
