@@ -55,11 +55,14 @@ def queries(name):
         if turn == 0:
             siblings = [key for key, item in catalog.metrics.items() if item.fact == catalog.metrics[metric].fact]
             ask("several", tuple(siblings[:3]), (other,))
+            ask("pair", tuple(siblings[:2]), (other,))
             ask("one", (metric,), filters=[first])
             ask("two", (metric,), (one, other))
         if dated:
             recent = between(add_months(year.start, -24), year.end)
             ask("trend", (metric,), ("period",), grain=fine, periods=(recent,) if fine != "year" else ())
+            if turn == 2:
+                ask("top steps", (metric,), ("period",), grain=fine, rank={"metric": metric, "count": 2}, **window)
             if turn % 2:
                 ask("compared", (metric,), (one, "period")[turn == 3 :], periods=(last_year, year))
             else:

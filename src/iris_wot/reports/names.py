@@ -11,7 +11,6 @@ from iris_wot.warehouse.catalog import PERIOD, Language, Text
 from iris_wot.warehouse.periods import between
 
 _PERIOD = Text(en="period", fr="période")
-_PERIODS = Text(en="periods", fr="périodes")
 #: By the form of a step's label.
 _GRAINS = {
     r"(FY)?\d{4}": Text(en="year", fr="année"),
@@ -42,7 +41,9 @@ class Names:
         return (_PERIOD if compared else next(fits, _PERIOD)).to(self.language)
 
     def plural(self, name: str) -> str:
-        plural = _PERIODS if name == PERIOD else self.catalog.dimensions[name].plural
+        if name == PERIOD:
+            return self.dimension(name).removesuffix("s") + "s"
+        plural = self.catalog.dimensions[name].plural
         if plural and (self.language == "en" or plural.fr):
             return plural.to(self.language)
         label = self.dimension(name)

@@ -17,17 +17,30 @@ MAX_NAMED = 3
 
 def title(pen: Pen, plan: Outline) -> str:
     names, rank, dimensions = pen.names, pen.query.rank, pen.cells.summary.dimensions
-    metrics = listed([names.metric(name).bare for name in plan.asked[:MAX_NAMED]], names.language)
-    subject = metrics + names.by(dimensions)
-    if rank and plan.axes == dimensions and len(dimensions) == 1 and 1 < rank.count == len(pen.cells.summary.shown):
+    lead, *others = (names.metric(name) for name in plan.asked[:MAX_NAMED])
+    subject = lead.bare + names.by(dimensions)
+    beside = listed([other.the if names.language == "fr" else other.bare for other in others], names.language)
+    if rank and not plan.timed and len(dimensions) == 1 and 1 < rank.count == len(pen.cells.summary.shown):
         groups = names.plural(dimensions[0])
         subject = pen.phrase(f"title_{rank.order}", count=rank.count, groups=groups, m=names.metric(plan.lead))
-    return pen.heading("title", subject=subject, where=_selection(pen), date=_date(pen, plan))
+    return pen.heading(
+        "title",
+        subject=subject,
+        where=_selection(pen),
+        beside=beside and pen.phrase("beside", metrics=beside),
+        date=_date(pen, plan),
+    )
 
 
 def summary(pen: Pen, plan: Outline) -> str:
     """The totals and their change; then who leads and how concentrated the result is; then risk."""
     totals = [line for metric in plan.asked for line in _headline(pen, plan, metric)]
+    # With no breakdown, the one section gives the companions.
+    companions = [
+        name for name in pen.cells.summary.metrics if name not in plan.metrics and pen.cells.value(name, TOTAL)
+    ]
+    if companions and plan.axes and not plan.timed:
+        totals.append(changes.state(pen, companions[0], TOTAL, before(TOTAL)))
     spread: list[str] = []
     if len(pen.cells.summary.dimensions) == 1 and plan.axes:
         spread += [line for limit in pen.query.thresholds for line in standings.passing(pen, limit, plan.axes[0])]
@@ -35,8 +48,8 @@ def summary(pen: Pen, plan: Outline) -> str:
         spread += _leaders(pen, plan)
     if plan.timed and plan.lead not in plan.risks:
         spread += changes.turning_point(pen, plan.lead, plan.lowest)
-    risks = [line for metric in plan.risks for line in _risk(pen, plan, metric)]
-    return "\n\n".join(" ".join(dict.fromkeys(lines)) for lines in (totals, spread, risks) if lines)
+    risks = [_risk(pen, plan, metric) for metric in plan.risks]
+    return "\n\n".join(" ".join(dict.fromkeys(lines)) for lines in (totals, spread, *risks) if lines)
 
 
 def _headline(pen: Pen, plan: Outline, metric: str) -> list[str]:
@@ -90,8 +103,9 @@ def _date(pen: Pen, plan: Outline) -> str:
         if pen.cells.summary.incomplete_steps and pen.catalog.is_stock(plan.lead):
             return pen.names.date(plan.lead, TOTAL)
         return listed([pen.names.step(label) for label in steps], language)
-    if pen.cells.summary.incomplete_steps:
-        return period_name(between(first.start, last.end), language)
+    span = between(first.start, last.end, pen.query.year_start)
+    if pen.cells.summary.incomplete_steps or ".." not in span.label:
+        return period_name(span, language)
     return (" à " if language == "fr" else " to ").join(dict.fromkeys(period_name(s, language) for s in (first, last)))
 
 

@@ -86,7 +86,8 @@ _PHRASES = {
     "peak": ("{m.the} peaked{when}, at {a}", "{m.the} culmine{m.nt}{when}, à {a}"),
     "trough": ("the lowest {m} came{when}, at {a}", "{m.the} touche{m.nt} un point bas{when}, à {a}"),
     # Headings
-    "title": ("{subject}{where}, {date}", "{subject}{where}, {date}"),
+    "title": ("{subject}{where}{beside}, {date}", "{subject}{where}{beside}, {date}"),
+    "beside": (", with {metrics}", ", avec {metrics}"),
     "title_top": ("top {count} {groups} by {m}", "top {count} des {groups} par {m}"),
     "title_bottom": ("bottom {count} {groups} by {m}", "{groups} : {m.the} {m.most} faible{m.s}"),
     "title_leads": ("{who} led on {m}", "{who} en tête pour {m.the}"),

@@ -24,8 +24,10 @@ def sections(pen: Pen, plan: Outline) -> tuple[Section, ...]:
 def _candidates(pen: Pen, plan: Outline) -> Iterator[Section]:
     if plan.timed:
         for metric in plan.metrics:
-            yield _trend(pen, metric)
-            if plan.axes and (metric in plan.asked or len(field_of(pen, metric, plan.axes).peers) <= MAX_BARS):
+            yield _trend(pen, plan, metric)
+            # Unasked, only the first measure of risk is broken down, and only over groups few enough to be sizeable.
+            notable = metric in plan.risks[:1] and len(field_of(pen, metric, plan.axes).peers) <= MAX_BARS
+            if plan.axes and (metric in plan.asked or notable):
                 yield _over_time(pen, plan, metric)
     elif plan.axes:
         # A cut applies to the full breakdown, so that is the one which answers the question.
@@ -106,8 +108,15 @@ def _movers(pen: Pen, metric: str, axes: tuple[str, ...]) -> Section:
     return _section(pen, title, lines, (metric,), axes, prior=True)
 
 
-def _trend(pen: Pen, metric: str) -> Section:
+def _trend(pen: Pen, plan: Outline, metric: str) -> Section:
     steps, m = pen.cells.whole_steps(metric), pen.names.metric(metric)
+    if (
+        pen.cells.cut
+        and metric == plan.lead
+        and not plan.axes
+        and (ends := changes.turning_point(pen, metric, plan.lowest))
+    ):
+        return _section(pen, m.bare + pen.names.by((PERIOD,)), ends, (metric,), (PERIOD,))
     lines = changes.moved(pen, metric, steps[-1], steps[0]) if len(steps) > 1 else []
     for lowest in (False, True):
         # The ends of the series have just been given.
