@@ -65,7 +65,7 @@ def key_figures(book: Book) -> list[KeyFigure]:
                 tone = "worse" if (gap > 0) == (worse == "high") else "better"
         value = names.formats.short(cells.value(metric, cell), unit)
         earlier = steps and cell.keys[PERIOD] != cells.summary.steps[-1].label
-        date = names.step(cell.keys[PERIOD]) if earlier else names.date(metric, cell)
+        date = names.key(PERIOD, cell.keys[PERIOD]) if earlier else names.date(metric, cell)
         found.append(KeyFigure(metric, capital(names.metric(metric).bare), value, date, change, tone))
     return found
 
@@ -82,11 +82,7 @@ def data_table(result: DataResult, names: Names) -> Table:
     rows = []
     for index in range(len(result.rows)):
         cell = Cell(keys=summary.current.groups[summary.shown[index]].keys) if dimensions else TOTAL
-        texts = [
-            names.step(key) if name == PERIOD else names.key(name, key)
-            for name in dimensions
-            for key in [cell.keys[name]]
-        ]
+        texts = [names.key(name, cell.keys[name]) for name in dimensions]
         texts += [written(name, columns[name][index]) for name in metrics]
         rows.append(Row(tuple(texts), cells.partial(cell)))
     closing = PERIOD in dimensions and [cells.catalog.is_stock(name) for name in metrics]

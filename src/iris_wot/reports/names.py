@@ -8,7 +8,6 @@ from iris_wot.reports.dates import as_at, day_name, during, period_name
 from iris_wot.reports.formats import NBSP, Formats
 from iris_wot.reports.nouns import Noun, listed, noun
 from iris_wot.warehouse.catalog import PERIOD, Language, Text
-from iris_wot.warehouse.periods import between
 
 _PERIOD = Text(en="period", fr="période")
 #: By the form of a step's label.
@@ -36,9 +35,7 @@ class Names:
         if name != PERIOD:
             return self.catalog.dimensions[name].label.to(self.language)
         fits = (word for form, word in _GRAINS.items() if all(re.fullmatch(form, label) for label in self.cells.steps))
-        # A year set against part of another is not a breakdown by year.
-        compared = self.cells.summary.incomplete_steps and len(self.cells.steps) == 2
-        return (_PERIOD if compared else next(fits, _PERIOD)).to(self.language)
+        return next(fits, _PERIOD).to(self.language)
 
     def plural(self, name: str) -> str:
         if name == PERIOD:
@@ -62,12 +59,6 @@ class Names:
         unit = self.catalog.dimensions[dimension].unit
         return f"{key} {unit.to(self.language)}" if unit and re.fullmatch(r"[\d.]+", key) else key
 
-    def step(self, label: str) -> str:
-        """A step by its name, or by its real dates if it is incomplete."""
-        step = self.cells.steps[label]
-        partial = label in self.cells.summary.incomplete_steps
-        return period_name(between(step.start, step.end) if partial else step, self.language)
-
     def entity(self, dimension: str, key: str) -> str:
         """A value of a dimension in a sentence.
 
@@ -90,12 +81,12 @@ class Names:
         return who + "".join(f" ({self._qualifier(name, cell.keys[name])})" for name in others)
 
     def when(self, metric: str, cell: Cell) -> str:
-        """`in 1997` for a flow, `at 31 December 1997` for a stock. An incomplete step is given by its real dates."""
+        """`in 1997` for a flow, `at 31 December 1997` for a stock. In a trend, only an incomplete step needs its date."""
         if step := self.cells.steps.get(cell.keys.get(PERIOD, "")):
-            if not self.cells.partial(cell):
-                return during(step, self.language)
-            closing = self.catalog.is_stock(metric) and self.cells.summary.closings.get(step.label)
-            return as_at(closing, self.language) if closing else during(between(step.start, step.end), self.language)
+            closing = self.cells.partial(cell) and self.cells.summary.closings.get(step.label)
+            if closing and self.catalog.is_stock(metric):
+                return as_at(closing, self.language)
+            return during(step, self.language)
         part = self.cells.slice(cell.prior)
         if self.catalog.is_stock(metric) and part.closing:
             return as_at(part.closing, self.language)
@@ -106,7 +97,7 @@ class Names:
         if PERIOD in cell.keys:
             if self.catalog.is_stock(metric) and (closing := self.cells.summary.closings.get(cell.keys[PERIOD])):
                 return day_name(closing, self.language)
-            return self.step(cell.keys[PERIOD])
+            return self.key(PERIOD, cell.keys[PERIOD])
         part = self.cells.slice(cell.prior)
         if self.catalog.is_stock(metric) and part.closing:
             return day_name(part.closing, self.language)

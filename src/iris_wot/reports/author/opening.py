@@ -61,7 +61,9 @@ def _headline(pen: Pen, plan: Outline, metric: str) -> list[str]:
     if not plan.timed:
         return [changes.state(pen, metric, TOTAL, before(TOTAL), where, overall=bool(plan.axes) and not where)]
     lines = changes.latest(pen, metric, where)
-    if metric == plan.lead and pen.query.grain and len(pen.cells.steps) > 1 and changes.verb(pen, metric) == "flow":
+    # A total over steps of which some are incomplete is left to the data table, which marks them.
+    several = pen.query.grain and len(pen.cells.steps) > 1 and not pen.cells.summary.incomplete_steps
+    if metric == plan.lead and several and changes.verb(pen, metric) == "flow":
         lines.append(changes.state(pen, metric, TOTAL, overall=True))
     return lines or [changes.state(pen, metric, TOTAL, where=where)]
 
@@ -100,11 +102,9 @@ def _date(pen: Pen, plan: Outline) -> str:
     language = pen.names.language
     first, last = pen.cells.steps[steps[0]], pen.cells.steps[steps[-1]]
     if pen.query.grain is None and len(steps) <= MAX_NAMED:
-        if pen.cells.summary.incomplete_steps and pen.catalog.is_stock(plan.lead):
-            return pen.names.date(plan.lead, TOTAL)
-        return listed([pen.names.step(label) for label in steps], language)
+        return listed([pen.names.key(PERIOD, label) for label in steps], language)
     span = between(first.start, last.end, pen.query.year_start)
-    if pen.cells.summary.incomplete_steps or ".." not in span.label:
+    if ".." not in span.label:
         return period_name(span, language)
     return (" à " if language == "fr" else " to ").join(dict.fromkeys(period_name(s, language) for s in (first, last)))
 
