@@ -81,7 +81,7 @@ class Names:
         return who + "".join(f" ({self._qualifier(name, cell.keys[name])})" for name in others)
 
     def when(self, metric: str, cell: Cell) -> str:
-        """`in 1997` for a flow, `at 31 December 1997` for a stock. In a trend, only an incomplete step needs its date."""
+        """`in 1997` for a flow, `at 31 December 1997` for a stock. A step goes by its name where it can."""
         if step := self.cells.steps.get(cell.keys.get(PERIOD, "")):
             closing = self.cells.partial(cell) and self.cells.summary.closings.get(step.label)
             if closing and self.catalog.is_stock(metric):
