@@ -76,9 +76,23 @@ class Client:
     def spans(self, run_id: str, *, payloads: bool = True) -> list[Json]:
         return list(self._json("GET", f"{_at(run_id)}/spans", payloads=payloads)["spans"])
 
-    def decide(self, run_id: str, decision: str, report_sha256: str, *, note: str | None = None) -> Json:
-        body = {"decision": decision, "report_sha256": report_sha256, "note": note}
-        return self._json("POST", f"{_at(run_id)}/decision", body)
+    def decide(self, run_id: str, decision: str, report_sha256: str, **more: Any) -> Json:
+        """`more` is any of `note`, `waivers`, `place` and `text`, as the route takes them."""
+        return self._json(
+            "POST", f"{_at(run_id)}/decision", {"decision": decision, "report_sha256": report_sha256, **more}
+        )
+
+    def check(self, run_id: str, text: str) -> Json:
+        return self._json("POST", f"{_at(run_id)}/check", {"text": text})
+
+    def recheck(self, run_id: str) -> Json:
+        return self._json("POST", f"{_at(run_id)}/recheck")
+
+    def laps(self, run_id: str) -> list[Json]:
+        return list(self._json("GET", f"{_at(run_id)}/laps")["laps"])
+
+    def bundle(self, run_id: str) -> bytes:
+        return self._send("GET", f"{_at(run_id)}/bundle").content
 
     def cancel(self, run_id: str) -> Json:
         return self._json("POST", f"{_at(run_id)}/cancel")

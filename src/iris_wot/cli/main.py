@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from iris_wot.cli import asking, designing, operating, reviewing, shared, users
+from iris_wot.cli import asking, designing, operating, proving, reviewing, shared, users
 from iris_wot.errors import IrisError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -29,6 +29,11 @@ for command in (
     reviewing.trace,
     reviewing.cancel,
     asking.run,
+    proving.check,
+    proving.recheck,
+    proving.bundle,
+    proving.key,
+    proving.verify,
 ):
     app.command()(command)
 app.add_typer(designing.app, name="design")

@@ -1,7 +1,7 @@
 """Commands about runs that exist."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -45,7 +45,9 @@ def review(
     run_id: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Without one, the queue is listed.")] = None,
     decision: Annotated[Verb | None, typer.Argument(help="Without one, the report is shown and saved.")] = None,
     sha256: Annotated[str, typer.Option(help="The hash of the report that you read, or its start.")] = "",
-    note: str | None = None,
+    note: Annotated[str | None, typer.Option(help="With publish, also the reason for waiving warnings.")] = None,
+    place: Annotated[str | None, typer.Option(help="Revise only this: sections.0, executive_summary.")] = None,
+    text: Annotated[str | None, typer.Option(help="Your own words for that place.")] = None,
     out: OutOption = None,
     as_json: JsonOption = False,
     token: TokenOption = None,
@@ -61,17 +63,31 @@ def review(
         run = shared.find_run(client, run_id)
         if decision:
             named = run["report_sha256"] if (run["report_sha256"] or "").startswith(sha256) else sha256
-            run = client.wait(client.decide(run["id"], decision, named, note=note)["id"])
+            run = client.wait(client.decide(run["id"], decision, named, note=note, place=place, text=text)["id"])
         saved = save_report(client, run, out) if run["report_sha256"] and (out or not (as_json or decision)) else None
+        laps = client.laps(run["id"]) if run["report_sha256"] and not as_json else []
     if as_json:
         shared.say_json(run)
         return
+    if laps and laps[-1]["diff"]:
+        _say_diff(laps[-1]["diff"])
     describe(run)
     if saved:
         say(f"Report: {saved}")
     if run["state"] in ("parked", "held"):
         verbs = "|".join(verb for verb in Verb if run["state"] == "parked" or verb != Verb.PUBLISH)
         say(f"Decide with: iris review {run['id'][:8]} {verbs} --sha256 {run['report_sha256'][:12]}")
+
+
+def _say_diff(diff: dict[str, Any]) -> None:
+    marks = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+    say("Since the lap before:" if diff["text"] or diff["figures"] else "No word or figure has changed in this lap.")
+    for change in diff["text"]:
+        say(f"  {change['place']}: {''.join(marks[kind].format(words) for kind, words in change['parts'])}")
+    for figure in diff["figures"]:
+        say(f"  {figure['label']}: {figure['before'] or 'not cited'} -> {figure['after'] or 'not cited'}")
+    for finding in diff["findings"]["resolved"]:
+        say(f"  resolved: {finding['issue']}")
 
 
 def cancel(

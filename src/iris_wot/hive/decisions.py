@@ -1,45 +1,84 @@
 """A human's decision on a report. It names the bytes that they saw, and only this code writes one."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from iris_wot.documents import Body
-from iris_wot.errors import Conflict, Forbidden
+from iris_wot.errors import Conflict, Forbidden, Invalid, unknown
+from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
+from iris_wot.hive.laps import prose
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText
 from iris_wot.hive.users import Role, User
+from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Run, State
+
+MAX_TEXT_CHARS = 20_000
+
+
+class Waiver(Body):
+    finding: int = Field(ge=0, description="Its index in compliance_result.findings.")
+    reason: PlainText = Field(pattern=r"\S", max_length=MAX_QUESTION_CHARS)
 
 
 class Decision(Body):
     decision: Literal["publish", "revise", "refuse"]
-    report_sha256: str | None = Field(max_length=200)
+    report_sha256: PlainText | None = Field(max_length=200)
     note: PlainText | None = Field(default=None, max_length=MAX_QUESTION_CHARS)
+    waivers: tuple[Waiver, ...] = Field(default=(), description="A warning with none takes the note as its reason.")
+    place: str | None = Field(default=None, description="Revise only this: sections.1, or executive_summary.")
+    text: PlainText | None = Field(default=None, max_length=MAX_TEXT_CHARS, description="New words for `place`.")
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.waivers and self.decision != "publish":
+            raise ValueError("`waivers` go with publish")
+        if self.place is not None and self.decision != "revise":
+            raise ValueError("`place` goes with revise")
+        if self.text is not None and not (self.place and self.text.strip()):
+            raise ValueError("`text` needs a `place`, and cannot be empty")
+        return self
 
 
 async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run:
-    _check_person(user, await hive.visible(run_id, user), decision)
+    run = await hive.visible(run_id, user)
+    _check_person(user, run, decision)
+    _check_state(run, decision)
+    bag = {} if run.web else await hive.ledger.read(views.bag, run, {"report_content", "compliance_result"})
+    note = (decision.note or "").strip() or None
+    record = {"decision": decision.decision, "by": user.name, "report_sha256": run.report_sha256, "note": note}
+    bundle = None
+    if decision.decision == "publish":
+        from iris_wot.hive.bundle.build import build
+        from iris_wot.hive.bundle.keys import signing_key
+
+        record["waivers"] = _waive(bag.get("compliance_result", {}).get("findings", []), decision.waivers, note)
+        bundle = await hive.ledger.read(build, run, record, signing_key(hive.home), hive.runtime.setup.public_key)
+    elif decision.place is not None:
+        record |= {"place": _place(bag, decision), "text": decision.text}
 
     def apply(book: Book) -> Run:
-        run = book.run(run_id)
-        _check_state(run, decision)
-        note = (decision.note or "").strip() or None
-        book.tell(run, "decision", by=user.name, **decision.model_dump() | {"note": note})
-        if decision.decision == "publish":
-            book.set_state(run, State.PUBLISHED)
+        """The state, the decision and the bundle are one commit, so a race or a crash leaves one outcome."""
+        now = book.run(run_id)
+        _check_state(now, decision)
+        if now.event_count != run.event_count:
+            raise Conflict("The run moved on while this decision was being made. Read it again.")
+        book.tell(now, "decision", **record)
+        if bundle:
+            book.append(tables.publications, run=now.id, bundle=bundle)
+            book.set_state(now, State.PUBLISHED)
         elif decision.decision == "refuse":
-            book.set_state(run, State.REFUSED, f"Refused by {user.name}" + (f": {note}" if note else "."))
+            book.set_state(now, State.REFUSED, f"Refused by {user.name}" + (f": {note}" if note else "."))
         else:
-            run.notes, run.report_sha256 = (*run.notes, note) if note else run.notes, None
-            book.set_state(run, State.QUEUED)
-        return run
+            _send_back(book, now, record)
+        return now
 
-    run = await hive.ledger.write(run_id, apply)
-    if run.active:
-        hive.enqueue(run.id)
-    return run
+    decided = await hive.ledger.write(run_id, apply)
+    if decided.active:
+        hive.enqueue(run_id)
+    return decided
 
 
 async def cancel(hive: Hive, user: User, run_id: str) -> Run:
@@ -66,4 +105,36 @@ def _check_state(run: Run, decision: Decision) -> None:
     if decision.report_sha256 != run.report_sha256:
         raise Conflict("This is not the current report: it has been revised, or the hash is wrong. Read it again.")
     if run.state == State.HELD and decision.decision == "publish":
-        raise Conflict("A held report cannot be published. Revise it or refuse it.")
+        raise Conflict("A held report cannot be published, and a blocker cannot be waived. Revise it or refuse it.")
+
+
+def _waive(findings: list[dict[str, Any]], waivers: tuple[Waiver, ...], note: str | None) -> list[dict[str, Any]]:
+    """A parked report has no blocker, so its findings are all warnings."""
+    reasons = {waiver.finding: waiver.reason.strip() for waiver in waivers}
+    if stray := [index for index in reasons if index >= len(findings)]:
+        raise Invalid(f"There is no finding {stray[0]} to waive: the report has {len(findings)}, counted from 0.")
+    if not note and (left := [str(index) for index in range(len(findings)) if index not in reasons]):
+        raise Conflict(f"The report has warnings ({', '.join(left)}). To publish, waive each with a reason, or a note.")
+    return [{**finding, "reason": reasons.get(index, note)} for index, finding in enumerate(findings)]
+
+
+def _place(bag: dict[str, Any], decision: Decision) -> str:
+    pieces = [place for place, _ in prose(bag.get("report_content"))]
+    sections = {place.rpartition(".")[0] for place in pieces} - {""}
+    place = decision.place or ""
+    # New words for a section are new words for its content.
+    place += ".content" if decision.text is not None and f"{place}.content" in pieces else ""
+    if place not in pieces and (decision.text is not None or place not in sections):
+        raise Invalid(unknown("place in this report", place[:80], pieces))
+    return place
+
+
+def _send_back(book: Book, run: Run, record: dict[str, Any]) -> None:
+    inputs = {key: value for key, value in run.inputs.items() if key != "revision" or run.web}
+    if record.get("place"):
+        # For the author alone: a note on one section must not change what the whole report asks.
+        inputs["revision"] = {key: record[key] for key in ("by", "place", "text", "note")}
+    elif record["note"]:
+        run.notes = (*run.notes, record["note"])
+    run.inputs, run.report_sha256 = inputs, None
+    book.set_state(run, State.QUEUED)

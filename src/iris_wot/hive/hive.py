@@ -13,6 +13,7 @@ from iris_wot.hive.ledger import Ledger, missing
 from iris_wot.hive.traces import Tracer
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
+from iris_wot.home import Home
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run, State
 from iris_wot.wot.runtime.runtime import Runtime
@@ -21,8 +22,9 @@ _log = logging.getLogger(__name__)
 
 
 class Hive:
-    def __init__(self, config: Config, ledger: Ledger, runtime: Runtime, webs: Webs) -> None:
-        self.config, self.ledger, self.runtime, self.webs = config, ledger, runtime, webs
+    def __init__(self, home: Home, config: Config, ledger: Ledger, runtime: Runtime) -> None:
+        self.home, self.config, self.ledger, self.runtime = home, config, ledger, runtime
+        self.webs = Webs()
         self.designs = Designs(ledger, config, runtime.services.get("model"))
         self.tracer = Tracer(ledger, runtime.services["traces"])
         self.warehouse = runtime.services["warehouse"]

@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Awaitable
 from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.ledger import Ledger
-from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import State
@@ -25,7 +24,7 @@ async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awa
     key = SigningKey.load(home.keys / "tokens.key")
     ledger = Ledger(config.ledger(home))
     runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
-    hive = Hive(config, ledger, runtime, Webs())
+    hive = Hive(home, config, ledger, runtime)
     chores: list[asyncio.Task[None]] = []
 
     async def start() -> None:

@@ -12,6 +12,7 @@ from sse_starlette import EventSourceResponse
 from iris_wot.hive import copies, decisions, requests, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import Role
+from iris_wot.server import evidence
 from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
 from iris_wot.wot.design.xml import write_design
 from iris_wot.wot.runtime.ledger import reading
@@ -22,6 +23,7 @@ MAX_WAIT_SECONDS = 600
 REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
 
 router = APIRouter(prefix="/runs")
+router.include_router(evidence.router)
 
 
 @router.post("", status_code=202)

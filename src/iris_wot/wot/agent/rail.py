@@ -1,5 +1,6 @@
 """The rail: holds one visit to its contract. Both minds act only through it."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -50,6 +51,7 @@ class Rail:
         self.tools = {**tools_of(self.member), "handoff_agent": Tool(self._handoff, Handoff)}
         self.desk = self._lay_desk(permit, services)
         self.move: Move | None = None
+        self.gated = 0.0
         self.usage = Usage()
         self.events: list[Event] = []
         self.actions: list[str] = []
@@ -130,6 +132,7 @@ class Rail:
 
     def take(self, move: Move) -> None:
         """The sender's side of a hop: each edge passes the gate."""
+        self.gated = time.time()
         for target in move.targets:
             hop = {"iris.hop.from": self.visit.agent, "iris.hop.to": target, "iris.hop.pattern": move.pattern}
             carried = {"iris.token": self._permit.id, "iris.output": self.desk.produced}

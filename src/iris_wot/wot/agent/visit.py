@@ -37,6 +37,8 @@ class Work:
     stop: Stop | None = None
     usage: Usage = field(default_factory=Usage)
     events: tuple[Event, ...] = ()
+    gated: float = 0.0
+    """When the move passed the gate. The token may have expired by the time it is committed."""
 
 
 async def perform(
@@ -81,7 +83,7 @@ async def perform(
             current.fail(stop.reason)
     if rail is None:
         return Work(stop=stop)
-    return Work(entry, rail.move if entry else None, stop, rail.usage, tuple(rail.events))
+    return Work(entry, rail.move if entry else None, stop, rail.usage, tuple(rail.events), rail.gated)
 
 
 async def _meet_contract(rail: Rail) -> Entry:

@@ -85,5 +85,6 @@ def _result(plan: Plan, packet: Packet, work: Work, spans: str) -> Result:
         fields=json.dumps(entry.fields),
         token=packet.tokens[entry.agent],
         move=work.move,
+        gated=work.gated,
         parts=len(entry.fields[split]) if split else 0,
     )

@@ -50,6 +50,7 @@ class Result:
     fields: str = ""
     token: str = ""
     move: Move | None = None
+    gated: float = 0.0
     parts: int = 0
     stop: tuple[str, str, tuple[str, ...]] | None = None
     give_back: bool = False

@@ -91,7 +91,7 @@ def _hand_off(book: Book, run: Run, plan: Plan, result: Result) -> list[Delivery
     for target in move.targets:
         hop = {"from": visit.agent, "to": target, "pattern": move.pattern, "visit": visit.id, "lap": visit.lap}
         for part in range(result.parts) if result.parts else (None,):
-            book.tell(run, "hop", **hop, **({} if part is None else {"part": part}))
+            book.tell(run, "hop", **hop, gated=result.gated, **({} if part is None else {"part": part}))
     for verdict in (event for event in result.events if event["type"] == "verdict"):
         run.objections.pop(_judged(visit), None)
         if not verdict["passed"] and verdict["final_because"]:

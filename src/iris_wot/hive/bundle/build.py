@@ -1,0 +1,95 @@
+"""Making a bundle from the ledger."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from pydantic_core import to_json
+from sqlalchemy import Connection, select
+
+from iris_wot.documents import digest
+from iris_wot.hive import views
+from iris_wot.hive.bundle import format as form
+from iris_wot.specialists.jobs import evidence_of
+from iris_wot.wot.agent.bag import bag_of
+from iris_wot.wot.design.xml import write_design
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.run import Run
+
+
+def build(
+    connection: Connection, run: Run, decision: Mapping[str, Any], key: Ed25519PrivateKey, token_key: str
+) -> bytes:
+    """`decision` is the one that publishes, which is committed together with these bytes."""
+    assert run.flow and run.plan and run.report_sha256
+    plan = views.plan_of(connection, run)
+    entries = reading.entries(connection, run.id, run.flow.live)
+    bag = bag_of(entries)
+    report, kind = views.document(connection, run)
+    name = f"report.{kind.partition('/')[2]}"
+    hops = list(_hops(connection, run))
+    files = {
+        name: report,
+        **{form.field_file(field): _json(value) for field, value in bag.items() if field != "report_html" or run.web},
+        **({} if run.web else {"queries.sql": _sql(bag)}),
+        "design.xml": write_design(plan.design).encode(),
+        **{form.plan_file(used): _stored_plan(connection, used) for used in {run.plan, *(h.design for h in hops)}},
+        form.HOPS: _json(hops),
+        form.DECISIONS: _json([*reading.events(connection, run.id, kinds=["decision"]), decision]),
+        "events.json": _json(reading.events(connection, run.id)),
+    }
+    prompts = {agent: digest([member.prompt, member.method]) for agent, member in plan.members.items()}
+    manifest = form.Manifest(
+        run=run.id,
+        will=run.will,
+        requester=run.requester,
+        banking=not run.web,
+        report=name,
+        approval=form.Approval(by=decision["by"], at=datetime.now(UTC), report_sha256=run.report_sha256),
+        design=run.plan,
+        token_key=token_key,
+        authors={
+            e.agent: form.Author(mind=e.author, stand_in=e.stand_in, prompt_sha256=prompts[e.agent]) for e in entries
+        },
+        files={path: hashlib.sha256(content).hexdigest() for path, content in files.items()},
+    )
+    files[form.MANIFEST] = _json(manifest)
+    files[form.SIGNATURE] = key.sign(files[form.MANIFEST])
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    return packed.getvalue()
+
+
+def stored(connection: Connection, run_id: str) -> bytes | None:
+    return connection.execute(select(tables.publications.c.bundle).where(tables.publications.c.run == run_id)).scalar()
+
+
+def _hops(connection: Connection, run: Run) -> Iterator[form.Hop]:
+    table = tables.entries.c
+    rows = connection.execute(select(table.visit, table.plan, table.token).where(table.run == run.id))
+    proofs = {row.visit: {"design": row.plan, "token": row.token} for row in rows}
+    for hop in reading.events(connection, run.id, kinds=["hop"]):
+        ends = {"source": hop["from"], "target": hop["to"], "pattern": hop["pattern"]}
+        yield form.Hop(**ends, lap=hop["lap"], at=hop["gated"], **proofs[hop["visit"]])
+
+
+def _stored_plan(connection: Connection, used: str) -> bytes:
+    body: str = connection.execute(select(tables.plans.c.body).where(tables.plans.c.digest == used)).scalar_one()
+    return body.encode()
+
+
+def _sql(bag: Mapping[str, Any]) -> bytes:
+    # JSON has no line breaks, so no value can end its comment.
+    parts = (f"-- parameters: {json.dumps(s.parameters)}\n{s.sql};\n" for s in evidence_of(bag).statements)
+    return "\n".join(parts).encode()
+
+
+def _json(value: Any) -> bytes:
+    return to_json(value, indent=1)

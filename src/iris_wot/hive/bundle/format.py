@@ -1,0 +1,60 @@
+"""The bundle's stored format. `manifest.sig` signs `manifest.json`, which gives the SHA-256 of every other file."""
+
+from datetime import datetime
+from typing import Literal
+
+from iris_wot.documents import Record
+
+MANIFEST = "manifest.json"
+SIGNATURE = "manifest.sig"
+HOPS = "hops.json"
+DECISIONS = "decisions.json"
+MAX_BYTES = 512 * 2**20
+
+
+class Approval(Record):
+    by: str
+    at: datetime
+    report_sha256: str
+
+
+class Author(Record):
+    mind: str
+    """A model's id, or `rules`."""
+    stand_in: str | None = None
+    prompt_sha256: str
+    """Of the member's prompt and skill, whose text is in the plan."""
+
+
+class Manifest(Record):
+    format: Literal[1] = 1
+    run: str
+    will: str
+    requester: str
+    banking: bool
+    report: str
+    """The file that was approved."""
+    approval: Approval
+    design: str
+    token_key: str
+    """The public key of the hops' tokens."""
+    authors: dict[str, Author]
+    files: dict[str, str]
+
+
+class Hop(Record):
+    source: str
+    target: str
+    pattern: str
+    lap: int
+    at: datetime
+    design: str
+    token: str
+
+
+def plan_file(digest: str) -> str:
+    return f"plan-{digest[:16]}.json"
+
+
+def field_file(name: str) -> str:
+    return f"field-{name}.json"

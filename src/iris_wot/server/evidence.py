@@ -1,0 +1,58 @@
+"""The routes by which a report proves itself."""
+
+import asyncio
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from iris_wot.documents import Body
+from iris_wot.errors import Conflict
+from iris_wot.hive import copies, laps, views
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.requests import PlainText
+from iris_wot.server.access import TheHive, VisibleRun
+from iris_wot.specialists.jobs import evidence_of
+from iris_wot.wot.runtime.ledger.run import Run
+
+router = APIRouter()
+
+
+class Prose(Body):
+    text: PlainText
+
+
+@router.post("/{run_id}/check")
+async def check(run: VisibleRun, body: Prose, hive: TheHive) -> Any:
+    evidence = await _evidence(hive, run)
+    return await asyncio.to_thread(evidence.check, body.text)
+
+
+@router.post("/{run_id}/recheck")
+async def recheck(run: VisibleRun, hive: TheHive) -> Any:
+    if not run.report_sha256:
+        raise Conflict(f"This run is {run.state}, and has no report to check again.")
+    return await (await _evidence(hive, run)).recheck(hive.warehouse)
+
+
+@router.get("/{run_id}/laps")
+async def history(run: VisibleRun, hive: TheHive) -> dict[str, Any]:
+    return {"laps": await hive.ledger.read(laps.laps, run)}
+
+
+@router.get("/{run_id}/bundle")
+async def bundle(run: VisibleRun, hive: TheHive) -> Response:
+    from iris_wot.hive.bundle.build import stored
+
+    content = await hive.ledger.read(stored, run.id)
+    if content is None:
+        raise Conflict(f"This run is {run.state}. Only a published report has a bundle.")
+    name = copies.file_name(run, "zip")
+    return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, "application/zip")
+
+
+async def _evidence(hive: Hive, run: Run) -> Any:
+    fields = {"parsed_query", "data_result", "data_summary", "report_content"}
+    bag = {} if run.web else await hive.ledger.read(views.bag, run, fields)
+    if "data_summary" not in bag:
+        raise Conflict(f"This run is {run.state}, and has no data to check against.")
+    return await asyncio.to_thread(evidence_of, bag)
