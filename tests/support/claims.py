@@ -41,3 +41,13 @@ def run(name):
 @cache
 def checker(name):
     return Checker(run(name).query, run(name).summary)
+
+
+def batch(path):
+    """`[run]` starts the sentences about a run, each marked `T` or `F`."""
+    name = None
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            name = line.strip("[]")
+        elif line:
+            yield name, line[0] == "T", line[2:]

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from iris_wot.reports.claims.checker import MAX_TEXT, Checker, ClaimCheck, TextCheck
+from iris_wot.reports.claims.model import check_text_with_model
 from iris_wot.reports.claims.recipes import recompute
 from iris_wot.reports.content import Figure
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary
 
-__all__ = ["MAX_TEXT", "Checker", "ClaimCheck", "TextCheck", "check_text", "recompute"]
+__all__ = ["MAX_TEXT", "Checker", "ClaimCheck", "TextCheck", "check_text", "check_text_with_model", "recompute"]
 
 
 def check_text(text: str, query: Query, summary: DataSummary, figures: Sequence[Figure] = ()) -> TextCheck:

@@ -31,7 +31,16 @@ def read_numbers(terms: list[Term], language: Language) -> list[Term]:
 
 def read_amounts(terms: list[Term]) -> list[Term]:
     """`amount` terms hold a tuple of amounts."""
-    terms = rewrite(terms, "(number | a) (thing | group)? (in | on) number (?! scale | percent | currency)", _one_in)
+    terms = rewrite(terms, "fraction of? number (?= scale)", _half_of)
+    terms = rewrite(
+        terms, "(?<! the) rank verbal (?= the? (currency | hedge | entity | number (scale | percent)))", _tops
+    )
+    terms = rewrite(terms, "verbal", lambda found: [])
+    terms = rewrite(
+        terms,
+        "(number | a) (thing | group)? (in | on | of) number (?! scale | percent | currency | group | cite)",
+        _one_in,
+    )
     terms = rewrite(terms, "(a | number) (ordinal | step) (?= of | as | than | compare | comma | $)", _fraction)
     terms = rewrite(terms, "(?<= hedge | over | than) (a | number) ordinal", _fraction)
     terms = rewrite(terms, "(a | the | number)? fraction", _fraction)
@@ -46,9 +55,11 @@ def read_amounts(terms: list[Term]) -> list[Term]:
     terms = rewrite(terms, "amount (thing | facet)? after", lambda f: _hedged(f, f.get("after")))
     terms = rewrite(terms, "hedge (?= hedge)", lambda f: None if f.get("hedge") != "=" else [])
     terms = rewrite(terms, "(hedge | over) of? amount", lambda f: _hedged(f, f.get("hedge") or _over(f)))
+    terms = rewrite(terms, "hedge", _narrowly)
     terms = rewrite(terms, "only (?= a? amount)", lambda f: [])
     terms = rewrite(terms, "as for amount (?! own)", lambda f: [*f.becomes("reach"), *f.all("amount")])
-    bound = "(?<! amount) much? compare (size | many | quality)? (than | to)? (the noun of?)? amount"
+    terms = rewrite(terms, "compare the amount noun (?! of | in | for)", _bound)
+    bound = "(?<! amount) much? compare (size | many | quality)? facet? (than | to)? (the noun of?)? amount"
     return rewrite(terms, bound, _bound)
 
 
@@ -98,6 +109,20 @@ def _thousands(found: Found) -> list[Term] | None:
 def _loose(found: Found, value: Decimal, unit: Unit, relation: str = "=") -> list[Term]:
     amount = Amount(value, Decimal(0), unit, relation=relation, loose=True)  # type: ignore[arg-type]
     return found.becomes("amount", (amount,), (None,))
+
+
+def _half_of(found: Found) -> list[Term] | None:
+    return found.becomes("number", Decimal("0.5")) if (found.get("fraction"), found.get("number")) == ("2", 1) else None
+
+
+def _narrowly(found: Found) -> list[Term] | None:
+    """With no number after it, `slightly above` compares."""
+    way = {"just_over": "high", "just_under": "low"}.get(found.get("hedge"))
+    return [*found.becomes("little"), *found.becomes("compare", way)] if way else None
+
+
+def _tops(found: Found) -> list[Term]:
+    return found.becomes("compare", "high")
 
 
 def _one_in(found: Found) -> list[Term] | None:
@@ -162,4 +187,5 @@ def _bound(found: Found) -> list[Term] | None:
     high = (way == "high") != (found.get("quality") == "low")
     # After `rose`, `above 5%` is where it got to, while `more than 5%` is by how much.
     level = [] if found.has("than") else found.becomes("at")
-    return [*level, *_hedged(found, ">" if high else "<")]
+    amount, *_ = _hedged(found, ">" if high else "<")
+    return [*level, amount]

@@ -34,6 +34,10 @@ class Cells:
     def label(self, metric: str) -> str:
         return self.catalog.metrics[metric].label.en
 
+    def withholds(self, prior: bool) -> bool:
+        """Whether a total may count groups that are not listed. Only the current period says how many."""
+        return bool(self.catalog.min_cell if prior else self.summary.suppressed)
+
     def every(self, dimension: str) -> list[str]:
         """The values of a dimension in either period."""
         return [name for prior in self._groups for name in self._members.get((prior, dimension), ())]
@@ -138,6 +142,9 @@ class Cells:
         names = self.members(key.dimension, subject)
         if len(names) > 1 and self._is_stock_over_time(metric, key.dimension):
             names = [max(names, key=self.members(PERIOD).index)]
+        elif key.dimension != PERIOD and self.withholds(subject.prior):
+            if key.exclude:
+                raise Unverifiable("Some groups are withheld, so those that are left do not make up the rest.")
         elif len(names) > 1 and len(names) == len(self._members[subject.prior, key.dimension]):
             return None
         return [(key.dimension, name) for name in names]

@@ -1,6 +1,7 @@
 """Clauses about movement: `rose by 5% on 1996`, `from 18m in 1996 to 30m in 1997`, `doubled`."""
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from iris_wot.reports.claims.comparisons import degree, sized_by
 from iris_wot.reports.claims.frame import Frame, Reading, during, singles, time
@@ -25,7 +26,12 @@ class Move:
 
 def read_change(frame: Frame) -> list[Reading]:
     clause = frame.clause
+    if clause.has("except (in | for)? (period | span)"):
+        raise Unverifiable("It does not say between which periods the change is.")
     way = _way(frame)
+    clause.take("multiple", "by_factor")
+    if clause.has("with the? group") and not clause.has("amount"):
+        return _in_step(frame, way)
     move = _parts(frame)
     subject, start, firm = _ends(frame, move)
     base = Claim("gap", frame.metric, whole(0, ">"), subject, start, over_time=_timed(move))
@@ -44,15 +50,15 @@ def read_change(frame: Frame) -> list[Reading]:
         readings += _largest(frame, ranks, base)
     for term in move.sizes:
         subjects = singles(subject, len(term.value)) if len(term.value) > 1 else singles(subject)
-        amounts = list(zip(term.value, term.cites, strict=True)) * (len(subjects) // len(term.value))
-        for one, (amount, cite) in zip(subjects, amounts, strict=True):
+        amounts = list(term.value) * (len(subjects) // len(term.value))
+        for one, amount in zip(subjects, amounts, strict=True):
             if way == "times":
                 amount = replace(amount, unit="times")
             claim = sized_by(frame, replace(base, of=one), amount)
             if ((claim.kind == "ratio" or amount.value < 0) and claim.sign == -1) or claim.of != one:
                 raise Unverifiable("It gives a fall a sign or a multiple, which can be read either way.")
             unsigned = way == "any" and amount.value >= 0 and claim.kind != "ratio"
-            readings.append(Reading(claim, cite, firm=not unsigned))
+            readings.append(Reading(claim, firm=not unsigned))
     if not move.sizes and way not in ("any", "by", "times"):
         whole_list = clause.find("quantifier") or not _listed(clause.terms)
         claims = [base] if whole_list else [replace(base, of=one) for one in singles(subject)]
@@ -64,6 +70,18 @@ def read_change(frame: Frame) -> list[Reading]:
     frame.context.subject = subject
     frame.context.rival = during(subject, start) if start and base.over_time else start
     return readings
+
+
+def _in_step(frame: Frame, way: str) -> list[Reading]:
+    """`rises with duration`: from each value of a numbered dimension to the next."""
+    along = frame.clause.find("group")[-1].value
+    if along not in frame.world.vocabulary.numbered or way not in ("high", "low") or frame.clause.has("not"):
+        raise Unverifiable("Those groups have no order to move along.")
+    known, subject = frame.world.vocabulary.numbered[along], frame.subject()
+    steps = [subject.at(along, known[number]) for number in sorted(known, key=int)]
+    frame.clause.take("quantifier")
+    sign = whole(0, ">" if way == "high" else "<")
+    return [Reading(Claim("gap", frame.metric, sign, later, earlier)) for earlier, later in pairwise(steps)]
 
 
 def _way(frame: Frame) -> str:
@@ -102,7 +120,11 @@ def _parts(frame: Frame) -> Move:
         if role in move.amounts or len(term.value) > 1:
             raise Unverifiable("It has several numbers, and does not say what each is.")
         move.amounts[role] = term
-    entities = [t for t in clause.find("entity") if clause.before(t, "(from | of | to) (a | the | thing)*")]
+    entities = [
+        t
+        for t in clause.find("entity")
+        if clause.before(t, "(from | of | to) (amount (at | for | in | to))? (a | the | thing)*")
+    ]
     if len(entities) == 2 and entities[0].value.dimension == entities[1].value.dimension:
         move.ends = dict(zip(("from", "to"), entities, strict=True))
         clause.taken.update(entities)
@@ -160,10 +182,10 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
     if stepwise and calendar.steps and "to" not in move.ends:
         first = frame.time_of(move.ends["from"]).keys[0].values[0] if "from" in move.ends else calendar.labels[0]
         return subject.at(PERIOD, *calendar.labels[calendar.labels.index(first) + 1 :]), None, True
-    if "to" in move.ends:
+    if "to" in move.ends and move.ends["to"].kind != "before":
         subject = during(subject, frame.time_of(move.ends["to"]))
     dated = not calendar.steps or subject.key(PERIOD) is not None
-    if "to" not in move.ends and clause.opens("link") and clause.joint and clause.joint.value == "then":
+    if "to" not in move.ends and clause.opens_with("then", "before", "after"):
         raise Unverifiable("It does not say when the later movement was.")
     if not dated:
         subject = during(subject, calendar.at(-1))
@@ -177,9 +199,9 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
                 True,
             )
         return subject, frame.when(term.value) if term.kind == "period" else frame.time_of(term), True
-    if "to" not in move.ends and context.rival and time(context.rival) != time(subject):
-        if during(context.rival, subject) == subject:
-            return subject, time(context.rival), True
+    rival = context.rival if "to" not in move.ends else None
+    if rival and time(rival) != time(subject) and during(rival, subject) == subject:
+        return subject, time(rival), True
     if dated:
         if (key := subject.key(PERIOD)) and len(key.values) > 1 and not _listed(clause.terms):
             raise Unverifiable("It does not say from when the change is measured.")
@@ -195,7 +217,7 @@ def _levels(frame: Frame, move: Move, base: Claim) -> list[Reading]:
             subject = base.against
         elif role == "from":
             subject = during(subject, base.against) if base.against else frame.world.cells.before(subject)
-        readings += state(frame, subject, term.value[0], term.cites[0])
+        readings += state(frame, subject, term.value[0])
     return readings
 
 
@@ -207,7 +229,9 @@ def _largest(frame: Frame, ranks: list[Term], base: Claim) -> list[Reading]:
     keyed = [name for name in frame.world.axes if base.of.key(name)]
     if clause.take("timed"):
         if clause.before(ranks[0], "from (the | a | it | period)*"):
-            raise Unverifiable("It does not name the period that it moved from.")
+            if base.against is None or not clause.has("from (the | a | it)? (period order | order timed in period)"):
+                raise Unverifiable("It does not name the period that it moved from.")
+            base = replace(base, of=during(base.of, base.against))
         return [
             Reading(Claim("rank", frame.metric, whole(place.number), base.of, along=PERIOD, end=frame.end(place.way)))
         ]

@@ -93,15 +93,14 @@ class Checker:
                 raise Unverifiable(f"The sentence has more than {MAX_TERMS} words. Split it.")
             checked.terms = self._phrasing.read(sentence, text)
             checked.citations = list(self._citations(checked.terms, text))
-            clauses = grammar.read(checked.terms)
+            readings = grammar.read(checked.terms)
         except Unverifiable as why:
             self._guess(checked, grammar)
             checked.claims.append(ClaimCheck(text=checked.text, verdict="unverifiable", reason=str(why)))
             return checked
         checked.read = True
-        for _, readings in clauses:
-            checked.claims += self.judge(checked.text, readings)
-            checked.metrics |= {reading.claim.metric for reading in readings}
+        checked.claims = self.judge(checked.text, readings)
+        checked.metrics = {reading.claim.metric for reading in readings}
         return checked
 
     def _guess(self, checked: Checked, grammar: Grammar) -> None:
@@ -109,7 +108,7 @@ class Checker:
         checked.metrics = {figure.metric for figure in cited if figure}
         known = [term for term in checked.terms if term.kind not in ("unknown", "cause")]
         with suppress(Unverifiable):
-            readings = [each for _, some in grammar.read(known) for each in some] if known != checked.terms else []
+            readings = grammar.read(known) if known != checked.terms else []
             checked.without_unknown = self.judge(checked.text, readings)
             checked.metrics |= {reading.claim.metric for reading in readings}
         grammar.context = Context()

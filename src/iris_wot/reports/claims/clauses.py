@@ -8,9 +8,9 @@ from iris_wot.reports.claims.terms import Term, matches
 
 JOINTS = ("comma", "and", "or", "link", "break", "colon", "with", "followed")
 PREDICATE = (
-    "amount | order | compare | lead | move | as | none | zero | not | regain | gap | next | missing | partial | score"
+    "amount | order | compare | lead | move | as | none | zero | not | regain | gap | next | missing | partial"
+    " | score | tie | member"
 )
-MEMBERSHIP = "best .* verb .* entity | (entity | period) .* verb .* best"
 MENTION = "entity | best | quantifier"
 
 #: Words that a clause may hold without any claim having to answer for them.
@@ -19,7 +19,7 @@ IDLE = frozenset(
         *("the", "a", "of", "in", "at", "on", "for", "to", "by", "from", "with", "own", "it", "ne", "among", "between"),
         *("verb", "noun", "group", "meta", "window", "close", "comma", "colon", "link", "break", "and", "or"),
         *("total", "house", "book", "sums", "all", "both", "reach", "portion", "respectively", "either"),
-        *("size", "many", "never", "spread", "together", "stranger", "each", "per", *CUES),
+        *("size", "many", "never", "spread", "together", "stranger", *CUES),
     }
 )
 
@@ -53,6 +53,9 @@ class Clause:
 
     def opens(self, *kinds: str) -> bool:
         return self.joint is not None and self.joint.kind in kinds
+
+    def opens_with(self, *words: str) -> bool:
+        return self.joint is not None and self.joint.value in words
 
     @property
     def left_over(self) -> list[Term]:
@@ -110,10 +113,18 @@ def _pieces(terms: list[Term]) -> list[Clause]:
             ):
                 current.joint = term
             continue
-        if term.kind in ("for", "on", "in", "of", "at") and _second_amount(current, ahead):
-            pieces.append(Clause([term], Term("within" if term.kind in ("of", "on") else "comma")))
+        if term.kind in ("for", "on", "in", "of", "at", "verb", "sums", "portion", "average") and _second_amount(
+            current, ahead
+        ):
+            pieces.append(Clause([term], Term("within", term.kind) if term.kind in ("of", "on") else Term("same")))
             continue
-        current.terms.append(term)
+        if (
+            term.kind in ("for", "in")
+            and current.has("(compare | lead) .* entity $")
+            and matches(ahead, "^ the? order")
+        ):
+            pieces.append(Clause([], Term("comma")))  # `beats B for second place`
+        pieces[-1].terms.append(term)
     return [piece for piece in pieces if piece.terms]
 
 
@@ -124,11 +135,11 @@ def _second_amount(piece: Clause, ahead: list[Term]) -> bool:
 
 
 def _asserts(piece: Clause) -> bool:
-    if piece.has("^ from amount") and not piece.has("to amount"):
+    if piece.has("^ from (amount | (it | the | a) period? order)") and not piece.has("to amount"):
         return False
     if piece.has("^ (versus | except)") and not piece.has("verb | amount"):
         return False
-    return piece.has(f"{PREDICATE} | {MEMBERSHIP}") or (piece.opens("followed") and piece.has("entity | period"))
+    return piece.has(PREDICATE) or (piece.opens("followed") and piece.has("entity | period"))
 
 
 def _continues(clause: Clause, piece: Clause) -> bool:
@@ -136,8 +147,6 @@ def _continues(clause: Clause, piece: Clause) -> bool:
         return False
     if piece.has("^ (respectively | together | each | both | partial) $"):
         return True
-    if clause.has("^ compare $ | comma compare $") and piece.has("order"):
-        return True  # `shows, tied, the highest`
     if not piece.opens("comma") or (piece.has(MENTION) and not piece.has("^ (versus | except)")):
         return False
     if clause.has("move"):
@@ -158,7 +167,7 @@ def _only_metric(piece: Clause) -> bool:
 def _join(first: Clause, second: Clause) -> Clause:
     if second.opens("followed"):
         raise Unverifiable("It does not say what is followed.")
-    if second.joint and second.joint.kind != "within":
+    if second.joint and second.joint.kind not in ("within", "same"):
         first.terms.append(second.joint)
     first.terms += second.terms
     return first

@@ -16,10 +16,14 @@ def read_comparison(frame: Frame) -> list[Reading]:
     words = clause.take("compare", "lead", "as", "regain", "ratio")
     if len({(word.kind, word.value) for word in words if word.kind in ("compare", "lead")}) > 1:
         raise Unverifiable("It compares in two directions at once.")
+    clause.take("multiple")
     left, right = _sides(frame, words)
     subject, rival = _parties(frame, left, right, words)
     way = next((word.value for word in words if word.kind in ("compare", "lead")), None)
-    if words and clause.after(words[0], "(size | many)? by the? (entity | period)"):
+    if words and clause.after(
+        words[0],
+        "(size | many | facet | much | only)* by (the | a | of | thing)* (entity | period | quantifier | other | none)",
+    ):
         way = {"high": "low", "low": "high", "good": "bad", "bad": "good"}.get(way or "", way)  # the passive
     sign = 1 if way in (None, "same") or frame.end(way) == "high" else -1
     base = Claim("gap", frame.metric, whole(0, ">"), subject, rival, sign=1 if sign > 0 else -1)
@@ -34,21 +38,35 @@ def read_comparison(frame: Frame) -> list[Reading]:
     for term in clause.take("amount"):
         if len(term.value) > 1:
             raise Unverifiable("Its lists do not pair off.")
-        amount, cite = term.value[0], term.cites[0]
+        amount = term.value[0]
         if owner := _owner(frame, term, right, words):
-            readings += state(frame, subject if owner == "subject" else rival, amount, cite)
+            own = state(frame, subject if owner == "subject" else rival, amount)
+            readings += [replace(reading, aside=True) for reading in own]
         elif sized or way == "same":
             raise Unverifiable("It has several numbers, and does not say what each is.")
         else:
-            readings += _each_pair(frame, sized_by(frame, base, amount, multiple=way is None), cite)
+            readings += _each_pair(frame, sized_by(frame, base, amount, multiple=way is None))
             sized = True
     for score in clause.take("score"):
         for side, term in zip((subject, rival), score.value, strict=True):
-            readings += state(frame, side, term.value[0], term.cites[0])
+            readings += state(frame, side, term.value[0])
     if not sized:
-        readings += _each_pair(frame, base, None) + degree(frame, base)
+        readings += _each_pair(frame, base) + degree(frame, base)
     clause.take("much", "little")
     frame.context.subject, frame.context.rival = subject, rival
+    return readings
+
+
+def read_tie(frame: Frame) -> list[Reading]:
+    """`A and B are level, at 138 each`."""
+    frame.clause.take("tie")
+    subject = frame.context.subject = frame.subject()
+    first, *others = singles(subject)
+    if not others:
+        raise Unverifiable("It does not say what it compares with.")
+    readings = [Reading(Claim("gap", frame.metric, whole(0), first, other)) for other in others]
+    for amount in (amount for term in frame.clause.take("amount") for amount in term.value):
+        readings += [replace(reading, aside=True) for reading in state(frame, first, amount)]
     return readings
 
 
@@ -82,7 +100,7 @@ def read_gap(frame: Frame) -> list[Reading]:
         raise Unverifiable("A relative gap needs to say which of the two is its base.")
     clause.take("share")
     claim = sized_by(frame, Claim("gap", frame.metric, amount, pair[0], pair[1], sign=0), amount)
-    return [Reading(replace(claim, kind="gap") if claim.kind == "growth" else claim, terms[0].cites[0])]
+    return [Reading(replace(claim, kind="gap") if claim.kind == "growth" else claim)]
 
 
 def sized_by(frame: Frame, claim: Claim, amount: Amount, multiple: bool = False) -> Claim:
@@ -161,7 +179,7 @@ def _rival(frame: Frame, subject: Subject, right: list[Term]) -> Subject:
         others = replace(subject, keys=(*subject.without(along).keys, Key(along, key.values, exclude=True)))
         if matches(right, "together | total"):
             return others
-        if not quantifiers and not matches(right, "any | all | average"):
+        if not quantifiers and not matches(right, "any | all | average | ^ (compare | lead) the other"):
             raise Unverifiable("It does not say whether the others are taken together or one by one.")
         if matches(right, "average"):
             return replace(others, along=along, mean=True)
@@ -191,8 +209,15 @@ def _rival(frame: Frame, subject: Subject, right: list[Term]) -> Subject:
 def _owner(frame: Frame, term: Term, right: list[Term], words: list[Term]) -> str | None:
     """Whose value an amount is. None for the size of the difference."""
     clause = frame.clause
-    if term.value[0].unit == "times" or clause.before(term, "by") or clause.has("ratio"):
+    if (
+        term.value[0].unit in ("times", "points")
+        or clause.before(term, "entity of")
+        or clause.before(term, "by")
+        or clause.has("ratio")
+    ):
         return None
+    if clause.has("(own | it | a) quality? lead") and not clause.before(term, "at | with | own"):
+        return None  # `A's lead over B is 5m`
     if term in right and term is not right[0]:
         if clause.before(
             term, "own | the | total | average | at | (entity | period | metric | facet | noun) (of | to)?"
@@ -206,16 +231,16 @@ def _owner(frame: Frame, term: Term, right: list[Term], words: list[Term]) -> st
     follows = clause.after(term, "(thing | facet | topic | metric | much | entity | of){0,3} (compare | as | lead)")
     if follows and not clause.before(term, "at | with"):
         return None
-    if not follows and not clause.before(term, "at | with | to | verb"):
+    if not follows and not clause.before(term, "at | with | to | verb | of | own | topic"):
         raise Unverifiable("It does not say whose number that is.")
     return "subject"
 
 
-def _each_pair(frame: Frame, claim: Claim, cite: str | None) -> list[Reading]:
+def _each_pair(frame: Frame, claim: Claim) -> list[Reading]:
     """Lists are compared one by one, unless the clause says `combined`."""
     assert claim.against is not None
     if frame.clause.has("quantifier") and frame.clause.find("quantifier"):
-        return [Reading(claim, cite)]
+        return [Reading(claim)]
     sides = []
     marks = [at for at, term in enumerate(frame.clause.terms) if term.kind == "together"]
     lists = [at for at, term in enumerate(frame.clause.terms) if term.kind == "entity" and len(term.value.values) > 1]
@@ -225,7 +250,7 @@ def _each_pair(frame: Frame, claim: Claim, cite: str | None) -> list[Reading]:
             raise Unverifiable("It does not say which groups are taken together.")
         spread = [key for key in side.keys if len(key.values) > 1 and (key.dimension != PERIOD or _listed(frame))]
         sides.append(singles(side) if spread and not joined else [side])
-    return [Reading(replace(claim, of=one, against=other), cite) for one in sides[0] for other in sides[1]]
+    return [Reading(replace(claim, of=one, against=other)) for one in sides[0] for other in sides[1]]
 
 
 def _listed(frame: Frame) -> bool:

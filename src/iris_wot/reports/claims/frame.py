@@ -13,6 +13,8 @@ from iris_wot.reports.claims.times import Calendar, Days
 from iris_wot.reports.claims.vocabulary import Vocabulary
 from iris_wot.warehouse.catalog import PERIOD
 
+_NOUN_PHRASE = "(the | all | it | house | own | period | entity | metric | topic | thing | facet | of)"
+
 
 @dataclass(frozen=True)
 class World:
@@ -39,6 +41,8 @@ class Context:
     ranked: Claim | None = None
     valued: bool = False
     """The subject's own value has been given."""
+    aside: bool = False
+    """The subject was named in passing: `led by A`."""
     following: bool = False
     """The last clause was part of a `followed by` list."""
     named: list[Key] = field(default_factory=list)
@@ -47,9 +51,10 @@ class Context:
 @dataclass(frozen=True)
 class Reading:
     claim: Claim
-    cite: str | None = None
     firm: bool = True
     """False for one of several ways to read the words. Its failure then proves nothing."""
+    aside: bool = False
+    """Said in passing, so that the clause's `not` or `every` does not reach it."""
 
 
 @dataclass
@@ -80,6 +85,9 @@ class Frame:
             if self.clause.before(term, "since") and self.world.calendar.steps:
                 self.clause.take("since")
                 return self.when([Days(term.value[0].start, self.world.calendar.steps[-1].end)])
+            flow = not self.world.cells.catalog.is_stock(self.metric)
+            if flow and self.clause.before(term, "by the?") and not self.clause.has("move | compare | followed"):
+                raise Unverifiable("`By` a date may mean all that came before it.")
             return self.when(term.value)
         known = self.context.subject or Subject()
         calendar = self.world.calendar
@@ -105,9 +113,12 @@ class Frame:
                     subject, named = replace(subject, keys=tuple(dict.fromkeys((*subject.keys, key)))), True
                 self.clause.taken.update(self.clause.find("except") if excluded else ())
             elif term.kind in ("period", "span", "before", "later"):
-                if self.clause.before(term, "except (in | for)?") or (timed and time(subject) != self.time_of(term)):
+                when = self.time_of(term)
+                if when.keys and self.clause.before(term, "except (in | for)?") and self.clause.take("except"):
+                    when = Subject((replace(when.keys[0], exclude=True),))
+                if timed and time(subject) != when:
                     raise Unverifiable("It names several periods, and does not say how they relate.")
-                subject, named, timed = during(subject, self.time_of(term)), True, True
+                subject, named, timed = during(subject, when), True, True
             else:
                 continue
             self.clause.taken.add(term)
@@ -117,7 +128,7 @@ class Frame:
         """None for the run's own filter, which says nothing new."""
         words = self.world.vocabulary
         whole = (words.excluded if key.exclude else words.fixed).get(key.dimension)
-        if whole == set(key.values) and (key.exclude or key.dimension not in words.dimensions):
+        if whole == frozenset(key.values) and (key.exclude or key.dimension not in words.dimensions):
             return None
         if key.dimension not in words.dimensions:
             raise Unverifiable(f"The data has no figure for {key.values[0]} alone.")
@@ -144,7 +155,12 @@ class Frame:
 
     def means_whole(self, terms: Sequence[Term]) -> bool:
         part = Clause(list(terms))
-        if part.has("amount of (the | all | it | house | own | period | entity)* (total | book) | share"):
+        if self.clause.opens("same"):
+            return False
+        portion = part.has("share") or any(term.value[0].unit == "percent" for term in part.find("amount"))
+        if portion and self.world.cells.catalog.metrics[self.metric].additive and not part.has("move"):
+            return False
+        if part.has(f"amount (of | in) {_NOUN_PHRASE}* (total | book) | share"):
             return False
         return part.has("total | all (of the)? (census? group | thing) | house (?! own) | the book | other")
 

@@ -143,6 +143,8 @@ class Binder:
         pool = _prefer(_prefer(pool, self.fetched.__contains__), self.asked.__contains__)
         if need.cited in pool:
             return [need.cited]
+        if not explicit and not matches(terms, "risk") and need.unit is None:
+            pool = _prefer(pool, lambda name: not metrics[name].worse)
         if topics:
             pool = _prefer(pool, lambda name: topics <= self.profiles[name].core)
         if topics & {"lend", "owe", "deposit"} and not topics & NARROWING:
@@ -170,13 +172,13 @@ def _counted(terms: Sequence[Term], need: Need) -> set[str]:
         if term.kind != "thing" or matches(terms[at + 1 : at + 2], "own | book | thing"):
             continue
         before, after = terms[max(0, at - 5) : at], terms[at + 1 : at + 2]
+        if term.value == "customer" and matches(after, "topic | metric"):
+            continue  # In `customer deposits` it is the deposits that are measured.
         leads = "many | share" if need.unit == "money" else "amount | many | share | facet"
         if matches(before, f"({leads}) (of | the | all | entity | total | own | compare | it)* $") or (
             need.unit is None and matches(terms[at + 1 : at + 4], "many") and not matches(terms, "topic | metric")
         ):
-            # In `customer deposits` it is the deposits that are measured.
-            if not (term.value == "customer" and matches(after, "topic | metric")):
-                found.add(term.value)
+            found.add(term.value)
     return found
 
 
@@ -190,7 +192,7 @@ def _profile(name: str, catalog: Catalog) -> Profile:
     counts = (metric.counts.en, metric.counts.fr) if metric.counts else ()
     core = words(name, metric.label.en, metric.label.fr, *counts)
     wide = core | words(metric.fact, *metric.synonyms)
-    if wide & {"lend", "owe", "default", "npl", "undrawn"}:
+    if wide & {"lend", "owe", "default", "npl", "undrawn"} and "deposit" not in core:
         wide.add("loan")
     if "loan" in wide and not core & {"lend", "owe"}:
         wide |= {"lend", "owe"} if catalog.is_stock(name) else {"lend"}

@@ -37,12 +37,16 @@ class Phrasing:
 
     def read(self, sentence: Sentence, text: str) -> list[Term]:
         terms = [term for term in sentence.terms if term.kind != "filler"]
+        terms = rewrite(
+            terms, "ne [^ not none compare as over than]{1,4} than", lambda f: [*f.terms[:-1], *f.becomes("only")]
+        )
         terms = read_numbers(terms, sentence.language)
         terms = self._entities(terms)
         terms = self.calendar.read(terms, text)
         terms = rewrite(terms, "step | yearly", self._step)
         terms = rewrite(terms, "(compare | rank) (size | many)? quality", _graded)
         terms = read_amounts(terms)
+        terms = rewrite(terms, "(?<= lead | amount) over (?= the? entity)", lambda found: found.becomes("than"))
         terms = rewrite(terms, "over", _bare_over)
         terms = rewrite(terms, "group also*", self._group)
         terms = self._ranks(terms)
@@ -59,6 +63,9 @@ class Phrasing:
 
             terms = rewrite(terms, f"{numbers} (step | measure)", numbered)
             terms = rewrite(terms, f"(?<= group) {numbers} (?! percent | scale | currency | cite | thing)", numbered)
+        terms = rewrite(
+            terms, "(?<= entity) number (?= comma | verb | $)", lambda f: [] if f.get("number") == 1 else None
+        )
         # `the region Prague`, `gold cards`: the noun only says what the name is.
         terms = rewrite(terms, "(the? group also* of?)? entity (group also*)?", self._titled)
         return rewrite(terms, "entity comma entity comma", _bracketed)
@@ -108,9 +115,7 @@ class Phrasing:
         terms = rewrite(terms, "(?<! the) ordinal (?= move)", lambda f: [] if f.get("ordinal") == 1 else None)
         terms = rewrite(terms, "top", lambda f: f.becomes("best", Place("high", int(f.get("top")))))
         terms = rewrite(terms, "place", _place)
-        terms = rewrite(
-            terms, "amount (group | thing)? extent | extent amount? | ordinal? rank | ordinal", self._order
-        )
+        terms = rewrite(terms, "amount (group | thing)? extent | extent amount? | ordinal? rank | ordinal", self._order)
         terms = rewrite(terms, f"order ({_MARKERS})* amount (?! cite)", _top)
         terms = rewrite(terms, f"amount ({_NOUNS}){{0,3}} order", _top)
         # `ranks first ... at the top` and `peaked at its highest` say one thing twice.
@@ -128,12 +133,16 @@ class Phrasing:
         order = sorted(known, key=int, reverse=found.get("extent") == "high")
         if not 0 < count <= len(order):
             return None
-        entity = found.becomes("entity", Key(dimension, tuple(known[number] for number in order[:count])))
-        return entity
+        return found.becomes("entity", Key(dimension, tuple(known[number] for number in order[:count])))
 
     def _lists(self, terms: list[Term]) -> list[Term]:
         glue = "(the | a | in | of | for | at | to | on){0,2}"
-        for kind, tail in (("entity", "(thing | group | own)?"), ("period", ""), ("amount", ""), ("order", "")):
+        for kind, tail in (
+            ("entity", "(thing | group | own)?"),
+            ("period", ""),
+            ("amount", ""),
+            ("order", "(size | many | facet)*"),
+        ):
             item = f"{glue} {kind}"
             pattern = f"{kind} {tail} ((comma {item} {tail}){{1,30}} comma?)? (and | or) {item}"
             terms = rewrite(terms, pattern, lambda found, kind=kind: _list(found, kind))  # type: ignore[misc]
@@ -144,7 +153,8 @@ class Phrasing:
         terms = rewrite(terms, f"among (?= the? amount {group} (?! order))", _one)
         terms = rewrite(terms, f"amount (of | among | in) the? amount {group}", _some_of)
         terms = rewrite(terms, f"amount {group} (on | of) amount", _some_of)
-        terms = rewrite(terms, f"(?<= the | all | in | among | on | of) amount (?= {group})", _all_of)
+        terms = rewrite(terms, f"(?<= the | all | other | among | of | window) amount (?= {group})", _all_of)
+        terms = rewrite(terms, "(?<= in | on) amount group", _periods_covered)
         terms = rewrite(terms, f"amount (of the?)? {group}", _some)
         terms = rewrite(terms, f"(each | none | any) (of the?)? census? {group}", _every)
         return rewrite(
@@ -195,7 +205,7 @@ def _top_of(found: Found) -> list[Term]:
 
 def _once(found: Found) -> list[Term] | None:
     first, second = found.all("order")
-    return found.terms[:-1] if first.value == second.value else None
+    return list(found.terms[:-1]) if first.value == second.value else None
 
 
 def _list(found: Found, kind: str) -> list[Term] | None:
@@ -228,6 +238,12 @@ def _some_of(found: Found) -> list[Term] | None:
 def _all_of(found: Found) -> list[Term] | None:
     (term,) = found.terms
     return [replace(term, kind="census")] if is_whole(term) else None
+
+
+def _periods_covered(found: Found) -> list[Term] | None:
+    """`in six years, the bank lent ...` opens with the window; `fell in two years` counts."""
+    term, group = found.terms
+    return [replace(term, kind="census"), group] if found.opening and is_whole(term) else None
 
 
 def _some(found: Found) -> list[Term] | None:

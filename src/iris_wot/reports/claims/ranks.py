@@ -20,12 +20,19 @@ def read_rank(frame: Frame) -> list[Reading]:
     among = _among(frame)
     subject = frame.subject()
     along, across = _along(frame, subject)
-    tied, far = _tied(frame), clause.take("much")
+    tied, far = clause.take("joint"), clause.take("much")
     clause.take("share", "timed")
     key = subject.key(along)
     if key is None or key.exclude:
         # `the largest holds 5m`: no one is named, so the place picks the group.
-        if not clause.find("amount") or places[0].number != 1 or len(places) > 1 or tied or far:
+        if (
+            not clause.find("amount")
+            or places[0].number != 1
+            or len(places) > 1
+            or tied
+            or far
+            or clause.has("size thing | many group")
+        ):
             raise Unverifiable("It gives a place, and does not say whose it is.")
         frame.context.subject = replace(subject, along=along, top=1, end=frame.end(places[0].way))
         return _amounts(frame, [frame.context.subject])
@@ -35,7 +42,7 @@ def read_rank(frame: Frame) -> list[Reading]:
     if len(places) == 1 and len(subjects) > 1 and not clause.has("not"):
         joint = tied or clause.has("both") or places[0].number > 1
         amounts = [whole(places[0].number) if joint else whole(len(subjects), "<=")] * len(subjects)
-        if clause.has("respectively") and not joint:
+        if clause.has("respectively") and not joint and not clause.find("amount"):
             amounts = [whole(place + 1) for place in range(len(subjects))]
     elif len(places) in (1, len(subjects)):
         amounts = [whole(place.number) for place in places] * (len(subjects) // len(places))
@@ -55,7 +62,10 @@ def read_rank(frame: Frame) -> list[Reading]:
 def read_members(frame: Frame) -> list[Reading]:
     """`A is one of the three largest`, `the podium is A, B and C`."""
     clause = frame.clause
-    (term,) = clause.take("best")
+    clause.take("member")
+    term, *more = clause.take("best")
+    if more:
+        raise Unverifiable("It names two sets of leaders.")
     subject = frame.subject()
     along = frame.dimension(term.value.dimension, subject)
     key = subject.key(along)
@@ -98,12 +108,12 @@ def _amounts(frame: Frame, subjects: list[Subject]) -> list[Reading]:
         if frame.clause.before(term, "by | from | between"):
             raise Unverifiable("It gives a margin, and does not say over whom.")
         if len(term.value) == 1 and len(subjects) > 1:
-            pairs = [(subject, term.value[0], term.cites[0]) for subject in subjects]
+            pairs = [(subject, term.value[0]) for subject in subjects]
         elif len(term.value) == len(subjects):
-            pairs = list(zip(subjects, term.value, term.cites, strict=True))
+            pairs = list(zip(subjects, term.value, strict=True))
         else:
             raise Unverifiable("Its lists do not pair off.")
-        readings += [reading for pair in pairs for reading in state(frame, *pair)]
+        readings += [replace(reading, aside=True) for pair in pairs for reading in state(frame, *pair)]
     return readings
 
 
@@ -141,9 +151,3 @@ def _along(frame: Frame, subject: Subject) -> tuple[str, str | None]:
     if not keyed and subject.key(PERIOD) and not named - {PERIOD}:
         return PERIOD, None
     return frame.dimension(None, subject, free=not keyed), None
-
-
-def _tied(frame: Frame) -> bool:
-    same = [term for term in frame.clause.find("compare") if term.value == "same"]
-    frame.clause.taken.update(same)
-    return bool(frame.clause.take("joint") or same)

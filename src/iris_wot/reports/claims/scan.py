@@ -130,6 +130,11 @@ def _terms(
 
 def _look_up(keys: list[str], at: int, vocabulary: Vocabulary, language: Language) -> tuple[int, Meaning | None]:
     own, general = vocabulary.phrases.longest(keys, at), lexicon(language).longest(keys, at)
+    if general[1] == (("total", "wide"),):
+        # Where the groups are countries, `the country's` is one of them.
+        nouns = (vocabulary.phrases.entries.get((key,), ()) for key in keys[at : at + general[0]])
+        if any(("group", name) in meaning for meaning in nouns for name in vocabulary.dimensions):
+            return own if own[0] else (1, lexicon(language).entries.get((keys[at],)))
     if own[0] == general[0] == 1 and general[1] and general[1][0][0] in ("verb", "step", "total", "share", "of"):
         # `pays` is a verb in one language and a dimension in the other.
         return general if language == "en" or general[1][0][0] != "verb" else own

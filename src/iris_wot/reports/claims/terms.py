@@ -24,6 +24,11 @@ class Found:
         self._terms, self._match = terms, match
         self.terms = terms[match.start() : match.end()]
 
+    @property
+    def opening(self) -> bool:
+        """At most one term comes before it."""
+        return self._match.start() <= 1
+
     def all(self, *kinds: str) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds]
 

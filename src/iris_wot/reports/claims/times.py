@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from iris_wot.reports.claims.language import Key, Subject, Unverifiable
 from iris_wot.reports.claims.terms import Found, Term, rewrite
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.periods import MONTHS, Period, add_months
+from iris_wot.warehouse.periods import MONTHS, Period, add_months, containing
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary, Slice
 
@@ -30,7 +30,9 @@ class Days:
 class Calendar:
     def __init__(self, query: Query, summary: DataSummary) -> None:
         self.query, self.summary = query, summary
-        self.steps = list(summary.steps) if PERIOD in summary.dimensions else []
+        self.steps = (
+            [_in_full(step, query.year_start) for step in summary.steps] if PERIOD in summary.dimensions else []
+        )
         self.window = _days(summary.current.period)
 
     def read(self, terms: list[Term], text: str) -> list[Term]:
@@ -56,9 +58,11 @@ class Calendar:
         terms = rewrite(terms, "fiscal? year", self._year)
         terms = rewrite(terms, "(edge | ordinal | rank) number step | number (edge | ordinal | rank) step", self._edge)
         terms = rewrite(terms, "(edge | ordinal | rank) step | step edge", self._edge)
+        terms = rewrite(terms, "edge (?! period | step)", self._edge)
         terms = rewrite(terms, "(step | close) of? (?= period)", lambda f: [])
         terms = rewrite(terms, "(?<= period) (step | close) (?! step)", lambda f: [])
         terms = rewrite(terms, "(over | until) (?= the? period (to | until) period)", lambda f: f.becomes("in"))
+        terms = rewrite(terms, "link the? period (?! own | move | order | rank)", self._beyond)
         between = "between the? period and the? period"
         return rewrite(terms, f"{between} | (from | of)? the? period (to | until) the? period", _span)
 
@@ -111,25 +115,33 @@ class Calendar:
         return whole and days.start <= own.start and own.end <= days.end and _rounds(days, own)
 
     def _among_steps(self, days: Days, stock: bool) -> Subject:
-        spans = [_days(step) for step in self.steps]
-        inside = [at for at, step in enumerate(spans) if days.start <= step.start and step.end <= days.end]
-        if stock and not inside:
-            closing = self.summary.current.closing
-            for at, step in enumerate(spans):
-                # Where the last snapshot falls inside its step, the others are taken to fall as far into theirs.
-                shift = Days(step.start, spans[-1].start).months
-                day = add_months(closing + _DAY, -shift) - _DAY if closing else step.end - _DAY
-                if step.start <= days.start <= day < days.end <= step.end:
-                    return self.at(at)
+        spans, held = ([_days(step) for step in steps] for steps in (self.steps, self.summary.steps))
+        inside = [at for at, step in enumerate(held) if days.start <= step.start and step.end <= days.end]
+        for at, step in enumerate(spans if stock and not inside else ()):
+            day = self.summary.closings.get(self.steps[at].label, held[at].end - _DAY)
+            if step.start <= days.start <= day < days.end <= step.end:
+                return self.at(at)
         if inside:
-            covered = Days(spans[inside[0]].start, spans[inside[-1]].end)
-            gapless = all(spans[at].end == spans[at + 1].start for at in inside[:-1])
-            everything = not self.query.periods and _rounds(days, covered)
-            if (gapless or stock) and (days == covered or everything):
+            first, last = inside[0], inside[-1]
+            # With no period asked for, there is no data beyond the steps, so a range may overhang them a little.
+            spare = not self.query.periods and _rounds(days, Days(held[first].start, held[last].end))
+            opens = days.start in (spans[first].start, held[first].start) or (spare and first == 0)
+            closes = days.end in (spans[last].end, held[last].end) or (spare and last == len(held) - 1)
+            if opens and closes and (stock or all(spans[at].end == spans[at + 1].start for at in inside[:-1])):
                 return self.at(*inside)
         if days == self.window:
             return Subject()
         raise Unverifiable(f"The data has no figure for {days}; it runs from {self.labels[0]} to {self.labels[-1]}.")
+
+    def _beyond(self, found: Found) -> list[Term] | None:
+        """`before 1997` and `after 1997` leave 1997 out."""
+        if found.get("link") not in ("before", "after"):
+            return None
+        days, early = found.get("period")[0], found.get("link") == "before"
+        steps = [step for step in self.steps if (step.end <= days.start if early else step.start >= days.end)]
+        if not steps:
+            raise Unverifiable(f"The data has no figure for the time {found.get('link')} {days}.")
+        return [*found.becomes("in"), *found.becomes("period", (Days(steps[0].start, steps[-1].end),))]
 
     def _start(self, year: int, fiscal: bool) -> date:
         month = self.summary.catalog.fiscal_year_start if fiscal else 1
@@ -161,7 +173,7 @@ class Calendar:
         grain = found.get("mark") or ("half" if found.get("fraction") == "2" else found.get("step"))
         if grain not in ("quarter", "half") or found.get("rank") not in (None, "last"):
             return None
-        months = MONTHS[grain]
+        months = 3 if grain == "quarter" else 6
         index = int(found.get("number") or found.get("ordinal") or 12 // months * found.has("rank")) - 1
         if not 0 <= index < 12 // months:
             return None
@@ -172,7 +184,7 @@ class Calendar:
     def _edge(self, found: Found) -> list[Term] | None:
         """`the first year`, `the latest two quarters`."""
         last = found.get("edge") == "last" or found.get("rank") == "last"
-        if not (last or found.has("edge") or found.get("ordinal") == 1) or not self.has_grain(found.get("step")):
+        if not (last or found.has("edge") or found.get("ordinal") == 1) or not self.has_grain(found.get("step", "any")):
             return None
         count = int(found.get("number", 1))
         if not self.steps:
@@ -185,6 +197,12 @@ class Calendar:
 
 def _days(period: Period) -> Days:
     return Days(period.start, period.end)
+
+
+def _in_full(step: Period, year_start: int) -> Period:
+    """A step that the data only partly covers goes by the name of the whole."""
+    named = (containing(step.start, grain, start) for grain in MONTHS for start in (year_start, 1))
+    return next((period for period in named if period.label == step.label), step)
 
 
 def _rounds(days: Days, covered: Days) -> bool:

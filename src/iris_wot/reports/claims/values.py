@@ -17,6 +17,7 @@ def read_value(frame: Frame) -> list[Reading]:
         return _presence(frame)
     if clause.take("range") and not clause.has("between") and len(amounts) == 2:
         return _extremes(frame, amounts)
+    clause.take("member")
     if len(amounts) != 1:
         raise Unverifiable("It has several numbers, and does not say what each is.")
     (term,) = amounts
@@ -34,22 +35,20 @@ def read_value(frame: Frame) -> list[Reading]:
         subject = frame.context.subject = mean_of(frame, frame.subject())
         subjects = singles(subject, len(term.value)) if len(term.value) > 1 else [subject]
     readings = []
-    for subject, amount, cite in zip(subjects, term.value, term.cites, strict=True):
+    for subject, amount in zip(subjects, term.value, strict=True):
         if within and (key := next((k for k in within.keys if subject.key(k.dimension)), None)):
             other = during(subject.at(key.dimension, *key.values), within if key.dimension == PERIOD else subject)
-            readings.append(Reading(Claim("ratio", frame.metric, replace(amount, unit="times"), subject, other), cite))
+            readings.append(Reading(Claim("ratio", frame.metric, replace(amount, unit="times"), subject, other)))
             continue
         if within and not (subject.keys or subject.along):
             raise Unverifiable("It does not say what is a share of what.")
         if within:
             subject = replace(subject, keys=(*subject.keys, *within.keys))
-        readings += state(frame, subject, amount, cite, within and during(within, time(subject)))
+        readings += state(frame, subject, amount, within and during(within, time(subject)))
     return readings
 
 
-def state(
-    frame: Frame, subject: Subject, amount: Amount, cite: str | None, within: Subject | None = None
-) -> list[Reading]:
+def state(frame: Frame, subject: Subject, amount: Amount, within: Subject | None = None) -> list[Reading]:
     """That a subject has an amount. A list has it each, or together."""
     clause, metric = frame.clause, frame.world.cells.catalog.metrics[frame.metric]
     share = amount.unit == "percent" and metric.unit != "percent"
@@ -60,23 +59,25 @@ def state(
             raise Unverifiable("It does not say whose share that is.")
     elif metric.unit == "percent":
         clause.take("share")
+    if clause.has("each thing") and metric.kind != "ratio":
+        raise Unverifiable("It speaks of a quotient that the data does not have.")
     if amount.relation not in BOUNDS and clause.has("reach") and clause.has("not | none | quantifier"):
         claim = replace(claim, amount=replace(amount, relation=">="))
-    each = [Reading(replace(claim, of=one), cite) for one in singles(subject)]
+    each = [Reading(replace(claim, of=one)) for one in singles(subject)]
     if subject.mean or clause.has("quantifier"):
-        return [Reading(claim, cite)]
+        return [Reading(claim)]
     if subject.top and clause.has("each | all (?! thing | topic | metric | of | the)"):
-        return [Reading(replace(claim, each=subject.along), cite)]
+        return [Reading(replace(claim, each=subject.along))]
     if len(each) == 1 or clause.has("together | sums") or (clause.has("span") and not clause.has("each")):
-        return [Reading(claim, cite)]
+        return [Reading(claim)]
     if clause.has("each | both | not | entity all") or frame.context.ranked:
         return each
     one_period = clause.has("period") and all(len(term.value) == 1 for term in clause.terms if term.kind == "period")
     if one_period and all(len(key.values) == 1 for key in subject.keys if key.dimension != PERIOD):
-        return [Reading(claim, cite)]
+        return [Reading(claim)]
     if amount.relation in BOUNDS and not (share and clause.has("either | portion")):
-        return [replace(reading, firm=False) for reading in (*each, Reading(claim, cite))]
-    return [Reading(claim, cite)] if metric.additive else [replace(reading, firm=False) for reading in each]
+        return [replace(reading, firm=False) for reading in (*each, Reading(claim))]
+    return [Reading(claim)] if metric.additive else [replace(reading, firm=False) for reading in each]
 
 
 def mean_of(frame: Frame, subject: Subject, terms: list[Term] | None = None) -> Subject:
@@ -85,8 +86,6 @@ def mean_of(frame: Frame, subject: Subject, terms: list[Term] | None = None) -> 
     if frame.world.binder.is_average(frame.metric):
         return subject
     if not any(term.kind == "average" for term in terms):
-        if any(term.kind == "per" for term in terms):
-            raise Unverifiable("It speaks of a quotient that the data does not have.")
         return subject
     groups = [term.value for term in terms if term.kind == "group"]
     lists = [key.dimension for key in subject.keys if len(key.values) > 1]
@@ -108,6 +107,10 @@ def _denominator(frame: Frame, term: Term) -> Subject | None:
         for other in clause.terms[at:]
         if other.kind == "entity" and clause.before(other, f"{_OF_WHOLE} (noun? (in | of | for) the?)?")
     ]
+    # A second period is the base too: `1993 was a tenth of 1997`.
+    periods = clause.find("period")
+    if len(periods) == 2 and not named and clause.before(periods[1], _OF_WHOLE):
+        named = periods[1:]
     return frame.mentions(named)
 
 
@@ -129,25 +132,18 @@ def _presence(frame: Frame) -> list[Reading]:
 def _between(frame: Frame, term: Term) -> list[Reading]:
     clause = frame.clause
     subject = frame.context.subject = frame.subject()
-    low, high = sorted(zip(term.value, term.cites, strict=True), key=lambda pair: pair[0].value)
+    low, high = sorted(term.value, key=lambda amount: amount.value)
     if clause.has("range") and not clause.has("entity | quantifier"):
-        return [_extreme(frame, subject, end, *pair) for end, pair in (("low", low), ("high", high))]
+        return [_extreme(frame, subject, end, amount) for end, amount in (("low", low), ("high", high))]
     if any(amount.relation not in ("=", "about") for amount in term.value):
         raise Unverifiable("A range has a hedged end.")
-    if (
-        (clause.has("quantifier")
-        and any(t.value.tally for t in clause.terms if t.kind == "quantifier"))
-        or clause.has("not")
+    if (clause.has("quantifier") and any(t.value.tally for t in clause.terms if t.kind == "quantifier")) or clause.has(
+        "not"
     ):
         raise Unverifiable("A count of groups within a range cannot be read.")
     subjects = [subject] if clause.has("together | sums | quantifier") else singles(subject)
-    bounds = (replace(low[0], relation=">="), replace(high[0], relation="<="))
-    readings = [r for one in subjects for bound in bounds for r in state(frame, one, bound, None)]
-    free = [term.value for term in clause.find("group") if clause.before(term, "all (the | census)*")]
-    if free and not subject.along:
-        along = frame.dimension(free[0], subject, free=True)
-        return [replace(reading, claim=replace(reading.claim, each=along)) for reading in readings]
-    return readings
+    bounds = (replace(low, relation=">="), replace(high, relation="<="))
+    return [reading for one in subjects for bound in bounds for reading in state(frame, one, bound)]
 
 
 def _extremes(frame: Frame, amounts: list[Term]) -> list[Reading]:
@@ -165,14 +161,14 @@ def _extremes(frame: Frame, amounts: list[Term]) -> list[Reading]:
     rising = amounts[0].value[0].value <= amounts[1].value[0].value
     readings = []
     for term, holder, end in zip(amounts, holders, ("low", "high") if rising else ("high", "low"), strict=True):
-        readings.append(_extreme(frame, subject, end, term.value[0], term.cites[0]))
+        readings.append(_extreme(frame, subject, end, term.value[0]))
         if holder:
-            readings += state(frame, replace(subject, keys=(*subject.keys, *holder.keys)), term.value[0], None)
+            readings += state(frame, replace(subject, keys=(*subject.keys, *holder.keys)), term.value[0])
     return readings
 
 
-def _extreme(frame: Frame, subject: Subject, end: str, amount: Amount, cite: str | None) -> Reading:
+def _extreme(frame: Frame, subject: Subject, end: str, amount: Amount) -> Reading:
     groups = frame.clause.find("group")
     along = frame.dimension(groups[0].value if groups else None, subject, free=True)
     one = replace(subject, along=along, top=1, end=frame.end(end))
-    return state(frame, one, amount, cite)[0]
+    return state(frame, one, amount)[0]

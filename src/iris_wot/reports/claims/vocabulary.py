@@ -62,7 +62,8 @@ class Vocabulary:
             else:
                 keys = keys_of(value)
                 self.names.add(keys, (*self.names.entries.get(keys, ()), Name(dimension, value, value)))
-            for spelling in (*aliases.get(value, ()), *_variants(value)):
+            spellings = (value, *aliases.get(value, ()), *_variants(value))
+            for spelling in (*spellings[1:], *(form for each in spellings for form in _joined(each))):
                 others.setdefault(keys_of(spelling), []).append(Name(dimension, value, spelling))
         for keys, names in others.items():
             if keys not in self.names.entries and len({name.value for name in names}) == 1:
@@ -136,10 +137,14 @@ def _variants(value: str) -> Iterator[str]:
         yield head
     if "_" in value or "&" in value:
         yield value.replace("&", "and")
-    if " and " in value.casefold():
-        yield re.sub(" and ", " and the ", value, flags=re.IGNORECASE)
-        yield re.sub(" and ", " & ", value, flags=re.IGNORECASE)
     yield from _places().get(head.casefold(), ())
+
+
+def _joined(name: str) -> Iterator[str]:
+    """A name of two parts, as a sentence would join them."""
+    for plain, forms in ((" and ", (" and the ", " & ")), (" et ", (" et l'", " et le ", " et la ", " et les "))):
+        if plain in name.casefold():
+            yield from (re.sub(plain, form, name, flags=re.IGNORECASE) for form in forms)
 
 
 @cache

@@ -51,9 +51,9 @@ def _entities(papers: Papers, terms: list[Term], figures: list[Figure]) -> str |
     for dimension in axes:
         if [pair for pair in named if pair[0] == dimension] != [pair for pair in cited if pair[0] == dimension]:
             return "The groups that it names are not those of its figures, in order."
-    if named and not matches(terms, "total | house | all | average"):
-        if any(figure.kind == "value" and set(figure.of.keys) <= {PERIOD} for figure in figures):
-            return "It cites a total, and speaks only of groups."
+    total = any(figure.kind == "value" and set(figure.of.keys) <= {PERIOD} for figure in figures)
+    if named and total and not matches(terms, "total | house | all | average"):
+        return "It cites a total, and speaks only of groups."
     return None
 
 

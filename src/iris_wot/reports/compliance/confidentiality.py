@@ -18,8 +18,8 @@ _REFERENCE = re.compile(
 def data(papers: Papers) -> Iterator[Finding]:
     summary = papers.summary
     fix = "No wording can mend this. Ask for a coarser breakdown, or have the catalog corrected."
-    if summary.suppressed == 1 and summary.current.groups and len(summary.dimensions) == 1:
-        issue = "One group alone is withheld, so the total of another report would give it away."
+    if summary.suppressed == 1 and summary.current.groups and len(summary.dimensions) == 1 and not summary.steps:
+        issue = "One group alone is withheld, so the total gives it away."
         yield rules.SMALL_CELLS.finding("data_summary", issue, fix)
     groups = [group for part in (summary.current, summary.prior) if part for group in part.groups]
     for dimension in summary.dimensions:

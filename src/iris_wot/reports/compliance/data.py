@@ -19,9 +19,10 @@ _REFETCH = "No wording can mend this. Check the catalog's tables and joins, then
 def totals(papers: Papers) -> Iterator[Finding]:
     summary = papers.summary
     for name, part in (("current", summary.current), ("prior", summary.prior)):
+        withheld = papers.checker.evaluator.cells.withholds(name == "prior")
         for metric in summary.metrics if part else ():
             assert part is not None
-            if issue := next(_faults(summary, part, metric), None):
+            if issue := next(_faults(summary, part, metric, withheld), None):
                 yield rules.TOTALS.finding(f"data_summary.{name}", issue, _REFETCH)
 
 
@@ -62,14 +63,14 @@ def _number(cell: str | int | None) -> Decimal | str | None:
         return str(cell)
 
 
-def _faults(summary: DataSummary, part: Slice, metric: str) -> Iterator[str]:
+def _faults(summary: DataSummary, part: Slice, metric: str, withheld: bool) -> Iterator[str]:
     definition = summary.catalog.metrics[metric]
     slack = HALF_CENT if definition.unit == "money" else LAST_PLACE
     for group in (part.total, *part.groups, *(group for some in part.subtotals.values() for group in some)):
         if metric in group.parts and (value := group.values.get(metric)) is not None:
             above, below = map(Fraction, group.parts[metric])
             if not below or abs(above / below - Fraction(value)) > slack:
-                yield f"{metric} is {value:f} for {group.keys or 'the total'}, which is not its numerator over its denominator."
+                yield f"{metric} is {value:f} for {group.keys or 'the total'}, which its parts do not give."
     if not part.groups or not (definition.additive or metric in part.total.parts):
         return
     closing = summary.catalog.is_stock(metric) and PERIOD in summary.dimensions
@@ -79,7 +80,9 @@ def _faults(summary: DataSummary, part: Slice, metric: str) -> Iterator[str]:
             last = next((step.label for step in reversed(summary.steps) if step.label in dated), None)
             level = tuple(group for group in level if group.keys[PERIOD] == last)
         for whole, found in zip(_addends([part.total], metric), _addends(level, metric), strict=False):
-            if abs(whole - found) > slack * (len(level) + 1):
+            # Withheld groups are in the total, so what is left can only be said not to outnumber it.
+            excess = (found - whole) * (definition.kind == "count") if withheld else abs(whole - found)
+            if excess > slack * (len(level) + 1) and not (withheld and part.total.values.get(metric) is None):
                 yield f"The groups of {metric} add up to {float(found):,.2f}, and its total is {float(whole):,.2f}."
 
 

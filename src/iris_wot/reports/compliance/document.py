@@ -92,13 +92,7 @@ def _table(papers: Papers, page: Any) -> Iterator[str]:
         elif name == PERIOD:
             right = _names_step(papers, text, str(value))
         else:
-            key = " ".join(str(value).split())
-            right = (
-                value is None
-                or text == key
-                or text.startswith(f"{key} (")
-                or (key[:1].isdigit() and text.split()[0] == key)
-            )
+            right = value is None or _names_key(text, " ".join(str(value).split()))
         if not right:
             yield f"Row {int(at) + 1} of its data table shows {quote(text)} for {name}, and the data has {value}."
     for cell in page.xpath("//*[@data-total]"):
@@ -112,8 +106,13 @@ def _table(papers: Papers, page: Any) -> Iterator[str]:
             yield f"Its key figure for {metric} reads {quote(number)}, which the data does not give."
 
 
+def _names_key(text: str, key: str) -> bool:
+    """A shared name is followed by its key, and a bare number by its unit."""
+    return text == key or text.startswith(f"{key} (") or (key[:1].isdigit() and text.partition(" ")[0] == key)
+
+
 def _names_step(papers: Papers, text: str, label: str) -> bool:
-    step = next((step for step in papers.summary.steps if step.label == label), None)
+    step = next((step for step in papers.checker.world.calendar.steps if step.label == label), None)
     return step is not None and papers.checker.days_in(text) == (step.start, step.end)
 
 
@@ -135,7 +134,7 @@ def _marks(papers: Papers, page: Any) -> Iterator[str]:
             value = _value(papers, metric, subject) if subject else None
             shown = [text, *([_text(mark)] if mark.tag == "td" else [])]
             if value is None or not all(_shows(papers, each, value, metric) for each in shown):
-                yield f"The chart of section {index + 1} shows {quote(mark.get('aria-label'))}, which the data does not give."
+                yield f"The chart of section {index + 1} shows {quote(mark.get('aria-label'))}; the data does not."
 
 
 def _subject(papers: Papers, dimensions: list[str], keys: list[str], prior: bool) -> Subject | None:

@@ -86,7 +86,7 @@ def _strangers(papers: Papers, sentence: Checked) -> list[str]:
     for at, term in enumerate(terms):
         if term.kind == "unknown" and term.value[0].isupper() and not sentence.read:
             subject = matches(
-                terms[at + 1 : at + 3], "^ (verb | lead | own | portion | group | thing | topic | unknown)"
+                terms[at + 1 : at + 3], "^ (verb | lead | own | portion | group | thing | topic | unknown | entity)"
             )
             labelled = matches(terms[max(0, at - 1) : at], "group | stranger")
             if labelled or (measured and (at > 0 or subject)):

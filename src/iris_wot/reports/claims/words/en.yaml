@@ -14,16 +14,19 @@ in: in, during, within, across, throughout, into, inside, as (of|at), in terms o
 among: among, amongst, one of, part of
 at: at
 "on": on, upon
-for: for, worth, as
+for: for, worth
+for:as: as
+onward: onward, onwards
 with: with, including, holding, having
 between: between
 and: and, &, as well as, along with, alongside, plus, together with
 or: or, nor, i e, that is, ie, equivalent to, equal to, which is
 own: "'s"
 it: it, its, they, their, them, there, theirs, itself, themselves
-link: but, although, though, even though, yet, despite, in spite of, which, who, whose, where, when, so, thus, hence, however, nevertheless, nonetheless, even so, even as, of which, leaving, making it, putting it, placing it, giving
+link: but, although, though, even though, yet, despite, in spite of, which, who, whose, where, when, so, thus, hence, however, nevertheless, nonetheless, even so, even as, of which, leaving, making it, putting it, placing it, placing, putting, giving
+link:before: before, prior to
 link:after: after, having first
-link:then: then, and then, before, only to, subsequently, thereafter, afterwards, later
+link:then: then, and then, only to, subsequently, thereafter, afterwards, later
 break: while, whilst, whereas, meanwhile, by contrast, in contrast, conversely, on the other hand, at the other (end|extreme), at the other end of the (scale|table|ranking|spectrum)
 followed: followed by, followed closely by, closely followed by, then come*, next come*, trailed by
 next: follow*, (come|comes|came|is|are|was|ranks) next, next in line
@@ -34,7 +37,7 @@ respectively: respectively, in that order, in turn
 together: together, combined, jointly, collectively, between them, taken together, put together, pooled, cumulatively, either
 both: both, alike
 only: only, sole, solely, alone, just, on its own, by itself
-except: except, except for, excluding, outside, outside of, apart from, aside from, other than, besides, barring, but for, with the exception of, leaving aside, save for
+except: non, except, except for, excluding, outside, outside of, apart from, aside from, other than, besides, barring, but for, with the exception of, leaving aside, save for
 other: other, others, remaining, rest, remainder, elsewhere, peers, rivals, else
 per: per
 ratio: for (every|each), for every one
@@ -81,7 +84,8 @@ multiple:2 move:by: doubled, doubles, doubling
 multiple:3 move:by: tripled, triples, tripling, trebled
 multiple:4 move:by: quadrupled, quadruples, quadrupling
 multiple:0.5 move:by: halved, halves, halving
-move:times: multiplied, multiplies, by a factor of
+multiple:5 move:by: quintupled
+move:times by_factor: multiplied, multiplies, by a factor of
 fraction:2: half
 fraction:3: thirds
 fraction:5: fifths
@@ -122,7 +126,7 @@ edge:last: latest, most recent, final, closing, current
 edge:first: opening, earliest, initial, starting
 edge:last step:any: now, today, currently, at present, end of the (period|series)
 edge:first step:any: (start|beginning) of the (period|series), outset, initially
-window: (entire|whole|full) (period|series|history|span|window), over time, to date, on record, all time, so far, (period|years) (under review|covered|shown|observed), of the series, in the series, (over|across|during|for) the (period|window), since inception, in history
+window: (entire|whole|full) (period|series|history|span|window), over time, to date, on record, all time, so far, period (under review|covered|shown|observed), of the series, in the series, (over|across|during|for) the (period|window), since inception, in history
 close: end, close, year end, end of the year, mid, quarter end, month end
 
 partial: (incomplete|partial) (period|year|quarter|month), incomplete
@@ -131,7 +135,8 @@ selection: selected, a selection of
 
 # Order
 joint: joint, shared, sharing, (tie|ties|tied) for
-rank:high: highest, top, greatest, maximum, max, leading, leader, leaders, dominant, foremost, main, principal, primary, chief, top ranked, highest ranked, number one, pole position, in the lead, in front, on top, at the top, tops the, topped the, heads the, headed the, head of the, dominate*, leads the (way|pack|field), led the (way|pack|field), unmatched, predominant, predominate*, most (active|important|significant)
+rank:high verbal: top, tops, topped, topping
+rank:high: highest, greatest, maximum, max, leading, leader, leaders, dominant, flagship, foremost, main, primary, chief, top ranked, highest ranked, number one, pole position, in the lead, in front, on top, at the top, heads the, headed the, head of the, dominate*, leads the (way|pack|field), led the (way|pack|field), unmatched, predominant, predominate*, most (active|important|significant)
 rank:high size: largest, biggest, heaviest, single (largest|biggest)
 rank:high many: most
 rank:high many facet:count: most (numerous|common|popular|frequent|widespread|frequently|commonly|widely|often), commonest, busiest
@@ -148,14 +153,18 @@ rank:good: best, strongest, best performing, healthiest, top performing
 rank:bad: worst, weakest, poorest, worst performing
 rank:bad risk: riskiest, most (risky|at risk|troubled)
 rank:good risk: safest, soundest, cleanest, least risky
-place:2: runner up
+place:2: runner up, runners up
+closes: closed, closes, finish*, ended, ends, ending, settle*
+completes: completes, completing, (rounds|rounding|rounded) (out|off)
+not among: misses, missed, (miss|misses|missed) out on, (fall|falls|fell) outside
+none topic:default: all performing, default free, (clean|spotless|unblemished) (record|sheet|slate)
 place:-2: second (to|from) last, second last, next to last, penultimate, last but one, second from (bottom|the bottom)
-place:2 compare:low: second only to
+place:2 comma compare:low: second only to
 top:3: podium, top trio, leading trio
 top:2: leading (pair|duo), top pair
 extent:high: longest
 extent:low: shortest
-compare:high: higher, greater, above, ahead, ahead of, exceed*, surpass*, outstrip*, outpace*, outweigh*, outrank*, beat*, beaten, overtake*, overtook, overtaken, eclipse*, in front of, tops, topped, topping, edge* out, beyond, past, outdo, outdoes, outdid, pass*, cross*, clear*, breach*, broke through, extra, additional
+compare:high: higher, greater, above, ahead, ahead of, exceed*, surpass*, outstrip*, outpace*, outweigh*, outrank*, beat*, beaten, overtake*, overtook, overtaken, eclipse*, in front of, edge* out, beyond, past, outdo, outdoes, outdid, pass*, cross*, clear*, breach*, broke through, extra, additional
 compare:high size: larger, bigger, heavier
 compare:high many: more
 compare:high many facet:count: outnumber*, more (numerous|common|popular|frequent|widespread)
@@ -205,7 +214,7 @@ book: portfolio, portfolios, book, books, loan (book|books|portfolio|portfolios)
 average: average, averages, averaged, averaging, mean, on average, avg, typical, typically, weighted average
 average thing:loan: per (loan|contract|credit), ticket, tickets, ticket size, loan (size|sizes)
 facet:count: number, numbers, numbered, numbering, count, counts, counted, unit, units, tally, headcount
-facet:money: amount, amounts, value, values, money, funds, sums, by value, monetary, cash
+facet:money: principal, amount, amounts, value, values, money, funds, sums, by value, monetary, cash
 facet:level: balance, balances, volume, volumes, size
 facet:percent: rate, rates, ratio, ratios, incidence, frequency
 topic:lend: lend, lends, lent, lending, lender, lenders, loaned, disburse*, disbursement*, disbursal*, advance*, (pay|pays|paid|paying) out, payout*, grant*, originate*, origination*, drew, draw, draws, drawn, drawdown*, drew down, drawn down, borrowed, borrowing, borrowings, extend*, production, financed, financing, funded, new (loans|lending|business|credit), underwrote, underwritten, took out, taken out
@@ -229,7 +238,7 @@ thing:account: account, accounts
 thing:transaction: transaction*, payment*
 thing:branch: branch, branches, office, offices, outlet, outlets
 thing:bank: bank, banks, institution, institutions
-thing:customer: customer*, client*, people, cardholder*, holder*
+thing:customer: customer*, client*, people, cardholder*, owner*, holder*
 thing:customer group: borrower*
 group: market, markets, product, products, category, categories, group, groups, type, types, contributor*, player*, performer*, area, areas, bucket*, band, bands, tier, tiers, class, classes, name, names, recipient*, ones, territory, territories, jurisdiction*, line, lines, entry, entries
 
@@ -247,29 +256,43 @@ verb: >-
   carry, carries, carried, carrying, record*, report*, post*, register*, log, logs, logged, booked, see, sees, saw,
   seen, make, makes, made, making, take, takes, took, taken, taking, (take|takes|took) up, get, gets, got, receive*,
   generate*, produce*, deliver*, bring, brings, brought, (work|works|worked) out, amounted, amounting, (amount|amounts) to,
-  equals, equalled, equaled, equate*, correspond*, remain, remains, remained, stay*, finish*, ended, ends, ending, closed,
-  closes, start*, began, begin, begins, ranks, ranked, placed, occupy, occupies, occupied, occupying, belong*, go, goes, gone,
-  (go|goes|went|gone) (out|to), (go|goes|went|gone) out of the door, flow*, write, writes, wrote, written, writing, signed,
-  boast*, host*, house*, home to, command*, attract*, gather*, collect*, manage*, run, runs, ran, running, turn* in, mark*,
+  equals, equalled, equaled, equate*, correspond*, remain, remains, remained, stay*, (close|closes|closed|closing) (at|with|on|out),
+   start*, began, begin, begins, ranks, ranked, placed, occupy, occupies, occupied, occupying, belong*, go, goes, gone,
+  (go|goes|going|went|gone) (out|to), (go|goes|going|went|gone) out (of the|the) door, flow*, write, writes, wrote, written, writing, signed,
+  boast*, host*, house*, home to, command*, attract*, gather*, manage*, run, runs, ran, running, turn* in, mark*,
   cover*, located, based, found, situated, lodged, parked, kept, keep, keeps, bunched, clustered, grouped, valued, put, puts,
-  provide*, supply, supplies, supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*, settle*,
+  provide*, supply, supplies, supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*,
   land*, emerge*, prove*, appear*, stand* out, stood out, repayable, lasting, attributable, attributed, allocated, directed,
-  approved, arranged, committed, observed, noted, measured, occur, occurs, occurred, happened, become, becomes, became,
-  (is|are|was|were) made up of, consist* of, composed of, form*, bear, bears, bore, retain*, maintain*, sent, sold, obtain*,
+  arranged, observed, noted, measured, occur, occurs, occurred, happened, become, becomes, became,
+  (is|are|was|were) made up of, consist* of, composed of, form*, bear, bears, bore, retain*, maintain*, sent, obtain*,
   operate*, contain*, include, includes, included, clock* (in|up), (weigh|weighs|weighed) in, (chalked|racked|notched) up,
-  (fall|falls|fell) (within|between), built up, accumulate*, amass*, pay, pays, paid, set, earn*, tied up, channelled, offer*
+  (fall|falls|fell) (within|between), built up, accumulate*, amass*, set, tied up, channelled, offer*,
+  resume*, (go|goes|went|gone) on to, continue*, carried on, prove*, seem*, rest, rests, reside*, look* after, handle*, process*,
+  conclude*, inked, struck, notch*, tallied, tallies, yielded, rank* as, (come|comes|came) to, qualify, qualifies, count* as,
+  (round|rounds|rounded) to, (translate|translates|translated) (to|into), (is|are|was|were) worth, (turn|turns|turned) out,
+  confined, limited to, capped, stuck, pegged, estimated, calculated, stated, gives, give, gave, given, leaves, shoulder*,
+  (is|are) responsible for, spread across, split between, divided, centred, centered, accrue*, domiciled, entrusted, hover*
 noun: >-
   figure, figures, level, levels, place, position, spot, rank, ranking, rankings, league table, list, field, pack, activity,
   performance, result, results, outcome, mark, threshold, bar, term, terms, maturity, maturities, tenor, tenors, basis,
   measure, metric, stock, side, case, one's, footprint, presence, franchise, pool, source, destination, part, pace, momentum,
-  concentration, picture, trend, pattern, scale, sheet, hand, door, time, course, range of products, in the range, choice
+  concentration, picture, trend, pattern, scale, sheet, hand, door, time, course, range of products, in the range, choice,
+  hands, coffers, vaults, ledger, effort, haul, tally of, showing, standings, order, hierarchy, league,
+  ladder, spectrum, lot, rest of the field, way, point of view, perspective, angle, count basis, face, headline figure, outturn,
+  track record, experience, appetite, demand, uptake, take up, popularity, option, options, offering, lineup, line up, horizon,
+  length, schedule, stretch, heart, core, centre, center, hub, hubs, engine, pillar, mainstay, backbone, workhorse
 filler: >-
-  also, too, still, again, back, already, even, indeed, notably, in particular, in fact, of course, for its part,
+  under review, often,  also, too, still, again, back, already, even, indeed, notably, in particular, in fact, of course, for its part,
   for their part, moreover, furthermore, in addition, additionally, finally, likewise, similarly, actually, simply,
   here, such, single, own, respective, relatively, comparatively, quite, rather, very, for (example|instance), namely,
-  on this measure, at that (point|time), depending on, according to, shown, listed, concerned, considered, in question, net,
-  unsurprisingly, interestingly, importantly, crucially, effectively, firmly, directly, respectable, different, separate,
-  distinct, individual, available, taking, looking at, turning to, all in, ultimately, eventually, out
+  on this measure, at that (point|time), depending on, according to, shown, listed, concerned, considered, in question,
+  unsurprisingly, interestingly, importantly, crucially, effectively, firmly, directly, respectable, different,
+  distinct, individual, available, taking, looking at, turning to, all in, ultimately, eventually, out,
+  strikingly, remarkably, surprisingly, curiously, tellingly, naturally, evidently, plainly, squarely, solidly, duly, truly, really,
+  basically, simply put, in short, in sum, in other words, put differently, at the same time, that said, in practice, as it stands,
+  on this basis, by this measure, by that measure, for comparison, by comparison, for reference, for context, to be precise,
+  nominal, absolute, outright, actual, banking,
+  newly, fresh, handsome, notable, remarkable, striking, telling, clear cut, undisputed, corresponding, relevant
 meta: >-
   this report, the report, report's, analysis, table, tables, chart, charts, graph, section, sections, summary, overview,
   breakdown, broken down, distribution, split, detail, details, detailed, data, dataset, method, methodology, note, notes,

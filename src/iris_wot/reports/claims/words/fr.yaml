@@ -18,8 +18,9 @@ and: et, ainsi (que|qu')
 or: ou, soit, ni, c' est à dire, ce qui (représente|fait), autrement dit
 it: il, elle, ils, elles, son, sa, ses, leur, leurs, y, lui, eux
 link: mais, bien (que|qu'), malgré, qui, où, quand, lorsque, lorsqu', cependant, toutefois, pourtant, néanmoins, donc, même si, tout en, ce qui
+link:before: avant, avant (de|d')
 link:after: après
-link:then: puis, ensuite, avant (de|d'), et ensuite, par la suite
+link:then: puis, ensuite, et ensuite, par la suite
 break: tandis (que|qu'), alors (que|qu'), en revanche, à l' inverse, à l' opposé, pendant (que|qu')
 followed: suivi+ (de|du|des|d'|par), suivi+ de près par, (vient|viennent) ensuite, puis (vient|viennent)
 next: suit, suivent
@@ -73,7 +74,8 @@ multiple:2 move:by: doublé, doublés, doublent, doubler, doublement
 multiple:3 move:by: triplé, triplés, triplent, tripler, triplement
 multiple:4 move:by: quadruplé, quadruplent, quadrupler
 multiple:0.5 move:by: divisé+ par deux
-move:times: multiplié+
+multiple:5 move:by: quintuplé
+move:times by_factor: multiplié+
 fraction:2: moitié
 fraction:3: tiers
 fraction:4: quart, quarts
@@ -133,6 +135,8 @@ rank:bad: (le|la|les) pire+, (le|la|les) (moins bon|moins bonne|plus mauvais+)
 rank:bad risk: (le|la|les) plus risqué+
 rank:good risk: (le|la|les) (moins risqué+|plus sûr+|plus sain+)
 place:-2: avant (dernier|dernière)
+closes: terminer*, finit, finissent, fini, clôturer*, achève, achevé
+completes: complète, complétant
 top:3: podium, trio de tête
 top:2: duo de tête
 extent:high: (le|la|les) plus (long|longs|longue|longues)
@@ -172,7 +176,7 @@ share: part, parts, poids, proportion, pourcentage, part de marché, quote part,
 portion: représenter*, concentrer*, peser*, pèse, pèsent, constituer*, regrouper*, rassembler*, capter*, absorber*, contribuer*, à hauteur (de|d')
 reach: atteindre, atteint, atteints, atteinte, atteignent, atteignait, atteignaient, atteignant
 total: total, totale, totaux, totales, au total, en tout, global+, globaux, globalement, l' ensemble, d' ensemble, confondu+, totalité, entier, entière, consolidé+, agrégé+, cumul, somme, quelle que soit, quel que soit
-total:wide: national+, nationaux, à l' échelle (nationale|du pays|de la banque), américain+, mondial+, (aux|des) états unis
+total:wide: national+, nationaux, à l' échelle (nationale|du pays|de la banque), américain+, mondial+, du pays, dans le pays, (aux|des) états unis
 sums: totaliser*, un total (de|d'), cumule, cumulent
 house: la banque, l' établissement, l' institution, nous, notre, nos, le réseau, le groupe, banque mondiale, bird
 book: portefeuille, portefeuilles, portefeuille de (prêts|crédits), parc, programme
@@ -217,22 +221,26 @@ verb: >-
   établissent, établi+, établissait, établissaient, établir, établissant, élève, élèvent, élevait, élevaient, élevant,
   (s' est|se sont) élevé+, (se monte|se montent), ressort, ressortent, ressortait, ressorti+, afficher*, enregistrer*, présenter*,
   détient, détiennent, détenait, détenaient, détenu+, compter*, porter*, situer*, placer*, classer*, arriver*, occuper*, figurer*,
-  vient, viennent, venu+, revient, reviennent, revenu+, rester*, demeurer*, terminer*, finit, finissent, fini, clôturer*, soldé+ par, (se solde|se soldent) par,
+  vient, viennent, venu+, revient, reviennent, revenu+, rester*, demeurer*, soldé+ par, (se solde|se soldent) par,
   (se limite|se limitent), chiffrer*, réaliser*, générer*, génère, génèrent, reçoit, reçoivent, reçu+, obtient, obtenu+, connaît,
   connaissent, connu+, fait, font, faire, marquer*, abriter*, héberger*, loger*, disposer*, posséder*, possède, possèdent,
   recenser*, dénombrer*, constater*, observer*, signer*, souscrit+, correspond, correspondent, équivaut, équivalent,
   vaut, valent, valait, couvre, couvrent, former*, composer*, trouver*, prend, prennent, pris, tient, tiennent, provient,
   proviennent, appartient, compris+, accuser*, subi, subit, bénéficier*, assurer*, pointe, pointent, hisser*, imposer*, réunit,
-  réunissent, "on", il y a, maintient, maintiennent, conserver*, allé+, attribué+, alloué+, remboursable+, apparaît, gérer*, gère, toucher*
+  réunissent, "on", il y a, maintient, maintiennent, conserver*, allé+, attribué+, alloué+, remboursable+, apparaît, gérer*, gère, toucher*,
+  (se|s') (élever|chiffre|chiffrent), apporter*, fournit, fournissent, drainer*, attirer*, accueille, accueillent, traiter*, conclu+,
+  souffre, supporter*, inscrit+, inscrivent, installer*, ressortir, arrive, paraît, semble, avère, révèle, continuer*, garde, gardent,
+  décrocher*, adjuge, dégager*, mobiliser*, logé+, domicilié+, rattaché+, comptabiliser*, évalué+, estimé+, destiné+
 noun: >-
   chiffre, chiffres, niveau, niveaux, rang, rangs, place, places, position, positions, classement, palmarès, liste, peloton, activité,
   performance, résultat+, barre, seuil, cap, terme, échéance+, maturité+, mesure, indicateur, stock, cas, concentration, tendance,
-  rythme, base
+  rythme, base, plan, point de vue, angle, offre, formule, formules, ordre, hiérarchie, bilan, demande, cru
 filler: >-
   aussi, également, encore, déjà, ainsi, notamment, en particulier, en effet, par ailleurs, en outre, enfin, de même, d' abord,
   de son côté, de leur côté, pour sa part, pour leur part, quant à (lui|elle|eux|elles), ici, là, ci, relativement, assez, plutôt,
   par exemple, à savoir, respectif, respectifs, respective, respectives, considéré+, concerné+, différent+, distinct+, alors,
-  finalement, à nouveau, de nouveau, disponible+, étudié+
+  finalement, à nouveau, de nouveau, disponible+, étudié+, logiquement, naturellement, sans surprise, en résumé, en somme, au final,
+  en pratique, à titre de comparaison, pour mémoire, dans le même temps, parallèlement, simplement, effectivement, bancaire+
 meta: >-
   rapport, analyse, tableau, tableaux, graphique+, section+, synthèse, résumé, aperçu, vue, répartition, ventilation, détail+,
   détailler*, donnée+, méthode, méthodologie, note+, annexe, comité, direction, conseil, lecteur+, revue, examen, examiner*,
