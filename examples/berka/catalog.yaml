@@ -100,7 +100,7 @@ dimensions:
     plural: {en: branches, fr: agences}
     synonyms: [district, branch office, branch district, office, succursale]
     aliases:
-      Hl.m. Praha: [Hlavni mesto Praha, Prague branch, Prague district, agence de Prague]
+      Hl.m. Praha: [Hlavni mesto Praha, Prague]
       Brno - mesto: [Brno city, Brno ville]
       Brno - venkov: [Brno country, Brno campagne]
       Ostrava - mesto: [Ostrava, Ostrava city]

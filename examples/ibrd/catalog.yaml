@@ -31,7 +31,7 @@ dimensions:
   region:
     label: {en: region, fr: région}
     plural: {en: regions, fr: régions}
-    synonyms: [regional, regionally, world region, régional, régionale, régionaux]
+    synonyms: [regional, regionally, world region, lending region, régional, régionale, régionaux]
     aliases:
       AFRICA EAST: [East Africa, Afrique de l'Est]
       AFRICA WEST: [West Africa, Afrique de l'Ouest]

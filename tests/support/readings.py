@@ -3,7 +3,7 @@
 total_disbursed loan_count / region period:year / @1997 / owner_gender=female / loan_count>80 / top5:loan_count
 """
 
-from iris_wot.specialists.questions import Decline
+from iris_wot.specialists.questions import Decline, read_question
 
 
 def brief(outcome):
@@ -20,3 +20,13 @@ def brief(outcome):
     if rank := outcome.rank:
         parts.append(f"{rank.order}{rank.count}" + f":{rank.metric}" * (len(outcome.metrics) > 1))
     return " / ".join(part for part in parts if part)
+
+
+def converse(source, *turns):
+    """The outcome of the last turn, each following the one before as the hive would have it."""
+    previous, earlier = None, []
+    for turn in turns:
+        outcome = read_question(turn, source, previous=previous, earlier="\n".join(earlier))
+        previous = None if isinstance(outcome, Decline) else outcome
+        earlier.append(turn)
+    return outcome

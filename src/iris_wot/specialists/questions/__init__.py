@@ -1,7 +1,7 @@
 """The reader: a question in English or French to a `Query`, or to a `Decline` that says why not.
 
-    tokens -> lexer (word lists + the source's vocabulary) -> quantities -> dates -> values -> nouns -> metrics
-           -> draft -> compose (+ windows) -> checks -> reading
+    parse.py    tokens -> lexer -> quantities -> dates -> codes, values -> nouns -> metrics -> breakdowns, selections
+    compose.py  the draft, over the query before it if any (followups) -> windows -> checks -> reading
 
 Every token ends up in the query, or is a known filler, or is named in a decline.
 """

@@ -34,8 +34,10 @@ def _check_shape(query: Query, context: Context) -> None:
     axes = ", ".join(map(context.dimension, query.dimensions))
     if len(set(query.dimensions) - {PERIOD}) > MAX_DIMENSIONS:
         context.refuse(
-            f"A report has at most {MAX_DIMENSIONS} breakdowns besides time, and this asks for {axes}. Drop one, or make it a filter.",
-            f"Un rapport a au plus {MAX_DIMENSIONS} axes hors le temps, et il y a ici : {axes}. Retirez-en un, ou faites-en un filtre.",
+            f"A report has at most {MAX_DIMENSIONS} breakdowns besides time, and this asks for {axes}. "
+            "Drop one, or make it a filter.",
+            f"Un rapport a au plus {MAX_DIMENSIONS} axes hors le temps, et il y a ici : {axes}. "
+            "Retirez-en un, ou faites-en un filtre.",
             firm=True,
         )
     if (query.rank and len(query.dimensions) != 1) or (query.thresholds and not query.dimensions):
@@ -64,7 +66,8 @@ def _check_cuts(query: Query, metric: str, context: Context) -> None:
             )
             context.refuse(
                 f"The {label} cannot be broken down or filtered by {axis}. It can by: {known or 'period'}.",
-                f"L'indicateur « {label} » ne se ventile ni ne se filtre par {axis}. Axes possibles : {known or 'période'}.",
+                f"L'indicateur « {label} » ne se ventile ni ne se filtre par {axis}. "
+                f"Axes possibles : {known or 'période'}.",
                 firm=True,
             )
 

@@ -6,8 +6,9 @@ from typing import Literal
 from iris_wot.specialists.questions.checks import checked
 from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.draft import Draft
-from iris_wot.specialists.questions.metrics import choose_metric, knows
-from iris_wot.specialists.questions.values import Pick
+from iris_wot.specialists.questions.metrics import choose_metric, knows, metric_from
+from iris_wot.specialists.questions.selections import LOW
+from iris_wot.specialists.questions.values import Pick, nouns_of
 from iris_wot.specialists.questions.windows import windows_of
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
@@ -63,7 +64,18 @@ def filters_of(picks: list[Pick], context: Context) -> tuple[Filter, ...]:
 def _metrics(draft: Draft, context: Context) -> list[str]:
     catalog = context.catalog
     if draft.metrics:
-        return [mention.name for mention in draft.metrics]
+        names = [mention.name for mention in draft.metrics]
+        if len(names) == 1 and draft.metrics[0].bare and "total" in draft.signs and not (draft.ranking or draft.bounds):
+            # "Total loans" is a number to some and an amount to others, so it gets both.
+            names += [
+                name
+                for name in _amounts(draft, context)
+                if catalog.metrics[name].fact == catalog.metrics[names[0]].fact
+            ]
+        return names
+    nouns = {noun for pick in draft.picks if not pick.exclude for noun in nouns_of(pick, context)}
+    if draft.words and (hinted := metric_from(draft.words, nouns, context)):
+        return [hinted]
     cuts = {*draft.dimensions, *(pick.dimension for pick in draft.picks)} - {PERIOD}
     if not (draft.dimensions or draft.picks or draft.spans or draft.words - context.vocabulary.optional):
         examples = "" if context.source.scope else "; ".join(map(context.quoted, catalog.examples[:2]))
@@ -74,6 +86,7 @@ def _metrics(draft: Draft, context: Context) -> list[str]:
     aspects = {word for word in draft.words if word in ("#amount", "#count", "#rate", "#average")}
     fitting = [name for name in catalog.metrics if cuts <= set(catalog.cuts(name))] or list(catalog.metrics)
     fitting = [name for name in fitting if aspects <= knows(name, context)] or fitting
+    fitting = [name for name in fitting if nouns & knows(name, context)] or fitting
     sense = draft.ranking.sense if draft.ranking else None
     if sense in ("riskiest", "safest"):
         fitting = [
@@ -86,6 +99,17 @@ def _metrics(draft: Draft, context: Context) -> list[str]:
     label = context.metric(fitting[0])
     context.assume(f"No figure was named, so {label} is used.", f"Faute d'indicateur nommé, on retient : {label}.")
     return fitting
+
+
+def _amounts(draft: Draft, context: Context) -> list[str]:
+    """The sums of money that a bare noun ("loans") may also mean."""
+    nouns, vocabulary = draft.words & context.vocabulary.counted, context.vocabulary
+    return [
+        name
+        for name, metric in context.catalog.metrics.items()
+        if metric.unit == "money" and metric.kind == "sum" and not metric.worse and nouns & knows(name, context)
+        if any(bag - {"#amount"} - vocabulary.optional <= nouns for bag in vocabulary.bags[name])
+    ]
 
 
 def _compared(draft: Draft, context: Context) -> list[str]:
@@ -105,11 +129,10 @@ def _compared(draft: Draft, context: Context) -> list[str]:
             if signs & {"total", "or"} or set(draft.dimensions) - {PERIOD}:
                 continue
             what = context.dimension(name)
-            options = {context.say(f"by {what}", f"par {what}"): True, context.say("one total", "un seul total"): False}
             if not context.choose(
                 f"Should each {what} be shown separately, or all together as one total?",
                 f"Faut-il un chiffre par {what}, ou un seul total ?",
-                options,
+                context.apart_or_together(name),
             ):
                 continue
         apart.append(name)
@@ -157,15 +180,9 @@ def _rank(draft: Draft, metrics: list[str], context: Context) -> Rank | None:
         "fewest",
     ):
         # "Top branches by loans": by their number, or by their amount?
-        nouns = draft.words & context.vocabulary.counted
-        amounts = [
-            other
-            for other, metric in catalog.metrics.items()
-            if metric.unit == "money" and metric.kind == "sum" and not metric.worse and nouns & knows(other, context)
-            if any(bag - {"#amount"} - context.vocabulary.optional <= nouns for bag in context.vocabulary.bags[other])
-        ]
+        amounts = _amounts(draft, context)
         name = choose_metric([name, *amounts], context) if amounts else name
-    order: Literal["top", "bottom"] = "bottom" if ranking.sense in ("bottom", "smallest", "fewest") else "top"
+    order: Literal["top", "bottom"] = "bottom" if ranking.sense in LOW else "top"
     if ranking.sense in ("best", "worst", "riskiest", "safest"):
         worse = catalog.metrics[name].worse
         if worse is None and ranking.sense in ("riskiest", "safest"):

@@ -90,6 +90,9 @@ class Context:
             )
         raise Declined(Decline("needs_input", reason, tuple(options)[:MAX_CHOICES]))
 
+    def apart_or_together(self, name: str) -> dict[str, bool]:
+        return {self.say("by ", "par ") + self.dimension(name): True, self.say("one total", "un seul total"): False}
+
     def offer(self) -> str:
         """What the catalog can answer. It names no value, so it is safe under any scope."""
         metrics = ", ".join(map(self.metric, self.catalog.metrics))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from iris_wot.specialists.questions.compose import compose
 from iris_wot.specialists.questions.context import Context, Decline, Declined, picked
-from iris_wot.specialists.questions.draft import draft_of
 from iris_wot.specialists.questions.followups import continues, instructs, overlay
 from iris_wot.specialists.questions.lexer import language_of
+from iris_wot.specialists.questions.parse import draft_of
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 

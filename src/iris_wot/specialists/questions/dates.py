@@ -13,6 +13,7 @@ from iris_wot.specialists.questions.items import Item, at, join, rewrite
 from iris_wot.warehouse.periods import MONTHS, Grain, Period, add_months, containing
 
 DAY = timedelta(days=1)
+_RECENT = "(last | latest | trailing | previous)"
 _TO = frozenset({"to", "through", "thru", "a", "au", "-"})
 _BETWEEN = frozenset({"between", "entre"})
 _FROM = frozenset({"from", "de", "du"})
@@ -34,7 +35,7 @@ class Span(NamedTuple):
 
     start: date | None
     end: date | None
-    note: Literal["", "asof", "end", "previous", "range"] = ""
+    note: Literal["", "asof", "end", "middle", "previous", "range"] = ""
     """`previous` marks "last year", which beside another period means a year before that one."""
     ends: tuple["Span", ...] = ()
     """For a range, its first and last period."""
@@ -63,7 +64,7 @@ class _Dates:
             ("(ordinal | last) number? unit | number (ordinal | last) unit", self._ordinal),
             ("unit (number | month | quarter | half)", self._numbered),
             ("(number | ordinal) month | month (number | ordinal)?", self._month),
-            ("quarter | half", lambda f: [f[0].be("when", When(f[0].kind, f[0].value))]),  # type: ignore[arg-type]
+            ("quarter | half", lambda f: [f[0].be("when", When(f[0].kind, f[0].value))]),
             ("year", lambda f: [f[0].be("when", When("year", year=f[0].value))]),
         ):
             items = rewrite(items, pattern, rule)
@@ -71,16 +72,11 @@ class _Dates:
         items = rewrite(items, "(when | final) comma? when", self._with_year)
         items = self._settle(items)
         for pattern, rule in (
-            ("(last | latest | trailing | previous)? number? unit (end | until)? period", self._ending),
-            (
-                "(last | latest | trailing | previous)+ number unit | number (last | unit)(unit | last | trailing | previous)",
-                self._trailing,
-            ),
+            (f"{_RECENT}? number? unit (end | ending | until)? period", self._ending),
+            (f"{_RECENT}+ number unit | number last unit | number unit {_RECENT}", self._trailing),
             ("number unit ago", self._ago),
-            (
-                "(last | latest | trailing | previous) (unit | fiscal) | (unit | fiscal) (last | previous) | final",
-                self._last,
-            ),
+            (f"{_RECENT} (unit | fiscal) | (unit | fiscal) (last | previous) | final", self._last),
+            ("middle period", self._middle),
             ("this | twelve", self._this),
             ("period todate | todate period?", self._to_date),
             ("(start | end)? period (and | until)? (start | end)? period", self._range),
@@ -285,7 +281,7 @@ class _Dates:
         """The twelve months to June 1997."""
         count = next((item.value for item in found if item.kind == "number"), None)
         unit, end = next(item.value for item in found if item.kind == "unit"), found[-1].value.end
-        if count is None and found[-2].text not in ("ending", "ended"):
+        if count is None and found[-2].kind != "ending":
             return None
         count = 1 if count is None else count
         if not 1 <= count <= 600 or (found[-2].kind == "unit" and not found[-1].led(frozenset({"to", "through"}))):
@@ -298,6 +294,11 @@ class _Dates:
             return None
         period = containing(add_months(self.as_of, -count * MONTHS[grain]), grain, self.year_start)
         return self._relative(found, period.start, period.end)
+
+    def _middle(self, found: list[Item]) -> list[Item] | None:
+        start, end = found[1].value[:2]
+        june = Span(add_months(start, 5), add_months(start, 6), "middle")
+        return [join(found, "period", june)] if add_months(start, 12) == end else None
 
     def _this(self, found: list[Item]) -> list[Item]:
         if found[0].kind == "twelve":
@@ -321,11 +322,8 @@ class _Dates:
     def _range(self, found: list[Item]) -> list[Item] | None:
         first, last = (item for item in found if item.kind == "period")
         middle = found[found.index(first) + 1 :]
-        if middle[0].kind == "and":
-            linked = found[0].led(_BETWEEN)
-        else:
-            linked = middle[0].kind == "until" or middle[0].led(_TO)
-        if not linked:
+        link = middle[0]
+        if not (found[0].led(_BETWEEN) if link.kind == "and" else link.kind == "until" or link.led(_TO)):
             return None
         if any(item.kind == "start" for item in middle):
             last = last.be("period", Span(last.value.start - DAY, last.value.start))

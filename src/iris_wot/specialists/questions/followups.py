@@ -4,7 +4,7 @@ from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.dates import Span
 from iris_wot.specialists.questions.draft import Draft, Ranking
 from iris_wot.specialists.questions.lexer import lex
-from iris_wot.specialists.questions.metrics import Mention
+from iris_wot.specialists.questions.metrics import Mention, knows, metric_from, refuse_figure
 from iris_wot.specialists.questions.quantities import Bound, Quantity
 from iris_wot.specialists.questions.values import Pick
 from iris_wot.warehouse.catalog import PERIOD
@@ -12,6 +12,7 @@ from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Value
 
 _CONTINUES = {"and", "also", "instead", "only", "now", "not", "versus"}
+_CHANGES = {"trend", "change", "earlier", "yearly", "together", "total", "ever", "apart", "all"}
 _REFERS = frozenset({"those", "these", "them", "their", "there too", "it", "ces", "leur", "leurs", "cela", "ca"})
 _PLAIN = frozenset(
     {
@@ -67,12 +68,18 @@ def instructs(draft: Draft, context: Context) -> bool:
 
 def overlay(base: Query, turn: Draft, context: Context) -> Draft:
     adds = "also" in turn.signs
-    if not (turn.metrics or turn.dimensions or turn.spans or turn.picks or turn.bounds or turn.ranking):
-        if not turn.signs & {"trend", "change", "earlier", "yearly", "together", "total", "ever", "apart", "all"}:
-            context.refuse(
-                "This changes nothing in the question before it. Name a figure, a breakdown, a filter or a period.",
-                "Cela ne change rien à la question précédente. Nommez un indicateur, un axe, un filtre ou une période.",
-            )
+    if not turn.metrics and any(word.startswith("#") for word in turn.words):  # "and the average?"
+        nouns = knows(base.metrics[0], context) & context.vocabulary.counted
+        name = metric_from(turn.words, nouns, context)
+        if name is None and not {w for w in turn.words if w != "#quantity"} <= knows(base.metrics[0], context):
+            refuse_figure(context.text, frozenset(turn.words), context)
+        turn.metrics = [Mention(name or base.metrics[0], bare=False)]
+    parts = (turn.metrics, turn.dimensions, turn.spans, turn.picks, turn.bounds, turn.ranking, turn.signs & _CHANGES)
+    if not any(parts):
+        context.refuse(
+            "This changes nothing in the question before it. Name a figure, a breakdown, a filter or a period.",
+            "Cela ne change rien à la question précédente. Nommez un indicateur, un axe, un filtre ou une période.",
+        )
     merged = Draft(signs=set(turn.signs), words=turn.words)
     earlier = [Mention(name, bare=False) for name in base.metrics]
     selects = bool(turn.bounds or turn.ranking) and "instead" not in turn.signs

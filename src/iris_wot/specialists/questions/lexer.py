@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from iris_wot.specialists.questions.context import Context
-from iris_wot.specialists.questions.items import GLUE, NOTHING, PLACING, Item, Sense, at
+from iris_wot.specialists.questions.items import ARTICLES, GLUE, NOTHING, PLACING, Item, Sense, at
 from iris_wot.specialists.questions.names import Fit, Named
 from iris_wot.specialists.questions.spelling import MAX_CORRECTIONS, correction
 from iris_wot.specialists.questions.tokens import Phrase, Token, fold, tokenize
@@ -38,7 +38,7 @@ def lex(context: Context) -> list[Item]:
     mended, lexer = list(tokens), _Lexer(context, tokens)
     for place in suspects:
         token = tokens[place]
-        if better := correction(token, lexer.opens(place), context.vocabulary, lexer.meaning):
+        if better := correction(token, lexer.opens(place), context, lexer.meaning):
             mended[place] = token._replace(text=better)
             wrote, read = context.quoted(token.raw), context.quoted(better.title() if token.raw.istitle() else better)
             context.assume(f"{wrote} was read as {read}.", f"{wrote} a été lu comme {read}.")
@@ -98,13 +98,47 @@ class _Lexer:
             senses = self._senses(self.words[start:end])
             if senses and (kept := self._weigh(start, end, senses)) and not self._cuts_a_name(start, end, kept[0]):
                 return end, kept
-        return start + 1, (self._number(self.words[start]),)
+        return start + 1, self._elided(start) or (self._number(self.words[start]),)
+
+    def _elided(self, place: int) -> tuple[Sense, ...]:
+        """Half of a name, whose other half a list says once: "North and South Dakota", "Moravie du Nord et du Sud"."""
+        words = self.words
+        wholes: list[Phrase] = []
+        if words[place + 1 : place + 2] in (("and",), ("or",), (",",), ("vs",), ("versus",)):
+            pairs = (words[n : n + 2] for n in range(place + 2, min(place + 10, len(words) - 1)))
+            wholes += [(words[place], pair[1]) for pair in pairs if self._names(pair)][:1]
+        if len(self.items) > 1 and self.items[-2].kind == "value" and self.items[-1].kind in ("and", "or", "comma"):
+            wholes.append((*self.items[-2].text.split()[:-1], words[place]))
+        return next((names for whole in wholes if len(whole) > 1 and (names := self._names(whole))), ())
+
+    def _names(self, words: Phrase) -> tuple[Sense, ...]:
+        senses = self.vocabulary.table.get(words, ())
+        return tuple(
+            s for s in senses if s.kind == "value" and any(n.fit < Fit.GUESS and not n.value.key for n in s.value)
+        )
+
+    def _is_noun(self, place: int) -> bool:
+        senses = self._senses(self.words[place : place + 1])[:1]
+        return any(s.kind in ("party", "dimension") or (s.kind == "word" and min(s.value)[0] != "#") for s in senses)
+
+    def _is_dimension(self, place: int) -> bool:
+        return any(sense.kind == "dimension" for sense in self._senses(self.words[place : place + 1]))
 
     def _cuts_a_name(self, start: int, end: int, sense: Sense) -> bool:
-        """A filler gives way to a name that overlaps it: "the Bank of Tampa"."""
-        if sense.kind not in ("filler", "by") or end - start < 2:
-            return False
+        """A phrase gives way to a name that overlaps it: "the Bank of Tampa", "the bank Independent Bank"."""
         last = end - 1
+        if sense.kind == "value" and last > start and self.tokens[start].raw.islower() and self._is_dimension(start):
+            return any(
+                self._senses(self.words[start + 1 : stop])
+                for stop in range(end + 1, end + 8)
+                if stop <= len(self.words)
+            )
+        if last == start or sense in self.vocabulary.table.get(self.words[start:end], ()):
+            return False
+        if self.words[last - 1] in ARTICLES and self._is_dimension(last):  # "the bank with the most"
+            return True
+        if sense.kind not in ("filler", "by"):
+            return False
         reach = min(len(self.words), last + self.vocabulary.longest.get(self.words[last], 0))
         return any(self.words[last:stop] in self.vocabulary.table for stop in range(end + 1, reach + 1))
 
@@ -113,13 +147,28 @@ class _Lexer:
         names = tuple(sense for sense in senses if sense.kind == "value")
         plain = tuple(sense for sense in senses if sense.kind != "value")
         token = self.tokens[start]
-        if names and self._is_name(start, end, names[0].value, bool(plain)):
+        # "In default" and "Default Rate" belong to a metric, though a status goes by that name too.
+        measures = any(s.kind == "word" and s.value <= self.vocabulary.measuring for s in plain)
+        before = at(self.items, len(self.items) - 1)
+        if names and before.kind == "dimension" and not self.lead and at(self.items, len(self.items) - 2).kind != "by":
+            measures = measures and all(named.dimension != before.value.name for named in names[0].value)
+        if names and not measures and self._is_name(start, end, names[0].value, bool(plain)):
             return names + plain
         if token.raw == "US" and not self.shouts:
             return (Sense("word", frozenset({"usa"})), *names) if end - start == 1 else plain
         if end - start == 1 and plain and plain[0].kind in ("filler", "or"):
             if len(token.raw) == 2 and token.raw.isupper() and not self.shouts and not self.opens(start):
                 return ()  # a code, such as IN or ME
+            if (
+                token.raw.istitle()
+                and not self.titled
+                and self.lead
+                and self.lead[-1] in PLACING
+                and plain[0] in self.grammar.get((token.text,), ())
+            ):
+                return self._month(start, plain)  # "in Reading"
+            if plain[0].value == "loose" and self._is_noun(end):
+                return ()
             return self._month(start, plain) or plain
         return plain + tuple(name for name in names if plain and name.value[0].fit < Fit.GUESS)
 
@@ -136,7 +185,11 @@ class _Lexer:
         """A name that reads as ordinary words ("Most", "A", "Texas Bank") needs some sign that it is meant as one."""
         words, tokens = self.words[start:end], self.tokens[start:end]
         if all(candidate.fit == Fit.GUESS for candidate in named):
-            return not has_other_sense and not (len(words) > 1 and self._reads_otherwise(words))
+            return (
+                tokens[0].raw[0].isupper()
+                and not has_other_sense
+                and not (len(words) > 1 and self._reads_otherwise(words))
+            )
         dimensions = {candidate.dimension for candidate in named}
         nouns = {fold(self.context.catalog.dimensions[name].label.en) for name in dimensions}
         if len(words) > 1 and (nouns.isdisjoint(words) or "of" in words or not self._reads_otherwise(words)):
@@ -155,6 +208,9 @@ class _Lexer:
         capital = tokens[0].raw[0].isupper() and all(not t.raw[0].islower() or t.text in GLUE for t in tokens)
         if len(words[0]) == 2 and len(words) == 1:
             return not has_other_sense or (tokens[0].raw.isupper() and not self.shouts and not self.opens(start))
+        acronym = len(words[0]) > 1 and tokens[0].raw.isupper() and not self.shouts
+        if acronym and len(words) == 1:
+            return True
         if capital and not (self.opens(end - 1) or (self.titled and len(words[0]) > 1)):
             return True
         if capital and not has_other_sense and len(words) == 1:

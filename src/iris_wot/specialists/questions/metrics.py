@@ -4,17 +4,18 @@ People scatter a metric's words ("how many cards of each type have we issued"), 
 fits when the bag holds one of its names and nothing foreign to it: "average deposits" fits no sum of deposits.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, NoReturn
 
 from iris_wot.specialists.questions.context import Context
-from iris_wot.specialists.questions.items import Item, at
-from iris_wot.specialists.questions.values import pick_value
-from iris_wot.specialists.questions.vocabulary import Bag
+from iris_wot.specialists.questions.items import Item, Sense, at
+from iris_wot.specialists.questions.values import nouns_of, pick_value
+from iris_wot.specialists.questions.vocabulary import EVENTS, Bag
 
 _IMPLIED = {"money": {"#amount"}, "count": {"#count"}, "percent": {"#rate", "#average"}, "number": set[str]()}
 _UNSAID = {"#amount", "#count", "#rate"}
 _BY_UNIT = {"money": "#amount", "percent": "#rate"}
+_MAX_RUNS = 6
 _WITH = frozenset({"with", "avec"})
 
 
@@ -32,58 +33,76 @@ class _Run:
     words: set[str]
     apart: bool
     """It names another metric than the run before. Otherwise it may or may not."""
-    idle: bool = False
-    metric: Mention | None = None
 
 
 def read_metrics(items: list[Item], context: Context) -> list[Item]:
     """Each run of words becomes a `metric`, and words that turn out to be a value become a `pick`."""
     items = [_total_as_amount(items, place) for place in range(len(items))]
-    runs = _runs(items)
-    # "Issued" names a metric only where nothing else does.
-    if any(_nouns(frozenset(run.words)) - context.vocabulary.optional for run in runs):
-        for run in runs:
-            run.idle = run.words <= context.vocabulary.optional
-    start = 0
+    runs, optional, counted = _runs(items), context.vocabulary.optional, context.vocabulary.counted
+    said = frozenset().union(*(run.words for run in runs))
+    start, result = 0, list(items)
     while start < len(runs):
-        limit = next((n for n in range(start + 1, len(runs)) if runs[n].apart), len(runs))
-        for end in range(min(limit, start + 6), start, -1):
-            bag = frozenset().union(*(run.words for run in runs[start:end]))
-            if found := _fits(bag, context, exact=end < limit or not (runs[start].apart or start == 0)):
-                break
-        else:
-            end = limit
-            bag = frozenset().union(*(run.words for run in runs[start:end]))
-            found = []
-        # "Number and amount of loans": a bag that names nothing alone borrows its neighbour's nouns.
-        if bag - context.vocabulary.optional and (not found or not _nouns(bag)):
-            for neighbour in (*runs[end : end + 1], *runs[max(0, start - 1) : start]):
-                if borrowed := _fits(bag | _nouns(frozenset(neighbour.words)), context):
-                    found, bag = borrowed, bag | _nouns(frozenset(neighbour.words))
-                    break
+        end, bag, found = _next_metric(runs, start, context)
         places = [place for run in runs[start:end] for place in run.places]
-        if not found and bag - context.vocabulary.optional - {"#quantity"}:
-            if (place := next((p for p in places if items[p].other("value")), None)) is not None:
-                items[place] = items[place].be("value", items[place].other("value"))
-                items[place] = pick_value(items, place, context)
-                return read_metrics(items, context)
-            if _nouns(bag) or len(runs) > end - start or bag & {"#rate", "#average"}:
-                _refuse([items[place] for place in places], bag, context)
-        if found and not all(run.idle for run in runs[start:end]):
+        if not found and _nouns(bag) - optional:  # "the balance of savings accounts"
+            kinds = {noun for item in items if item.kind == "pick" for noun in nouns_of(item.value, context)}
+            found = list(dict.fromkeys(name for noun in sorted(kinds) for name in fits(bag | {noun}, context)))
+        # "Issued" names a metric only where nothing else does, or where it is listed as one.
+        listed = any(at(items, place).kind == "and" for place in (places[0] - 1, places[-1] + 1))
+        idle = bag <= optional and bool(_nouns(said) - optional) and (bag <= EVENTS or not listed)
+        if found and not idle:
             name = found[0] if len(found) == 1 else choose_metric(found, context)
-            for run in runs[start:end]:
-                run.metric = Mention(
-                    name,
-                    bag - context.vocabulary.optional <= context.vocabulary.counted
-                    and context.catalog.metrics[name].unit == "count",
-                )
-        elif bag - context.vocabulary.optional and not found:  # "how much in 1997?"
-            return [item.be("aspect", bag) if item.kind == "word" else item for item in items]
+            mention = Mention(name, bag - optional <= counted and context.catalog.metrics[name].unit == "count")
+            for place in places:
+                others = (Sense("counted", items[place].value <= counted),)
+                result[place] = replace(items[place], kind="metric", value=mention, others=others)
+        elif not _nouns(said) - optional or not bag - optional - {"#quantity"}:
+            for place in places:  # as in "how much in 1997?": compose.py finds the metric, or asks
+                result[place] = items[place].be("spent" if bag <= optional else "aspect")
+        elif (value := next((place for place in places if items[place].other("value")), None)) is not None:
+            for place in [
+                place for place, item in enumerate(items) if item.text == items[value].text and item.kind == "word"
+            ]:
+                items[place] = items[place].be("value", items[value].other("value"))
+                items[place] = pick_value(items, place, context)
+            return read_metrics(items, context)
+        else:
+            refuse_figure(context.text[items[places[0]].start : items[places[-1]].end], bag, context)
         start = end
-    for run in runs:
-        for place in run.places:
-            items[place] = items[place].be("metric", run.metric) if run.metric else items[place].be("spent")
-    return [item for item in items if item.kind != "spent"]
+    return [item for item in result if item.kind != "spent"]
+
+
+def _next_metric(runs: list[_Run], start: int, context: Context) -> tuple[int, Bag, list[str]]:
+    """The most runs from `start` that name one metric: where they end, their words, and the metrics that fit."""
+    limit = next((n for n in range(start + 1, len(runs)) if runs[n].apart), len(runs))
+    for end in range(min(limit, start + _MAX_RUNS), start, -1):
+        bag = frozenset().union(*(run.words for run in runs[start:end]))
+        # Where nothing marks the border between two metrics, each must be named in full.
+        if found := fits(bag, context, exact=end < limit or not (runs[start].apart or start == 0)):
+            break
+    else:
+        end, bag, found = limit, frozenset().union(*(run.words for run in runs[start:limit])), []
+    if bag - context.vocabulary.optional and (not found or not _nouns(bag)):
+        # "Number and amount of loans": a bag that names nothing alone borrows its neighbour's nouns.
+        for neighbour in (*runs[end : end + 1], *runs[max(0, start - 1) : start]):
+            if borrowed := fits(wider := bag | _nouns(frozenset(neighbour.words)), context):
+                return end, wider, borrowed
+    return end, bag, found
+
+
+def completes_threshold(item: Item) -> bool:
+    """Whether words just after a threshold say what it counts: "80 loans", "1 billion in deposits"."""
+    return item.touching or item.lead in (("in",), ("en",))
+
+
+def metric_from(words: set[str], nouns: set[str], context: Context) -> str | None:
+    """The metric of "how many" or "the average", given the nouns that a value or an earlier turn implies."""
+    options = dict.fromkeys(name for noun in sorted(nouns) for name in fits(frozenset({*words, noun}), context))
+    if options:
+        return next(iter(options)) if len(options) == 1 else choose_metric(list(options), context)
+    if words & {"#rate", "#average", "#size"}:
+        refuse_figure(context.text, frozenset(words | nouns), context)
+    return None
 
 
 def choose_metric(names: list[str], context: Context) -> str:
@@ -100,7 +119,7 @@ def _nouns(bag: Bag) -> Bag:
     return frozenset(word for word in bag if not word.startswith("#"))
 
 
-def _fits(bag: Bag, context: Context, exact: bool = False) -> list[str]:
+def fits(bag: Bag, context: Context, exact: bool = False) -> list[str]:
     """The metrics that fit best. With `exact`, a name must be there whole."""
     vocabulary = context.vocabulary
     if "#size" in bag:
@@ -138,7 +157,7 @@ def _runs(items: list[Item]) -> list[_Run]:
         if before.kind == "pick":  # "more than 10 gold cards"
             before = at(items, place - 2)
         words, pinned = set(item.value), False
-        if before.kind == "threshold" and (item.touching or item.lead in (("in",), ("en",))):
+        if before.kind == "threshold" and completes_threshold(item):
             unit = before.value.quantity.unit
             words.add(_BY_UNIT.get(unit, "#quantity" if item.touching else "#amount"))
             pinned = True
@@ -148,6 +167,7 @@ def _runs(items: list[Item]) -> list[_Run]:
             words.add("#quantity")
             pinned = True
         listed = bool(kinds & {"and", "or", "versus"}) or (kinds - {"total"} == {"comma"} and item.touching)
+        listed = listed and not (kinds == {"comma"} and {"#average"} in (words, runs[-1].words))  # "on average, ..."
         apart = pinned or listed or (ranked and before.kind == "by")
         if runs and not apart and kinds <= {"pick", "period", "total", "now", "ever"} and not item.led(_WITH):
             runs[-1].places.append(place)
@@ -157,13 +177,13 @@ def _runs(items: list[Item]) -> list[_Run]:
     return runs
 
 
-def _refuse(said: list[Item], bag: Bag, context: Context) -> None:
+def refuse_figure(said: str, bag: Bag, context: Context) -> NoReturn:
     shared = {name: len(_nouns(bag) & knows(name, context)) for name in context.catalog.metrics}
     nearest = ", ".join(context.metric(name) for name, n in shared.items() if n and n == max(shared.values()))
-    quoted = context.quote(*said)
+    quoted = context.quoted(said)
     context.refuse(
         f"This catalog has no figure for {quoted}. " + (f"The nearest: {nearest}." if nearest else context.offer()),
         f"Ce catalogue n'a pas d'indicateur pour {quoted}. "
         + (f"Les plus proches : {nearest}." if nearest else context.offer()),
-        unread=[context.text[said[0].start : said[-1].end]],
+        unread=[said],
     )

@@ -1,8 +1,10 @@
 """Nouns with two jobs. "Banks" is a breakdown in "top 5 banks" and a thing counted in "how many banks"."""
 
 from iris_wot.specialists.questions.context import Context
-from iris_wot.specialists.questions.items import Item, at, join, rewrite
+from iris_wot.specialists.questions.items import Item, Sense, at, join, rewrite
+from iris_wot.specialists.questions.metrics import fits, refuse_figure
 from iris_wot.specialists.questions.tokens import phrase
+from iris_wot.specialists.questions.vocabulary import EVENTS
 from iris_wot.specialists.questions.wordlists import grammar
 
 _COUNTING = frozenset({"#count", "#quantity"})
@@ -24,6 +26,19 @@ def read_nouns(items: list[Item], context: Context) -> list[Item]:
         averaged = found[0].text in ("per", "par") and found[1].value <= counted and not is_plural(found[1])
         return [join(found, "word", found[1].value | {"#average"})] if averaged else None
 
+    def having(found: list[Item]) -> list[Item] | None:
+        """In "how many banks have a branch", the first noun is the one counted."""
+        head, other = found[-2].value, found[-1].value
+        if not (_counts(found[0]) and head <= counted and other <= counted and head != other) or found[-1].touching:
+            return None
+        whole, part = (
+            [context.catalog.metrics[name] for name in fits(noun | {"#count"}, context)] for noun in (head, other)
+        )
+        if not (whole and part and whole[0].kind == "distinct" and whole[0].fact == part[0].fact):
+            refuse_figure(context.text[found[0].start : found[-1].end], head | other, context)
+        return found[:-1]  # to be in the data at all, it has one
+
+    items = rewrite(items, "word word word", having)
     items = rewrite(rewrite(items, "(by | which) word dimension", modifier), "by word", per)
     for place, item in enumerate(items):
         before, after = at(items, place - 1), at(items, place + 1)
@@ -71,6 +86,15 @@ def _counted(items: list[Item], place: int, context: Context) -> Item:
     item, before, after = items[place], at(items, place - 1), at(items, place + 1)
     if item.kind != "dimension" or (word := item.other("word")) is None:
         return item
+    if _counts(before) and _has(items, "threshold") and sum(other.kind == "dimension" for other in items) == 1:
+        return item  # "how many banks have over 100 branches" lists them
+    if (
+        before.kind == "word"
+        and not item.lead
+        and not before.value <= EVENTS
+        and fits(before.value | word, context, True)
+    ):
+        return item.be("word", word)  # "active banks"
     if before.kind == "pick":  # "how many Texas banks"
         before = at(items, place - 2)
     optional = context.vocabulary.optional
@@ -94,11 +118,13 @@ def _counted(items: list[Item], place: int, context: Context) -> Item:
 
 
 def _drop_parties(items: list[Item], context: Context) -> list[Item]:
-    """Loans to "female customers" are loans to women, but "how many customers" and "by customer" ask for something else."""
+    """The noun adds nothing to "female customers", but it is the point of "how many customers" or "by customer"."""
     kept = []
     for place, item in enumerate(items):
-        if item.kind == "party":
-            before, after = at(items, place - 1), at(items, place + 1)
+        before, after = at(items, place - 1), at(items, place + 1)
+        # Where customers are counted, they are still only a party in "NPL ratio of SME customers".
+        qualified = before.kind == "pick" and item.kind == "word" and Sense("party") in item.others
+        if item.kind == "party" or (qualified and not item.lead and _names_another_metric(items, item)):
             cue = at(items, place - 2) if before.kind == "pick" else before
             label = next(
                 (near for near, gap in ((after, after), (before, item)) if near.kind == "dimension" and gap.touching),
@@ -115,6 +141,11 @@ def _drop_parties(items: list[Item], context: Context) -> list[Item]:
                 continue
         kept.append(item)
     return kept
+
+
+def _names_another_metric(items: list[Item], party: Item) -> bool:
+    words = (item.value for item in items if item.kind == "word" and item is not party)
+    return any(not word.startswith("#") and word not in EVENTS for bag in words for word in bag)
 
 
 def _is_about_people(name: str, context: Context) -> bool:

@@ -43,7 +43,7 @@ class Proposal(Record):
     periods: tuple[Short, ...] = Field(
         default=(),
         max_length=12,
-        description="Expressions, which code turns into dates: '1997', 'Q4', 'H1 1998', 'last quarter', 'year to date', "
+        description="Expressions, which code turns into dates: '1997', 'Q4', 'H1 1998', 'last quarter', 'YTD', "
         "'March 1995 to June 1995', 'since 1996', 'as of 2021-06-30'. None if the question names none; several only "
         "to compare them.",
     )
@@ -79,7 +79,7 @@ def spell(value: Value, dimension: str, source: Source) -> str:
 def resolve(proposal: Proposal, context: Context) -> Query:
     """Raises `Refusal`, with the valid names or the nearest, for anything that the source does not have."""
     catalog = context.catalog
-    selecting = [one.metric for one in (*([proposal.rank] if proposal.rank else []), *proposal.thresholds)]
+    selecting = [one.metric for one in proposal.thresholds] + ([proposal.rank.metric] if proposal.rank else [])
     metrics = tuple(dict.fromkeys([*proposal.metrics, *selecting]))
     axes = [name for name in dict.fromkeys(proposal.dimensions) if name != PERIOD]
     faults = [unknown("metric", name, catalog.metrics) for name in metrics if name not in catalog.metrics]

@@ -36,7 +36,7 @@ def read_numbers(items: list[Item], context: Context) -> list[Item]:
             )
     items = _drop_pronouns([_glued_scale(item, context) for item in _with_trillions(items, context)])
     items = rewrite(items, "number number", _compound)
-    items = rewrite(items, "currency? (number scale* | scale) (currency | percent)?", _quantity)
+    items = rewrite(items, "currency? (number scale{0,2} | scale) (currency | percent)?", _quantity)
     items = [_as_year(items, place, context) for place in range(len(items))]
     return [item.be("word", frozenset({"#amount"})) if item.kind == "currency" else item for item in items]
 
@@ -130,7 +130,11 @@ def _as_year(items: list[Item], place: int, context: Context) -> Item:
     item, before, after = items[place], at(items, place - 1), at(items, place + 1)
     if item.kind != "number" or not item.text.isdigit():
         return item
-    if len(item.text) == 2 and before.kind in ("fiscal", "calendar", "quarter", "half") and after.kind != "unit":
+    shortened = before.kind in ("fiscal", "calendar", "quarter", "half") or context.text[: item.start][-1:] in (
+        "'",
+        "’",
+    )
+    if len(item.text) == 2 and shortened and after.kind != "unit":
         century = context.catalog.as_of.year // 100 * 100
         return item.be(
             "year",

@@ -6,17 +6,19 @@ from functools import cache
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.names import Fit, places
 from iris_wot.specialists.questions.tokens import Token, fold, phrase
 from iris_wot.specialists.questions.vocabulary import Vocabulary
+from iris_wot.warehouse.catalog import Language
 
 #: Past this many strange words the text is not a question with typos in it.
 MAX_CORRECTIONS = 6
 
 
-def correction(token: Token, opens: bool, vocabulary: Vocabulary, meaning: Callable[[str], object]) -> str | None:
+def correction(token: Token, opens: bool, context: Context, meaning: Callable[[str], object]) -> str | None:
     """`meaning` tells which candidates come to the same thing, such as a singular and its plural."""
-    word = token.text
+    word, vocabulary = token.text, context.vocabulary
     if len(word) < 3 or not word.isalpha() or (token.raw.isupper() and len(word) < 6):
         return None
     # A capital in mid-sentence marks a name, which only another name or a month can stand for.
@@ -26,7 +28,7 @@ def correction(token: Token, opens: bool, vocabulary: Vocabulary, meaning: Calla
     found = named if proper and named else common or named
     if len(word) <= 4:
         found = [near for near in found if sorted(near) == sorted(word) or (len(near) > len(word) and not proper)]
-    if not found or _is_real(word):
+    if not found or _is_real(word, context.language):
         return None
     if len({meaning(near) for near in found}) > 1:
         found = [near for near in found if sorted(near) == sorted(word)]
@@ -54,13 +56,13 @@ def _near(word: str, known: Collection[str]) -> list[str]:
     return [near for near, steps in kept if steps == kept[0][1]]
 
 
-def _is_real(word: str) -> bool:
-    return word in places() or word in _dictionary()
+def _is_real(word: str, language: Language) -> bool:
+    return word in places() or word in _dictionary("en") or word in _dictionary(language)
 
 
 @cache
-def _dictionary() -> frozenset[str]:
+def _dictionary(language: Language) -> frozenset[str]:
     from spellchecker import SpellChecker
 
-    words = SpellChecker(language=["en", "fr"], distance=1).word_frequency.dictionary
+    words = SpellChecker(language=language, distance=1).word_frequency.dictionary
     return frozenset(word if word.isascii() else fold(word) for word in words)

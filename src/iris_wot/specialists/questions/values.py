@@ -1,18 +1,18 @@
 """Names in a question to values of the data, each kept or excluded."""
 
-import operator
 from dataclasses import replace
-from decimal import Decimal
 from typing import NamedTuple
 
 from iris_wot.specialists.questions.context import Context
-from iris_wot.specialists.questions.items import Item, at, join, rewrite
+from iris_wot.specialists.questions.items import ARTICLES, Item, at, rewrite
 from iris_wot.specialists.questions.names import Fit, Named
+from iris_wot.specialists.questions.tokens import phrase
+from iris_wot.specialists.questions.vocabulary import EVENTS
+from iris_wot.specialists.questions.wordlists import grammar
 from iris_wot.warehouse.source import Value
 
 LINKS = ("and", "or", "comma", "versus")
-_TESTS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
-_BREAKS_DOWN = ("by", "which", "rank", "number", "across", "all")
+BREAKS_DOWN = ("by", "which", "rank", "number", "across", "all")
 
 
 class Pick(NamedTuple):
@@ -23,82 +23,14 @@ class Pick(NamedTuple):
     """The question says which dimension it means."""
 
 
-def read_numeric_values(items: list[Item], context: Context) -> list[Item]:
-    """Values that are bare numbers: "60-month", "stage 2 or 3", "longer than 3 years", "CERT 628"."""
-    numeric = {
-        name: {Decimal(value.name): value for value in values}
-        for name, values in context.source.values.items()
-        if values and all(value.name.isascii() and value.name.isdigit() for value in values)
-    }
-    units = {name: context.catalog.dimensions[name].unit for name in numeric}
-    in_months = [name for name, unit in units.items() if unit and unit.en.startswith("month")]
-    position = {item.start: place for place, item in enumerate(items)}
-
-    def values(found: list[Item]) -> list[Item] | None:
-        place = position[found[0].start]
-        before, after = at(items, place - 1), at(items, place + len(found))
-        label = found[0] if found[0].kind == "dimension" and found[0].value.name in numeric else None
-        unit = next((item for item in found if item.kind == "unit"), None)
-        test = next((item for item in found if item.kind in ("bound", "tail", "over")), None)
-        if found[0].kind == "dimension" and (not label or (before.kind in _BREAKS_DOWN and test and not unit)):
-            return None
-        name = label.value.name if label else in_months[0] if unit and len(in_months) == 1 else None
-        if name is None or (unit and (name not in in_months or unit.value not in ("month", "year"))):
-            return None
-        if label and not unit and ((after.kind == "word" and test) or (label.value.plural and test)):
-            return None  # "durations with more than 100 loans"
-        if unit and not label and not test:
-            attached = (after.kind in ("word", "dimension") and not after.lead) or not unit.text.endswith("s")
-            follows = before.kind in ("word", "not", "only") and set(found[0].lead) <= {"of", "de", "sur", "a"}
-            if before.kind == "rank" or not (attached or follows):
-                return None
-        said = [item for item in found if item.kind == "number"]
-        numbers = [item.value * (12 if unit and unit.value == "year" else 1) for item in said]
-        known, rest = numeric[name], found[1:] if label else found
-        op = test.value if test else None
-        if test and test.kind == "over":
-            options = {context.say("exactly", "exactement"): "=", context.say("more than that", "plus que cela"): ">"}
-            quoted = context.quote(*rest)
-            op = ">" if label else context.choose(f"How long is {quoted}?", f"Que veut dire {quoted} ?", options)
-        if op and len(numbers) == 1:
-            groups = [[value for number, value in known.items() if _TESTS[op](number, numbers[0])]]
-        elif len(numbers) == 2 and (
-            said[0].led(frozenset({"between", "entre"})) or said[1].led(frozenset({"to", "a"}))
-        ):
-            groups = [[value for number, value in known.items() if numbers[0] <= number <= numbers[1]]]
-        else:
-            groups = [[known[number]] if number in known and not op else [] for number in numbers]
-        if not all(groups):
-            listed, what = ", ".join(map(str, sorted(known)[:20])), context.dimension(name)
-            context.refuse(
-                f"No {what} matches {context.quote(*rest)}. The data has {listed}.{context.limits()}",
-                f"Rien ne correspond à {context.quote(*rest)} ({what}). Les données ont : {listed}.{context.limits()}",
-            )
-        picks = [Pick(name, tuple(group), labelled=True) for group in groups]
-        made = {item.start: item.be("pick", pick) for item, pick in zip(said, picks, strict=False)}
-        kept = [made.get(item.start, item) for item in rest if item.start in made or item.kind in LINKS]
-        return [label, *kept] if label else kept
-
-    def keyed(found: list[Item]) -> list[Item] | None:
-        name, key = found[-2].value, found[-1].text
-        value = next((value for value in context.source.values.get(name, ()) if value.key == key), None)
-        if value is None or (len(found) == 3 and all(named.value != value for named in found[0].value)):
-            return None
-        return [join(found, "pick", Pick(name, (value,), labelled=True))]
-
-    if numeric:
-        pattern = "dimension? (bound | over)? number (unit? (and | or | comma | versus)* number){0,12} unit? tail?"
-        items = rewrite(items, pattern, values)
-    return rewrite(items, "value? key number", keyed)
-
-
 def read_values(items: list[Item], context: Context) -> list[Item]:
     # After a negation, "defaulted" is a status to leave out and no part of a metric's name.
     items = rewrite(
         items, "not word", lambda f: [f[0], f[1].be("value", named)] if (named := f[1].other("value")) else None
     )
+    items = [_verb_or_value(item, context) for item in items]
     items = [pick_value(items, place, context) if item.kind == "value" else item for place, item in enumerate(items)]
-    items = _drop_labels(items)
+    items = rewrite(_drop_labels(items), "pick", _all_but)
     items = rewrite(items, "leave pick ((and | comma)* pick)*", lambda f: [f[0].be("not"), *f[1:]])
     items = rewrite(items, "pick ((and | comma)* pick)* word? aside", lambda f: [f[-1].be("not"), *f[:-1]])
     items = _exclude(items, context)
@@ -109,10 +41,10 @@ def read_values(items: list[Item], context: Context) -> list[Item]:
             if one.dimension != other.dimension and not (one.exclude and other.exclude) and not harmless:
                 first, second = context.dimension(one.dimension), context.dimension(other.dimension)
                 context.refuse(
-                    f"{context.quote(left)} ({first}) and {context.quote(right)} ({second}) are of different kinds, so "
-                    "they can be neither added nor compared. Ask about each in turn.",
-                    f"{context.quote(left)} ({first}) et {context.quote(right)} ({second}) ne sont pas de même nature : "
-                    "on ne peut ni les additionner ni les comparer. Posez une question pour chacun.",
+                    f"{context.quote(left)} ({first}) and {context.quote(right)} ({second}) are of different kinds, "
+                    "so they can be neither added nor compared. Ask about each in turn.",
+                    f"{context.quote(left)} ({first}) et {context.quote(right)} ({second}) ne sont pas de même "
+                    "nature : on ne peut ni les additionner ni les comparer. Posez une question pour chacun.",
                 )
     return items
 
@@ -147,6 +79,24 @@ def pick_value(items: list[Item], place: int, context: Context) -> Item:
     return item.be("pick", Pick(named[0].dimension, tuple(one.value for one in named), labelled=bool(labelled)))
 
 
+def _verb_or_value(item: Item, context: Context) -> Item:
+    """Loans that "were approved" may be all of them, or those whose status is Approved."""
+    if item.kind != "word" or not item.value <= EVENTS or not (named := item.other("value")):
+        return item
+    only = context.say("only ", "seulement ") + _shown(named[0], True, context)
+    options = {only: item.be("value", named), context.say("no restriction", "sans restriction"): item}
+    said = context.quote(item)
+    return context.choose(f"Is {said} meant as a filter?", f"{said} est-il un filtre ?", options)
+
+
+def nouns_of(pick: Pick, context: Context) -> set[str]:
+    """What a value is a kind of, as its names tell: a "home loan" is a loan."""
+    aliases, table = context.catalog.dimensions[pick.dimension].aliases, grammar("en")
+    names = [name for value in pick.values if value.key is None for name in (value.name, *aliases.get(value.name, ()))]
+    senses = (sense for name in names for word in phrase(name) for sense in table.get((word,), ()))
+    return {noun for sense in senses if sense.kind == "word" for noun in sense.value} & context.vocabulary.measuring
+
+
 def _order(named: Named) -> tuple[str, str, int, str]:
     return named.dimension, named.value.name, len(named.value.key or ""), named.value.key or ""
 
@@ -160,16 +110,25 @@ def _shown(named: Named, with_dimension: bool, context: Context) -> str:
 def _drop_labels(items: list[Item]) -> list[Item]:
     """In "the Zlin branch" the dimension only says what Zlin is. In "by branch: Zlin" it is a breakdown."""
     kept: list[Item] = []
+    lead: tuple[str, ...] = ()
     for place, item in enumerate(items):
         before, after = at(items, place - 1), at(items, place + 1)
-        if item.kind == "dimension" and before.kind not in _BREAKS_DOWN:
+        if item.kind == "dimension" and before.kind not in BREAKS_DOWN:
             next_value = at(items, place + 2) if after.kind == "not" and not item.value.plural else after
-            if next_value.kind == "pick" and next_value.value.dimension == item.value.name:
+            if next_value.kind == "pick" and next_value.value.dimension == item.value.name and "but" not in after.lead:
+                lead = item.lead
                 continue
             if before.kind == "pick" and before.value.dimension == item.value.name and item.touching:
                 continue
-        kept.append(item)
+        kept.append(replace(item, lead=lead) if "but" in lead else item)
+        lead = ()
     return kept
+
+
+def _all_but(found: list[Item]) -> list[Item] | None:
+    """Straight before a value, "but" excludes it: "every region but Prague". In "but for women" it does not."""
+    bare = [word for word in found[0].lead if word not in ARTICLES][-1:] == ["but"]
+    return [found[0].be("not"), found[0]] if bare else None
 
 
 def _exclude(items: list[Item], context: Context) -> list[Item]:

@@ -36,6 +36,8 @@ class Vocabulary:
     """By metric, the words of each of its names. Their order in a question does not matter."""
     counted: set[str] = field(default_factory=set)
     """The nouns that some metric counts."""
+    measuring: set[str] = field(default_factory=set)
+    """Every word of every metric, but for the optional ones."""
     optional: set[str] = field(default_factory=lambda: set(EVENTS))
     """Words that may help to name a metric, and are harmless beside any other."""
     longest: dict[str, int] = field(default_factory=dict)
@@ -77,6 +79,7 @@ def _build(source: Source) -> Vocabulary:
             made.add(phrase(dimension.key_label), Sense("key", name))
     for name, metric in catalog.metrics.items():
         _add_metric(made, name, metric)
+    made.measuring = {word for bags in made.bags.values() for bag in bags for word in bag} - made.optional
     _add_title(made, (catalog.name, *_both(catalog.title)))
     made.words = {word for words in (*made.table, *grammar("en")) for word in words}
 
@@ -145,11 +148,10 @@ def _enter(made: Vocabulary, words: Phrase) -> str:
 
 def _add_title(made: Vocabulary, titles: tuple[str, ...]) -> None:
     """What the title says holds for all the data ("World Bank", "in the US"), so saying it filters nothing."""
-    in_metrics = {word for bags in made.bags.values() for bag in bags for word in bag}
     for title in titles:
         parts = list(_split(phrase(title)))
         for first, (text, sense) in enumerate(parts):
-            if sense.kind == "word" and not sense.value & in_metrics and not min(sense.value).startswith("#"):
+            if sense.kind == "word" and not sense.value & made.measuring and not min(sense.value).startswith("#"):
                 made.optional |= sense.value
             elif sense.kind != "unknown" or text in made.table or not text[0].isalpha():
                 continue
@@ -187,7 +189,7 @@ def _plurals(words: Phrase) -> set[Phrase]:
         return {word} if word.endswith("s") else {word + "s", word[:-1] + "ies" if word.endswith("y") else word + "s"}
 
     if len(words) <= 1:
-        return {(many,) for word in words for many in plural(word)} - {words}
+        return {(many, *words[1:]) for word in words for many in plural(word)} - {words}
     ends = product({words[0], *plural(words[0])}, {words[-1], *plural(words[-1])})
     return {(first, *words[1:-1], last) for first, last in ends} - {words}
 

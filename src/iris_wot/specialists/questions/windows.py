@@ -1,6 +1,7 @@
 """The spans of a draft to the periods and grain of a query. Here it matters whether a metric is a stock or a flow."""
 
 from datetime import date
+from itertools import pairwise
 
 from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.dates import DAY, Span
@@ -40,6 +41,10 @@ def windows_of(draft: Draft, metrics: list[str], context: Context) -> tuple[tupl
             periods = [between(periods[0].start, periods[-1].end, catalog.fiscal_year_start)]
     if len(periods) < 2 and not grain and signs & {"trend", "change"}:
         grain = _default_grain(periods, covered, context)
+        if periods and _months(only := Span(periods[0].start, periods[0].end)) == MONTHS[grain]:
+            # One step is no trend: "how did it change in 2023" compares it with the one before.
+            context.assumptions.pop()
+            return (period_of(_shifted(only, MONTHS[grain]), stock, covered, context), periods[0]), None
     return tuple(periods), grain
 
 
@@ -56,6 +61,10 @@ def coverage_of(metric: str, context: Context) -> Coverage:
 def period_of(span: Span, stock: bool, covered: Coverage, context: Context) -> Period:
     year_start = context.catalog.fiscal_year_start
     start, end = span.start, span.end or max(context.catalog.as_of, span.start or date.min) + DAY
+    if not stock and span.note == "middle":
+        context.refuse(
+            "“Mid-year” is no period. Name the months.", "« Mi-année » n'est pas une période. Nommez les mois."
+        )
     if not stock and span.note in ("asof", "end") and not span.ends:
         start = None
         context.assume(
@@ -85,11 +94,10 @@ def _check_tense(draft: Draft, metrics: list[str], stock: bool, context: Context
         )
     if not stock and not draft.spans and draft.signs & {"now", "latest", "end"}:
         if (
-            (draft.signs & {"latest", "end"}
+            draft.signs & {"latest", "end"}
             and "now" not in draft.signs
-            and context.catalog.metrics[metrics[0]].kind != "ratio")
-            or ("today" in draft.words and draft.words & _DOINGS)
-        ):
+            and context.catalog.metrics[metrics[0]].kind != "ratio"
+        ) or ("today" in draft.signs and draft.words & _DOINGS):
             context.refuse(
                 f"The {label} adds up over time, so it needs a period: a month, a quarter or a year.",
                 f"L'indicateur « {label} » se cumule dans le temps : précisez un mois, un trimestre ou une année.",
@@ -140,6 +148,11 @@ def _is_one_window(
 ) -> bool:
     """Whether periods in a list are to be added up, or stepped through, and not compared."""
     together = "together" in draft.signs and not compares
+    if stock and "end" in draft.signs and not (grain or compares or "apart" in draft.signs):
+        options = {context.say("each period", "chaque période"): False, context.say("the last", "la dernière"): True}
+        return context.choose(
+            "At the end of each period, or of the last?", "À la fin de chaque période, ou de la dernière ?", options
+        )
     if not (grain or together):
         if stock or compares or draft.signs & {"apart", "periods apart", "trend", "split", "yearly"}:
             return False
@@ -155,7 +168,7 @@ def _is_one_window(
             "Balances at different dates cannot be added up. Ask for one date, or compare them.",
             "Des encours à des dates différentes ne s'additionnent pas. Demandez une date, ou comparez-les.",
         )
-    if any(one.end != other.start for one, other in zip(periods, periods[1:], strict=False)):
+    if any(one.end != other.start for one, other in pairwise(periods)):
         context.refuse(
             "Periods that do not follow one another can only be compared, each as a whole.",
             "Des périodes qui ne se suivent pas ne peuvent qu'être comparées, chacune en bloc.",
@@ -165,7 +178,7 @@ def _is_one_window(
 
 def _default_grain(periods: list[Period], covered: Coverage, context: Context) -> Grain:
     window = Span(periods[0].start, periods[0].end) if periods else Span(covered.first, covered.last)
-    gaps = [(b - a).days for a, b in zip(covered.snapshots, covered.snapshots[1:], strict=False)]
+    gaps = [(b - a).days for a, b in pairwise(covered.snapshots)]
     long = _months(window) > (36 if covered.snapshots or not periods else 23)
     grain: Grain = "year" if long or min(gaps, default=0) > 300 else "quarter" if min(gaps, default=0) > 80 else "month"
     step = {"year": "année", "quarter": "trimestre", "month": "mois"}[grain]

@@ -13,41 +13,46 @@ filler: >-
   view, display, pull, pulling, {pull|bring|look|draw|dig|whip|write|set|work|call} {up|out}, fetch, find, find out,
   figure out, grab, send, sending, bring, put, {put|pull|throw|putting|pulling} together, provide, providing, giving,
   prepare, produce, generate, create, build, make, draw, plot, chart, graph, visualise, visualize, tabulate, calculate,
-  compute, run, check, checking, confirm, remind, return, present, lay out, map out, {walk|take|talk|run} {me|us} through,
+  compute, run, confirm, remind, return, present, lay out, map out, {walk|take|talk|run} {me|us} through,
   {can|could|would} you share, please share, share with {me|us}, need, needs, needed, want, wants, wanted, wish, like, love,
   know, understand, wonder, wondering, curious, curiosity, out of {curiosity|interest}, interested, keen, ask, asks, asked,
-  asking, request, requested, hoping, hope, trying, try, help, mind, care, appreciate, appreciated, happen, happened, able,
+  asking, request, hoping, hope, trying, try, help, mind, care, appreciate, appreciated, happen, happened, able,
   possible, if possible, if {you|i|we} {can|could|may}, if you {do not mind|would|have it|have them},
   {wondering|wonder|great|helpful|grateful|nice|check|see|know} if, whether,
   {when|if|whenever} you {get|have} a {chance|moment|minute|second|sec}, no {rush|hurry|worries}, any chance, by any chance,
   please, pls, plz, kindly, thanks, thank, thx, ty, cheers, regards, {best|kind} regards, many thanks, thanks {a lot|a million|so much|very much},
-  thank you {so|very} much, much appreciated, in advance, hi, hello, hey, dear, iris, team, all right, alright, folks, guys,
-  good {morning|afternoon|evening|day}, morning, afternoon, sorry, sorry to bother, excuse me, ok, okay, so, well, right, great, cool, nice,
-  perfect, fine, good, helpful, useful, yes, yeah, um, hmm, oh, actually, really, basically, simply, exactly, precisely, exact,
-  roughly, approximately, ballpark, maybe, perhaps, quick, quickly, real quick, brief, briefly, short, simple, urgent, urgently,
+  thank you {so|very} much, much appreciated, in advance, hi, hello, hey, dear, iris, all right, alright, folks, guys,
+  good {morning|afternoon|evening|day}, morning, afternoon, sorry, sorry to bother, excuse me, ok, okay, so, well,
+  helpful, useful, yes, yeah, um, hmm, oh, actually, really, basically, simply, exactly, precisely, exact,
+  roughly, approximately, ballpark, maybe, perhaps, quick, quickly, real quick, brief, briefly, urgently,
   asap, again, anyway, by the way, btw, fyi, question, query, favour, favor, thing, one more {thing|question},
   {last|another|next} {question|thing}, sanity check, idea, sense, picture, overview, summary, summarise, summarize, snapshot, recap,
-  rundown, report, reports, reported, reporting, table, figure, figures, numbers, data, dataset, data set, database, stats, statistics,
+  rundown, report, reports, reported, table, figure, figures, numbers, data, dataset, data set, database, stats, statistics,
   info, information, detail, details, detailed, result, results, answer, analysis, analyse, analyze, update, headline, situation,
-  {bar|line|pie} {chart|graph}, slide, slides, deck, presentation, memo, note, meeting, review, briefing, dashboard, audit, auditor,
-  auditors, regulator, board, committee, {risk|credit|audit|executive} {committee|team|department|review|report|meeting|pack}, management,
-  manager, boss, director, colleague, cfo, ceo, cro, alco, treasury team, finance team, pack, preparing, working, writing,
+  {bar|line|pie} {chart|graph}, slide, slides, deck, presentation, memo, note, meeting, review, briefing, dashboard, auditor,
+  auditors, regulator, committee, {risk|credit|audit|executive} {committee|team|department|review|report|meeting|pack},
+  manager, boss, director, colleague, cfo, ceo, cro, alco, treasury team, finance team, pack,
   {quarterly|annual|monthly|weekly} {review|meeting|pack|deck|committee}, for {the|my|our} {quarterly|annual|monthly} report,
   {today|tomorrow|monday|tuesday|wednesday|thursday|friday} {meeting|committee|board|review|call}, {for|by|before} tomorrow,
-  hold, holds, held, holding, operate, operates, operated, operating, exist, exists, existed, stand, stands, stood, standing, sit,
-  sits, sitting, sat, located, based, situated, presence, a presence, do business, doing business, keep, keeps, kept, carry, carries,
+  hold, holds, held, holding, operate, operates, operated, exist, exists, existed, stand, stands, stood, standing, sit,
+  home to, {play|plays} host to, host, hosts, own, owns, owned, run by, serve, serves, serving, manage, manages, managed, boast, boasts, sits, sitting, sat, located, based, situated, presence, a presence, do business, doing business, keep, keeps, kept, carry, carries,
   carried, maintain, maintains, recorded, record, on record, on file, on {the|our} books, listed, counted, come, comes, came,
   {come|comes|came} {to|in|out}, go, goes, went, gone, {go|goes|went|gone} out, {amount|amounts|amounted} to, reach, reached, {end|ends|ended} up,
   receive, receives, received, take, takes, taking, took, taken, saw, seen, fare, fared, belong, belongs, belonging, fall {into|in|under},
-  {account|accounts|accounted} for, using, use, used, considering, consider, given, concerned, terms of, in terms of, when it comes to,
+  {account|accounts|accounted} for, using, use, considering, consider, given, concerned, terms of, in terms of, when it comes to,
   with {respect|regard} to, as {for|regards}, as far as, according, measured, expressed, include, includes, classified, marked, flagged,
-  labelled, labeled, tagged, called, named, ones, some, both, either, whole, entire, full, complete, distinct, unique, different, individual,
-  various, respective, corresponding, associated, actual, already, still, then, but, out, up, down, back, how, very, inclusive,
+  labelled, labeled, tagged, called, named, ones, single, set, some, both, either, whole, entire, distinct, unique, different,
+  various, respective, corresponding, associated, already, still, then, but, out, up, down, back, how, very, inclusive,
   period, window, range, span, timeframe, time frame, stretch, course of, over the course of, covering, spanning, dated, date,
-  portfolio, book, level of, levels of, {the|our|this} bank, bank wide, bankwide, network, system, industry,
+  portfolio, book, level of, levels of, {the|our|this} bank, bank wide, bankwide, network, system,
   in {thousands|millions|billions}, {highest|largest|biggest|high|most|top} to {lowest|smallest|low|least|bottom},
   {highest|largest|biggest} first, descending, in descending order, in order, order, sorted, ordered, where possible,
-  as part of, that is all, i mean, i meant, it should be, rather, switch, make it, make that, the state of
+  as part of, that is all, i mean, i meant, it should be, rather, switch, make it, make that, the state of,
+  be nice, as requested, banking industry, industry wide, {i|am|we|are} after, two ways, according to {the|our|your} {data|figures|records}
+
+# Harmless, except just before a noun of the catalog: "good loans", "checking accounts", "short term".
+filler loose: >-
+  good, fine, great, cool, perfect, right, short, simple, urgent, complete, full, individual, checking, check, working, operating, writing, preparing, reporting, actual, management, team, board, audit
 
 # Who the data is about. Harmless beside a value ("female customers"); never a thing to count or to group by.
 party: >-
@@ -64,8 +69,9 @@ where: where
 who: who
 split: >-
   split, splits, breakdown, breakdowns, {break|breaks|broken|breaking} {down|out|up}, break {it|that|this|them|these|those} {down|out|up}, break,
-  distribution, distributed, spread, grouped, group, segmented, sliced, slice, cut, divided, mix, level, wise, basis, cross tab, crosstab,
+  distribution, distributed, spread, grouped, group, segmented, sliced, slice, cut, divided, mix, cross tab, crosstab,
   matrix, vary, varies, differ, differs, rank, ranks, ranked, ranking, rankings, league table, sort
+level: level, wise, basis
 apart: >-
   separately, respectively, individually, side by side, one by one, {one|a} {row|line|figure|number|total} {each|apiece}, each of them, for each of them, each one
 together: >-
@@ -86,7 +92,7 @@ not: >-
 aside: excluded, aside, left out, removed, omitted, excepted, taken out, not included
 leave: leave, leaving
 only: >-
-  only, just, solely, exclusively, alone, specifically, {limit|limited|restrict|restricted|narrow|filter|filtered} {to|on|for|it to|that to|this to|down to|it down to},
+  only, just, solely, exclusively, alone, specifically, {limit|limited|limiting|restrict|restricted|restricting|narrow|narrowed|narrowing|filter|filtered|filtering|confined} {to|on|for|it to|that to|this to|down to|it down to},
   {focus|focusing|zoom in} on
 also: also, too, as well, add, adding, additionally, in addition, further, then by
 instead: instead, what about, how about, same, same thing, same question
@@ -121,10 +127,10 @@ aspect rate: rate, rates, ratio, ratios, share, percentage, proportion, fraction
 
 # Words that mean the same to any bank. A catalog's synonym that uses one of a family is found by all of them.
 family loan: loan, loans
-family lend: lend, lends, lent, lending, loaned, borrowed, borrow, borrowing, borrowings, {lend|lent|loaned} out
+family lend: lend, lends, lent, lending, loaned, borrowed, borrow, borrows, borrowing, borrowings, {lend|lent|loaned} out
 family disburse: disburse, disburses, disbursed, disbursement, disbursements, disbursal, disbursals, paid out, pay out, payouts, drawn, drawn down, drawdowns
 family undisbursed: >-
-  undisbursed, un disbursed, non disbursed, undrawn, not {yet|} {been|} {disbursed|drawn|paid out},
+  {|remains|remain|remaining|left} undisbursed, un disbursed, non disbursed, undrawn, not {yet|} {been|} {disbursed|drawn|paid out},
   {yet|still|left|remains|remaining|waiting} to {be disbursed|disburse|be drawn|be paid out}
 family default: default, defaults, defaulted, defaulting
 family outstanding: outstanding, outstandings
@@ -139,7 +145,7 @@ family grant: >-
   grant, granted, granting, issue, issues, issued, issuing, issuance, originate, originated, origination, originations, made, extended, extend,
   booked, approved, signed, written, wrote, {give|gave|given|hand|handed} out, gave, {took|taken} out by, took out, provided
 family world: world, worldwide, globally, globe
-family usa: united states, united states of america, usa, u s, u s a, the us, america, american, nationwide, nationally, countrywide, {across|in} the {whole|} {country|nation}
+family usa: united states, united states of america, usa, u s, u s a, the us, america, american, nationwide, nationally, countrywide, the {whole|entire|} {country|nation}, national
 
 number: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, dozen: 12,
   thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40,
@@ -214,7 +220,9 @@ after: after, post, later than
 before: before, prior to, pre, earlier than
 until: until, till, up to, up until, up to and including, by {the|} end of
 asof: as of, as at, as on
-end: end, end of, close of, closing, ending, ended, year end, yearend, {quarter|month|period} end, end of {the|} {year|period}
+end: end, end of, close of, closing, period {ending|ended}, year end, yearend, {quarter|month|period} end, end of {the|} {year|period}
+ending: ending, ended
+middle: mid, mid year, midyear, middle of
 start: start of, beginning of
 now: now, right now, current, currently, at present, presently, at the moment, these days, nowadays, today, as things stand
 ever: >-
@@ -227,7 +235,7 @@ future: >-
 # Understood, and beyond what a query can say. Listed so that none is taken for a misspelling or a name.
 beyond: >-
   median, growth, per capita, per head, cumulative, maximum, minimum, max, min, percentile, variance, deviation, correlation, why, if, no, never, none,
-  including, rest, other, others, net, gross, daily, weekly, day, days, week, weeks, yesterday, recent, recently, early, late, mid, small, large, big, high, low,
+  including, rest, other, others, net, gross, daily, weekly, day, days, week, weeks, yesterday, recent, recently, early, late, small, large, big, high, low,
   fastest, slowest, market share, instead of, rather than, when
 # Terms that a banker means in one way. A value spelt the same is asked about, unless its dimension is named.
 beyond term: npl, npe, roe, roa, nim, ltv, rwa, lcr, ecl

@@ -143,6 +143,7 @@ before: avant
 until: jusque, jusqu
 asof: arrêté{|s|e|es} au, en date du, à la date du
 end: fin, clôture, fin {d'année|de l'année|de période|de la période}
+middle: mi, milieu
 start: début
 now: actuel{|s|le|les|lement}, aujourd'hui, maintenant, en ce moment, à présent
 ever: à ce jour, à date, depuis {le début|toujours|l'origine}, jusqu'à présent, jusqu'ici, toutes {années|périodes} confondues
