@@ -19,7 +19,7 @@ IDLE = frozenset(
         *("the", "a", "of", "in", "at", "on", "for", "to", "by", "from", "with", "own", "it", "ne", "among", "between"),
         *("verb", "noun", "group", "meta", "window", "close", "comma", "colon", "link", "break", "and", "or"),
         *("total", "house", "book", "sums", "all", "both", "reach", "portion", "respectively", "either"),
-        *("size", "many", "never", "spread", "together", "stranger", *CUES),
+        *("size", "many", "never", "lasting", "periodic", "spread", "together", "stranger", *CUES),
     }
 )
 

@@ -56,9 +56,13 @@ def entering(clause: Clause, context: Context) -> Context:
             "percent" if clause.opens_with("of") else unit,
         ):
             return replace(context, subject=time(subject) if grouped else Subject())
+    if clause.opens("and") and clause.has("^ the group .* amount") and not clause.has(f"{MENTION} | period | order"):
+        raise Unverifiable("It does not say which of the groups it means.")
     # A clause with a subject of its own, such as `lending`, is not about the group before it.
     own_subject = clause.has("^ the? (metric | topic | facet | thing | book)+ (verb | reach | sums | move)")
-    if not clause.has("it") and (clause.opens("break") or (own_subject and context.aside)):
+    if not clause.has("it") and (
+        clause.opens("break") or (context.aside and (own_subject or clause.has("^ (verb | reach | sums)")))
+    ):
         return replace(context, subject=time(subject), rival=None, ranked=None)
     if clause.opens("versus") and not clause.has(
         f"{MENTION} | period | span | before | total | house | average | other"
@@ -76,7 +80,7 @@ def leaving(clause: Clause, before: Context, after: Context, readings: list[Read
         last=next((each.claim for each in readings if not each.aside), readings[0].claim),
         named=[*after.named, *(term.value for term in clause.find("entity"))][-MAX_NAMED:],
         valued=valued or (before.valued and after.subject == before.subject),
-        aside=clause.opens("link") and clause.has("^ entity? order"),
+        aside=clause.has("link order the? entity") or (clause.opens("link") and clause.has("^ entity? order")),
     )
     if before.subject is not None and (clause.opens("versus", "within") or _of_rival(clause, before)):
         return replace(after, subject=before.subject, rival=after.subject, valued=before.valued)

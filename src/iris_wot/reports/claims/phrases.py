@@ -101,7 +101,9 @@ class Phrasing:
         grain = found.terms[0].value
         if not self.calendar.has_grain(grain):
             return None
-        return found.becomes("group", PERIOD) if self.calendar.steps else found.becomes("window")
+        if not self.calendar.steps:
+            return found.becomes("window")
+        return [*(found.becomes("periodic") if found.has("yearly") else ()), *found.becomes("group", PERIOD)]
 
     def _group(self, found: Found) -> list[Term]:
         """A dimension's noun names groups only where the run has them. `branches` may also be what is counted."""

@@ -107,6 +107,10 @@ def _amounts(frame: Frame, subjects: list[Subject]) -> list[Reading]:
     for term in frame.clause.take("amount"):
         if frame.clause.before(term, "by | from | between"):
             raise Unverifiable("It gives a margin, and does not say over whom.")
+        if frame.clause.before(term, "house own | (among | of | in) the | lead (a | the)") or frame.clause.after(
+            term, "group | book | total"
+        ):
+            raise Unverifiable("It does not say whose number that is.")
         if len(term.value) == 1 and len(subjects) > 1:
             pairs = [(subject, term.value[0]) for subject in subjects]
         elif len(term.value) == len(subjects):

@@ -63,6 +63,14 @@ def state(frame: Frame, subject: Subject, amount: Amount, within: Subject | None
         raise Unverifiable("It speaks of a quotient that the data does not have.")
     if amount.relation not in BOUNDS and clause.has("reach") and clause.has("not | none | quantifier"):
         claim = replace(claim, amount=replace(amount, relation=">="))
+    if _over_steps(frame, claim):
+        # A bound over several periods is on each of them, or on the whole.
+        stepwise = Reading(replace(claim, each=PERIOD))
+        return (
+            [stepwise]
+            if clause.has("lasting | periodic")
+            else [replace(stepwise, firm=False), Reading(claim, firm=False)]
+        )
     each = [Reading(replace(claim, of=one)) for one in singles(subject)]
     if subject.mean or clause.has("quantifier"):
         return [Reading(claim)]
@@ -78,6 +86,16 @@ def state(frame: Frame, subject: Subject, amount: Amount, within: Subject | None
     if amount.relation in BOUNDS and not (share and clause.has("either | portion")):
         return [replace(reading, firm=False) for reading in (*each, Reading(claim))]
     return [Reading(claim)] if metric.additive else [replace(reading, firm=False) for reading in each]
+
+
+def _over_steps(frame: Frame, claim: Claim) -> bool:
+    clause, key = frame.clause, claim.of.key(PERIOD)
+    several = frame.world.calendar.steps and claim.of.along != PERIOD and (key is None or len(key.values) > 1)
+    if not several or claim.kind != "value" or clause.has("quantifier | never | together | total | sums | each | both"):
+        return False
+    if clause.has("periodic") and claim.amount.relation not in BOUNDS:
+        raise Unverifiable("It gives a figure for a period, and does not say which, or that it is an average.")
+    return claim.amount.relation in BOUNDS
 
 
 def mean_of(frame: Frame, subject: Subject, terms: list[Term] | None = None) -> Subject:

@@ -61,7 +61,8 @@ class Vocabulary:
                 self.numbered.setdefault(dimension, {})[value.lstrip("0") or "0"] = value
             else:
                 keys = keys_of(value)
-                self.names.add(keys, (*self.names.entries.get(keys, ()), Name(dimension, value, value)))
+                own = (name for name in self.names.entries.get(keys, ()) if name.spelling == name.value)
+                self.names.add(keys, (*own, Name(dimension, value, value)))
             spellings = (value, *aliases.get(value, ()), *_variants(value))
             for spelling in (*spellings[1:], *(form for each in spellings for form in _joined(each))):
                 others.setdefault(keys_of(spelling), []).append(Name(dimension, value, spelling))

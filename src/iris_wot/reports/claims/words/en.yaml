@@ -154,6 +154,7 @@ rank:bad: worst, weakest, poorest, worst performing
 rank:bad risk: riskiest, most (risky|at risk|troubled)
 rank:good risk: safest, soundest, cleanest, least risky
 place:2: runner up, runners up
+verb lasting: remain*, stay*
 closes: closed, closes, finish*, ended, ends, ending, settle*
 completes: completes, completing, (rounds|rounding|rounded) (out|off)
 not among: misses, missed, (miss|misses|missed) out on, (fall|falls|fell) outside
@@ -191,6 +192,8 @@ range: range*, vary, varies, varied, varying, span*, stretch*
 
 # Change
 move:high: rise, rises, rose, risen, rising, increase*, grow, grows, grew, grown, growing, growth, up, climb*, gain*, expand*, expansion, add, adds, added, adding, uptick, upturn, upswing, uplift, upward, upwards, pick* up, rebound*, recover*, recovery, swell*, lift*, raise*, boost*, (go|goes|went|gone|move|moves|moved|stepped|trended) up, bounced back, strengthen*, put on
+each:steady move:high: (been|kept|keeps|kept on) (rising|growing|increasing|climbing|expanding)
+each:steady move:low: (been|kept|keeps|kept on) (falling|shrinking|decreasing|declining|dropping)
 move:high much: jump*, surge*, soar*, leap*, leapt, spike*, skyrocket*, boom*, shot up, balloon*, explode*
 move:high little: (edge|edges|edged|inched|ticked|crept|nudged) (up|higher)
 move:low: fall, falls, fell, fallen, falling, decrease*, decline*, drop, drops, dropped, dropping, down, shrink, shrinks, shrank, shrunk, shrinking, shrinkage, contracted, contraction, contracting, reduce*, reduction, lose, loses, lost, losing, shed, sheds, shedding, retreat*, recede*, slid, slide, slides, sliding, slip, slips, slipped, slipping, downturn, downward, downwards, (fall|falls|fell|falling|dropped|slipped|eased|pulled|came) back, pullback, (go|goes|went|gone|move|moves|moved|came|trended) down, cut, cuts, erode*, weaken*, sank, gave (back|up), outflow, ease*, dip, dips, dipped, dipping, lowers, lowered
@@ -256,7 +259,7 @@ verb: >-
   carry, carries, carried, carrying, record*, report*, post*, register*, log, logs, logged, booked, see, sees, saw,
   seen, make, makes, made, making, take, takes, took, taken, taking, (take|takes|took) up, get, gets, got, receive*,
   generate*, produce*, deliver*, bring, brings, brought, (work|works|worked) out, amounted, amounting, (amount|amounts) to,
-  equals, equalled, equaled, equate*, correspond*, remain, remains, remained, stay*, (close|closes|closed|closing) (at|with|on|out),
+  equals, equalled, equaled, equate*, correspond*,  (close|closes|closed|closing) (at|with|on|out),
    start*, began, begin, begins, ranks, ranked, placed, occupy, occupies, occupied, occupying, belong*, go, goes, gone,
   (go|goes|going|went|gone) (out|to), (go|goes|going|went|gone) out (of the|the) door, flow*, write, writes, wrote, written, writing, signed,
   boast*, host*, house*, home to, command*, attract*, gather*, manage*, run, runs, ran, running, turn* in, mark*,

@@ -135,6 +135,7 @@ rank:bad: (le|la|les) pire+, (le|la|les) (moins bon|moins bonne|plus mauvais+)
 rank:bad risk: (le|la|les) plus risqué+
 rank:good risk: (le|la|les) (moins risqué+|plus sûr+|plus sain+)
 place:-2: avant (dernier|dernière)
+verb lasting: rester*, demeurer*
 closes: terminer*, finit, finissent, fini, clôturer*, achève, achevé
 completes: complète, complétant
 top:3: podium, trio de tête
@@ -221,7 +222,7 @@ verb: >-
   établissent, établi+, établissait, établissaient, établir, établissant, élève, élèvent, élevait, élevaient, élevant,
   (s' est|se sont) élevé+, (se monte|se montent), ressort, ressortent, ressortait, ressorti+, afficher*, enregistrer*, présenter*,
   détient, détiennent, détenait, détenaient, détenu+, compter*, porter*, situer*, placer*, classer*, arriver*, occuper*, figurer*,
-  vient, viennent, venu+, revient, reviennent, revenu+, rester*, demeurer*, soldé+ par, (se solde|se soldent) par,
+  vient, viennent, venu+, revient, reviennent, revenu+, soldé+ par, (se solde|se soldent) par,
   (se limite|se limitent), chiffrer*, réaliser*, générer*, génère, génèrent, reçoit, reçoivent, reçu+, obtient, obtenu+, connaît,
   connaissent, connu+, fait, font, faire, marquer*, abriter*, héberger*, loger*, disposer*, posséder*, possède, possèdent,
   recenser*, dénombrer*, constater*, observer*, signer*, souscrit+, correspond, correspondent, équivaut, équivalent,
