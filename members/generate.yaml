@@ -2,12 +2,13 @@ name: generate
 description: Writes the report's title, executive summary and sections from the fetched rows, citing a computed figure for every number.
 consumes: [parsed_query, data_result, data_summary]
 produces:
-  report_content: iris_wot.reports.content:ReportContent
+  report_content: iris_wot.specialists.jobs:Content
 tools:
   - iris_wot.specialists.generate:derive_figure
   - iris_wot.specialists.generate:submit_report
   - bag_read
 rules: iris_wot.specialists.generate:rules
+routine: iris_wot.specialists.generate:routine
 briefing: iris_wot.specialists.generate:briefing
 skill: report-writing
 prompt: |

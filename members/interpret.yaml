@@ -1,9 +1,10 @@
 name: interpret
 description: Reads a banking question, in English or French, as a query on the governed catalog, or declines it with the reason.
 produces:
-  parsed_query: iris_wot.warehouse.query:Query
+  parsed_query: iris_wot.specialists.jobs:ParsedQuery
 tools: [iris_wot.specialists.interpret:submit_reading]
 rules: iris_wot.specialists.interpret:rules
+routine: iris_wot.specialists.jobs:recognise
 briefing: iris_wot.specialists.interpret:briefing
 skill: question-reading
 prompt: |

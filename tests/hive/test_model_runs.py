@@ -104,7 +104,7 @@ def test_a_stubborn_author_is_held_until_a_human_sends_it_back(play, model_serve
 
 
 def test_a_warning_needs_a_named_reviewers_reason(play, model_server):
-    concern = {"rule": "causal-claim", "severity": "warning", "place": "title", "issue": "Hm.", "fix": "Reword."}
+    concern = {"rule": "cause-flagged", "severity": "warning", "place": "title", "issue": "Hm.", "fix": "Reword."}
     run = play(compliance=[calls(submit_review={"findings": [concern]})]).ask(QUESTION)
     reviewer = model_server.user("reviewer")
     assert (run["state"], reviewer.decide(run, "publish").status_code) == ("parked", 409)

@@ -116,6 +116,9 @@ def test_declines_are_told_apart(server, analyst):
     assert (joke["state"], joke["report_sha256"], bool(joke["message"])) == ("unsupported", None, True)
     assert analyst.of(joke, "report").status_code == 409
     assert server.user("analyst", branch=["Atlantis"]).ask(QUESTION)["state"] == "denied"
+    scoped = server.user("analyst", branch=["Lyon"])
+    assert scoped.ask("Loan portfolio of Marseille")["state"] == "denied"
+    assert [row["branch"] for row in scoped.ask(QUESTION)["bag"]["data_result"]["rows"]] == ["Lyon"]
 
 
 def test_a_follow_up_builds_on_the_reading_before(analyst, parked):
@@ -157,6 +160,24 @@ def test_a_revision_keeps_the_id_and_outdates_the_hash(analyst, reviewer):
     assert diff["text"] and any(figure["before"] and figure["after"] for figure in diff["figures"])
     refused = analyst.decide(second, "refuse", note="Not needed").json()
     assert (refused["state"], refused["message"]) == ("refused", f"Refused by {analyst.name}: Not needed")
+
+
+def test_a_reviewers_own_words_are_checked_like_any_others(analyst, reviewer):
+    run = first = analyst.ask(QUESTION)
+    assert reviewer.decide(run, "revise", place="sections.9", text="Hello").status_code == 422
+    for text, state in [("Lyon holds €735.0m.", "held"), ("Paris had the highest outstanding balance.", "parked")]:
+        assert reviewer.decide(run, "revise", place="sections.0", text=text).status_code == 200
+        run = analyst.wait(run)
+        assert (run["state"], run["bag"]["report_content"]["sections"][0]["content"]) == (state, text)
+    assert run["bag"]["report_content"]["sections"][1:] == first["bag"]["report_content"]["sections"][1:]
+    assert f"Reworded by {reviewer.name}" in analyst.of(run, "report").text
+
+
+def test_a_note_that_the_rules_cannot_act_on_is_said_to_be_so(analyst, reviewer):
+    run = analyst.ask(QUESTION)
+    reviewer.decide(run, "revise", note="Make it <b>sing</b>")
+    footer = analyst.of(analyst.wait(run), "report").text.partition('<footer id="provenance"')[2]
+    assert "Make it &lt;b&gt;sing&lt;/b&gt;" in footer and "Not acted on" in footer
 
 
 def test_rival_decisions_have_one_outcome(server, analyst):

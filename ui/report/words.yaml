@@ -102,6 +102,7 @@ model: {en: "The model {model}", fr: "Le modèle {model}"}
 stand_in: {en: "Rules stood in for {agent}", fr: "Règles substituées à {agent}"}
 note: {en: Reviewer's note, fr: Note de relecture}
 note_applied: {en: "Acted on: it changed how the question was read.", fr: "Prise en compte : elle a modifié la lecture de la question."}
+reworded: {en: "Reworded by {by}, and checked like any other text.", fr: "Reformulé par {by}, et contrôlé comme tout autre texte."}
 note_given:
   en: Given to the model that wrote the text. Code cannot confirm that it was followed.
   fr: Transmise au modèle qui a rédigé le texte. Le programme ne peut pas confirmer qu’elle a été suivie.

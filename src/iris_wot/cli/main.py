@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from iris_wot.cli import asking, designing, operating, proving, reviewing, shared, users
+from iris_wot.cli import asking, data, designing, memos, operating, packs, proving, reviewing, shared, users
 from iris_wot.errors import IrisError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -36,6 +36,8 @@ for command in (
     proving.verify,
 ):
     app.command()(command)
+for group in (memos.app, packs.app, data.app):
+    app.add_typer(group)
 app.add_typer(designing.app, name="design")
 app.add_typer(users.app, name="user")
 

@@ -91,9 +91,7 @@ def verify(
         shared.say_json(found.model_dump(mode="json"))
     elif found.ok and found.manifest:
         approval = found.manifest.approval
-        say(
-            f"Verified: the signature, {len(found.manifest.files)} files, {found.figures} figures and {found.hops} hops."
-        )
+        say(f"Verified: signature, {len(found.manifest.files)} files, {found.figures} figures, {found.hops} hops.")
         say(f"Asked by {found.manifest.requester}: {found.manifest.will}")
         say(f"Approved by {approval.by} at {approval.at:%Y-%m-%d %H:%M} UTC: SHA-256 {approval.report_sha256}")
     else:

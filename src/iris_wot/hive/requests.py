@@ -1,5 +1,6 @@
 """From what a user sends to a run that can be queued."""
 
+import asyncio
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound
 from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import OWNER, User
+from iris_wot.specialists.jobs import part
 from iris_wot.wot.runtime.ledger.run import Run
 
 DEFAULT_CATALOG = "demo"
@@ -31,16 +33,13 @@ class RunRequest(Body):
     question: PlainText = ""
     catalog: PlainText | None = None
     follows: str | None = None
+    deal: dict[str, JsonValue] | None = None
+    pack: dict[str, JsonValue] | None = None
     web: PlainText | None = Field(default=None, description="A folder on the server. For the home's owner only.")
     inputs: dict[str, JsonValue] = Field(default_factory=dict, description="For the members of `web`.")
 
 
 async def prepare(hive: Hive, user: User, request: RunRequest, key: str | None) -> Run:
-    limit = MAX_WILL_CHARS if request.web else MAX_QUESTION_CHARS
-    if not request.question.strip():
-        raise Invalid('The question is empty. Ask something such as "Loan portfolio by branch Q4".')
-    if len(request.question) > limit:
-        raise Invalid(f"The question has {len(request.question):,} characters, and the limit is {limit:,}. Shorten it.")
     run = Run(
         requester=user.name,
         will=request.question,
@@ -48,18 +47,33 @@ async def prepare(hive: Hive, user: User, request: RunRequest, key: str | None) 
         request_key=key,
         request_digest=digest(request.model_dump(exclude_defaults=True)) if key else "",
     )
+    given = [name for name in ("deal", "pack", "web", "follows") if getattr(request, name) is not None]
+    if len(given) > 1:
+        raise Invalid(f"A request takes {given[0]} or {given[1]}, and not both.")
+    if request.inputs and not request.web:
+        raise Invalid("`inputs` is for the members of a `web`.")
+    for job, document in (("memo", request.deal), ("pack", request.pack)):
+        if document is not None:
+            will, run.inputs = await asyncio.to_thread(part(job, "interpret").accept, document)
+            run.will = request.question.strip() or will
+    limit = MAX_WILL_CHARS if request.web else MAX_QUESTION_CHARS
+    if not run.will.strip():
+        raise Invalid('The question is empty. Ask something such as "Loan portfolio by branch Q4".')
+    if len(run.will) > limit:
+        raise Invalid(f"The question has {len(run.will):,} characters, and the limit is {limit:,}. Shorten it.")
     if request.web:
         require_owner(user, "run a web from a folder")
         await hive.webs.load(Path(request.web))
         return run.model_copy(update={"web": request.web, "inputs": request.inputs})
-    if request.inputs:
-        raise Invalid("`inputs` is for the members of a `web`. A banking question takes none.")
-    run.inputs = {"catalog": request.catalog or DEFAULT_CATALOG}
+    run.inputs = {"catalog": DEFAULT_CATALOG, **run.inputs, **({"catalog": request.catalog} if request.catalog else {})}
     if request.follows:
         earlier = await hive.visible(request.follows, user)
         run.inputs = await _following(hive, earlier, request.catalog)
         run.follows = earlier.id
         run.conversation = (earlier.conversation or earlier.id) if earlier.requester == user.name else ""
+    papers = getattr(part("memo", "interpret"), "papers", None)
+    if papers and (credit := await asyncio.to_thread(papers, hive.home.root, run.will, run.inputs)) is not None:
+        run.inputs["credit"] = credit
     try:
         await hive.warehouse.version(run.inputs["catalog"])
     except NotFound as error:
@@ -78,8 +92,8 @@ async def _following(hive: Hive, earlier: Run, catalog: str | None) -> dict[str,
     if earlier.web or "catalog" not in earlier.inputs or catalog not in (None, earlier.inputs["catalog"]):
         raise Invalid("A follow-up stays on the catalog of the question that it follows. Ask a new question instead.")
     query = (await hive.ledger.read(views.bag, earlier, {"parsed_query"})).get("parsed_query")
-    # A question that was never understood leaves its words, and those before it, for the answer to complete.
-    before = None if query else earlier.inputs.get("follows")
+    # Where no reading came of the last turn, the whole exchange is read again, a turn to a line.
+    before = earlier.inputs.get("follows")
     words = f"{before['question']}\n{earlier.will}"[-4 * MAX_QUESTION_CHARS :] if before else earlier.will
     follows = {"question": words, "parsed_query": query, "state": earlier.state.value}
     return {"catalog": earlier.inputs["catalog"], "follows": follows}

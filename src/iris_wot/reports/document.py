@@ -5,7 +5,7 @@ Everything but the provenance footer follows from the question and the data, so 
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -36,6 +36,8 @@ class Provenance:
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     """For each agent whose rules stood in for its model, why."""
     notes: tuple[str, ...] = ()
+    revision: Mapping[str, str | None] | None = None
+    """What a reviewer asked of one place: `by`, `place`, `text` and `note`."""
 
 
 def render(
@@ -80,14 +82,19 @@ def render(
             for name in ("parsed_query", "data_result", "report_content", "report_html")
             if (author := origin.authors.get(name))
         ],
-        notes=[(note, say[_fate(note, query, origin)]) for note in origin.notes],
+        notes=notes_of(origin, query.notes_applied, say),
     )
 
 
-def _fate(note: str, query: Query, origin: Provenance) -> str:
-    if note in query.notes_applied:
-        return "note_applied"
-    return "note_unapplied" if origin.authors.get("report_content", RULES) == RULES else "note_given"
+def notes_of(origin: Provenance, applied: Collection[str], say: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Each thing that a reviewer asked, with what became of it."""
+    unread = say["note_unapplied" if origin.authors.get("report_content", RULES) == RULES else "note_given"]
+    notes = [(note, say["note_applied"] if note in applied else unread) for note in origin.notes]
+    if (asked := origin.revision) and asked["text"] is not None:
+        notes.append((str(asked["place"]), say["reworded"].format(by=asked["by"])))
+    elif asked and asked["note"]:
+        notes.append((f"{asked['place']}: {asked['note']}", unread))
+    return notes
 
 
 def _cited(text: str, citations: re.Pattern[str], figures: Mapping[str, Figure]) -> Markup:

@@ -7,10 +7,12 @@ from fastapi import APIRouter
 
 from iris_wot.documents import Body
 from iris_wot.hive.requests import PlainText, require_owner
+from iris_wot.server import data
 from iris_wot.server.access import Caller, TheHive
 from iris_wot.wot.design.xml import write_design
 
 router = APIRouter()
+router.include_router(data.router)
 
 
 class Load(Body):

@@ -11,6 +11,7 @@ from iris_wot.reports.cells import Cells
 from iris_wot.reports.charts.fit import best_chart, dimensions_of, fit_charts, groups_of, objection
 from iris_wot.reports.content import ChartType, ReportContent, ReportHtml, Section
 from iris_wot.reports.document import Provenance, render
+from iris_wot.specialists.jobs import by_job
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
 from iris_wot.wot.agent.desk import Desk
@@ -30,6 +31,7 @@ class Choice(Record):
     charts: tuple[ChartType, ...] = Field(description="One kind for each section, in order.")
 
 
+@by_job
 async def rules(desk: Desk) -> None:
     """The author's choice stands wherever it fits."""
     papers = await _papers(desk)
@@ -41,6 +43,7 @@ async def rules(desk: Desk) -> None:
     await desk.call("render_report", charts=await asyncio.to_thread(lambda: list(map(settle, papers.content.sections))))
 
 
+@by_job
 async def briefing(desk: Desk) -> str:
     papers = await _papers(desk)
 
@@ -66,6 +69,7 @@ async def briefing(desk: Desk) -> str:
     return await asyncio.to_thread(lambda: "\n".join(describe(*pair) for pair in enumerate(papers.content.sections)))
 
 
+@by_job
 async def render_report(desk: Desk, args: Choice) -> str:
     """Draw one chart for each section and set the document in the house template. The text is not changed."""
     papers = await _papers(desk)
@@ -91,8 +95,13 @@ def _render(desk: Desk, papers: Papers, kinds: tuple[ChartType, ...]) -> str:
         DataResult.model_validate(desk.bag["data_result"]),
         cells.summary,
         content.model_copy(update={"sections": tuple(sections)}),
-        Provenance(desk.run, desk.lap, {**desk.authors, "report_html": desk.mind}, desk.stand_ins, desk.notes),
+        provenance(desk),
     )
+
+
+def provenance(desk: Desk) -> Provenance:
+    authors = {**desk.authors, "report_html": desk.mind}
+    return Provenance(desk.run, desk.lap, authors, desk.stand_ins, desk.notes, desk.inputs.get("revision"))
 
 
 async def _papers(desk: Desk) -> Papers:

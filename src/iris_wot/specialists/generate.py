@@ -14,9 +14,12 @@ from iris_wot.reports.citations import with_figures
 from iris_wot.reports.content import Recipe, ReportContent, Section
 from iris_wot.reports.figures import Book, Undefined, style
 from iris_wot.reports.standard import standard_figures
+from iris_wot.specialists.jobs import by_job
+from iris_wot.specialists.revising import Revision
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
 from iris_wot.wot.agent.desk import Desk
+from iris_wot.wot.agent.frames import quote
 
 MAX_SECTIONS = 12
 MAX_TITLE = 2_000
@@ -46,11 +49,20 @@ class Submission(Record):
     )
 
 
+@by_job
 async def rules(desk: Desk) -> None:
     draft = (await _papers(desk)).draft
     await desk.call("submit_report", **draft.model_dump(mode="json", include=set(Submission.model_fields)))
 
 
+async def routine(desk: Desk) -> None:
+    """A reviewer's own words need no author."""
+    if (revision := Revision.of(desk)) and revision.text is not None:
+        await rules(desk)
+        desk.mind = desk.authors.get("report_content", desk.mind)
+
+
+@by_job
 async def briefing(desk: Desk) -> str:
     papers = await _papers(desk)
 
@@ -60,11 +72,13 @@ async def briefing(desk: Desk) -> str:
         if papers.earlier is None:
             return text
         findings = desk.previous.get("compliance_result", {}).get("findings", ())
-        return f"{text}\n\n{layout.revision(papers.earlier, findings, papers.renamed)}"
+        text = f"{text}\n\n{layout.revision(papers.earlier, findings, papers.renamed)}"
+        return f"{text}\n\n{revision.briefing()}{quote(revision.note)}" if (revision := Revision.of(desk)) else text
 
     return await asyncio.to_thread(lay_out)
 
 
+@by_job
 async def derive_figure(desk: Desk, args: Recipe) -> dict[str, Any]:
     """Have code compute a figure that the list lacks, and get the id to cite it by.
 
@@ -80,9 +94,14 @@ async def derive_figure(desk: Desk, args: Recipe) -> dict[str, Any]:
     return {"id": figure.id, "write": f"{written} [{figure.id}]", "is": figure.label, "formula": figure.formula}
 
 
+@by_job
 async def submit_report(desk: Desk, args: Submission) -> str:
     """Hand in the whole report. The figures that it cites are attached for you; compliance checks each claim."""
-    book = (await _papers(desk)).book
+    papers = await _papers(desk)
+    book = papers.book
+    if revision := Revision.of(desk):
+        earlier = {name: desk.previous["report_content"][name] for name in Submission.model_fields}
+        args = Submission.model_validate(revision.apply(earlier, args.model_dump(mode="json"), papers.renamed))
     faults = [f"{name} is empty." for name in ("title", "executive_summary") if not getattr(args, name).strip()]
     for index, section in enumerate(args.sections):
         own = form_faults(section, book.cells)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from iris_wot.errors import Refusal
+from iris_wot.specialists.jobs import REPORT, job_of
 from iris_wot.specialists.questions import MAX_QUESTION, Decline, apply_notes, read_question
 from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.crosscheck import differences, omissions, recognise
@@ -86,8 +87,19 @@ async def briefing(desk: Desk) -> str:
 async def _ruled(desk: Desk) -> _Ruled:
     if "ruled" not in desk.scratch:
         desk.scratch["ruled"] = await asyncio.to_thread(_read, desk, await open_source(desk))
+        await _deny_beyond_scope(desk, desk.scratch["ruled"])
     ruled: _Ruled = desk.scratch["ruled"]
     return ruled
+
+
+async def _deny_beyond_scope(desk: Desk, ruled: _Ruled) -> None:
+    """What only the scope keeps from being answered is denied, not unsupported. The wider reading is never shown."""
+    if desk.scope and isinstance(ruled.outcome, Decline) and ruled.outcome.outcome == "unsupported":
+        whole = await desk.service("warehouse").source(ruled.source.catalog.name, {})
+        if isinstance((await asyncio.to_thread(_read, desk, whole)).outcome, Query):
+            context = Context(ruled.source, language_of(desk.will))
+            reason = context.say("This asks for data that you may not see.", "Vous n'avez pas accès à ces données.")
+            raise Stop("denied", reason + context.limits())
 
 
 def _follows(desk: Desk) -> dict[str, Any]:
@@ -99,7 +111,10 @@ def _read(desk: Desk, source: Source) -> _Ruled:
         before = Query.model_validate(revised)
         return _Ruled(source, apply_notes(before, desk.notes, source), before)
     follows = _follows(desk)
-    followed = Query.model_validate(follows["parsed_query"]) if follows.get("parsed_query") else None
+    parsed = follows.get("parsed_query")
+    # Another job may stand on a query of its own.
+    parsed = parsed if job_of(parsed) == REPORT else (parsed or {}).get("query")
+    followed = Query.model_validate(parsed) if parsed else None
     followed = followed if followed and followed.catalog == source.catalog.name else None
     outcome = read_question(desk.will, source, previous=followed, earlier=follows.get("question") or "")
     return _Ruled(source, apply_notes(outcome, desk.notes, source) if isinstance(outcome, Query) else outcome, followed)

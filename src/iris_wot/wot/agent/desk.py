@@ -57,7 +57,7 @@ class Desk:
     part: Any = None
     """For an orchestrated worker, its item of the split list."""
     authors: Mapping[str, str] = field(default_factory=dict)
-    """Who wrote each field of the bag: a model's id, or `rules`."""
+    """Who wrote each field of the bag, or else of `previous`: a model's id, or `rules`."""
     mind: str = RULES
     """Who is acting now: a model's id, or `rules`."""
     stand_ins: dict[str, str] = field(default_factory=dict)

@@ -180,7 +180,7 @@ class Rail:
 
     def _lay_desk(self, permit: Permit, services: Mapping[str, Any]) -> Desk:
         job, visit = self.assignment, self.visit
-        past = among(job.entries, visit.past)
+        past, previous = among(job.entries, visit.past), among(job.entries, visit.previous)
         history = history_of(past)
         bag = {name: values[-1] for name, values in history.items()}
         split = self.plan.members[visit.senders[0][0]].splits if visit.part is not None else None
@@ -197,9 +197,9 @@ class Rail:
             scope=permit.scope,
             bag=bag,
             history=history,
-            previous=bag_of(among(job.entries, visit.previous)),
+            previous=bag_of(previous),
             part=bag[split][visit.part] if split else None,
-            authors={name: entry.author for entry in past for name in entry.fields},
+            authors={name: entry.author for entry in (*previous, *past) for name in entry.fields},
             stand_ins={entry.agent: entry.stand_in for entry in past if entry.stand_in},
             services=services,
         )

@@ -10,7 +10,7 @@ from typing import Any
 from iris_wot.errors import Invalid, IrisError, Refusal
 from iris_wot.tracing.spans import span
 from iris_wot.wot.agent.bag import Entry
-from iris_wot.wot.agent.desk import RULES, Stop
+from iris_wot.wot.agent.desk import RULES, Desk, Stop
 from iris_wot.wot.agent.fields import validate_field
 from iris_wot.wot.agent.gateway import ModelFailure
 from iris_wot.wot.agent.rail import Assignment, Event, Rail, TokenExpired
@@ -90,7 +90,9 @@ async def _meet_contract(rail: Rail) -> Entry:
     desk, member, visit = rail.desk, rail.member, rail.visit
     mind = rail.settings.mind(member.name)
     stand_in = None
-    if mind.model and member.prompt and not member.deterministic:
+    if member.routine:
+        await _run(desk, member.routine)
+    if desk.owed and mind.model and member.prompt and not member.deterministic:
         desk.mind = mind.model
         try:
             lapse = await take_turns(rail, mind)
@@ -136,8 +138,12 @@ async def _follow_rules(rail: Rail) -> None:
     desk.mind = RULES
     desk.produced.clear()
     desk.scratch.clear()
-    returned = await resolve(rail.member.rules)(desk)
-    for name, value in returned.items() if isinstance(returned, Mapping) else ():
-        await desk.call("produce", field=name, result=value)
+    await _run(desk, rail.member.rules)
     if desk.owed:
         raise Refusal(f"Its rules did not produce {', '.join(desk.owed)}.")
+
+
+async def _run(desk: Desk, rules: str) -> None:
+    returned = await resolve(rules)(desk)
+    for name, value in returned.items() if isinstance(returned, Mapping) else ():
+        await desk.call("produce", field=name, result=value)

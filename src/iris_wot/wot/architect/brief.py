@@ -69,7 +69,7 @@ def _verify(member: Member) -> None:
     from jsonschema import Draft202012Validator, SchemaError
 
     tools_of(member)
-    for key, reference in {"rules": member.rules, "briefing": member.briefing}.items():
+    for key, reference in {"rules": member.rules, "routine": member.routine, "briefing": member.briefing}.items():
         if reference and not inspect.iscoroutinefunction(resolve(reference)):
             raise Invalid(f"`{key}` must name an `async def` that takes the desk.")
     for name, schema in member.produces.items():

@@ -54,6 +54,8 @@ class Member(Record):
     when: Test | None = None
     tools: tuple[str, ...] = OPTIONAL_TOOLS
     rules: str | None = None
+    routine: str | None = None
+    """Rules that are tried before either mind. Where they produce everything, no model is called."""
     briefing: str | None = None
     """A function that lays out the inputs for a model, in place of their raw JSON."""
     deterministic: bool = False

@@ -35,6 +35,7 @@ def load_member(path: Path, folder: Path) -> Member:
             },
             "tools": tuple(anchor(tool, folder) for tool in member.tools),
             "rules": member.rules and anchor(member.rules, folder),
+            "routine": member.routine and anchor(member.routine, folder),
             "briefing": member.briefing and anchor(member.briefing, folder),
             "method": _load_skill(folder / "skills", member.skill) if member.skill else member.method,
         }

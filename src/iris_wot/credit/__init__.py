@@ -1,0 +1,1 @@
+"""Ratios, ownership and policy."""
