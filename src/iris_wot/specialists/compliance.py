@@ -10,6 +10,7 @@ from iris_wot.documents import Record
 from iris_wot.errors import Refusal, unknown
 from iris_wot.reports.compliance import RULES, Papers, findings_of, verdict
 from iris_wot.reports.content import Finding, ReportContent, ReportHtml
+from iris_wot.specialists.jobs import by_job
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
 from iris_wot.wot.agent.desk import Desk
@@ -30,10 +31,12 @@ class Review(Record):
     findings: tuple[Concern, ...] = Field(default=(), max_length=20, description="Only what code has not found.")
 
 
+@by_job
 async def rules(desk: Desk) -> None:
     await desk.call("submit_review")
 
 
+@by_job
 async def submit_review(desk: Desk, args: Review) -> str:
     """Hand in the review. Code's findings are always in it and set the status; list only further ones, or none."""
     papers, found = await _examine(desk)
@@ -47,6 +50,7 @@ async def submit_review(desk: Desk, args: Review) -> str:
     return f"The status is {result.status}. {result.summary}"
 
 
+@by_job
 async def briefing(desk: Desk) -> str:
     return await asyncio.to_thread(_lay_out, *await _examine(desk))
 
