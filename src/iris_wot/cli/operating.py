@@ -10,9 +10,11 @@ from iris_wot.cli import shared
 from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, say
 from iris_wot.errors import Invalid
 
+DEFAULT_PORT = 8470
+
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = 8470,
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     model: ModelOption = None,
     model_url: ModelUrlOption = None,
@@ -29,9 +31,17 @@ def serve(
     config = load_config(place, model, model_url)
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
-    def ready(url: str) -> None:
+    def ready(url: str, links: dict[str, str]) -> None:
         minds = ", ".join(sorted(config.model.models)) or "rules, with no model"
-        shared.say_json({"url": url}) if as_json else say(f"IRIS is at {url}\nHome: {place.root}\nMind: {minds}")
+        if as_json:
+            shared.say_json({"url": url, "links": links})
+            return
+        say(f"IRIS is at {url}\nHome: {place.root}\nMind: {minds}")
+        if links:
+            say("\nAsk as the analyst, publish as the reviewer, read the trace as the engineer. Each link works once.")
+            say("\n".join(f"  {name:<14} {link}" for name, link in links.items()))
+        if not on_demand:
+            say("\nFor a new sign-in link: iris user link NAME. `iris user list` has the names.")
 
     serve(place, config, host, port, ready, on_demand)
 

@@ -1,5 +1,6 @@
 """`iris user`. These need the ledger alone, so they start no server."""
 
+import json
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,13 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from iris_wot.cli import shared
+from iris_wot.cli.operating import DEFAULT_PORT
 from iris_wot.cli.shared import HomeOption, JsonOption, say
-from iris_wot.errors import Invalid
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-app = typer.Typer(help="Add users, and issue and revoke their tokens.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Add users, and issue and revoke their tokens and sign-in links.", no_args_is_help=True, rich_markup_mode=None
+)
 
 
 class RoleName(StrEnum):
@@ -33,15 +36,9 @@ def add(
     home: HomeOption = None,
 ) -> None:
     """Add a user, and print their token."""
-    from iris_wot.hive.users import Role, User, add_user
+    from iris_wot.hive.users import Role, User, add_user, read_scope
 
-    limits: dict[str, list[str]] = {}
-    for pair in scope or ():
-        dimension, _, value = (part.strip() for part in pair.partition("="))
-        if not dimension or not value or shared.plain(pair) != pair:
-            raise Invalid(f"--scope takes DIMENSION=VALUE, such as region=Prague, and not {pair!r}.")
-        limits[dimension.lower()] = sorted({*limits.get(dimension.lower(), ()), value})
-    user = User(name=name, roles=tuple(sorted({Role(given) for given in role})), scope=limits)
+    user = User(name=name, roles=tuple(sorted({Role(given) for given in role})), scope=read_scope(scope or ()))
     _hand_over(name, add_user(_ledger(home), user), as_json)
 
 
@@ -57,8 +54,20 @@ def token(name: str, as_json: JsonOption = False, home: HomeOption = None) -> No
 
 
 @app.command()
+def link(name: str, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Print a link that signs a user in to the pages, once."""
+    from iris_wot.hive import sessions
+    from iris_wot.wot.runtime.ledger.database import writing
+
+    with writing(_ledger(home)) as connection:
+        issued = sessions.link(connection, _url(home), name)
+    told = f"The link of {name}, good once within {sessions.LINK_HOURS} hours while `iris serve` runs:\n{issued}"
+    shared.say_json({"name": name, "link": issued}) if as_json else say(told)
+
+
+@app.command()
 def revoke(name: str, as_json: JsonOption = False, home: HomeOption = None) -> None:
-    """Revoke all of a user's tokens, at once."""
+    """Revoke all of a user's tokens, links and sessions, at once."""
     from iris_wot.hive.users import revoke_tokens
     from iris_wot.wot.runtime.ledger.database import writing
 
@@ -89,6 +98,20 @@ def _ledger(given: Path | None) -> "Engine":
 
     home = Home.open(given)
     return connect(load_config(home).ledger(home))
+
+
+def _url(given: Path | None) -> str:
+    """Where the server is, or else where `iris serve` will put it."""
+    from iris_wot.hive.config import load_config
+    from iris_wot.home import Home
+
+    home = Home.open(given)
+    try:
+        address = json.loads(home.address.read_bytes())
+    except FileNotFoundError:
+        address = {}
+    running = None if address.get("on_demand") else address.get("url")
+    return load_config(home).server.public_url or running or f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
 def _hand_over(name: str, issued: str, as_json: bool) -> None:

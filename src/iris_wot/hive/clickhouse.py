@@ -10,7 +10,7 @@ import clickhouse_connect
 from clickhouse_connect.driver import Client
 
 from iris_wot.errors import Unavailable
-from iris_wot.tracing import table
+from iris_wot.tracing import overview, table
 from iris_wot.tracing.spans import SpanRow
 from iris_wot.warehouse.store import Store
 
@@ -30,8 +30,11 @@ class Traces:
             table.write(self._client, rows, maybe_written=maybe_written or self._unsure)
             self._unsure = False
 
-    def read(self, trace_id: str, *, payloads: bool, span_id: str = "") -> list[SpanRow]:
-        return table.read(self._client, trace_id, payloads=payloads, span_id=span_id)
+    def read(self, trace_id: str, *, payloads: bool, span_id: str = "", holding: Sequence[str] = ()) -> list[SpanRow]:
+        return table.read(self._client, trace_id, payloads=payloads, span_id=span_id, holding=holding)
+
+    def standings(self, since: float, traces: Sequence[str] | None) -> list[overview.Standing]:
+        return overview.standings(self._client, since, traces)
 
     @property
     def _client(self) -> Client:

@@ -7,6 +7,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, SettingsConfigDi
 
 from iris_wot.documents import explain, read_yaml
 from iris_wot.errors import Invalid
+from iris_wot.hive.door import Door
 from iris_wot.home import Home
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.design.plan import Budgets
@@ -24,6 +25,7 @@ class Config(BaseSettings):
     charts: Literal["house", "generated"] = "house"
     model: ModelSettings = ModelSettings()
     runtime: RuntimeSettings = RuntimeSettings()
+    server: Door = Door()
     ray_address: str | None = None
     ledger_url: SecretStr | None = None
     clickhouse_url: SecretStr | None = None

@@ -3,11 +3,15 @@
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, select
 
+from iris_wot.hive import views
 from iris_wot.hive.ledger import Ledger
+from iris_wot.hive.users import User
+from iris_wot.tracing.overview import MAX_TRACES, Standing
 from iris_wot.tracing.spans import PAYLOADS, SpanRow, root_span
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run
@@ -44,15 +48,26 @@ class Tracer:
             # A shorter batch after a doubtful one may leave doubtful rows behind it.
             self._unsure = unsure and more
 
-    async def spans(self, run: Run, *, payloads: bool = True, span_id: str = "") -> list[SpanRow]:
+    async def spans(
+        self, run: Run, *, payloads: bool = True, span_id: str = "", holding: Sequence[str] = ()
+    ) -> list[SpanRow]:
+        """`holding` lets ClickHouse leave out the spans that have none of those texts. Others may still come."""
         # The outbox first: a span that leaves it meanwhile is in ClickHouse by then.
         waiting = await self._ledger.read(reading.undrained_spans, run.id)
-        stored = await self._traces.read(run.id, payloads=payloads, span_id=span_id)
+        stored = await self._traces.read(run.id, payloads=payloads, span_id=span_id, holding=holding)
         open_root = root_span(run.id, run.created, time.time(), {"iris.state": run.state.value})
         found = {row["span_id"]: row for row in (open_root, *waiting, *stored) if span_id in ("", row["span_id"])}
         for row in () if payloads else found.values():
             row["attributes"] = {key: value for key, value in row["attributes"].items() if key not in PAYLOADS}
         return sorted(found.values(), key=lambda row: (bool(row["parent_span_id"]), row["start_ns"]))
+
+    async def standings(self, user: User, since: float) -> list[Standing]:
+        """A user with a scope gets the figures of the newest runs that they may see, and of no others."""
+        traces = None
+        if user.scope:
+            seen = await self._ledger.read(views.search, user, views.Search(since=since, limit=MAX_TRACES))
+            traces = [run.id for run in seen]
+        return list(await self._traces.standings(since, traces))
 
 
 def _next_batch(connection: Connection) -> dict[int, str]:

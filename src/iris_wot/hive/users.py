@@ -4,7 +4,7 @@ import hashlib
 import re
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Literal
 
@@ -31,6 +31,8 @@ class User(Record):
     roles: tuple[Role, ...]
     scope: dict[str, list[str]] = {}  # noqa: RUF012
     """For each dimension, the values that they may see. Empty means everything."""
+    subject: str | None = None
+    """Who they are at the identity provider, if they come from one."""
 
     def covers(self, scope: Mapping[str, Sequence[str]]) -> bool:
         """Whether all data within `scope` is within their own."""
@@ -57,14 +59,36 @@ OWNER = User(name="local", roles=tuple(Role))
 
 def add_user(engine: Engine, user: User) -> str:
     """Gives the user's token, which is shown this once."""
+    with writing(engine) as connection:
+        enrol(connection, user)
+        return issue_token(connection, user.name)
+
+
+def enrol(connection: Connection, user: User) -> None:
     if not _NAME.fullmatch(user.name) or len(user.name) > 100:
         raise Invalid("A user's name has up to 100 letters, digits, single spaces and . @ + ' _ -.")
-    with writing(engine) as connection:
-        # A name is never given twice, since runs and decisions are recorded under it.
-        if user.name.casefold() in {other.name.casefold() for other in (OWNER, *list_users(connection))}:
-            raise Conflict(f"The name {user.name} is taken. Pick another, or get a new token with `iris user token`.")
-        connection.execute(tables.users.insert().values(name=user.name, body=user.model_dump_json()))
-        return issue_token(connection, user.name)
+    # A name is never given twice, since runs and decisions are recorded under it.
+    if user.name.casefold() in {other.name.casefold() for other in (OWNER, *list_users(connection))}:
+        raise Conflict(f"The name {user.name} is taken. Pick another, or get a new token with `iris user token`.")
+    connection.execute(tables.users.insert().values(name=user.name, body=user.model_dump_json()))
+
+
+def replace_user(connection: Connection, user: User) -> None:
+    """New roles or a new scope end the sessions and streams that began under the old."""
+    connection.execute(
+        tables.users.update().where(tables.users.c.name == user.name).values(body=user.model_dump_json())
+    )
+    revoke_tokens(connection, user.name)
+
+
+def read_scope(pairs: Iterable[str]) -> dict[str, list[str]]:
+    scope: dict[str, list[str]] = {}
+    for pair in pairs:
+        dimension, _, value = (part.strip() for part in pair.partition("="))
+        if not dimension or not value or re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", pair):
+            raise Invalid(f"--scope takes DIMENSION=VALUE, such as region=Prague, and not {pair!r}.")
+        scope[dimension.lower()] = sorted({*scope.get(dimension.lower(), ()), value})
+    return scope
 
 
 def list_users(connection: Connection) -> list[User]:
@@ -74,6 +98,7 @@ def list_users(connection: Connection) -> list[User]:
 
 def issue_token(connection: Connection, name: str, kind: TokenKind = "api", seconds: float | None = None) -> str:
     _require_user(connection, name)
+    connection.execute(tables.tokens.delete().where(tables.tokens.c.expires < time.time()))
     token = new_token()
     row = {"sha256": _hashed(token), "name": name, "kind": kind, "expires": seconds and time.time() + seconds}
     connection.execute(tables.tokens.insert().values(row))

@@ -1,12 +1,13 @@
 """A run as its users see it, read from the ledger."""
 
 import json
+import re
 from collections.abc import Collection
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from iris_wot.documents import Record
 from iris_wot.errors import Conflict
@@ -26,28 +27,45 @@ class Search(Record):
     since: float | None = None
     before: float | None = None
     min_cost: float | None = None
+    oldest_first: bool = False
+    skip: int = 0
     limit: int = 50
 
 
 def search(connection: Connection, user: User, wanted: Search) -> list[Run]:
-    """Newest first, among those that the user may see."""
+    """Newest first unless asked otherwise, among those that the user may see."""
     column = tables.runs.c
     tests = [
         not user.oversees and column.requester == user.name,
         bool(wanted.states) and column.state.in_(wanted.states),
         wanted.requester is not None and column.requester == wanted.requester,
-        wanted.text is not None and column.will.icontains(wanted.text, autoescape=True),
+        *_holding(connection, wanted.text or ""),
         wanted.conversation is not None and column.conversation == wanted.conversation,
         wanted.since is not None and column.created >= wanted.since,
         wanted.before is not None and column.created < wanted.before,
         wanted.min_cost is not None and column.cost >= wanted.min_cost,
     ]
-    query = select(column.requester, column.scope, column.body).order_by(column.created.desc())
+    query = select(column.requester, column.scope, column.body)
+    query = query.order_by(column.created if wanted.oldest_first else column.created.desc(), column.id)
     query = query.where(*(test for test in tests if not isinstance(test, bool)))
-    query = query if user.oversees and user.scope else query.limit(wanted.limit)
+    query = query if user.oversees and user.scope else query.limit(wanted.skip + wanted.limit)
     with connection.execution_options(yield_per=200).execute(query) as rows:
         seen = (row.body for row in rows if user.sees(row.requester, json.loads(row.scope)))
-        return [Run.model_validate_json(body) for body in islice(seen, wanted.limit)]
+        return [Run.model_validate_json(body) for body in islice(seen, wanted.skip, wanted.skip + wanted.limit)]
+
+
+def conversations(connection: Connection, user: User, text: str, limit: int) -> list[tuple[str, str, float]]:
+    """The user's own, the latest first: each one's id, first question and last activity. `text` may be in any turn."""
+    column, first = tables.runs.c, tables.runs.alias()
+    latest = func.max(column.created)
+    query = (
+        select(column.conversation, first.c.will, latest)
+        .join(first, first.c.id == column.conversation)
+        .where(column.requester == user.name, *_holding(connection, text))
+        .group_by(column.conversation, first.c.will)
+        .order_by(latest.desc())
+    )
+    return [(row[0], row[1], row[2]) for row in connection.execute(query.limit(limit))]
 
 
 def heading(run: Run) -> dict[str, Any]:
@@ -115,6 +133,18 @@ def plan_of(connection: Connection, run: Run) -> Plan:
 
 def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
+
+
+def _holding(connection: Connection, text: str) -> list[ColumnElement[bool]]:
+    """Each word is in the will, in any letter case. SQLite's LIKE folds ASCII alone, and would miss `DÉPÔTS`."""
+    will, words = tables.runs.c.will, text.split()[:20]
+    folds = connection.dialect.name != "sqlite"
+    return [
+        will.icontains(word, autoescape=True)
+        if folds or word.isascii()
+        else will.regexp_match(f"(?i){re.escape(word)}")
+        for word in words
+    ]
 
 
 def _pick(event: dict[str, Any], *keys: str) -> dict[str, Any]:

@@ -1,15 +1,22 @@
 """The HTTP application: its routes, and how errors become statuses."""
 
-from fastapi import APIRouter, Depends, FastAPI, Request
+from urllib.parse import urlencode, urlsplit
+
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 
 from iris_wot import errors
 from iris_wot.documents import explain
 from iris_wot.hive.hive import Hive
 from iris_wot.server import catalogs, runs
-from iris_wot.server.access import caller
+from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
+from iris_wot.server.limits import Allowance
+from iris_wot.server.pages import chat, review, signin, traces
+from iris_wot.server.pages.render import STATIC, render
 
 _STATUS = {
     errors.Invalid: 422,
@@ -21,30 +28,57 @@ _STATUS = {
 }
 
 
-def create_app(hive: Hive, owner_token: str) -> FastAPI:
+def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI:
+    door = hive.config.server
     # No documentation pages: they load their scripts from another host.
     app = FastAPI(title="IRIS", openapi_url=None)
     app.state.hive, app.state.owner_token = hive, owner_token
-    api = APIRouter(prefix="/api", dependencies=[Depends(caller)])
+    app.state.requests = Allowance(door.requests_per_minute, "requests", "server.requests_per_minute")
+    app.state.failures = Allowance(
+        door.failed_sign_ins_per_minute, "failed sign-ins", "server.failed_sign_ins_per_minute"
+    )
+    api = APIRouter(prefix="/api", dependencies=[Depends(admit)])
     api.include_router(runs.router)
     api.include_router(catalogs.router)
     app.include_router(api)
-    app.add_middleware(Guard)
+    for screen in (chat, review, traces):
+        app.include_router(screen.router, dependencies=[Depends(admit), Depends(signin.note_others)])
+    app.include_router(signin.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    if door.oidc:
+        from iris_wot.server.pages import sso
+
+        sso.install(app, door, door.oidc)
+    app.add_middleware(Guard, hosts=(*door.hosts, host, urlsplit(door.public_url or "").hostname or host))
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:
         return {"status": "ok"}
 
     @app.exception_handler(errors.IrisError)
-    async def plain(_: Request, error: errors.IrisError) -> JSONResponse:
-        return _failure(str(error), next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400))
+    async def plain(request: Request, error: errors.IrisError) -> Response:
+        status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
+        return _failure(request, str(error), status)
 
     @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        return _failure(f"The request is not valid:\n{explain(error)}", 422)
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        return _failure(request, f"The request is not valid:\n{explain(error)}", 422)
+
+    @app.exception_handler(HTTPException)
+    async def refused(request: Request, error: HTTPException) -> Response:
+        response = _failure(request, error.detail, error.status_code)
+        response.headers.update(error.headers or {})
+        return response
 
     return app
 
 
-def _failure(message: str, status: int) -> JSONResponse:
-    return JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
+def _failure(request: Request, message: str, status: int) -> Response:
+    """JSON for a program, the pages' own modules among them, and a page for a person."""
+    path, query = request.scope["path"], request.url.query
+    if path.split("/")[1:2] == ["api"] or CSRF_HEADER in request.headers:
+        return JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
+    if status == 401:
+        back = urlencode({"next": f"{path}?{query}" if query else path})
+        return RedirectResponse("/sign-in" if path == "/" else f"/sign-in?{back}", 303)
+    return render(request, "error.html", status, code=status, message=message)

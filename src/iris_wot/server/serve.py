@@ -18,8 +18,11 @@ from iris_wot.wot.runtime.cluster import cluster
 
 _GRACE_SECONDS = 3
 
+#: Told the server's URL, and the sign-in links of any users that this start made.
+Ready = Callable[[str, dict[str, str]], None]
 
-def serve(home: Home, config: Config, host: str, port: int, ready: Callable[[str], None], on_demand: bool) -> None:
+
+def serve(home: Home, config: Config, host: str, port: int, ready: Ready, on_demand: bool) -> None:
     """Serves until a signal comes or, if `on_demand`, until the last command that uses it has left."""
     if (held := lock(home.lock, seconds=1)) is None:
         raise Conflict(f"A server is already running on {home.root}. Use it, stop it, or name another --home.")
@@ -29,7 +32,7 @@ def serve(home: Home, config: Config, host: str, port: int, ready: Callable[[str
         listener = stack.enter_context(_listen(host, port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         stack.enter_context(cluster(config.ray_address))
-        asyncio.run(_serve(home, config, listener, ready, on_demand))
+        asyncio.run(_serve(home, config, host, listener, ready, on_demand))
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -42,11 +45,11 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-async def _serve(
-    home: Home, config: Config, listener: socket.socket, ready: Callable[[str], None], on_demand: bool
-) -> None:
+async def _serve(home: Home, config: Config, name: str, listener: socket.socket, ready: Ready, on_demand: bool) -> None:
+    from iris_wot.hive.sessions import welcome
     from iris_wot.hive.stack import open_hive
     from iris_wot.hive.users import new_token
+    from iris_wot.wot.runtime.ledger.database import writing
 
     host, port = listener.getsockname()[:2]
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
@@ -61,15 +64,20 @@ async def _serve(
         await started
         options: dict[str, Any] = {"log_config": None, "access_log": False, "lifespan": "off", "ws": "none"}
         server = uvicorn.Server(
-            uvicorn.Config(create_app(hive, token), timeout_graceful_shutdown=_GRACE_SECONDS, **options)
+            uvicorn.Config(create_app(hive, token, name), timeout_graceful_shutdown=_GRACE_SECONDS, **options)
         )
         # Uvicorn raises the signal again once it has stopped, which must not cut the cleaning up short.
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+        public, links = config.server.public_url or url, {}
+        # Where an identity provider says who may come in, nobody else is let in by default.
+        if not on_demand and not config.server.oidc:
+            with writing(hive.ledger.engine) as connection:
+                links = welcome(connection, public)
         write_private(
             home.address, json.dumps({"url": url, "token": token, "pid": os.getpid(), "on_demand": on_demand})
         )
-        ready(url)
+        ready(public, links)
         leaving = asyncio.create_task(_leave_with_last_client(home, server)) if on_demand else None
         try:
             await server.serve([listener])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from iris_wot.tracing.spans import PAYLOADS, SpanRow
+from iris_wot.tracing.tree import as_tree
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -48,6 +49,8 @@ def create(client: "Client") -> None:
 
 def write(client: "Client", rows: Sequence[SpanRow], *, maybe_written: bool = False) -> None:
     """Insert spans. After a crash or an error some may be there already, and those are left out."""
+    # A visit's spans arrive together, so here each can be given its agent, and no query needs a join to find it.
+    agents = {node.row["span_id"]: node.agent for node in as_tree(rows)}
     if maybe_written:
         traces = sorted({row["trace_id"] for row in rows})
         found = client.query(
@@ -65,7 +68,7 @@ def write(client: "Client", rows: Sequence[SpanRow], *, maybe_written: bool = Fa
                 "SpanName": row["name"],
                 "SpanKind": row["kind"],
                 "ServiceName": "iris",
-                "ResourceAttributes": {"service.name": "iris"},
+                "ResourceAttributes": {"service.name": "iris", "iris.agent": agents.get(row["span_id"], "")},
                 "ScopeName": "iris_wot",
                 "ScopeVersion": FORMAT,
                 "SpanAttributes": row["attributes"],
@@ -80,14 +83,20 @@ def write(client: "Client", rows: Sequence[SpanRow], *, maybe_written: bool = Fa
         client.raw_insert("otel_traces", insert_block="\n".join(lines).encode(), fmt="JSONEachRow")
 
 
-def read(client: "Client", trace_id: str, *, payloads: bool, span_id: str = "") -> list[SpanRow]:
+def read(
+    client: "Client", trace_id: str, *, payloads: bool, span_id: str = "", holding: Sequence[str] = ()
+) -> list[SpanRow]:
+    """With `holding`, only the spans that have one of those texts in an attribute, in any letter case."""
     found = client.query(
         """
         SELECT TraceId, SpanId, ParentSpanId, SpanName, SpanKind, toUnixTimestamp64Nano(Timestamp), Duration,
                StatusCode, StatusMessage, mapFilter((key, _) -> NOT has({hidden:Array(String)}, key), SpanAttributes)
         FROM otel_traces
         WHERE TraceId = {trace:String} AND {span:String} IN ('', SpanId)
+          AND (empty({texts:Array(String)}) OR arrayExists(
+              text -> arrayExists(value -> positionCaseInsensitiveUTF8(value, text) > 0, mapValues(SpanAttributes)),
+              {texts:Array(String)}))
         """,
-        {"trace": trace_id, "span": span_id, "hidden": [] if payloads else list(PAYLOADS)},
+        {"trace": trace_id, "span": span_id, "texts": list(holding), "hidden": [] if payloads else list(PAYLOADS)},
     )
     return [SpanRow(**dict(zip(SpanRow.__annotations__, row, strict=True))) for row in found.result_rows]  # type: ignore[typeddict-item]

@@ -29,7 +29,7 @@ def as_tree(spans: Sequence[Mapping[str, Any]]) -> list[Node]:
     stack = [(row, 0, "") for row in children[None]]
     while stack:
         row, depth, agent = stack.pop()
-        agent = row["attributes"].get("gen_ai.agent.name", agent)
+        agent = row["attributes"].get("gen_ai.agent.name", "architect" if row["name"] == "design" else agent)
         nodes.append(Node(row, depth, agent, (row["start_ns"] - first) / whole, row["duration_ns"] / whole))
         stack += [(child, depth + 1, agent) for child in children[row["span_id"]]]
     return nodes

@@ -1,0 +1,113 @@
+"""The analysts' chat. A turn is drawn from the ledger alone, so a page that was closed or cut off misses nothing."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import Connection
+
+from iris_wot.errors import NotFound
+from iris_wot.hive import views
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.requests import DEFAULT_CATALOG, PlainText
+from iris_wot.hive.users import User
+from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.pages import journey
+from iris_wot.server.pages.papers import Papers
+from iris_wot.server.pages.render import PAGE, render
+from iris_wot.warehouse.source import Source
+from iris_wot.wot.runtime.ledger.run import Run, State
+
+#: Turns on one page of a conversation.
+TURNS = 20
+EXAMPLES = 6
+
+Skip = Annotated[int, Query(ge=0, le=1_000_000)]
+
+router = APIRouter()
+
+
+@dataclass(frozen=True)
+class Turn:
+    run: Run
+    journey: journey.Journey
+    papers: Papers
+
+    @property
+    def followable(self) -> bool:
+        """A question that was turned down adds nothing, so the next one builds on the turn before it."""
+        return "catalog" in self.run.inputs and (self.run.state == State.NEEDS_INPUT or bool(self.run.report_sha256))
+
+
+@router.get("/")
+async def start(request: Request, user: Caller, hive: TheHive, catalog: PlainText = DEFAULT_CATALOG) -> Response:
+    source: Source = await hive.warehouse.source(catalog, user.scope)
+    examples = await asyncio.to_thread(_examples, source)
+    return await _page(
+        request, hive, user, source, turns=[], examples=examples, catalogs=await hive.warehouse.catalogs()
+    )
+
+
+@router.get("/chat/{conversation}")
+async def resume(request: Request, conversation: PlainText, user: Caller, hive: TheHive, skip: Skip = 0) -> Response:
+    wanted = views.Search(conversation=conversation, requester=user.name, skip=skip, limit=TURNS + 1)
+    if not (runs := await hive.ledger.read(views.search, user, wanted)):
+        raise NotFound("You have no such conversation.")
+    turns = [await hive.ledger.read(_turn, run) for run in reversed(runs[:TURNS])]
+    catalog = None if runs[0].web else runs[0].inputs.get("catalog")
+    source = await hive.warehouse.source(catalog, user.scope) if catalog else None
+    earlier = skip + TURNS if runs[TURNS:] else 0
+    return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
+
+
+@router.get("/conversations")
+async def conversations(
+    request: Request, user: Caller, hive: TheHive, q: PlainText = "", current: str = ""
+) -> Response:
+    found = await hive.ledger.read(views.conversations, user, q[:200], PAGE)
+    return render(request, "chat/conversations.html", conversations=found, q=q, current=current)
+
+
+@router.get("/runs/{run_id}/turn")
+async def turn(request: Request, run: VisibleRun, hive: TheHive) -> Response:
+    return render(request, "chat/turn.html", turn=await hive.ledger.read(_turn, run))
+
+
+@router.get("/runs/{run_id}/table")
+async def table(request: Request, run: VisibleRun, hive: TheHive) -> Response:
+    papers = Papers(await hive.ledger.read(views.bag, run, {"parsed_query", "data_result", "data_summary"}))
+    return render(request, "chat/table.html", table=await asyncio.to_thread(papers.table))
+
+
+@router.get("/runs/{run_id}/sql")
+async def sql(request: Request, run: VisibleRun, hive: TheHive) -> Response:
+    papers = Papers(await hive.ledger.read(views.bag, run, {"data_summary"}))
+    return render(request, "chat/sql.html", statements=papers.statements)
+
+
+async def _page(request: Request, hive: Hive, user: User, source: Source | None, **values: Any) -> Response:
+    found = await hive.ledger.read(views.conversations, user, "", PAGE)
+    common = {"conversations": found, "q": "", "current": "", "earlier": 0, "skip": 0}
+    return render(request, "chat/page.html", 200, source=source, **common | values)
+
+
+def _turn(connection: Connection, run: Run) -> Turn:
+    bag = views.bag(connection, run, {"parsed_query", "compliance_result"})
+    return Turn(run, journey.read(connection, run), Papers(bag))
+
+
+def _examples(source: Source) -> list[str]:
+    """The catalog's own, or else its metrics by their first dimension. With a scope, only those that it can answer."""
+    catalog = source.catalog
+    made = [
+        f"{metric.label.en} by {catalog.dimensions[dimension].label.en}"
+        for name, metric in catalog.metrics.items()
+        for dimension in catalog.cuts(name)[:1]
+    ]
+    questions = list(catalog.examples or made)
+    if source.scope:
+        from iris_wot.specialists.questions import Decline, read_question
+
+        questions = [text for text in questions[: 3 * EXAMPLES] if not isinstance(read_question(text, source), Decline)]
+    return questions[:EXAMPLES]

@@ -1,0 +1,84 @@
+"""What a run's events say: the path that it took through its design, and its history in sentences."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection
+
+from iris_wot.hive import views
+from iris_wot.server.pages.layout import Drawing, lay_out
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.runtime.ledger import reading
+from iris_wot.wot.runtime.ledger.run import Run
+
+#: Colours that the style sheet has for agents.
+COLOURS = 10
+_DECIDED = {"publish": "published it", "revise": "sent it back", "refuse": "refused it"}
+
+Event = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Step:
+    at: float
+    text: str
+    tone: str = ""
+    """`hop` for the routine, `human` for a decision, `trouble` for what an engineer should look at."""
+    quotes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Journey:
+    plan: Plan | None
+    drawing: Drawing | None
+    visits: Counter[str]
+    hops: Counter[tuple[str, str]]
+    unfinished: frozenset[str]
+    """Agents that are at work or, once the run has ended, were when it stopped."""
+    steps: tuple[Step, ...]
+
+    def colour(self, agent: str) -> str:
+        names = list(self.plan.agents) if self.plan else []
+        return f"c{names.index(agent) % COLOURS}" if agent in names else "cx"
+
+
+def read(connection: Connection, run: Run) -> Journey:
+    events = [event for event in reading.events(connection, run.id) if event["number"] <= run.event_count]
+    plan = views.plan_of(connection, run) if run.plan else None
+    return Journey(
+        plan,
+        lay_out(plan) if plan else None,
+        Counter(event["agent"] for event in events if event["type"] == "started"),
+        Counter((event["from"], event["to"]) for event in events if event["type"] == "hop"),
+        frozenset(visit.agent for visit in run.flow.open.values()) if run.flow else frozenset(),
+        (Step(run.created, f"{run.requester} asked", "human"), *_steps(events)),
+    )
+
+
+def _steps(events: Sequence[Event]) -> list[Step]:
+    return [Step(event["at"], *told) for event in events if (told := _tell(event))]
+
+
+def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
+    match event["type"]:
+        case "designed":
+            return f"Design {'from the cache' if event['cached'] else 'by ' + event['author']}", "hop", ()
+        case "hop" if not event.get("part"):
+            return f"{event['from']} → {event['to']} ({event['pattern']})", "hop", ()
+        case "verdict":
+            return f"{event['agent']} {'passed' if event['passed'] else 'did not pass'} lap {event['lap']}", "", ()
+        case "state" if event["state"] not in ("queued", "running", "published", "refused"):
+            said = (event["message"],) if event["message"] else ()
+            return event["state"].replace("_", " ").capitalize(), "", said
+        case "decision":
+            quotes = [event.get("note"), event.get("text") and f"New text: {event['text']}"]
+            place = f" ({event['place']})" if event.get("place") else ""
+            return f"{event['by']} {_DECIDED[event['decision']]}{place}", "human", tuple(filter(None, quotes))
+        case "redelivered":
+            return f"The hop to {event['agent']} was delivered again", "trouble", ()
+        case _ if event["type"] != "state" and event.get("message"):
+            who = f"{event['agent']}: " if "agent" in event else ""
+            return who + event["type"].replace("_", " "), "trouble", (event["message"],)
+    return None

@@ -1,0 +1,79 @@
+"""A run's bag as the pages show it. Any web may use these field names, so no key or shape is taken for granted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from iris_wot.reports.content import Finding
+from iris_wot.warehouse.result import DataResult, DataSummary, Statement
+from iris_wot.wot.design.member import dig
+
+if TYPE_CHECKING:
+    from iris_wot.reports.names import Names
+
+M = TypeVar("M", bound=BaseModel)
+
+#: A page shows this many rows. The report has them all.
+MAX_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Grid:
+    head: tuple[str, ...]
+    keys: int
+    """How many of the columns name a row. The others are numbers."""
+    rows: tuple[tuple[str, ...], ...]
+    count: int
+    total: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Papers:
+    bag: Mapping[str, Any]
+
+    def text(self, path: str) -> str:
+        return found if isinstance(found := dig(self.bag, path), str) else ""
+
+    def items(self, path: str) -> list[Any]:
+        return found if isinstance(found := dig(self.bag, path), list) else []
+
+    def records(self, model: type[M], path: str) -> list[M]:
+        return [record for item in self.items(path) if (record := fitted(model, item))]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.records(Finding, "compliance_result.findings")
+
+    @property
+    def statements(self) -> list[Statement]:
+        return self.records(Statement, "data_summary.statements")
+
+    def names(self) -> "Names | None":
+        """For a bag that holds one result of the warehouse."""
+        from iris_wot.reports.cells import Cells
+        from iris_wot.reports.names import Names
+
+        summary = fitted(DataSummary, self.bag.get("data_summary"))
+        return summary and Names(Cells(summary), "fr" if self.text("parsed_query.language") == "fr" else "en")
+
+    def table(self) -> Grid | None:
+        from iris_wot.reports.exhibits import data_table
+
+        if not (result := fitted(DataResult, self.bag.get("data_result"))):
+            return None
+        first = result.model_copy(update={"rows": result.rows[:MAX_ROWS]})
+        if names := self.names():
+            table = data_table(first, names)
+            return Grid(table.head, table.keys, tuple(row.texts for row in table.rows), len(result.rows), table.total)
+        cells = ([row.get(name) for name in result.columns] for row in first.rows)
+        rows = tuple(tuple("not available" if cell is None else str(cell) for cell in row) for row in cells)
+        return Grid(result.columns, len(result.columns), rows, len(result.rows))
+
+
+def fitted(model: type[M], value: Any) -> M | None:
+    try:
+        return model.model_validate(value)
+    except ValidationError:
+        return None

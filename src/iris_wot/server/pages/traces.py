@@ -1,0 +1,151 @@
+"""The engineers' pages: the runs, one run's waterfall and design, and the overview."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import BeforeValidator, Field
+
+from iris_wot.errors import NotFound
+from iris_wot.hive import views
+from iris_wot.hive.requests import PlainText
+from iris_wot.hive.users import Role
+from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.pages import journey
+from iris_wot.server.pages.chat import Skip
+from iris_wot.server.pages.render import PAGE, render
+from iris_wot.tracing import search
+from iris_wot.tracing.overview import MAX_TRACES
+from iris_wot.tracing.spans import PAYLOADS, SpanRow
+from iris_wot.tracing.tree import Node, as_tree
+from iris_wot.wot.runtime.ledger.run import State
+
+WINDOWS = {"hour": 3_600, "day": 86_400, "week": 7 * 86_400, "month": 30 * 86_400}
+MAX_HITS = 100
+
+Window = Literal["hour", "day", "week", "month"]
+#: A form sends its empty fields too.
+Blank = BeforeValidator(lambda value: value or None)
+
+
+async def _engineer(user: Caller) -> None:
+    user.require(Role.ENGINEER, "read traces")
+
+
+router = APIRouter(prefix="/traces", dependencies=[Depends(_engineer)])
+
+
+@dataclass(frozen=True)
+class Bar:
+    node: Node
+    lap: int
+    """Set on the first visit of each lap, in a run that has several."""
+    marks: tuple[tuple[str, str], ...]
+    """Each with its tone."""
+    parent: bool
+
+
+@router.get("")
+async def runs(
+    request: Request,
+    user: Caller,
+    hive: TheHive,
+    state: Annotated[State | None, Blank] = None,
+    within: Annotated[Window | None, Blank] = None,
+    min_cost: Annotated[Annotated[float, Field(ge=0, allow_inf_nan=False)] | None, Blank] = None,
+    requester: PlainText = "",
+    q: PlainText = "",
+    skip: Skip = 0,
+) -> Response:
+    wanted = views.Search(
+        states=(state,) if state else (),
+        requester=requester.strip() or None,
+        text=q[:200],
+        since=time.time() - WINDOWS[within] if within else None,
+        min_cost=min_cost or None,
+        skip=skip,
+        limit=PAGE + 1,
+    )
+    found = await hive.ledger.read(views.search, user, wanted)
+    given = request.query_params
+    return render(request, "traces/runs.html", runs=found, skip=skip, given=given, states=list(State), windows=WINDOWS)
+
+
+@router.get("/overview")
+async def overview(request: Request, user: Caller, hive: TheHive, within: Window = "week") -> Response:
+    found = await hive.tracer.standings(user, time.time() - WINDOWS[within])
+    costs = [each.cost for each in found if each.cost is not None]
+    cost = sum(costs, Decimal()) if costs else None
+    return render(
+        request, "traces/overview.html", standings=found, cost=cost, within=within, windows=WINDOWS, newest=MAX_TRACES
+    )
+
+
+@router.get("/{run_id}")
+async def waterfall(request: Request, run: VisibleRun, hive: TheHive) -> Response:
+    spans, path = await asyncio.gather(hive.tracer.spans(run, payloads=False), hive.ledger.read(journey.read, run))
+    length = max(row["start_ns"] + row["duration_ns"] for row in spans) - min(row["start_ns"] for row in spans)
+    return await asyncio.to_thread(
+        render, request, "traces/trace.html", run=run, journey=path, bars=bars(spans), seconds=length / 1e9
+    )
+
+
+@router.get("/{run_id}/spans/{span_id}")
+async def span(request: Request, run: VisibleRun, hive: TheHive, span_id: PlainText) -> Response:
+    if not (found := await hive.tracer.spans(run, span_id=span_id)):
+        raise NotFound("This run has no such span.")
+    attributes = found[0]["attributes"]
+    payloads = {key: attributes.pop(key) for key in PAYLOADS if key in attributes}
+    cut = [key for key, text in payloads.items() if text.endswith(search.CUT)]
+    return render(request, "traces/span.html", span=found[0], payloads=payloads, cut=cut)
+
+
+@router.get("/{run_id}/search")
+async def find(
+    request: Request, run: VisibleRun, hive: TheHive, q: Annotated[PlainText, Query(max_length=500, pattern=r"\S")]
+) -> Response:
+    value = q.strip()
+    spans, holding = await asyncio.gather(
+        hive.tracer.spans(run, payloads=False), hive.tracer.spans(run, holding=[*search.spellings(value), search.CUT])
+    )
+    hits = await asyncio.to_thread(search.hits, holding, value)
+    return render(
+        request,
+        "traces/search.html",
+        value=value,
+        hits=hits,
+        shown=MAX_HITS,
+        calls=sum(row["attributes"].get("gen_ai.operation.name") == "chat" for row in spans),
+        told=len({hit.span_id for hit in hits if hit.model_input}),
+        cut=search.cut_inputs(holding),
+    )
+
+
+def bars(spans: Sequence[SpanRow]) -> list[Bar]:
+    nodes = as_tree(spans)
+    laps = {row["attributes"].get("iris.lap") for row in spans} - {None}
+    parents = {row["parent_span_id"] for row in spans}
+    found, latest = [], 0 if len(laps) > 1 else 1
+    for node in nodes:
+        lap = int(node.row["attributes"].get("iris.lap", 0))
+        found.append(Bar(node, lap if lap > latest else 0, _marks(node), node.row["span_id"] in parents))
+        latest = max(lap, latest)
+    return found
+
+
+def _marks(node: Node) -> tuple[tuple[str, str], ...]:
+    given = node.row["attributes"]
+    marks = (
+        ("iris.denied" in given, "denied", "bad"),
+        (node.row["status"] == "Error" and "iris.denied" not in given, "error", "bad"),
+        ("iris.retries" in given, "retried", "warn"),
+        (given.get("iris.fence", "1") != "1", "redelivered", "warn"),
+        (node.row["name"] == "stand_in", "rules stood in", "warn"),
+        (given.get("iris.hop.pattern") == "evaluate_optimize", "sent back", "warn"),
+        ("iris.outcome" in given, given.get("iris.outcome", "").replace("_", " "), "warn"),
+    )
+    return tuple((text, tone) for holds, text, tone in marks if holds)

@@ -1,0 +1,134 @@
+// The chat. An event only says that a turn has changed; the server draws it again from the ledger.
+import { fill, fragment, post } from "./net.js";
+import { on, shortcuts } from "./page.js";
+
+const RETRY_MS = 2000;
+const form = document.getElementById("ask");
+const box = form?.elements.question;
+const thread = document.getElementById("thread");
+const list = document.getElementById("conversations");
+const turns = (selector = "") => [...thread.querySelectorAll(`.turn${selector}`)];
+let sending = false;
+let attempt = {};
+
+function complain(text) {
+  const problem = document.getElementById("problem");
+  if (problem) Object.assign(problem, { textContent: text, hidden: !text });
+}
+
+function settle() {
+  if (form) form.elements.send.disabled = sending || turns("[data-active]").length > 0;
+}
+
+function listConversations() {
+  const query = new URLSearchParams({ q: document.getElementById("find").value, current: list.dataset.current });
+  return fill(list, `/conversations?${query}`);
+}
+
+/** Start a run and show its turn. After a lost answer the same request has the same key, and so makes one run. */
+async function start(body) {
+  if (attempt.body !== JSON.stringify(body)) {
+    attempt = { body: JSON.stringify(body), key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  }
+  const run = await (await post("/api/runs", body, { "Idempotency-Key": attempt.key })).json();
+  if (!list.dataset.current) {
+    list.dataset.current = run.id;
+    history.replaceState(null, "", `/chat/${run.id}`);
+  }
+  thread.append(await fragment(`/runs/${run.id}/turn`));
+  attempt = {};
+  for (const id of ["welcome", "catalog"]) document.getElementById(id)?.remove();
+  box.placeholder = "Ask a follow-up, or a new question";
+  turns().at(-1).scrollIntoView();
+  follow(turns().at(-1));
+  listConversations();
+}
+
+async function ask(question) {
+  if (!form || form.elements.send.disabled || !question.trim()) return;
+  const follows = (turns("[data-followable]").at(-1) ?? turns().at(-1))?.dataset.run;
+  sending = true;
+  settle();
+  complain("");
+  try {
+    await start({ question, catalog: form.dataset.catalog, follows });
+    if (box.value === question) box.value = "";
+  } catch (error) {
+    complain(error.message);
+  }
+  sending = false;
+  settle();
+  box.focus();
+}
+
+function follow(turn) {
+  if (!("active" in turn.dataset)) return;
+  const { run } = turn.dataset;
+  const events = new EventSource(`/api/runs/${run}/events`);
+  let drawing = false;
+  let stale = false;
+
+  async function redraw() {
+    stale = true;
+    if (drawing) return;
+    drawing = true;
+    try {
+      while (stale && "active" in turn.dataset) {
+        stale = false;
+        const fresh = (await fragment(`/runs/${run}/turn`)).firstElementChild;
+        complain("");
+        if (fresh.dataset.events === turn.dataset.events) continue;
+        const focused = turn.contains(document.activeElement);
+        turn.replaceWith(fresh);
+        turn = fresh;
+        if (focused) (turn.querySelector("[data-cancel]") ?? box)?.focus();
+      }
+      if (!("active" in turn.dataset)) {
+        events.close();
+        turn.scrollIntoView();
+        settle();
+      } else if (events.readyState === EventSource.CLOSED) {
+        setTimeout(() => follow(turn), RETRY_MS); // The browser does not reconnect after an HTTP error.
+      }
+    } catch (error) {
+      events.close();
+      complain(error.status ? error.message : "The connection is lost. Your question goes on, and will show here.");
+      if (![401, 404].includes(error.status)) setTimeout(() => follow(turn), RETRY_MS);
+    }
+    // Once the stream is closed, whatever follows this turn next is another call.
+    drawing = events.readyState === EventSource.CLOSED;
+  }
+
+  events.onmessage = events.onerror = redraw;
+}
+
+on("submit", "#ask", (_, event) => {
+  event.preventDefault();
+  return ask(box.value);
+});
+on("keydown", "#ask textarea", (_, event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  return ask(box.value);
+});
+on("click", "[data-ask]", (button) => ask(button.dataset.ask || button.textContent));
+on("click", "[data-cancel]", (button) => post(`/api/runs/${button.closest(".turn").dataset.run}/cancel`));
+on("click", "[data-insert]", (button) => {
+  button.closest("dialog").close();
+  box.value = `${box.value} ${button.dataset.insert} `.trimStart();
+  box.focus();
+});
+on("click", "#show-side", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
+on("change", "#catalog", ({ value }) => location.assign(`/?${new URLSearchParams({ catalog: value })}`));
+on("input", "#find", listConversations);
+on("input", "#sift", ({ value }) => {
+  const words = value.toLowerCase().split(/\s+/);
+  const metrics = [...document.querySelectorAll(".metric")];
+  for (const metric of metrics) metric.hidden = !words.every((word) => metric.textContent.toLowerCase().includes(word));
+  document.getElementById("no-metric").hidden = metrics.some((metric) => !metric.hidden);
+});
+shortcuts({ "/": () => box?.focus() });
+
+turns().forEach(follow);
+turns().at(-1)?.scrollIntoView();
+settle();
