@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from tests.support.model import MODEL, ScriptedModel
 from tests.support.server import Server
+from tests.support.services import postgres
 from tests.support.shared import ROOT, shared
 
 # No test may find a real key or endpoint, and a loopback server gets a dummy key.
@@ -41,3 +42,9 @@ def model_server(tmp_path_factory, scripted):
     """A second server, whose mind is the scripted model."""
     with Server(tmp_path_factory.mktemp("home"), f"--model={MODEL}", f"--model-url={scripted.url}", slots=3) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def new_database():
+    with postgres() as make:
+        yield make

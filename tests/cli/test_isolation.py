@@ -1,21 +1,15 @@
 import ipaddress
-import os
 import re
 import shutil
 import subprocess
 
-import pytest
-
 from tests.support.server import IRIS
-
-
-def need(*programs):
-    if missing := [program for program in programs if not shutil.which(program)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+from tests.support.services import lacking
 
 
 def test_a_default_run_connects_to_nothing_but_loopback_and_leaves_no_process(tmp_path):
-    need("strace", "unshare", "ip")
+    if not all(map(shutil.which, ("strace", "unshare", "ip"))):
+        lacking("strace, unshare and ip")
     # Where the system allows it, in a namespace with no way out, so that a failure here leaks nothing.
     apart = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "--"]
     apart = apart if subprocess.run([*apart, "true"], capture_output=True).returncode == 0 else []

@@ -101,13 +101,15 @@ def test_a_web_of_ones_own_has_a_bundle_too(server, judge):
 def test_recheck_shows_restatements_and_not_later_days(server, tmp_path):
     def load(*rows):
         (tmp_path / "loans.csv").write_text("\n".join(["id,day,branch,amount", *rows]))
-        assert server.owner.post("/api/catalogs", json={"catalog": str(path), "directory": str(tmp_path)}).is_success
+        loaded = server.owner.post("/api/catalogs", json={"catalog": str(path), "directory": str(tmp_path)})
+        assert loaded.is_success, loaded.text
 
     def recheck():
         return server.owner.post(f"/api/runs/{run['id']}/recheck").json()
 
     catalog = small_catalog("restated")
     catalog["metrics"] = {"balance": {**catalog["metrics"]["balance"], "label": "balance"}}
+    del catalog["facts"]["lending"]
     (path := tmp_path / "catalog.yaml").write_text(yaml.safe_dump(catalog))
     rows = ["1,2024-01-31,Lyon,10", "2,2024-01-31,Nice,5", "3,2024-02-29,Lyon,12", "4,2024-02-29,Nice,7"]
     load(*rows)

@@ -146,3 +146,16 @@ def test_a_restart_repeats_no_design_committed_call_or_query(play, model_server,
     assert len(api.spans(run, "execute_tool fetch_warehouse")) == 1
     api.ask(QUESTION)
     assert scripted.asked("architect") == []
+
+
+def test_check_asks_the_model_only_about_what_the_grammar_cannot_read(play, scripted):
+    run = (api := play()).ask(QUESTION)
+
+    def verdict(text):
+        return api.post(f"/api/runs/{run['id']}/check", json={"text": text}).json()["verdict"]
+
+    play(checker=[calls(submit_claims={"sentences": []}), fails(400)])
+    assert (verdict("Lyon holds €735.0m."), scripted.requests) == ("contradicted", [])
+    assert [verdict("Lyon frobnicates a quux of €735.0m.") for _ in range(2)] == ["unverifiable"] * 2
+    assert (len(scripted.asked("checker")), len(api.spans(run, "check"))) == (2, 2)
+    assert api.of(run).json()["usage"]["calls"] == run["usage"]["calls"] + 1

@@ -59,6 +59,7 @@ def work(member, *, plan=None, will="", bag=None, previous=None, inputs=None, no
     """`member` is a shipped member's name or, with `plan`, an agent's."""
     if plan is None:
         loaded = load_member(ASSETS / "members" / f"{member}.yaml", ASSETS)
+        member = loaded.name
         design = Design(name="alone", agents=(Agent(name=member),), goal=tuple(loaded.produces))
         plan = Plan.of(design, {member: loaded})
     entries = [

@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 class Hive:
     def __init__(self, home: Home, config: Config, ledger: Ledger, runtime: Runtime) -> None:
         self.home, self.config, self.ledger, self.runtime = home, config, ledger, runtime
-        self.webs = Webs()
+        self.webs = Webs(generated_charts=config.charts == "generated")
         self.designs = Designs(ledger, config, runtime.services.get("model"))
         self.tracer = Tracer(ledger, runtime.services["traces"])
         self.warehouse = runtime.services["warehouse"]

@@ -10,6 +10,7 @@ from iris_wot.errors import Conflict
 from iris_wot.hive import copies, laps, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
+from iris_wot.hive.translator import Translator
 from iris_wot.server.access import TheHive, VisibleRun
 from iris_wot.specialists.jobs import evidence_of
 from iris_wot.wot.runtime.ledger.run import Run
@@ -24,6 +25,8 @@ class Prose(Body):
 @router.post("/{run_id}/check")
 async def check(run: VisibleRun, body: Prose, hive: TheHive) -> Any:
     evidence = await _evidence(hive, run)
+    if hasattr(evidence, "check_with") and (translator := Translator.of(hive, run)):
+        return await evidence.check_with(body.text, translator)
     return await asyncio.to_thread(evidence.check, body.text)
 
 

@@ -33,14 +33,14 @@ class Choice(Record):
 
 @by_job
 async def rules(desk: Desk) -> None:
-    """The author's choice stands wherever it fits."""
     papers = await _papers(desk)
+    kinds = await asyncio.to_thread(lambda: [settle(section, papers.cells) for section in papers.content.sections])
+    await desk.call("render_report", charts=kinds)
 
-    def settle(section: Section) -> ChartType:
-        unfit = objection(section.chart_type, section, papers.cells)
-        return best_chart(section, papers.cells) if unfit else section.chart_type
 
-    await desk.call("render_report", charts=await asyncio.to_thread(lambda: list(map(settle, papers.content.sections))))
+def settle(section: Section, cells: Cells) -> ChartType:
+    """The author's choice stands wherever it fits."""
+    return best_chart(section, cells) if objection(section.chart_type, section, cells) else section.chart_type
 
 
 @by_job

@@ -7,6 +7,7 @@ from typing import Any
 from iris_wot.documents import Record, parse
 from iris_wot.errors import Invalid
 from iris_wot.reports.claims import TextCheck, check_text, recompute
+from iris_wot.reports.claims.model import Ask, check_text_with_model
 from iris_wot.reports.compliance import Papers, data, integrity
 from iris_wot.reports.content import Figure, ReportContent
 from iris_wot.warehouse.fetching import fetch
@@ -52,6 +53,9 @@ class Evidence:
 
     def check(self, text: str) -> TextCheck:
         return check_text(text, self.query, self.summary, self.content.figures)
+
+    async def check_with(self, text: str, ask: Ask) -> TextCheck:
+        return await check_text_with_model(text, self.query, self.summary, ask, self.content.figures)
 
     def faults(self) -> list[str]:
         """Arithmetic alone, so that a bundle verifies whatever later versions make of its wording."""

@@ -68,7 +68,8 @@ def test_suspects_run_one_at_a_time_apart_from_the_rest():
     placement = Bench().placement
     placement.place(ONE, "a", 1)
     placement.lose(placement.place(TWO, "a", 1))
-    assert len(due := placement.overdue()) == 1
+    due = placement.overdue()
+    assert len(due) == 1
     placement.release(due)
     alone = placement.place(("run", 9, 3), "a", 2)
     assert placement.overdue() == {}

@@ -4,6 +4,7 @@ import os
 import random
 import signal
 from collections import Counter
+from functools import partial
 
 import pytest
 from sqlalchemy import text
@@ -135,7 +136,7 @@ def test_random_kills_under_load_lose_and_double_nothing(server, baton):
     chance, runs = random.Random(1), []
     for _ in range(3):
         runs += [baton.start(long="dawdle", join="dawdle") for _ in range(10)]
-        eventually(lambda: baton.pids(runs[-1], "long"))
+        eventually(partial(baton.pids, runs[-1], "long"))
         chance.choice(server.actors("Host") + server.actors("_Service")).kill()
     for run in runs:
         assert_done_once(server, run)

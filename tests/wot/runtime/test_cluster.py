@@ -1,0 +1,47 @@
+"""More than one machine: an existing Ray cluster of two nodes, PostgreSQL, and ClickHouse by URL."""
+
+import pytest
+
+from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually
+from tests.support.services import clickhouse, two_nodes
+from tests.support.shared import ROOT, shared
+
+
+@pytest.fixture(scope="module")
+def joined(tmp_path_factory, new_database):
+    with two_nodes() as (address, environment, raylet), clickhouse(tmp_path_factory.mktemp("clickhouse")) as url:
+        where = {"ray_address": address, "ledger_url": new_database(), "clickhouse_url": url}
+        with Server(
+            tmp_path_factory.mktemp("joined"), env=environment, runtime={"lease_seconds": 5}, **where
+        ) as server:
+            yield server, raylet
+
+
+def test_the_main_job_keeps_nothing_in_the_home(joined):
+    server, _ = joined
+    assert server.cli("load", ROOT / "examples/berka/catalog.yaml", "--from", shared("data/berka")).returncode == 0
+    run = server.user("analyst").ask("Loan count by region in 1997", catalog="berka")
+    assert sum(row["loan_count"] for row in run["bag"]["data_result"]["rows"]) == 196, run["message"]
+    assert server.user("reviewer").decide(run, "publish").json()["state"] == "published"
+    assert server.owner.of(run, "bundle").content.startswith(b"PK")
+    with server.engine().connect() as connection:
+        eventually(lambda: not connection.exec_driver_sql("SELECT count(*) FROM outbox").scalar())
+    assert_whole_trace(spans := server.owner.spans(run))
+    assert "hop fetch -> generate" in {span["name"] for span in spans}
+    assert not {"ledger.sqlite", "clickhouse"} & {path.name for path in server.home.iterdir()}
+
+
+def test_a_node_is_lost_in_the_middle_of_runs(joined, tmp_path):
+    server, raylet = joined
+    inputs = {"folder": str(tmp_path), "short": "wait", "longer": "wait"}
+    runs = [server.owner.start("Go", web=str(DIAMOND), inputs=inputs) for _ in range(5)]
+    eventually(lambda: len([*tmp_path.glob("*.short"), *tmp_path.glob("*.longer")]) == 10)
+    node = [raylet, *raylet.children(recursive=True)]
+    workers = {int(pid) for log in tmp_path.iterdir() for pid in log.read_text().split()}
+    assert workers & {process.pid for process in node} and workers - {process.pid for process in node}
+    for process in node:
+        process.kill()
+    (tmp_path / "go").touch()
+    for run in map(server.owner.wait, runs):
+        assert (run["state"], len(run["hops"])) == ("parked", 5), run["message"]
+        assert_whole_trace(server.owner.spans(run))

@@ -1,0 +1,125 @@
+"""The ledger and its clerk, on both databases."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from iris_wot.errors import NotFound, Unavailable
+from iris_wot.wot.agent.bag import Entry
+from iris_wot.wot.agent.usage import Usage
+from iris_wot.wot.design.flow import moves
+from iris_wot.wot.runtime.clerk import Clerk
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.database import connect
+from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.writer import Writer
+from iris_wot.wot.runtime.packet import Opening, Result
+from iris_wot.wot.runtime.settings import RuntimeSettings
+from tests.support.plans import plan
+
+PLAN = plan("a parallel b, a parallel c, b > d, c > d")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request, tmp_path):
+    return f"sqlite:///{tmp_path}/ledger" if request.param == "sqlite" else request.getfixturevalue("new_database")()
+
+
+class Play:
+    def __init__(self, url):
+        self.url, self.engine = url, connect(url)
+        self.run = Run(requester="someone", will="Robert'); DROP TABLE runs; --")
+        self.restart()
+
+    def restart(self):
+        self.clerk = Clerk(self.url, RuntimeSettings())
+
+    async def begin(self):
+        def open_run(book):
+            book.open(self.run)
+            book.append(tables.plans, digest=PLAN.digest, body=PLAN.model_dump_json())
+
+        await Writer(self.engine).write(None, open_run)
+        return (await self.clerk.begin(self.run.id, Opening(PLAN.digest, "derived", False, Usage(), "[]"))).deliveries
+
+    async def finish(self, delivery, resent=False, move=None):
+        visit = delivery.visit
+        entry = Entry(visit.id, visit.agent, visit.lap, None, {}, "rules")
+        fields = json.dumps({f"{visit.agent}_out": {"fence": delivery.fence, "text": "\x00é"}})
+        move = move or moves(PLAN, visit)[0]
+        result = Result(delivery.key, "[]", usage=Usage(calls=1), entry=entry, fields=fields, move=move)
+        return await self.clerk.commit(PLAN.digest, result, resent)
+
+    def read(self, query, *arguments, **options):
+        with self.engine.connect() as connection:
+            return query(connection, *arguments, **options)
+
+    @property
+    def now(self):
+        return self.read(reading.find_run, tables.runs.c.id == self.run.id)
+
+
+def test_the_migrations_make_the_tables_that_the_code_expects(url):
+    with connect(url).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_a_ledger_from_a_later_release_is_refused_untouched(url):
+    with connect(url).begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(Unavailable, match="Upgrade IRIS"):
+        connect(url)
+
+
+def test_a_join_survives_a_restart_and_a_resent_commit_counts_once(url):
+    async def scene(play):
+        [a] = await play.begin()
+        b, c = await play.finish(a)
+        assert await play.finish(b) == ()
+        play.restart()
+        assert await play.finish(b, resent=True) == ()
+        [d], again = await asyncio.gather(play.finish(c), play.finish(c, resent=True))
+        assert (again, sorted(d.visit.past.values())) == ((), ["a", "b", "c"])
+        await play.finish(d)
+
+    asyncio.run(scene(play := Play(url)))
+    assert (play.now.state, play.now.usage.calls, play.now.will) == (State.PARKED, 4, play.run.will)
+    assert len(play.read(reading.events, play.run.id, kinds=["hop"])) == 4
+
+
+def test_a_late_result_is_fenced_off_but_its_cost_is_kept(url):
+    async def scene(play):
+        [first] = await play.begin()
+        await play.clerk.lose(first.host)
+        [[second]] = [summons.deliveries for summons in await play.clerk.overdue()]
+        assert (await play.finish(first), len(await play.finish(second))) == ((), 2)
+
+    asyncio.run(scene(play := Play(url)))
+    assert [entry.fields["a_out"]["fence"] for entry in play.read(reading.entries, play.run.id)] == [2]
+    assert (play.now.usage.calls, len(play.read(reading.events, play.run.id, kinds=["fenced"]))) == (2, 1)
+
+
+def test_a_move_outside_the_design_is_not_committed(url):
+    async def scene(play):
+        [a] = await play.begin()
+        await play.finish(a, move=replace(moves(PLAN, a.visit)[0], targets=("d",)))
+
+    asyncio.run(scene(play := Play(url)))
+    assert (play.now.state, play.read(reading.entries, play.run.id)) == (State.FAILED, [])
+
+
+def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):
+    async def scene(play):
+        await play.begin()
+        writers, run = [Writer(connect(url)) for _ in range(3)], play.run.id
+        notes = [w.write(run, lambda book: book.tell(book.run(run), "note")) for w in writers for _ in range(20)]
+        faulty = writers[0].write("absent", lambda book: book.run("absent"))
+        return await asyncio.gather(*notes[:5], faulty, *notes[5:], return_exceptions=True)
+
+    results = asyncio.run(scene(play := Play(url)))
+    assert [type(result) for result in results if result] == [NotFound]
+    assert len(play.read(reading.events, play.run.id, kinds=["note"])) == 60
