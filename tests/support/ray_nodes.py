@@ -12,9 +12,7 @@ def main():
     quieten()
     node = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 2**27, "node_ip_address": "127.0.0.1"}
     logging.disable(logging.WARNING)
-    cluster = Cluster(
-        initialize_head=True, head_node_args={**node, "include_dashboard": False, "temp_dir": sys.argv[1]}
-    )
+    cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
     second = cluster.add_node(**node)
     print(cluster.address, second.all_processes["raylet"][0].process.pid, flush=True)
     sys.stdin.read()

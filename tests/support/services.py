@@ -29,7 +29,7 @@ def running(command, **options):
     try:
         yield process
     finally:
-        for each in [*process.children(recursive=True), process]:
+        for each in [*process.children(recursive=True), process] if process.poll() is None else ():
             with contextlib.suppress(psutil.NoSuchProcess):
                 each.kill()
         process.wait()
@@ -87,7 +87,7 @@ def two_nodes():
     with tempfile.TemporaryDirectory(dir="/tmp", prefix="ray") as folder:
         Path(folder, "ray_bootstrap_config.yaml").write_text("{}")
         environment = cluster._ALWAYS | cluster._ON_ONE_MACHINE | {"RAY_AUTH_TOKEN": secrets.token_hex(32)}
-        private = {**os.environ, **environment, "HOME": folder}
-        with running([sys.executable, "-P", HERE / "ray_nodes.py", folder], env=private) as nodes:
+        private = {**os.environ, **environment, "HOME": folder, "RAY_TMPDIR": folder}
+        with running([sys.executable, "-P", HERE / "ray_nodes.py"], env=private) as nodes:
             address, raylet = nodes.stdout.readline().split()
             yield address, environment, psutil.Process(int(raylet))

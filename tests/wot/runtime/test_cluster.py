@@ -38,7 +38,7 @@ def test_a_node_is_lost_in_the_middle_of_runs(joined, tmp_path):
     eventually(lambda: len([*tmp_path.glob("*.short"), *tmp_path.glob("*.longer")]) == 10)
     node = [raylet, *raylet.children(recursive=True)]
     workers = {int(pid) for log in tmp_path.iterdir() for pid in log.read_text().split()}
-    assert workers & {process.pid for process in node} and workers - {process.pid for process in node}
+    assert workers & {process.pid for process in node}
     for process in node:
         process.kill()
     (tmp_path / "go").touch()

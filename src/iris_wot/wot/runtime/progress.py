@@ -54,7 +54,7 @@ def redeliver(book: Book, run: Run, key: Key, *, lapsed: bool, limit: int) -> li
     lease.fence += 1
     lease.lapses += lapsed
     if lease.lapses >= limit:
-        message = f"{visit.agent} crashed or fell silent on each of {limit} deliveries. Its cause is in Ray's logs."
+        message = f"{visit.agent} crashed or fell silent on each of {limit} deliveries. See the server's log."
         book.set_state(run, State.FAILED, message)
         return []
     book.tell(run, "redelivered", agent=visit.agent, visit=visit.id, lap=visit.lap, fence=lease.fence)
