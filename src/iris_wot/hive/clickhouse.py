@@ -1,18 +1,23 @@
 """The services of the one process that owns ClickHouse: the warehouse, and the traces."""
 
 import json
+import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 import clickhouse_connect
 from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.exceptions import ClickHouseError
 
 from iris_wot.errors import Unavailable
 from iris_wot.tracing import overview, table
 from iris_wot.tracing.spans import SpanRow
 from iris_wot.warehouse.store import Store
+
+_log = logging.getLogger(__name__)
 
 
 class Traces:
@@ -31,10 +36,12 @@ class Traces:
             self._unsure = False
 
     def read(self, trace_id: str, *, payloads: bool, span_id: str = "", holding: Sequence[str] = ()) -> list[SpanRow]:
-        return table.read(self._client, trace_id, payloads=payloads, span_id=span_id, holding=holding)
+        with _reading():
+            return table.read(self._client, trace_id, payloads=payloads, span_id=span_id, holding=holding)
 
     def standings(self, since: float, traces: Sequence[str] | None) -> list[overview.Standing]:
-        return overview.standings(self._client, since, traces)
+        with _reading():
+            return overview.standings(self._client, since, traces)
 
     @property
     def _client(self) -> Client:
@@ -42,6 +49,16 @@ class Traces:
             self._local.client = self._connect()
         client: Client = self._local.client
         return client
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except ClickHouseError as error:
+        # Its words can name the server, and are for the operator.
+        _log.warning("ClickHouse did not give the traces: %s", error)
+        raise Unavailable("ClickHouse did not give the traces. Try again; the server's log has the cause.") from None
 
 
 def services(directory: str, url: str | None) -> dict[str, Any]:

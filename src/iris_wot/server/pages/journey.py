@@ -74,6 +74,7 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
             return event["state"].replace("_", " ").capitalize(), "", said
         case "decision":
             quotes = [event.get("note"), event.get("text") and f"New text: {event['text']}"]
+            quotes += [f"Waived {waiver['rule']}: {waiver['reason']}" for waiver in event.get("waivers", ())]
             place = f" ({event['place']})" if event.get("place") else ""
             return f"{event['by']} {_DECIDED[event['decision']]}{place}", "human", tuple(filter(None, quotes))
         case "redelivered":

@@ -47,6 +47,10 @@ class Papers:
         return self.records(Finding, "compliance_result.findings")
 
     @property
+    def figures(self) -> list[dict[str, Any]]:
+        return [item for item in self.items("report_content.figures") if isinstance(item, dict) and "id" in item]
+
+    @property
     def statements(self) -> list[Statement]:
         return self.records(Statement, "data_summary.statements")
 

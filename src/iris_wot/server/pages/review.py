@@ -1,25 +1,130 @@
 """The committee's pages: the queue, a report beside its evidence, and the library."""
 
-from fastapi import APIRouter, Response
+import asyncio
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
 
-from iris_wot.errors import Conflict
-from iris_wot.hive import views
-from iris_wot.server.access import TheHive, VisibleRun
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import Connection
+
+from iris_wot.errors import Conflict, Unavailable
+from iris_wot.hive import laps, views
+from iris_wot.hive.requests import PlainText
+from iris_wot.hive.users import Role, User
+from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.pages import journey
+from iris_wot.server.pages.chat import Skip
+from iris_wot.server.pages.papers import Papers
+from iris_wot.server.pages.render import PAGE, render
+from iris_wot.wot.runtime.ledger import reading
+from iris_wot.wot.runtime.ledger.run import Run, State
 
 #: The frame runs no script at all. It keeps its origin only so that the page around it can listen for clicks.
 FRAME_POLICY = (
     "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
 )
+WAITING = (State.PARKED, State.HELD)
+
+_EVIDENCE = {"parsed_query", "data_summary", "report_content", "compliance_result"}
+#: The rest of a figure's evidence is in the ledger, and does not wait longer than this for ClickHouse.
+_SPAN_SECONDS = 3
 
 router = APIRouter()
+
+
+@dataclass(frozen=True)
+class Listed:
+    run: Run
+    papers: Papers
+    decisions: list[dict[str, Any]]
+
+    @property
+    def title(self) -> str:
+        return (not self.run.web and self.papers.text("report_content.title")) or self.run.will
+
+
+@router.get("/review")
+async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
+    user.require(Role.REVIEWER, "read the review queue")
+    wanted = views.Search(states=WAITING, text=q[:200], oldest_first=True, skip=skip, limit=PAGE + 1)
+    return render(request, "review/queue.html", found=await hive.ledger.read(_listing, user, wanted), q=q, skip=skip)
+
+
+@router.get("/library")
+async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
+    wanted = views.Search(states=(State.PUBLISHED,), text=q[:200], skip=skip, limit=PAGE + 1)
+    return render(request, "review/library.html", found=await hive.ledger.read(_listing, user, wanted), q=q, skip=skip)
+
+
+@router.get("/runs/{run_id}")
+async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
+    listed = await hive.ledger.read(_listed, run)
+    own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
+    waiting = await hive.ledger.read(views.search, user, views.Search(states=WAITING, oldest_first=True, limit=2))
+    return render(
+        request,
+        "review/report.html",
+        run=run,
+        listed=listed,
+        journey=await hive.ledger.read(journey.read, run),
+        places={} if run.web else dict(laps.prose(listed.papers.bag.get("report_content"))),
+        decides=run.state in WAITING and (own or reviewer),
+        own=own,
+        following=next((other.id for other in waiting if reviewer and other.id != run.id), None),
+    )
 
 
 @router.get("/runs/{run_id}/document/{sha256}")
 async def document(run: VisibleRun, hive: TheHive, sha256: str) -> Response:
     """The very bytes that a decision will name. A page can never frame a later report than the one that it is about."""
+    _require_current(run, sha256)
+    content, kind = await hive.ledger.read(views.document, run)
+    kind = kind if kind == "text/html" else "text/plain"
+    return Response(content, 200, {"Content-Security-Policy": FRAME_POLICY}, kind)
+
+
+@router.get("/runs/{run_id}/proof/{sha256}")
+async def evidence(
+    request: Request,
+    run: VisibleRun,
+    hive: TheHive,
+    sha256: str,
+    figure: str = "",
+    metric: str = "",
+    place: Annotated[str, Query(max_length=9)] = "total",
+) -> Response:
+    from iris_wot.server.pages import proof
+
+    _require_current(run, sha256)
+    papers = Papers(await hive.ledger.read(views.bag, run, _EVIDENCE))
+    find = partial(proof.of_figure, papers, figure) if figure else partial(proof.of_cell, papers, metric, place)
+    found = await asyncio.to_thread(find)
+    try:
+        spans = proof.spans_of(found, await asyncio.wait_for(hive.tracer.spans(run, payloads=False), _SPAN_SECONDS))
+    except (TimeoutError, Unavailable):
+        spans = []
+    return render(request, "review/proof.html", run=run, proof=found, spans=spans)
+
+
+@router.get("/runs/{run_id}/changes")
+async def changes(request: Request, run: VisibleRun, hive: TheHive) -> Response:
+    from iris_wot.server.pages.proof import written
+
+    names = await asyncio.to_thread(Papers(await hive.ledger.read(views.bag, run, _EVIDENCE)).names)
+    found = await hive.ledger.read(laps.laps, run)
+    return render(request, "review/changes.html", laps=found, written=partial(written, names=names))
+
+
+def _require_current(run: Run, sha256: str) -> None:
     if sha256 != run.report_sha256:
         raise Conflict("This report has been revised. Reload the page.")
-    content, kind = await hive.ledger.read(views.document, run)
-    return Response(
-        content, 200, {"Content-Security-Policy": FRAME_POLICY}, kind if kind == "text/html" else "text/plain"
-    )
+
+
+def _listing(connection: Connection, user: User, wanted: views.Search) -> list[Listed]:
+    return [_listed(connection, run) for run in views.search(connection, user, wanted)]
+
+
+def _listed(connection: Connection, run: Run) -> Listed:
+    papers = Papers(views.bag(connection, run, {"report_content", "compliance_result"}))
+    return Listed(run, papers, reading.events(connection, run.id, kinds=["decision"]))

@@ -1,0 +1,120 @@
+"""What stands behind one number of a report: its formula, its source rows and the statements that read them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from iris_wot.errors import NotFound
+from iris_wot.reports.cells import TOTAL
+from iris_wot.reports.content import Cell, Figure, Recipe
+from iris_wot.reports.figures import compute
+from iris_wot.reports.names import Names
+from iris_wot.reports.nouns import capital
+from iris_wot.server.pages.papers import MAX_ROWS, Grid, Papers, fitted
+from iris_wot.tracing.spans import SpanRow
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.layout import fact_table
+from iris_wot.warehouse.result import Group, Statement
+
+
+@dataclass(frozen=True)
+class Proof:
+    id: str
+    label: str
+    value: str
+    formula: str
+    definition: str = ""
+    rows: Grid | None = None
+    statements: Sequence[Statement] = ()
+    table: str = ""
+    """The warehouse's table that it was read from."""
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    """Whatever else a figure of another kind says of itself."""
+
+
+def of_figure(papers: Papers, figure_id: str) -> Proof:
+    given = next((figure for figure in papers.figures if figure["id"] == figure_id), None)
+    if given is None:
+        raise NotFound("This report has no such figure.")
+    if (figure := fitted(Figure, given)) and (names := papers.names()):
+        return _proof(figure, figure_id, names)
+    told = {key: str(given.get(key) or "") for key in ("label", "formula")}
+    facts = {key: value for key, value in given.items() if key not in ("id", "value", *told) and value}
+    value = str(given.get("value", ""))
+    return Proof(figure_id, told["label"], value, told["formula"], statements=papers.statements, facts=facts)
+
+
+def of_cell(papers: Papers, metric: str, place: str) -> Proof:
+    """`place` is a row of the data table, `total`, or `key` for the tile at the report's head."""
+    if not (names := papers.names()):
+        raise NotFound("In this kind of report, only a number with a reference such as [F1] has its evidence here.")
+    cells, summary = names.cells, names.cells.summary
+    if metric not in summary.metrics:
+        raise NotFound("This cell holds no figure.")
+    cell = (cells.whole_steps(metric) or [TOTAL])[-1] if place == "key" else TOTAL
+    if place.isdecimal() and summary.dimensions:
+        if int(place) >= len(summary.shown):
+            raise NotFound("This report has no such row.")
+        cell = Cell(keys=summary.current.groups[summary.shown[int(place)]].keys)
+    if cells.value(metric, cell) is None:
+        raise NotFound("The warehouse has no value here, and missing is not zero.")
+    return _proof(compute(Recipe(kind="value", metric=metric, of=cell), names), "", names)
+
+
+def written(value: Any, unit: Any, names: Names | None) -> str:
+    """A figure's value as the report's list of figures has it, where its kind allows."""
+    try:
+        return names.formats.exact(Decimal(value), str(unit)) if names else str(value)
+    except (InvalidOperation, TypeError, ValueError):
+        return str(value)
+
+
+def spans_of(proof: Proof, spans: Sequence[SpanRow]) -> list[SpanRow]:
+    """The queries that read it in the latest lap that read anything, or else the visit that made the run's data."""
+    queries = [row for row in spans if "db.collection.name" in row["attributes"]]
+    latest = [row for row in queries if row["parent_span_id"] == queries[-1]["parent_span_id"]]
+    own = [row for row in latest if proof.table in ("", row["attributes"]["db.collection.name"])]
+    return own or [row for row in spans if row["name"] == "invoke_agent generate"][-1:]
+
+
+def _proof(figure: Figure, shown_id: str, names: Names) -> Proof:
+    summary, metric = names.cells.summary, names.catalog.metrics[figure.metric]
+    table = fact_table(summary.version, metric.fact)
+    return Proof(
+        shown_id,
+        figure.label,
+        written(figure.value, figure.unit, names),
+        figure.formula,
+        metric.description.to(names.language),
+        _source_rows(figure, names),
+        [statement for statement in summary.statements if table in statement.sql.split()],
+        table,
+    )
+
+
+def _source_rows(figure: Figure, names: Names) -> Grid:
+    """The figure's own groups first, then all the others if it depends on them."""
+    cells, metric = names.cells, figure.metric
+    dimensions, ratio = cells.summary.dimensions, names.catalog.metrics[metric].kind == "ratio"
+    found: dict[int, tuple[bool, Group]] = {}
+    for cell in filter(
+        None, (figure.of, figure.against, Cell(prior=figure.of.prior) if figure.kind == "rank" else None)
+    ):
+        part = cells.slice(cell.prior)
+        groups = [part.groups[place] for place in sorted(cells.places(cell))] if cell.keys else part.groups
+        # A total or a subtotal comes from the warehouse, and is not always the sum of its groups.
+        found |= {id(group): (cell.prior, group) for group in (cells.group(cell), *groups) if group}
+    named = [name for name in dimensions if name != PERIOD]
+
+    def row(prior: bool, group: Group) -> tuple[str, ...]:
+        keys = [names.key(name, group.keys[name]) if name in group.keys else "All" for name in named]
+        parts = group.parts.get(metric, (None, None)) if ratio else ()
+        numbers = [names.formats.full(number, "number") for number in parts]
+        value = group.values.get(metric)
+        own = names.formats.full(value, "number") if value is None else written(value, names.unit(metric), names)
+        return *keys, names.date(metric, Cell(keys=group.keys, prior=prior)), own, *numbers
+
+    head = (*map(names.dimension, named), "date", names.metric(metric).bare, *("numerator", "denominator") * ratio)
+    rows = tuple(row(*each) for each in list(found.values())[:MAX_ROWS])
+    return Grid(tuple(map(capital, head)), len(named) + 1, rows, len(found))

@@ -1,0 +1,132 @@
+// A report beside its evidence. No script runs in the report's frame: this page listens to it from outside.
+import { fill, post, request } from "./net.js";
+import { on, shortcuts, showTab } from "./page.js";
+
+const FIGURES = ".cited, [data-figure], #figures tr[id], td.n[data-column], [data-total], [data-metric]";
+const MARKING = `
+  :is(${FIGURES}) { cursor: pointer; }
+  :is(.cited, #figures tr[id], td.n[data-column], [data-total], [data-metric]):hover { background: #e4edfb; }
+  .iris-chosen.iris-chosen { background: #ffe9a3; border-radius: 2px; }`;
+const RETRY_MS = 3000;
+const DONE = { publish: "published this report", revise: "sent this report back", refuse: "refused this report" };
+
+const byId = (id) => document.getElementById(id);
+const page = byId("main").dataset;
+const frame = document.querySelector(".paper");
+const inReport = (selector) => frame?.contentDocument?.querySelector(selector);
+const press = (selector) => () => document.querySelector(selector)?.click();
+const keys = {
+  p: press("[data-open=publish]"),
+  r: press("[data-open=revise]"),
+  x: press("[data-open=refuse]"),
+  n: press("#next"),
+};
+
+function mark(element, scroll) {
+  inReport(".iris-chosen")?.classList.remove("iris-chosen");
+  element?.classList.add("iris-chosen");
+  if (scroll) element?.scrollIntoView({ block: "center" });
+}
+
+function showProof(shown) {
+  byId("figures").hidden = shown;
+  byId("proof").hidden = byId("back").hidden = !shown;
+}
+
+function prove(query) {
+  showTab(byId("side-evidence-tab"));
+  showProof(true);
+  byId("side-evidence").scrollTop = 0;
+  byId("side-evidence-tab").scrollIntoView({ block: "nearest" });
+  return fill(byId("proof"), `/runs/${page.run}/proof/${page.sha}?${new URLSearchParams(query)}`);
+}
+
+function listen() {
+  const report = frame.contentDocument;
+  if (!report?.head) return;
+  report.head.append(Object.assign(report.createElement("style"), { textContent: MARKING }));
+  shortcuts(keys, report);
+  report.addEventListener("click", (event) => {
+    const target = event.target.closest(".cited") ?? event.target.closest(FIGURES);
+    if (!target) return;
+    event.preventDefault();
+    mark(target);
+    const { figure = target.id, column, row, total, metric } = (target.querySelector("[data-figure]") ?? target).dataset;
+    prove(figure ? { figure } : { metric: column ?? total ?? metric, place: row ?? (total ? "total" : "key") });
+  });
+}
+
+function decisionOf(form) {
+  const { note, place, text } = form.elements;
+  const reworded = place?.value && text.value !== text.defaultValue;
+  const waivers = [...form.querySelectorAll("[data-waives]")];
+  return {
+    decision: form.dataset.decision,
+    report_sha256: page.sha,
+    note: note.value,
+    waivers: waivers.map(({ dataset, value }) => ({ finding: +dataset.waives, reason: value })),
+    place: place?.value || null,
+    text: reworded ? text.value : null,
+  };
+}
+
+/** Who got there first, if someone has decided since this page was drawn. */
+async function rival() {
+  const run = await request(`/api/runs/${page.run}`).then((response) => response.json(), () => null);
+  const first = run?.decisions[page.decisions];
+  return first && `${first.by} ${DONE[first.decision]} while you were reading it, so this decision was not recorded.`;
+}
+
+async function awaitReport() {
+  try {
+    const run = await (await request(`/api/runs/${page.run}?wait=50`)).json();
+    if (["queued", "running"].includes(run.state)) awaitReport();
+    else location.reload();
+  } catch (error) {
+    if ([401, 404].includes(error.status)) location.reload();
+    else setTimeout(awaitReport, RETRY_MS);
+  }
+}
+
+on("submit", "[data-decision]", async (form, event) => {
+  event.preventDefault();
+  const { confirm } = form.elements;
+  if (confirm.disabled) return;
+  confirm.disabled = true;
+  try {
+    await post(`/api/runs/${page.run}/decision`, decisionOf(form));
+    location.reload();
+  } catch (error) {
+    const overtaken = error.status === 409 && (await rival());
+    Object.assign(form.querySelector("[role=alert]"), { textContent: overtaken || error.message, hidden: false });
+    confirm.disabled = confirm.hidden = Boolean(overtaken);
+    form.querySelector("a.primary").hidden = !overtaken;
+  }
+});
+on("keydown", "[data-decision]", (form, event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+});
+on("change", "[name=place]", (place) => {
+  const { text, note } = place.form.elements;
+  text.value = text.defaultValue = place.selectedOptions[0].dataset.text ?? "";
+  text.parentElement.hidden = !place.value;
+  note.required = true;
+});
+on("input", "[name=text]", (text) => (text.form.elements.note.required = text.value === text.defaultValue));
+on("click", ".figure", ({ dataset: { figure } }) => {
+  const link = inReport(`[data-figure="${CSS.escape(figure)}"]`);
+  mark(link?.closest(".cited") ?? link, true);
+  prove({ figure });
+  byId("back").firstElementChild.focus();
+});
+on("click", "#back button", () => {
+  showProof(false);
+  document.querySelector(".figure")?.focus();
+});
+on("click", "[data-show]", ({ dataset }) => mark(inReport(`[data-place="${CSS.escape(dataset.show)}"]`), true));
+shortcuts(keys);
+
+frame?.addEventListener("load", listen);
+if (frame?.contentDocument?.readyState === "complete" && frame.contentDocument.URL !== "about:blank") listen();
+if ("active" in page) awaitReport();
+if (document.querySelector(".finding .bad")) showTab(byId("side-findings-tab"));
