@@ -11,6 +11,7 @@ from typing import Any
 
 import ray
 from ray.exceptions import RayActorError, RayError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from iris_wot.errors import IrisError
 from iris_wot.wot.agent.tools import tools_of
@@ -69,8 +70,14 @@ class Courier:
             if len(self._handles) >= _MAX_HANDLES:
                 del self._handles[next(iter(self._handles))]
             named = {"name": host, "namespace": self._setup.namespace, "lifetime": "detached", "get_if_exists": True}
-            self._handles[host] = _Actor.options(**named, scheduling_strategy="SPREAD").remote(host, self._setup)
+            self._handles[host] = _Actor.options(**named, scheduling_strategy=_node_for(host)).remote(host, self._setup)
         return self._handles[host]
+
+
+def _node_for(host: str) -> NodeAffinitySchedulingStrategy:
+    """In turn, by the serial that ends its name. Ray's own spreading ignores actors that reserve nothing."""
+    nodes = sorted(node["NodeID"] for node in ray.nodes() if node["Alive"])  # type: ignore[no-untyped-call]
+    return NodeAffinitySchedulingStrategy(nodes[int(host.rpartition("-")[2]) % len(nodes)], soft=True)
 
 
 class Host:

@@ -4,6 +4,7 @@ This is kept in memory alone. The ledger's fences make any mistake here harmless
 An actor's name is never used again once it is lost or retired, so no hop is sent to one that is about to end.
 """
 
+import itertools
 import uuid
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -42,6 +43,7 @@ class Placement:
         self._holds: dict[Key, _Hold] = {}
         self._gone: dict[str, float] = {}
         self._swept = clock()
+        self._serial = itertools.count()
 
     def host_for(self, agent: str, *, alone: bool = False) -> str:
         replicas = {name: host for name, host in self._hosts.items() if (host.agent, host.alone) == (agent, alone)}
@@ -51,7 +53,7 @@ class Placement:
             return name
         if not alone and len(replicas) >= self._settings.replicas:
             return min(replicas, key=lambda name: len(replicas[name].held))
-        name = f"{agent}/{'alone-' if alone else ''}{uuid.uuid4().hex[:8]}"
+        name = f"{agent}/{'alone-' if alone else ''}{uuid.uuid4().hex[:8]}-{next(self._serial)}"
         self._hosts[name] = _Host(agent, self._clock(), alone)
         return name
 
