@@ -9,7 +9,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from iris_wot.errors import NotFound
-from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.batcher import Batcher
+from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import Run
@@ -28,6 +29,7 @@ class Ledger:
     def __init__(self, url: str) -> None:
         self.engine = connect(url)
         self._writer = Writer(self.engine)
+        self._lookups = Batcher(self._look_up)
         self._watchers: dict[str, dict[asyncio.Event, bool]] = {}
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -43,7 +45,7 @@ class Ledger:
         return result
 
     async def run(self, run_id: str) -> Run:
-        found = await self.read(reading.find_run, tables.runs.c.id == run_id) if run_id.isalnum() else None
+        found: Run | None = await self._lookups.submit(run_id) if run_id.isalnum() else None
         if found is None:
             raise missing(run_id)
         return found
@@ -80,6 +82,9 @@ class Ledger:
             except Exception:
                 _log.exception("No word from the clerk")
                 await asyncio.sleep(1)
+
+    async def _look_up(self, ids: list[str]) -> list[Run | None]:
+        return list(map((await self.read(reading.runs_by_id, ids)).get, ids))
 
     def _wake(self, run: str, *, active: bool) -> None:
         for event, every_step in self._watchers.get(run, {}).items():

@@ -40,9 +40,9 @@ def die_at(service, method, after):
 def tamper_once(change):
     real = Courier._call
 
-    def call(self, host, method, packet):
+    def call(self, host, method, packets):
         Courier._call = real
-        return real(self, host, method, dataclasses.replace(packet, tokens=change(dict(packet.tokens))))
+        return real(self, host, method, [dataclasses.replace(p, tokens=change(dict(p.tokens))) for p in packets])
 
     Courier._call = call
 

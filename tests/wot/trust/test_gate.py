@@ -57,7 +57,8 @@ def test_a_scope_travels_as_text():
     scope = {"region": ['"); tool("publish', "Île-de-France"]}
     permit = admit(token(scope=scope))
     assert permit.scope == scope
-    assert not permit.allows('tool("publish")')
+    with pytest.raises(Denied):
+        permit.allow_tool("publish")
 
 
 def test_a_key_is_kept_private_and_survives_a_restart(tmp_path):

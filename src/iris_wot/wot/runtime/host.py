@@ -39,9 +39,17 @@ class Courier:
         self.pending: set[asyncio.Task[None]] = set()
         self._setup = setup
         self._handles: dict[str, Any] = {}
+        self._outgoing: dict[str, list[Packet]] = {}
 
     def send(self, host: str, packet: Packet) -> None:
-        self._spawn(self._call(host, "receive", packet))
+        """Packets for one actor that are ready in the same turn of the event loop travel in one call."""
+        if host not in self._outgoing:
+            self._outgoing[host] = []
+            self._spawn(self._post(host))
+        self._outgoing[host].append(packet)
+
+    async def _post(self, host: str) -> None:
+        await self._call(host, "receive", self._outgoing.pop(host))
 
     def knows(self, host: str) -> bool:
         return host in self._handles
@@ -56,7 +64,7 @@ class Courier:
         task.add_done_callback(self.pending.discard)
 
     async def _call(self, host: str, method: str, argument: Any) -> None:
-        """The call lasts as long as the visit, so its sender is the first to know of a crash."""
+        """The call lasts as long as its visits, so its sender is the first to know of a crash."""
         try:
             await getattr(self._handle(host), method).remote(argument)
         except RayActorError:
@@ -86,6 +94,7 @@ class Host:
         self._name, self._setup = name, setup
         self._courier = Courier(setup)
         self._clerk = self._courier.clerk
+        self._commits = self._clerk.batched("commit")
         self._station = hop.Station(
             agent=name.partition("/")[0],
             setup=setup,
@@ -109,7 +118,10 @@ class Host:
             if member.rules:
                 resolve(member.rules)
 
-    async def receive(self, packet: Packet) -> None:
+    async def receive(self, packets: Sequence[Packet]) -> None:
+        await asyncio.gather(*map(self._receive, packets))
+
+    async def _receive(self, packet: Packet) -> None:
         if packet.key in self._held:
             return  # Ray may deliver a call twice
         self._held[packet.key] = None
@@ -134,7 +146,7 @@ class Host:
 
     async def _commit(self, plan: str, result: Result) -> Sequence[Delivery]:
         try:
-            return list(await self._clerk.once("commit", plan, result))
+            return list(await self._commits.submit((plan, result)))
         except RayActorError:
             return list(await self._clerk.commit(plan, result, resent=True))
 

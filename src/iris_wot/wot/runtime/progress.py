@@ -9,7 +9,7 @@ from iris_wot.wot.agent.bag import bag_of
 from iris_wot.wot.design import flow
 from iris_wot.wot.design.member import dig
 from iris_wot.wot.design.plan import Plan
-from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Lease, Run, State
 from iris_wot.wot.runtime.packet import Delivery, Key, Opening, Result
@@ -122,8 +122,7 @@ def _finish(book: Book, run: Run, plan: Plan) -> None:
     if run.flow.waiting or not flow.has_goal(plan, run.flow.live.values()):
         book.set_state(run, State.FAILED, f"The run stalled without {', '.join(plan.design.goal)}.")
         return
-    book.flush()
-    bag = bag_of(reading.entries(book.connection, run.id, document_visits(plan, run.flow.live)))
+    bag = bag_of(book.entries(run, document_visits(plan, run.flow.live)))
     run.report_sha256 = hashlib.sha256(document_of(plan, bag)).hexdigest()
     # An objection from a lap that was set aside, by a reviewer who has not been visited since, is moot.
     live = set(run.flow.live.values())

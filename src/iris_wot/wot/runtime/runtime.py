@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import ray
+from ray.exceptions import RayActorError
 
 from iris_wot.documents import digest
 from iris_wot.wot.agent.rail import Assignment
@@ -56,12 +57,17 @@ class Runtime:
             for actor, spec in specs.items()
         ]
         self.clerk = self._courier.clerk
+        self._begins = self.clerk.batched("begin")
         self.services = {name: Remote(actor, self.setup.namespace, name) for name, actor in hosted.items()}
         self._plans: dict[str, Plan] = {}
 
     async def launch(self, run: str, plan: Plan, opening: Opening) -> None:
         """Open a queued run's next lap. From here on its agents call each other."""
-        summons: Summons = await self.clerk.begin(run, opening)
+        self._plans[plan.digest] = plan
+        try:
+            summons: Summons = await self._begins.submit((run, opening))
+        except RayActorError:
+            summons = await self.clerk.begin(run, opening)
         cold = any(not self._courier.knows(delivery.host) for delivery in summons.deliveries)
         await self._deliver(summons)
         if cold:

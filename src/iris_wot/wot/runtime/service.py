@@ -13,6 +13,7 @@ from ray.exceptions import RayActorError, RayTaskError
 
 from iris_wot.errors import Unavailable
 from iris_wot.wot.design.code import resolve
+from iris_wot.wot.runtime.batcher import Batcher
 from iris_wot.wot.runtime.cluster import restore_home
 
 #: Agents mostly wait, so they reserve no processor.
@@ -38,6 +39,9 @@ class _Service:
             return await function(*args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._threads, partial(function, *args, **kwargs))
 
+    async def call_each(self, service: str, method: str, batch: list[tuple[Any, ...]]) -> list[Any]:
+        return await asyncio.gather(*(self.call(service, method, args, {}) for args in batch), return_exceptions=True)
+
 
 def start_service(actor: str, namespace: str, factory: str, *arguments: Any, beside_me: bool = False) -> Any:
     """`factory` makes the service, or several by name. The actor lasts as long as the handle that this returns."""
@@ -62,11 +66,17 @@ class Remote:
         await self._persist("")
 
     def submit(self, method: str, *args: Any, **kwargs: Any) -> Any:
-        self._handle = self._handle or ray.get_actor(self._actor, self._namespace)
-        return self._handle.call.remote(self._service, method, args, kwargs)
+        return self._actor_handle().call.remote(self._service, method, args, kwargs)
 
-    async def once(self, method: str, /, *args: Any, **kwargs: Any) -> Any:
-        """One try. Raises `RayActorError` if the actor is down."""
+    def batched(self, method: str) -> Batcher[tuple[Any, ...]]:
+        """For a busy method, since a Ray call costs more than most work. One try, which may raise `RayActorError`."""
+        return Batcher(lambda batch: self._actor_handle().call_each.remote(self._service, method, batch))
+
+    def _actor_handle(self) -> Any:
+        self._handle = self._handle or ray.get_actor(self._actor, self._namespace)
+        return self._handle
+
+    async def _once(self, method: str, /, *args: Any, **kwargs: Any) -> Any:
         reference = self.submit(method, *args, **kwargs)
         try:
             return await reference
@@ -81,7 +91,7 @@ class Remote:
         deadline = None
         while True:
             try:
-                return await self.once(method, *args, **kwargs)
+                return await self._once(method, *args, **kwargs)
             except RayActorError as error:
                 deadline = deadline or time.monotonic() + PATIENCE_SECONDS
                 if time.monotonic() > deadline:

@@ -3,13 +3,20 @@
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from biscuit_auth import AuthorizationError, Authorizer, AuthorizerBuilder, Biscuit, PublicKey, Rule
+from biscuit_auth import AuthorizationError, Authorizer, AuthorizerBuilder, Biscuit, Policy, PublicKey, Rule
 
 from iris_wot.errors import Refusal
 
 # The library's default of 1 ms denies valid tokens on a busy machine.
 _TIME_LIMIT = timedelta(seconds=5)
 _FACT_LIMIT = 20_000
+
+_UNLESS_A_CHECK_FAILS = Policy("allow if true")
+# A query sees the authority block alone, so a holder can add nothing to these.
+_HOLDER = Rule("holder($run, $design, $agent, $until) <- run($run), design($design), agent($agent), expires($until)")
+_EDGES = Rule("may($target, $pattern) <- edge($target, $pattern)")
+_TOOLS = Rule("may($tool) <- tool($tool)")
+_SCOPE = Rule("sees($dimension, $value) <- scope($dimension, $value)")
 
 
 class Denied(Refusal):
@@ -24,52 +31,33 @@ class Denied(Refusal):
 
 
 class Permit:
-    """A token that is known to be genuine and to belong to this agent, run and design."""
+    """A token that is known to be genuine and to belong to this agent, run and design. Each use checks its expiry."""
 
-    def __init__(self, token: Biscuit, agent: str, clock: Callable[[], datetime]) -> None:
-        self._token = token
-        self._agent = agent
-        self._clock = clock
+    def __init__(
+        self, id: str, facts: Authorizer, agent: str, expires: datetime, clock: Callable[[], datetime]
+    ) -> None:
+        self.id = id
+        """Names the token in spans, and is of no use as one."""
+        self._facts, self._agent, self._expires, self._clock = facts, agent, expires, clock
 
     def allow_hop(self, target: str, pattern: str) -> None:
-        if not self.allows("edge({target}, {pattern})", target=target, pattern=pattern):
-            raise self.denial("edge", f"{self._agent} has no {pattern} edge to {target}")
+        self._allow(_EDGES, [target, pattern], "edge", f"has no {pattern} edge to {target}")
 
     def allow_tool(self, tool: str) -> None:
-        if not self.allows("tool({tool})", tool=tool):
-            raise self.denial("tool", f"{self._agent} may not use the tool {tool}")
+        self._allow(_TOOLS, [tool], "tool", f"may not use the tool {tool}")
 
     @property
     def scope(self) -> dict[str, list[str]]:
         scope: dict[str, list[str]] = {}
-        for dimension, value in sorted(
-            fact.terms for fact in self._authorizer().query(Rule("s($d, $v) <- scope($d, $v)"))
-        ):
+        for dimension, value in sorted(fact.terms for fact in self._facts.query(_SCOPE)):
             scope.setdefault(dimension, []).append(value)
         return scope
 
-    @property
-    def id(self) -> str:
-        """Names the token in spans and in the ledger, and is of no use as one."""
-        return self._token.revocation_ids[0][:32]
-
-    def allows(self, facts: str, **values: str) -> bool:
-        try:
-            self._authorizer(f"allow if {facts};", **values).authorize()
-        except (AuthorizationError, ValueError, TypeError):
-            return False
-        return True
-
-    def denial(self, code: str, message: str) -> Denied:
-        """An expired token fails every question, so say that and not what was asked."""
-        return Denied(code, message) if self.allows("true") else Denied("expired", f"{self._agent}'s token has expired")
-
-    def _authorizer(self, policy: str = "", **values: str) -> Authorizer:
-        builder = AuthorizerBuilder("time({now});" + policy, {"now": self._clock(), **values})
-        limits = builder.limits()  # type: ignore[attr-defined]
-        limits.max_time, limits.max_facts = _TIME_LIMIT, _FACT_LIMIT
-        builder.set_limits(limits)  # type: ignore[attr-defined]
-        return builder.build(self._token)
+    def _allow(self, rule: Rule, terms: list[str], code: str, otherwise: str) -> None:
+        if self._clock() >= self._expires:
+            raise _expired(self._agent)
+        if not any(fact.terms == terms for fact in self._facts.query(rule)):
+            raise Denied(code, f"{self._agent} {otherwise}")
 
 
 class Gate:
@@ -82,11 +70,29 @@ class Gate:
         if not token:
             raise Denied("missing", f"{agent} has no token")
         try:
-            permit = Permit(Biscuit.from_base64(token, self._key), agent, self._clock)
+            biscuit = Biscuit.from_base64(token, self._key)
+            facts = self._authorizer(biscuit)
+            facts.authorize()
+            [(*minted_for, expires)] = (fact.terms for fact in facts.query(_HOLDER))
+        except AuthorizationError as error:
+            raise _expired(agent) from error  # time is the only check that a token is minted with
         except Exception as error:
             raise Denied("forged", f"{agent}'s token is not signed by this hive") from error
-        claimed = {"run": run, "design": design, "agent": agent}
-        if not permit.allows("run({run}), design({design}), agent({agent})", **claimed):
-            wrong = next((k for k, v in claimed.items() if not permit.allows(k + "({value})", value=v)), "run")
-            raise permit.denial(wrong, f"the token that {agent} holds was minted for another {wrong}")
-        return permit
+        for (code, claimed), minted in zip(
+            {"run": run, "design": design, "agent": agent}.items(), minted_for, strict=True
+        ):
+            if claimed != minted:
+                raise Denied(code, f"the token that {agent} holds was minted for another {code}")
+        return Permit(biscuit.revocation_ids[0][:32], facts, agent, expires, self._clock)
+
+    def _authorizer(self, token: Biscuit) -> Authorizer:
+        builder = AuthorizerBuilder("time({now});", {"now": self._clock()})
+        builder.add_policy(_UNLESS_A_CHECK_FAILS)
+        limits = builder.limits()  # type: ignore[attr-defined]
+        limits.max_time, limits.max_facts = _TIME_LIMIT, _FACT_LIMIT
+        builder.set_limits(limits)  # type: ignore[attr-defined]
+        return builder.build(token)
+
+
+def _expired(agent: str) -> Denied:
+    return Denied("expired", f"{agent}'s token has expired")

@@ -10,7 +10,8 @@ from sqlalchemy import Connection, Table, bindparam, select
 
 from iris_wot.errors import NotFound
 from iris_wot.tracing.spans import SpanRow, root_span
-from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.agent.bag import Entry, among
+from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run, State
 
 # In the order of their ids, so that two writers cannot deadlock.
@@ -64,14 +65,15 @@ class Book:
             error = message if state == State.FAILED else None
             self.trace(run, [root_span(run.id, run.created, run.settled, _summary(run), error or "")])
 
-    def flush(self) -> None:
-        """Write the appended rows, so that a query in this transaction sees them."""
-        for table, rows in self._rows.items():
-            self.connection.execute(table.insert(), rows)
-        self._rows.clear()
+    def entries(self, run: Run, visits: Collection[int]) -> list[Entry]:
+        """Those of this transaction too."""
+        fresh = [reading.entry(row) for row in self._rows.get(tables.entries, ()) if row["run"] == run.id]
+        older = set(visits) - {entry.visit for entry in fresh}
+        return among([*fresh, *(reading.entries(self.connection, run.id, older) if older else ())], visits)
 
     def close(self) -> None:
-        self.flush()
+        for table, rows in self._rows.items():
+            self.connection.execute(table.insert(), rows)
         if self._runs:
             self.connection.execute(_UPDATE, [{"run": run.id, **_changing(run)} for run in self._runs.values()])
 

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -19,6 +19,11 @@ def find_run(connection: Connection, *where: Any) -> Run | None:
     return None if body is None else Run.model_validate_json(body)
 
 
+def runs_by_id(connection: Connection, ids: Collection[str]) -> dict[str, Run]:
+    bodies = connection.execute(select(tables.runs.c.body).where(tables.runs.c.id.in_(list(ids)))).scalars()
+    return {run.id: run for run in map(Run.model_validate_json, bodies)}
+
+
 def active_runs(connection: Connection) -> list[Run]:
     query = select(tables.runs.c.body).where(tables.runs.c.state.in_(ACTIVE)).order_by(tables.runs.c.created)
     return [Run.model_validate_json(body) for body in connection.execute(query).scalars()]
@@ -28,7 +33,12 @@ def entries(connection: Connection, run: str, visits: Collection[int] | None = N
     table = tables.entries
     query = select(table).where(table.c.run == run).order_by(table.c.visit)
     rows = connection.execute(query if visits is None else query.where(table.c.visit.in_(list(visits))))
-    return [Entry(r.visit, r.agent, r.lap, r.part, json.loads(r.body), r.author, r.stand_in) for r in rows]
+    return [entry(row) for row in rows.mappings()]
+
+
+def entry(row: Mapping[Any, Any]) -> Entry:
+    facts = {name: row[name] for name in ("visit", "agent", "lap", "part", "author", "stand_in")}
+    return Entry(**facts, fields=json.loads(row["body"]))
 
 
 def events(connection: Connection, run: str, after: int = 0, kinds: Collection[str] = ()) -> list[dict[str, Any]]:
