@@ -1,6 +1,8 @@
 name: fetch
 description: Reads the governed warehouse for a parsed query, within the requester's scope.
 consumes: [parsed_query]
+# A query that names no job is a report's.
+when: {path: parsed_query.job, is: [null, report]}
 produces:
   data_result: iris_wot.warehouse.result:DataResult
   data_summary: iris_wot.warehouse.result:DataSummary
