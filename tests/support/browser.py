@@ -62,7 +62,8 @@ class Visitors:
     def close(self):
         for context in self._contexts:
             context.close()
-        assert not [fault for fault in self.faults if not any(text in fault for text in self.expected)]
+        faults = [fault for fault in self.faults if not any(text in fault for text in self.expected)]
+        assert not faults, faults
 
 
 def sign_in(page, url):

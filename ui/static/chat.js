@@ -3,6 +3,9 @@ import { fill, fragment, post } from "./net.js";
 import { on, shortcuts } from "./page.js";
 
 const RETRY_MS = 2000;
+const INLINE = `@media (min-width: 44rem) {
+  body { max-width: none; margin: 0; padding: 1.5rem 2.5rem; border: 0; box-shadow: none; }
+}`;
 const form = document.getElementById("ask");
 const box = form?.elements.question;
 const thread = document.getElementById("thread");
@@ -12,8 +15,13 @@ let sending = false;
 let attempt = {};
 
 function complain(text) {
-  const problem = document.getElementById("problem");
-  if (problem) Object.assign(problem, { textContent: text, hidden: !text });
+  Object.assign(document.getElementById("problem"), { textContent: text, hidden: !text });
+}
+
+/** In a conversation a report needs no desk around its sheet. */
+function trim(frame) {
+  const report = frame.contentDocument;
+  report?.head?.append(Object.assign(report.createElement("style"), { textContent: INLINE }));
 }
 
 function settle() {
@@ -124,11 +132,16 @@ on("input", "#find", listConversations);
 on("input", "#sift", ({ value }) => {
   const words = value.toLowerCase().split(/\s+/);
   const metrics = [...document.querySelectorAll(".metric")];
-  for (const metric of metrics) metric.hidden = !words.every((word) => metric.textContent.toLowerCase().includes(word));
+  for (const metric of metrics) {
+    const text = `${metric.textContent} ${metric.dataset.words}`.toLowerCase();
+    metric.hidden = !words.every((word) => text.includes(word));
+  }
   document.getElementById("no-metric").hidden = metrics.some((metric) => !metric.hidden);
 });
 shortcuts({ "/": () => box?.focus() });
 
+thread.addEventListener("load", ({ target }) => target.matches(".paper") && trim(target), true);
+thread.querySelectorAll(".paper").forEach(trim);
 turns().forEach(follow);
 turns().at(-1)?.scrollIntoView();
 settle();

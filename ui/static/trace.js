@@ -87,9 +87,7 @@ on("keydown", "#waterfall", (_, event) => {
 on("click", ".lap", (lap) => {
   const within = [];
   for (let row = lap.nextElementSibling; row?.ariaLevel; row = row.nextElementSibling) within.push(row);
-  // A revision's design span opens the next lap, perhaps days later.
-  const next = within.findIndex((row) => level(row) === 2 && row.classList.contains("cx"));
-  zoom(next > 0 ? within.slice(0, next) : within);
+  zoom(within);
 });
 on("click", "[data-zoom]", () => zoom([chosen]));
 on("click", "#unzoom", () => zoom(rows));

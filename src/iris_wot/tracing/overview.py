@@ -15,8 +15,8 @@ _QUERY = """
 WITH startsWith(SpanName, 'invoke_agent ') OR SpanName = 'design' AS visit, startsWith(SpanName, 'chat ') AS call
 SELECT ResourceAttributes['iris.agent'] AS agent,
        countIf(visit) AS visits,
-       if(visits > 0, quantileTDigestIf(0.5)(Duration, visit), 0) / 1e9,
-       if(visits > 0, quantileTDigestIf(0.95)(Duration, visit), 0) / 1e9,
+       if(visits > 0, quantileExactIf(0.5)(Duration, visit), 0) / 1e9,
+       if(visits > 0, quantileExactIf(0.95)(Duration, visit), 0) / 1e9,
        countIf(visit AND toUInt32OrZero(SpanAttributes['iris.lap']) > 1),
        countIf(mapContains(SpanAttributes, 'iris.denied')),
        countIf(visit AND StatusCode = 'Error'),

@@ -40,7 +40,7 @@ class Journey:
     steps: tuple[Step, ...]
 
     def colour(self, agent: str) -> str:
-        names = list(self.plan.agents) if self.plan else []
+        names = [box.name for box in self.drawing.boxes] if self.drawing else []
         return f"c{names.index(agent) % COLOURS}" if agent in names else "cx"
 
 

@@ -79,6 +79,9 @@ def lay_out(plan: Plan) -> Drawing:
         for layer, place in route:
             y = rows[layer][place] - top + (_BACK if number in back and place != number else 0)
             points += [(lefts[layer], y), (lefts[layer] + widths[layer], y)]
+        if edge.source == edge.target:  # a small loop under its own box
+            (x, y), under = points[0], HEIGHT / 2 - _BACK
+            points = [(x + dx, y + under + dy) for dx, dy in ((0, 0), (20, 0), (36, 5), (52, 0), (0, 0))]
         lines.append(Line(edge, tuple(points[-2:0:-1] if number in back else points[1:-1])))
     boxes = (Box(name, lefts[at], rows[at][name] - top - HEIGHT / 2, widths[at]) for name, at in depth.items())
     bottom = max(y + (HEIGHT / 2 if isinstance(place, str) else 2) for row in rows for place, y in row.items())

@@ -60,7 +60,9 @@ class Papers:
         from iris_wot.reports.names import Names
 
         summary = fitted(DataSummary, self.bag.get("data_summary"))
-        return summary and Names(Cells(summary), "fr" if self.text("parsed_query.language") == "fr" else "en")
+        if summary is None:
+            return None
+        return Names(Cells(summary), "fr" if self.text("parsed_query.language") == "fr" else "en")
 
     def table(self) -> Grid | None:
         from iris_wot.reports.exhibits import data_table

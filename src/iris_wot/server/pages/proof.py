@@ -29,6 +29,8 @@ class Proof:
     statements: Sequence[Statement] = ()
     table: str = ""
     """The warehouse's table that it was read from."""
+    reads: tuple[int, ...] = ()
+    """Which of that table's statements, by their order. Empty for all."""
     facts: Mapping[str, Any] = field(default_factory=dict)
     """Whatever else a figure of another kind says of itself."""
 
@@ -75,12 +77,17 @@ def spans_of(proof: Proof, spans: Sequence[SpanRow]) -> list[SpanRow]:
     queries = [row for row in spans if "db.collection.name" in row["attributes"]]
     latest = [row for row in queries if row["parent_span_id"] == queries[-1]["parent_span_id"]]
     own = [row for row in latest if proof.table in ("", row["attributes"]["db.collection.name"])]
+    own = [row for order, row in enumerate(own) if not proof.reads or order in proof.reads]
     return own or [row for row in spans if row["name"] == "invoke_agent generate"][-1:]
 
 
 def _proof(figure: Figure, shown_id: str, names: Names) -> Proof:
     summary, metric = names.cells.summary, names.catalog.metrics[figure.metric]
     table = fact_table(summary.version, metric.fact)
+    statements = [statement for statement in summary.statements if table in statement.sql.split()]
+    # Where there is a prior window, a table is read twice: for this window, then for that one.
+    sides = {int(cell.prior) for cell in (figure.of, figure.against) if cell}
+    reads = tuple(sorted(sides)) if summary.prior and not summary.steps and len(statements) == 2 else ()
     return Proof(
         shown_id,
         figure.label,
@@ -88,8 +95,9 @@ def _proof(figure: Figure, shown_id: str, names: Names) -> Proof:
         figure.formula,
         metric.description.to(names.language),
         _source_rows(figure, names),
-        [statement for statement in summary.statements if table in statement.sql.split()],
+        [statements[order] for order in reads] or statements,
         table,
+        reads,
     )
 
 

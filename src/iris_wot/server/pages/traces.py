@@ -43,7 +43,7 @@ router = APIRouter(prefix="/traces", dependencies=[Depends(_engineer)])
 class Bar:
     node: Node
     lap: int
-    """Set on the first visit of each lap, in a run that has several."""
+    """Set on the first span of each lap, in a run that has several."""
     marks: tuple[tuple[str, str], ...]
     """Each with its tone."""
     parent: bool
@@ -127,14 +127,19 @@ async def find(
 
 def bars(spans: Sequence[SpanRow]) -> list[Bar]:
     nodes = as_tree(spans)
-    laps = {row["attributes"].get("iris.lap") for row in spans} - {None}
+    opens: dict[int, int] = {}
+    latest = after_visit = 0
+    for place, node in enumerate(nodes):
+        if (lap := int(node.row["attributes"].get("iris.lap", 0))) > latest:
+            # The design and the gate that came before a lap's first visit belong to that lap.
+            opens[after_visit], latest = lap, lap
+        if lap or node.depth == 0 or (node.depth > 1 and place == after_visit):
+            after_visit = place + 1
     parents = {row["parent_span_id"] for row in spans}
-    found, latest = [], 0 if len(laps) > 1 else 1
-    for node in nodes:
-        lap = int(node.row["attributes"].get("iris.lap", 0))
-        found.append(Bar(node, lap if lap > latest else 0, _marks(node), node.row["span_id"] in parents))
-        latest = max(lap, latest)
-    return found
+    return [
+        Bar(node, opens.get(place, 0) if latest > 1 else 0, _marks(node), node.row["span_id"] in parents)
+        for place, node in enumerate(nodes)
+    ]
 
 
 def _marks(node: Node) -> tuple[tuple[str, str], ...]:

@@ -1,0 +1,261 @@
+"""The three journeys, in a real browser."""
+
+import hashlib
+import re
+import uuid
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.support.browser import sign_in
+from tests.support.server import DIAMOND, eventually
+from tests.support.shared import ROOT
+
+QUESTION = "Loan portfolio by branch Q4"
+SCRIPT = "<img src=x onerror=alert(1)><script>alert(2)</script>"
+
+
+def ask(page, question):
+    before = page.locator(".turn").count()
+    page.get_by_label("Your question").fill(question)
+    page.keyboard.press("Enter")
+    return settled(page, before)
+
+
+def settled(page, index):
+    turn = page.locator(".turn").nth(index)
+    expect(turn).to_have_attribute("data-state", re.compile("^(?!queued|running)"))
+    return turn
+
+
+def reword(api, run, sentence):
+    text = f"{run['bag']['report_content']['executive_summary']} {sentence}"
+    return api.wait(api.decide(run, "revise", place="executive_summary", text=text).raise_for_status().json())
+
+
+def test_a_newcomer_walks_from_question_to_trace_with_the_printed_links(server, visitors):
+    links = dict(re.findall(r"(demo-\w+) +(http\S+)", server.log))
+    page = visitors.anonymous(server.url)
+    sign_in(page, links["demo-analyst"])
+    page.get_by_role("button", name=QUESTION).click()
+    turn = settled(page, 0)
+    run_id = turn.get_attribute("data-run")
+    expect(turn).to_contain_text("Unreviewed")
+
+    sign_in(page, links["demo-reviewer"])
+    page.goto(f"/runs/{run_id}")
+    page.get_by_role("button", name="Publish").click()
+    page.get_by_role("dialog").get_by_role("button", name="Publish").click()
+    expect(page.locator(".notice.good")).to_contain_text("Published by demo-reviewer")
+
+    sign_in(page, links["demo-engineer"])
+    page.locator(f"a[href='/traces/{run_id}']").click()
+    expect(page.get_by_role("treeitem").filter(has_text="invoke_agent compliance")).to_have_count(1)
+
+    page.get_by_label("Account:").click()
+    page.get_by_role("button", name="Switch to demo-analyst").click()
+    page.get_by_role("link", name=QUESTION).click()
+    expect(page.locator(".turn")).to_contain_text("Published.")
+    page.get_by_label("Account:").click()
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    assert page.context.cookies() == []
+
+
+def test_an_analyst_asks_follows_up_and_finds_the_conversation_again(server, visitors):
+    analyst = server.user("analyst")
+    page = visitors.signed_in(server, analyst.name)
+    page.get_by_role("button", name="metrics").click()
+    page.get_by_label("Find a metric").fill("npl_ratio")
+    expect(page.locator(".metric:visible")).to_have_count(1)
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+
+    turn = ask(page, QUESTION)
+    run = analyst.wait({"id": turn.get_attribute("data-run")})
+    expect(turn.locator(".reading")).to_contain_text(run["bag"]["parsed_query"]["reading"])
+    expect(turn.frame_locator("iframe").locator("h1")).to_contain_text("Outstanding balance by branch")
+    turn.get_by_role("tab", name="Table").click()
+    expect(turn.locator(".data tbody tr")).to_have_count(len(run["bag"]["data_result"]["rows"]))
+    page.keyboard.press("ArrowRight")
+    expect(turn.locator("pre").first).to_contain_text(run["bag"]["data_summary"]["statements"][0]["sql"])
+    turn.get_by_text("Download").click()
+    with page.expect_download() as saved:
+        turn.get_by_role("link", name="Report (HTML)").click()
+    assert "draft" in saved.value.suggested_filename
+
+    expect(ask(page, SCRIPT).locator(".will")).to_have_text(SCRIPT)
+    expect(ask(page, "only the top 3").locator(".reading")).to_contain_text(re.compile("by branch.*top 3"))
+
+    page.get_by_role("link", name="New conversation").click()
+    ask(page, "Encours de dépôts par produit")
+    expect(page.locator("#conversations a")).to_have_count(2)
+    page.get_by_label("Search conversations").fill("DÉPÔTS")
+    expect(page.locator("#conversations a span")).to_have_text(["Encours de dépôts par produit"])
+    page.get_by_label("Search conversations").fill("top only")
+    expect(page.locator("#conversations a span")).to_have_text([QUESTION])
+    page.locator("#conversations a").click()
+    expect(page.locator(".turn")).to_have_count(3)
+
+
+def test_an_ambiguity_is_a_choice_to_click_on_a_narrow_screen(server, visitors):
+    page = visitors.signed_in(server, server.user("analyst").name, viewport={"width": 375, "height": 700})
+    turn = ask(page, "amount by branch")
+    expect(turn).to_have_attribute("data-state", "needs_input")
+    turn.locator(".choices button").first.click()
+    expect(settled(page, 1)).to_have_attribute("data-state", "parked")
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.get_by_role("link", name="Evidence").click()
+    page.locator(".figure").first.click()
+    expect(page.locator("#proof .value")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_progress_is_live_and_outlasts_a_closed_tab_and_a_lost_connection(server, visitors, tmp_path):
+    run = server.owner.start("relay", web=str(DIAMOND), inputs={"folder": str(tmp_path), "longer": "wait"})
+    owner = {"Authorization": f"Bearer {server.owner.token}"}
+    first = visitors.anonymous(server.url, extra_http_headers=owner)
+    first.goto(f"/chat/{run['id']}")
+    expect(first.locator("[data-agent=longer]")).to_contain_class("working")
+    expect(first.locator("[data-agent=long]")).to_contain_class("done")
+    expect(first.locator("[data-agent=join]")).to_contain_class("unvisited")
+    page = first.context.new_page()
+    first.close()
+
+    visitors.expected.append("net::ERR_FAILED")
+    page.route(re.compile("/(events|turn)$"), lambda route: route.abort())
+    page.goto(f"/chat/{run['id']}")
+    expect(page.get_by_role("alert").filter(has_text="The connection is lost")).to_be_visible()
+    (tmp_path / "go").touch()
+    assert server.owner.wait(run)["state"] == "parked"
+    page.unroute_all()
+    expect(settled(page, 0).frame_locator("iframe").locator("body")).to_contain_text("join_out")
+    expect(page.locator(".agent.done")).to_have_count(5)
+
+
+def test_a_reviewer_follows_figures_to_their_evidence_revises_and_publishes(server, visitors):
+    analyst, reviewer = server.user("analyst"), server.user("reviewer", "engineer")
+    run = analyst.ask(QUESTION)
+    page = visitors.signed_in(server, reviewer.name)
+    page.goto(f"/runs/{run['id']}")
+    report, proof = page.frame_locator("iframe"), page.locator("#proof")
+    assert "allow-scripts" not in page.locator("iframe").get_attribute("sandbox")
+    framed = page.request.get(page.locator("iframe").get_attribute("src")).body()
+    assert hashlib.sha256(framed).hexdigest() == run["report_sha256"]
+
+    cell = report.locator("td[data-row='1'][data-column=outstanding_balance]")
+    cell.click()
+    expect(proof.locator(".value")).to_have_text(cell.inner_text())
+    expect(proof.locator("tbody tr td:first-child")).to_have_text([run["bag"]["data_result"]["rows"][1]["branch"]])
+    figures = run["bag"]["report_content"]["figures"]
+    share = next(figure for figure in figures if figure["kind"] == "share")
+    report.locator(f"[data-figure={share['id']}]").first.click()
+    expect(proof.locator(".formula")).to_have_text(share["formula"])
+    earlier = next(figure for figure in figures if figure["of"]["prior"] and figure["metric"] == "outstanding_balance")
+    report.locator(f"[data-figure={earlier['id']}]").first.click()
+    closing = run["bag"]["data_summary"]["prior"]["closing"]
+    expect(proof.locator("pre")).to_contain_text([closing])
+    proof.get_by_role("link").click()
+    expect(page.locator("#side-detail")).to_contain_text(closing)
+
+    page.goto(f"/runs/{run['id']}")
+    page.keyboard.press("r")
+    page.keyboard.type("only the top 5")
+    page.keyboard.press("Control+Enter")
+    expect(report.locator("h1")).to_contain_text("Top 5")
+    page.get_by_role("tab", name="Changes").click()
+    expect(page.locator("ins").first).to_contain_text("Top 5")
+    page.keyboard.press("p")
+    page.keyboard.type(SCRIPT)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".notice.good")).to_contain_text(f"Published by {reviewer.name}")
+    page.get_by_role("tab", name="History").click()
+    expect(page.locator("blockquote")).to_have_text(["only the top 5", SCRIPT])
+
+    page.get_by_role("link", name="Library").click()
+    with page.expect_download() as saved:
+        page.locator(f"a[href='/api/runs/{run['id']}/bundle']").click()
+    published = zipfile.ZipFile(saved.value.path()).read("report.html")
+    assert hashlib.sha256(published).hexdigest() == analyst.wait(run)["report_sha256"]
+
+
+def test_a_held_report_cannot_be_published_and_a_warning_needs_a_waiver(server, visitors):
+    analyst, reviewer = server.user("analyst"), server.user("reviewer")
+    run = analyst.ask(QUESTION)
+    summary = run["bag"]["report_content"]["executive_summary"]
+    assert reword(analyst, run, "Lyon had the lowest outstanding balance.")["state"] == "held"
+    page = visitors.signed_in(server, reviewer.name)
+    page.goto(f"/runs/{run['id']}")
+    expect(page.locator("#side-findings")).to_contain_text("Blocker")
+    expect(page.get_by_role("button", name="Publish")).to_be_disabled()
+
+    page.get_by_role("button", name="Revise").click()
+    page.get_by_label("What to revise").select_option("executive_summary")
+    page.get_by_label("Its words").fill(f"{summary} This is because of the weather.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".heading .badge")).to_have_text("Parked")
+    page.get_by_role("button", name="Publish").click()
+    page.keyboard.press("Control+Enter")
+    assert analyst.wait(run)["state"] == "parked"
+    for reason in page.get_by_label("Why this warning can be waived").all():
+        reason.fill("The committee knows.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".heading .badge")).to_have_text("Published")
+    expect(page.locator("#side-findings")).to_contain_text(f"Waived by {reviewer.name}: The committee knows.")
+
+
+def test_the_second_of_two_reviewers_is_told_who_decided(server, visitors):
+    first, second = server.user("reviewer"), server.user("reviewer")
+    run = server.user("analyst").ask(QUESTION)
+    page = visitors.signed_in(server, second.name)
+    page.goto(f"/runs/{run['id']}")
+    first.decide(run, "publish").raise_for_status()
+    visitors.expected.append("status of 409")
+    page.keyboard.press("x")
+    page.keyboard.type("Not this quarter.")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("dialog")).to_contain_text(f"{first.name} published this report while you were reading")
+    expect(page.get_by_label("Reason")).to_have_value("Not this quarter.")
+    assert [each["by"] for each in first.wait(run)["decisions"]] == [first.name]
+
+
+def test_an_engineer_reads_the_trace_of_a_web_of_nine_agents(server, visitors):
+    word = uuid.uuid4().hex
+    will = f"feat: simply add a theme that is dark enough for {word}; fix: {SCRIPT}"
+    run = server.owner.ask(will, web=str(ROOT / "examples/release-notes"))
+    page = visitors.signed_in(server, server.user("engineer").name, color_scheme="dark")
+    page.get_by_label("Question").fill(word)
+    page.get_by_label("State").select_option("failed")
+    page.get_by_role("button", name="Filter").click()
+    expect(page.get_by_text("No run matches")).to_be_visible()
+    page.get_by_label("State").select_option("parked")
+    page.get_by_label("User").fill("local")
+    page.get_by_label("Time", exact=False).first.select_option("hour")
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_role("link", name=word).click()
+
+    expect(page.get_by_role("treeitem")).to_have_count(len(server.owner.spans(run)))
+    expect(page.locator(".agent")).to_have_count(9)
+    expect(page.locator(".agent.unvisited text")).to_have_text(["quiet"])
+    expect(page.locator(".clickable .edge.taken")).to_have_count(len({(h["from"], h["to"]) for h in run["hops"]}))
+    expect(page.locator(".lap")).to_have_text(["Lap 1", "Lap 2"])
+    page.locator("[data-part=agent-proofread]").click()
+    expect(page.locator("#side-detail")).to_contain_text("Sends back notes")
+    page.locator(".edge.taken.evaluate_optimize[data-part]").press("Enter")
+    page.get_by_role("button", name="Go to its span").click()
+    expect(page.locator("[role=treeitem][aria-selected=true]")).to_contain_text("sent back")
+    expect(page.locator("#side-detail")).to_contain_text("iris.output")
+
+    page.keyboard.press("/")
+    page.keyboard.type(SCRIPT)
+    page.keyboard.press("Enter")
+    expect(page.locator("#hits .notice")).to_contain_text("This run called no model")
+    page.locator(".hit").first.click()
+    expect(page.locator("#side-detail mark").first).to_have_text(SCRIPT)
+
+    page.locator("#waterfall").press("Home")
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_role("treeitem")).to_have_count(1)
+    page.get_by_role("link", name="Report").click()
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text(SCRIPT)
+    eventually(lambda: "proofread" in page.request.get("/traces/overview").text())

@@ -1,0 +1,107 @@
+"""What the trace pages work out, over spans whose answers are known."""
+
+import re
+import time
+import uuid
+from decimal import Decimal
+from itertools import count
+
+import pytest
+
+from iris_wot.server.pages.traces import bars
+from iris_wot.tracing import overview, search, table
+from iris_wot.tracing.spans import MAX_PAYLOAD_CHARS, as_text
+from tests.support.server import eventually
+from tests.support.warehouse import connect
+
+_numbers = count(1)
+
+
+def row(name, parent=None, seconds=1, failed=False, trace="t", **attributes):
+    number = next(_numbers)
+    return {
+        "trace_id": trace,
+        "span_id": f"{number:016x}",
+        "parent_span_id": parent["span_id"] if parent else "",
+        "name": name,
+        "kind": "Internal",
+        "start_ns": 10**18 + number,
+        "duration_ns": seconds * 10**9,
+        "status": "Error" if failed else "Unset",
+        "status_message": "",
+        "attributes": {key.replace("__", "."): as_text(value) for key, value in attributes.items()},
+    }
+
+
+def visit(agent, lap, root=None, **more):
+    return row(f"invoke_agent {agent}", root, gen_ai__agent__name=agent, iris__lap=lap, **more)
+
+
+def told(text):
+    return row("chat m", gen_ai__input__messages=[{"role": "user", "content": text}])
+
+
+@pytest.mark.parametrize(
+    ("value", "text", "found"),
+    [
+        ("1234.5", "it is 1,234.50 now", True),
+        ("1,234,567", '{"total": "1234567.00"}', True),
+        ("1 234", "1\u202f234 €", True),
+        ("1234", "1234,5", True),
+        ("234", "12345 and 1,234 and 0.234 and 234.5 and 234,000", False),
+        ("12.5", "12.55", False),
+        ("100", "1000", False),
+        ("côte d'azur", "CÔTE D'AZUR", True),
+        ("Côte", '"C\\u00f4te"', True),
+        ('say "no"', 'they say "no"', True),
+        ("a.c", "abc", False),
+    ],
+)
+def test_a_value_is_found_however_it_is_spelt_and_only_whole(value, text, found):
+    assert [hit.model_input for hit in search.hits([told(text)], value)] == [True] * found
+
+
+def test_an_input_that_was_cut_is_counted():
+    assert search.cut_inputs([told("x" * MAX_PAYLOAD_CHARS), told("short")]) == 1
+
+
+def test_laps_open_at_their_gate_and_trouble_is_marked():
+    root = row("run")
+    spans = [root, row("design", root), first := visit("a", 1, root), row("chat m", first, iris__retries=2)]
+    spans += [row("gate a", root, iris__fence=2), second := visit("a", 2, root)]
+    spans += [row("execute_tool x", second, failed=True, iris__denied="tool")]
+    shown = [(bar.lap, [text for text, _ in bar.marks]) for bar in bars(spans)]
+    assert shown == [(0, []), (1, []), (0, []), (0, ["retried"]), (2, ["redelivered"]), (0, []), (0, ["denied"])]
+
+
+def test_the_overview_gives_each_agent_its_own_calls_and_denials():
+    embedded = connect()
+    table.create(embedded)
+    trace, other = uuid.uuid4().hex, uuid.uuid4().hex
+    visits = [visit("writer", lap, seconds=seconds, trace=trace) for lap, seconds in ((1, 1), (1, 2), (2, 9))]
+    usage = {"gen_ai__usage__input_tokens": 100, "gen_ai__usage__output_tokens": 20, "iris__cost": "0.0001"}
+    tool = row("execute_tool handoff_agent", visits[0], failed=True, trace=trace)
+    spans = [*visits, tool, row("hop writer -> x", tool, failed=True, trace=trace, iris__denied="edge")]
+    spans += [row("chat m", each, trace=trace, **usage) for each in visits]
+    table.write(embedded, [*spans, visit("judge", 1, failed=True, trace=trace), visit("stranger", 1, trace=other)])
+    assert overview.standings(embedded, 0, [trace]) == [
+        overview.Standing("writer", 3, 2, 9, 1, 1, 0, 3, 360, Decimal("0.0003")),
+        overview.Standing("judge", 1, 1, 1, 0, 0, 1, 0, 0, None),
+    ]
+    assert "stranger" in {each.agent for each in overview.standings(embedded, 0)}
+    assert overview.standings(embedded, 0, []) == overview.standings(embedded, time.time(), [trace]) == []
+    assert len(table.read(embedded, trace, payloads=True, holding=["EDGE", "nowhere"])) == 1
+
+
+def test_the_search_says_whether_a_model_was_given_a_value(model_server, scripted):
+    scripted.play()
+    run = model_server.owner.ask("Loan portfolio by branch Q4")
+    value = run["bag"]["data_result"]["rows"][0]["outstanding_balance"]
+
+    def answer(text):
+        page = model_server.owner.get(f"/traces/{run['id']}/search", params={"q": text}).raise_for_status()
+        return re.search("<b>(.*?)</b>", page.text)[1]
+
+    eventually(lambda: "compliance" in model_server.owner.get("/traces/overview").text)
+    assert (answer(f"{Decimal(value):,.2f}"), answer("Marseille"), answer("Atlantis")) == ("Yes.", "Yes.", "No.")
+    assert value not in model_server.owner.get(f"/traces/{run['id']}").text
