@@ -1,5 +1,5 @@
 // What every page has: the theme, the account menu, tabs, dialogs and copy buttons.
-import { fill, post } from "./net.js";
+import { fill, post, request } from "./net.js";
 
 let fading;
 
@@ -65,6 +65,17 @@ on("click", "[data-copy]", async (button) => {
   } catch {
     getSelection().selectAllChildren(text); // The clipboard is closed to a page on plain HTTP.
   }
+});
+// An export is made on demand, so it may take a while or be refused. A plain link would show neither.
+on("click", "[data-fetch]", async (link, event) => {
+  event.preventDefault();
+  toast("Preparing the file…");
+  const response = await request(link.href);
+  const download = response.headers.get("Content-Disposition").split('"')[1];
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  toast(`Downloaded ${download}`);
 });
 on("click", "#theme", () => {
   const { dataset } = document.documentElement;

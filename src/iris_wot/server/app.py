@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from iris_wot import errors
 from iris_wot.documents import explain
 from iris_wot.hive.hive import Hive
-from iris_wot.server import catalogs, runs
+from iris_wot.server import catalogs, glossary, runs, upkeep
 from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
 from iris_wot.server.limits import Allowance
@@ -40,7 +40,9 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     api = APIRouter(prefix="/api", dependencies=[Depends(admit)])
     api.include_router(runs.router)
     api.include_router(catalogs.router)
+    api.include_router(glossary.router)
     app.include_router(api)
+    app.include_router(upkeep.router)
     for screen in (chat, review, traces):
         app.include_router(screen.router, dependencies=[Depends(admit), Depends(signin.note_others)])
     app.include_router(signin.router)
@@ -69,6 +71,11 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
         response = _failure(request, error.detail, error.status_code)
         response.headers.update(error.headers or {})
         return response
+
+    @app.exception_handler(Exception)
+    async def broken(request: Request, _: Exception) -> Response:
+        """The error itself goes on to the log."""
+        return _failure(request, "IRIS failed on this request. The server's log has the cause.", 500)
 
     return app
 

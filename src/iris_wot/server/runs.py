@@ -10,6 +10,7 @@ from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from sse_starlette import EventSourceResponse
 
 from iris_wot.hive import copies, decisions, requests, views
+from iris_wot.hive.exports.export import MEDIA_TYPES, Format, export
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import Role
 from iris_wot.server import evidence
@@ -90,6 +91,17 @@ async def report(run: VisibleRun, hive: TheHive, copy: bool = False) -> Response
         "Content-Disposition": f'{"attachment" if copy else "inline"}; filename="{name}"',
     }
     return Response(copies.marked(run, content) if copy and kind == "text/html" else content, 200, headers, kind)
+
+
+@router.get("/{run_id}/export")
+async def exported(
+    run: VisibleRun,
+    hive: TheHive,
+    form: Annotated[Format, Query(alias="format")] = "pdf",
+    table: Annotated[int, Query(ge=1)] = 1,
+) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{copies.file_name(run, form)}"'}
+    return Response(await export(hive, run, form, table), 200, headers, MEDIA_TYPES[form])
 
 
 @router.get("/{run_id}/design")

@@ -1,0 +1,141 @@
+// Sets the outline that outline.py makes. Every text arrives as data, so none of it is ever read as Typst.
+#let report = json(bytes(sys.inputs.report))
+
+#let (ink, muted, rule, wash) = (rgb("#1c2733"), rgb("#5b6877"), rgb("#dde2e8"), rgb("#f4f6f9"))
+#let (navy, rust, green, amber) = (rgb("#1f4e79"), rgb("#a04a30"), rgb("#2c6e55"), rgb("#73520f"))
+// The last of each is inside Typst, so a machine with no fonts prints too.
+#let sans = ("Helvetica", "Arial", "Liberation Sans", "Libertinus Serif")
+#let serif = ("Charter", "Georgia", "Libertinus Serif")
+
+#set document(title: report.title)
+#set text(font: sans, size: 9.5pt, fill: ink, lang: report.language, hyphenate: false, ligatures: false)
+#set par(leading: 0.7em, spacing: 1.05em)
+#set page(
+  paper: "a4",
+  margin: (x: 18mm, top: 21mm, bottom: 19mm),
+  header: if report.draft != none {
+    block(width: 100%, fill: rgb("#fff3cd"), inset: 5pt, align(center, text(8.5pt, amber, strong(report.draft))))
+  },
+  footer: context text(7.5pt, muted, {
+    report.origin
+    h(1fr)
+    counter(page).display("1 / 1", both: true)
+  }),
+)
+#show heading: set text(font: serif, size: 11pt)
+#show heading: set block(above: 1.5em, below: 0.85em)
+#show heading.where(level: 1): set text(size: 22pt)
+#show heading.where(level: 1): set par(leading: 0.4em)
+#show heading.where(level: 1): set block(above: 18pt, below: 15pt)
+#show heading.where(level: 2): set text(size: 14pt)
+
+#let styles = (
+  bold: strong,
+  italic: emph,
+  code: text.with(font: "DejaVu Sans Mono", size: 0.85em),
+  muted: text.with(fill: muted, weight: "regular"),
+  struck: strike,
+  raised: super.with(typographic: false),
+  badge: it => box(fill: rgb("#fdf6e7"), inset: (x: 4pt), outset: (y: 2.5pt), radius: 5pt, text(amber, it)),
+  bad: text.with(fill: rust),
+  good: text.with(fill: green),
+  large: text.with(size: 16pt, fill: navy),
+)
+
+// A word that is longer than its line would run off the page.
+#let breakable(words) = words.replace(regex("\\S{40}"), found => found.text + sym.zws)
+#let line-of(runs) = runs.map(run => run.marks.fold([#breakable(run.text)], (it, mark) => styles.at(mark)(it))).join()
+
+#let swatch(key) = if key.colour == none {
+  box(width: 7pt, line(angle: 90deg, length: 7pt, start: (3pt, 0pt), stroke: (dash: "dashed", thickness: 0.8pt)))
+} else { box(width: 7pt, height: 7pt, fill: rgb(key.colour)) }
+
+#let set-table(node) = {
+  let cells(rows, style: it => it, ..more) = rows.flatten().map(cell => table.cell(
+    colspan: cell.span, align: if cell.number { right } else { left }, ..more, style([#line-of(cell.runs)]),
+  ))
+  set text(size: if node.width > 8 { 6.5pt } else if node.width > 6 { 7.3pt } else { 8pt })
+  set par(leading: 0.5em)
+  set table.cell(breakable: false)
+  let header = if node.head == () { () } else {
+    (table.header(..cells(node.head, style: strong, stroke: (bottom: 0.9pt + ink))),)
+  }
+  let drawn(columns) = table(
+    columns: columns,
+    stroke: (_, _) => (bottom: 0.4pt + rule),
+    inset: (x: 4.5pt, y: 4pt),
+    ..header,
+    ..cells(node.body),
+    ..cells(node.foot, style: strong, fill: wash),
+  )
+  // A fraction is served last, so where room is short it would get none. Then the columns share what there is.
+  layout(room => {
+    let natural = measure(drawn(node.width)).width
+    drawn(range(node.width).map(column => if column == node.widest and natural < room.width { 1fr } else { auto }))
+  })
+}
+
+#let set-all(nodes) = for node in nodes {
+  let kind = node.kind
+  if kind == "paragraph" {
+    par(if node.small { text(8pt, line-of(node.runs)) } else { line-of(node.runs) })
+  } else if kind == "heading" {
+    let words = line-of(node.runs)
+    heading(level: node.level, if node.label { text(8pt, navy, font: sans, tracking: 0.6pt, upper([#words])) } else { words })
+  } else if kind == "masthead" {
+    let parts = node.parts.map(line-of)
+    block(width: 100%, stroke: (top: 3pt + navy), inset: (top: 11pt), text(8.5pt, navy, {
+      parts.slice(0, -1).join(h(8pt))
+      if parts.len() > 1 { h(1fr) }
+      parts.last()
+    }))
+  } else if kind == "tiles" {
+    set text(8pt)
+    set par(spacing: 0.85em, leading: 0.5em)
+    let across = if node.tiles.len() <= 4 { node.tiles.len() } else { 3 }
+    let tiles = node.tiles.map(tile => grid.cell(breakable: false, set-all(tile)))
+    block(above: 16pt, grid(columns: (1fr,) * across, gutter: 7pt, inset: 9pt, fill: (x, y) => if y * across + x < tiles.len() { wash }, ..tiles))
+  } else if kind == "terms" {
+    set text(8.3pt)
+    let pairs = node.pairs.map(((term, told)) => (text(muted, [#line-of(term)]), [#set-all(told)]))
+    grid(columns: (if node.brief { 22mm } else { 36mm }, 1fr), column-gutter: 8pt, row-gutter: 0.8em, ..pairs.flatten())
+  } else if kind == "table" {
+    set-table(node)
+  } else if kind == "list" {
+    (if node.numbered { enum } else { list })(spacing: 0.9em, ..node.items.map(item => [#set-all(item)]))
+  } else if kind == "listing" {
+    block(width: 100%, fill: wash, inset: 7pt, text(7.5pt, raw(breakable(node.text), block: true)))
+  } else if kind == "caption" {
+    block(sticky: true, above: 1.5em, text(8.5pt, strong([#line-of(node.runs)])))
+  } else if kind == "callout" {
+    block(width: 100%, fill: if node.caution { rgb("#fdf6e7") } else { wash }, inset: 8pt, set-all(node.blocks))
+  } else if kind == "figure" {
+    block(width: 100%, above: 1.5em, breakable: not node.whole, set-all(node.blocks))
+  } else if kind == "section" {
+    if node.ruled { block(sticky: true, above: 16pt, below: 0pt, line(length: 100%, stroke: 0.5pt + rule)) }
+    set text(size: 8.5pt) if node.small
+    set-all(node.blocks)
+  } else if kind == "picture" {
+    layout(room => {
+      let picture = image.with(bytes(node.svg), format: "svg", alt: node.alt)
+      let tall = measure(picture(width: room.width * 0.92)).height > 205mm
+      if tall { picture(height: 205mm) } else { picture(width: 92%) }
+    })
+  } else if kind == "legend" {
+    par(text(8pt, node.keys.map(key => [#swatch(key)~#breakable(key.name) #key.value]).join([#h(9pt) ])))
+  } else if kind == "beside" {
+    let keys = node.legend.at("keys", default: ()).map(key => (swatch(key), breakable(key.name), key.value))
+    grid(
+      columns: (55mm, 1fr), gutter: 10mm, align: horizon,
+      set-all((node.picture,)),
+      text(8.5pt, table(
+        columns: (auto, 1fr, auto), align: (left, left, right), inset: (x: 3pt, y: 5pt),
+        stroke: (_, _) => (bottom: 0.4pt + rule), ..keys.flatten(),
+      )),
+    )
+  } else {
+    panic("no layout for " + kind)
+  }
+}
+
+#set-all(report.blocks)

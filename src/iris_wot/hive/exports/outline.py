@@ -1,0 +1,242 @@
+"""A stored report's HTML as plain data, which `layout.typ` sets on paper.
+
+It knows HTML's elements and the house style's classes, and nothing of any one job. An element that it does not know
+gives its content, so no text is lost.
+"""
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+
+from lxml import etree, html
+
+Node = dict[str, Any]
+Element = Any
+
+#: Beyond this a table is no longer read on paper, and setting it takes ever more memory.
+MAX_ROWS = 2_000
+
+_CUT = {
+    "en": "The first {shown} of {count} rows. The HTML report has them all.",
+    "fr": "Les {shown} premières lignes sur {count}. Le rapport HTML les contient toutes.",
+}
+_UNPRINTED = {"script", "style", "template", "nav", "button"}
+_INLINE = {"a", "abbr", "b", "br", "cite", "code", "del", "em", "i", "ins", "mark", "q", "s", "small", "span"}
+_INLINE |= {"strong", "sub", "sup", "time", "u"}
+_MARKS = {
+    "bold": {"b", "strong", ".owner", ".name", ".number", ".worse", ".better"},
+    "italic": {"em", "i", "cite", ".question"},
+    "code": {"code"},
+    "muted": {"small", ".note", ".formula", ".date", ".as-of"},
+    "struck": {"del", "s"},
+    "raised": {"sup"},
+    "badge": {".badge"},
+    "bad": {".worse", ".bad", ".breach", ".severe", ".decline"},
+    "good": {".better", ".good", ".approve"},
+    "large": {".number"},
+}
+#: HTML's parser puts names in lower case, and SVG's are not.
+_SVG_NAMES = {
+    name.lower(): name
+    for name in (
+        *("viewBox", "preserveAspectRatio", "clipPath", "clipPathUnits", "linearGradient", "radialGradient"),
+        *("gradientUnits", "gradientTransform", "patternUnits", "patternTransform", "textLength", "lengthAdjust"),
+        *("markerWidth", "markerHeight", "markerUnits", "refX", "refY"),
+    )
+}
+_SVG_FONTS = "Helvetica, Arial, 'Liberation Sans', 'Libertinus Serif'"
+
+
+def parse(document: bytes) -> Element:
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    return html.document_fromstring(document, parser=parser)
+
+
+def language_of(page: Element) -> str:
+    return "fr" if page.get("lang", "").startswith("fr") else "en"
+
+
+def text_of(element: Element) -> str:
+    return _spaced("".join(element.itertext())).strip()
+
+
+def outline(page: Element) -> Node:
+    body = page.find("body")
+    return {
+        "title": _spaced(page.findtext("head/title") or ""),
+        "language": language_of(page),
+        "blocks": [] if body is None else _blocks(body),
+    }
+
+
+def _blocks(parent: Element) -> list[Node]:
+    """Text between blocks makes a paragraph of its own."""
+    found: list[Node] = []
+    marks = _marks(parent)
+    runs = [_run(parent.text, marks)]
+
+    def end_paragraph() -> None:
+        if kept := _trimmed(runs):
+            found.append({"kind": "paragraph", "runs": kept, "small": "note" in parent.classes})
+        runs.clear()
+
+    for child in parent:
+        if child.tag in _INLINE and child.find(".//svg") is None:
+            runs.extend(_runs(child, marks))
+        elif _printed(child):
+            end_paragraph()
+            found.extend(_block(child))
+        runs.append(_run(child.tail, marks))
+    end_paragraph()
+    return found
+
+
+def _printed(element: Element) -> bool:
+    if element.tag == "svg":  # The second of two is the same chart, laid out for a phone.
+        return getattr(element.getprevious(), "tag", None) != "svg"
+    closed = element.tag == "details" and element.get("open") is None
+    return not (closed or element.tag in _UNPRINTED or element.get("hidden") is not None)
+
+
+def _block(element: Element) -> list[Node]:
+    tag, classes = element.tag, element.classes
+    if re.fullmatch("h[1-6]", tag):
+        return [{"kind": "heading", "level": int(tag[1]), "label": "label" in classes, "runs": _line(element)}]
+    if "masthead" in classes:
+        return [{"kind": "masthead", "parts": [_line(child) for child in element]}]
+    if "legend" in classes:
+        return [{"kind": "legend", "keys": [_key(item) for item in element.iter("li")]}]
+    if len(element) and all("tile" in child.classes for child in element):
+        return [{"kind": "tiles", "tiles": [_blocks(child) for child in element]}]
+    match tag:
+        case "svg":
+            return [_picture(element)]
+        case "table":
+            return _table(element)
+        case "dl":
+            pairs = [(_line(term), _described(term)) for term in element.iter("dt")]
+            return [{"kind": "terms", "pairs": pairs, "brief": "asked" in classes}]
+        case "ul" | "ol":
+            return [{"kind": "list", "numbered": tag == "ol", "items": [_blocks(item) for item in element]}]
+        case "pre":
+            return [{"kind": "listing", "text": "".join(element.itertext())}]
+        case "figcaption" | "summary":
+            return [{"kind": "caption", "runs": _line(element)}]
+        case "aside" | "blockquote":
+            return [{"kind": "callout", "caution": "caution" in classes, "blocks": _blocks(element)}]
+        case "figure":
+            return [{"kind": "figure", "whole": element.find(".//table") is None, "blocks": _blocks(element)}]
+        case "section" | "footer":
+            small = tag == "footer" or "annex" in classes
+            ruled = small or "finding" in classes
+            return [{"kind": "section", "ruled": ruled, "small": small, "blocks": _blocks(element)}]
+    blocks = _blocks(element)
+    if "plot" in classes and "pie" in element.getparent().classes and len(blocks) == 2:
+        return [{"kind": "beside", "legend": blocks[0], "picture": blocks[1]}]
+    return blocks
+
+
+def _described(term: Element) -> list[Node]:
+    found: list[Node] = []
+    for sibling in term.itersiblings():
+        if sibling.tag != "dd":
+            break
+        found += _blocks(sibling)
+    return found
+
+
+def _key(item: Element) -> Node:
+    colour = re.search(r"#[0-9a-fA-F]{6}\b", " ".join(item.xpath("i/@style")))
+    value = " ".join(map(text_of, item.findall("b")))
+    return {"colour": colour and colour[0], "name": text_of(item).removesuffix(value).strip(), "value": value}
+
+
+def _table(table: Element) -> list[Node]:
+    head, foot = table.xpath("thead/tr"), table.xpath("tfoot/tr")
+    body = table.xpath("tbody/tr | tr")
+    parts = {
+        name: [[_cell(cell) for cell in row] for row in rows if len(row)]
+        for name, rows in (("head", head), ("body", body[:MAX_ROWS]), ("foot", foot))
+    }
+    rows = [row for part in parts.values() for row in part]
+    width = max((sum(cell["span"] for cell in row) for row in rows), default=1)
+    for row in rows:
+        row[-1]["span"] += width - sum(cell["span"] for cell in row)
+    # The column with the longest text takes the room that the others leave.
+    lengths = [0] * width
+    for row in (row for row in rows if len(row) == width):
+        for column, cell in enumerate(row):
+            if not cell["number"]:
+                lengths[column] = max(lengths[column], sum(len(run["text"]) for run in cell["runs"]))
+    found = [{"kind": "caption", "runs": _line(caption)} for caption in table.findall("caption")]
+    found.append({"kind": "table", "width": width, "widest": lengths.index(max(lengths)), **parts})
+    if len(body) > MAX_ROWS:
+        note = _CUT[language_of(table.getroottree().getroot())].format(shown=MAX_ROWS, count=len(body))
+        found.append({"kind": "paragraph", "runs": [_run(note, ("bold",))], "small": True})
+    return found
+
+
+def _cell(cell: Element) -> Node:
+    span, runs = cell.get("colspan", ""), _line(cell)
+    if cell.get("data-column") == "period" and "partial" in cell.getparent().classes:
+        runs.append(_run("*", ()))  # On screen the style sheet adds it.
+    return {"runs": runs, "number": "n" in cell.classes, "span": int(span) if re.fullmatch(r"[1-9]\d?", span) else 1}
+
+
+def _picture(svg: Element) -> Node:
+    drawing = deepcopy(svg)
+    etree.strip_elements(drawing, "image", "script", "foreignobject", with_tail=False)
+    for element in drawing.iter():
+        element.tag = _SVG_NAMES.get(element.tag, element.tag)
+        given = dict(element.attrib)
+        element.attrib.clear()
+        for name, value in given.items():
+            if re.fullmatch(r"[a-z][a-z0-9-]*", name) and name not in ("font-family", "xmlns"):
+                element.set(_SVG_NAMES.get(name, name), value)
+    drawing.set("xmlns", "http://www.w3.org/2000/svg")
+    drawing.set("font-family", _SVG_FONTS)
+    source = etree.tostring(drawing, encoding="unicode", with_tail=False)
+    return {"kind": "picture", "svg": source, "alt": svg.get("aria-label")}
+
+
+def _line(element: Element) -> list[Node]:
+    return _trimmed(list(_runs(element, ())))
+
+
+def _runs(element: Element, outer: tuple[str, ...]) -> Iterator[Node]:
+    marks = (*outer, *_marks(element))
+    before, after = ("“", "”") if element.tag == "q" else ("", "") if element.tag in _INLINE else (" ", " ")
+    yield _run(before + (element.text or "") + " " * (element.tag == "br"), marks)
+    for child in element:
+        if _printed(child) and child.tag != "svg":
+            yield from _runs(child, marks)
+        yield _run(child.tail, marks)
+    yield _run(after, marks)
+
+
+def _marks(element: Element) -> tuple[str, ...]:
+    names = {element.tag, *(f".{name}" for name in element.classes)}
+    cites = element.tag == "a" and element.get("data-figure")
+    return (*(mark for mark, givers in _MARKS.items() if names & givers), *(("raised", "muted") if cites else ()))
+
+
+def _run(text: str | None, marks: tuple[str, ...]) -> Node:
+    return {"text": _spaced(text or ""), "marks": marks}
+
+
+def _trimmed(runs: list[Node]) -> list[Node]:
+    """White space as a browser has it: none at either end, and never twice."""
+    kept: list[Node] = []
+    for run in runs:
+        text = run["text"] if kept and not kept[-1]["text"].endswith(" ") else run["text"].lstrip(" ")
+        if text:
+            kept.append({**run, "text": text})
+    if kept:
+        kept[-1]["text"] = kept[-1]["text"].rstrip(" ")
+    return [run for run in kept if run["text"]]
+
+
+def _spaced(text: str) -> str:
+    """A no-break space is no white space."""
+    return re.sub(r"[ \t\r\n\f]+", " ", text)

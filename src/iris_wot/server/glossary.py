@@ -1,0 +1,40 @@
+"""What a catalog can be asked, as far as the caller may see."""
+
+from typing import Any
+
+from fastapi import APIRouter
+
+from iris_wot.hive.requests import PlainText
+from iris_wot.server.access import Caller, TheHive
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.source import Source
+
+router = APIRouter()
+
+
+@router.get("/catalogs/{name}/metrics")
+async def metrics(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
+    source: Source = await hive.warehouse.source(name, user.scope)
+    catalog = source.catalog
+    return {
+        "catalog": catalog.name,
+        "title": catalog.title.en,
+        "currency": catalog.currency,
+        "as_of": catalog.as_of,
+        "synthetic": catalog.synthetic,
+        "scope": source.scope,
+        "metrics": [
+            {
+                "name": key,
+                "label": metric.label.en,
+                "description": metric.description.en,
+                "unit": metric.unit,
+                "nature": "stock" if catalog.is_stock(key) else "flow",
+                "dimensions": [*catalog.cuts(key), PERIOD],
+                "first": covered.first,
+                "last": covered.last,
+            }
+            for key, metric in catalog.metrics.items()
+            if (covered := source.coverage.get(metric.fact)) and source.scope.keys() <= set(catalog.cuts(key))
+        ],
+    }

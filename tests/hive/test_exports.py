@@ -1,0 +1,150 @@
+import csv
+import io
+import json
+import shutil
+import subprocess
+import zipfile
+from decimal import Decimal
+
+import pytest
+import typst
+from python_calamine import CalamineWorkbook
+
+from iris_wot.hive.exports import outline, pdf
+from iris_wot.hive.exports.export import render
+from iris_wot.hive.exports.sheets import as_csv, as_workbook
+from iris_wot.reports import document
+from iris_wot.reports.author import write_report
+from iris_wot.reports.citations import prose
+from iris_wot.wot.runtime.ledger.run import Run, State
+from tests.support.summaries import awkward, made
+
+CODE = '#read("layout.typ") $x$ *b* @ref <l> \\ ] // "'
+FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1", " =1+1", "{=1+1}", "a;=1+1", "http://bank.example", "007"]
+
+
+def exported(case, form, state=State.PARKED, question="Lending by branch", **more):
+    content = write_report(case.query, case.summary)
+    page = document.render(question, case.query, case.result, case.summary, content)
+    parts = {"parsed_query": case.query, "data_result": case.result, "data_summary": case.summary}
+    bag = {name: part.model_dump(mode="json") for name, part in (parts | {"report_content": content}).items()}
+    return render(Run(requester="ann", will=question, state=state), page.encode(), bag, form, **more)
+
+
+def pages(content):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext, of poppler-utils, is not installed")
+    text = subprocess.run(["pdftotext", "-raw", "-", "-"], input=content, capture_output=True, check=True).stdout
+    return [squeezed(page) for page in text.decode().split("\f")[:-1]]
+
+
+def squeezed(text):
+    return "".join(text.replace("\u200b", "").split())
+
+
+def of_html(body):
+    return pdf.pdf(outline.parse(f"<html><body>{body}</body></html>".encode()), None, "IRIS", 0)
+
+
+def sheets(content):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+
+
+def rows(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+@pytest.mark.parametrize("name", awkward())
+def test_a_pdf_has_the_reports_words_and_a_mark_on_each_page_of_a_draft(name):
+    case = awkward("fr" if len(name) % 2 else "en")[name]
+    printed = pages(exported(case, "pdf"))
+    assert all("draft" in page.lower() for page in printed)
+    whole = "".join(printed).lower()
+    for row in case.result.rows:
+        assert squeezed(row.get("branch", "")).lower() in whole
+    assert all(f"f{number}" in whole for number in range(1, len(write_report(case.query, case.summary).figures) + 1))
+    for place, said in prose(write_report(case.query, case.summary)):
+        if place in ("title", "executive_summary"):
+            assert squeezed(said).lower() in whole
+
+
+def test_text_is_never_read_as_typst_and_a_published_pdf_has_no_mark():
+    printed = pages(exported(made({CODE: 70, "Lyon": 30}), "pdf", State.PUBLISHED, question=CODE))
+    assert printed[0].count(squeezed(CODE)) >= 2
+    assert "DRAFT" not in "".join(printed)
+
+
+def test_a_pdf_needs_no_font_of_the_machine(monkeypatch):
+    monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
+    assert "Plzeň" in pages(of_html('<svg viewBox="0 0 99 20"><text y="15" font-family="Arial">Plzeň</text></svg>'))[0]
+
+
+def test_any_html_gives_its_text_in_order():
+    body = (
+        "a<div>b<span>c</span><hr><custom>d</custom>e</div><ol><li>f<ul><li>g</li></ul></li></ol><h3></h3><dl></dl>"
+        "<table><tr><td colspan=x>h</td></tr><tr><td>i</td><td></td><td><p>j</p></td></tr></table><table></table>"
+        "<details><summary>no</summary>no</details><p hidden>no</p><script>no</script><pre>k</pre>"
+    )
+    assert [letter for letter in pages(of_html(body))[0].partition("IRIS")[0] if letter.isalpha()] == list(
+        "abcdefghijk"
+    )
+
+
+def test_a_long_table_repeats_its_head_and_says_where_it_is_cut(monkeypatch):
+    monkeypatch.setattr(outline, "MAX_ROWS", 100)
+    body = "".join(f"<tr><td>row{number}</td></tr>" for number in range(120))
+    printed = pages(of_html(f"<table><thead><tr><th>Branch</th></tr></thead><tbody>{body}</tbody></table>"))
+    assert len(printed) > 1 and all("Branch" in page for page in printed)
+    assert "row99Thefirst100of120rows" in printed[-1]
+
+
+def test_a_spreadsheet_has_the_rows_as_numbers_and_the_total_apart():
+    case = made({"Lyon": "1234567.89", "Nice": "-0.10", "Metz": None})
+    book = sheets(exported(case, "xlsx"))
+    assert book["Data"][1][0].startswith("DRAFT")
+    assert book["Data"][3][1].endswith("(EUR)")
+    assert {row[0]: row[1] for row in book["Data"][4:]} == {"Lyon": 1234567.89, "Nice": -0.1, "Metz": ""}
+    assert book["Total"][4][0] == 1234567.79
+    assert ["Question", "Lending by branch"] in book["About"]
+
+    draft, published = rows(exported(case, "csv", State.HELD)), rows(exported(case, "csv", State.PUBLISHED))
+    assert {row[0]: row[1] for row in published[1:]} == {"Lyon": "1234567.89", "Nice": "-0.10", "Metz": ""}
+    assert [row[:-1] for row in draft] == published
+    assert all("held by compliance" in row[-1] for row in draft[1:])
+
+
+def test_text_is_never_a_formula():
+    table = ("=1+1", ["=A1"], [[text] for text in FORMULAS])
+    content = as_workbook([table], ("About", [], []), "")
+    assert [row[0] for row in sheets(content)["=1+1"][3:]] == ["=A1", *FORMULAS]
+    assert b"<f" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+    written = [row[0] for row in rows(as_csv(table, None))]
+    assert written[:5] == ["'=A1", "'=1+1", "'+1+1", "'-1+1", "'@SUM(A1)"]
+    assert not any(part.lstrip().startswith(tuple("=+-@")) for text in written for part in text.split(";"))
+    assert rows(as_csv(("", ["n"], [[Decimal("-1E-10")], [-3]]), None))[1:] == [["-0.0000000001"], ["-3"]]
+
+
+def test_any_title_makes_a_sheet():
+    titles = ["History", "a/b: [c]?", "x" * 40, "X" * 40, "'", "", "About"]
+    assert len(sheets(as_workbook([(title, ["n"], [[1]]) for title in titles], ("About", [], []), ""))) == 8
+
+
+def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
+    analyst = server.user("analyst", branch=["Lyon"])
+    run = analyst.ask("Loan portfolio by product Q4")
+    done = server.cli("export", run["id"][:10], "--json", "--token", analyst.token, cwd=tmp_path)
+    name = f"iris-report-{run['id'][:8]}"
+    assert json.loads(done.stdout) == {"file": f"{name}-draft.pdf", "format": "pdf", "draft": True}
+    assert "DRAFT" in pages((tmp_path / f"{name}-draft.pdf").read_bytes())[0]
+    assert ".xlsx" in server.cli("export", run["id"], "--out", "report.docx").stderr
+
+    server.user("reviewer").decide(run, "publish").raise_for_status()
+    answer = analyst.of(run, "export", format="csv")
+    assert f'"{name}.csv"' in answer.headers["content-disposition"]
+    expected = [[row["outstanding_balance"], "Synthetic data"] for row in run["bag"]["data_result"]["rows"]]
+    assert [[row[1], row[-1]] for row in rows(answer.content)[1:]] == expected
+    assert "Lyon" in str(sheets(analyst.of(run, "export", format="xlsx").content)["About"])
+    assert "1, Data" in analyst.of(run, "export", format="csv", table=9).json()["detail"]
+    assert analyst.of(run, "export", format="docx").status_code == 422
+    assert analyst.of(analyst.ask("What is the weather?"), "export").status_code == 409
