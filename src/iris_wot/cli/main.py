@@ -7,7 +7,22 @@ from typing import Annotated
 
 import typer
 
-from iris_wot.cli import asking, data, designing, memos, operating, packs, proving, reviewing, shared, users
+from iris_wot.cli import (
+    asking,
+    data,
+    designing,
+    evaluating,
+    exports,
+    mcp,
+    memos,
+    operating,
+    packs,
+    proving,
+    reviewing,
+    shared,
+    upkeep,
+    users,
+)
 from iris_wot.errors import IrisError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -34,9 +49,12 @@ for command in (
     proving.bundle,
     proving.key,
     proving.verify,
+    exports.export,
+    mcp.mcp,
 ):
     app.command()(command)
-for group in (memos.app, packs.app, data.app):
+app.command("eval")(evaluating.evaluate)
+for group in (memos.app, packs.app, data.app, upkeep.app):
     app.add_typer(group)
 app.add_typer(designing.app, name="design")
 app.add_typer(users.app, name="user")

@@ -1,0 +1,109 @@
+"""The tools of `iris mcp`. None of them decides on a report, whatever the roles of the token."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from iris_wot.client import Client, Json
+from iris_wot.errors import IrisError
+
+#: Under the minute after which many clients give up on a call.
+WAIT_SECONDS = 45
+MAX_ROWS = 200
+
+_INSTRUCTIONS = (
+    "IRIS answers banking questions from governed metrics, and checks every figure. Use list_metrics to see what can "
+    "be asked, and ask for the answer. Before you state a figure or a comparison in your own words, pass the sentence "
+    "to check_prose. Always pass on an answer's `status`. Only a person can publish a report, in IRIS itself."
+)
+_STATUS = {
+    "queued": "Still at work. Call get_run with this run_id.",
+    "running": "Still at work. Call get_run with this run_id.",
+    "needs_input": "The question has several readings. Ask again with one of `choices`, and this run_id as `follows`.",
+    "parked": "Draft: checked by IRIS, and not yet reviewed by a person.",
+    "held": "Held by compliance. Do not rely on its figures.",
+    "refused": "Refused at review. Do not rely on it.",
+    "published": "Published: a reviewer has approved it.",
+}
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+
+RunId = Annotated[str, Field(pattern="^[0-9a-f]{32}$", description="The run_id that `ask` gave.")]
+
+
+def offer(client: Client) -> MCPServer[Any]:
+    server = MCPServer[Any]("iris", instructions=_INSTRUCTIONS, version=version("iris-wot"), log_level="WARNING")
+
+    @server.tool(annotations=_READS)
+    def list_metrics(catalog: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] = "demo") -> dict[str, Any]:
+        """The metrics of a catalog that this user may ask about, each with its definition, dimensions and dates.
+
+        `catalogs` names all the catalogs.
+        """
+        with _told():
+            return client._json("GET", "/catalogs") | client._json("GET", f"/catalogs/{quote(catalog)}/metrics")
+
+    @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
+    def ask(question: str, catalog: str | None = None, follows: RunId | None = None) -> dict[str, Any]:
+        """Answer a banking question in English or French, such as "NPL ratio by branch last quarter".
+
+        Gives how it was read, the rows and a checked summary, or why there is no answer. Amounts are in base units,
+        and rates are fractions. `follows` makes it a follow-up to an earlier run. The report joins the review queue.
+        """
+        with _told():
+            return get_run(client.ask(question, catalog=catalog, follows=follows)["id"])
+
+    @server.tool(annotations=_READS)
+    def get_run(run_id: RunId) -> dict[str, Any]:
+        """The answer to an earlier question, and where its review stands."""
+        with _told():
+            return answer(client._json("GET", f"/runs/{run_id}", wait=WAIT_SECONDS))
+
+    @server.tool(annotations=_READS)
+    def check_prose(run_id: RunId, text: str) -> dict[str, Any]:
+        """Check each claim of a text against a run's data: supported, contradicted or unverifiable, with the reason."""
+        with _told():
+            return client.check(run_id, text)
+
+    return server
+
+
+def answer(run: Json) -> Json:
+    """What an assistant needs of a run. The text and rows of one that failed a check or a review are left out."""
+    bag = run["bag"] if run["catalog"] else {}
+    told = {
+        "run_id": run["id"],
+        "state": run["state"],
+        "status": _STATUS.get(run["state"], "There is no answer. `message` says why."),
+        "message": run["message"],
+        "choices": run["choices"],
+        "reading": bag.get("parsed_query", {}).get("reading"),
+        "assumptions": bag.get("parsed_query", {}).get("assumptions"),
+        "findings": [finding["issue"] for finding in bag.get("compliance_result", {}).get("findings", ())],
+    }
+    if run["state"] in ("parked", "published"):
+        content, rows = bag.get("report_content", {}), bag.get("data_result", {}).get("rows", [])
+        catalog = bag.get("data_summary", {}).get("catalog") or {}
+        told |= {
+            "title": content.get("title"),
+            "summary": content.get("executive_summary"),
+            "currency": catalog.get("currency"),
+            "synthetic_data": catalog.get("synthetic"),
+            "rows": rows[:MAX_ROWS],
+            "rows_left_out": len(rows[MAX_ROWS:]),
+        }
+    return {key: value for key, value in told.items() if value}
+
+
+@contextmanager
+def _told() -> Iterator[None]:
+    try:
+        yield
+    except IrisError as error:
+        raise ToolError(str(error)) from None

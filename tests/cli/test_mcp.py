@@ -1,0 +1,52 @@
+"""`iris mcp`, through the official client."""
+
+import asyncio
+
+from mcp import Client, StdioServerParameters
+
+from iris_wot.cli.assistant import answer
+from tests.support.server import IRIS
+
+
+def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(server):
+    user = server.user("analyst", "reviewer", branch=["Lyon"])
+    foreign = server.user("analyst").ask("Loan portfolio by branch Q4")
+    arguments = [*IRIS[1:], "mcp", "--home", str(server.home)]
+
+    async def session():
+        async with Client(
+            StdioServerParameters(command=IRIS[0], args=arguments, env={"IRIS_TOKEN": user.token})
+        ) as mcp:
+
+            async def call(tool, **given):
+                result = await mcp.call_tool(tool, given)
+                return result.content[0].text if result.is_error else result.structured_content
+
+            tools = (await mcp.list_tools()).tools
+            assert {tool.name for tool in tools} == {"list_metrics", "ask", "get_run", "check_prose"}
+            listed = await call("list_metrics")
+            assert listed["scope"] == {"branch": ["Lyon"]} and "demo" in listed["catalogs"]
+            assert {metric["name"]: metric["nature"] for metric in listed["metrics"]}["outstanding_balance"] == "stock"
+            assert "demo" in await call("list_metrics", catalog="nowhere")
+
+            run = await call("ask", question="Loan portfolio by branch Q4")
+            assert run["status"].startswith("Draft") and run["synthetic_data"]
+            assert [row["branch"] for row in run["rows"]] == ["Lyon"]
+            balance = run["rows"][0]["outstanding_balance"]
+            for amount, verdict in ((balance, "supported"), (f"1{balance}", "contradicted")):
+                text = f"Lyon had an outstanding balance of EUR {amount}."
+                assert (await call("check_prose", run_id=run["run_id"], text=text))["verdict"] == verdict
+            assert "product" in (await call("ask", question="and by product?", follows=run["run_id"]))["reading"]
+            assert (await call("ask", question="What is the weather?"))["state"] == "unsupported"
+            assert "Error executing" in await call("get_run", run_id=foreign["id"])
+            assert "pattern" in await call("check_prose", run_id=f"{run['run_id']}/decision?", text="")
+
+    asyncio.run(session())
+    held = answer({**foreign, "state": "held"})
+    assert "Do not rely" in held["status"] and not {"rows", "summary"} & held.keys()
+
+
+def test_it_never_acts_as_the_owner_for_want_of_a_token(server):
+    for arguments, told in (((), "Set IRIS_TOKEN"), (("--token", "x", "--url", server.url), "mistyped or revoked")):
+        done = server.cli("mcp", *arguments)
+        assert (done.returncode, done.stdout) == (1, "") and told in done.stderr
