@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from iris_wot.errors import Invalid
+from iris_wot.errors import Invalid, Unavailable
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,22 @@ class Home:
     @property
     def log(self) -> Path:
         return self.root / "server.log"
+
+    @property
+    def restoring(self) -> Path:
+        """There from the first write of a restore to its last."""
+        return self.root / "restore.lock"
+
+    def require_whole(self) -> None:
+        if self.restoring.exists():
+            raise Unavailable(f"A restore into {self.root} did not finish. Run `iris restore` again.")
+
+    def kept_files(self) -> list[Path]:
+        """Keys, configuration and whatever else is no database and outlasts a server."""
+        skipped = (self.ledger.name, self.clickhouse.name, self.address.name)
+        tops = [top for top in self.root.glob("*") if top.name.partition("-")[0] not in skipped]
+        files = [file for top in tops for file in (top, *top.rglob("*")) if file.is_file()]
+        return sorted(file for file in files if file.suffix not in (".lock", ".log"))
 
 
 def write_private(path: Path, text: str) -> None:

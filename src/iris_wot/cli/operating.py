@@ -29,7 +29,8 @@ def serve(
 
     place = Home.open(home)
     config = load_config(place, model, model_url)
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    if config.logs == "text":
+        logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
     def ready(url: str, links: dict[str, str]) -> None:
         minds = ", ".join(sorted(config.model.models)) or "rules, with no model"

@@ -1,8 +1,9 @@
-"""The services of the one process that owns ClickHouse: the warehouse, and the traces."""
+"""The services of the one process that owns ClickHouse: the warehouse, the traces, and their backups."""
 
 import json
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -13,7 +14,9 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
 from iris_wot.errors import Unavailable
-from iris_wot.tracing import overview, table
+from iris_wot.hive.backup.tables import Dumper
+from iris_wot.tracing import overview, retention, table
+from iris_wot.tracing.settings import TraceSettings
 from iris_wot.tracing.spans import SpanRow
 from iris_wot.warehouse.store import Store
 
@@ -21,19 +24,35 @@ _log = logging.getLogger(__name__)
 
 
 class Traces:
-    def __init__(self, connect: Callable[[], Client]) -> None:
-        self._connect = connect
+    def __init__(self, connect: Callable[[], Client], settings: TraceSettings) -> None:
+        self._connect, self._settings = connect, settings
+        self._forwarder = None
+        if settings.otlp:
+            from iris_wot.tracing.otlp import Forwarder
+
+            self._forwarder = Forwarder(settings.otlp)
         self._local = threading.local()
         self._writing = threading.Lock()
         # What the last process wrote before it died is not known.
         self._unsure = True
         table.create(self._client)
 
-    def write(self, batches: Sequence[str], maybe_written: bool) -> None:
+    def write(self, batches: Sequence[str], maybe_written: bool) -> int:
+        """Gives the number of denials among them."""
         rows = [row for batch in batches for row in json.loads(batch)]
         with self._writing:
             table.write(self._client, rows, maybe_written=maybe_written or self._unsure)
             self._unsure = False
+        if self._forwarder:
+            self._forwarder.send(rows)
+        return sum("iris.denied" in row["attributes"] for row in rows)
+
+    def flush(self) -> None:
+        if self._forwarder:
+            self._forwarder.flush()
+
+    def expire(self) -> None:
+        retention.expire(self._client, self._settings, time.time())
 
     def read(self, trace_id: str, *, payloads: bool, span_id: str = "", holding: Sequence[str] = ()) -> list[SpanRow]:
         with _reading():
@@ -61,11 +80,15 @@ def _reading() -> Iterator[None]:
         raise Unavailable("ClickHouse did not give the traces. Try again; the server's log has the cause.") from None
 
 
-def services(directory: str, url: str | None) -> dict[str, Any]:
+def connector(directory: str, url: str | None) -> Callable[[], Client]:
     where: dict[str, Any] = {"dsn": url} if url else {"interface": "chdb", "path": directory}
-    connect = partial(clickhouse_connect.get_client, **where)
+    return partial(clickhouse_connect.get_client, **where)
+
+
+def services(directory: str, url: str | None, traces: TraceSettings) -> dict[str, Any]:
+    connect = connector(directory, url)
     try:
-        return {"traces": Traces(connect), "warehouse": Store(connect)}
+        return {"traces": Traces(connect, traces), "warehouse": Store(connect), "backups": Dumper(connect)}
     except Exception as error:
         place = "the server that clickhouse_url names" if url else directory
         raise Unavailable(f"Cannot open ClickHouse at {place}: {str(error)[:300]}") from None

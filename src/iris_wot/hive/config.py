@@ -9,6 +9,7 @@ from iris_wot.documents import explain, read_yaml
 from iris_wot.errors import Invalid
 from iris_wot.hive.door import Door
 from iris_wot.home import Home
+from iris_wot.tracing.settings import TraceSettings
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.design.plan import Budgets
 from iris_wot.wot.runtime.settings import RuntimeSettings
@@ -26,6 +27,10 @@ class Config(BaseSettings):
     model: ModelSettings = ModelSettings()
     runtime: RuntimeSettings = RuntimeSettings()
     server: Door = Door()
+    traces: TraceSettings = TraceSettings()
+    logs: Literal["text", "json"] = "text"
+    shutdown_seconds: float = Field(default=20, ge=0)
+    """How long a server that is told to stop lets running runs go on. What is left resumes at the next start."""
     ray_address: str | None = None
     ledger_url: SecretStr | None = None
     clickhouse_url: SecretStr | None = None
@@ -38,9 +43,12 @@ class Config(BaseSettings):
     def ledger(self, home: Home) -> str:
         if self.ledger_url:
             return self.ledger_url.get_secret_value()
-        from sqlalchemy import URL
+        from iris_wot.wot.runtime.ledger.database import sqlite_url
 
-        return URL.create("sqlite", database=str(home.ledger)).render_as_string()
+        return sqlite_url(home.ledger)
+
+    def clickhouse(self) -> str | None:
+        return self.clickhouse_url.get_secret_value() if self.clickhouse_url else None
 
 
 def load_config(home: Home, model: str | None = None, model_url: str | None = None) -> Config:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from pathlib import Path
 
 from sqlalchemy.exc import IntegrityError
@@ -10,6 +11,7 @@ from iris_wot.errors import Conflict, IrisError, Overloaded
 from iris_wot.hive.config import Config
 from iris_wot.hive.designs import Designs
 from iris_wot.hive.ledger import Ledger, missing
+from iris_wot.hive.meters import Meters
 from iris_wot.hive.traces import Tracer
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
@@ -26,10 +28,12 @@ class Hive:
         self.home, self.config, self.ledger, self.runtime = home, config, ledger, runtime
         self.webs = Webs(generated_charts=config.charts == "generated")
         self.designs = Designs(ledger, config, runtime.services.get("model"))
-        self.tracer = Tracer(ledger, runtime.services["traces"])
+        self.meters = Meters()
+        self.tracer = Tracer(ledger, runtime.services["traces"], self.meters.denials.inc)
         self.warehouse = runtime.services["warehouse"]
         self.lives: set[asyncio.Task[None]] = set()
         self._slots = asyncio.Semaphore(config.slots)
+        self._closing = False
 
     async def submit(self, run: Run) -> Run:
         """Once this returns, the run is durable. A request that was made before gives the run that it made then."""
@@ -57,17 +61,27 @@ class Hive:
             raise missing(run_id)
         return run
 
+    async def wind_down(self, seconds: float) -> None:
+        """Start no more runs, and give those at work time to end. The others wait in the ledger."""
+        self._closing = True
+        if self.lives:
+            await asyncio.wait(self.lives, timeout=seconds)
+
     async def _live(self, run_id: str) -> None:
         async with self._slots:
-            while True:
+            began = time.monotonic()
+            while not self._closing:
                 try:
-                    await self._launch(await self.ledger.run(run_id))
+                    await self._launch(before := await self.ledger.run(run_id))
                     # The agents now call each other. The hop that closes the flow also parks or holds the run.
-                    await self.ledger.until(run_id, lambda run: run.state != State.RUNNING)
-                    return
+                    run = await self.ledger.until(run_id, lambda run: run.state != State.RUNNING)
                 except Exception:
                     _log.exception("Run %s is waiting for the ledger", run_id)
                     await asyncio.sleep(2)
+                else:
+                    self.meters.ended(before, run, began)
+                    _log.info("A run ended", extra={"run": run.id, "state": run.state, "requester": run.requester})
+                    return
 
     async def _launch(self, run: Run) -> None:
         if run.state != State.QUEUED:

@@ -19,8 +19,8 @@ _LAST_DRAIN_SECONDS = 5
 @contextlib.asynccontextmanager
 async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     """The hive, and its start to await. The actors that it waits for are on their way already."""
-    url = config.clickhouse_url and config.clickhouse_url.get_secret_value()
-    store = ServiceSpec(("warehouse", "traces"), "iris_wot.hive.clickhouse:services", (str(home.clickhouse), url))
+    where = str(home.clickhouse), config.clickhouse(), config.traces
+    store = ServiceSpec(("warehouse", "traces", "backups"), "iris_wot.hive.clickhouse:services", where)
     key = SigningKey.load(home.keys / "tokens.key")
     ledger = Ledger(config.ledger(home))
     runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
@@ -32,7 +32,8 @@ async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awa
         # Those that were at work get their slots back first.
         for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
             hive.enqueue(run.id)
-        forever = runtime.sweep(), ledger.listen(runtime.clerk), hive.tracer.drain_forever()
+        sweep = runtime.sweep(hive.meters.redeliveries.inc)
+        forever = sweep, ledger.listen(runtime.clerk), hive.tracer.drain_forever(), hive.tracer.expire_forever()
         chores.extend(map(asyncio.create_task, forever))
 
     try:
@@ -42,5 +43,5 @@ async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awa
             task.cancel()
         await asyncio.gather(*chores, *hive.lives, return_exceptions=True)
         with contextlib.suppress(Exception):  # what is left stays in the ledger until the next start
-            await asyncio.wait_for(hive.tracer.drain(), _LAST_DRAIN_SECONDS if chores else 0)
+            await asyncio.wait_for(hive.tracer.close(), _LAST_DRAIN_SECONDS if chores else 0)
         runtime.close()

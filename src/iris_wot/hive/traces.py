@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -17,6 +17,7 @@ from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run
 
 _PAUSE_SECONDS = 1
+_EXPIRY_SECONDS = 6 * 3_600
 _BATCH_ROWS = 2_000
 _BATCH_BYTES = 16_000_000
 
@@ -24,8 +25,9 @@ _log = logging.getLogger(__name__)
 
 
 class Tracer:
-    def __init__(self, ledger: Ledger, traces: Any) -> None:
-        self._ledger, self._traces = ledger, traces
+    def __init__(self, ledger: Ledger, traces: Any, denied: Callable[[int], None]) -> None:
+        self._ledger, self._traces, self._denied = ledger, traces, denied
+        self.draining = asyncio.Lock()
         self._unsure = True
 
     async def drain_forever(self) -> None:
@@ -36,12 +38,28 @@ class Tracer:
             except Exception as error:
                 _log.warning("Spans stay in the ledger until ClickHouse takes them: %s", error)
 
+    async def expire_forever(self) -> None:
+        while True:
+            try:
+                await self._traces.expire()
+            except Exception as error:
+                _log.warning("Old spans could not be expired, and will be tried again: %s", error)
+            await asyncio.sleep(_EXPIRY_SECONDS)
+
+    async def close(self) -> None:
+        await self.drain()
+        await self._traces.flush()
+
     async def drain(self) -> None:
+        async with self.draining:
+            await self._drain()
+
+    async def _drain(self) -> None:
         """A span leaves the outbox only once it is written, so none is dropped; a rewrite skips what is there."""
         more = True
         while more and (batch := await self._ledger.read(_next_batch)):
             unsure, self._unsure = self._unsure, True
-            await self._traces.write(list(batch.values()), unsure)
+            self._denied(await self._traces.write(list(batch.values()), unsure))
             written = tables.outbox.delete().where(tables.outbox.c.id.in_(list(batch)))
             await self._ledger.write(None, lambda book: book.connection.execute(written).close())  # noqa: B023
             more = len(batch) == _BATCH_ROWS or sum(map(len, batch.values())) >= _BATCH_BYTES

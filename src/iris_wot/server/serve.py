@@ -28,10 +28,11 @@ def serve(home: Home, config: Config, host: str, port: int, ready: Ready, on_dem
         raise Conflict(f"A server is already running on {home.root}. Use it, stop it, or name another --home.")
     with ExitStack() as stack:
         stack.enter_context(held)
+        home.require_whole()
         home.address.unlink(missing_ok=True)
         listener = stack.enter_context(_listen(host, port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        stack.enter_context(cluster(config.ray_address))
+        stack.enter_context(cluster(config.ray_address, json_logs=config.logs == "json"))
         asyncio.run(_serve(home, config, host, listener, ready, on_demand))
 
 
@@ -85,6 +86,11 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
             home.address.unlink(missing_ok=True)
             if leaving:
                 leaving.cancel()
+        # A second signal, or the next command's wait for this home, is reason not to linger.
+        winding = asyncio.create_task(hive.wind_down(0 if on_demand else config.shutdown_seconds))
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, winding.cancel)
+        await asyncio.wait([winding])
 
 
 async def _leave_with_last_client(home: Home, server: Any) -> None:

@@ -9,7 +9,7 @@ import site
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -17,6 +17,7 @@ from unittest import mock
 import psutil
 
 from iris_wot.errors import Unavailable
+from iris_wot.locks import is_free, lock
 
 _ALWAYS = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -31,30 +32,28 @@ _ON_ONE_MACHINE = {
     "RAY_memory_monitor_refresh_ms": "0",
     "RAY_enable_metrics_collection": "0",
 }
-_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": True}
+_IN_USE = "ray-scratch.lock"
 _REAL_HOME = "IRIS_REAL_HOME"
 _OBJECT_STORE_BYTES = 512 * 2**20
 
 
 @contextmanager
-def cluster(address: str | None = None) -> Iterator[None]:
+def cluster(address: str | None = None, *, json_logs: bool = False) -> Iterator[None]:
     """Ray, for the length of the block.
 
     Enter it on the main thread, with no other at work: Ray forks, and a local cluster dies with the thread.
     """
     if address:
-        with _joined(address):
+        with _joined(address, json_logs):
             yield
         return
-    # Short, since a socket's path has a limit.
-    scratch = Path(tempfile.mkdtemp(prefix="iris-", dir="/tmp"))
     before = set(psutil.Process().children(recursive=True))
-    try:
-        _start(scratch)
-        yield
-    finally:
-        _stop(before)
-        shutil.rmtree(scratch, ignore_errors=True)
+    with _scratch() as scratch:
+        try:
+            _start(scratch, json_logs)
+            yield
+        finally:
+            _stop(before)
 
 
 def restore_home() -> None:
@@ -72,7 +71,29 @@ def quieten() -> None:
     Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
 
 
-def _start(scratch: Path) -> None:
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    """A folder for Ray, with a short path since a socket's has a limit. Those of killed servers are cleared away."""
+    for mark in Path("/tmp").glob(f"iris-*/{_IN_USE}"):
+        with suppress(OSError):
+            if mark.parent.lstat().st_uid == os.getuid() and mark.stat().st_size and is_free(mark):
+                shutil.rmtree(mark.parent)
+    with tempfile.TemporaryDirectory(prefix="iris-", dir="/tmp", ignore_cleanup_errors=True) as folder:
+        mark = Path(folder, _IN_USE)
+        with lock(mark) or nullcontext():
+            mark.write_text(str(os.getpid()))
+            yield Path(folder)
+
+
+def _logging(as_json: bool) -> dict[str, Any]:
+    """Actors log through the server's process."""
+    import ray
+
+    structured = {"logging_config": ray.LoggingConfig(encoding="JSON", log_level="INFO")} if as_json else {}
+    return {"logging_level": logging.ERROR, "log_to_driver": True, **structured}
+
+
+def _start(scratch: Path, json_logs: bool) -> None:
     os.environ.update(_ALWAYS | _ON_ONE_MACHINE, RAY_AUTH_TOKEN=secrets.token_hex(32))
     import ray
 
@@ -89,7 +110,7 @@ def _start(scratch: Path) -> None:
             object_store_memory=_OBJECT_STORE_BYTES,
             _node_ip_address="127.0.0.1",
             _temp_dir=str(scratch),
-            **_QUIET,
+            **_logging(json_logs),
         )
     signal.signal(signal.SIGTERM, handler)
 
@@ -106,13 +127,13 @@ def _stop(before: set[psutil.Process]) -> None:
 
 
 @contextmanager
-def _joined(address: str) -> Iterator[None]:
+def _joined(address: str, json_logs: bool) -> Iterator[None]:
     for name, value in _ALWAYS.items():
         os.environ.setdefault(name, value)
     import ray
 
     try:
-        ray.init(address=address, **_QUIET)
+        ray.init(address=address, **_logging(json_logs))
     except Exception as error:
         raise Unavailable(f"Cannot join the Ray cluster at {address}: {error}") from None
     try:

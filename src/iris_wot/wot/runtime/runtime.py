@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -83,11 +83,12 @@ class Runtime:
         for host in await self.clerk.hosts_for(likely):
             self._courier.warm(host, plan.digest)
 
-    async def sweep(self) -> None:
+    async def sweep(self, count: Callable[[int], None]) -> None:
         """Runs until cancelled. Recovery only redelivers, so there is one path."""
         while True:
             try:
                 for summons in await self.clerk.overdue():
+                    count(len(summons.deliveries))
                     await self._deliver(summons)
             except Exception:
                 _log.exception("The sweep failed, and will be tried again")

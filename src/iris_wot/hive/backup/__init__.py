@@ -1,0 +1,1 @@
+"""Backing a home up while it serves, and restoring it."""

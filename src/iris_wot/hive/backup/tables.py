@@ -1,0 +1,59 @@
+"""IRIS's ClickHouse tables, into a backup and out of one. They are streamed, so memory does not grow with them."""
+
+import re
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from clickhouse_connect.driver import Client
+
+from iris_wot.hive.backup.format import Table
+from iris_wot.warehouse.layout import REGISTRY, STAGE_PREFIX, quoted
+
+_OURS = (
+    "FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree' "
+    f"AND match(name, '^(otel_traces|iris_[a-z0-9_]+)$') AND NOT startsWith(name, '{STAGE_PREFIX}')"
+)
+
+
+class Dumper:
+    def __init__(self, connect: Callable[[], Client]) -> None:
+        self._connect = connect
+
+    def dump(self, archive: Path) -> list[Table]:
+        """The registry goes first: every version that it names is whole by then, and outlives its replacement."""
+        with self._connect() as client, ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as backup:
+            return [
+                _dump(client, backup, name, create)
+                for test in ("=", "!=")
+                for name, create in client.query(
+                    f"SELECT name, create_table_query {_OURS} AND name {test} '{REGISTRY}'"
+                ).result_rows
+            ]
+
+
+def is_empty(client: Client) -> bool:
+    return not client.query(f"SELECT 1 {_OURS} AND total_rows > 0").result_rows
+
+
+def restore(client: Client, backup: ZipFile, tables: Sequence[Table]) -> None:
+    for table in tables:
+        client.command(f"CREATE OR REPLACE TABLE {quoted(table.name)} {table.create}")
+        if backup.getinfo(table.member).file_size:
+            with backup.open(table.member) as rows:
+                # The spans' table has a partition for each day, and a backup holds any number of days.
+                settings = {"max_partitions_per_insert_block": 0}
+                client.raw_insert(table.name, insert_block=rows, fmt="Native", settings=settings)  # type: ignore[arg-type]
+
+
+def _dump(client: Client, backup: ZipFile, name: str, create: str) -> Table:
+    table = Table(name=name, create=re.sub(rf"^CREATE TABLE .*?\b{name}`? ", "", create))
+    # Blocks of spans are kept short, since each span may carry a large payload.
+    block = 1_000 if name == "otel_traces" else 65_536
+    with (
+        client.raw_stream(f"SELECT * FROM {quoted(name)} SETTINGS max_block_size = {block}", fmt="Native") as rows,
+        backup.open(table.member, "w", force_zip64=True) as member,
+    ):
+        shutil.copyfileobj(rows, member)
+    return table

@@ -1,0 +1,142 @@
+"""What an operator relies on: backups, metrics, logs, OTLP, retention, a gentle stop and the doctor."""
+
+import json
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+import pytest
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
+
+QUESTION = "Deposit balance by region"
+
+
+@pytest.fixture(scope="module")
+def collector():
+    spans = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            sent = ExportTraceServiceRequest.FromString(self.rfile.read(int(self.headers["content-length"])))
+            if self.headers["x-key"] == "k":
+                spans.extend(s for resource in sent.resource_spans for part in resource.scope_spans for s in part.spans)
+            self.send_response(200)
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listener:
+        threading.Thread(target=listener.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{listener.server_port}/v1/traces", spans
+        listener.shutdown()
+
+
+@pytest.fixture(scope="module")
+def before(server):
+    analyst = server.user("analyst")
+    run = analyst.ask(QUESTION)
+    assert server.user("reviewer").decide(run, "publish").status_code == 200
+    return analyst, run
+
+
+@pytest.fixture(scope="module")
+def backup(server, before, berka, tmp_path_factory):
+    path = tmp_path_factory.mktemp("backups") / "iris.zip"
+    assert server.cli("backup", path).returncode == 0
+    return path
+
+
+@pytest.fixture(scope="module")
+def restored(backup, tmp_path_factory, new_database, collector):
+    """From SQLite onto PostgreSQL."""
+    home, ledger = tmp_path_factory.mktemp("restored"), new_database()
+    done = iris("restore", backup, "--home", home, env={"IRIS_LEDGER_URL": ledger})
+    assert done.returncode == 0, done.stderr
+    traces = {"otlp": {"url": collector[0], "headers": {"x-key": "k"}}}
+    with Server(home, ledger_url=ledger, logs="json", traces=traces) as running:
+        yield running
+
+
+def test_a_restored_home_is_whole(server, before, backup, restored):
+    analyst, run = before
+    assert backup.stat().st_mode & 0o077 == 0
+    for part in ("", "report", "bundle", "spans", "laps"):
+        assert restored.owner.of(run, part).content == server.owner.of(run, part).content, part
+    assert restored.cli("key").stdout == server.cli("key").stdout
+    known = httpx.get(f"{restored.url}/api/runs/{run['id']}", headers=analyst.headers, trust_env=False)
+    assert known.status_code == 200
+    again = restored.owner.ask("Loan count in 1997", catalog="berka")
+    assert again["bag"]["data_result"]["rows"][0]["loan_count"] == 196
+    assert_whole_trace(restored.owner.spans(again))
+
+
+def test_neither_a_backup_nor_a_restore_replaces_anything(server, backup, restored, tmp_path):
+    assert "replaces nothing" in server.cli("backup", backup).stderr
+    assert "outside the home" in server.cli("backup", server.home / "inside.zip").stderr
+    assert server.user("engineer").post("/api/backups", json={"path": str(tmp_path / "x")}).status_code == 403
+    assert "A server is running" in restored.cli("restore", backup).stderr
+    assert iris("user", "add", "ana", "--role=analyst", "--home", tmp_path).returncode == 0
+    assert "holds data already" in iris("restore", backup, "--home", tmp_path).stderr
+
+
+def test_a_damaged_or_newer_backup_is_refused(backup, tmp_path):
+    whole = backup.read_bytes()
+    (tmp_path / "cut").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "changed").write_bytes(whole[:5_000] + bytes(50) + whole[5_050:])
+    with zipfile.ZipFile(tmp_path / "newer", "w") as newer:
+        newer.writestr("manifest.json", '{"format": 2}')
+    for name, cause in {"cut": "damaged", "changed": "damaged", "newer": "Upgrade", "absent": "Cannot read"}.items():
+        assert cause in iris("restore", tmp_path / name, "--home", tmp_path / "home").stderr
+    assert [path.name for path in (tmp_path / "home").iterdir()] == ["server.lock"]
+
+
+def test_a_home_whose_restore_was_cut_short_does_not_serve(tmp_path):
+    (tmp_path / "restore.lock").touch()
+    assert "did not finish" in iris("serve", "--port=0", "--home", tmp_path).stderr
+
+
+def test_metrics_logs_and_otlp_tell_of_a_run_and_keep_its_words(restored, collector, tmp_path):
+    def metrics():
+        text = restored.owner.get("/api/metrics").raise_for_status().text
+        found = [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+        return {(sample.name, *sample.labels.values()): sample.value for sample in found}
+
+    parked = metrics()["iris_runs", "parked"]
+    run = restored.owner.ask(QUESTION)
+    restored.owner.ask("Go", web=str(DIAMOND), inputs={"folder": str(tmp_path), "long": "swap tokens"})
+    eventually(lambda: metrics()["iris_denials_total",] == 1)
+    assert (metrics()["iris_runs", "parked"], metrics()["iris_redeliveries_total",]) == (parked + 2, 1)
+    for user in (restored.user("analyst"), restored.user("engineer", region=["Bretagne"])):
+        assert user.get("/api/metrics").status_code == 403
+
+    [line] = [json.loads(line) for line in restored.log.splitlines() if run["id"] in line]
+    assert (line["run"], line["state"], line["levelname"]) == (run["id"], "parked", "INFO")
+
+    def sent():
+        return [span for span in collector[1] if span.trace_id.hex() == run["id"]]
+
+    eventually(lambda: {s.span_id.hex() for s in sent()} == {s["span_id"] for s in restored.owner.spans(run)})
+    assert QUESTION not in f"{sent()}{restored.log}"
+
+
+def test_the_doctor_names_each_fault(restored, tmp_path):
+    assert json.loads(restored.cli("doctor", "--json").stdout)["ok"]
+    (tmp_path / "iris.yaml").write_text("model: claude\nray_address: auto\n")
+    (tmp_path / "ledger.sqlite").write_text("no database" * 100)
+    done = iris("doctor", "--json", "--home", tmp_path, env={"IRIS_MODEL_KEY": ""})
+    faults = [check["check"] for check in json.loads(done.stdout)["checks"] if not check["ok"]]
+    assert (done.returncode, faults) == (1, ["ledger", "ray", "model"])
+
+
+def test_a_run_at_work_ends_before_the_server_does(restored, tmp_path):
+    run = restored.owner.start("Go", web=str(DIAMOND), inputs={"folder": str(tmp_path), "long": "wait"})
+    eventually(lambda: [*tmp_path.glob("*.long")])
+    restored.process.terminate()
+    eventually(lambda: not (restored.home / "server.json").exists())
+    (tmp_path / "go").touch()
+    assert restored.process.wait(60) == 0
+    with restored.engine().connect() as ledger:
+        assert ledger.exec_driver_sql("SELECT state FROM runs WHERE id = %s", (run["id"],)).scalar() == "parked"
+        assert ledger.exec_driver_sql("SELECT count(*) FROM outbox").scalar() == 0

@@ -1,0 +1,23 @@
+import time
+import uuid
+
+from iris_wot.tracing import retention, table
+from iris_wot.tracing.settings import TraceSettings
+from iris_wot.tracing.spans import root_span
+from tests.support.warehouse import connect
+
+
+def test_payloads_expire_first_and_spans_later():
+    client, now = connect(), time.time()
+    table.create(client)
+    traces = {days: uuid.uuid4().hex for days in (1, 40, 400)}
+    attributes = {"iris.input": "a question", "iris.state": "parked"}
+    table.write(client, [root_span(trace, now - days * 86_400, now, attributes) for days, trace in traces.items()])
+
+    def kept():
+        return [[span["attributes"] for span in table.read(client, trace, payloads=True)] for trace in traces.values()]
+
+    retention.expire(client, TraceSettings(), now)
+    assert kept() == [[attributes]] * 3
+    retention.expire(client, TraceSettings(payload_days=30, span_days=365), now)
+    assert kept() == [[attributes], [{"iris.state": "parked", retention.EXPIRED: "true"}], []]
