@@ -1,6 +1,7 @@
 // The chat. An event only says that a turn has changed; the server draws it again from the ledger.
-import { fill, fragment, post } from "./net.js";
+import { fill, fragment, post, request } from "./net.js";
 import { on, shortcuts } from "./page.js";
+import { offerImport } from "./upload.js";
 
 const RETRY_MS = 2000;
 const INLINE = `@media (min-width: 44rem) {
@@ -21,6 +22,7 @@ function complain(text) {
 /** In a conversation a report needs no desk around its sheet. */
 function trim(frame) {
   const report = frame.contentDocument;
+  if (report?.URL === "about:blank") return; // Until it has loaded, a frame is under this page's policy.
   report?.head?.append(Object.assign(report.createElement("style"), { textContent: INLINE }));
 }
 
@@ -39,6 +41,8 @@ async function start(body) {
     attempt = { body: JSON.stringify(body), key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   }
   const run = await (await post("/api/runs", body, { "Idempotency-Key": attempt.key })).json();
+  // A run that follows none begins a conversation of its own.
+  if (!body.follows && turns().length) return location.assign(`/chat/${run.id}`);
   if (!list.dataset.current) {
     list.dataset.current = run.id;
     history.replaceState(null, "", `/chat/${run.id}`);
@@ -52,21 +56,38 @@ async function start(body) {
   listConversations();
 }
 
-async function ask(question) {
-  if (!form || form.elements.send.disabled || !question.trim()) return;
-  const follows = (turns("[data-followable]").at(-1) ?? turns().at(-1))?.dataset.run;
+/** One request at a time, and whatever goes wrong is told above the box. */
+async function send(work) {
   sending = true;
   settle();
   complain("");
   try {
-    await start({ question, catalog: form.dataset.catalog, follows });
-    if (box.value === question) box.value = "";
+    await work();
   } catch (error) {
     complain(error.message);
   }
   sending = false;
   settle();
   box.focus();
+}
+
+function ask(question) {
+  if (!form || form.elements.send.disabled || !question.trim()) return;
+  const follows = (turns("[data-followable]").at(-1) ?? turns("[data-asked]").at(-1))?.dataset.run;
+  return send(async () => {
+    await start({ question, catalog: form.dataset.catalog, follows });
+    if (box.value === question) box.value = "";
+  });
+}
+
+function take(files) {
+  const [file, ...others] = files;
+  if (!file || !form) return;
+  if (others.length) return complain("Upload one file at a time.");
+  complain("");
+  if (!/\.(ya?ml|json)$/i.test(file.name)) return offerImport(file);
+  if (form.elements.send.disabled) return complain("Wait for this answer, and then upload the file again.");
+  return send(async () => start(await (await request("/chat/read", { method: "POST", body: file })).json()));
 }
 
 function follow(turn) {
@@ -126,6 +147,17 @@ on("click", "[data-insert]", (button) => {
   box.value = `${box.value} ${button.dataset.insert} `.trimStart();
   box.focus();
 });
+on("click", "#attach", () => document.getElementById("file").click());
+on("change", "#file", (input) => {
+  const files = [...input.files];
+  input.value = ""; // so that the same file, once mended, can be chosen again
+  return take(files);
+});
+on("dragover", "body", (_, event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+on("drop", "body", (_, event) => {
+  if (event.dataTransfer.files.length) event.preventDefault();
+  return take(event.dataTransfer.files);
+});
 on("click", "#show-side", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
 on("change", "#catalog", ({ value }) => location.assign(`/?${new URLSearchParams({ catalog: value })}`));
 on("input", "#find", listConversations);
@@ -145,3 +177,5 @@ thread.querySelectorAll(".paper").forEach(trim);
 turns().forEach(follow);
 turns().at(-1)?.scrollIntoView();
 settle();
+ask(sessionStorage.getItem("iris-ask") ?? "");
+sessionStorage.removeItem("iris-ask");

@@ -43,7 +43,7 @@ function prove(query) {
 
 function listen() {
   const report = frame.contentDocument;
-  if (!report?.head) return;
+  if (!report?.head || report.URL === "about:blank") return;
   report.head.append(Object.assign(report.createElement("style"), { textContent: MARKING }));
   shortcuts(keys, report);
   report.addEventListener("click", (event) => {
@@ -127,6 +127,6 @@ on("click", "[data-show]", ({ dataset }) => mark(inReport(`[data-place="${CSS.es
 shortcuts(keys);
 
 frame?.addEventListener("load", listen);
-if (frame?.contentDocument?.readyState === "complete" && frame.contentDocument.URL !== "about:blank") listen();
+if (frame?.contentDocument?.readyState === "complete") listen();
 if ("active" in page) awaitReport();
 if (document.querySelector(".finding .bad")) showTab(byId("side-findings-tab"));

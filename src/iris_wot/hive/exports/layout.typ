@@ -24,7 +24,7 @@
 )
 #show heading: set text(font: serif, size: 11pt)
 #show heading: set block(above: 1.5em, below: 0.85em)
-#show heading.where(level: 1): set text(size: 22pt)
+#show heading.where(level: 1): set text(size: 20pt)
 #show heading.where(level: 1): set par(leading: 0.4em)
 #show heading.where(level: 1): set block(above: 18pt, below: 15pt)
 #show heading.where(level: 2): set text(size: 14pt)
@@ -112,14 +112,20 @@
   } else if kind == "figure" {
     block(width: 100%, above: 1.5em, breakable: not node.whole, set-all(node.blocks))
   } else if kind == "section" {
-    if node.ruled { block(sticky: true, above: 16pt, below: 0pt, line(length: 100%, stroke: 0.5pt + rule)) }
     set text(size: 8.5pt) if node.small
-    set-all(node.blocks)
+    let body = {
+      if node.ruled { block(sticky: true, below: 0pt, line(length: 100%, stroke: 0.5pt + rule)) }
+      set-all(node.blocks)
+    }
+    // A short section stays on one page, and so a finding with its chart.
+    block(above: 16pt, width: 100%, layout(room => {
+      block(width: 100%, breakable: measure(body, width: room.width).height > if node.small { 70mm } else { 135mm }, body)
+    }))
   } else if kind == "picture" {
     layout(room => {
       let picture = image.with(bytes(node.svg), format: "svg", alt: node.alt)
-      let tall = measure(picture(width: room.width * 0.92)).height > 205mm
-      if tall { picture(height: 205mm) } else { picture(width: 92%) }
+      let tall = measure(picture(width: room.width * 0.85)).height > 205mm
+      if tall { picture(height: 205mm) } else { picture(width: 85%) }
     })
   } else if kind == "legend" {
     par(text(8pt, node.keys.map(key => [#swatch(key)~#breakable(key.name) #key.value]).join([#h(9pt) ])))

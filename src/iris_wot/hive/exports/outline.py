@@ -207,7 +207,8 @@ def _line(element: Element) -> list[Node]:
 def _runs(element: Element, outer: tuple[str, ...]) -> Iterator[Node]:
     marks = (*outer, *_marks(element))
     before, after = ("“", "”") if element.tag == "q" else ("", "") if element.tag in _INLINE else (" ", " ")
-    yield _run(before + (element.text or "") + " " * (element.tag == "br"), marks)
+    text = (element.text or "").replace(" ", "\u00a0") if "cited" in element.classes else element.text or ""
+    yield _run(before + text + " " * (element.tag == "br"), marks)
     for child in element:
         if _printed(child) and child.tag != "svg":
             yield from _runs(child, marks)

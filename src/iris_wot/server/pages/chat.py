@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import Connection
 
-from iris_wot.errors import NotFound
+from iris_wot.errors import Invalid, NotFound
 from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import DEFAULT_CATALOG, PlainText
@@ -35,18 +35,21 @@ class Turn:
     papers: Papers
 
     @property
+    def asked(self) -> bool:
+        """It is a question, and no deal, pack or other web."""
+        return not self.run.web and not self.run.inputs.keys() & {"deal", "pack"}
+
+    @property
     def followable(self) -> bool:
         """A question that was turned down adds nothing, so the next one builds on the turn before it."""
-        return "catalog" in self.run.inputs and (self.run.state == State.NEEDS_INPUT or bool(self.run.report_sha256))
+        return self.asked and (self.run.state == State.NEEDS_INPUT or bool(self.run.report_sha256))
 
 
 @router.get("/")
 async def start(request: Request, user: Caller, hive: TheHive, catalog: PlainText = DEFAULT_CATALOG) -> Response:
     source: Source = await hive.warehouse.source(catalog, user.scope)
     examples = await asyncio.to_thread(_examples, source)
-    return await _page(
-        request, hive, user, source, turns=[], examples=examples, catalogs=await hive.warehouse.catalogs()
-    )
+    return await _page(request, hive, user, source, turns=[], examples=examples)
 
 
 @router.get("/chat/{conversation}")
@@ -59,6 +62,18 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
     source = await hive.warehouse.source(catalog, user.scope) if catalog else None
     earlier = skip + TURNS if runs[TURNS:] else 0
     return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
+
+
+@router.post("/chat/read")
+async def read_file(request: Request) -> dict[str, Any]:
+    """An uploaded deal, as the body of `POST /api/runs`."""
+    from iris_wot.credit.deal import read_deal_text
+
+    try:
+        text = (await request.body()).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Invalid("This file is not text in UTF-8. Save it so, and upload it again.") from None
+    return {"deal": await asyncio.to_thread(read_deal_text, text)}
 
 
 @router.get("/conversations")
@@ -89,6 +104,7 @@ async def sql(request: Request, run: VisibleRun, hive: TheHive) -> Response:
 async def _page(request: Request, hive: Hive, user: User, source: Source | None, **values: Any) -> Response:
     found = await hive.ledger.read(views.conversations, user, "", PAGE)
     common = {"conversations": found, "q": "", "current": "", "earlier": 0, "skip": 0}
+    values["catalogs"] = await hive.warehouse.catalogs()
     return render(request, "chat/page.html", 200, source=source, **common | values)
 
 

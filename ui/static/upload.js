@@ -1,0 +1,85 @@
+// Importing a table. The server keeps nothing between two tries, so each sends the file and all the answers so far.
+import { request } from "./net.js";
+import { on } from "./page.js";
+
+const part = (name) => document.getElementById(`upload-${name}`);
+const dialog = document.getElementById("upload");
+const form = dialog.querySelector("form");
+const { catalog, confirm } = form.elements;
+const alert = form.querySelector("[role=alert]");
+let current;
+
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export function offerImport(file) {
+  current = { file, answers: new Map() };
+  part("file").textContent = file.name;
+  const stem = file.name.split(".")[0].normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
+  catalog.value = stem.replace(/[^a-z0-9]+/g, "_").replace(/^[^a-z]+/, "").slice(0, 40).replace(/_$/, "") || "data";
+  alert.hidden = true;
+  show({ assumptions: [], questions: [], examples: [] });
+  warn();
+  if (!dialog.open) dialog.showModal();
+}
+
+function warn() {
+  part("taken").hidden = catalog.readOnly || !dialog.dataset.catalogs.split(" ").includes(catalog.value.trim());
+}
+
+function question({ key, text, choices }) {
+  const radio = (value) => make("input", { type: "radio", name: `answer ${key}`, value, required: true });
+  const labels = choices.map(({ value, label }) => make("label", {}, radio(value), label));
+  return make("fieldset", {}, make("legend", {}, text), ...labels);
+}
+
+function show({ name, rows, assumptions, questions, examples, loaded = false }) {
+  const rest = questions.length ? " One thing is still unclear." : "";
+  part("state").className = name ? `notice ${loaded ? "good" : "warn"}` : "note";
+  part("state").textContent = loaded
+    ? `Loaded ${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"} as ${name}.${rest}`
+    : name
+      ? "Nothing is loaded yet. The file can be read in more than one way."
+      : "IRIS reads the table, drafts its metrics, and says what it assumed. Other users can ask about it too.";
+  part("assumptions").hidden = !assumptions.length;
+  part("assumptions").lastElementChild.replaceChildren(...assumptions.map((text) => make("li", {}, text)));
+  part("questions").replaceChildren(...questions.map(question));
+  part("examples").hidden = !(loaded && examples.length);
+  part("examples").lastElementChild.replaceChildren(...examples.map((text) => make("button", { type: "button" }, text)));
+  const href = `/?${new URLSearchParams({ catalog: name })}`;
+  Object.assign(part("go"), { hidden: !loaded, href, className: questions.length ? "button" : "button primary" });
+  Object.assign(confirm, { hidden: loaded && !questions.length, disabled: false, textContent: name ? "Answer" : "Import" });
+  catalog.readOnly = loaded;
+}
+
+on("input", "#upload [name=catalog]", warn);
+on("submit", "#upload form", async (_, event) => {
+  event.preventDefault();
+  if (confirm.disabled || confirm.hidden) return;
+  const mine = current;
+  for (const { name, value } of form.querySelectorAll(":checked")) mine.answers.set(name.slice("answer ".length), value);
+  const query = new URLSearchParams({ name: catalog.value.trim(), filename: mine.file.name });
+  for (const pair of mine.answers) query.append("answer", pair.join("="));
+  const label = confirm.textContent;
+  confirm.disabled = alert.hidden = true;
+  confirm.replaceChildren(make("span", { className: "spinner" }), "Reading…");
+  try {
+    const told = await (await request(`/api/imports?${query}`, { method: "POST", body: mine.file })).json();
+    if (mine !== current) return;
+    show(told);
+    warn();
+    (form.querySelector("[type=radio]") ?? part("go")).focus();
+  } catch (error) {
+    if (mine !== current) return;
+    Object.assign(alert, { textContent: error.message, hidden: false });
+    Object.assign(confirm, { textContent: label, disabled: false });
+  }
+});
+// Not in the address, where any link could make its reader ask a question.
+on("click", "#upload-examples button", (button) => {
+  sessionStorage.setItem("iris-ask", button.textContent);
+  part("go").click();
+});
