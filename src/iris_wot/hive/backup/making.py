@@ -17,10 +17,7 @@ from iris_wot.wot.runtime.ledger.database import connect, sqlite_url
 
 
 async def back_up(hive: Hive, path: Path) -> Manifest:
-    if path.exists():
-        raise Conflict(f"{path} exists, and a backup replaces nothing. Name a new file.")
-    if path.resolve().is_relative_to(hive.home.root):
-        raise Invalid("A backup must be kept outside the home that it is of. Name a file elsewhere.")
+    _check_place(path, hive.home)
     try:
         with tempfile.TemporaryDirectory(prefix=".iris-backup-", dir=path.parent) as folder:
             ledger, archive = Path(folder, LEDGER), Path(folder, "backup.zip")
@@ -30,10 +27,17 @@ async def back_up(hive: Hive, path: Path) -> Manifest:
                 tables = await hive.runtime.services["backups"].dump(archive)
             manifest = Manifest(made=moment(time.time()), ledger=rows, tables=tables)
             await asyncio.to_thread(_finish, archive, ledger, hive.home, manifest)
-            archive.rename(path)
+            await asyncio.to_thread(archive.rename, path)
     except OSError as error:
         raise Invalid(f"Cannot write {path}: {error.strerror}.") from None
     return manifest
+
+
+def _check_place(path: Path, home: Home) -> None:
+    if path.exists():
+        raise Conflict(f"{path} exists, and a backup replaces nothing. Name a new file.")
+    if path.resolve().is_relative_to(home.root):
+        raise Invalid("A backup must be kept outside the home that it is of. Name a file elsewhere.")
 
 
 def _copy_ledger(hive: Hive, path: Path) -> dict[str, int]:
