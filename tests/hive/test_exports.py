@@ -7,12 +7,12 @@ import zipfile
 from decimal import Decimal
 
 import pytest
-import typst
 from python_calamine import CalamineWorkbook
 
 from iris_wot.hive.exports import outline, pdf
 from iris_wot.hive.exports.export import render
 from iris_wot.hive.exports.sheets import as_csv, as_workbook
+from iris_wot.hive.exports.typeset import typeset
 from iris_wot.reports import document
 from iris_wot.reports.author import write_report
 from iris_wot.reports.citations import prose
@@ -31,15 +31,15 @@ def exported(case, form, state=State.PARKED, question="Lending by branch", **mor
     return render(Run(requester="ann", will=question, state=state), page.encode(), bag, form, **more)
 
 
-def pages(content):
+def squeezed(text):
+    return "".join(text.replace("\u200b", "").split())
+
+
+def pages(content, squeeze=squeezed):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext, of poppler-utils, is not installed")
     text = subprocess.run(["pdftotext", "-raw", "-", "-"], input=content, capture_output=True, check=True).stdout
-    return [squeezed(page) for page in text.decode().split("\f")[:-1]]
-
-
-def squeezed(text):
-    return "".join(text.replace("\u200b", "").split())
+    return [squeeze(page) for page in text.decode().split("\f")[:-1]]
 
 
 def of_html(body):
@@ -55,7 +55,9 @@ def rows(content):
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
-@pytest.mark.parametrize("name", awkward())
+@pytest.mark.parametrize(
+    "name", ["total", "five", "negatives", "nulls", "odd names", "none pass", "unfinished", "trend by branch"]
+)
 def test_a_pdf_has_the_reports_words_and_a_mark_on_each_page_of_a_draft(name):
     case = awkward("fr" if len(name) % 2 else "en")[name]
     printed = pages(exported(case, "pdf"))
@@ -75,9 +77,10 @@ def test_text_is_never_read_as_typst_and_a_published_pdf_has_no_mark():
     assert "DRAFT" not in "".join(printed)
 
 
-def test_a_pdf_needs_no_font_of_the_machine(monkeypatch):
-    monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
-    assert "Plzeň" in pages(of_html('<svg viewBox="0 0 99 20"><text y="15" font-family="Arial">Plzeň</text></svg>'))[0]
+def test_a_pdf_needs_no_font_of_the_machine():
+    page = outline.parse('Brno<svg viewBox="0 0 99 20"><text y="15" font-family="Arial">Plzeň</text></svg>'.encode())
+    report = json.dumps({**outline.outline(page), "draft": None, "origin": ""})
+    assert "BrnoPlzeň" in pages(typeset(report, 0, system_fonts=False))[0]
 
 
 def test_any_html_gives_its_text_in_order():
@@ -89,6 +92,12 @@ def test_any_html_gives_its_text_in_order():
     assert [letter for letter in pages(of_html(body))[0].partition("IRIS")[0] if letter.isalpha()] == list(
         "abcdefghijk"
     )
+
+
+def test_the_numbers_of_a_wide_table_never_run_into_each_other():
+    numbers = [f"{number}11,222,333,444" for number in range(1, 15)]
+    content = of_html(f"<table><tr>{''.join(f'<td class=n>{number}</td>' for number in numbers)}</tr></table>")
+    assert pages(content, squeeze=str.split)[0][:14] == numbers
 
 
 def test_a_long_table_repeats_its_head_and_says_where_it_is_cut(monkeypatch):

@@ -50,30 +50,33 @@
   box(width: 7pt, line(angle: 90deg, length: 7pt, start: (3pt, 0pt), stroke: (dash: "dashed", thickness: 0.8pt)))
 } else { box(width: 7pt, height: 7pt, fill: rgb(key.colour)) }
 
-#let set-table(node) = {
+#let set-table(node) = layout(room => {
+  let (size, inset) = (8pt, 4.5pt)
+  let widths(key) = node.columns.map(it => measure(text(size, strong(it.at(key)))).width + 2 * inset + 1pt)
+  let (least, most) = (widths("word"), widths("line"))
+  // As a browser does: no word is cut, and the room left goes to the columns that would wrap. Failing that, it shrinks.
+  let scale = calc.min(1, room.width / least.sum())
+  let columns = if most.sum() <= room.width {
+    most.enumerate().map(((index, width)) => if index == node.widest { 1fr } else { width })
+  } else if scale < 1 {
+    least.map(width => width * scale)
+  } else {
+    least.zip(most).map(((low, high)) => low + (room.width - least.sum()) * ((high - low) / (most.sum() - least.sum())))
+  }
   let cells(rows, style: it => it, ..more) = rows.flatten().map(cell => table.cell(
     colspan: cell.span, align: if cell.number { right } else { left }, ..more, style([#line-of(cell.runs)]),
   ))
-  set text(size: if node.width > 8 { 6.5pt } else if node.width > 6 { 7.3pt } else { 8pt })
+  set text(size: size * scale)
   set par(leading: 0.5em)
-  set table.cell(breakable: false)
-  let header = if node.head == () { () } else {
-    (table.header(..cells(node.head, style: strong, stroke: (bottom: 0.9pt + ink))),)
-  }
-  let drawn(columns) = table(
+  table(
     columns: columns,
     stroke: (_, _) => (bottom: 0.4pt + rule),
-    inset: (x: 4.5pt, y: 4pt),
-    ..header,
+    inset: (x: inset * scale, y: 4pt * scale),
+    ..if node.head != () { (table.header(..cells(node.head, style: strong, stroke: (bottom: 0.9pt + ink))),) },
     ..cells(node.body),
     ..cells(node.foot, style: strong, fill: wash),
   )
-  // A fraction is served last, so where room is short it would get none. Then the columns share what there is.
-  layout(room => {
-    let natural = measure(drawn(node.width)).width
-    drawn(range(node.width).map(column => if column == node.widest and natural < room.width { 1fr } else { auto }))
-  })
-}
+})
 
 #let set-all(nodes) = for node in nodes {
   let kind = node.kind
@@ -118,14 +121,14 @@
       set-all(node.blocks)
     }
     // A short section stays on one page, and so a finding with its chart.
-    block(above: 16pt, width: 100%, layout(room => {
+    block(above: 16pt, width: 100%, if node.long { body } else { layout(room => {
       block(width: 100%, breakable: measure(body, width: room.width).height > if node.small { 70mm } else { 135mm }, body)
-    }))
+    }) })
   } else if kind == "picture" {
     layout(room => {
       let picture = image.with(bytes(node.svg), format: "svg", alt: node.alt)
-      let tall = measure(picture(width: room.width * 0.85)).height > 205mm
-      if tall { picture(height: 205mm) } else { picture(width: 85%) }
+      let tall = measure(picture(width: room.width * 0.8)).height > 205mm
+      if tall { picture(height: 205mm) } else { picture(width: 80%) }
     })
   } else if kind == "legend" {
     par(text(8pt, node.keys.map(key => [#swatch(key)~#breakable(key.name) #key.value]).join([#h(9pt) ])))

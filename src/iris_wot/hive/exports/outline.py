@@ -14,8 +14,9 @@ from lxml import etree, html
 Node = dict[str, Any]
 Element = Any
 
-#: Beyond this a table is no longer read on paper, and setting it takes ever more memory.
-MAX_ROWS = 2_000
+#: Beyond these a table is no longer read on paper, and setting it takes ever more memory.
+MAX_ROWS = 1_000
+MAX_CELLS = 6_000
 
 _CUT = {
     "en": "The first {shown} of {count} rows. The HTML report has them all.",
@@ -130,7 +131,8 @@ def _block(element: Element) -> list[Node]:
         case "section" | "footer":
             small = tag == "footer" or "annex" in classes
             ruled = small or "finding" in classes
-            return [{"kind": "section", "ruled": ruled, "small": small, "blocks": _blocks(element)}]
+            long = len(element.findall(".//tr")) > 25
+            return [{"kind": "section", "ruled": ruled, "small": small, "long": long, "blocks": _blocks(element)}]
     blocks = _blocks(element)
     if "plot" in classes and "pie" in element.getparent().classes and len(blocks) == 2:
         return [{"kind": "beside", "legend": blocks[0], "picture": blocks[1]}]
@@ -153,28 +155,40 @@ def _key(item: Element) -> Node:
 
 
 def _table(table: Element) -> list[Node]:
-    head, foot = table.xpath("thead/tr"), table.xpath("tfoot/tr")
-    body = table.xpath("tbody/tr | tr")
-    parts = {
-        name: [[_cell(cell) for cell in row] for row in rows if len(row)]
-        for name, rows in (("head", head), ("body", body[:MAX_ROWS]), ("foot", foot))
-    }
-    rows = [row for part in parts.values() for row in part]
+    given = table.xpath("tbody/tr | tr")
+    shown = min(MAX_ROWS, MAX_CELLS // max([1, *map(len, given)]))
+    head, body, foot = (
+        [[_cell(cell) for cell in row] for row in rows if len(row)]
+        for rows in (table.xpath("thead/tr"), given[:shown], table.xpath("tfoot/tr"))
+    )
+    rows = [*head, *body, *foot]
     width = max((sum(cell["span"] for cell in row) for row in rows), default=1)
     for row in rows:
         row[-1]["span"] += width - sum(cell["span"] for cell in row)
-    # The column with the longest text takes the room that the others leave.
-    lengths = [0] * width
-    for row in (row for row in rows if len(row) == width):
-        for column, cell in enumerate(row):
-            if not cell["number"]:
-                lengths[column] = max(lengths[column], sum(len(run["text"]) for run in cell["runs"]))
-    found = [{"kind": "caption", "runs": _line(caption)} for caption in table.findall("caption")]
-    found.append({"kind": "table", "width": width, "widest": lengths.index(max(lengths)), **parts})
-    if len(body) > MAX_ROWS:
-        note = _CUT[language_of(table.getroottree().getroot())].format(shown=MAX_ROWS, count=len(body))
+    columns = _columns(rows, width)
+    texts = [len(column["line"]) * (not column["number"]) for column in columns]
+    shape = {"columns": columns, "widest": texts.index(max(texts))}
+    found: list[Node] = [{"kind": "caption", "runs": _line(caption)} for caption in table.findall("caption")]
+    found.append({"kind": "table", "head": head, "body": body, "foot": foot, **shape})
+    if len(given) > shown:
+        note = _CUT[language_of(table.getroottree().getroot())].format(shown=shown, count=len(given))
         found.append({"kind": "paragraph", "runs": [_run(note, ("bold",))], "small": True})
     return found
+
+
+def _columns(rows: list[list[Node]], width: int) -> list[Node]:
+    """Each one's longest line and longest word, which stand for it when it is measured."""
+    columns: list[Node] = [{"line": "", "word": "", "number": False} for _ in range(width)]
+    for row in rows:
+        place = 0
+        for cell in row:
+            if cell["span"] == 1:
+                column, line = columns[place], "".join(run["text"] for run in cell["runs"])
+                column["line"] = max(column["line"], line, key=len)
+                column["word"] = max(column["word"], *(word[:40] for word in line.split(" ")), key=len)
+                column["number"] |= cell["number"]
+            place += cell["span"]
+    return columns
 
 
 def _cell(cell: Element) -> Node:

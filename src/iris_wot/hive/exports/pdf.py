@@ -2,17 +2,16 @@
 
 import json
 import logging
+import subprocess
+import sys
 import threading
-from functools import cache
 from pathlib import Path
-
-import typst
 
 from iris_wot.errors import Unavailable
 from iris_wot.hive.exports.outline import Element, outline
 
-_LAYOUT = Path(__file__).with_name("layout.typ")
-#: Typst uses every core, and much memory on a long report.
+_SECONDS = 120
+#: Typst uses every core.
 _one_at_a_time = threading.Lock()
 _log = logging.getLogger(__name__)
 
@@ -20,14 +19,12 @@ _log = logging.getLogger(__name__)
 def pdf(page: Element, draft: str | None, origin: str, made: float) -> bytes:
     """`draft` heads every page, and `origin` ends it."""
     report = json.dumps({**outline(page), "draft": draft, "origin": origin})
+    # In a process of its own, since Typst keeps what it has laid out: hundreds of megabytes after a long table.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("typeset.py")), str(int(made))]
     try:
         with _one_at_a_time:
-            return typst.compile(_LAYOUT, font_paths=_fonts(), sys_inputs={"report": report}, timestamp=int(made))
-    except typst.TypstError as error:
-        _log.warning("Typst could not set %s: %s", origin, error.diagnostic)
-        raise Unavailable(f"This report cannot be set as a PDF: {error.message}. Print its HTML instead.") from None
-
-
-@cache
-def _fonts() -> typst.Fonts:
-    return typst.Fonts()
+            done = subprocess.run(command, input=report.encode(), capture_output=True, check=True, timeout=_SECONDS)
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+        _log.warning("Typst could not set %s: %s %s", origin, error, (error.stderr or b"").decode(errors="replace"))
+        raise Unavailable("The PDF could not be made; the server's log has the cause. Print the HTML.") from None
+    return done.stdout
