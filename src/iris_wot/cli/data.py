@@ -1,3 +1,225 @@
+"""Commands that bring data in, and look after catalogs."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
+
 import typer
 
+from iris_wot.cli import shared
+from iris_wot.cli.shared import HomeOption, JsonOption, say, tell
+from iris_wot.errors import Invalid
+
+if TYPE_CHECKING:
+    from iris_wot.client import Client, Json
+
 app = typer.Typer(rich_markup_mode=None)
+catalog = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, show, draft, check and remove catalogs.")
+app.add_typer(catalog, name="catalog")
+
+NameOption = Annotated[str, typer.Option("--name", metavar="NAME", help="The catalog to make, or your own to replace.")]
+NameArgument = Annotated[str, typer.Argument(metavar="NAME")]
+AnswerOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--answer",
+        metavar="KEY=VALUE",
+        help="Answer a question or correct a guess: kind=stock, kind.fees=flow, dates=dmy, currency=EUR, "
+        "sheet=Loans, date=COLUMN, role.COLUMN=dimension. It repeats.",
+    ),
+]
+DraftOption = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Also write the catalog here, to edit.")
+]
+
+
+@app.command("import")
+def import_file(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet, compressed or not.")],
+    name: NameOption,
+    answer: AnswerOption = None,
+    out: DraftOption = None,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Load one table, and draft and register its catalog."""
+    if not file.is_file():
+        raise Invalid(f"There is no file {file}. Name a CSV, TSV, xlsx or Parquet file.")
+    if out and out.resolve() == file.resolve():
+        raise Invalid(f"--out would write the catalog over {file}. Name another file.")
+    _bring({"name": name, "path": str(file.absolute()), "answers": answer or []}, file.parent, out, as_json, home)
+
+
+@catalog.command()
+def draft(
+    tables: Annotated[list[str], typer.Argument(metavar="TABLE...", help="`table` or `database.table`.")],
+    name: NameOption,
+    answer: AnswerOption = None,
+    out: DraftOption = None,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Draft and register a catalog for tables in the ClickHouse server at clickhouse_url."""
+    _bring({"name": name, "tables": tables, "answers": answer or []}, None, out, as_json, home)
+
+
+@catalog.command()
+def check(
+    file: Annotated[Path, typer.Argument(metavar="CATALOG.yaml")],
+    directory: Annotated[
+        Path | None, typer.Option("--from", metavar="DIR", help="Where its files are. The default is beside it.")
+    ] = None,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Find duplicate keys, joins that multiply rows, unknown columns and bad rows. Nothing is loaded."""
+    if not file.is_file():
+        raise Invalid(f"There is no file {file}. Name a catalog's file; `iris catalog show NAME` prints a loaded one.")
+    body = {"catalog": str(file.resolve()), "directory": str((directory or file.parent).resolve())}
+    with shared.server(home) as client:
+        found = client._json("POST", "/catalogs/check", body)
+    if as_json:
+        shared.say_json(found)
+    else:
+        for fault in (*found["faults"], *found["warnings"]):
+            say(f"{fault['code']} at {fault['where']}: {fault['message']}")
+        say(f"{file} fits its data." if found["ok"] else f"Faults: {len(found['faults'])}.")
+    raise typer.Exit(not found["ok"])
+
+
+@catalog.command("list")
+def list_catalogs(as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """The catalogs that questions can name."""
+    with shared.server(home) as client:
+        found = [_described(client, name) for name in client._json("GET", "/catalogs")["catalogs"]]
+    if as_json:
+        shared.say_json({"catalogs": [{key: each[key] for key in each if key != "text"} for each in found]})
+        return
+    rows = [(c["name"], c["title"], c["as_of"], len(c["metrics"]), len(c["dimensions"]), c["importer"]) for c in found]
+    shared.say_table(("Name", "Title", "As of", "Metrics", "Dimensions", "Imported by"), rows)
+
+
+@catalog.command()
+def show(
+    name: NameArgument, out: shared.OutOption = None, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """Print a catalog's file, to read or to edit."""
+    shared.check_writable(out)
+    with shared.server(home) as client:
+        found = _described(client, name)
+    if out:
+        shared.save(out, found["text"].encode())
+    if as_json:
+        shared.say_json(found)
+    elif not out:
+        say("\n".join(found["text"].splitlines()))
+
+
+@catalog.command()
+def remove(name: NameArgument, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Remove a catalog and its data. Reports that were made from it stay."""
+    with shared.server(home) as client:
+        found = client._json("DELETE", _at(name))
+    shared.say_json(found) if as_json else say(f"{name} is removed.")
+
+
+def _at(name: str) -> str:
+    if not name.strip(".") or "/" in name:
+        raise Invalid(f"{name!r} is no catalog's name. `iris catalog list` has them.")
+    return f"/catalogs/{quote(name, safe='', errors='replace')}"
+
+
+def _described(client: "Client", name: str) -> "Json":
+    return client._json("GET", _at(name))
+
+
+def _bring(body: "Json", folder: Path | None, out: Path | None, as_json: bool, home: Path | None) -> None:
+    shared.check_writable(out)
+    with shared.server(home) as client:
+        result = _watch(client, body)
+        while not as_json and sys.stdin.isatty() and sys.stdout.isatty() and (given := _interview(result)):
+            body["answers"] = [*body["answers"], *given]
+            result = _watch(client, body)
+        if out and result["loaded"]:
+            shared.save(out, _described(client, body["name"])["text"].encode())
+    if as_json:
+        shared.say_json(result)
+    elif result["loaded"]:
+        _report(result, folder, out)
+    if not result["loaded"]:
+        tell("\n".join(["Nothing was loaded. Answer this, and run the command again:", *_questions(result)]))
+        raise typer.Exit(1)
+
+
+def _watch(client: "Client", body: "Json") -> "Json":
+    """The import's result, with a bar on a terminal meanwhile."""
+    from concurrent.futures import Future, wait
+    from threading import Thread
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    outcome: Future[Json] = Future()
+
+    def send() -> None:
+        try:
+            outcome.set_result(client._json("POST", "/imports/local", body))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # A daemon, so that Ctrl-C need not wait for it.
+    Thread(target=send, daemon=True).start()
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("reading", total=1)
+        while wait([outcome], 0.3).not_done:
+            if console.is_terminal and (now := client._json("GET", "/imports/progress", name=body["name"]))["step"]:
+                bar.update(task, description=now["step"], completed=now["done"])
+    return outcome.result()
+
+
+def _interview(result: "Json") -> list[str]:
+    """The answers that a person at a terminal gives. They may pass over any."""
+    given = []
+    for question in result["questions"]:
+        values = {str(number): choice["value"] for number, choice in enumerate(question["choices"], 1)}
+        say(question["text"])
+        for number, choice in enumerate(question["choices"], 1):
+            say(f"  {number}. {choice['label']}")
+        if typed := typer.prompt("Your answer, or Enter to leave it open", "", show_default=False).strip():
+            given.append(f"{question['key']}={values.get(typed, typed)}")
+    return given
+
+
+def _questions(result: "Json") -> list[str]:
+    lines = []
+    for question in result["questions"]:
+        lines.append(f"  {question['text']}")
+        key = question["key"]
+        options = {"--answer " + shlex.quote(f"{key}={choice['value']}"): choice for choice in question["choices"]}
+        width = max(map(len, options))
+        lines += [
+            f"    {option:<{width}}  {'' if choice['label'] == choice['value'] else choice['label']}".rstrip()
+            for option, choice in options.items()
+        ]
+    return lines
+
+
+def _report(result: "Json", folder: Path | None, out: Path | None) -> None:
+    name = result["name"]
+    say(f"{name} is loaded, with {result['rows']:,} rows. IRIS assumed:")
+    for assumption in result["assumptions"]:
+        say(f"  - {assumption}")
+    if result["questions"]:
+        say("\n".join(["\nTo answer, run the command again with:", *_questions(result)]))
+    say("\nAsk:")
+    for example in result["examples"] or ["..."]:
+        say(f"  iris ask --catalog {name} {shlex.quote(example)}")
+    file = shlex.quote(str(out or f"{name}.yaml"))
+    first = f"edit {file}" if out else f"iris catalog show {name} --out {file}, edit it"
+    say(
+        f"\nTo change the catalog: {first}, then iris load {file}"
+        + (f" --from {shlex.quote(str(folder))}" * bool(folder))
+    )

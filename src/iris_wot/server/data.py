@@ -1,3 +1,154 @@
-from fastapi import APIRouter
+"""The routes that bring data in, and those that show, check and remove a catalog."""
+
+import asyncio
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from starlette.requests import ClientDisconnect
+
+from iris_wot.documents import Body
+from iris_wot.errors import Forbidden, Invalid, Overloaded, Unavailable
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.requests import PlainText, require_owner
+from iris_wot.hive.users import OWNER, Role, User
+from iris_wot.server.access import Caller, TheHive
+from iris_wot.warehouse.order import Order
+from iris_wot.warehouse.registry import Entry
+from iris_wot.warehouse.source import Source
+
+#: Catalogs that one user may have imported. The owner has no limit.
+QUOTA = 20
+#: An import holds one of the warehouse's threads, which questions need too.
+MAX_IMPORTS = 4
 
 router = APIRouter()
+_importing: list[str] = []
+
+
+class LocalImport(Body):
+    name: PlainText
+    path: PlainText | None = None
+    tables: tuple[PlainText, ...] = ()
+    answers: tuple[PlainText, ...] = ()
+
+
+class Check(Body):
+    catalog: PlainText
+    directory: PlainText
+
+
+@router.post("/imports")
+async def upload(
+    request: Request,
+    user: Caller,
+    hive: TheHive,
+    name: PlainText,
+    filename: PlainText = "upload",
+    answer: Annotated[list[PlainText] | None, Query()] = None,
+) -> dict[str, Any]:
+    user.require(Role.ANALYST, "import data")
+    answers = _answers(answer or ())
+    # The name is only shown. The bytes go to a private file, which is gone when the request ends.
+    shown = re.split(r"[/\\]", filename)[-1].strip(". \t\r\n")[-200:] or "upload"
+    with tempfile.NamedTemporaryFile(dir=hive.home.root, prefix="upload-") as file:
+        try:
+            async for block in request.stream():
+                await asyncio.to_thread(file.write, block)
+            file.flush()
+        except ClientDisconnect:
+            raise Invalid("The upload was cut short. Send the file again.") from None
+        except OSError as error:
+            raise Unavailable(f"The server cannot keep the upload: {error.strerror}.") from None
+        return await _bring(hive, user, name=name, answers=answers, path=Path(file.name), filename=shown)
+
+
+@router.post("/imports/local")
+async def local(body: LocalImport, user: Caller, hive: TheHive) -> dict[str, Any]:
+    require_owner(user, "import from the server's disk or its ClickHouse")
+    if bool(body.path) == bool(body.tables):
+        raise Invalid("Give either a `path` or `tables`.")
+    what = {"path": Path(body.path), "filename": Path(body.path).name} if body.path else {"tables": body.tables}
+    return await _bring(hive, user, name=body.name, answers=_answers(body.answers), **what)
+
+
+@router.get("/imports/progress")
+async def progress(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
+    return await hive.warehouse.progress(user.name, name) or {"step": "", "done": 0}
+
+
+@router.post("/catalogs/check")
+async def check(body: Check, user: Caller, hive: TheHive) -> dict[str, Any]:
+    require_owner(user, "check files on the server's disk")
+    found = await hive.warehouse.check(Path(body.catalog), Path(body.directory))
+    return {"ok": not found["faults"], **found}
+
+
+@router.get("/catalogs/{name}")
+async def describe(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
+    entry: Entry = await hive.warehouse.entry(name)
+    catalog = entry.catalog
+    described = {
+        "name": name,
+        "title": catalog.title.en,
+        "as_of": catalog.as_of,
+        "importer": entry.importer,
+        "metrics": list(catalog.metrics),
+        "dimensions": list(catalog.dimensions),
+    }
+    # A catalog's file names values, and those may lie outside a scope.
+    return described | ({"text": entry.file()} if not user.scope or entry.importer == user.name else {})
+
+
+@router.delete("/catalogs/{name}")
+async def remove(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
+    if user != OWNER and (await hive.warehouse.entry(name)).importer != user.name:
+        raise Forbidden("Only the home's owner, or the user who imported a catalog, may remove it.")
+    await hive.warehouse.remove(name)
+    return {"removed": name}
+
+
+def _answers(pairs: Sequence[str]) -> dict[str, str]:
+    for pair in pairs:
+        if not all(part.strip() for part in pair.partition("=")):
+            raise Invalid(f"An answer is KEY=VALUE, such as dates=dmy, and not {pair[:80]!r}.")
+    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
+
+
+async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
+    if len(_importing) >= MAX_IMPORTS or (user != OWNER and user.name in _importing):
+        raise Overloaded("Another import is running. Try again when it ends.")
+    _importing.append(user.name)
+    try:
+        quota = None if user == OWNER else QUOTA
+        result: dict[str, Any] = await hive.warehouse.bring(Order(importer=user.name, quota=quota, **order))
+    finally:
+        _importing.remove(user.name)
+    if result["loaded"]:
+        # An import opens nothing: its sender sees it through their scope, like any other catalog.
+        source = await hive.warehouse.source(result["name"], user.scope)
+        result["examples"] = await asyncio.to_thread(_answerable, result["examples"], source)
+        result["assumptions"] += _reach(source)
+    return result
+
+
+def _answerable(questions: list[str], source: Source) -> list[str]:
+    from iris_wot.specialists.questions import Decline, read_question
+
+    if not all(source.values.get(dimension) for dimension in source.scope):
+        return []
+    return [question for question in questions if not isinstance(read_question(question, source), Decline)]
+
+
+def _reach(source: Source) -> list[str]:
+    said = ["Every user of this IRIS can ask about it, within their own scope."]
+    for dimension, values in source.scope.items():
+        if not source.values.get(dimension):
+            said.append(
+                f"Your scope is {dimension} = {', '.join(values)}, and no row has that in a column named "
+                f"{dimension}. You cannot ask about this file until one has."
+            )
+    return said

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Annotated, Any, Literal
 
+import yaml
 from pydantic import BeforeValidator, Field, model_validator
 
 from iris_wot.documents import Record
@@ -19,7 +20,7 @@ def _as_text(value: Any) -> Any:
 
 
 def _as_list(value: Any) -> Any:
-    return (value,) if isinstance(value, str) else value
+    return (value,) if isinstance(value, str | int) else value
 
 
 Word = Annotated[str, BeforeValidator(_as_text)]
@@ -95,6 +96,8 @@ class Fact(Record):
     """For each of its dimensions that has a `key_label`, the key."""
     subject: Expression | None = None
     """Whom `min_cell` counts and protects, such as the customer. Without it, rows are counted."""
+    undecided: bool = False
+    """On a stock: nobody has said that it is one. It may be a flow, so no one figure stands for several dates."""
 
 
 class Column(Record):
@@ -102,7 +105,9 @@ class Column(Record):
     header: Word | None = None
     """Its heading in the file, where that is not its name."""
     format: str | None = None
-    """For a date, a `strptime` pattern such as `%d/%m/%Y`."""
+    """For a date, a `strptime` pattern such as `%d/%m/%Y`, or `excel` for a count of days."""
+    missing: tuple[Word, ...] = ()
+    """What this column alone writes for no value."""
 
     @model_validator(mode="before")
     @classmethod
@@ -118,8 +123,12 @@ class Reference(Record):
 
 
 class Table(Record):
-    file: str
+    file: str = ""
     """A path or a glob, inside the data folder."""
+    clickhouse: str = ""
+    """In place of a file, a table or view of the warehouse's own server: `database.table`."""
+    sheet: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = ()
+    """Of a workbook. Several make one table."""
     columns: dict[str, Column] = Field(min_length=1)
     key: Names = ()
     where: Expression | None = None
@@ -130,6 +139,8 @@ class Table(Record):
     """The decimal mark, for a file whose numbers do not show it."""
     missing: tuple[Word, ...] = ()
     """What the file writes for no value, beside an empty cell."""
+    skip: dict[Word, tuple[Word, ...]] = Field(default_factory=dict)
+    """By heading, the labels of rows that are no data: `Branch: [Total]`."""
 
 
 class Catalog(Record):
@@ -157,3 +168,12 @@ class Catalog(Record):
     def cuts(self, metric: str) -> tuple[str, ...]:
         """The dimensions that a metric can be broken down or filtered by."""
         return tuple(self.facts[self.metrics[metric].fact].dimensions)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def write_catalog(document: dict[str, Any]) -> str:
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from iris_wot.documents import Record
 from iris_wot.errors import Unavailable
-from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.catalog import Catalog, write_catalog
 from iris_wot.warehouse.layout import FACT_PREFIX, FORMAT, REGISTRY, STAGE_PREFIX, fact_table
 from iris_wot.warehouse.source import Coverage
 
@@ -19,11 +19,20 @@ KEEP_SECONDS = 3600
 #: Tables that no version claims belong to a load that is running, until they are this old.
 ABANDONED_SECONDS = 86_400
 
+_REMOVED = "removed"
+
 
 class Entry(Record):
     catalog: Catalog
     version: str
     coverage: dict[str, Coverage]
+    text: str = ""
+    """The catalog's file as it was written."""
+    importer: str | None = None
+    """Who had it drafted, and so may have it drafted again. None for one that was loaded from its file."""
+
+    def file(self) -> str:
+        return self.text or write_catalog(self.catalog.model_dump(mode="json", exclude_defaults=True))
 
 
 def create(client: "Client") -> None:
@@ -36,12 +45,21 @@ def create(client: "Client") -> None:
 
 def current(client: "Client") -> dict[str, str]:
     found = client.query(f"SELECT name, argMax(version, (sequence, version)) FROM {REGISTRY} GROUP BY name")
-    return dict(sorted((row[0], row[1]) for row in found.result_rows))
+    return dict(sorted((row[0], row[1]) for row in found.result_rows if row[1] != _REMOVED))
+
+
+def importers(client: "Client") -> dict[str, str | None]:
+    found = client.query(
+        f"SELECT name, argMax((version, JSONExtractString(entry, 'importer')), (sequence, version)) FROM {REGISTRY} "
+        "GROUP BY name"
+    )
+    return {name: importer or None for name, (version, importer) in found.result_rows if version != _REMOVED}
 
 
 def read(client: "Client", name: str, version: str) -> Entry:
     ((layout, entry),) = client.query(
-        f"SELECT format, entry FROM {REGISTRY} WHERE name = {{name:String}} AND version = {{version:String}} LIMIT 1",
+        f"SELECT format, entry FROM {REGISTRY} WHERE name = {{name:String}} AND version = {{version:String}} "
+        "ORDER BY sequence DESC LIMIT 1",
         {"name": name, "version": version},
     ).result_rows
     if layout != FORMAT:
@@ -50,10 +68,22 @@ def read(client: "Client", name: str, version: str) -> Entry:
 
 
 def register(client: "Client", entry: Entry) -> None:
+    _append(client, entry.catalog.name, entry.version, entry.model_dump_json())
+
+
+def remove(client: "Client", name: str) -> None:
+    """Unlike a replaced version, a removed catalog's rows go at once: they may be rows that should never have come."""
+    versions = client.query(f"SELECT version FROM {REGISTRY} WHERE name = {{name:String}}", {"name": name}).result_rows
+    _append(client, name, _REMOVED, "{}")
+    for table in tables(client):
+        if table.startswith(tuple(fact_table(row[0], "") for row in versions)):
+            client.command(f"DROP TABLE IF EXISTS {table} SYNC")
+
+
+def _append(client: "Client", name: str, version: str, entry: str) -> None:
     ((last,),) = client.query(f"SELECT max(sequence) FROM {REGISTRY}").result_rows
-    row = {"name": entry.catalog.name, "sequence": last + 1, "version": entry.version, "format": FORMAT}
-    block = json.dumps(row | {"entry": entry.model_dump_json()}).encode()
-    client.raw_insert(REGISTRY, insert_block=block, fmt="JSONEachRow")
+    row = {"name": name, "sequence": last + 1, "version": version, "format": FORMAT, "entry": entry}
+    client.raw_insert(REGISTRY, insert_block=json.dumps(row).encode(), fmt="JSONEachRow")
 
 
 def tables(client: "Client") -> dict[str, int]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from iris_wot.documents import read_bytes
 from iris_wot.errors import Invalid, NotFound, Unavailable, unknown
 from iris_wot.warehouse import registry
 from iris_wot.warehouse.layout import Rows
@@ -17,6 +18,8 @@ from iris_wot.warehouse.source import Source
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
+
+    from iris_wot.warehouse.order import Order
 
 DEMO = "demo"
 
@@ -35,6 +38,7 @@ class Store:
         self._loading = threading.Lock()
         self._demo_lock = threading.Lock()
         self._demo_ready = False
+        self._progress: dict[tuple[str, str], dict[str, Any]] = {}
         # A version never changes, so what was read from it never goes stale.
         self._source = lru_cache(maxsize=128)(self._read_source)
 
@@ -43,18 +47,54 @@ class Store:
     ) -> dict[str, Any]:
         """Load the files that a catalog names, and make it the current version. A failure changes nothing."""
         from iris_wot.warehouse.files.tables import files_of, read_table
-        from iris_wot.warehouse.loading.checks import read_catalog
+        from iris_wot.warehouse.loading.checks import parse_catalog
         from iris_wot.warehouse.loading.load import load
 
-        catalog = read_catalog(Path(catalog_path))
+        written = read_bytes(Path(catalog_path))
+        catalog = parse_catalog(written, str(catalog_path))
         if catalog.name == DEMO:
             raise Invalid(f"{catalog_path}: the name {DEMO!r} belongs to the built-in bank. Choose another.")
-        content = {name: read_table(table, files_of(table, Path(data_dir))) for name, table in catalog.tables.items()}
-        with self._loading, self._client() as client:
-            report = load(client, catalog, content, progress)
-            # Under the lock, so that a version which is being loaded again is not dropped meanwhile.
-            registry.sweep(client)
-        return report
+        filed = {name: table for name, table in catalog.tables.items() if table.file}
+        content = {name: read_table(table, files_of(table, Path(data_dir))) for name, table in filed.items()}
+        with self._writing() as client:
+            # YAML may also be in UTF-16. Such a file is shown as IRIS would write it.
+            text = "" if b"\0" in written else written.decode("utf-8-sig", "replace")
+            return load(client, catalog, content, progress, text=text)
+
+    def bring(self, order: "Order") -> dict[str, Any]:
+        """Draft a catalog for a file or for ClickHouse tables, and load it unless a question stands in the way."""
+        from iris_wot.warehouse.importing import bring
+
+        def note(step: str, done: float) -> None:
+            self._progress[order.importer, order.name] = {"step": step, "done": done}
+
+        try:
+            with self._client() as client:
+                return bring(order, client, self._writing, note)
+        finally:
+            self._progress.pop((order.importer, order.name), None)
+
+    def progress(self, importer: str, name: str) -> dict[str, Any] | None:
+        return self._progress.get((importer, name))
+
+    def check(self, catalog_path: Path, data_dir: Path) -> dict[str, list[dict[str, str]]]:
+        """Every fault of a catalog and its data. Nothing is registered."""
+        from iris_wot.warehouse.loading.audit import audit
+
+        with self._client() as client:
+            return audit(client, catalog_path, data_dir)
+
+    def entry(self, name: str) -> registry.Entry:
+        version = self.version(name)
+        with self._client() as client:
+            return registry.read(client, name, version)
+
+    def remove(self, name: str) -> None:
+        if name == DEMO:
+            raise Invalid(f"{DEMO} is built in, and cannot be removed.")
+        self.version(name)
+        with self._writing() as client:
+            registry.remove(client, name)
 
     def catalogs(self) -> list[str]:
         with self._client() as client:
@@ -66,7 +106,9 @@ class Store:
         with self._client() as client:
             versions = registry.current(client)
         if name not in versions:
-            raise NotFound(f"{unknown('catalog', name[:80], {DEMO, *versions})} Add one with `iris load`.")
+            raise NotFound(
+                f"{unknown('catalog', name[:80], {DEMO, *versions})} Add one with `iris import` or `iris load`."
+            )
         return versions[name]
 
     def source(self, name: str, scope: Scope | None = None) -> Source:
@@ -105,6 +147,13 @@ class Store:
             if not self._demo_ready and not is_loaded(client):
                 load_demo(client)
             self._demo_ready = True
+
+    @contextmanager
+    def _writing(self) -> Iterator["Client"]:
+        with self._loading, self._client() as client:
+            yield client
+            # Under the lock, so that a version which is being loaded again is not dropped meanwhile.
+            registry.sweep(client)
 
     @contextmanager
     def _client(self) -> Iterator["Client"]:

@@ -1,11 +1,15 @@
 """Dates as people write them. A spelling with two readings gives both."""
 
+import calendar
 import re
+import unicodedata
 from contextlib import suppress
-from datetime import date, datetime
-from functools import cache
+from datetime import date, datetime, timedelta
+from functools import cache, lru_cache
 
 DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
+#: The format of days counted as a spreadsheet counts them.
+EXCEL = "excel"
 
 # The day is the one written, whatever the time and its zone.
 _TIME = re.compile(r"(T|,? )[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)? ?([AP]M)? ?(Z|UTC|[-+][0-9:]{2,5})?$", re.I)
@@ -15,20 +19,49 @@ _DAY = r"(?P<day>[0-9]{1,2})(st|nd|rd|th|er|\.)?"
 _MONTH = r"(?P<month>[^\W\d]+)\.?"
 _YEAR = r"(?P<year>[0-9]{4}|[0-9]{2})"
 _NAMED = [re.compile(rf"([^\W\d]+\.?,? )?{a}[- /]{b},?[- /]{_YEAR}") for a, b in ((_DAY, _MONTH), (_MONTH, _DAY))]
+_FULL_YEAR = r"(?P<year>(19|2[0-2])[0-9]{2})"
+_PERIODS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_FULL_YEAR}[-/m](?P<number>[0-9]{{1,2}})",
+        rf"(?P<number>[0-9]{{1,2}})[-/]{_FULL_YEAR}",
+        rf"{_MONTH}[- /]{_YEAR}",
+        rf"{_FULL_YEAR}[- /]?[qt](?P<quarter>[1-4])",
+        rf"[qt](?P<quarter>[1-4])[- /]?{_FULL_YEAR}",
+    )
+]
 
 
 def readings(text: str, pattern: str | None = None) -> dict[str, str]:
-    """The ISO date that a cell means under each order of day and month that fits it."""
-    text = " ".join(text.split())
+    """The ISO date that a cell means under each order of day and month that fits it. A period means its last day."""
     if len(text) > 100:
         return {}
-    bare = _TIME.sub("", text)
-    for spelling in (text, bare) if pattern else ():
-        with suppress(ValueError, re.error):
-            day = datetime.strptime(spelling, pattern or "")  # noqa: DTZ007
-            # strptime takes 1 for 01, which would let `%y%m%d` read something into 97115.
-            if not spelling.isdigit() or day.strftime(pattern or "") == spelling:
+    text = " ".join(text.split())
+    return (_declared(text, pattern) if pattern and "%H" in pattern else {}) or _day(without_time(text), pattern)
+
+
+def without_time(text: str) -> str:
+    return _TIME.sub("", text) if ":" in text else text
+
+
+def _declared(text: str, pattern: str) -> dict[str, str]:
+    if pattern == EXCEL and re.fullmatch(r"[0-9]{5}([.,][0-9]+)?", text):
+        counted = date(1899, 12, 30) + timedelta(days=int(text[:5]))
+        return _both(str(counted.year), counted.month, counted.day)
+    with suppress(ValueError, re.error):
+        day = datetime.strptime(text, pattern)  # noqa: DTZ007
+        # strptime takes 1 for 01, which would let `%y%m%d` read something into 97115.
+        if not text.isdigit() or day.strftime(pattern) == text:
+            if re.search("%[dj]", pattern):
                 return _both(str(day.year), day.month, day.day)
+            return _month_end(str(day.year), day.month if re.search("%[mbB]", pattern) else 12)
+    return {}
+
+
+@lru_cache(maxsize=100_000)
+def _day(bare: str, pattern: str | None) -> dict[str, str]:
+    if pattern and (declared := _declared(bare, pattern)):
+        return declared
     if found := _YEAR_FIRST.fullmatch(bare):
         year, month, number = (part for part in found.groups() if part and part.isdigit())
         return _both(year, int(month), int(number))
@@ -40,9 +73,15 @@ def readings(text: str, pattern: str | None = None) -> dict[str, str]:
         if found[2] == ".":
             del options[MONTH_FIRST]  # no country writes it so with dots
         return {order: iso for order, iso in options.items() if iso}
+    bare = _unaccented(bare)
     for named in _NAMED:
-        if (found := named.fullmatch(bare.lower())) and found["month"] in _months():
+        if (found := named.fullmatch(bare)) and found["month"] in _months():
             return _both(found["year"], _months()[found["month"]], int(found["day"]))
+    for period in _PERIODS:
+        if found := period.fullmatch(bare):
+            parts = found.groupdict()
+            month = _months().get(parts.get("month", "")) or int(parts.get("number", 0))
+            return _month_end(found["year"], month or 3 * int(parts.get("quarter", 0)))
     return {}
 
 
@@ -54,6 +93,15 @@ def order_of(pattern: str | None) -> str | None:
 def _both(year: str, month: int, day: int) -> dict[str, str]:
     iso = _iso(year, month, day)
     return {DAY_FIRST: iso, MONTH_FIRST: iso} if iso else {}
+
+
+def _month_end(year: str, month: int) -> dict[str, str]:
+    first = _iso(year, month, 1)
+    return _both(year, month, calendar.monthrange(int(first[:4]), month)[1]) if first else {}
+
+
+def _unaccented(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.lower()))
 
 
 def _iso(year: str, month: int, day: int) -> str | None:
@@ -74,7 +122,7 @@ def _months() -> dict[str, int]:
     from babel.dates import get_month_names
 
     return {
-        name.lower().rstrip("."): number
+        _unaccented(name).rstrip("."): number
         for locale in ("en", "fr")
         for names in (get_month_names("wide", locale=locale), get_month_names("abbreviated", locale=locale))
         for number, name in names.items()

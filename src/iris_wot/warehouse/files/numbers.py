@@ -18,7 +18,25 @@ _BODY = {
     )
     for mark, gaps in _GROUPS.items()
 }
-_CURRENCY = re.compile(r"^[$€£¥] ?| ?[$€£¥]$")
+_SYMBOL = "[$€£¥]|EUR|USD|GBP|CHF|JPY|CAD|CZK|Kč"
+_CURRENCY = re.compile(rf"^({_SYMBOL}) ?| ?({_SYMBOL})$")
+_USUAL = {
+    mark: re.compile(
+        rf"(-?)[$€£]?(0|[1-9][0-9]{{0,17}}|[1-9][0-9]{{0,2}}(?:[{gaps}][0-9]{{3}}){{1,5}})"
+        rf"\{mark}([0-9]{{1,{SCALE}}})(?:\s?€)?"
+    )
+    for mark, gaps in {".": ",", ",": ". \xa0\u202f"}.items()
+}
+_GAPS = str.maketrans("", "", ",. \xa0\u202f")
+
+
+def usual(text: str, mark: str) -> str | None:
+    """The quick way to what `readings` gives for the commonest spellings, once the decimal mark is known."""
+    if not (found := _USUAL[mark].fullmatch(text)):
+        return None
+    sign, whole, part = found.groups()
+    number = f"{whole if whole.isdigit() else whole.translate(_GAPS)}.{part}".rstrip("0").rstrip(".")
+    return number if number == "0" else sign + number
 
 
 def readings(text: str) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -12,16 +12,23 @@ from typing import Any
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Column, Table
 from iris_wot.warehouse.files import dates, numbers
-from iris_wot.warehouse.files.delimited import Sheet, find_header
+from iris_wot.warehouse.files.grids import Doubt, Grid
+from iris_wot.warehouse.files.sheets import Sheet, find_header, open_grids
 
 BATCH_ROWS = 50_000
 
-# Already in the one spelling. Three decimals are left out, since they may be thousands.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_DECIMAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,17})\.(?:[0-9]?|[0-9]{3,9})[1-9])|(-?[1-9][0-9]{0,17}\.[1-9])0")
 _BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1", "vrai", "oui"), 1) | dict.fromkeys(
     ("false", "f", "no", "n", "0", "faux", "non"), 0
 )
+_FIXES = {
+    True: ("dates", f'Set the column\'s `format` to "{dates.DAY_FIRST}" or "{dates.MONTH_FIRST}"'),
+    False: ("decimal", 'Set the table\'s `decimal` to "." or ","'),
+}
+
+
+class _TwoReadings(ValueError):
+    """Its arguments are the message, and the readings."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +54,24 @@ def files_of(table: Table, folder: Path) -> list[Path]:
 
 
 def read_table(table: Table, paths: Sequence[Path]) -> Iterator[Batch]:
-    headings = [column.header or name for name, column in table.columns.items()]
     for path in paths:
-        sheet = find_header(path, headings, table.encoding)
+        grids = open_grids(path, str(path), table.encoding, table.sheet)
+        if len(grids) > 1 and not table.sheet:
+            names = ", ".join(repr(grid.sheet) for grid in grids)
+            raise Invalid(f"{path} has several sheets: {names}. Name one, or a list, in the table's `sheet`.")
+        yield from read_grids(table, grids)
+
+
+def read_grids(table: Table, grids: Iterable[Grid]) -> Iterator[Batch]:
+    headings = [column.header or name for name, column in table.columns.items()]
+    for grid in grids:
+        sheet = find_header(grid, headings, table.skip)
         cells = _Cells(table, sheet)
         rows = sheet.rows()
         while chunk := list(islice(rows, BATCH_ROWS)):
             lines = [line for line, _ in chunk]
             texts = zip(*(row for _, row in chunk), strict=True)
-            yield Batch(str(path), lines, [cells.convert(place, column, lines) for place, column in enumerate(texts)])
+            yield Batch(grid.origin, lines, [cells.convert(place, column, lines) for place, column in enumerate(texts)])
 
 
 class _Cells:
@@ -64,29 +80,25 @@ class _Cells:
     def __init__(self, table: Table, sheet: Sheet) -> None:
         self.table, self.sheet = table, sheet
         self.columns = list(table.columns.values())
-        self.missing = {"", *table.missing}
         #: By column, the decimal mark or the order of day and month that it has shown so far.
         self.habits: dict[int, str | None] = {place: self._declared(c) for place, c in enumerate(self.columns)}
 
     def convert(self, place: int, texts: Sequence[str], lines: Sequence[int]) -> list[Any]:
         read: Callable[[int, str], Any] = getattr(self, f"_{self.columns[place].type}")
-        values = dict.fromkeys(texts)
+        values, missing = dict.fromkeys(texts), {"", *self.table.missing, *self.columns[place].missing}
         for text in values:
             try:
-                values[text] = None if (cell := text.strip()) in self.missing else read(place, cell)
+                values[text] = None if (cell := text.strip()) in missing else read(place, cell)
             except ValueError as error:
                 where = f"line {lines[texts.index(text)]}, column {self.sheet.header[self.sheet.places[place]]!r}"
-                raise Invalid(f"{self.sheet.path}, {where}: {text[:60]!r} {error}.") from error
+                cause = f"{self.sheet.grid.origin}, {where}: {text[:60]!r} {error.args[0]}."
+                if isinstance(error, _TwoReadings):
+                    key, fix = _FIXES[self.columns[place].type == "date"]
+                    raise Doubt(f"{cause} {fix}.", key, cause, error.args[1]) from error
+                raise Invalid(cause) from error
         return list(map(values.__getitem__, texts))
 
     def _text(self, place: int, cell: str) -> str:
-        try:
-            cell.encode()
-        except UnicodeError:
-            raise ValueError(
-                f"is not in {self.table.encoding or 'UTF-8'}. Save the file as UTF-8, or set the table's `encoding`, "
-                "such as cp1252 for Excel on Windows"
-            ) from None
         return unicodedata.normalize("NFC", cell)
 
     def _boolean(self, place: int, cell: str) -> int:
@@ -104,24 +116,23 @@ class _Cells:
     def _decimal(self, place: int, cell: str) -> str:
         if _INTEGER.fullmatch(cell):
             return cell
-        if self.habits[place] == "." and (plain := _DECIMAL.fullmatch(cell)):
-            return plain[1] or plain[2]
+        if (mark := self.habits[place]) and (plain := numbers.usual(cell, mark)):
+            return plain
         if not (options := numbers.readings(cell)):
             raise ValueError("is not a number. If it stands for no value, list it in the table's `missing`")
-        return self._choose(place, options, 'Set the table\'s `decimal` to "." or ","')
+        return self._choose(place, options)
 
     def _date(self, place: int, cell: str) -> str:
         if not (options := dates.readings(cell, self.columns[place].format)):
             raise ValueError("is not a date. Write it as 2024-12-31, or set the column's `format`")
-        fix = f'Set the column\'s `format` to "{dates.DAY_FIRST}" or "{dates.MONTH_FIRST}"'
-        return self._choose(place, options, fix)
+        return self._choose(place, options)
 
-    def _choose(self, place: int, options: dict[str, str], fix: str) -> str:
+    def _choose(self, place: int, options: dict[str, str]) -> str:
         if len(options) == 2 and len(set(options.values())) == 1:
             return next(iter(options.values()))
         habit = self.habits[place] or (next(iter(options)) if len(options) == 1 else self._settle(place, options))
         if habit is None:
-            raise ValueError(f"could be {' or '.join(options.values())}, and nothing in the file says which. {fix}")
+            raise _TwoReadings(f"could be {' or '.join(options.values())}, and nothing in the file says which", options)
         if habit not in options:
             raise ValueError(f"does not fit the column's other values or its declaration, which use {habit!r}")
         self.habits[place] = habit

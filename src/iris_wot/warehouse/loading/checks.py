@@ -3,9 +3,9 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
-from iris_wot.documents import parse, read_yaml
+from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, unknown
 from iris_wot.warehouse.catalog import PERIOD, Catalog, Fact, Metric, Table
 from iris_wot.warehouse.loading.expressions import Compiler, Kind
@@ -13,20 +13,21 @@ from iris_wot.warehouse.loading.expressions import Compiler, Kind
 Faults = Iterator[tuple[str, str]]
 
 MAX_FAULTS = 50
+CATALOG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 # The layout's own columns start with an underscore or hold two in a row, so no name here can be one of them.
 _NAME = re.compile(r"(?=.{1,60}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
 
-def read_catalog(path: Path) -> Catalog:
-    catalog = parse(Catalog, read_yaml(path), str(path))
+def parse_catalog(content: bytes | str, source: str) -> Catalog:
+    catalog = parse(Catalog, parse_yaml(content, source), source)
     if lines := [f"- {place}: {message}" for place, message in faults(catalog)]:
         more = [f"- and {len(lines) - MAX_FAULTS} more"] if len(lines) > MAX_FAULTS else []
-        raise Invalid("\n".join([f"{path} is not valid:", *lines[:MAX_FAULTS], *more]))
+        raise Invalid("\n".join([f"{source} is not valid:", *lines[:MAX_FAULTS], *more]))
     return catalog
 
 
 def faults(catalog: Catalog) -> Faults:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", catalog.name):
+    if not CATALOG_NAME.fullmatch(catalog.name):
         yield "name", "Use up to 64 letters, digits, hyphens and underscores."
     if not re.fullmatch(r"[A-Z]{3}", catalog.currency):
         yield "currency", "Use an ISO 4217 code, such as EUR."
@@ -73,7 +74,10 @@ def _table(catalog: Catalog, name: str, table: Table) -> Faults:
     yield from _names(f"{place}.columns", table.columns)
     yield from _names(f"{place}.references", table.references)
     path = PurePath(table.file)
-    if not path.parts or path.is_absolute() or ".." in path.parts:
+    if table.clickhouse:
+        if table.file:
+            yield place, "A table has a `file` or a `clickhouse` table, and not both."
+    elif not path.parts or path.is_absolute() or ".." in path.parts:
         yield f"{place}.file", "Give a path inside the data folder."
     try:
         if table.encoding:
@@ -115,6 +119,8 @@ def _fact(catalog: Catalog, place: str, fact: Fact) -> Faults:
     for name in fact.keys:
         if name not in fact.dimensions or not getattr(catalog.dimensions.get(name), "key_label", None):
             yield f"{place}.keys.{name}", "A key belongs to one of this fact's dimensions that has a `key_label`."
+    if fact.undecided and fact.kind != "stock":
+        yield f"{place}.undecided", "Remove this, now that the fact is said to be a flow."
     if fact.table not in catalog.tables:
         yield f"{place}.table", unknown("table", fact.table, catalog.tables)
         return

@@ -21,14 +21,17 @@ def load(
     catalog: Catalog,
     content: Mapping[str, Iterable[Batch]],
     progress: Callable[[str], Any] | None = None,
+    *,
+    text: str = "",
+    importer: str | None = None,
 ) -> dict[str, Any]:
-    """Load a checked catalog from its tables' batches, wherever those come from."""
+    """Load a checked catalog from its tables' batches, wherever those come from. A ClickHouse table needs none."""
     stage = Stage(client, catalog)
     progress = progress or (lambda message: None)
     try:
         rows, digests = {}, {}
         for name in catalog.tables:
-            rows[name], digests[name] = stage.fill(name, content[name], progress)
+            rows[name], digests[name] = stage.fill(name, content.get(name, ()), progress)
             stage.check_key(name)
         version = digest([FORMAT, catalog.model_dump_json(), digests])
         progress("building the facts")
@@ -47,7 +50,8 @@ def load(
                 stage.command(f"RENAME TABLE {table} TO {fact_table(version, name)}")
         changed = registry.current(client).get(catalog.name) != version
         if changed:
-            registry.register(client, registry.Entry(catalog=catalog, version=version, coverage=coverage))
+            entry = registry.Entry(catalog=catalog, version=version, coverage=coverage, text=text, importer=importer)
+            registry.register(client, entry)
     finally:
         stage.clear()
     facts = {

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.files.tables import Batch
 from iris_wot.warehouse.layout import SCALE, STAGE_PREFIX, Rows, quoted
 from iris_wot.warehouse.loading.expressions import Compiler, alias
+from iris_wot.warehouse.loading.served import find_table
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -53,6 +55,8 @@ class Stage:
         columns = self.catalog.tables[name].columns
         typed = ", ".join(f"{quoted(column)} Nullable({_TYPES[kind.type]})" for column, kind in columns.items())
         table = self.create(name, f"({typed}, _origin UInt32, _line UInt64) ENGINE = MergeTree ORDER BY tuple()")
+        if self.catalog.tables[name].clickhouse:
+            return self._copy(name, table)
         rows, content = 0, hashlib.sha256()
         for batch in batches:
             if batch.origin not in self.origins[-1:]:
@@ -64,6 +68,25 @@ class Stage:
             rows += len(batch.lines)
             progress(f"{name}: {rows:,} rows")
         return rows, content.hexdigest()
+
+    def _copy(self, name: str, staged: str) -> tuple[int, str]:
+        """The rows never leave the server."""
+        from clickhouse_connect.driver.exceptions import DatabaseError
+
+        table = self.catalog.tables[name]
+        found = find_table(self.client, table.clickhouse)
+        values = ", ".join(found.converted(table))
+        self.origins.append(table.clickhouse)
+        try:
+            places = f"{len(self.origins) - 1}, rowNumberInAllBlocks() + 1"
+            self.command(f"INSERT INTO {staged} SELECT {values}, {places} FROM {found.sql}")
+        except DatabaseError as error:
+            if not re.search("CANNOT_(PARSE|CONVERT)|OVERFLOW|OUT_OF_BOUND|ILLEGAL_TYPE", str(error)):
+                raise
+            raise Invalid(f"{table.clickhouse} holds a value that its column's type refuses: {error!s:.400}") from error
+        row = f"toString(tuple({', '.join(map(quoted, table.columns))}))"
+        ((rows, content),) = self.select(f"SELECT count(), sum(toUInt128(sipHash64({row}))) FROM {staged}")
+        return rows, f"{rows} {content}"
 
     def kept(self, name: str) -> str:
         """The rows of a table that its `where` keeps, as SQL to select from."""

@@ -1,0 +1,118 @@
+"""Everything that is worked out about one table, step by step."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from iris_wot.errors import Invalid
+from iris_wot.warehouse.drafting.fields import Field, read_fields
+from iris_wot.warehouse.drafting.interview import Interview, listed
+from iris_wot.warehouse.drafting.kinds import Kind, drop_repeated, read_kinds
+from iris_wot.warehouse.drafting.outline import outline, title
+from iris_wot.warehouse.drafting.survey import Survey, distinct, survey
+from iris_wot.warehouse.drafting.timeline import Timeline, read_timeline
+from iris_wot.warehouse.drafting.totals import drop_totals
+from iris_wot.warehouse.drafting.units import Units, read_units
+from iris_wot.warehouse.drafting.words import subject, term
+from iris_wot.warehouse.files.grids import Grid
+
+
+@dataclass(frozen=True)
+class Study:
+    grids: list[Grid]
+    rows: int
+    fields: list[Field]
+    timeline: Timeline
+    units: Units
+    kind: Kind
+    """Of the rows themselves."""
+    kinds: dict[Field, Kind]
+    own: Field | None
+    """The identifier that says what a row is."""
+    declared: dict[str, Any]
+    """The catalog's table, but for where it lies."""
+
+    def of(self, *roles: str) -> list[Field]:
+        return [each for each in self.fields if each.role in roles]
+
+
+def study(grids: Sequence[Grid], name: str, interview: Interview, progress: Callable[[float], Any]) -> Study:
+    sheets = outline(grids, interview)
+    found = survey(sheets, progress)
+    if found.sampled:
+        interview.assume(f"The draft rests on a sample of {found.rows:,} rows. All are loaded.")
+    for line, row in (note for sheet in sheets for note in sheet.notes[:3]):
+        interview.assume(f"Line {line} is a note under the table, and is left out: {listed([''.join(row).strip()])}.")
+    skip, labelling = drop_totals(found, interview)
+    fields = read_fields(found, interview)
+    timeline = read_timeline(fields, found.rows, f"{title(sheets[0])} ; {name}", interview)
+    drop_repeated(fields, timeline)
+    units = read_units(fields, title(sheets[0]), interview)
+    kind, kinds = read_kinds(fields, timeline, found.sampled, interview)
+    own, key = _identity(found, fields, timeline, kind, interview)
+    _tell_roles(fields, interview)
+
+    absent = [each for each in fields if each.tally in labelling]
+    used = [each for each in fields if each.role != "skip" or each in absent]
+    if not used:
+        raise Invalid(f"{found.origin} has no column that can be used. Answer role.COLUMN=dimension for one.")
+    tests = [f"{term(units.kept[0].name)} IN ({units.kept[1]})"] if units.kept else []
+    if absent:
+        tests.append("({})".format(" OR ".join(f"{term(each.name)} IS NOT NULL" for each in absent)))
+    declared = {
+        "skip": skip,
+        "where": " AND ".join(tests),
+        "key": key,
+        "columns": {each.name: _column(each) for each in used},
+    }
+    declared = {key: value for key, value in declared.items() if value}
+    return Study([sheet.grid for sheet in sheets], found.rows, fields, timeline, units, kind, kinds, own, declared)
+
+
+def _column(each: Field) -> str | dict[str, Any]:
+    declared = each.declared | ({"header": each.heading} if each.heading != each.name else {})
+    return declared if len(declared) > 1 else str(declared["type"])
+
+
+def _identity(
+    found: Survey, fields: Sequence[Field], timeline: Timeline, kind: Kind, interview: Interview
+) -> tuple[Field | None, list[str]]:
+    """What a row is, and the key if one holds."""
+    if not found.sampled and (repeats := found.rows - distinct(*(each.hashes for each in found.columns))):
+        interview.assume(f"Rows that repeat another in every column are kept and counted: {repeats:,}.")
+    within = [timeline.days] if kind == "stock" else []
+    sizes = {each: distinct(each.tally.hashes, *within) for each in fields if each.role == "identifier"}
+    own = max(sizes, key=lambda each: (sizes[each], bool(subject(each.heading)), not each.is_party), default=None)
+    if own is None or sizes[own] < 0.9 * found.rows:
+        return None, []
+    if sizes[own] < found.rows:
+        extra = found.rows - sizes[own]
+        interview.assume(f"{own.heading!r} is nearly a key. Rows that repeat one are kept and counted: {extra:,}.")
+    if sizes[own] < found.rows or own.empty or found.sampled:
+        return own, []
+    return own, [each.name for each in (*(timeline.fields if within else ()), own)]
+
+
+def _tell_roles(fields: Sequence[Field], interview: Interview) -> None:
+    told = {
+        "dimension": "To break down and filter by",
+        "amount": "Amounts, which are summed",
+        "count": "Counts, which are summed",
+        "average": "Averaged, and never summed",
+        "identifier": "Identifiers and customers, which are counted and never shown",
+    }
+    for role, words in told.items():
+        if headings := [each.heading for each in fields if each.role == role]:
+            interview.assume(f"{words}: {listed(headings)}.")
+    left = defaultdict(list)
+    for each in fields:
+        if each.role == "skip":
+            left[each.why].append(each.heading)
+        elif markers := each.declared.get("missing"):
+            interview.assume(f"In {each.heading!r}, no value is meant by {listed(markers)}.")
+        if each.role == "identifier" and each.is_party and not each.told and not each.says("identifier"):
+            choices = {"identifier": "No, only count them", "dimension": "Yes, to everyone who can ask this catalog"}
+            interview.ask(f"role.{each.name}", f"Should reports show the names in {each.heading!r}?", choices)
+    for why, headings in left.items():
+        interview.assume(f"Left out ({why}): {listed(headings)}.")

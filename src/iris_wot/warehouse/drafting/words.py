@@ -1,0 +1,115 @@
+"""What a heading says: its cues, its name in a catalog, and what people call it in either language."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from functools import cache, lru_cache
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlglot import Tokenizer
+
+from iris_wot.documents import read_yaml
+
+_LINKS = {"de", "du", "des", "d", "la", "le", "l", "of", "the"}
+_NAMING = re.compile(
+    r"(?i)(ids?|uuid|key|r[ée]f\.?|r[ée]f[ée]rence|identifi(ant|er)|code|cd|no\.?|nr|n[°º]?|num|num[ée]ro|number|#"
+    r"|name|nom|libell[ée]|label|de|du|la|le|of)"
+)
+_MONEY = r"[€$£]|eur(os?)?|usd|gbp|chf|czk|cad|jpy"
+_UNITS = re.compile(
+    rf"(?i)\(.*?\)|\[.*?\]|(?<=\s)((in|en) )?([km]?({_MONEY})[km]?|%|pct|thousands|milliers|millions)(?=\s|$)"
+)
+
+
+class Names(NamedTuple):
+    en: str
+    fr: str
+    others: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str | dict[str, str]:
+        """As a catalog writes it."""
+        return self.en if self.en == self.fr else {"en": self.en, "fr": self.fr}
+
+    def plural(self) -> "Names":
+        english = re.sub(r"(?<=[^aeiou])y$", "ie", self.en) + (
+            "es" if self.en.endswith(("us", "ss", "ch", "x")) else "s"
+        )
+        head, gap, rest = self.fr.partition(" ")
+        head = head if head.endswith(("s", "x")) else re.sub("al$", "aux", head) if head.endswith("al") else head + "s"
+        english = self.en if re.search("[^us]s$", self.en) else english
+        return Names(english, english if self.fr == self.en else head + gap + rest)
+
+
+@lru_cache(maxsize=4096)
+def words(heading: str) -> str:
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", _spaced(heading).lower()))
+    return " ".join(re.findall(r"[a-z0-9]+", bare))
+
+
+def says(heading: str, cue: str) -> bool:
+    return bool(_cue(cue).search(words(heading)))
+
+
+def slug(heading: str, taken: Container[str] = ()) -> str:
+    """A name that a catalog allows, and that SQL does not read as something else."""
+    base = words(heading).replace(" ", "_")[:44].strip("_")
+    base = base if base[:1].isalpha() and base not in ("true", "false", "null") else f"column_{base}".strip("_")
+    return next(name for n in count(1) if (name := base if n == 1 else f"{base}_{n}") not in taken)
+
+
+def label(heading: str) -> str:
+    """As a sentence would have it, and without its unit: `Encours (k€)` is `encours`."""
+    spaced = _spaced(heading)
+    parts = (_UNITS.sub(" ", spaced).strip() or spaced).split()
+    shouted = spaced.isupper() and len(spaced) > 4
+    return " ".join(part if part.isupper() and len(part) < 5 and not shouted else part.lower() for part in parts)[:80]
+
+
+def subject(heading: str) -> str:
+    """What it names or numbers: `N° de prêt` is `prêt`, and `Branch name` is `branch`."""
+    parts = label(heading).split()
+    for end in (0, -1):
+        while parts and _NAMING.fullmatch(parts[end]):
+            del parts[end]
+    return re.sub("^[dl]['’]", "", " ".join(parts))
+
+
+def counted(heading: str) -> str:
+    """`Nb de prêts` counts `prêt`."""
+    parts = [part for part in label(heading).replace("’", "'").split() if not says(part, "counting")]
+    text = " ".join(parts).removeprefix("d'")
+    return text.removesuffix("s") if names(text.removesuffix("s")).others else text
+
+
+def term(name: str) -> str:
+    """A column's name inside an expression, where it might be one of SQL's keywords."""
+    return f'"{name}"' if name.upper() in Tokenizer.KEYWORDS or name in ("if", "any", "cast") else name
+
+
+def names(text: str) -> Names:
+    fitting = [alike for alike in _lists()["terms"] if _key(text) in map(_key, alike)]
+    if not fitting:
+        return Names(text, text)
+    english, french, *others = min(fitting, key=lambda alike: list(map(_key, alike)).index(_key(text)))
+    return Names(english, french, (text, *others))
+
+
+def _key(text: str) -> tuple[str, ...]:
+    return tuple(word for word in words(text).split() if word not in _LINKS)
+
+
+def _spaced(heading: str) -> str:
+    return " ".join(re.sub(r"(?<=[a-z]{2})(?=[A-Z])|[_\x00-\x1f]|(?<=\w)\.(?=\w{2})", " ", heading[:200]).split())
+
+
+@cache
+def _cue(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])({_lists()['cues'][name]})(?![a-z])")
+
+
+@cache
+def _lists() -> Any:
+    return read_yaml(Path(__file__).with_name("words.yaml"))

@@ -1,0 +1,75 @@
+# Patterns over a heading's words, in lower case and without accents.
+cues:
+  identifier: ids?|uuid|key|ref|reference|matricule|identifiant|identifier|siren|siret|code|cd|cert|bic|isin|lei|no|nr|n|num|numero|number|zip\w*|postcode|^\w+(num|numb|numbr|(?<!pa)(?<!val)(?<!b)id)$
+  counter: ^(row|record|line|ligne|index|idx|seq|sequence|unnamed|index level)( ?[0-9]+)?$
+  count: ^(number|no|num|nr) of|^(num|n|no|number) \w+s$|count|cnt|nombre|nb|nbr|nbre|qty|quantity|quantite|effectifs?|headcount|units
+  money: amounts?|amt|montants?|mnt|mt|value|valeur|volume|principal|capital|balances?|bal|soldes?|encours|outstanding|exposure|exposition|ead|crd|deposits?|depots?|fees?|frais|commissions?|income|revenues?|revenus?|pnb|interests?|interets?|provisions?|ecl|payments?|paiements?|costs?|couts?|charges?|debit|credit|disbursed|decaisse|due|repaid|assets?|collateral|limit|production|loss|losses|pertes?|profit|sales|arrears|impayes?|rwa
+  stock: balances?|bal|soldes?|encours|outstandings?|exposures?|exposition|ead|crd|restant du|stock|aum|rwa|headcount|effectifs?|undrawn|undisbursed
+  change: changes?|variations?|movements?|mouvements?|delta|growth|increase|new|nouveaux?|nouvelles?|fees?|frais|transfers?|paid|written
+  percent: rate|taux|ratio|pct|percent|percentage|pourcentage|ltv|pd|lgd|apr|taeg|yield|rendement|dti
+  average: age|score|days|jours|dpd|price|prix|average|avg|mean|moyen|moyenne|median|bps?|anciennete|tenure|years|per
+  quote: exchange|fx|change|bps?
+  code: code|cd|zip\w*|postcode
+  name: ^(name|nom)$
+  counting: ^(number|no|num|nr|n|count|cnt|nombre|nb|nbr|nbre|of|de)$
+  mean: average|avg|mean|moyen|moyenne
+  months: months|mois|duration|duree
+  thing: ^(loan|pret|credit|account|compte|contract|contrat|card|carte|customer|client|transaction|operation|order|payment|paiement)$
+  steep: ltv|coverage|couverture|utili[sz]ation
+  holding: loan|pret|credit|account|acct|compte|contract|contrat|dossier|facility|deal|card|carte|deposit|customer|client
+  category: duration|duree|term|tenor|maturity|stage|stade|rating|notation|note|grade|class|classe|bucket|tranche|status|statut|type|category|categorie|flag|segment|level|niveau|branch|agence|region|departement|district|vintage|millesime|sector|secteur|product|produit
+  useless: latitude|longitude|lat|lon|lng
+  prose: comments?|commentaires?|description|notes|remarks?|remarques?|observations?|memo|narrative
+  person: first ?name|last ?name|surname|full name|prenom|nom de famille|e ?mail|courriel|phone|telephone|tel|mobile number|addres\w*|adresse|birth\w*|naissance|dob|ssn|iban
+  party: ^(customer|client|cust|(account |card )?holder|titulaire|payee|beneficiary|beneficiaire|raison sociale)$
+  date: dates?|dt|day|jour|month|mois|period|periode|quarter|trimestre|time|timestamp|issued|opened|granted|created|arrete|as ?of|snapshot|yyyymm(dd)?|^\w+date$
+  snapshot: as ?(of|at)|snapshot|arrete|situation|reporting|report date|(end of|fin de) (period|month|periode|mois)|(month|period|quarter) end|position|observation|extraction
+  never: maturity|echeance|expiry|expiration|birth|naissance|dob|due|next|last|derniere?
+  year: ^((fiscal|survey|report|reporting) )?(year|yr|annee|an|exercice|fy)$
+  month: ^(month|mois|mth)( (number|name|no))?$
+  quarter: ^(quarter|trimestre|qtr)$
+  currency: ^(currency|ccy|cur|curr|devise|monnaie)( (code|iso))?$|^code devise$
+
+# Headings that mean the same to any bank: the English, the French, then other names.
+terms:
+  - [branch, agence, office, succursale]
+  - [region, région]
+  - [country, pays]
+  - [city, ville, town]
+  - [product, produit, product type, type de produit]
+  - [segment, segment, customer segment, segment de clientèle, segment client]
+  - [sector, secteur, industry, "secteur d'activité"]
+  - [status, statut]
+  - [channel, canal]
+  - [category, catégorie]
+  - [currency, devise, ccy]
+  - [stage, stade, IFRS 9 stage, stade IFRS 9]
+  - [rating, notation]
+  - [duration, durée, term, tenor]
+  - [gender, sexe, sex, genre]
+  - [adviser, conseiller, advisor, relationship manager, chargé de clientèle]
+  - [bank, banque]
+  - [borrower, emprunteur]
+  - [counterparty, contrepartie]
+  - [customer, client, cust]
+  - [loan, prêt, crédit]
+  - [account, compte, acct]
+  - [contract, contrat]
+  - [card, carte]
+  - [order, ordre]
+  - [transaction, opération, trans, txn, tx]
+  - [row, ligne, record]
+  - [amount, montant, amt]
+  - [outstanding balance, encours, outstanding, capital restant dû, CRD, balance, exposure]
+  - [balance, solde]
+  - [deposits, dépôts, deposit balance, encours de dépôts]
+  - [amount granted, montant accordé, montant octroyé, loan amount, montant du prêt]
+  - [amount disbursed, montant décaissé, disbursed amount, disbursements, décaissements]
+  - [fees, commissions, frais]
+  - [provisions, provisions, provision]
+  - [arrears, impayés]
+  - [interest, intérêts]
+  - [rate, taux]
+  - [interest rate, "taux d'intérêt"]
+  - [days past due, jours de retard, DPD]
+  - [age, âge]

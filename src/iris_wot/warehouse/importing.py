@@ -1,0 +1,137 @@
+"""The whole life of an import: study the data, draft a catalog, and load it as any other."""
+
+import codecs
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+from iris_wot.errors import Invalid
+from iris_wot.warehouse import registry
+from iris_wot.warehouse.drafting.compose import Composer
+from iris_wot.warehouse.drafting.interview import Blocked, Interview
+from iris_wot.warehouse.drafting.table import Study, study
+from iris_wot.warehouse.files.grids import Doubt
+from iris_wot.warehouse.files.sheets import open_grids
+from iris_wot.warehouse.files.tables import Batch, read_grids
+from iris_wot.warehouse.loading.checks import CATALOG_NAME, parse_catalog
+from iris_wot.warehouse.loading.load import load
+from iris_wot.warehouse.loading.served import Sample, find_table
+from iris_wot.warehouse.order import Order
+from iris_wot.warehouse.store import DEMO
+
+if TYPE_CHECKING:
+    from clickhouse_connect.driver import Client
+
+Progress = Callable[[str, float], Any]
+
+_MARKS = {"point": ".", "comma": ","}
+#: The share of the work that is done when the study ends, and when the rows are staged.
+_STUDIED, _STAGED = 0.35, 0.9
+
+
+def bring(
+    order: Order, client: "Client", writing: Callable[[], AbstractContextManager["Client"]], progress: Progress
+) -> dict[str, Any]:
+    _check_name(order, client)
+    interview = Interview(order.answers)
+    result: dict[str, Any] = {"name": order.name, "rows": 0, "examples": [], "loaded": False}
+    try:
+        text, studies = _draft(order, client, interview, progress)
+        catalog = parse_catalog(text, "The drafted catalog")
+        content = {
+            name: _watched(read_grids(catalog.tables[name], each.grids), each.rows, progress)
+            for name, each in studies.items()
+        }
+        progress("waiting to load", _STUDIED)
+        with writing():
+            _check_name(order, client)  # someone may have taken it meanwhile
+            report = load(client, catalog, content, text=text, importer=order.importer)
+    except Blocked:
+        pass
+    except Doubt as doubt:
+        labels = {name: doubt.choices[mark] for name, mark in _MARKS.items() if mark in doubt.choices}
+        if doubt.key == "dates":
+            raise
+        interview.questions.clear()
+        interview.ask(doubt.key, f"{doubt.cause} Which is it?" if labels else doubt.cause, labels or doubt.choices)
+    except Invalid as error:
+        raise Invalid(_for_import(str(error))) from error
+    else:
+        rows = {catalog.facts[name].table: fact["rows"] for name, fact in report["facts"].items()}
+        result |= {"rows": sum(rows.values()), "examples": list(catalog.examples), "loaded": True}
+    return result | {"assumptions": interview.assumptions, "questions": interview.questions}
+
+
+def _check_name(order: Order, client: "Client") -> None:
+    if not CATALOG_NAME.fullmatch(order.name):
+        raise Invalid(f"{order.name[:80]!r} cannot name a catalog. Use up to 64 letters, digits, - and _.")
+    importers = {DEMO: None} | registry.importers(client)
+    for name, importer in importers.items():
+        if name.casefold() == order.name.casefold() and (name, importer) != (order.name, order.importer):
+            raise Invalid(
+                f"The name {name} is taken, and an import replaces only your own earlier import. Choose another name."
+            )
+    own = sum(importer == order.importer for name, importer in importers.items() if name != order.name)
+    if order.quota is not None and own >= order.quota:
+        raise Invalid(f"You are at the limit of {order.quota} imported catalogs. Remove one, or reuse its name.")
+
+
+def _draft(order: Order, client: "Client", interview: Interview, progress: Progress) -> tuple[str, dict[str, Study]]:
+    def studied(done: float) -> None:
+        progress("reading", done * _STUDIED)
+
+    what = order.filename or ", ".join(order.tables)
+    composer = Composer(order.name, f"{what}, imported by {order.importer}", interview)
+    options = {
+        "encoding": _encoding(interview),
+        "decimal": _MARKS.get(interview.answer("decimal", _MARKS) or ""),
+        "missing": [marker] if (marker := interview.answer("missing")) else None,
+    }
+    studies = {}
+    if order.path:
+        called = PurePath(order.filename).name.partition(".")[0] or order.name
+        grids = open_grids(order.path, order.filename, options["encoding"])  # type: ignore[arg-type]
+        found = study(grids, order.filename, interview, studied)
+        place = {"file": order.filename, "sheet": [grid.sheet for grid in found.grids if grid.sheet], **options}
+        studies[composer.add(called, {k: v for k, v in place.items() if v}, found, qualified=False)] = found
+    for table in dict.fromkeys(order.tables):
+        served = find_table(client, table)
+        called, several = served.name.partition(".")[2], len(set(order.tables)) > 1
+        interview.subject = f"{served.name}: " if several else ""
+        found = study([Sample(client, served)], "", interview, studied)
+        composer.add(called, {"clickhouse": served.name}, found, qualified=several)
+    interview.close()
+    return composer.text(), studies
+
+
+def _encoding(interview: Interview) -> str | None:
+    if (name := interview.answer("encoding")) is not None:
+        try:
+            "".encode(codecs.lookup(name).name)
+        except (LookupError, ValueError):
+            raise Invalid(f"{name[:40]!r} is no encoding. Use a name such as utf-8 or cp1252.") from None
+    return name
+
+
+def _watched(batches: Iterable[Batch], rows: int, progress: Progress) -> Iterator[Batch]:
+    done = 0
+    for batch in batches:
+        yield batch
+        done += len(batch.lines)
+        progress("loading", _STUDIED + (_STAGED - _STUDIED) * min(done / rows, 1))
+    progress("building", _STAGED)
+
+
+def _for_import(message: str) -> str:
+    """The loader's advice is for someone who has a catalog to edit."""
+    for advice, answer in {
+        "list it in the table's `missing`": "answer missing=TEXT",
+        ", or set the column's `format`": ", or answer date=COLUMN for another column",
+        "declare it as text": "answer role.COLUMN=identifier",
+        "set `encoding` to utf-16-le": "answer encoding=utf-16-le",
+        "needs one.": "needs one. Fill it in, or answer date=COLUMN or date=none.",
+        ", the catalog's `as_of`. Move `as_of` to": ". Answer as_of=YYYY-MM-DD with",
+    }.items():
+        message = message.replace(advice, answer)
+    return message
