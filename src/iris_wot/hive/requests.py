@@ -13,6 +13,7 @@ from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import OWNER, User
 from iris_wot.specialists.jobs import part
+from iris_wot.specialists.memo.interpret import papers
 from iris_wot.wot.runtime.ledger.run import Run
 
 DEFAULT_CATALOG = "demo"
@@ -71,9 +72,10 @@ async def prepare(hive: Hive, user: User, request: RunRequest, key: str | None) 
         run.inputs = await _following(hive, earlier, request.catalog)
         run.follows = earlier.id
         run.conversation = (earlier.conversation or earlier.id) if earlier.requester == user.name else ""
-    papers = getattr(part("memo", "interpret"), "papers", None)
-    if papers and (credit := await asyncio.to_thread(papers, hive.home.root, run.will, run.inputs)) is not None:
-        run.inputs["credit"] = credit
+    if request.pack is None and (
+        credit := await asyncio.to_thread(papers, hive.home.root, run.will, run.inputs, bool(user.scope))
+    ):
+        run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}
     try:
         await hive.warehouse.version(run.inputs["catalog"])
     except NotFound as error:

@@ -1,1 +1,1 @@
-"""The job `memo`."""
+"""Credit memos: a deal becomes a policy-checked memo. See docs/memos.md."""

@@ -1,0 +1,65 @@
+"""The rendered memo is what a reader gets, so its words, cells and marks are checked by themselves."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree, html
+
+from iris_wot.reports.compliance.document import PLACE, _active
+from iris_wot.reports.compliance.rules import quote
+from iris_wot.reports.content import Finding
+from iris_wot.specialists.memo.checks import rules
+from iris_wot.specialists.memo.checks.facts import fact
+from iris_wot.specialists.memo.checks.sentences import Checker
+from iris_wot.specialists.memo.fields import Content
+
+_REDRAW = "Render the document again from report_content and the assessment."
+
+
+def of_page(checker: Checker, content: Content, document: str) -> Iterator[Finding]:
+    try:
+        page = html.document_fromstring(document.encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
+    except (etree.ParserError, UnicodeError):
+        yield rules.RENDERING.finding(PLACE, "It is not an HTML document.", _REDRAW)
+        return
+    if issue := next(_active(page), None):
+        yield rules.INERT.finding(PLACE, issue, "Remove it. A memo must read the same offline, and forever.")
+    for issues in (_prose(content, page), _facts(checker, page)):
+        if issue := next(issues, None):
+            yield rules.RENDERING.finding(PLACE, issue, _REDRAW)
+
+
+def _text(element: Any) -> str:
+    return " ".join(element.text_content().split())
+
+
+def _prose(content: Content, page: Any) -> Iterator[str]:
+    checked = {place: " ".join(text.split()) for place, text in content.prose() if text.strip()}
+    checked["verdict"] = " ".join(content.verdict.replace("_", " ").split())
+    shown = [(element.get("data-place"), _text(element)) for element in page.xpath("//*[@data-place]")]
+    for place, text in shown:
+        if checked.get(place) != text:
+            yield f"Its {place} reads {quote(text)}, which is not the text that was checked."
+    yield from (f"It leaves out {place}." for place in sorted(checked.keys() - dict(shown).keys()))
+
+
+def _facts(checker: Checker, page: Any) -> Iterator[str]:
+    audit, holders = checker.audit, checker.audit.holders
+    words = {"restricted": "restricted", "version": audit.policy.version}
+    for kind, books in (("status", audit.base), ("stressed", audit.downside)):
+        for rule, status in books.statuses.items():
+            words[f"{kind}:{rule}"] = "severe breach" if status == "severe" else status.replace("_", " ")
+    words |= {f"kyc:{name}": holders.status(name) for name in holders.people & holders.steps.keys()}
+    cells = [(element.get("data-fact"), _text(element)) for element in page.xpath("//*[@data-fact]")]
+    for about, text in cells:
+        if about in words:
+            right = text.casefold() == words[about].casefold()
+        elif (found := fact(audit, about)).value is None:
+            right = not any(char.isdigit() for char in text)
+        else:
+            right = bool((written := checker.lexicon.number(text)) and found.fits(written))
+        if not right:
+            yield f"It shows {quote(text)} for {about}, which the deal does not give."
+    owed = {f"{kind}:{rule}" for rule in audit.rules for kind in ("value", "limit", "headroom", "downside")}
+    owed |= {f"stake:{name}" for name in holders.steps if name != holders.borrower}
+    yield from (f"It leaves out {about}." for about in sorted((owed | words.keys()) - dict(cells).keys()))

@@ -1,0 +1,55 @@
+"""A memo's `parsed_query` and `report_content`."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from iris_wot.documents import Record
+from iris_wot.reports.content import Section
+from iris_wot.warehouse.result import Number
+
+#: What a section's `chart_columns` may name. The document shows each of them once, whether or not one does.
+EXHIBITS = ("ratios", "ownership", "downside")
+
+
+class ParsedQuery(Record):
+    format: Literal[1] = 1
+    job: Literal["memo"] = "memo"
+    domain: Literal["credit"] = "credit"
+    language: Literal["en"] = "en"
+    borrower: str
+    reading: str
+    assumptions: tuple[str, ...] = ()
+
+
+class Figure(Record):
+    id: str
+    about: str
+    """What it is, as `kind:subject`: `value:CP-1.02`, `amount:ebitda`, `stake:Owner A`."""
+    label: str
+    value: Number
+    unit: Literal["money", "times", "percent", "points"]
+    formula: str
+
+
+class Content(Record):
+    format: Literal[1] = 1
+    job: Literal["memo"] = "memo"
+    title: str
+    verdict: str
+    """Set by code. It is any text here, so that a reviewer's change to it meets compliance and not a schema."""
+    executive_summary: str
+    conditions: tuple[str, ...] = ()
+    kyc_red_flags: tuple[str, ...] = ()
+    sections: tuple[Section, ...]
+    methodology_note: str = ""
+    figures: tuple[Figure, ...] = ()
+
+    def prose(self) -> Iterator[tuple[str, str]]:
+        yield "title", self.title
+        yield "executive_summary", self.executive_summary
+        yield from ((f"conditions.{index}", text) for index, text in enumerate(self.conditions))
+        yield from ((f"kyc_red_flags.{index}", text) for index, text in enumerate(self.kyc_red_flags))
+        for index, section in enumerate(self.sections):
+            yield f"sections.{index}.title", section.title
+            yield f"sections.{index}.content", section.content
+        yield "methodology_note", self.methodology_note
