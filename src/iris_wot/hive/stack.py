@@ -8,6 +8,7 @@ from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.ledger import Ledger
 from iris_wot.home import Home
+from iris_wot.wot.runtime.cluster import spare_the_collector
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import State
 from iris_wot.wot.runtime.runtime import Runtime, ServiceSpec
@@ -19,6 +20,7 @@ _LAST_DRAIN_SECONDS = 5
 @contextlib.asynccontextmanager
 async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     """The hive, and its start to await. The actors that it waits for are on their way already."""
+    spare_the_collector()
     where = str(home.clickhouse), config.clickhouse(), config.traces
     store = ServiceSpec(("warehouse", "traces", "backups"), "iris_wot.hive.clickhouse:services", where)
     key = SigningKey.load(home.keys / "tokens.key")

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from opentelemetry import trace
+from opentelemetry.context import Context
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import ReadableSpan, SpanLimits, SpanProcessor, TracerProvider
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
@@ -61,26 +62,30 @@ def recording(trace_id: str) -> Iterator[list[SpanRow]]:
     """Collect the spans that end inside this block, under the root of a trace."""
     rows: list[SpanRow] = []
     root = SpanContext(int(trace_id, 16), int(root_span_id(trace_id), 16), True, TraceFlags(TraceFlags.SAMPLED))
-    reset = _rows.set(rows)
+    reset, outer = _rows.set(rows), _parent.set(trace.set_span_in_context(NonRecordingSpan(root), Context()))
     try:
-        with trace.use_span(NonRecordingSpan(root)):
-            yield rows
+        yield rows
     finally:
         _rows.reset(reset)
+        _parent.reset(outer)
 
 
 @contextmanager
 def span(name: str, attributes: Mapping[str, Any] | None = None, *, client: bool = False) -> Iterator[Span]:
     kind = SpanKind.CLIENT if client else SpanKind.INTERNAL
-    with _tracer.start_as_current_span(name, kind=kind, record_exception=False, set_status_on_exception=False) as inner:
-        current = Span(inner)
+    around = _parent.get() or Context()
+    inner = _tracer.start_span(name, around, kind)
+    outer, current = _parent.set(trace.set_span_in_context(inner, around)), Span(inner)
+    try:
         current.set(attributes or {})
-        try:
-            yield current
-        except BaseException as error:
-            current.set({"error.type": type(error).__name__})
-            current.fail(str(error) or type(error).__name__)
-            raise
+        yield current
+    except BaseException as error:
+        current.set({"error.type": type(error).__name__})
+        current.fail(str(error) or type(error).__name__)
+        raise
+    finally:
+        _parent.reset(outer)
+        inner.end()
 
 
 def root_span_id(trace_id: str) -> str:
@@ -105,14 +110,17 @@ def root_span(trace_id: str, start: float, end: float, attributes: Mapping[str, 
 
 def as_text(value: Any) -> str:
     """An attribute's value. A cut is always shown."""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=_plain)
+    text = value if isinstance(value, str) else _JSON.encode(value)
     if len(text) > MAX_PAYLOAD_CHARS:
         text = f"{text[:MAX_PAYLOAD_CHARS]}… [cut: {len(text) - MAX_PAYLOAD_CHARS:,} more characters]"
-    return text.encode(errors="replace").decode()
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _plain(value: Any) -> Any:
     return to_jsonable_python(value, fallback=str)
+
+
+_JSON = json.JSONEncoder(ensure_ascii=False, default=_plain)
 
 
 class _Collector(SpanProcessor):
@@ -131,12 +139,14 @@ class _Collector(SpanProcessor):
                 duration_ns=(span.end_time or 0) - (span.start_time or 0),
                 status=span.status.status_code.name.capitalize(),
                 status_message=span.status.description or "",
-                attributes={key: str(value) for key, value in (span.attributes or {}).items()},
+                attributes=cast(dict[str, str], dict(span.attributes or {})),
             )
         )
 
 
 _rows: ContextVar[list[SpanRow] | None] = ContextVar("spans", default=None)
+# Apart from OpenTelemetry's current span, which a member's own libraries may set to one that is not recorded here.
+_parent: ContextVar[Context | None] = ContextVar("parent", default=None)
 # A provider of our own, with sampling and limits spelt out: the audit trail must not depend on OTEL_* variables.
 _provider = TracerProvider(
     ALWAYS_ON,

@@ -1,8 +1,9 @@
 """`otel_traces`, laid out as the OpenTelemetry Collector's ClickHouse exporter lays it out."""
 
-import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+
+from pydantic_core import to_json
 
 from iris_wot.tracing.spans import PAYLOADS, SpanRow
 from iris_wot.tracing.tree import as_tree
@@ -59,7 +60,7 @@ def write(client: "Client", rows: Sequence[SpanRow], *, maybe_written: bool = Fa
         written = {tuple(pair) for pair in found.result_rows}
         rows = [row for row in rows if (row["trace_id"], row["span_id"]) not in written]
     lines = (
-        json.dumps(
+        to_json(
             {
                 "Timestamp": "{}.{:09}".format(*divmod(row["start_ns"], 10**9)),
                 "TraceId": row["trace_id"],
@@ -80,7 +81,7 @@ def write(client: "Client", rows: Sequence[SpanRow], *, maybe_written: bool = Fa
         for row in rows
     )
     if rows:
-        client.raw_insert("otel_traces", insert_block="\n".join(lines).encode(), fmt="JSONEachRow")
+        client.raw_insert("otel_traces", insert_block=b"\n".join(lines), fmt="JSONEachRow")
 
 
 def read(

@@ -19,6 +19,9 @@ from iris_wot.wot.runtime.packet import Delivery, Key, Opening, Result, Summons
 from iris_wot.wot.runtime.placement import Placement
 from iris_wot.wot.runtime.settings import RuntimeSettings
 
+#: Word of mere progress waits this long for more, so that a hop does not pay for a call to the server.
+_GATHER_SECONDS = 0.05
+
 _Step = Callable[[Book, Run], list[Delivery]]
 
 
@@ -30,7 +33,7 @@ class Clerk:
         self._placement = Placement(settings, time.monotonic)
         self._plans: dict[str, Plan] = {}
         self._changed: dict[str, bool] = {}
-        self._news = asyncio.Event()
+        self._news, self._settled = asyncio.Event(), asyncio.Event()
         self._inherit(abandoned=False)
 
     async def reclaim(self) -> None:
@@ -74,7 +77,9 @@ class Clerk:
         """The runs that changed since the last call, each with whether it is still active. Only a hint to look."""
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._news.wait(), seconds)
+            await asyncio.wait_for(self._settled.wait(), _GATHER_SECONDS)
         self._news.clear()
+        self._settled.clear()
         changed, self._changed = self._changed, {}
         return changed
 
@@ -108,6 +113,7 @@ class Clerk:
         self._changed[run.id] = run.active
         self._news.set()
         if not run.active:
+            self._settled.set()
             self._placement.release_run(run.id)
             deliveries = []
         placed = (replace(d, host=self._placement.place(d.key, d.visit.agent, d.lapses)) for d in deliveries)

@@ -1,5 +1,6 @@
 """Starting or joining Ray, with no traffic beyond what the operator named. Call this before importing ray."""
 
+import gc
 import logging
 import os
 import secrets
@@ -30,6 +31,8 @@ _ON_ONE_MACHINE = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     # It would kill actors because of what other programs use.
     "RAY_memory_monitor_refresh_ms": "0",
+    # Actors do the work that users wait for, and by default would yield to every other program.
+    "RAY_worker_niceness": "0",
     "RAY_enable_metrics_collection": "0",
 }
 _IN_USE = "ray-scratch.lock"
@@ -56,10 +59,18 @@ def cluster(address: str | None = None, *, json_logs: bool = False) -> Iterator[
             _stop(before)
 
 
-def restore_home() -> None:
-    """For actors: members' code and cloud SDKs expect the user's own home, not the private one that Ray is given."""
+def settle_in() -> None:
+    """What each actor does first."""
+    spare_the_collector()
+    # Members' code and cloud SDKs expect the user's own home, not the private one that Ray is given.
     if home := os.environ.get(_REAL_HOME):
         os.environ["HOME"] = home
+
+
+def spare_the_collector() -> None:
+    """With Python's thresholds, hundreds of runs in flight make the collector walk the whole heap again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 def quieten() -> None:

@@ -19,7 +19,7 @@ from iris_wot.wot.agent.visit import Work
 from iris_wot.wot.design.code import resolve
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime import hop
-from iris_wot.wot.runtime.cluster import restore_home
+from iris_wot.wot.runtime.cluster import settle_in
 from iris_wot.wot.runtime.packet import Delivery, Key, Packet, Result
 from iris_wot.wot.runtime.service import ACTOR_OPTIONS, PATIENCE_SECONDS, Remote
 from iris_wot.wot.runtime.settings import Setup
@@ -90,7 +90,7 @@ def _node_for(host: str) -> NodeAffinitySchedulingStrategy:
 
 class Host:
     def __init__(self, name: str, setup: Setup) -> None:
-        restore_home()
+        settle_in()
         self._name, self._setup = name, setup
         self._courier = Courier(setup)
         self._clerk = self._courier.clerk

@@ -14,7 +14,7 @@ from ray.exceptions import RayActorError, RayTaskError
 from iris_wot.errors import Unavailable
 from iris_wot.wot.design.code import resolve
 from iris_wot.wot.runtime.batcher import Batcher
-from iris_wot.wot.runtime.cluster import restore_home
+from iris_wot.wot.runtime.cluster import settle_in
 
 #: Agents mostly wait, so they reserve no processor.
 ACTOR_OPTIONS: dict[str, Any] = {"num_cpus": 0, "max_concurrency": 100_000, "enable_task_events": False}
@@ -23,7 +23,7 @@ PATIENCE_SECONDS = 90
 
 class _Service:
     def __init__(self, factory: str, arguments: tuple[Any, ...]) -> None:
-        restore_home()
+        settle_in()
         # By import path, so that the server need not import what only the actor uses.
         self._build = partial(resolve(factory), *arguments)
         self._built: Any = None

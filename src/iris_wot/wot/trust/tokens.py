@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 
-from biscuit_auth import BiscuitBuilder
+from biscuit_auth import BiscuitBuilder, BlockBuilder
 
 from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.plan import HIVE, Plan
@@ -16,18 +17,18 @@ Scope = Mapping[str, Sequence[str]]
 def mint_all(key: SigningKey, plan: Plan, run: str, scope: Scope, expires: datetime) -> dict[str, str]:
     """A token for each agent, and one for the hive's opening hop."""
 
+    shared = BlockBuilder(
+        "run({run}); design({design}); expires({expires}); check if time($now), $now < {expires};",
+        {"run": run, "design": plan.digest, "expires": expires},
+    )
+    for dimension, values in scope.items():
+        for value in values:
+            shared.add_code("scope({dimension}, {value});", {"dimension": dimension, "value": value})
+
     def mint(agent: str, edges: Iterable[tuple[str, str]], tools: Iterable[str]) -> str:
-        builder = BiscuitBuilder(
-            "run({run}); design({design}); agent({agent}); expires({expires});check if time($now), $now < {expires};",
-            {"run": run, "design": plan.digest, "agent": agent, "expires": expires},
-        )
-        for target, pattern in edges:
-            builder.add_code("edge({target}, {pattern});", {"target": target, "pattern": pattern})
-        for tool in tools:
-            builder.add_code("tool({tool});", {"tool": tool})
-        for dimension, values in scope.items():
-            for value in values:
-                builder.add_code("scope({dimension}, {value});", {"dimension": dimension, "value": value})
+        builder = BiscuitBuilder()
+        builder.merge(shared)
+        builder.merge(_rights(agent, tuple(edges), tuple(tools)))
         return builder.build(key.private).to_base64()
 
     tokens = {
@@ -35,3 +36,14 @@ def mint_all(key: SigningKey, plan: Plan, run: str, scope: Scope, expires: datet
         for agent, member in plan.members.items()
     }
     return {HIVE: mint(HIVE, [(plan.entry, Pattern.CHAIN.value)], []), **tokens}
+
+
+@lru_cache(1_024)
+def _rights(agent: str, edges: tuple[tuple[str, str], ...], tools: tuple[str, ...]) -> BlockBuilder:
+    """The same in every run, so parsed once."""
+    facts = BlockBuilder("agent({agent});", {"agent": agent})
+    for target, pattern in edges:
+        facts.add_code("edge({target}, {pattern});", {"target": target, "pattern": pattern})
+    for tool in tools:
+        facts.add_code("tool({tool});", {"tool": tool})
+    return facts
