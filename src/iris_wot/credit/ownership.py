@@ -36,7 +36,7 @@ class Owner(Record):
     """A person's KYC."""
     beneficial: bool = False
     controls: str | None = None
-    """The largest holder that they control, among those large enough to matter."""
+    """For one who is a beneficial owner by control alone, the company that makes them so."""
 
 
 class Link(Record):
@@ -90,8 +90,8 @@ def look_through(deal: Deal, policy: Policy) -> Ownership:
         if name not in people:
             return Owner(name=name, kind="company", percent=percent(stakes[name]))
         ruled = _controlled(name, open_, order, control)
-        controls = next((company for company in major if company in ruled or shares[company][name] > control), None)
-        controls = controls or (borrower if borrower in ruled and stakes[name] < large else None)
+        ruled |= {company for company in major if shares[company][name] > control}
+        controls = next((each for each in (*major, borrower) if each in ruled and stakes[name] < large), None)
         stated = [holding.kyc for holding in holdings if holding.holder == name and holding.kyc] or [NOT_GIVEN]
         return Owner(
             name=name,

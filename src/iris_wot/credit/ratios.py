@@ -14,6 +14,7 @@ from iris_wot.warehouse.result import Number
 Amounts = Mapping[str, Fraction]
 
 BREACHED = ("breach", "severe")
+_A_LITTLE_MORE = 1 + Fraction(1, 10**40)
 
 
 class Ratio(Record):
@@ -126,9 +127,9 @@ def _remedies(rule: Rule, amounts: Amounts) -> Iterator[Remedy]:
         return
     gaps = {rule.terms[0]: rule.limit * below - above, rule.terms[1]: above / rule.limit - below}
     for term in sorted(gaps, key=lambda term: term != rule.remedy):
-        step = Fraction(rounded_up(abs(gaps[term])))
         # Where the gap leads to 0 / 0, the cure lies one step further.
-        for change in (step, step + Fraction(1, 100)) if gaps[term] >= 0 else (-step,):
+        for gap in (gaps[term], gaps[term] * _A_LITTLE_MORE):
+            change = Fraction(rounded_up(abs(gap))) * (-1 if gap < 0 else 1)
             sets = _spread(change, TERMS[term][1], amounts)
             if sets and measure(rule, {**amounts, **sets}).status == "pass":
                 yield Remedy(term=term, change=exact(change), sets={field: exact(new) for field, new in sets.items()})

@@ -64,7 +64,7 @@ def identity(name: str) -> tuple[str, ...]:
 def number(given: Any) -> Decimal:
     if isinstance(given, bool) or not isinstance(given, str | int | float | Decimal):
         raise ValueError("must be a number")
-    text, power = " ".join(str(given).split()), 0
+    text, power = " ".join(str(given).replace("_", " ").split()), 0
     if scaled := _SCALED.fullmatch(text[:100]):
         text, power = scaled[1], _POWERS[scaled[2][0].lower()]
     found = {text} if _PLAIN.fullmatch(text) else set() if re.search("[%$€£¥]", text) else set(readings(text).values())

@@ -75,8 +75,7 @@ class Author:
             if ratio.headroom is not None and ratio.headroom < 0:
                 side = "below the minimum" if ratio.bound == "at_least" else "above the maximum"
                 yield capital(f"{self._rule(ratio)} is {side} by {cited(f'headroom:{ratio.rule}').removeprefix('−')}.")
-        passing = [ratio for ratio in ratios if ratio.status == "pass" and ratio.headroom is not None]
-        for ratio in sorted(passing, key=lambda ratio: (ratio.headroom or 0) / ratio.threshold)[:2]:
+        for ratio in _tightest(ratios)[:2]:
             value, room = cited(f"value:{ratio.rule}"), cited(f"headroom:{ratio.rule}")
             yield capital(f"{self._rule(ratio)} is {value} against {self._limit(ratio)}, with headroom of {room}.")
         causes = (term for ratio in ratios if ratio.value is None for term in self._terms[ratio.rule])
@@ -86,9 +85,8 @@ class Author:
                 yield capital(f"{_term(term)} is {cited(figure.about) if figure else 'missing'}.")
 
     def _downside(self) -> list[str]:
-        pairs = list(zip(self.case.ratios, self.case.downside, strict=True))
-        worse = [after for before, after in pairs if after.status != before.status]
-        shown = worse or [after for _, after in pairs if after.status in BREACHED] or [pairs[0][1]]
+        ratios = self.case.downside
+        shown = [ratio for ratio in ratios if ratio.status in BREACHED] or _tightest(ratios)[:1] or ratios[:1]
         return [self._standing(ratio, "downside") for ratio in shown]
 
     def _kyc(self) -> str:
@@ -165,6 +163,12 @@ class Author:
     def _limit(self, ratio: Ratio) -> str:
         bound = "minimum" if ratio.bound == "at_least" else "maximum"
         return f"the {bound} of {self.figures.cited(f'limit:{ratio.rule}')}"
+
+
+def _tightest(ratios: tuple[Ratio, ...]) -> list[Ratio]:
+    """Those that pass, the nearest to its limit first."""
+    passing = [ratio for ratio in ratios if ratio.status == "pass" and ratio.headroom is not None]
+    return sorted(passing, key=lambda ratio: (ratio.headroom or 0) / ratio.threshold)
 
 
 def _term(term: str) -> str:

@@ -25,7 +25,7 @@ _IDLE = re.compile(
     "a|about|acquire|acquisition|an|and|approve|assess|by|can|could|create|credit|deal|do|draft|finance|financing|for"
     "|generate|get|give|i|is|lend|like|loan|make|me|memos?|memorandum|need|note|of|on|our|paper|please|prepare|produce"
     "|review|run|s|should|show|thanks|the|to|underwrite|underwriting|us|want|we|would|write|you"
-    "|d|de|dossier|du|fais|faites|l|la|le|moi|par|pour|preparez?|preter|redigez?|sur|une?"
+    "|d|de|dossier|du|fais|faites|l|la|les?|moi|par|pour|preparez?|preter|redigez?|sur|une?"
 )
 
 

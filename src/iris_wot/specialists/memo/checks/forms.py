@@ -14,7 +14,7 @@ from itertools import pairwise
 from iris_wot.credit.deal import TERMS, VERIFIED
 from iris_wot.credit.policy import Rule, size
 from iris_wot.credit.written import identity
-from iris_wot.specialists.memo.checks.facts import Fact, fact, share
+from iris_wot.specialists.memo.checks.facts import TOLERANCE, Fact, fact, share
 from iris_wot.specialists.memo.checks.reading import Reading, Span, Unread
 from iris_wot.specialists.memo.checks.scan import Term
 
@@ -69,13 +69,13 @@ def _remedy(reading: Reading, span: Span) -> None:
     rule, term, number = reading.rule, span.means("I") or "", span.all("N")[0]
     written = reading.written(number, f"remedy:{rule.id}", Fact(None, "money"))
     sign = 1 if "+" in (span.means("U"), span.means("u")) else -1
-    if term not in rule.terms and set(TERMS[term][1]) & {field for each in rule.terms for field in TERMS[each][1]}:
-        term = _whole_of(reading, term, sign * written.value)
     if reading.books.statuses[rule.id] == "pass":
         return reading.claim(False, f"{rule.name} passes, so there is nothing to cure.")
+    if term not in rule.terms and set(TERMS[term][1]) & {field for each in rule.terms for field in TERMS[each][1]}:
+        term = _whole_of(reading, term, sign * written.value)
     cures = written.value > 0 and reading.books.cures(rule, term, sign * written.value)
-    slack = max(min(written.step, written.value / 20), Fraction(2, 100))
-    if cures and written.value > slack and reading.books.cures(rule, term, sign * (written.value - slack)):
+    slack = min(written.step, written.value * TOLERANCE)
+    if cures and written.value != Fraction(1, 100) and reading.books.cures(rule, term, sign * (written.value - slack)):
         raise Unread(f"{number.text} is more than it takes to cure {rule.id}.")
     return reading.claim(cures, f"With that change {rule.id} {'passes' if cures else 'fails'}.", f"remedy:{rule.id}")
 
@@ -279,6 +279,19 @@ def _holds(reading: Reading, span: Span) -> None:
         raise Unread("It does not say who holds what.")
     about = f"stake:{name}" if company == holders.borrower and not direct else ""
     reading.states(span.all("N")[0], about, f"The stake of {name} in {company}", share(reading.audit, part))
+
+
+@form("hNO?bO$")
+def _holds_through(reading: Reading, span: Span) -> None:
+    """… holds 30% through Holdco."""
+    name, holders, via = reading.owner, reading.audit.holders, span[-1].means
+    company = span[-3].means if span[-3].code == "O" else holders.borrower
+    if len({name, via, company}) < 3 or span.means("h"):
+        raise Unread("It does not say who holds what.")
+    part = holders.stake(name, via) * holders.stake(via, company)
+    whole = company == holders.borrower and part == holders.stake(name, company)
+    label = f"The stake of {name} through {via}"
+    reading.states(span.all("N")[0], f"stake:{name}" if whole else "", label, share(reading.audit, part))
 
 
 @form("mO?$")

@@ -7,6 +7,7 @@
   the|a|an|of|for|to|its|their|that|which|this|(|)|deal|transaction|policy|credit policy|credit memo|memo|ratio|total
   |we|recommend|recommends|recommended|recommendation|verdict|stake|kyc status|kyc check|status|holdings in|there|rule
   |before drawdown|currently|also|therefore|so|looked through|look-through|effective|effectively|borrower|combined
+  |'s|’s
 ",": ",|;|and|but|while|whereas"
 e: ":|is|are|at|stands at|comes to|comes in at|amounts to|equals|remains|was"
 w: has|have|with|leaves|leaving
@@ -83,7 +84,7 @@ K unverified: not verified|unverified|not yet verified
 K pending: pending
 K expired: expired
 K not given: not given
-b: behind|held through
+b: behind|through|held through|via
 t: cannot be traced|cannot be traced to people|cannot be traced to any person|untraced
 r: in a circle of holdings|in a cycle
 s: add up to|sum to
