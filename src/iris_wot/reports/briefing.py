@@ -49,8 +49,8 @@ def briefing(query: Query, result: DataResult, book: Book, draft: ReportContent)
             f"Its metrics: {sample(metrics)}",
             _rows(result),
             "Figures that you may cite, as [id, as written, what it is]:\n"
-            + "\n".join(_within((figure_line(figure, book) for figure in book.figures.values()), FIGURES_ROOM)),
-            f"A plain draft by the rules, in sentences that can be verified: {sample(_words(draft))}",
+            + "\n".join(within((figure_line(figure, book) for figure in book.figures.values()), FIGURES_ROOM)),
+            f"A plain draft by the rules, in sentences that can be verified: {sample(words_of(draft))}",
         ]
     )
 
@@ -75,25 +75,25 @@ def revision(earlier: ReportContent, findings: Iterable[Mapping[str, Any]], rena
         return CITATION.sub(lambda match: f"[{renamed.get(match[1], match[1])}]", text)
 
     blockers_first = sorted(findings, key=lambda finding: finding.get("severity") != "blocker")
-    lines = _within((current(sample(dict(finding), 2_000)) for finding in blockers_first), FINDINGS_ROOM)
+    lines = within((current(sample(dict(finding), 2_000)) for finding in blockers_first), FINDINGS_ROOM)
     return "\n\n".join(
         [
-            f"The report that was sent back: {current(sample(_words(earlier), 24_000))}",
+            f"The report that was sent back: {current(sample(words_of(earlier), 24_000))}",
             "Its findings, each with its fix:\n" + ("\n".join(lines) or "None."),
         ]
     )
 
 
-def _words(content: ReportContent) -> dict[str, Any]:
-    return content.model_dump(mode="json", exclude={"figures", "format"})
+def words_of(content: ReportContent) -> dict[str, Any]:
+    return content.model_dump(mode="json", exclude={"figures", "format", "job"})
 
 
 def _rows(result: DataResult) -> str:
     def lines(rows: Iterable[Mapping[str, Any]]) -> Iterable[str]:
         return (quote([row.get(name) for name in result.columns]) for row in rows)
 
-    head = _within(lines(result.rows[:HEAD]), ROWS_ROOM)
-    tail = _within(lines(reversed(result.rows[len(head) :][-TAIL:])), ROWS_ROOM // 4)[::-1]
+    head = within(lines(result.rows[:HEAD]), ROWS_ROOM)
+    tail = within(lines(reversed(result.rows[len(head) :][-TAIL:])), ROWS_ROOM // 4)[::-1]
     count, hidden = len(result.rows), len(result.rows) - len(head) - len(tail)
     extent = (
         f"A sample of the {count:,} rows: the first {len(head)} and the last {len(tail)}. The figures use every row; "
@@ -105,7 +105,7 @@ def _rows(result: DataResult) -> str:
     return "\n".join([f"{extent}. Columns: {quote(result.columns)}", *head, *gap, *tail])
 
 
-def _within(lines: Iterable[str], room: int) -> list[str]:
+def within(lines: Iterable[str], room: int) -> list[str]:
     kept = []
     for line in lines:
         room -= len(line) + 1

@@ -5,9 +5,10 @@ Everything but the provenance footer follows from the question and the data, so 
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
@@ -18,9 +19,10 @@ from iris_wot.reports.citations import finder
 from iris_wot.reports.content import Figure, ReportContent
 from iris_wot.reports.dates import day_name
 from iris_wot.reports.figures import Book
+from iris_wot.reports.names import Names
 from iris_wot.reports.words import FOLDER, words
 from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataResult, DataSummary
+from iris_wot.warehouse.result import DataResult, DataSummary, Statement
 from iris_wot.wot.agent.desk import RULES
 
 #: A longer data table goes last, so that the method is not buried behind it on paper.
@@ -49,33 +51,56 @@ def render(
     provenance: Provenance | None = None,
 ) -> str:
     """Raises `Invalid` if a section asks for a chart that does not fit its data."""
-    book, origin = Book(summary, query.language), provenance or Provenance()
-    names, catalog, say = book.names, summary.catalog, words(query.language)
-    figures = {figure.id: figure for figure in content.figures}
+    book = Book(summary, query.language)
+    names = book.names
     keys = [key for group in summary.current.groups for key in group.keys.values()]
-    citations = finder([*keys, *(value for item in query.filters for value in item.values)])
+    keys += [value for item in query.filters for value in item.values]
     table = exhibits.data_table(result, names)
-    return _template().render(
-        say=say,
-        question=question,
-        query=query,
-        summary=summary,
-        content=content,
-        catalog_title=catalog.title.to(query.language),
-        as_of=day_name(catalog.as_of, query.language),
-        cited=lambda text: _cited(text, citations, figures),
-        paragraphs=lambda text: [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()],
+    return page(
+        "report.html",
+        question,
+        query,
+        names,
+        content,
+        provenance or Provenance(),
+        keys,
+        summary.statements,
         key_figures=exhibits.key_figures(book),
         cautions=exhibits.cautions(names),
         charts=[draw(section, query, names) for section in content.sections],
         table=table,
         long_table=len(table.rows) > LONG_TABLE,
+        method=exhibits.method(query, names),
+    )
+
+
+def page(
+    template: str,
+    question: str,
+    query: Query,
+    names: Names,
+    content: ReportContent,
+    origin: Provenance,
+    keys: Iterable[str],
+    statements: Iterable[Statement],
+    **exhibits: Any,
+) -> str:
+    """`report.html`, or a template that extends it. `keys` are the names of groups that the text may hold."""
+    catalog, say, citations = names.catalog, words(query.language), finder(keys)
+    figures = {figure.id: figure for figure in content.figures}
+    return _template(template).render(
+        {"tile_parts": (), "long_table": False, "say": say} | exhibits,
+        question=question,
+        query=query,
+        summary=names.cells.summary,
+        content=content,
+        catalog_title=catalog.title.to(query.language),
+        as_of=day_name(catalog.as_of, query.language),
+        cited=lambda text: _cited(text, citations, figures),
+        paragraphs=lambda text: [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()],
         count=names.formats.count,
         exact=lambda figure: names.formats.exact(figure.value, figure.unit),
-        method=exhibits.method(query, names),
-        statements=[
-            (item.sql, json.dumps(item.parameters, ensure_ascii=False, sort_keys=True)) for item in summary.statements
-        ],
+        statements=[(item.sql, json.dumps(item.parameters, ensure_ascii=False, sort_keys=True)) for item in statements],
         origin=origin,
         writers=[
             (say[name], say["rules"] if author == RULES else say["model"].format(model=author))
@@ -111,8 +136,8 @@ def _cited(text: str, citations: re.Pattern[str], figures: Mapping[str, Figure])
 
 
 @cache
-def _template() -> Template:
+def _template(name: str = "report.html") -> Template:
     loader = FileSystemLoader(FOLDER, encoding="utf-8")
     return Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    ).get_template("report.html")
+    ).get_template(name)

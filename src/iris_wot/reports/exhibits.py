@@ -98,7 +98,7 @@ def data_table(result: DataResult, names: Names) -> Table:
     )
 
 
-def cautions(names: Names) -> list[str]:
+def cautions(names: Names, withheld: bool = True) -> list[str]:
     """What a reader must know before trusting a total."""
     summary, say = names.cells.summary, words(names.language)
     lines = []
@@ -109,7 +109,7 @@ def cautions(names: Names) -> list[str]:
         lines.append(say["incomplete_step"].format(step=names.key(PERIOD, label), days=days))
     if summary.tied:
         lines.append(say["tied"].format(count=names.formats.count(summary.tied)))
-    if summary.suppressed:
+    if summary.suppressed and withheld:
         lines.append(say["suppressed"].format(count=names.formats.count(summary.suppressed)))
     if summary.scope:
         lines.append(say["scoped"].format(scope=_scope(names)))

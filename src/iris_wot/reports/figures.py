@@ -38,7 +38,7 @@ class Book:
         recipe = _plain(recipe)
         key = recipe.model_dump_json()
         if key not in self._ids:
-            figure = compute(recipe, self.names, f"F{len(self.figures) + 1}")
+            figure = compute(recipe, self.names, self._next_id())
             self._ids[key], self.figures[figure.id] = figure.id, figure
         return self.figures[self._ids[key]]
 
@@ -48,6 +48,9 @@ class Book:
             return _work(_plain(recipe), self.cells)[0]
         except Undefined:
             return None
+
+    def _next_id(self) -> str:
+        return f"F{len(self.figures) + 1}"
 
 
 def compute(recipe: Recipe, names: Names, id: str = "F1") -> Figure:

@@ -20,14 +20,19 @@ def standard_figures(query: Query, summary: DataSummary) -> tuple[Book, ReportCo
     """The book, and the report that the rules would write. Its figures come first, so both minds share the same ids."""
     book = Book(summary, query.language)
     draft = write_report(query, summary, book)
+    fill(book, MAX_FIGURES)
+    return book, draft
+
+
+def fill(book: Book, limit: int) -> None:
+    """Enters the figures that an author is likeliest to need, until the book has `limit`."""
     # Each metric takes a turn at each depth, so that the limit starves none of them.
-    wanted = [pair for metric in summary.metrics for pair in _recipes(metric, book.cells)]
+    wanted = [pair for metric in book.cells.summary.metrics for pair in _recipes(metric, book.cells)]
     for _, recipe in sorted(wanted, key=lambda pair: pair[0]):
-        if len(book.figures) >= MAX_FIGURES:
+        if len(book.figures) >= limit:
             break
         with suppress(Undefined):
             book.add(recipe)
-    return book, draft
 
 
 def _recipes(metric: str, cells: Cells) -> Iterator[tuple[int, Recipe]]:

@@ -1,6 +1,7 @@
 """The member `generate`: it writes the report, and code supplies every number."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,7 +41,7 @@ class Submission(Record):
     executive_summary: str = Field(max_length=MAX_TEXT, description="Plain text; a blank line starts a paragraph.")
     sections: tuple[Section, ...] = Field(
         min_length=1,
-        max_length=MAX_SECTIONS,
+        max_length=2 * MAX_SECTIONS,  # a pack may have more than a report
         description="One for each chart. chart_columns are metric names. chart_dimensions picks part of the query's "
         "breakdown, or is empty for all of it. chart_prior draws the prior period beside this one.",
     )
@@ -102,19 +103,25 @@ async def submit_report(desk: Desk, args: Submission) -> str:
     if revision := Revision.of(desk):
         earlier = {name: desk.previous["report_content"][name] for name in Submission.model_fields}
         args = Submission.model_validate(revision.apply(earlier, args.model_dump(mode="json"), papers.renamed))
-    faults = [f"{name} is empty." for name in ("title", "executive_summary") if not getattr(args, name).strip()]
-    for index, section in enumerate(args.sections):
-        own = form_faults(section, book.cells)
-        if not (section.title.strip() and section.content.strip()):
-            own.append("It needs a title and content.")
-        if len(section.title) > MAX_TITLE or len(section.content) > MAX_TEXT:
-            own.append(f"Shorten it: a title may have {MAX_TITLE:,} characters, and content {MAX_TEXT:,}.")
-        faults += [f"sections.{index}: {fault}" for fault in own]
+    faults = wording_faults(args, lambda _, section: form_faults(section, book.cells))
+    faults += [f"A report has at most {MAX_SECTIONS} sections."] * (len(args.sections) > MAX_SECTIONS)
     if faults:
         raise Refusal("\n- ".join(["The report's form is wrong:", *faults]))
     content = with_figures(ReportContent(**dict(args)), book.figures)
     desk.put("report_content", content)
     return f"report_content is in the bag, with {len(content.figures)} cited figures."
+
+
+def wording_faults(args: Submission, of_chart: Callable[[int, Section], list[str]]) -> list[str]:
+    faults = [f"{name} is empty." for name in ("title", "executive_summary") if not getattr(args, name).strip()]
+    for index, section in enumerate(args.sections):
+        own = of_chart(index, section)
+        if not (section.title.strip() and section.content.strip()):
+            own.append("It needs a title and content.")
+        if len(section.title) > MAX_TITLE or len(section.content) > MAX_TEXT:
+            own.append(f"Shorten it: a title may have {MAX_TITLE:,} characters, and content {MAX_TEXT:,}.")
+        faults += [f"sections.{index}: {fault}" for fault in own]
+    return faults
 
 
 async def _papers(desk: Desk) -> Papers:

@@ -3,20 +3,26 @@
 import asyncio
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from iris_wot.errors import Refusal
 from iris_wot.specialists.jobs import REPORT, job_of
-from iris_wot.specialists.questions import MAX_QUESTION, Decline, apply_notes, read_question
-from iris_wot.specialists.questions.context import Context
+from iris_wot.specialists.questions import MAX_QUESTION, Decline, apply_notes, read_question, stands_alone
+from iris_wot.specialists.questions.context import Context, picked
 from iris_wot.specialists.questions.crosscheck import differences, omissions, recognise
 from iris_wot.specialists.questions.lexer import language_of
 from iris_wot.specialists.questions.proposal import Proposal, proposal_of, resolve, spell
 from iris_wot.specialists.questions.spelling import nearest_values
+from iris_wot.specialists.questions.why import Why, why_of
 from iris_wot.specialists.sources import open_source
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
+
+if TYPE_CHECKING:
+    from iris_wot.reports.dossier.parts import Ask
+
+EXPLANATION = "explanation"
 
 SAMPLE = 25
 """How many values of each dimension a model is shown, beside those that the question seems to name."""
@@ -28,6 +34,22 @@ class _Ruled:
     outcome: Query | Decline
     before: Query | None
     """The reading that this one follows or revises."""
+    why: Why | None = None
+    """Set where the will asks for the change in that reading to be explained."""
+    inherited: bool = False
+    """The reading is an earlier report's, untouched."""
+
+
+async def explanation(desk: Desk) -> "Ask | None":
+    """A "why" as the rules read it. None if it is no "why", or has words that only a model could read."""
+    if not _may_explain(desk):
+        return None
+    ruled = await _ruled(desk)
+    if ruled.why is None or (isinstance(ruled.outcome, Decline) and ruled.outcome.unread):
+        return None
+    if isinstance(ruled.outcome, Decline):
+        raise _stop(ruled.outcome)
+    return _inquiry(ruled.outcome, ruled.why, ruled)
 
 
 async def rules(desk: Desk) -> None:
@@ -40,9 +62,11 @@ async def rules(desk: Desk) -> None:
 async def submit_reading(desk: Desk, args: Proposal) -> str:
     """Submit the question as a query, in the catalog's names. Code checks the names, resolves the periods, compares
     the reading with its own and produces parsed_query. If the question cannot be answered whole, use stop instead."""
-    query = await asyncio.to_thread(_accepted, desk, args, await _ruled(desk))
-    desk.put("parsed_query", query)
-    return f"Accepted: {query.reading}"
+    ruled = await _ruled(desk)
+    query = await asyncio.to_thread(_accepted, desk, args, ruled)
+    parsed = _inquiry(query, ruled.why, ruled) if ruled.why else query
+    desk.put("parsed_query", parsed)
+    return f"Accepted: {parsed.reading}"
 
 
 async def briefing(desk: Desk) -> str:
@@ -71,6 +95,11 @@ async def briefing(desk: Desk) -> str:
         lines.append(f"- {name} ({dimension.label.en}; {len(sample)} of {len(values)} values): <data>{shown}</data>")
     if source.scope:
         lines.append("\nThe user's access is limited, and only values within it are listed.")
+    if ruled.why:
+        lines.append(
+            "\nThe request asks why a figure moved. Submit that one metric, its filters, any breakdown named, and the "
+            "period or the two periods named. Code does the explaining."
+        )
     if ruled.before:
         lines.append(f"\nThe earlier reading, to build on: {proposal_of(ruled.before, source).model_dump_json()}")
     elif earlier := _follows(desk).get("question"):
@@ -108,16 +137,67 @@ def _follows(desk: Desk) -> dict[str, Any]:
 
 def _read(desk: Desk, source: Source) -> _Ruled:
     if revised := desk.previous.get("parsed_query"):
-        before = Query.model_validate(revised)
-        return _Ruled(source, apply_notes(before, desk.notes, source), before)
+        explains = job_of(revised) == EXPLANATION
+        before = Query.model_validate(revised["query"] if explains else revised)
+        why = Why("", revised["premise"]) if explains else None
+        return _Ruled(source, apply_notes(before, desk.notes, source), before, why)
     follows = _follows(desk)
     parsed = follows.get("parsed_query")
     # Another job may stand on a query of its own.
     parsed = parsed if job_of(parsed) == REPORT else (parsed or {}).get("query")
     followed = Query.model_validate(parsed) if parsed else None
     followed = followed if followed and followed.catalog == source.catalog.name else None
-    outcome = read_question(desk.will, source, previous=followed, earlier=follows.get("question") or "")
-    return _Ruled(source, apply_notes(outcome, desk.notes, source) if isinstance(outcome, Query) else outcome, followed)
+    why, earlier = _why(desk, source), follows.get("question") or ""
+    outcome = read_question(desk.will, source, previous=followed, earlier=earlier, explaining=why is not None)
+    outcome = _of_a_change(outcome, Context(source, language_of(desk.will))) if why and why.vague else outcome
+    outcome = apply_notes(outcome, desk.notes, source) if isinstance(outcome, Query) else outcome
+    inherited = bool(followed and why and isinstance(outcome, Query) and outcome.periods == followed.periods)
+    return _Ruled(source, outcome, followed, why, inherited and not (why and stands_alone(why.rest, source)))
+
+
+def _of_a_change(outcome: Query | Decline, context: Context) -> Decline:
+    hint = context.say(
+        "A “why” must be about a change: ask why a figure rose or fell. ",
+        "Un « pourquoi » doit porter sur une variation : demandez pourquoi un chiffre a augmenté ou baissé. ",
+    )
+    if isinstance(outcome, Query):
+        return Decline("unsupported", hint.strip(), firm=True)
+    return Decline("unsupported", hint + outcome.reason, unread=outcome.unread)
+
+
+def _may_explain(desk: Desk) -> bool:
+    """Cheap, since every question passes here."""
+    earlier = desk.previous.get("parsed_query") or _follows(desk).get("parsed_query")
+    return job_of(earlier) == EXPLANATION or any(map(why_of, _turns(desk)))
+
+
+def _turns(desk: Desk) -> list[str]:
+    """The will, after any words of the user that it replies to."""
+    follows = _follows(desk)
+    earlier = "" if follows.get("parsed_query") else follows.get("question") or ""
+    return [turn[:MAX_QUESTION] for turn in (*earlier.splitlines(), desk.will)]
+
+
+def _why(desk: Desk, source: Source) -> Why | None:
+    """A follow-up to an explanation, or the answer to a doubt about one, still asks why."""
+    *earlier, will = _turns(desk)
+    if own := why_of(will):
+        return own
+    asked = [why for turn in earlier if (why := why_of(turn))]
+    asked += [Why("")] * (job_of(_follows(desk).get("parsed_query")) == EXPLANATION)
+    reply = picked(will, _choices(earlier, source)) if asked and earlier else None
+    return asked[-1] if asked and (reply or not stands_alone(will, source)) else None
+
+
+def _choices(earlier: list[str], source: Source) -> tuple[str, ...]:
+    doubt = read_question(earlier[-1], source, earlier="\n".join(earlier[:-1]), explaining=True)
+    return doubt.choices if isinstance(doubt, Decline) else ()
+
+
+def _inquiry(query: Query, why: Why, ruled: _Ruled) -> "Ask":
+    from iris_wot.specialists.explanation.comparison import inquire
+
+    return inquire(query, why, ruled.source, ruled.inherited)
 
 
 def _accepted(desk: Desk, proposal: Proposal, ruled: _Ruled) -> Query:
@@ -137,7 +217,8 @@ def _accepted(desk: Desk, proposal: Proposal, ruled: _Ruled) -> Query:
             return outcome
         if not notes or desk.mind == RULES:
             raise Refusal(f"The rules understood every word, and your reading differs. {'; '.join(changed)}.")
-    texts = notes if isinstance(outcome, Query) else [desk.will, *notes]
+    will = why.rest if (why := ruled.why and why_of(desk.will)) else desk.will
+    texts = notes if isinstance(outcome, Query) else [will, *notes]
     for text in texts:
         found = recognise(Context(ruled.source, context.language, text[:MAX_QUESTION]))
         if missing := omissions(proposed, found):

@@ -97,8 +97,12 @@ FAULTS = [
 ]
 
 
+#: Their faults are in the tests of explanations and packs.
+OF_OTHER_JOBS = {"premise-answered", "breach-reported", "cuts-overlap"}
+
+
 def test_every_rule_has_a_fault():
-    assert {rule for rule, _, _ in FAULTS} == set(RULES)
+    assert {rule for rule, _, _ in FAULTS} == set(RULES) - OF_OTHER_JOBS
 
 
 @pytest.mark.parametrize(("rule", "status", "faulty"), FAULTS, ids=[rule for rule, _, _ in FAULTS])

@@ -30,7 +30,9 @@ def verb(pen: Pen, metric: str) -> str:
     return "flow" if pen.catalog.metrics[metric].additive and not pen.catalog.is_stock(metric) else "level"
 
 
-def moved(pen: Pen, metric: str, cell: Cell, base: Cell, largest: bool = False, contrast: bool = False) -> list[str]:
+def moved(
+    pen: Pen, metric: str, cell: Cell, base: Cell, largest: bool = False, contrast: bool = False, where: str = ""
+) -> list[str]:
     """A change in the metric's own unit."""
     if not (gap := pen.gap(metric, cell, base)):
         return []
@@ -42,7 +44,7 @@ def moved(pen: Pen, metric: str, cell: Cell, base: Cell, largest: bool = False, 
             rise if gap > 0 else fall,
             m=pen.names.metric(metric),
             who=who,
-            where=who and pen.phrase("for", who=who),
+            where=pen.phrase("for", who=who) if who else where,
             gap=difference(metric, cell, base),
             a=value(metric, cell),
             b=value(metric, base),

@@ -26,7 +26,7 @@ def title(pen: Pen, plan: Outline) -> str:
     return pen.heading(
         "title",
         subject=subject,
-        where=_selection(pen),
+        where=selection(pen),
         beside=beside and pen.phrase("beside", metrics=beside),
         date=_date(pen, plan),
     )
@@ -53,7 +53,7 @@ def summary(pen: Pen, plan: Outline) -> str:
 
 
 def _headline(pen: Pen, plan: Outline, metric: str) -> list[str]:
-    where = _single_filters(pen) if metric == plan.lead else ""
+    where = single_filters(pen) if metric == plan.lead else ""
     groups = pen.cells.summary.current.groups
     if len(groups) == 1 and not plan.axes and not plan.timed and metric == plan.lead:
         only = Cell(keys=groups[0].keys)
@@ -109,13 +109,13 @@ def _date(pen: Pen, plan: Outline) -> str:
     return (" à " if language == "fr" else " to ").join(dict.fromkeys(period_name(s, language) for s in (first, last)))
 
 
-def _single_filters(pen: Pen) -> str:
+def single_filters(pen: Pen) -> str:
     """The filters, where a sentence can name them all without seeming to be about one group."""
     simple = all(len(item.values) == 1 and not item.exclude for item in pen.query.filters)
-    return _selection(pen) if simple else ""
+    return selection(pen) if simple else ""
 
 
-def _selection(pen: Pen) -> str:
+def selection(pen: Pen) -> str:
     names, parts = pen.names, []
     for item in pen.query.filters:
         if len(item.values) > MAX_NAMED:

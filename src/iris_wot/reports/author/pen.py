@@ -5,8 +5,10 @@ from string import Formatter
 
 from iris_wot.reports.author.phrases import NUMBER_WORDS, PHRASES
 from iris_wot.reports.content import Cell, Recipe
+from iris_wot.reports.dates import during
 from iris_wot.reports.figures import Book, style
 from iris_wot.reports.nouns import capital
+from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Query
 
 
@@ -35,6 +37,11 @@ class Pen:
 
     def when(self, metric: str, cell: Cell) -> str:
         return " " + self.names.when(metric, cell)
+
+    def during(self, cell: Cell) -> str:
+        """As `when`, by the period's name even for a stock."""
+        period = self.cells.steps.get(cell.keys.get(PERIOD, ""), self.cells.slice(cell.prior).period)
+        return " " + during(period, self.names.language)
 
     def spelled(self, count: int) -> str:
         return NUMBER_WORDS[self.names.language].get(count) or self.names.formats.count(count)

@@ -94,6 +94,8 @@ _PHRASES = {
     "title_highest": ("{who} had the highest {m}", "{who} affiche " + _HIGHEST),
     "title_lowest": ("{who} had the lowest {m}", "{who} affiche " + _LOWEST),
     "title_peak": ("{m} peaked{when}", "{m.the} culmine{m.nt}{when}"),
+    "title_rose": ("{m} rose{when}", "{m.the} augmente{m.nt}{when}"),
+    "title_fell": ("{m} fell{when}", "{m.the} diminue{m.nt}{when}"),
     "title_change": ("change in {m}{by}", "évolution {m.of_the}{by}"),
     "title_detail": ("in detail", "en détail"),
     "for": (" for {who}", " pour {who}"),

@@ -79,13 +79,7 @@ def draw(section: Section, query: Query, names: Names) -> Chart:
         ]
         if shown.overall is not None:
             legend.append(Key(words(names.language)["overall"], None, names.formats.short(shown.overall, shown.unit)))
-    return Chart(section.chart_type, caption, shown.notes, tuple(map(_svg, layouts)), tuple(legend))
-
-
-def _svg(spec: specs.Spec) -> str:
-    import vl_convert
-
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    return Chart(section.chart_type, caption, shown.notes, tuple(map(specs.svg, layouts)), tuple(legend))
 
 
 def _slices(shown: Plot, names: Names) -> list[Key]:

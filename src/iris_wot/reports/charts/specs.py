@@ -28,6 +28,12 @@ _FONT = 12.5
 _CHARACTER = 7.4
 
 
+def svg(spec: Spec) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
 def shades(count: int, colour: str) -> list[str]:
     """For periods side by side: the latest in full colour."""
     return [*_EARLIER[: count - 1], colour]
@@ -38,14 +44,14 @@ def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
 
     For a rate of risk, only the groups that do worse than the whole are in colour.
     """
-    names = [_wrapped(name, width // 20) for name in plot.rows]
+    names = [wrapped(name, width // 20) for name in plot.rows]
     cluster = len(plot.columns)
     thickness = 17 if cluster == 1 else 13
     step = max(cluster * (thickness + 2) + 9, max(map(len, names)) * 14 + 6)
     values = [mark.value for mark in plot.marks]
-    room = _room([mark.text for mark in plot.marks]) + 8
+    room = room_for([mark.text for mark in plot.marks]) + 8
     gutter = 10 + room * (min(values) < 0)
-    left = _room([line for lines in names for line in lines]) + gutter
+    left = room_for([line for lines in names for line in lines]) + gutter
     colours = shades(cluster, colour)
     rows = [
         {
@@ -58,7 +64,7 @@ def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
         for mark in plot.marks
     ]
     ends = [Decimal(0), *values, plot.overall or Decimal(0)]
-    x = _along("value", min(ends), max(ends))
+    x = along("value", min(ends), max(ends))
     y = {"field": "y", "type": "quantitative", "scale": None, "axis": None}
     labels = [
         {"y": (row + 0.5) * step + (index - (len(lines) - 1) / 2) * 14, "text": line}
@@ -66,19 +72,21 @@ def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
         for index, line in enumerate(lines)
     ]
     bar = {"type": "bar", "orient": "horizontal", "size": thickness}
-    layers = [_layer(rows, bar, x=x, x2={"datum": 0}, y=y, color=_OWN, description={"field": "label"})]
-    layers.append(_layer([{"value": 0}], {"type": "rule", "color": MUTED, "aria": False}, x=x))
+    layers = [layer_of(rows, bar, x=x, x2={"datum": 0}, y=y, color=OWN, description={"field": "label"})]
+    layers.append(layer_of([{"value": 0}], {"type": "rule", "color": MUTED, "aria": False}, x=x))
     if plot.overall is not None:
         dashed = {"type": "rule", "color": INK, "strokeDash": [3, 3], "aria": False}
-        layers.append(_layer([{"value": float(plot.overall)}], dashed, x=x))
+        layers.append(layer_of([{"value": float(plot.overall)}], dashed, x=x))
     for negative, align, offset in ((False, "left", 5), (True, "right", -5)):
         side = [row for row, mark in zip(rows, plot.marks, strict=True) if (mark.value < 0) == negative]
         # A white outline first, so that the dashed line never runs through a number.
         if plot.overall is not None:
-            layers.append(_text(side, {"align": align, "dx": offset, "stroke": "white", "strokeWidth": 6}, x=x, y=y))
-        layers.append(_text(side, {"align": align, "dx": offset}, x=x, y=y))
-    layers.append(_text(labels, {"align": "right"}, x={"value": -gutter}, y=y))
-    return _frame(layers, width, len(names) * step, left=left, right=room, top=2, bottom=2)
+            layers.append(
+                text_layer(side, {"align": align, "dx": offset, "stroke": "white", "strokeWidth": 6}, x=x, y=y)
+            )
+        layers.append(text_layer(side, {"align": align, "dx": offset}, x=x, y=y))
+    layers.append(text_layer(labels, {"align": "right"}, x={"value": -gutter}, y=y))
+    return framed(layers, width, len(names) * step, left=left, right=room, top=2, bottom=2)
 
 
 def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: int) -> Spec:
@@ -86,12 +94,12 @@ def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: i
     values = [mark.value for mark in plot.marks]
     ticks = round_ticks(values if as_line else [Decimal(0), *values], whole=plot.unit == "count")
     tick_texts, count = formats.ticks(ticks, plot.unit), len(plot.columns)
-    left, right = _room(tick_texts) + 12, 28
+    left, right = room_for(tick_texts) + 12, 28
     pitch = (width - left - right) / count
-    every = ceil((_room(plot.columns) + 10) / pitch)
+    every = ceil((room_for(plot.columns) + 10) / pitch)
     places = list(range((count - 1) % every, count, every))
-    x = _along("column", -0.5, count - 0.5, _axis(places, [plot.columns[place] for place in places], grid=False))
-    y = _along("value", ticks[0], ticks[-1], _axis([float(tick) for tick in ticks], tick_texts, grid=True))
+    x = along("column", -0.5, count - 0.5, _axis(places, [plot.columns[place] for place in places], grid=False))
+    y = along("value", ticks[0], ticks[-1], _axis([float(tick) for tick in ticks], tick_texts, grid=True))
     colours = SERIES if len(plot.rows) > 1 else (colour,)
     rows, run = [], 0
     for earlier, mark in zip((None, *plot.marks), plot.marks, strict=False):
@@ -101,7 +109,7 @@ def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: i
         fill = own if not mark.partial else "white" if as_line else _EARLIER[0]
         known = {"column": mark.column, "value": float(mark.value), "text": mark.text, "label": mark.label}
         rows.append(known | {"colour": own, "fill": fill, "run": run})
-    drawn = {"x": x, "y": y, "fill": _OWN | {"field": "fill"}, "description": {"field": "label"}}
+    drawn = {"x": x, "y": y, "fill": OWN | {"field": "fill"}, "description": {"field": "label"}}
     if as_line:
         line = {"type": "line", "strokeWidth": 2, "aria": False}
         point = {
@@ -110,18 +118,18 @@ def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: i
             "strokeWidth": 1.5,
             "opacity": 1,
         }
-        layers = [_layer(rows, line, x=x, y=y, stroke=_OWN, detail={"field": "run"})]
-        layers.append(_layer(rows, point, stroke=_OWN, **drawn))
+        layers = [layer_of(rows, line, x=x, y=y, stroke=OWN, detail={"field": "run"})]
+        layers.append(layer_of(rows, point, stroke=OWN, **drawn))
     else:
         column = {"type": "bar", "orient": "vertical", "size": round(min(64, pitch * 0.66), 1)}
-        layers = [_layer(rows, column, y2={"datum": 0}, **drawn)]
+        layers = [layer_of(rows, column, y2={"datum": 0}, **drawn)]
     if len(plot.rows) == 1:
-        roomy = count <= 13 and pitch >= _room([mark.text for mark in plot.marks])
+        roomy = count <= 13 and pitch >= room_for([mark.text for mark in plot.marks])
         told = range(len(rows)) if roomy else {values.index(max(values)), values.index(min(values))}
         dips = {i for i in told if (_dips(values, i) and values[i] > ticks[0] if as_line else values[i] < 0)}
         for offset, chosen in ((-13, set(told) - dips), (14, dips)):
-            layers.append(_text([rows[i] for i in sorted(chosen)], {"dy": offset}, x=x, y=y))
-    return _frame(layers, width, 230, left=left, right=right, top=24, bottom=40)
+            layers.append(text_layer([rows[i] for i in sorted(chosen)], {"dy": offset}, x=x, y=y))
+    return framed(layers, width, 230, left=left, right=right, top=24, bottom=40)
 
 
 def ring(plot: Plot) -> Spec:
@@ -129,8 +137,8 @@ def ring(plot: Plot) -> Spec:
     arc = {"type": "arc", "innerRadius": 62, "outerRadius": 104, "stroke": "white", "strokeWidth": 2}
     theta = {"field": "value", "type": "quantitative", "stack": True}
     order = {"field": "order", "type": "quantitative"}
-    layer = _layer(rows, arc, theta=theta, order=order, color=_OWN, description={"field": "label"})
-    return _frame([layer], 216, 216, left=0, right=0, top=0, bottom=0)
+    layer = layer_of(rows, arc, theta=theta, order=order, color=OWN, description={"field": "label"})
+    return framed([layer], 216, 216, left=0, right=0, top=0, bottom=0)
 
 
 def round_ticks(values: Sequence[Decimal], whole: bool = False) -> list[Decimal]:
@@ -144,7 +152,7 @@ def round_ticks(values: Sequence[Decimal], whole: bool = False) -> list[Decimal]
     return [index * step for index in range(floor(low / step), max(ceil(high / step), floor(low / step) + 1) + 1)]
 
 
-_OWN = {"field": "colour", "type": "nominal", "scale": None, "legend": None}
+OWN = {"field": "colour", "type": "nominal", "scale": None, "legend": None}
 
 
 def _calm(value: Decimal, overall: Decimal | None, worse: str | None) -> bool:
@@ -157,7 +165,7 @@ def _dips(values: Sequence[Decimal], index: int) -> bool:
     return bool(around) and values[index] * len(around) < sum(around)
 
 
-def _wrapped(name: str, characters: int) -> list[str]:
+def wrapped(name: str, characters: int) -> list[str]:
     lines = textwrap.wrap(name, characters) or [""]
     if len(lines) <= 3:
         return lines
@@ -165,11 +173,11 @@ def _wrapped(name: str, characters: int) -> list[str]:
     return [lines[0], lines[1][: characters - 1] + "…", lines[-1]]
 
 
-def _room(texts: Sequence[str]) -> int:
+def room_for(texts: Sequence[str]) -> int:
     return ceil(max(sum(1.2 if letter.isupper() else 0.92 for letter in text) for text in texts) * _CHARACTER)
 
 
-def _along(field: str, low: Decimal | float, high: Decimal | float, axis: Spec | None = None) -> Spec:
+def along(field: str, low: Decimal | float, high: Decimal | float, axis: Spec | None = None) -> Spec:
     scale = {"domain": [float(low), float(high)], "nice": False, "zero": False, "padding": 0}
     return {"field": field, "type": "quantitative", "scale": scale, "axis": axis, "stack": None}
 
@@ -180,16 +188,16 @@ def _axis(values: Sequence[float], texts: Sequence[str], grid: bool) -> Spec:
     return {"values": list(values), "labelExpr": look_up, "grid": grid, "labelPadding": padding, "format": "~g"}
 
 
-def _layer(rows: Sequence[Spec], mark: Spec, **encoding: Spec) -> Spec:
+def layer_of(rows: Sequence[Spec], mark: Spec, **encoding: Spec) -> Spec:
     return {"data": {"values": list(rows)}, "mark": mark, "encoding": encoding}
 
 
-def _text(rows: Sequence[Spec], style: Spec, **encoding: Spec) -> Spec:
+def text_layer(rows: Sequence[Spec], style: Spec, **encoding: Spec) -> Spec:
     mark = {"type": "text", "fontSize": _FONT, "color": INK, "aria": False, **style}
-    return _layer(rows, mark, text={"field": "text", "type": "nominal"}, **encoding)
+    return layer_of(rows, mark, text={"field": "text", "type": "nominal"}, **encoding)
 
 
-def _frame(layers: list[Spec], width: int, height: int, **padding: int) -> Spec:
+def framed(layers: list[Spec], width: int, height: int, **padding: int) -> Spec:
     axis = {
         **dict.fromkeys(("domain", "ticks", "aria", "labelOverlap", "labelFlush"), False),
         **{"title": None, "labelLimit": 0, "labelFontSize": 12, "labelColor": MUTED, "gridColor": GRID},

@@ -1,7 +1,7 @@
 """No customer can be identified, in the data or in the prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.compliance.rules import Papers
@@ -35,7 +35,11 @@ def data(papers: Papers) -> Iterator[Finding]:
 
 
 def prose(papers: Papers) -> Iterator[Finding]:
-    for place, text in papers.prose.items():
+    return texts(papers.prose)
+
+
+def texts(places: Mapping[str, str]) -> Iterator[Finding]:
+    for place, text in places.items():
         # The finding does not quote it, since findings are kept and shown too.
         if kind := identifier(text):
             yield rules.PRIVATE_TEXT.finding(place, f"The text holds {kind}.", "Remove it, and speak only of groups.")

@@ -1,7 +1,7 @@
 """The final HTML is what a reader gets, so it is checked by itself: its words, its numbers and what it discloses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -15,7 +15,7 @@ from lxml import etree, html
 from iris_wot.reports.claims.language import Key, Subject, Unverifiable
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.compliance.rules import Papers, quote
-from iris_wot.reports.content import Finding
+from iris_wot.reports.content import Figure, Finding, Section
 from iris_wot.warehouse.catalog import PERIOD
 
 PLACE = "report_html"
@@ -31,17 +31,28 @@ _REDRAW = "Render the document again from report_content and the data."
 
 
 def document(papers: Papers) -> Iterator[Finding]:
+    def faults(page: Any) -> list[Iterator[str]]:
+        figures = listed(papers, page, papers.content.figures)
+        return [prose(papers.prose, page), table(papers, page), tiles(papers, page), _charts(papers, page), figures]
+
+    return examine(papers.html, faults, lambda page: undisclosed(papers, page))
+
+
+def examine(
+    text: str, faults: Callable[[Any], Iterable[Iterator[str]]], gaps: Callable[[Any], Iterable[str]]
+) -> Iterator[Finding]:
+    """Given the parsed page, `faults` gives a series of checks and `gaps` what the page fails to state."""
     try:
-        page = html.document_fromstring(papers.html.encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
+        page = html.document_fromstring(text.encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
     except (etree.ParserError, UnicodeError):
         yield rules.RENDERING.finding(PLACE, "It is not an HTML document.", _REDRAW)
         return
     if issue := next(_active(page), None):
         yield rules.INERT.finding(PLACE, issue, "Remove it. A report must read the same offline, and forever.")
-    for check in (_prose, _table, _marks, _figures):
-        if issue := next(check(papers, page), None):
+    for check in faults(page):
+        if issue := next(check, None):
             yield rules.RENDERING.finding(PLACE, issue, _REDRAW)
-    for gap in _undisclosed(papers, page):
+    for gap in gaps(page):
         yield rules.DISCLOSURE.finding(PLACE, f"The document does not state {gap}.", "Restore it in the template.")
 
 
@@ -59,13 +70,13 @@ def _active(page: Any) -> Iterator[str]:
                 yield f"It refers to {quote(value)}."
 
 
-def _text(element: Any) -> str:
+def text_of(element: Any) -> str:
     return " ".join(element.text_content().split())
 
 
-def _prose(papers: Papers, page: Any) -> Iterator[str]:
-    shown = [(element.get("data-place"), _text(element)) for element in page.xpath("//*[@data-place]")]
-    checked = {place: " ".join(text.split()) for place, text in papers.prose.items()}
+def prose(places: Mapping[str, str], page: Any) -> Iterator[str]:
+    shown = [(element.get("data-place"), text_of(element)) for element in page.xpath("//*[@data-place]")]
+    checked = {place: " ".join(text.split()) for place, text in places.items()}
     for place, text in shown:
         if checked.get(place) != text:
             yield f"Its {place} reads {quote(text)}, which is not the text that was checked."
@@ -73,15 +84,15 @@ def _prose(papers: Papers, page: Any) -> Iterator[str]:
         if checked[place]:
             yield f"It leaves out {place}."
     for link in page.xpath("//*[@data-figure]"):
-        if _text(link) != f"[{link.get('data-figure')}]":
-            yield f"The citation {_text(link)} leads to {link.get('data-figure')}."
+        if text_of(link) != f"[{link.get('data-figure')}]":
+            yield f"The citation {text_of(link)} leads to {link.get('data-figure')}."
 
 
-def _table(papers: Papers, page: Any) -> Iterator[str]:
+def table(papers: Papers, page: Any) -> Iterator[str]:
     summary, rows = papers.summary, papers.result.rows
     columns = [name for name in papers.result.columns if name in (*summary.dimensions, *summary.metrics)]
     cells = page.xpath("//*[@data-row]")
-    shown = {(cell.get("data-row"), cell.get("data-column")): _text(cell) for cell in cells}
+    shown = {(cell.get("data-row"), cell.get("data-column")): text_of(cell) for cell in cells}
     if len(cells) != len(shown) or set(shown) != {(str(at), name) for at in range(len(rows)) for name in columns}:
         yield "Its data table does not have the rows and columns of data_result."
         return
@@ -96,10 +107,14 @@ def _table(papers: Papers, page: Any) -> Iterator[str]:
         if not right:
             yield f"Row {int(at) + 1} of its data table shows {quote(text)} for {name}, and the data has {value}."
     for cell in page.xpath("//*[@data-total]"):
-        if not _shows(papers, _text(cell), _value(papers, cell.get("data-total"), Subject()), cell.get("data-total")):
-            yield f"Its total of {cell.get('data-total')} reads {quote(_text(cell))}, which the data does not give."
+        if not _shows(papers, text_of(cell), _value(papers, cell.get("data-total"), Subject()), cell.get("data-total")):
+            yield f"Its total of {cell.get('data-total')} reads {quote(text_of(cell))}, which the data does not give."
+
+
+def tiles(papers: Papers, page: Any) -> Iterator[str]:
+    summary = papers.summary
     for tile in page.xpath("//*[@data-metric]"):
-        metric, (number, when) = tile.get("data-metric"), (_text(tile.find_class(n)[0]) for n in ("number", "date"))
+        metric, (number, when) = tile.get("data-metric"), (text_of(tile.find_class(n)[0]) for n in ("number", "date"))
         steps = [step.label for step in summary.steps if _names_step(papers, when, step.label)]
         subjects = [Subject((Key(PERIOD, (label,)),)) for label in steps] or [Subject()]
         if not any(_shows(papers, number, _value(papers, metric, subject), metric) for subject in subjects):
@@ -116,25 +131,28 @@ def _names_step(papers: Papers, text: str, label: str) -> bool:
     return step is not None and papers.checker.days_in(text) == (step.start, step.end)
 
 
-def _marks(papers: Papers, page: Any) -> Iterator[str]:
-    summary, language = papers.summary, papers.query.language
-    figures = {figure.get("data-section"): figure for figure in page.xpath("//figure[@data-section]")}
+def _charts(papers: Papers, page: Any) -> Iterator[str]:
     for index, section in enumerate(papers.content.sections):
-        if (figure := figures.get(str(index))) is None:
-            yield f"Section {index + 1} has no chart."
-            continue
-        dimensions = [name for name in summary.dimensions if name in (section.chart_dimensions or summary.dimensions)]
-        labels = {summary.catalog.metrics[name].label.to(language).casefold(): name for name in summary.metrics}
-        for mark in figure.xpath(".//*[@aria-label]"):
-            head, _, text = mark.get("aria-label").rpartition(": ")
-            *keys, label = head.split(" | ")
-            prior = bool(summary.prior and len(keys) > len(dimensions) and keys[-1] == summary.prior.period.label)
-            subject = _subject(papers, dimensions, keys[: len(keys) - prior], prior)
-            metric = labels.get(label.casefold(), "")
-            value = _value(papers, metric, subject) if subject else None
-            shown = [text, *([_text(mark)] if mark.tag == "td" else [])]
-            if value is None or not all(_shows(papers, each, value, metric) for each in shown):
-                yield f"The chart of section {index + 1} shows {quote(mark.get('aria-label'))}; the data does not."
+        yield from marks(papers, page, index, section)
+
+
+def marks(papers: Papers, page: Any, index: int, section: Section) -> Iterator[str]:
+    summary, language = papers.summary, papers.query.language
+    figures = page.xpath("//figure[@data-section=$index]", index=str(index))
+    if not figures:
+        yield f"Section {index + 1} has no chart."
+    dimensions = [name for name in summary.dimensions if name in (section.chart_dimensions or summary.dimensions)]
+    labels = {summary.catalog.metrics[name].label.to(language).casefold(): name for name in summary.metrics}
+    for mark in (mark for figure in figures for mark in figure.xpath(".//*[@aria-label]")):
+        head, _, text = mark.get("aria-label").rpartition(": ")
+        *keys, label = head.split(" | ")
+        prior = bool(summary.prior and len(keys) > len(dimensions) and keys[-1] == summary.prior.period.label)
+        subject = _subject(papers, dimensions, keys[: len(keys) - prior], prior)
+        metric = labels.get(label.casefold(), "")
+        value = _value(papers, metric, subject) if subject else None
+        shown = [text, *([text_of(mark)] if mark.tag == "td" else [])]
+        if value is None or not all(_shows(papers, each, value, metric) for each in shown):
+            yield f"The chart of section {index + 1} shows {quote(mark.get('aria-label'))}; the data does not."
 
 
 def _subject(papers: Papers, dimensions: list[str], keys: list[str], prior: bool) -> Subject | None:
@@ -150,11 +168,14 @@ def _subject(papers: Papers, dimensions: list[str], keys: list[str], prior: bool
     return None
 
 
-def _figures(papers: Papers, page: Any) -> Iterator[str]:
+def listed(papers: Papers, page: Any, figures: Iterable[Figure]) -> Iterator[str]:
     rows = {row.get("id"): row for row in page.xpath("//tr[@id]")}
-    for figure in papers.content.figures:
-        if figure.id in rows and not _is(papers, _text(rows[figure.id][-1]), Fraction(figure.value), figure.unit):
-            yield f"Its list of figures gives {figure.id} as {quote(_text(rows[figure.id][-1]))}, not {figure.value:f}."
+    for figure in figures:
+        if figure.id in rows and not is_written(
+            papers, text_of(rows[figure.id][-1]), Fraction(figure.value), figure.unit
+        ):
+            shown = quote(text_of(rows[figure.id][-1]))
+            yield f"Its list of figures gives {figure.id} as {shown}, not {figure.value:f}."
 
 
 def _value(papers: Papers, metric: str, subject: Subject) -> Fraction | None:
@@ -167,10 +188,10 @@ def _value(papers: Papers, metric: str, subject: Subject) -> Fraction | None:
 def _shows(papers: Papers, text: str, value: Fraction | None, metric: str) -> bool:
     if value is None:
         return not any(char.isdigit() for char in text)
-    return _is(papers, text, value, papers.summary.catalog.metrics[metric].unit)
+    return is_written(papers, text, value, papers.summary.catalog.metrics[metric].unit)
 
 
-def _is(papers: Papers, text: str, value: Fraction, unit: str) -> bool:
+def is_written(papers: Papers, text: str, value: Fraction, unit: str) -> bool:
     """Whether a formatted number is a value, at the precision shown."""
     match = _WRITTEN.fullmatch("".join(text.split()))
     if match is None:
@@ -191,9 +212,9 @@ def _symbol(currency: str) -> str:
     return "".join(get_currency_symbol(currency, "en").split())
 
 
-def _undisclosed(papers: Papers, page: Any) -> Iterator[str]:
+def undisclosed(papers: Papers, page: Any) -> Iterator[str]:
     summary, language = papers.summary, papers.query.language
-    method = " ".join(_text(part) for part in page.xpath("//*[@id='method']/dl")).casefold().replace("1er ", "1 ")
+    method = " ".join(text_of(part) for part in page.xpath("//*[@id='method']/dl")).casefold().replace("1er ", "1 ")
 
     def states(day: date) -> bool:
         return format_date(day, "d MMMM y", locale=language).casefold() in method

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from iris_wot.reports.claims.checker import Checked
 from iris_wot.reports.claims.language import Subject, Unverifiable
 from iris_wot.reports.claims.terms import matches
 from iris_wot.reports.claims.wording import show
@@ -38,9 +39,13 @@ def risks(papers: Papers) -> Iterator[Finding]:
 
 def causes(papers: Papers) -> Iterator[Finding]:
     for place, sentence in papers.sentences:
-        if matches(sentence.terms, "cause"):
-            issue = f"{quote(sentence.text)} gives a cause or a forecast, which the rows cannot show."
-            yield rules.CAUSE.finding(place, issue, "Say what happened and not why, or have a reviewer vouch for it.")
+        yield from cause(place, sentence)
+
+
+def cause(place: str, sentence: Checked) -> Iterator[Finding]:
+    if matches(sentence.terms, "cause"):
+        issue = f"{quote(sentence.text)} gives a cause or a forecast, which the rows cannot show."
+        yield rules.CAUSE.finding(place, issue, "Say what happened and not why, or have a reviewer vouch for it.")
 
 
 def _outlier(papers: Papers, metric: str) -> tuple[list[str], str] | None:

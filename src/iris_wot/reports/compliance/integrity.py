@@ -48,8 +48,12 @@ def prose(papers: Papers) -> Iterator[Finding]:
             issue = f"The text has {len(text):,} characters, and no more than {MAX_TEXT:,} can be checked."
             yield rules.UNVERIFIED.finding(place, issue, "Shorten it.")
     for place, sentence in papers.sentences:
-        yield from _citations(papers, place, sentence)
-        yield from _claims(papers, place, sentence)
+        yield from of_sentence(papers, place, sentence)
+
+
+def of_sentence(papers: Papers, place: str, sentence: Checked) -> Iterator[Finding]:
+    yield from _citations(papers, place, sentence)
+    yield from _claims(papers, place, sentence)
 
 
 def _citations(papers: Papers, place: str, sentence: Checked) -> Iterator[Finding]:

@@ -40,6 +40,11 @@ PRIVATE_TEXT = Rule("text-confidential", "blocker", "The prose holds no account,
 DISCLOSURE = Rule("method-disclosed", "blocker", "The document states its window, definitions and limits.", False)
 RISK = Rule("risk-presented", "warning", "A material risk in the data is not left out.")
 CAUSE = Rule("cause-flagged", "warning", "The prose claims no cause, since the rows hold none.")
+PREMISE = Rule(
+    "premise-answered", "blocker", "Where a “why” assumes a change that did not happen, the summary says so."
+)
+BREACH = Rule("breach-reported", "blocker", "A pack's key messages name every limit that is breached.")
+OVERLAP = Rule("cuts-overlap", "warning", "No section of a pack narrows down a group that another withholds.")
 RENDERING = Rule("document-matches", "blocker", "The document's prose, cells and marks are the checked ones.")
 INERT = Rule("document-inert", "blocker", "The document runs no script and refers to nothing outside.")
 

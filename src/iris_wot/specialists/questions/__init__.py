@@ -7,6 +7,6 @@ Every token ends up in the query, or is a known filler, or is named in a decline
 """
 
 from iris_wot.specialists.questions.context import Decline
-from iris_wot.specialists.questions.conversation import MAX_QUESTION, apply_notes, read_question
+from iris_wot.specialists.questions.conversation import MAX_QUESTION, apply_notes, read_question, stands_alone
 
-__all__ = ["MAX_QUESTION", "Decline", "apply_notes", "read_question"]
+__all__ = ["MAX_QUESTION", "Decline", "apply_notes", "read_question", "stands_alone"]

@@ -43,6 +43,8 @@ class Context:
     answers: list[str] = field(default_factory=list)
     """Replies to earlier doubts about this same text, in the order in which the doubts arise."""
     assumptions: list[str] = field(default_factory=list)
+    explaining: bool = False
+    """The question asks why something moved, so a range stands for its two ends."""
 
     @property
     def catalog(self) -> Catalog:

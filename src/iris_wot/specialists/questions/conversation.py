@@ -9,6 +9,7 @@ from iris_wot.specialists.questions.context import Context, Decline, Declined, p
 from iris_wot.specialists.questions.followups import continues, instructs, overlay
 from iris_wot.specialists.questions.lexer import language_of
 from iris_wot.specialists.questions.parse import draft_of
+from iris_wot.specialists.questions.why import why_of
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 
@@ -21,13 +22,17 @@ class _Turn:
     text: str
     base: Query | None = None
     answers: tuple[str, ...] = ()
+    explaining: bool = False
 
 
-def read_question(text: str, source: Source, *, previous: Query | None = None, earlier: str = "") -> Query | Decline:
+def read_question(
+    text: str, source: Source, *, previous: Query | None = None, earlier: str = "", explaining: bool = False
+) -> Query | Decline:
     """Read `text`, alone or as a follow-up.
 
     `previous` is the query that it follows. Where the run before had none, `earlier` holds that run's words, one
-    round to a line; they are read again, which is how an answer finds the doubt that it settles.
+    round to a line; they are read again, which is how an answer finds the doubt that it settles. With
+    `explaining`, a "why" is read as the query whose change it asks about.
     """
     if len(text) > MAX_QUESTION:
         reason = f"The question has {len(text):,} characters, and the limit is {MAX_QUESTION:,}. Shorten it."
@@ -36,7 +41,7 @@ def read_question(text: str, source: Source, *, previous: Query | None = None, e
         previous = None
     rounds = [line[:MAX_QUESTION] for line in earlier.splitlines() if line.strip()] if previous is None else []
     first, *rest = [*rounds[-MAX_ROUNDS:], text]
-    turn = _Turn(first, previous)
+    turn = _Turn(first, previous, explaining=explaining)
     outcome = _read(turn, source)
     for words in rest:
         turn, outcome = _next(turn, outcome, words, source)
@@ -54,14 +59,27 @@ def apply_notes(query: Query, notes: Sequence[str], source: Source) -> Query:
     return query
 
 
+def stands_alone(text: str, source: Source) -> bool:
+    """Whether a turn is a new question, whatever came before it."""
+    context = Context(source, language_of(text), text[:MAX_QUESTION])
+    try:
+        draft = draft_of(context)
+    except Declined:
+        return False
+    return not continues(draft, context)
+
+
 def _next(turn: _Turn, outcome: Query | Decline, words: str, source: Source) -> tuple[_Turn, Query | Decline]:
     if isinstance(outcome, Query):
-        tries = [_Turn(words, outcome)]
+        tries = [_Turn(words, outcome, explaining=turn.explaining)]
     elif outcome.choices and picked(words, outcome.choices) is not None:
         tries = [replace(turn, answers=(*turn.answers, words))]
     else:
         # Not one of the choices: the rest of the question, or else a new one.
-        tries = [replace(turn, text=f"{turn.text}\n{words}"[-2 * MAX_QUESTION :]), _Turn(words, turn.base)]
+        tries = [
+            replace(turn, text=f"{turn.text}\n{words}"[-2 * MAX_QUESTION :]),
+            replace(turn, text=words, answers=()),
+        ]
         if _names_a_question(words, source):
             tries.reverse()
     outcomes = [(attempt, _read(attempt, source)) for attempt in tries]
@@ -81,7 +99,10 @@ def _names_a_question(words: str, source: Source) -> bool:
 def _read(turn: _Turn, source: Source, note: bool = False) -> Query | Decline:
     base = turn.base
     language = base.language if base and note else language_of(turn.text, base.language if base else "en")
-    context = Context(source, language, turn.text, list(turn.answers))
+    why = why_of(turn.text) if turn.explaining else None
+    if why and base and not why.rest:
+        return base.model_copy(update={"language": language, "notes_applied": ()})
+    context = Context(source, language, why.rest if why else turn.text, list(turn.answers), explaining=turn.explaining)
     try:
         draft = draft_of(context)
         if note and not instructs(draft, context):

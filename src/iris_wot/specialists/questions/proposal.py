@@ -97,7 +97,7 @@ def resolve(proposal: Proposal, context: Context) -> Query:
     ]
     try:
         stock, covered = all(map(catalog.is_stock, metrics)), coverage_of(metrics[0], context)
-        found = {period_of(_span(text, context), stock, covered, context) for text in proposal.periods}
+        found = {period_of(span_of(text, context), stock, covered, context) for text in proposal.periods}
         query = Query(
             catalog=catalog.name,
             metrics=metrics,
@@ -130,7 +130,7 @@ def _value(name: str, dimension: str, context: Context) -> Value:
     )
 
 
-def _span(text: str, context: Context) -> Span:
+def span_of(text: str, context: Context) -> Span:
     inner = Context(context.source, context.language, text.replace("..", " to "), assumptions=context.assumptions)
     items = [item for item in read_dates(read_numbers(lex(inner), inner), inner) if item.kind != "stop"]
     if [item.kind for item in items] != ["period"]:

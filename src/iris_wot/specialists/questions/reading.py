@@ -30,11 +30,15 @@ def describe(query: Query, context: Context) -> str:
         for name in query.dimensions
     ]
     head += context.say(" by ", " par ") + _listed(axes, context) if axes else context.say(", in total", ", au total")
-    parts = [head, *(_filter(one, context) for one in query.filters)]
+    parts = [head, *conditions(query, context)]
     parts += [_threshold(one, context) for one in query.thresholds]
     parts += [_rank(query.rank, context)] if query.rank else []
     text = context.say("; ", " ; ").join([*parts, _time(query, context)])
     return f"{text[0].upper()}{text[1:]}."
+
+
+def conditions(query: Query, context: Context) -> list[str]:
+    return [_filter(one, context) for one in query.filters]
 
 
 def dates(period: Period, context: Context) -> str:

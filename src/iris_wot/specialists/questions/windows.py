@@ -15,7 +15,7 @@ _DOINGS = {"grant", "lend", "disburse", "open"}
 
 
 def windows_of(draft: Draft, metrics: list[str], context: Context) -> tuple[tuple[Period, ...], Grain | None]:
-    catalog, signs = context.catalog, draft.signs
+    catalog, signs = context.catalog, draft.signs | ({"change", "alone"} if context.explaining else set())
     stock = all(catalog.is_stock(name) for name in metrics)
     covered = coverage_of(metrics[0], context)
     _check_tense(draft, metrics, stock, context)
@@ -39,7 +39,7 @@ def windows_of(draft: Draft, metrics: list[str], context: Context) -> tuple[tupl
             )
         if _is_one_window(periods, draft, grain, stock, compares, context):
             periods = [between(periods[0].start, periods[-1].end, catalog.fiscal_year_start)]
-    if len(periods) < 2 and not grain and signs & {"trend", "change"}:
+    if len(periods) < 2 and not grain and signs & {"trend", "change"} and not context.explaining:
         grain = _default_grain(periods, covered, context)
         if periods and _months(only := Span(periods[0].start, periods[0].end)) == MONTHS[grain]:
             # One step is no trend: "how did it change in 2023" compares it with the one before.

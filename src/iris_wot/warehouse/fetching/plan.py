@@ -43,7 +43,7 @@ class Plan:
         return [name for name in self.metrics if self.source.catalog.metrics[name].fact == fact]
 
 
-def make_plan(query: Query, source: Source) -> Plan:
+def make_plan(query: Query, source: Source, companions: bool = True) -> Plan:
     conditions = validate(query, source)
     asked = asked_metrics(query)
     for name in asked:
@@ -57,7 +57,7 @@ def make_plan(query: Query, source: Source) -> Plan:
                 )
     plan = _plan(query, source, conditions, asked, asked)
     for name in dict.fromkeys(other for each in asked for other in source.catalog.metrics[each].companions):
-        if name not in asked:
+        if companions and name not in asked:
             plan = _with_companion(plan, name) or plan
     return replace(plan, prior=None if PERIOD in query.dimensions else _prior(plan))
 

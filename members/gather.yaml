@@ -1,0 +1,9 @@
+name: gather
+description: Puts a pack's parts together, and holds each of its limits against them.
+consumes: [parsed_query, parts]
+produces:
+  data_result: iris_wot.warehouse.result:DataResult
+  data_summary: iris_wot.reports.dossier.parts:Dossier
+tools: [iris_wot.specialists.pack.sections:assess_limits]
+rules: iris_wot.specialists.pack.sections:gather
+deterministic: true

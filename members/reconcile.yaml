@@ -1,0 +1,9 @@
+name: reconcile
+description: Reads the cuts that an investigation chose, and works out contributions that add up to the change.
+consumes: [parsed_query, trail]
+produces:
+  data_result: iris_wot.warehouse.result:DataResult
+  data_summary: iris_wot.reports.dossier.parts:Dossier
+tools: [iris_wot.specialists.explanation.reconcile:reconcile_change]
+rules: iris_wot.specialists.explanation.reconcile:rules
+deterministic: true

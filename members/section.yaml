@@ -1,0 +1,8 @@
+name: section
+description: Reads the warehouse for one query of a pack, within the requester's scope.
+consumes: [orders]
+produces:
+  parts: iris_wot.reports.dossier.parts:Part
+tools: [iris_wot.specialists.pack.sections:read_section]
+rules: iris_wot.specialists.pack.sections:section
+deterministic: true

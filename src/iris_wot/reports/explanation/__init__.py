@@ -1,0 +1,1 @@
+"""An explanation: where the change in a metric sits. See docs/explanations.md."""

@@ -1,0 +1,107 @@
+"""What the rules can say of a change, and the document's own words for it."""
+
+from iris_wot.warehouse.catalog import Language
+
+_PHRASES = {
+    "rise": ("rise", "hausse"),
+    "fall": ("fall", "baisse"),
+    "change": ("change", "variation"),
+    "not_rise": ("{m.the} did not rise", "{m.the} n’augmente{m.nt} pas"),
+    "not_fall": ("{m.the} did not fall", "{m.the} ne diminue{m.nt} pas"),
+    "within": ("within {who}, ", "dans {who}, "),
+    "by": ("by {dimension}, ", "par {dimension}, "),
+    "against": ("in the other direction, ", "en sens inverse, "),
+    "contributed": ("{who} contributed {amount}", "{who} contribue pour {amount}"),
+    "portion": (", or {portion} of the {change}", ", soit {portion} de la {change}"),
+    "went": ("; its {m} went from {before} to {now}", " ; {m.the} y passe{m.nt} de {before} à {now}"),
+    "largest": ("{who} contributed most to the {change}", "{who} contribue le plus à la {change}"),
+    "neutral": ("contributions by {dimension}", "contributions par {dimension}"),
+    "effects": (
+        "the rate effect was {rate} and the mix effect was {mix}",
+        "l’effet taux est de {rate} et l’effet de structure de {mix}",
+    ),
+    "own_effects": (
+        "{who} had a rate effect of {rate} and a mix effect of {mix}",
+        "{who} présente un effet taux de {rate} et un effet de structure de {mix}",
+    ),
+    "rate_leads": ("the rate effect outweighed the mix effect", "l’effet taux l’emporte sur l’effet de structure"),
+    "mix_leads": ("the mix effect outweighed the rate effect", "l’effet de structure l’emporte sur l’effet taux"),
+    "neither_leads": ("rate and mix effects", "effet taux et effet de structure"),
+    "paradox_rise": (
+        "{m.the} fell in every {dimension}, yet rose overall",
+        "{m.the} diminue{m.nt} dans chaque {dimension}, mais augmente{m.nt} au total",
+    ),
+    "paradox_fall": (
+        "{m.the} rose in every {dimension}, yet fell overall",
+        "{m.the} augmente{m.nt} dans chaque {dimension}, mais diminue{m.nt} au total",
+    ),
+    "views": ("other cuts of the same change", "autres découpages de la même variation"),
+    # Figures and exhibits
+    "contribution": ("contribution", "contribution"),
+    "rate": ("rate effect", "effet taux"),
+    "mix": ("mix effect", "effet de structure"),
+    "share": ("share of the change", "part de la variation"),
+    "weight_before": ("weight before", "poids avant"),
+    "weight_now": ("weight after", "poids après"),
+    "tile": ("contribution, within {who}", "contribution, dans {who}"),
+    "cut": ("cut", "axe"),
+    "leader": ("largest contribution shown", "première contribution affichée"),
+    "sum": ("sum over all groups", "somme sur tous les groupes"),
+    "all": ("all", "ensemble"),
+    "others": ("{count} others", "{count} autres"),
+    "withheld": ("withheld", "masqués"),
+    "unplaced": ("not allocated", "non ventilé"),
+    "others_and": ("others, and {rest}", "autres et {rest}"),
+    "bridge": ("{m}: bridge by {dimension}", "{m} : passage par {dimension}"),
+    "inner": (
+        "{who}: contribution to the overall change, by {dimension}",
+        "{who} : contribution à la variation d’ensemble, par {dimension}",
+    ),
+    "effects_caption": ("{m}: rate and mix, by {dimension}", "{m} : taux et structure, par {dimension}"),
+    "cut_axis": (
+        "The two outer bars are cut: the scale does not start at zero.",
+        "Les deux barres extrêmes sont tronquées : l’échelle ne part pas de zéro.",
+    ),
+    "effects_note": (
+        "The rate effect is what each group's own ratio did. The mix effect is what the shift of weight between "
+        "groups did: it is positive where a group above the overall ratio grew, or one below it shrank.",
+        "L’effet taux tient à l’évolution du ratio de chaque groupe. L’effet de structure tient au déplacement des "
+        "poids : il est positif quand un groupe au-dessus du ratio d’ensemble grandit, ou qu’un groupe en dessous se "
+        "réduit.",
+    ),
+    "views_note": (
+        "Each row cuts the same change in another way. The rows overlap, and do not add up.",
+        "Chaque ligne découpe autrement la même variation. Les lignes se recoupent et ne s’additionnent pas.",
+    ),
+    "no_cause": (
+        "This shows where the change sits. The data holds no causes, and none is claimed.",
+        "Ce document situe la variation. Les données ne contiennent aucune cause, et aucune n’est avancée.",
+    ),
+    "withheld_note": (
+        "Groups that are too small to show in either period are counted together, with at least one other.",
+        "Les groupes trop petits pour être affichés sur l’une des périodes sont regroupés avec au moins un autre.",
+    ),
+    "method": ("Contributions", "Contributions"),
+    "method_sum": (
+        "A group's contribution is its own change; a group with no rows in a period adds nothing to it. "
+        "Contributions add up exactly to the change before they are rounded for display.",
+        "La contribution d’un groupe est sa propre variation ; un groupe sans ligne sur une période n’y ajoute rien. "
+        "Avant arrondi, les contributions s’additionnent exactement.",
+    ),
+    "method_ratio": (
+        "A weight is a group's share of the overall denominator. Rate effect = mean weight × change in the group's "
+        "ratio. Mix effect = change in weight × (the group's mean ratio − the mean overall ratio). A group that came "
+        "or went has a mix effect only. Contributions add up exactly to the change before they are rounded for "
+        "display.",
+        "Le poids est la part d’un groupe dans le dénominateur d’ensemble. Effet taux = poids moyen × variation du "
+        "ratio du groupe. Effet de structure = variation du poids × (ratio moyen du groupe − ratio moyen d’ensemble). "
+        "Un groupe entrant ou sortant n’a qu’un effet de structure. Avant arrondi, les contributions s’additionnent "
+        "exactement.",
+    ),
+}
+
+
+def phrases(language: Language) -> dict[str, str]:
+    if language == "en":
+        return {key: english for key, (english, _) in _PHRASES.items()}
+    return {key: french.replace(" :", "\u00a0:").replace(" ;", "\u00a0;") for key, (_, french) in _PHRASES.items()}

@@ -1,0 +1,1 @@
+"""A committee pack: saved questions and limits, for one period. See docs/packs.md."""

@@ -1,0 +1,67 @@
+"""What the rules can say of limits, and a pack's own words."""
+
+from iris_wot.warehouse.catalog import Language
+
+_PHRASES = {
+    "none_breached": ("No limit is breached.", "Aucune limite n’est dépassée."),
+    "none_known": ("No limit is known to be breached.", "Aucun dépassement de limite n’est établi."),
+    "one_breached": ("1 of the {all} limits is breached.", "1 limite sur {all} est dépassée."),
+    "breached": ("{count} of the {all} limits are breached.", "{count} limites sur {all} sont dépassées."),
+    "says_breach": (
+        "“{name}” is in breach, at {value}{who} against a limit of {limit}.",
+        "La limite « {name} » est dépassée, à {value}{who} pour une limite de {limit}.",
+    ),
+    "says_watch": (
+        "“{name}” is on watch, at {value}{who} against a limit of {limit}.",
+        "La limite « {name} » est sous surveillance, à {value}{who} pour une limite de {limit}.",
+    ),
+    "says_within": (
+        "“{name}” is within appetite, at {value}{who} against a limit of {limit}.",
+        "La limite « {name} » est respectée, à {value}{who} pour une limite de {limit}.",
+    ),
+    "says_unknown": ("“{name}” cannot be assessed.", "La limite « {name} » ne peut pas être évaluée."),
+    # The document
+    "summary": ("Key messages", "Messages clés"),
+    "appetite": ("Risk appetite", "Appétit pour le risque"),
+    "contents": ("Contents", "Sommaire"),
+    "measure": ("Measure", "Indicateur"),
+    "current": ("Current", "Actuel"),
+    "prior": ("Prior", "Précédent"),
+    "limit": ("Limit", "Limite"),
+    "headroom": ("Headroom", "Marge"),
+    "status": ("Status", "Statut"),
+    "within": ("Within", "Respectée"),
+    "watch": ("Watch", "Surveillance"),
+    "breach": ("Breach", "Dépassée"),
+    "unknown": ("Not assessed", "Non évaluée"),
+    "max": ("highest", "valeur la plus élevée"),
+    "min": ("lowest", "valeur la plus faible"),
+    "worst": ("{end}: {who}", "{end} : {who}"),
+    "watch_max": ("watch above {level}", "surveillance au-dessus de {level}"),
+    "watch_min": ("watch below {level}", "surveillance en dessous de {level}"),
+    "from_file": ("set in the pack's file", "fixée dans le fichier du dossier"),
+    "appetite_note": (
+        "Prior is the period before. Values are compared unrounded, and one that equals its limit is within it. Under "
+        "a limit on each group, the row follows the group that is worst now.",
+        "La valeur précédente est celle de la période antérieure. Les valeurs sont comparées sans arrondi ; une valeur "
+        "égale à sa limite la respecte. Pour une limite par groupe, la ligne suit le groupe le plus défavorable.",
+    ),
+    "unknown_note": (
+        "A limit is not assessed where its value is not available, or where a withheld group could be past it.",
+        "Une limite n’est pas évaluée si sa valeur manque, ou si un groupe masqué pourrait la dépasser.",
+    ),
+    "withheld": (
+        "Small groups are withheld where a section says so. Its rows may then not add up to its total.",
+        "De petits groupes sont masqués là où une section l’indique. Ses lignes peuvent alors différer du total.",
+    ),
+}
+
+
+def phrases(language: Language) -> dict[str, str]:
+    if language == "en":
+        return {key: english for key, (english, _) in _PHRASES.items()}
+    spaced = {" :": "\u00a0:", " ;": "\u00a0;", "« ": "«\u00a0", " »": "\u00a0»"}
+    found = {key: french for key, (_, french) in _PHRASES.items()}
+    for plain, unbroken in spaced.items():
+        found = {key: text.replace(plain, unbroken) for key, text in found.items()}
+    return found

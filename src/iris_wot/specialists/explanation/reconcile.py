@@ -1,0 +1,44 @@
+"""The member `reconcile`: it reads the cuts of a finished trail, and works out the contributions."""
+
+import asyncio
+
+from iris_wot.reports.dossier.parts import Dossier, Part
+from iris_wot.reports.explanation.choice import lead_of
+from iris_wot.reports.explanation.contributions import split
+from iris_wot.reports.explanation.inquiry import Inquiry
+from iris_wot.specialists.dossier.papers import pinned_source, publish
+from iris_wot.specialists.explanation.trail import Trail, read_cut, read_cuts
+from iris_wot.specialists.fetch import Nothing
+from iris_wot.wot.agent.desk import Desk
+
+MAX_VIEWS = 5
+
+
+async def reconcile_change(desk: Desk, args: Nothing) -> dict[str, int]:
+    """Read each level of the trail, within the requester's scope. Produces data_result and data_summary."""
+    ask, trail = Inquiry.model_validate(desk.bag["parsed_query"]), Trail.model_validate(desk.bag["trail"])
+    source, select = await pinned_source(desk, trail.version), desk.service("warehouse").select
+    levels = [
+        await read_cut(ask, trail.steps[:depth], step.dimension, source, select)
+        for depth, step in enumerate(trail.steps)
+    ]
+    views = await read_cuts(ask, (), _beside(levels, trail), source, select)
+    views = await asyncio.to_thread(lambda: [view for view in views if not view.withheld and _tells(view)])
+    await publish(desk, Dossier.of([*levels, *views], len(levels)))
+    return {"levels": len(levels), "other cuts": len(views)}
+
+
+async def rules(desk: Desk) -> None:
+    await desk.call("reconcile_change")
+
+
+def _tells(view: Part) -> bool:
+    return lead_of(view, split(view, view.summary)).surprise > 0
+
+
+def _beside(levels: list[Part], trail: Trail) -> list[str]:
+    """Other cuts of the whole. None stands beside a withheld group, or a region less its shown branches would tell."""
+    if levels[0].withheld:
+        return []
+    barred = {trail.steps[0].dimension, *(level.summary.dimensions[0] for level in levels if level.withheld)}
+    return [name for name in trail.views if name not in barred][:MAX_VIEWS]
