@@ -5,9 +5,12 @@ import lzma
 import zipfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Table
+from iris_wot.warehouse.files import dates, numbers
 from iris_wot.warehouse.files.tables import files_of, read_table
 
 CLEAN = "due_date,country,amount\n2024-02-01,NA,1234.5\n2024-02-29,Côte,-7\n"
@@ -37,7 +40,7 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", "\t"),
         CLEAN.replace(",", "|").replace("\n", "\r"),
         CLEAN.replace("\n", ",\r\n").encode("utf-8-sig"),
         gzip.compress(CLEAN.encode()),
@@ -57,6 +60,8 @@ def test_a_file_reads_the_same_however_it_was_saved(read, content):
 
 def test_the_catalog_settles_what_the_file_cannot(read):
     assert read(CLEAN.encode("cp1252"), encoding="cp1252") == ROWS
+    assert read(CLEAN.encode("utf-16"), encoding="utf-16") == ROWS
+    assert read(CLEAN + ",Total,1227.5\nSource: the ledger\n", skip={"Country": ["Total"]}) == ROWS
     columns = {"day": {"type": "date", "format": "%m/%d/%Y"}, "amount": "decimal"}
     assert read("day;amount\n01/02/2024;1,234\n01-03-2024;?\n", columns, decimal=",", missing=["?"]) == [
         ("2024-01-02", "1.234"),
@@ -107,3 +112,27 @@ def test_a_bad_or_ambiguous_row_is_refused_with_its_line(read, rows, message):
 def test_a_bad_file_is_refused(read, content, message):
     with pytest.raises(Invalid, match=message):
         read(content)
+
+
+@given(
+    st.from_regex(r"-?[$€]?[0-9]{1,4}([ ,.][0-9]{3}){0,2}[.,][0-9]{1,11}( ?€)?", fullmatch=True), st.sampled_from(".,")
+)
+def test_the_quick_reading_of_a_number_is_the_full_one(text, mark):
+    assert numbers.usual(text, mark) in (None, numbers.readings(text).get(mark))
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "day"),
+    [
+        ("2024-02", None, "2024-02-29"),
+        ("02/2024", None, "2024-02-29"),
+        ("févr.-24", None, "2024-02-29"),
+        ("aout 2024", None, "2024-08-31"),
+        ("T3 2024", None, "2024-09-30"),
+        ("2024Q4", None, "2024-12-31"),
+        ("202402", "%Y%m", "2024-02-29"),
+        ("45351", "excel", "2024-02-29"),
+    ],
+)
+def test_a_period_stands_for_its_last_day(text, pattern, day):
+    assert set(dates.readings(text, pattern).values()) == {day}

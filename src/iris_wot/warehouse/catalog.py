@@ -108,6 +108,8 @@ class Column(Record):
     """For a date, a `strptime` pattern such as `%d/%m/%Y`, or `excel` for a count of days."""
     missing: tuple[Word, ...] = ()
     """What this column alone writes for no value."""
+    respell: dict[Word, Word] = Field(default_factory=dict)
+    """For text, stray spellings with the value that each means: `LYON: Lyon`."""
 
     @model_validator(mode="before")
     @classmethod

@@ -126,7 +126,7 @@ def _watched(batches: Iterable[Batch], rows: int, progress: Progress) -> Iterato
 def _for_import(message: str) -> str:
     """The loader's advice is for someone who has a catalog to edit."""
     for advice, answer in {
-        "list it in the table's `missing`": "answer missing=TEXT",
+        "list it in the table's `missing`": "answer missing=TEXT. To leave the column out: role.COLUMN=skip",
         ", or set the column's `format`": ", or answer date=COLUMN for another column",
         "declare it as text": "answer role.COLUMN=identifier",
         "set `encoding` to utf-16-le": "answer encoding=utf-16-le",

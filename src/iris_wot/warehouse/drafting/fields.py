@@ -1,7 +1,10 @@
 """What each column is for, judged by its heading and its values."""
 
 import re
+import unicodedata
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, cast
 
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
@@ -16,6 +19,7 @@ ROLES = ("dimension", "identifier", "amount", "count", "average", "percent", "da
 MEASURES = ("amount", "count", "average", "percent")
 #: More values than this are too many to break a report down by.
 MAX_GROUPS = 5_000
+MAX_RESPELT = 300
 #: Spellings that are dates only under a heading that says so, each with its order.
 BARE_DATES = {
     "%Y%m": "ym",
@@ -81,12 +85,15 @@ def read_fields(survey: Survey, interview: Interview) -> list[Field]:
         else:
             each.role = _role(each, survey.rows)
         _settle(each)
+    if interview.answer("spellings", ("merge", "keep")) != "keep":
+        for each in fields.values():
+            _merge_spellings(each, interview)
     return list(fields.values())
 
 
 def bare_formats(each: Field) -> list[str]:
     """Those that read the most of its values."""
-    shares = {form: each.tally.share(lambda value, form=form: date_readings(value, form)) for form in BARE_DATES}  # type: ignore[misc]
+    shares = {form: each.tally.share(partial(date_readings, pattern=form)) for form in BARE_DATES}
     best = max(shares.values())
     return [form for form, share in shares.items() if share == best > 0.5]
 
@@ -112,14 +119,24 @@ def _role(each: Field, rows: int) -> Role:
         return "date"
     if each.is_party:
         return "identifier"
-    if tally.is_numeric() and not numbered and not any(re.match("0[0-9]+$", value) for value in tally.judged()):
+    if _holds_numbers(each, rows) and not numbered and not any(re.match("0[0-9]+$", value) for value in tally.judged()):
         return _numeric_role(each, rows)
     coded = numbered or tally.share(lambda value: re.search("[0-9]{3}", value)) > 0.9
     if each.says("category") and each.distinct <= MAX_GROUPS:
         return "dimension"
-    if (numbered and each.distinct > (300 if each.says("code") else 0)) or (coded and each.distinct > max(20, rows / 2)):
+    if numbered and each.distinct > (300 if each.says("code") else 0):
+        return "identifier"
+    if coded and each.distinct > max(20, rows / 2):
         return "identifier"
     return "dimension"
+
+
+def _holds_numbers(each: Field, rows: int) -> bool:
+    """A few words among numbers are bad rows, which the load names. Many make it text, unless its heading differs."""
+    words = [value for value in each.tally.judged() if number(value) is None]
+    if each.says("money") or each.says("percent"):
+        return each.tally.is_numeric()
+    return each.tally.is_numeric() and each.tally.holding(words).sum() <= max(1, rows / 50)
 
 
 def _is_amount(each: Field) -> bool:
@@ -145,6 +162,8 @@ def _numeric_role(each: Field, rows: int) -> Role:
         return "dimension"
     if each.says("average") or (each.says("category") and not each.says("money")):
         return "average"
+    if whole and each.says("holder") and not each.says("money"):
+        return "identifier"
     if whole and not each.says("money") and each.distinct <= min(100, rows / 20):
         return "dimension"
     return "amount"
@@ -166,3 +185,24 @@ def _settle(each: Field) -> None:
             each.declare("integer")
     if each.role == "date" and not each.tally.whole:
         each.leave_out("too many values to be dates")
+
+
+def _merge_spellings(each: Field, interview: Interview) -> None:
+    """`Lyon`, `LYON` and `Lyon.` are one group, under the commonest. In a rating, letter case has a meaning."""
+    if each.role != "dimension" or each.declared["type"] != "text" or each.says("rating"):
+        return
+    alike = defaultdict(list)
+    for value in filter(None, each.tally.seen):
+        plain = unicodedata.normalize("NFKC", value).casefold().replace("\0", " ")
+        alike[" ".join(plain.split()).rstrip(".")].append(value)
+    if not (groups := [values for values in alike.values() if len(values) > 1][:MAX_RESPELT]):
+        return
+    counts = Counter(each.tally.hashes.tolist())
+    respell = {}
+    for values in groups:
+        usual = max(values, key=lambda value: (counts[hash(value)], value.isascii(), -len(value)))
+        respell |= {value: usual for value in values if value != usual}
+    each.declared["respell"] = respell
+    stray, usual = next(iter(respell.items()))
+    more = f", and {len(respell) - 1:,} more such spellings are merged" * (len(respell) > 1)
+    interview.assume(f"In {each.heading!r}, {stray!r} is {usual!r}{more}. To keep them apart: spellings=keep.")

@@ -36,7 +36,9 @@ class Measures:
     def metrics(self) -> Iterator[tuple[str, Kind, dict[str, Any]]]:
         study = self._study
         # The column that is most surely money leads.
-        amounts = sorted(study.of("amount"), key=lambda each: (not each.says("stock"), not each.says("money")))
+        amounts = sorted(
+            study.of("amount"), key=lambda each: (each.says("undrawn"), not each.says("stock"), not each.says("money"))
+        )
         yield from map(self._sum, (*amounts, *study.of("count")))
         things = self._thing.plural()
         yield f"{self._thing.en} count", study.kind, self._counting(things, {"kind": "count"}, "the rows", "les lignes")
@@ -51,6 +53,9 @@ class Measures:
         headings = {each.heading: each for each in amounts}
         told = self._interview.answer("weight", [*headings, "none"])
         weight = headings.get(told) if told else next(iter(amounts), None)
+        if study.of("percent") and len(amounts) > 1 and not told:
+            choices = {heading: heading for heading in headings} | {"none": "Nothing: each row counts alike"}
+            self._interview.ask("weight", "What should rates be weighted by?", choices)
         for each in study.of("percent"):
             how = f"weighted by {weight.heading!r}" if weight else "with each row counting alike"
             self._interview.assume(f"{each.heading!r} is a rate. It is averaged, {how}, and never summed.")
@@ -73,6 +78,8 @@ class Measures:
         synonyms = list(called.others)
         if each.role == "amount" and self._unit(each) != "money":
             synonyms.append(f"{called.en} amount")
+        if [each] == self._study.of("amount"):
+            synonyms += ["amount", *([] if self._thing.en == "row" else [f"{self._thing.en} amount"])]
         declared = {
             "label": called.text,
             "description": {
@@ -112,8 +119,10 @@ class Measures:
             en, fr = f"{en}, weighted by “{weight.heading}”", f"{fr}, pondérée par « {weight.heading} »"
         plain = (called.en, called.fr, *called.others)
         mean = each.says("mean")
+        # Beside the sum's own label, "led on average fees" would read as "on average".
+        word = "mean" if each.role == "amount" else "average"
         declared = {
-            "label": called.text if mean else {"en": f"average {called.en}", "fr": f"{called.fr} en moyenne"},
+            "label": called.text if mean else {"en": f"{word} {called.en}", "fr": f"{called.fr} en moyenne"},
             "description": {"en": f"{en}.", "fr": f"{fr}."},
             "synonyms": [*(f"average {text}" for text in plain if not mean), *(plain * (each.role != "amount"))],
             "kind": "ratio",

@@ -40,6 +40,7 @@ def title(sheet: Sheet) -> str:
 
 
 def _choose(tables: list[Sheet], interview: Interview) -> list[Sheet]:
+    tables = [sheet for sheet in tables if len(sheet.places) > 1] or tables  # one column is a page of notes
     largest = max(tables, key=lambda sheet: sheet.grid.size)
     alike = [sheet for sheet in tables if _headings(sheet) == _headings(largest)]
     by_name = {sheet.grid.sheet: [sheet] for sheet in tables}

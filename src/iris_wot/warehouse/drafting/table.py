@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from iris_wot.errors import Invalid
-from iris_wot.warehouse.drafting.fields import Field, read_fields
+from iris_wot.warehouse.drafting.fields import MEASURES, Field, read_fields
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.kinds import Kind, drop_repeated, read_kinds
 from iris_wot.warehouse.drafting.outline import outline, title
@@ -51,7 +51,7 @@ def study(grids: Sequence[Grid], name: str, interview: Interview, progress: Call
     units = read_units(fields, title(sheets[0]), interview)
     kind, kinds = read_kinds(fields, timeline, found.sampled, interview)
     own, key = _identity(found, fields, timeline, kind, interview)
-    _tell_roles(fields, interview)
+    _tell_roles(found, fields, interview)
 
     absent = [each for each in fields if each.tally in labelling]
     used = [each for each in fields if each.role != "skip" or each in absent]
@@ -94,7 +94,7 @@ def _identity(
     return own, [each.name for each in (*(timeline.fields if within else ()), own)]
 
 
-def _tell_roles(fields: Sequence[Field], interview: Interview) -> None:
+def _tell_roles(found: Survey, fields: Sequence[Field], interview: Interview) -> None:
     told = {
         "dimension": "To break down and filter by",
         "amount": "Amounts, which are summed",
@@ -109,8 +109,10 @@ def _tell_roles(fields: Sequence[Field], interview: Interview) -> None:
     for each in fields:
         if each.role == "skip":
             left[each.why].append(each.heading)
-        elif markers := each.declared.get("missing"):
-            interview.assume(f"In {each.heading!r}, no value is meant by {listed(markers)}.")
+        elif each.role in MEASURES and len(lines := found.lines[each.tally.holding(["", *each.tally.markers])]):
+            # A workbook gives a cell that holds an error as an empty one.
+            how = listed(sorted(each.tally.markers)) or "empty, or a spreadsheet's error"
+            interview.assume(f"Rows with no {each.heading!r} ({how}): {len(lines):,}, the first at line {lines[0]}.")
         if each.role == "identifier" and each.is_party and not each.told and not each.says("identifier"):
             choices = {"identifier": "No, only count them", "dimension": "Yes, to everyone who can ask this catalog"}
             interview.ask(f"role.{each.name}", f"Should reports show the names in {each.heading!r}?", choices)

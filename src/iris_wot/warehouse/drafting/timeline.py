@@ -35,7 +35,7 @@ def read_timeline(fields: Sequence[Field], rows: int, context: str, interview: I
     """`context` is the file's title and name, which may date a file whose rows are not."""
     dated = [each for each in fields if each.role == "date"]
     as_of, order = _as_of(interview), interview.answer("dates", _ANSWERS)
-    able = sorted((each for each in dated if _can_date(each)), key=_rank)
+    able = sorted((each for each in dated if _can_date(each)), key=lambda each: _rank(each, dated))
     told = interview.answer("date", [*(each.heading for each in able), "none"])
     fit = [each for each in able if each.empty <= rows / 4 and not each.says("never")]
     chosen = next((each for each in (able if told else fit) if told in (None, each.heading)), None)
@@ -91,9 +91,12 @@ def _can_date(each: Field) -> bool:
     return _is_year(each) or each.tally.share(date_readings) >= 0.5 or bool(bare_formats(each))
 
 
-def _rank(each: Field) -> tuple[bool, ...]:
-    coarse = each.says("month") or each.says("quarter")
-    return not each.says("snapshot"), bool(each.empty), _is_year(each), coarse, each.name != "date"
+def _rank(each: Field, dated: Sequence[Field]) -> tuple[bool, ...]:
+    """The finer the better, but dates that stray from a column of years are about something else."""
+    years = {value[:4] for other in dated if other.says("year") for value in other.tally.seen}
+    own = {day[:4] for value in each.tally.judged() for day in date_readings(value).values()}
+    strays, coarse = bool(years and own - years), each.says("month") or each.says("quarter")
+    return not each.says("snapshot"), strays, bool(each.empty), _is_year(each), coarse, each.name != "date"
 
 
 def _ordinal(text: str, pattern: str | None = None) -> int:

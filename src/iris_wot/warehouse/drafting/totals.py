@@ -38,7 +38,9 @@ def _labels(survey: Survey, column: Tally, labelling: list[Tally], interview: In
     labels = sorted(column.totals)[:_MAX_LABELS]
     if not labels or (marked := column.holding(labels)).all() or not marked.any():
         return []
-    if _adds_up(survey, marked):
+    labels = [label for label in labels if label in column.seen or not column.whole]
+    # One `Total Energies` that equals the other rows is chance.
+    if (len(labels) > 1 or _EXACT.fullmatch(labels[0])) and _adds_up(survey, marked):
         return labels
     empty = [other.holding([""]) for other in labelling if other is not column]
     empty = [mask for mask in empty if mask[~marked].mean() < 0.1]
@@ -65,7 +67,7 @@ def _adds_up(survey: Survey, marked: Mask) -> bool:
         for mark in ".,":
             values = column.by_row(partial(number, mark=mark))
             total, rest = values[marked].sum(), values[~marked].sum()
-            if rest and any(abs(total - levels * rest) <= abs(rest) * 1e-4 for levels in (1, 2, 3)):
+            if rest and any(abs(total - levels * rest) <= abs(rest) * 1e-4 for levels in (1, 2, 3)[: marked.sum()]):
                 return True
     return False
 

@@ -18,6 +18,7 @@ _USUAL = ("EUR", "USD", "GBP", "CHF", "CAD", "JPY", "CZK")
 _SYMBOLS = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "$": "USD", "£": "GBP", "¥": "JPY", "KČ": "CZK"}
 _CODE = rf"euros?|kč|{'|'.join(_USUAL)}"
 _CURRENCY = re.compile(rf"(?i)([€$£¥])|(?<![a-z])[km]?({_CODE})(?![a-z])")
+_DUST = re.compile(r"[0-9][eE]-[0-9]|[.,][0-9]*(0000|9999)[0-9]{3}")
 _SIGN = rf"([€$£]|{_CODE})"
 _SCALES = {
     factor: re.compile(rf"(?i)(?<![a-z0-9])({words}|{short} ?{_SIGN}|{_SIGN} ?{short}|\({short}\))(?![a-z0-9])")
@@ -58,6 +59,10 @@ def read_units(fields: Sequence[Field], title: str, interview: Interview) -> Uni
         interview.assume("The file names no currency, so amounts show as plain numbers until you name one.")
         interview.ask("currency", "Which currency are the amounts in?", {code: code for code in _USUAL})
     _read_scales(amounts, title, units, interview)
+    for each in priced:
+        # Money is rounded to the cent, and a plain number is not, so it would show what floats left in the file.
+        if each not in units.money and each not in units.values and _DUST.search(" ".join(each.tally.seen)):
+            units.values[each] = f"round({term(each.name)}, 6)"
     _read_percentages([each for each in fields if each.role == "percent"], units, interview)
     return units
 

@@ -15,6 +15,9 @@ cues:
   mean: average|avg|mean|moyen|moyenne
   months: months|mois|duration|duree
   thing: ^(loan|pret|credit|account|compte|contract|contrat|card|carte|customer|client|transaction|operation|order|payment|paiement)$
+  holder: account|acct|compte|contract|contrat|dossier|customer|client
+  undrawn: undrawn|undisbursed
+  rating: rating|notation|note|grade
   steep: ltv|coverage|couverture|utili[sz]ation
   holding: loan|pret|credit|account|acct|compte|contract|contrat|dossier|facility|deal|card|carte|deposit|customer|client
   category: duration|duree|term|tenor|maturity|stage|stade|rating|notation|note|grade|class|classe|bucket|tranche|status|statut|type|category|categorie|flag|segment|level|niveau|branch|agence|region|departement|district|vintage|millesime|sector|secteur|product|produit
@@ -24,7 +27,7 @@ cues:
   party: ^(customer|client|cust|(account |card )?holder|titulaire|payee|beneficiary|beneficiaire|raison sociale)$
   date: dates?|dt|day|jour|month|mois|period|periode|quarter|trimestre|time|timestamp|issued|opened|granted|created|arrete|as ?of|snapshot|yyyymm(dd)?|^\w+date$
   snapshot: as ?(of|at)|snapshot|arrete|situation|reporting|report date|(end of|fin de) (period|month|periode|mois)|(month|period|quarter) end|position|observation|extraction
-  never: maturity|echeance|expiry|expiration|birth|naissance|dob|due|next|last|derniere?
+  never: established|founded|maturity|echeance|expiry|expiration|birth|naissance|dob|due|next|last|derniere?
   year: ^((fiscal|survey|report|reporting) )?(year|yr|annee|an|exercice|fy)$
   month: ^(month|mois|mth)( (number|name|no))?$
   quarter: ^(quarter|trimestre|qtr)$
@@ -61,7 +64,7 @@ terms:
   - [row, ligne, record]
   - [amount, montant, amt]
   - [outstanding balance, encours, outstanding, capital restant dû, CRD, balance, exposure]
-  - [balance, solde]
+  - [balance, solde global, solde]
   - [deposits, dépôts, deposit balance, encours de dépôts]
   - [amount granted, montant accordé, montant octroyé, loan amount, montant du prêt]
   - [amount disbursed, montant décaissé, disbursed amount, disbursements, décaissements]

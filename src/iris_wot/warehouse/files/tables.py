@@ -99,7 +99,7 @@ class _Cells:
         return list(map(values.__getitem__, texts))
 
     def _text(self, place: int, cell: str) -> str:
-        return unicodedata.normalize("NFC", cell)
+        return unicodedata.normalize("NFC", self.columns[place].respell.get(cell, cell))
 
     def _boolean(self, place: int, cell: str) -> int:
         if cell.lower() not in _BOOLEANS:

@@ -33,6 +33,7 @@ _DATE = "makeDate32(toInt64({0}), toInt64({1}), toInt64({2}))"
 _FUNCTIONS: dict[str, tuple[tuple[Kind, ...], Kind, str]] = {
     "abs": (("number",), "number", "abs({})"),
     "floor": (("number",), "number", "floor({})"),
+    "round": (("number", "number"), "number", "round({}, toInt8({}))"),
     "lower": (("text",), "text", "lowerUTF8({})"),
     "upper": (("text",), "text", "upperUTF8({})"),
     "substring": (("text", "number", "number"), "text", "substringUTF8({}, toInt64({}), toInt64({}))"),

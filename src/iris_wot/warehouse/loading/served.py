@@ -97,6 +97,9 @@ def _converted(sql: str, held: str, column: Column, missing: tuple[str, ...]) ->
     absent = ", ".join(map(_literal, (*missing, "nan", "-nan", "inf", "-inf") if held.startswith("Float") else missing))
     text = f"if({text} IN ({absent}), NULL, {text})"
     match column.type:
+        case "text" if column.respell:
+            stray, meant = (", ".join(map(_literal, side)) for side in (column.respell, column.respell.values()))
+            return f"transform({text}, [{stray}], [{meant}])"
         case "text":
             return text
         case "date" if held.startswith("Date"):

@@ -1,0 +1,55 @@
+"""Importing a file into this process's warehouse, and asking about it in words."""
+
+import io
+import tempfile
+from decimal import Decimal
+from pathlib import Path
+
+import xlsxwriter
+
+from iris_wot.specialists.questions import Decline, read_question
+from iris_wot.warehouse.order import Order
+from tests.support.warehouse import answer, store
+
+
+def bring(content, *answers, name="mine", filename="data.csv", importer="ana", **more):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "upload").write_bytes(content.encode() if isinstance(content, str) else content)
+        given = dict(pair.split("=", 1) for pair in answers)
+        return store().bring(Order(name=name, importer=importer, path=path, filename=filename, answers=given, **more))
+
+
+def reading(question, name="mine"):
+    query = read_question(question, store().source(name))
+    assert not isinstance(query, Decline), query
+    return query
+
+
+def ask(question, name="mine"):
+    """The first metric: by group, or alone where there is no breakdown."""
+    query = reading(question, name)
+    rows = answer(query)[0].rows
+    found = {" ".join(row[d] for d in query.dimensions): Decimal(row[query.metrics[0]]) for row in rows}
+    return found if query.dimensions else found[""]
+
+
+def keys(result):
+    return [question["key"] for question in result["questions"]]
+
+
+def told(result):
+    return "\n".join(result["assumptions"])
+
+
+def workbook(**sheets):
+    """Each sheet is its rows, or a function that fills it."""
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"default_date_format": "dd/mm/yyyy"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            if callable(rows):
+                rows(sheet)
+                continue
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return buffer.getvalue()
