@@ -1,13 +1,10 @@
 import csv
 import io
 import json
-import shutil
-import subprocess
 import zipfile
 from decimal import Decimal
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 from iris_wot.hive.exports import outline, pdf
 from iris_wot.hive.exports.export import render
@@ -17,6 +14,7 @@ from iris_wot.reports import document
 from iris_wot.reports.author import write_report
 from iris_wot.reports.citations import prose
 from iris_wot.wot.runtime.ledger.run import Run, State
+from tests.support.exports import pages, sheets, squeezed
 from tests.support.summaries import awkward, made
 
 CODE = '#read("layout.typ") $x$ *b* @ref <l> \\ ] // "'
@@ -31,24 +29,8 @@ def exported(case, form, state=State.PARKED, question="Lending by branch", **mor
     return render(Run(requester="ann", will=question, state=state), page.encode(), bag, form, **more)
 
 
-def squeezed(text):
-    return "".join(text.replace("\u200b", "").split())
-
-
-def pages(content, squeeze=squeezed):
-    if not shutil.which("pdftotext"):
-        pytest.skip("pdftotext, of poppler-utils, is not installed")
-    text = subprocess.run(["pdftotext", "-raw", "-", "-"], input=content, capture_output=True, check=True).stdout
-    return [squeeze(page) for page in text.decode().split("\f")[:-1]]
-
-
 def of_html(body):
     return pdf.pdf(outline.parse(f"<html><body>{body}</body></html>".encode()), None, "IRIS", 0)
-
-
-def sheets(content):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
 
 
 def rows(content):
@@ -98,6 +80,14 @@ def test_the_numbers_of_a_wide_table_never_run_into_each_other():
     numbers = [f"{number}11,222,333,444" for number in range(1, 15)]
     content = of_html(f"<table><tr>{''.join(f'<td class=n>{number}</td>' for number in numbers)}</tr></table>")
     assert pages(content, squeeze=str.split)[0][:14] == numbers
+
+
+def test_a_drawing_takes_the_colours_and_the_hiding_of_the_style_sheet():
+    css = ".bad { --tone: #a04a30; } svg .mark { fill: var(--tone); } svg + svg { display: none; } :nonsense { x: y }"
+    body = '<p class="bad"><svg><path class="mark"/></svg><svg><text>narrow</text></svg></p>'
+    (picture,) = outline.outline(outline.parse(f"<style>{css}</style><body>{body}".encode()))["blocks"]
+    (svg,) = picture["svgs"]
+    assert 'fill="#a04a30"' in svg
 
 
 def test_a_long_table_repeats_its_head_and_says_where_it_is_cut(monkeypatch):

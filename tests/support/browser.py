@@ -10,6 +10,8 @@ import pytest
 from iris_wot.hive.sessions import link
 from iris_wot.wot.runtime.ledger.database import writing
 
+SCRIPT = "<img src=x onerror=alert(1)><script>alert(2)</script>"
+
 
 @contextmanager
 def chromium():
@@ -70,3 +72,16 @@ def sign_in(page, url):
     page.goto(url)
     page.get_by_role("button", name="Continue as").click()
     page.locator(".avatar").wait_for()
+
+
+def ask(page, question):
+    before = page.locator(".turn").count()
+    page.get_by_label("Your question").fill(question)
+    page.keyboard.press("Enter")
+    return settled(page, before)
+
+
+def settled(page, index):
+    turn = page.locator(".turn").nth(index)
+    turn.and_(page.locator(":not([data-active])")).wait_for(timeout=180_000)
+    return turn

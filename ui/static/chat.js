@@ -73,7 +73,7 @@ async function send(work) {
 
 function ask(question) {
   if (!form || form.elements.send.disabled || !question.trim()) return;
-  const follows = (turns("[data-followable]").at(-1) ?? turns("[data-asked]").at(-1))?.dataset.run;
+  const follows = (turns("[data-followable]").at(-1) ?? turns().at(-1))?.dataset.run;
   return send(async () => {
     await start({ question, catalog: form.dataset.catalog, follows });
     if (box.value === question) box.value = "";

@@ -2,11 +2,13 @@
 import { fill, post, request } from "./net.js";
 import { on, shortcuts, showTab } from "./page.js";
 
-const FIGURES = ".cited, [data-figure], #figures tr[id], td.n[data-column], [data-total], [data-metric]";
+const FIGURES = `.cited, [data-figure], #figures tr[id], td.n[data-column], [data-total], [data-metric],
+  .n[data-fact], .n [data-fact], text[data-fact], [data-limit] [data-is]:not(.status),
+  [data-line]:not([data-line=rest]) [data-is]:not([data-is^=weight])`;
 const MARKING = `
   :is(${FIGURES}) { cursor: pointer; }
-  :is(.cited, #figures tr[id], td.n[data-column], [data-total], [data-metric]):hover { background: #e4edfb; }
-  .iris-chosen.iris-chosen { background: #ffe9a3; border-radius: 2px; }`;
+  :is(${FIGURES}):not(a, .iris-chosen):hover { background: #e4edfb; }
+  .iris-chosen { background: #ffe9a3 !important; border-radius: 2px; }`;
 const RETRY_MS = 3000;
 const DONE = { publish: "published this report", revise: "sent this report back", refuse: "refused this report" };
 
@@ -41,6 +43,24 @@ function prove(query) {
   return fill(byId("proof"), `/runs/${page.run}/proof/${page.sha}?${new URLSearchParams(query)}`);
 }
 
+/** What the server needs to tell which figure an element shows. */
+function spotOf(element) {
+  const { figure = element.id, column, row, total, metric, part, fact, is } = (element.querySelector("[data-figure]") ?? element).dataset;
+  if (figure) return { figure };
+  const line = element.closest("[data-line], [data-limit]")?.dataset ?? {};
+  const spot = {
+    metric: column ?? total ?? metric,
+    place: row ?? (total ? "total" : "key"),
+    section: element.closest("article[data-part]")?.dataset.part,
+    part: part ?? line.of,
+    key: line.key,
+    limit: line.limit,
+    aspect: is,
+    fact,
+  };
+  return Object.entries(spot).filter(([, value]) => value !== undefined);
+}
+
 function listen() {
   const report = frame.contentDocument;
   if (!report?.head || report.URL === "about:blank") return;
@@ -51,8 +71,7 @@ function listen() {
     if (!target) return;
     event.preventDefault();
     mark(target);
-    const { figure = target.id, column, row, total, metric } = (target.querySelector("[data-figure]") ?? target).dataset;
-    prove(figure ? { figure } : { metric: column ?? total ?? metric, place: row ?? (total ? "total" : "key") });
+    prove(spotOf(target));
   });
 }
 

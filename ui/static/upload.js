@@ -2,6 +2,7 @@
 import { request } from "./net.js";
 import { on } from "./page.js";
 
+const POLL_MS = 700;
 const part = (name) => document.getElementById(`upload-${name}`);
 const dialog = document.getElementById("upload");
 const form = dialog.querySelector("form");
@@ -37,7 +38,7 @@ function question({ key, text, choices }) {
 }
 
 function show({ name, rows, assumptions, questions, examples, loaded = false }) {
-  const rest = questions.length ? " One thing is still unclear." : "";
+  const rest = questions.length ? " Your answer would open more questions to it." : "";
   part("state").className = name ? `notice ${loaded ? "good" : "warn"}` : "note";
   part("state").textContent = loaded
     ? `Loaded ${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"} as ${name}.${rest}`
@@ -55,6 +56,16 @@ function show({ name, rows, assumptions, questions, examples, loaded = false }) 
   catalog.readOnly = loaded;
 }
 
+/** Only for show: the import's own request tells how it ends. */
+async function watch(mine, name) {
+  const busy = () => mine === current && confirm.disabled;
+  while (busy()) {
+    await new Promise((wake) => setTimeout(wake, POLL_MS));
+    const told = await request(`/api/imports/progress?${new URLSearchParams({ name })}`).then((answer) => answer.json(), () => ({}));
+    if (told.step && busy()) confirm.lastChild.textContent = `Reading… ${Math.round(100 * told.done)}%`;
+  }
+}
+
 on("input", "#upload [name=catalog]", warn);
 on("submit", "#upload form", async (_, event) => {
   event.preventDefault();
@@ -66,6 +77,7 @@ on("submit", "#upload form", async (_, event) => {
   const label = confirm.textContent;
   confirm.disabled = alert.hidden = true;
   confirm.replaceChildren(make("span", { className: "spinner" }), "Reading…");
+  watch(mine, query.get("name"));
   try {
     const told = await (await request(`/api/imports?${query}`, { method: "POST", body: mine.file })).json();
     if (mine !== current) return;

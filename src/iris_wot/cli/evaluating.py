@@ -67,7 +67,7 @@ def _score(client: "Client", case: "Case") -> "Json":
     try:
         run = client.ask(case.question, catalog=case.catalog)
     except Invalid as error:
-        nothing = {"run": None, "state": None, "reading": None, "stood_in": [], "usage": {}}
+        nothing: Json = {"run": None, "state": None, "reading": None, "stood_in": [], "usage": {}}
         return result | nothing | {"outcome": "failed", "reason": str(error)}
     # Rules stand in for a model that fails. Unless that is counted, a dead model would get their score.
     stood_in = sorted({event["agent"] for event in client.events(run["id"]) if event["type"] == "stood_in"})

@@ -7,25 +7,11 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.support.browser import sign_in
+from tests.support.browser import SCRIPT, ask, settled, sign_in
 from tests.support.server import DIAMOND, eventually
 from tests.support.shared import ROOT
 
 QUESTION = "Loan portfolio by branch Q4"
-SCRIPT = "<img src=x onerror=alert(1)><script>alert(2)</script>"
-
-
-def ask(page, question):
-    before = page.locator(".turn").count()
-    page.get_by_label("Your question").fill(question)
-    page.keyboard.press("Enter")
-    return settled(page, before)
-
-
-def settled(page, index):
-    turn = page.locator(".turn").nth(index)
-    expect(turn).to_have_attribute("data-state", re.compile("^(?!queued|running)"))
-    return turn
 
 
 def reword(api, run, sentence):

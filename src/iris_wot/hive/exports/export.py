@@ -39,16 +39,18 @@ def render(run: Run, document: bytes, bag: dict[str, Any], form: Format, table: 
     page = parse(document)
     language = language_of(page)
     draft = copies.draft_mark(run, language)
+    # "Synthetic data" and "Restricted" go wherever a page or a sheet goes.
+    badges = [text_of(badge) for masthead in page.find_class("masthead") for badge in masthead.find_class("badge")]
     if form == "pdf":
         from iris_wot.hive.exports.pdf import pdf
 
-        return pdf(page, draft, f"IRIS {run.id[:8]} · SHA-256 {(run.report_sha256 or '')[:12]}", run.updated)
+        origin = (*badges, f"IRIS {run.id[:8]}", f"SHA-256 {(run.report_sha256 or '')[:12]}")
+        return pdf(page, draft, " · ".join(origin), run.updated)
 
     from iris_wot.hive.exports.sheets import as_csv, as_workbook
 
     about, item, text, report, note, run_word, published = _WORDS[language]
     tables = evidence_of(bag).tables()
-    badges = [text_of(badge) for masthead in page.find_class("masthead") for badge in masthead.find_class("badge")]
     warning = " · ".join(filter(None, (draft, *badges)))
     if form == "csv":
         if table > len(tables):
@@ -56,11 +58,11 @@ def render(run: Run, document: bytes, bag: dict[str, Any], form: Format, table: 
             raise Invalid(f"This report has no table {table}. It has: {titles or 'none'}.")
         return as_csv(tables[table - 1], (note, warning) if warning else None)
     # What the report's head tells its reader, so that the numbers do not travel without it.
-    told = [
+    told: list[list[str | None]] = [
         [report, page.findtext("head/title")],
-        *([text_of(term), text_of(term.getnext())] for term in page.xpath("body/header//dt[following-sibling::dd]")),
-        *([note, text_of(line)] for caution in page.find_class("caution") for line in caution.iter("p")),
-        *([note, text_of(source)] for source in page.xpath("//*[@id='sources']/p")),
+        *[[text_of(term), text_of(term.getnext())] for term in page.xpath("body/header//dt[following-sibling::dd]")],
+        *[[note, text_of(line)] for caution in page.find_class("caution") for line in caution.iter("p")],
+        *[[note, text_of(source)] for source in page.xpath("//*[@id='sources']/p")],
         [note, draft or published],
         [run_word, run.id],
         ["SHA-256", run.report_sha256],

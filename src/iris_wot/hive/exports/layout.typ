@@ -2,7 +2,7 @@
 #let report = json(bytes(sys.inputs.report))
 
 #let (ink, muted, rule, wash) = (rgb("#1c2733"), rgb("#5b6877"), rgb("#dde2e8"), rgb("#f4f6f9"))
-#let (navy, rust, green, amber) = (rgb("#1f4e79"), rgb("#a04a30"), rgb("#2c6e55"), rgb("#73520f"))
+#let (navy, amber) = (rgb("#1f4e79"), rgb("#73520f"))
 // The last of each is inside Typst, so a machine with no fonts prints too.
 #let sans = ("Helvetica", "Arial", "Liberation Sans", "Libertinus Serif")
 #let serif = ("Charter", "Georgia", "Libertinus Serif")
@@ -30,21 +30,24 @@
 #show heading.where(level: 2): set text(size: 14pt)
 
 #let styles = (
-  bold: strong,
+  bold: text.with(weight: "bold"),
   italic: emph,
   code: text.with(font: "DejaVu Sans Mono", size: 0.85em),
-  muted: text.with(fill: muted, weight: "regular"),
+  regular: text.with(weight: "regular"),
+  capitals: it => text(tracking: 0.6pt, upper(it)),
   struck: strike,
   raised: super.with(typographic: false),
-  badge: it => box(fill: rgb("#fdf6e7"), inset: (x: 4pt), outset: (y: 2.5pt), radius: 5pt, text(amber, it)),
-  bad: text.with(fill: rust),
-  good: text.with(fill: green),
-  large: text.with(size: 16pt, fill: navy),
+  large: text.with(size: 16pt),
 )
+#let marked(body, mark) = if mark.starts-with("#") {
+  text(fill: rgb(mark), body)
+} else if mark.starts-with("on#") {
+  box(fill: rgb(mark.slice(2)), inset: (x: 3pt), outset: (y: 2.5pt), radius: 4pt, body)
+} else { styles.at(mark)(body) }
 
 // A word that is longer than its line would run off the page.
 #let breakable(words) = words.replace(regex("\\S{40}"), found => found.text + sym.zws)
-#let line-of(runs) = runs.map(run => run.marks.fold([#breakable(run.text)], (it, mark) => styles.at(mark)(it))).join()
+#let line-of(runs) = runs.map(run => run.marks.rev().fold([#breakable(run.text)], marked)).join()
 
 #let swatch(key) = if key.colour == none {
   box(width: 7pt, line(angle: 90deg, length: 7pt, start: (3pt, 0pt), stroke: (dash: "dashed", thickness: 0.8pt)))
@@ -52,7 +55,7 @@
 
 #let set-table(node) = layout(room => {
   let (size, inset) = (8pt, 4.5pt)
-  let widths(key) = node.columns.map(it => measure(text(size, strong(it.at(key)))).width + 2 * inset + 1pt)
+  let widths(key) = node.columns.map(it => measure(text(size, strong(it.at(key)))).width + 2 * inset + 1pt + it.padding * 6pt)
   let (least, most) = (widths("word"), widths("line"))
   // As a browser does: no word is cut, and the room left goes to the columns that would wrap. Failing that, it shrinks.
   let scale = calc.min(1, room.width / least.sum())
@@ -64,18 +67,19 @@
     least.zip(most).map(((low, high)) => low + (room.width - least.sum()) * ((high - low) / (most.sum() - least.sum())))
   }
   let cells(rows, style: it => it, ..more) = rows.flatten().map(cell => table.cell(
-    colspan: cell.span, align: if cell.number { right } else { left }, ..more, style([#line-of(cell.runs)]),
+    colspan: cell.span, align: if cell.number { right } else { left }, fill: if cell.ground != none { rgb(cell.ground) },
+    ..more, style([#line-of(cell.runs)]),
   ))
   set text(size: size * scale)
   set par(leading: 0.5em)
-  table(
+  block(breakable: node.body.len() > 14, table(
     columns: columns,
     stroke: (_, _) => (bottom: 0.4pt + rule),
     inset: (x: inset * scale, y: 4pt * scale),
     ..if node.head != () { (table.header(..cells(node.head, style: strong, stroke: (bottom: 0.9pt + ink))),) },
     ..cells(node.body),
-    ..cells(node.foot, style: strong, fill: wash),
-  )
+    ..cells(node.foot, style: strong),
+  ))
 })
 
 #let set-all(nodes) = for node in nodes {
@@ -84,10 +88,10 @@
     par(if node.small { text(8pt, line-of(node.runs)) } else { line-of(node.runs) })
   } else if kind == "heading" {
     let words = line-of(node.runs)
-    heading(level: node.level, if node.label { text(8pt, navy, font: sans, tracking: 0.6pt, upper([#words])) } else { words })
+    heading(level: node.level, if node.label { text(8pt, font: sans, [#words]) } else { words })
   } else if kind == "masthead" {
     let parts = node.parts.map(line-of)
-    block(width: 100%, stroke: (top: 3pt + navy), inset: (top: 11pt), text(8.5pt, navy, {
+    block(width: 100%, stroke: (top: 3pt + navy), inset: (top: 11pt), text(8.5pt, muted, {
       parts.slice(0, -1).join(h(8pt))
       if parts.len() > 1 { h(1fr) }
       parts.last()
@@ -117,7 +121,7 @@
   } else if kind == "section" {
     set text(size: 8.5pt) if node.small
     let body = {
-      if node.ruled { block(sticky: true, below: 0pt, line(length: 100%, stroke: 0.5pt + rule)) }
+      if node.ruled { block(sticky: true, below: 13pt, line(length: 100%, stroke: 0.5pt + rule)) }
       set-all(node.blocks)
     }
     // A short section stays on one page, and so a finding with its chart.
@@ -125,10 +129,13 @@
       block(width: 100%, breakable: measure(body, width: room.width).height > if node.small { 70mm } else { 135mm }, body)
     }) })
   } else if kind == "picture" {
-    layout(room => {
-      let picture = image.with(bytes(node.svg), format: "svg", alt: node.alt)
-      let tall = measure(picture(width: room.width * 0.8)).height > 205mm
-      if tall { picture(height: 205mm) } else { picture(width: 80%) }
+    let share = if node.svgs.len() > 1 { 100% } else { 80% }
+    block(width: 100%, for svg in node.svgs {
+      block(spacing: 0pt, width: 100%, layout(room => {
+        let picture = image.with(bytes(svg), format: "svg", alt: node.alt)
+        let tall = measure(picture(width: room.width * share)).height > 205mm
+        if tall { picture(height: 205mm) } else { picture(width: share) }
+      }))
     })
   } else if kind == "legend" {
     par(text(8pt, node.keys.map(key => [#swatch(key)~#breakable(key.name) #key.value]).join([#h(9pt) ])))

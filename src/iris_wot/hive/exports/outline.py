@@ -11,6 +11,8 @@ from typing import Any
 
 from lxml import etree, html
 
+from iris_wot.hive.exports import styles
+
 Node = dict[str, Any]
 Element = Any
 
@@ -25,17 +27,14 @@ _CUT = {
 _UNPRINTED = {"script", "style", "template", "nav", "button"}
 _INLINE = {"a", "abbr", "b", "br", "cite", "code", "del", "em", "i", "ins", "mark", "q", "s", "small", "span"}
 _INLINE |= {"strong", "sub", "sup", "time", "u"}
-_MARKS = {
-    "bold": {"b", "strong", ".owner", ".name", ".number", ".worse", ".better"},
-    "italic": {"em", "i", "cite", ".question"},
-    "code": {"code"},
-    "muted": {"small", ".note", ".formula", ".date", ".as-of"},
-    "struck": {"del", "s"},
-    "raised": {"sup"},
-    "badge": {".badge"},
-    "bad": {".worse", ".bad", ".breach", ".severe", ".decline"},
-    "good": {".better", ".good", ".approve"},
-    "large": {".number"},
+#: What an element means with no style sheet. `css-` attributes come from `styles.resolve`.
+_TAGS = {"b": "bold", "strong": "bold", "em": "italic", "i": "italic", "cite": "italic", "code": "code"}
+_TAGS |= {"del": "struck", "s": "struck", "sup": "raised"}
+_STYLES = {
+    ("css-font-weight", "700"): "bold",
+    ("css-font-weight", "400"): "regular",
+    ("css-font-style", "italic"): "italic",
+    ("css-text-transform", "uppercase"): "capitals",
 }
 #: HTML's parser puts names in lower case, and SVG's are not.
 _SVG_NAMES = {
@@ -63,6 +62,7 @@ def text_of(element: Element) -> str:
 
 
 def outline(page: Element) -> Node:
+    styles.resolve(page, MAX_ROWS)
     body = page.find("body")
     return {
         "title": _spaced(page.findtext("head/title") or ""),
@@ -79,7 +79,9 @@ def _blocks(parent: Element) -> list[Node]:
 
     def end_paragraph() -> None:
         if kept := _trimmed(runs):
-            found.append({"kind": "paragraph", "runs": kept, "small": "note" in parent.classes})
+            found.append(
+                {"kind": "paragraph", "runs": kept, "small": "note" in parent.classes or "kicker" in parent.classes}
+            )
         runs.clear()
 
     for child in parent:
@@ -87,23 +89,33 @@ def _blocks(parent: Element) -> list[Node]:
             runs.extend(_runs(child, marks))
         elif _printed(child):
             end_paragraph()
-            found.extend(_block(child))
+            _extend(found, _block(child))
         runs.append(_run(child.tail, marks))
     end_paragraph()
     return found
 
 
+def _extend(found: list[Node], blocks: list[Node]) -> None:
+    """Drawings that follow each other are the rows of one."""
+    for block in blocks:
+        if found and found[-1]["kind"] == block["kind"] == "picture":
+            found[-1]["svgs"] += block["svgs"]
+        else:
+            found.append(block)
+
+
 def _printed(element: Element) -> bool:
-    if element.tag == "svg":  # The second of two is the same chart, laid out for a phone.
-        return getattr(element.getprevious(), "tag", None) != "svg"
+    hidden = element.get("hidden") is not None or element.get("css-display") == "none"
     closed = element.tag == "details" and element.get("open") is None
-    return not (closed or element.tag in _UNPRINTED or element.get("hidden") is not None)
+    return not (hidden or closed or element.tag in _UNPRINTED)
 
 
 def _block(element: Element) -> list[Node]:
     tag, classes = element.tag, element.classes
     if re.fullmatch("h[1-6]", tag):
         return [{"kind": "heading", "level": int(tag[1]), "label": "label" in classes, "runs": _line(element)}]
+    if element.get("css-display") == "list-item":
+        return [{"kind": "list", "numbered": False, "items": [_blocks(element)]}]
     if "masthead" in classes:
         return [{"kind": "masthead", "parts": [_line(child) for child in element]}]
     if "legend" in classes:
@@ -127,7 +139,7 @@ def _block(element: Element) -> list[Node]:
         case "aside" | "blockquote":
             return [{"kind": "callout", "caution": "caution" in classes, "blocks": _blocks(element)}]
         case "figure":
-            return [{"kind": "figure", "whole": element.find(".//table") is None, "blocks": _blocks(element)}]
+            return [{"kind": "figure", "whole": len(element.xpath(".//tr | .//svg")) < 20, "blocks": _blocks(element)}]
         case "section" | "footer":
             small = tag == "footer" or "annex" in classes
             ruled = small or "finding" in classes
@@ -178,15 +190,16 @@ def _table(table: Element) -> list[Node]:
 
 def _columns(rows: list[list[Node]], width: int) -> list[Node]:
     """Each one's longest line and longest word, which stand for it when it is measured."""
-    columns: list[Node] = [{"line": "", "word": "", "number": False} for _ in range(width)]
+    columns: list[Node] = [{"line": "", "word": "", "number": False, "padding": 0} for _ in range(width)]
     for row in rows:
         place = 0
         for cell in row:
             if cell["span"] == 1:
                 column, line = columns[place], "".join(run["text"] for run in cell["runs"])
-                column["line"] = max(column["line"], line, key=len)
-                column["word"] = max(column["word"], *(word[:40] for word in line.split(" ")), key=len)
+                column["line"] = max(column["line"], *line.split("\n"), key=len)
+                column["word"] = max(column["word"], *(word[:40] for word in re.split("[ \n]", line)), key=len)
                 column["number"] |= cell["number"]
+                column["padding"] |= any(mark.startswith("on#") for run in cell["runs"] for mark in run["marks"])
             place += cell["span"]
     return columns
 
@@ -195,7 +208,8 @@ def _cell(cell: Element) -> Node:
     span, runs = cell.get("colspan", ""), _line(cell)
     if cell.get("data-column") == "period" and "partial" in cell.getparent().classes:
         runs.append(_run("*", ()))  # On screen the style sheet adds it.
-    return {"runs": runs, "number": "n" in cell.classes, "span": int(span) if re.fullmatch(r"[1-9]\d?", span) else 1}
+    width = int(span) if re.fullmatch(r"[1-9]\d?", span) else 1
+    return {"runs": runs, "number": "n" in cell.classes, "span": width, "ground": _colour(cell, "background")}
 
 
 def _picture(svg: Element) -> Node:
@@ -211,7 +225,7 @@ def _picture(svg: Element) -> Node:
     drawing.set("xmlns", "http://www.w3.org/2000/svg")
     drawing.set("font-family", _SVG_FONTS)
     source = etree.tostring(drawing, encoding="unicode", with_tail=False)
-    return {"kind": "picture", "svg": source, "alt": svg.get("aria-label")}
+    return {"kind": "picture", "svgs": [source], "alt": svg.get("aria-label")}
 
 
 def _line(element: Element) -> list[Node]:
@@ -221,8 +235,10 @@ def _line(element: Element) -> list[Node]:
 def _runs(element: Element, outer: tuple[str, ...]) -> Iterator[Node]:
     marks = (*outer, *_marks(element))
     before, after = ("“", "”") if element.tag == "q" else ("", "") if element.tag in _INLINE else (" ", " ")
+    if element.tag == "br" or (element.tag in _INLINE and element.get("css-display") == "block"):
+        yield {"text": "\n", "marks": ()}
     text = (element.text or "").replace(" ", "\u00a0") if "cited" in element.classes else element.text or ""
-    yield _run(before + text + " " * (element.tag == "br"), marks)
+    yield _run(before + text, marks)
     for child in element:
         if _printed(child) and child.tag != "svg":
             yield from _runs(child, marks)
@@ -231,9 +247,22 @@ def _runs(element: Element, outer: tuple[str, ...]) -> Iterator[Node]:
 
 
 def _marks(element: Element) -> tuple[str, ...]:
-    names = {element.tag, *(f".{name}" for name in element.classes)}
-    cites = element.tag == "a" and element.get("data-figure")
-    return (*(mark for mark, givers in _MARKS.items() if names & givers), *(("raised", "muted") if cites else ()))
+    """Names of `layout.typ`'s styles, a colour as `#1f4e79`, and a ground as `on#f4f6f9`."""
+    ground = _colour(element, "background") if element.tag in _INLINE else None
+    marks = (
+        _TAGS.get(element.tag),
+        *(mark for (name, value), mark in _STYLES.items() if element.get(name) == value),
+        "large" if "number" in element.classes else None,
+        "raised" if element.tag == "a" and element.get("data-figure") else None,
+        ground and f"on{ground}",
+        _colour(element, "color"),
+    )
+    return tuple(filter(None, marks))
+
+
+def _colour(element: Element, name: str) -> str | None:
+    value: str = element.get(f"css-{name}", "")
+    return value if re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", value) else None
 
 
 def _run(text: str | None, marks: tuple[str, ...]) -> Node:
@@ -244,7 +273,7 @@ def _trimmed(runs: list[Node]) -> list[Node]:
     """White space as a browser has it: none at either end, and never twice."""
     kept: list[Node] = []
     for run in runs:
-        text = run["text"] if kept and not kept[-1]["text"].endswith(" ") else run["text"].lstrip(" ")
+        text = run["text"] if kept and not kept[-1]["text"].endswith((" ", "\n")) else run["text"].lstrip(" ")
         if text:
             kept.append({**run, "text": text})
     if kept:

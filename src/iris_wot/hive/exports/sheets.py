@@ -71,7 +71,7 @@ def _fill(sheet: Any, table: Table, warning: str, style: Any) -> None:
 def _places(number: Decimal | int) -> int:
     """How many to show. The cell holds them all."""
     places = max(-int(Decimal(number).as_tuple().exponent), 0)
-    return min(places, 2 if abs(number) >= 1_000 else 4)
+    return min(places, 4 if -1_000 < number < 1_000 else 2)
 
 
 def _sheet_name(title: str, taken: set[str]) -> str:

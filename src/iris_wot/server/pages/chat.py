@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import Connection
 
+from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, NotFound
 from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
@@ -36,13 +37,13 @@ class Turn:
 
     @property
     def asked(self) -> bool:
-        """It is a question, and no deal, pack or other web."""
-        return not self.run.web and not self.run.inputs.keys() & {"deal", "pack"}
+        """Its words are all that it takes to run it again: it is no deal, pack or other web."""
+        return not (self.run.web or "pack" in self.run.inputs or "case" in self.run.inputs.get("credit", ()))
 
     @property
     def followable(self) -> bool:
         """A question that was turned down adds nothing, so the next one builds on the turn before it."""
-        return self.asked and (self.run.state == State.NEEDS_INPUT or bool(self.run.report_sha256))
+        return not self.run.web and (self.run.state == State.NEEDS_INPUT or bool(self.run.report_sha256))
 
 
 @router.get("/")
@@ -66,14 +67,12 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
 
 @router.post("/chat/read")
 async def read_file(request: Request) -> dict[str, Any]:
-    """An uploaded deal, as the body of `POST /api/runs`."""
-    from iris_wot.credit.deal import read_deal_text
-
+    """An uploaded deal or pack, as the body of `POST /api/runs`."""
     try:
         text = (await request.body()).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Invalid("This file is not text in UTF-8. Save it so, and upload it again.") from None
-    return {"deal": await asyncio.to_thread(read_deal_text, text)}
+    return await asyncio.to_thread(_request_in, text)
 
 
 @router.get("/conversations")
@@ -92,7 +91,7 @@ async def turn(request: Request, run: VisibleRun, hive: TheHive) -> Response:
 @router.get("/runs/{run_id}/table")
 async def table(request: Request, run: VisibleRun, hive: TheHive) -> Response:
     papers = Papers(await hive.ledger.read(views.bag, run, {"parsed_query", "data_result", "data_summary"}))
-    return render(request, "chat/table.html", table=await asyncio.to_thread(papers.table))
+    return render(request, "chat/table.html", tables=await asyncio.to_thread(papers.tables))
 
 
 @router.get("/runs/{run_id}/sql")
@@ -106,6 +105,16 @@ async def _page(request: Request, hive: Hive, user: User, source: Source | None,
     common = {"conversations": found, "q": "", "current": "", "earlier": 0, "skip": 0}
     values["catalogs"] = await hive.warehouse.catalogs()
     return render(request, "chat/page.html", 200, source=source, **common | values)
+
+
+def _request_in(text: str) -> dict[str, Any]:
+    from iris_wot.credit.deal import read_deal_text
+    from iris_wot.specialists.pack.file import PackFile
+
+    given = parse_yaml(text, "The file")
+    if isinstance(given, dict) and "sections" in {str(key).strip().lower() for key in given}:
+        return {"pack": parse(PackFile, given, "The pack").model_dump(mode="json")}
+    return {"deal": read_deal_text(text)}
 
 
 def _turn(connection: Connection, run: Run) -> Turn:

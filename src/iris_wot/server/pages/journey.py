@@ -40,7 +40,8 @@ class Journey:
     steps: tuple[Step, ...]
 
     def colour(self, agent: str) -> str:
-        names = [box.name for box in self.drawing.boxes] if self.drawing else []
+        """In order of first visit, since a design may have more agents than there are colours."""
+        names = list(self.visits)
         return f"c{names.index(agent) % COLOURS}" if agent in names else "cx"
 
 

@@ -1,12 +1,14 @@
 """A run's bag as the pages show it. Any web may use these field names, so no key or shape is taken for granted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from iris_wot.reports.content import Finding
+from iris_wot.reports.nouns import capital
 from iris_wot.warehouse.result import DataResult, DataSummary, Statement
 from iris_wot.wot.design.member import dig
 
@@ -54,6 +56,11 @@ class Papers:
     def statements(self) -> list[Statement]:
         return self.records(Statement, "data_summary.statements")
 
+    def part(self, index: int) -> "Papers":
+        """One query of a pack or an explanation, as the bag of a report."""
+        own = self.items("data_summary.parts")[index]
+        return Papers({"parsed_query": own["query"], "data_result": own["result"], "data_summary": own["summary"]})
+
     def names(self) -> "Names | None":
         """For a bag that holds one result of the warehouse."""
         from iris_wot.reports.cells import Cells
@@ -76,6 +83,26 @@ class Papers:
         cells = ([row.get(name) for name in result.columns] for row in first.rows)
         rows = tuple(tuple("not available" if cell is None else str(cell) for cell in row) for row in cells)
         return Grid(result.columns, len(result.columns), rows, len(result.rows))
+
+    def tables(self) -> list[tuple[str, Grid]]:
+        """A report's one table as it writes it, or those that another job offers to a spreadsheet."""
+        from iris_wot.specialists.jobs import JOBS, evidence_of
+
+        if self.text("parsed_query.job") in JOBS and "data_summary" in self.bag:
+            return [(title, _plain(head, rows)) for title, head, rows in evidence_of(self.bag).tables() if rows]
+        return [("", table)] if (table := self.table()) else []
+
+
+def _plain(head: Sequence[str], rows: Sequence[Sequence[Any]]) -> Grid:
+    def text(value: Any) -> str:
+        if value is None or isinstance(value, str):
+            return "–" if value is None else value
+        return f"{Decimal(value):,.{min(max(-int(Decimal(value).as_tuple().exponent), 0), 6)}f}"
+
+    numbers = [at for at in range(len(head)) if any(isinstance(row[at], Decimal | int) for row in rows)]
+    names = tuple(capital(name.replace("_", " ")) for name in head)
+    shown = tuple(tuple(map(text, row)) for row in rows[:MAX_ROWS])
+    return Grid(names, min(numbers, default=len(head)), shown, len(rows))
 
 
 def fitted(model: type[M], value: Any) -> M | None:

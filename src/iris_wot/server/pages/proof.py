@@ -12,7 +12,7 @@ from iris_wot.reports.figures import compute
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
 from iris_wot.server.pages.papers import MAX_ROWS, Grid, Papers, fitted
-from iris_wot.tracing.spans import SpanRow
+from iris_wot.tracing.spans import SpanRow, as_text
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.layout import fact_table
 from iris_wot.warehouse.result import Group, Statement
@@ -27,10 +27,6 @@ class Proof:
     definition: str = ""
     rows: Grid | None = None
     statements: Sequence[Statement] = ()
-    table: str = ""
-    """The warehouse's table that it was read from."""
-    reads: tuple[int, ...] = ()
-    """Which of that table's statements, by their order. Empty for all."""
     facts: Mapping[str, Any] = field(default_factory=dict)
     """Whatever else a figure of another kind says of itself."""
 
@@ -40,7 +36,7 @@ def of_figure(papers: Papers, figure_id: str) -> Proof:
     if given is None:
         raise NotFound("This report has no such figure.")
     if (figure := fitted(Figure, given)) and (names := papers.names()):
-        return _proof(figure, figure_id, names)
+        return of_computed(figure, figure_id, names)
     told = {key: str(given.get(key) or "") for key in ("label", "formula")}
     facts = {key: value for key, value in given.items() if key not in ("id", "value", *told) and value}
     value = str(given.get("value", ""))
@@ -61,7 +57,7 @@ def of_cell(papers: Papers, metric: str, place: str) -> Proof:
         cell = Cell(keys=summary.current.groups[summary.shown[int(place)]].keys)
     if cells.value(metric, cell) is None:
         raise NotFound("The warehouse has no value here, and missing is not zero.")
-    return _proof(compute(Recipe(kind="value", metric=metric, of=cell), names), "", names)
+    return of_computed(compute(Recipe(kind="value", metric=metric, of=cell), names), "", names)
 
 
 def written(value: Any, unit: Any, names: Names | None) -> str:
@@ -73,15 +69,15 @@ def written(value: Any, unit: Any, names: Names | None) -> str:
 
 
 def spans_of(proof: Proof, spans: Sequence[SpanRow]) -> list[SpanRow]:
-    """The queries that read it in the latest lap that read anything, or else the visit that made the run's data."""
-    queries = [row for row in spans if "db.collection.name" in row["attributes"]]
-    latest = [row for row in queries if row["parent_span_id"] == queries[-1]["parent_span_id"]]
-    own = [row for row in latest if proof.table in ("", row["attributes"]["db.collection.name"])]
-    own = [row for order, row in enumerate(own) if not proof.reads or order in proof.reads]
-    return own or [row for row in spans if row["name"] == "invoke_agent generate"][-1:]
+    """The latest run of each of its statements, or else the visit that worked it out."""
+    ran = {(row["attributes"].get("db.query.text"), row["attributes"].get("iris.input")): row for row in spans}
+    own = [row for each in proof.statements if (row := ran.get((each.sql, as_text(each.parameters))))]
+    for agent in ("underwrite", "generate"):
+        own = own or [row for row in spans if row["name"] == f"invoke_agent {agent}"][-1:]
+    return own
 
 
-def _proof(figure: Figure, shown_id: str, names: Names) -> Proof:
+def of_computed(figure: Figure, shown_id: str, names: Names) -> Proof:
     summary, metric = names.cells.summary, names.catalog.metrics[figure.metric]
     table = fact_table(summary.version, metric.fact)
     statements = [statement for statement in summary.statements if table in statement.sql.split()]
@@ -96,8 +92,6 @@ def _proof(figure: Figure, shown_id: str, names: Names) -> Proof:
         metric.description.to(names.language),
         _source_rows(figure, names),
         [statements[order] for order in reads] or statements,
-        table,
-        reads,
     )
 
 

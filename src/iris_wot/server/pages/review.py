@@ -3,11 +3,12 @@
 import asyncio
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from sqlalchemy import Connection
 
+from iris_wot.documents import parse
 from iris_wot.errors import Conflict, Unavailable
 from iris_wot.hive import laps, views
 from iris_wot.hive.requests import PlainText
@@ -85,23 +86,18 @@ async def document(run: VisibleRun, hive: TheHive, sha256: str) -> Response:
 
 
 @router.get("/runs/{run_id}/proof/{sha256}")
-async def evidence(
-    request: Request,
-    run: VisibleRun,
-    hive: TheHive,
-    sha256: str,
-    figure: str = "",
-    metric: str = "",
-    place: Annotated[str, Query(max_length=9)] = "total",
-) -> Response:
-    from iris_wot.server.pages import proof
+async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str) -> Response:
+    from iris_wot.server.pages import proof, spots
 
     _require_current(run, sha256)
+    spot = parse(spots.Spot, dict(request.query_params), "The request")
     papers = Papers(await hive.ledger.read(views.bag, run, _EVIDENCE))
-    find = partial(proof.of_figure, papers, figure) if figure else partial(proof.of_cell, papers, metric, place)
+    find = partial(proof.of_figure, papers, spot.figure) if run.web else partial(spots.prove, papers, spot)
     found = await asyncio.to_thread(find)
     try:
-        spans = proof.spans_of(found, await asyncio.wait_for(hive.tracer.spans(run, payloads=False), _SPAN_SECONDS))
+        texts = [each.sql for each in found.statements]
+        read = hive.tracer.spans(run, payloads=bool(texts), holding=texts)
+        spans = proof.spans_of(found, await asyncio.wait_for(read, _SPAN_SECONDS))
     except (TimeoutError, Unavailable):
         spans = []
     return render(request, "review/proof.html", run=run, proof=found, spans=spans)
@@ -111,7 +107,10 @@ async def evidence(
 async def changes(request: Request, run: VisibleRun, hive: TheHive) -> Response:
     from iris_wot.server.pages.proof import written
 
-    names = await asyncio.to_thread(Papers(await hive.ledger.read(views.bag, run, _EVIDENCE)).names)
+    papers = Papers(await hive.ledger.read(views.bag, run, _EVIDENCE))
+    names = await asyncio.to_thread(
+        (papers.part(0) if not run.web and papers.items("data_summary.parts") else papers).names
+    )
     found = await hive.ledger.read(laps.laps, run)
     return render(request, "review/changes.html", laps=found, written=partial(written, names=names))
 
