@@ -140,8 +140,14 @@ def test_the_downside_deepens_a_loss_and_does_not_decide():
         ([person("Ana", 70), person("Ben", 15), person(" BEN", 15, kyc="Pending")], {("Ben", "unverified", 30)}),
         ([person("Ana", 100, kyc=None)], {("Ana", "unverified", 100)}),
         (
-            [person("Ana", 70), company("X", 30), company("Y", 60, "X"), person("Ana", 40, "X")]
-            + [person("Ben", 60, "Y", "pending"), person("Ana", 40, "Y")],
+            [
+                person("Ana", 70),
+                company("X", 30),
+                company("Y", 60, "X"),
+                person("Ana", 40, "X"),
+                person("Ben", 60, "Y", "pending"),
+                person("Ana", 40, "Y"),
+            ],
             {("Ben", "unverified", Decimal("10.8"))},
         ),
     ],

@@ -46,6 +46,7 @@ def test_json_and_windows_files_are_read_and_no_digit_is_lost():
     deal = read_deal(DEAL, "")
     assert read_deal(json.dumps(read_deal_text(DEAL), indent="\t"), "") == deal
     assert read_deal(DEAL.replace("\n", "\r\n").encode("utf-16"), "") == deal
+    assert read_deal(json.dumps(CLEAN | {"target": "𠮷野家"}), "").target == "𠮷野家"
     long = "12345678901234567.89"
     assert read_deal(edited(DEAL, "12000000", long), "").ebitda == Decimal(long)
 
@@ -69,8 +70,11 @@ def test_json_and_windows_files_are_read_and_no_digit_is_lost():
         ("kind: company", "kind: trust", "owners.1.kind"),
         ("of: Nerval Partners", "of: Founder K", "owners.2.of: 'Founder K' is a person"),
         ("holder: Investor M", "holder: Nerval Partners", "owners.3.kind"),
+        (DEAL, '{"ebitda": 1, "ebitda": 2}', "'ebitda' appears twice"),
+        (DEAL, "[" * 100_000, "nesting"),
         (DEAL, "- a list", "must hold `key: value` lines"),
     ],
+    ids=lambda text: text[:24],
 )
 def test_a_malformed_deal_is_told_its_field(old, new, told):
     with pytest.raises(Invalid, match=told):

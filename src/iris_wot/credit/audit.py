@@ -96,7 +96,7 @@ class Shareholders:
 
     def gap(self, company: str) -> Fraction:
         """The stake in the borrower that this company's unlisted holders have."""
-        return self.stake(company, self.borrower) * (1 - min(self.listed(company), 1))
+        return self.stake(company, self.borrower) * (1 - min(self.listed(company), Fraction(1)))
 
     def untraced(self, company: str) -> Fraction:
         """For the borrower, all gaps together."""

@@ -126,8 +126,10 @@ def _remedies(rule: Rule, amounts: Amounts) -> Iterator[Remedy]:
     if above is None or below is None:
         return
     gaps = {rule.terms[0]: rule.limit * below - above, rule.terms[1]: above / rule.limit - below}
+    if rule.at_least and below <= 0:
+        gaps[rule.terms[1]] = -below
     for term in sorted(gaps, key=lambda term: term != rule.remedy):
-        # Where the gap leads to 0 / 0, the cure lies one step further.
+        # Where the gap leads to a divisor of 0, the cure lies one step further.
         for gap in (gaps[term], gaps[term] * _A_LITTLE_MORE):
             change = Fraction(rounded_up(abs(gap))) * (-1 if gap < 0 else 1)
             sets = _spread(change, TERMS[term][1], amounts)

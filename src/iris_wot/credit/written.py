@@ -1,5 +1,6 @@
 """Deals and policies as people type them. Every number is read exactly, or refused with the reason."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -27,8 +28,12 @@ def load(content: bytes | str, source: str) -> Any:
     """YAML or JSON with each scalar left as text: YAML itself would make 0.1 a float, 010 eight and NO false."""
     if len(content) > MAX_FILE_BYTES:
         raise Invalid(f"{source} is over the limit of {MAX_FILE_BYTES:,} bytes for a file of this kind.")
-    parse_yaml(content, source)  # bounds its size, and refuses a repeated key
-    found = yaml.load(content, yaml.CBaseLoader)
+    try:
+        # Not all JSON is YAML: `\ud83d\ude00` is not.
+        found = json.loads(content, parse_float=str, parse_int=str, object_pairs_hook=_each_once)
+    except (ValueError, RecursionError):
+        parse_yaml(content, source)  # bounds its size, and names the line of a fault or a repeated key
+        found = yaml.load(content, yaml.CBaseLoader)
     if not isinstance(found, dict):
         raise Invalid(f"{source} must hold `key: value` lines, in YAML or JSON.")
     return found
@@ -83,6 +88,12 @@ def plain(value: Decimal) -> Decimal:
     """The same number, with no idle zeros."""
     text = f"{value:f}"
     return Decimal(text.rstrip("0").rstrip(".") if "." in text else text) if value else Decimal(0)
+
+
+def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return found
 
 
 def _blank(value: Any) -> bool:

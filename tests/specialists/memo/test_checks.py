@@ -79,10 +79,16 @@ def test_any_name_stays_a_name(name):
         assert Evidence(bag_of(case)).check("There is no breach.").verdict == "contradicted"
 
 
+@pytest.mark.parametrize("currency", ["USD", "CHF", "CAD", "JPY", "XOF"])
+def test_any_currency_is_written_and_read_back(currency):
+    assert broken(case_of(BREACHED | {"currency": currency})) == set()
+
+
 def test_a_banks_own_rules_are_written_and_checked_like_the_examples():
     rules = [
         {"id": "1", "name": "Equity", "ratio": "equity / debt", "at_least": "50%", "severe_under": "45%"},
         {"id": "2", "name": "Cash conversion", "ratio": "cash_flow / ebitda", "at_least": "0.8"},
+        {"id": "3", "name": "Cushion", "ratio": "equity / cash_flow", "at_least": "3.333"},
     ]
     for chosen in (rules, rules[:1]):
         policy = Policy.model_validate(POLICY.model_dump() | {"rules": chosen, "version": "7b"})
@@ -95,6 +101,8 @@ def test_the_largest_register_passes():
     chain = [company(f"C{n + 1}", "99.999999", f"C{n}" if n else CLEAN["borrower"]) for n in range(60)]
     crowd = [person(f"Holder {n}", 30, f"C{n % 60 + 1}", "pending") for n in range(240)]
     assert broken(case_of(CLEAN | {"owners": chain + crowd})) == set()
+    thin = [company(f"C{n + 1}", 1, f"C{n}" if n else CLEAN["borrower"]) for n in range(50)]
+    assert broken(case_of(CLEAN | {"owners": [person("Ana", 99), *thin]})) == set()
 
 
 def without(pattern):

@@ -13,8 +13,8 @@ from iris_wot.specialists.memo.checks.scan import Lexicon
 from iris_wot.specialists.memo.fields import Content
 from iris_wot.specialists.memo.figures import Figures
 
-#: The section on ownership names this many beneficial owners. Its diagram has everyone.
-NAMED_OWNERS = 8
+#: A section names this many beneficial owners, or breaches in the downside. Its exhibit has them all.
+NAMED = 8
 
 
 class Author:
@@ -46,9 +46,11 @@ class Author:
         verdict = f"The recommendation is to {case.verdict.replace('_', ' ')}."
         yield [f"{self._borrower} seeks a facility{amount}{purpose}.", verdict]
         failing = [ratio for ratio in case.ratios if ratio.status != "pass"]
-        yield [f"{self._tally(case.ratios)}.", *(capital(self._standing(ratio, "value")) for ratio in failing)]
+        standings = (capital(self._standing(ratio, "value")) for ratio in failing)
+        yield [f"{self._tally(case.ratios)}.", *standings, *self._causes()]
         named = case.kyc_findings if len(case.kyc_findings) <= NAMED_FINDINGS else ()
-        yield [f"{self._flag(finding)}." for finding in named] or [f"{self._kyc()}."]
+        gap = [f"{self._untraced(case.deal.borrower)}."] if case.untraced_percent else []
+        yield [f"{self._flag(finding)}." for finding in named] or [f"{self._kyc()}.", *gap]
 
     def _tally(self, ratios: tuple[Ratio, ...]) -> str:
         count, breached = len(ratios), sum(ratio.status in BREACHED for ratio in ratios)
@@ -78,7 +80,12 @@ class Author:
         for ratio in _tightest(ratios)[:2]:
             value, room = cited(f"value:{ratio.rule}"), cited(f"headroom:{ratio.rule}")
             yield capital(f"{self._rule(ratio)} is {value} against {self._limit(ratio)}, with headroom of {room}.")
-        causes = (term for ratio in ratios if ratio.value is None for term in self._terms[ratio.rule])
+        yield from self._causes()
+
+    def _causes(self) -> Iterator[str]:
+        """Why some ratios have no value."""
+        cited = self.figures.cited
+        causes = (term for ratio in self.case.ratios if ratio.value is None for term in self._terms[ratio.rule])
         for term in dict.fromkeys(causes):
             figure = self.figures.by_about.get(f"amount:{term}")
             if figure is None or figure.value <= 0:
@@ -87,7 +94,7 @@ class Author:
     def _downside(self) -> list[str]:
         ratios = self.case.downside
         shown = [ratio for ratio in ratios if ratio.status in BREACHED] or _tightest(ratios)[:1] or ratios[:1]
-        return [self._standing(ratio, "downside") for ratio in shown]
+        return ["; ".join(self._standing(ratio, "downside")[:-1] for ratio in shown[:NAMED]) + "."]
 
     def _kyc(self) -> str:
         count = len(self.case.kyc_findings)
@@ -97,7 +104,7 @@ class Author:
 
     def _owners(self) -> Iterator[str]:
         case = self.case
-        for owner in [owner for owner in case.owners if owner.beneficial][:NAMED_OWNERS]:
+        for owner in [owner for owner in case.owners if owner.beneficial][:NAMED]:
             status = "a verified" if owner.status == VERIFIED else "an unverified"
             yield f"{self._holds(owner.name, owner.controls)} and is {status} beneficial owner."
         if not case.links:
@@ -122,11 +129,12 @@ class Author:
                 yield f"No change to one amount cures {name}."
         for ratio in ratios.values():
             if lacking := [_term(term) for term in self._terms[ratio.rule] if f"amount:{term}" not in self.figures]:
-                yield f"Provide {' and '.join(lacking)} to assess {self._rule(ratio)}."
+                yield f"Provide the figure for {' and '.join(lacking)} to assess {self._rule(ratio)}."
             elif ratio.status == "cannot_assess":
                 yield capital(self._standing(ratio, "value"))
+        when = " before drawdown" * (self.case.verdict != "decline")
         for owner, person in {f.owner: f.kind == "unverified" for f in self.case.kyc_findings}.items():
-            yield f"{'Verify' if person else 'Resolve the ownership of'} {self._spell('O', owner)} before drawdown."
+            yield f"{'Verify' if person else 'Resolve the ownership of'} {self._spell('O', owner)}{when}."
 
     def _red_flag(self, finding: KycFinding) -> str:
         status = f" The KYC status of {self._spell('O', finding.owner)} is {self._spell('K', finding.status)}."

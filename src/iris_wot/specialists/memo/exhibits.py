@@ -48,7 +48,8 @@ class Branch:
     @property
     def label(self) -> str:
         width = 46 - 3 * len(self.rails)
-        return self.name if len(self.name) <= width else f"{self.name[: width - 1]}…"
+        # Long names often differ only in how they end.
+        return self.name if len(self.name) <= width else f"{self.name[: width - 11]}…{self.name[-10:]}"
 
 
 def lines(assessment: Assessment, figures: Figures, kind: str) -> list[Line]:
@@ -77,13 +78,13 @@ def tree(assessment: Assessment) -> list[Branch]:
     """Depth first from the borrower. A company that comes up again is not opened again."""
     owners, borrower = {owner.name: owner for owner in assessment.owners}, assessment.deal.borrower
     register: dict[str, list[Link]] = defaultdict(list)
-    for link in assessment.links:
-        register[link.of].append(link)
+    for each in assessment.links:
+        register[each.of].append(each)
     faults = defaultdict(list)
     for finding in assessment.kyc_findings:
         faults[finding.owner].append(finding.kind)
 
-    def percent(value: Decimal | Fraction) -> str:
+    def percent(value: Decimal | Fraction | int) -> str:
         return stake(Fraction(value) / 100, assessment)
 
     def below(company: str, rails: tuple[bool, ...]) -> list[tuple[Link | None, Branch]]:

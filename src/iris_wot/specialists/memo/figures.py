@@ -13,6 +13,7 @@ from iris_wot.reports.formats import MINUS, NBSP, Formats
 from iris_wot.reports.nouns import capital
 from iris_wot.specialists.memo.fields import Figure
 
+_GAPS = {"times": "times", "percent": "points"}
 _SUFFIXES = {"times": "×", "percent": "%", "points": f"{NBSP}pp"}
 
 
@@ -69,17 +70,21 @@ class Figures:
                 written = write(level, rule.unit, 0, (level,))
                 self._add(f"{kind}:{rule.id}", f"{rule.name}: {label}", exact(level), rule.unit, rule.id, written)
         for kind, label, case in (("value", rule.name, ratio), ("downside", f"{rule.name}: downside", stressed)):
-            if case.value is not None and case.numerator is not None and case.denominator is not None:
-                parts = zip(rule.terms, (case.numerator, case.denominator), strict=True)
-                formula = " / ".join(f"{TERMS[term][0]} {self.money(amount)}" for term, amount in parts)
-                written = write(Fraction(case.numerator) / Fraction(case.denominator), rule.unit, 2, marks)
-                self._add(f"{kind}:{rule.id}", label, case.value, rule.unit, formula, written)
-        if ratio.headroom is not None and ratio.numerator is not None and ratio.denominator is not None:
-            unit = "points" if rule.unit == "percent" else "times"
-            gap = Fraction(ratio.numerator) / Fraction(ratio.denominator) - rule.limit
-            formula = f"value {MINUS} minimum" if rule.at_least else f"maximum {MINUS} value"
-            written = write(gap if rule.at_least else -gap, unit, 2)
-            self._add(f"headroom:{rule.id}", f"{rule.name}: headroom", ratio.headroom, unit, formula, written)
+            if case.value is None or case.numerator is None or case.denominator is None or case.headroom is None:
+                continue
+            value = Fraction(case.numerator) / Fraction(case.denominator)
+            room, unit = (value - rule.limit) * (1 if rule.at_least else -1), _GAPS[rule.unit]
+            # The value and its headroom get the same places, so that a reader's own subtraction comes out right.
+            places = max(_places(value, rule.unit, marks), _places(room, unit, ()) if kind == "value" else 0)
+            parts = zip(rule.terms, (case.numerator, case.denominator), strict=True)
+            formula = " / ".join(f"{TERMS[term][0]} {self.money(amount)}" for term, amount in parts)
+            self._add(
+                f"{kind}:{rule.id}", label, case.value, rule.unit, formula, write(value, rule.unit, places, marks)
+            )
+            if kind == "value":
+                formula = f"value {MINUS} minimum" if rule.at_least else f"maximum {MINUS} value"
+                written = write(room, unit, places)
+                self._add(f"headroom:{rule.id}", f"{rule.name}: headroom", case.headroom, unit, formula, written)
 
     def _add_stakes(self, assessment: Assessment) -> None:
         def add(about: str, label: str, percent: Decimal, formula: str) -> None:
@@ -102,9 +107,16 @@ class Figures:
 
 
 def write(value: Fraction, unit: str, places: int, marks: tuple[Fraction | None, ...] = ()) -> str:
+    return f"{_digits(value, unit, places, marks):,f}{_SUFFIXES[unit]}".replace("-", MINUS)
+
+
+def _digits(value: Fraction, unit: str, places: int, marks: tuple[Fraction | None, ...]) -> Decimal:
     scale = 1 if unit == "times" else 100
-    digits = rounded(value * scale, places, (mark * scale for mark in marks if mark is not None))
-    return f"{digits:,f}{_SUFFIXES[unit]}".replace("-", MINUS)
+    return rounded(value * scale, places, (mark * scale for mark in marks if mark is not None))
+
+
+def _places(value: Fraction, unit: str, marks: tuple[Fraction | None, ...]) -> int:
+    return -int(_digits(value, unit, 2, marks).as_tuple().exponent)
 
 
 def stake(part: Fraction, assessment: Assessment) -> str:

@@ -90,4 +90,6 @@ def _wrong_ownership(audit: Audit, assessment: Assessment) -> Iterator[str]:
 
 
 def _same(given: Decimal | None, real: Fraction | None) -> bool:
-    return given is real if given is None or real is None else abs(Fraction(given) - real) <= _STORED
+    if given is None or real is None:
+        return given is None and real is None
+    return abs(Fraction(given) - real) <= _STORED

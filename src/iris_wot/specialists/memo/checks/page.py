@@ -56,6 +56,8 @@ def _facts(checker: Checker, page: Any) -> Iterator[str]:
             right = text.casefold() == words[about].casefold()
         elif (found := fact(audit, about)).value is None:
             right = not any(char.isdigit() for char in text)
+        elif text == "<0.01%":
+            right = about.startswith("stake:") and 10_000 * found.value < 1
         else:
             right = bool((written := checker.lexicon.number(text)) and found.fits(written))
         if not right:

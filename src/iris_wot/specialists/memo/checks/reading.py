@@ -1,6 +1,7 @@
 """One sentence, as it is being read: what it is about so far, and what it has claimed."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from iris_wot.credit.audit import Audit, Books
@@ -82,3 +83,21 @@ class Reading:
         if term.cites and not ((figure := self.figures.get(term.cites)) and figure.about == about):
             self.claim(False, f"{term.text} cites {term.cites}, which is {figure.label if figure else 'no figure'}.")
         return term.number
+
+
+Handler = Callable[[Reading, Span], None]
+
+
+class Forms(list[tuple[re.Pattern[str], Handler]]):
+    """The forms that a clause may take, each with what it claims. The first that fits is taken.
+
+    A form is a pattern over the letters of words.yaml, with `R` for a rule, `O` for a person or company and `N` for a
+    number. `^` and `$` are the ends of a clause.
+    """
+
+    def __call__(self, pattern: str) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            self.append((re.compile(pattern.replace("^", "(?<![^,])").replace("$", "(?![^,])")), handler))
+            return handler
+
+        return register

@@ -2,6 +2,8 @@
 
 from iris_wot.reports.compliance.rules import CONTRADICTED, FIGURE, INERT, RENDERING, UNVERIFIED, Rule
 
+__all__ = ["CONTRADICTED", "FIGURE", "INERT", "RENDERING", "UNVERIFIED"]
+
 ASSESSMENT = Rule("deal-recomputes", "blocker", "The assessment equals its recomputation from the deal.", False)
 VERDICT = Rule("verdict-follows-policy", "blocker", "The verdict is the policy's, and the summary gives it.")
 BREACH = Rule("breach-stated", "blocker", "The summary gives each breach, its value, and whether it is severe.")

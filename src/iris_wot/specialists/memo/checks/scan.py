@@ -54,7 +54,8 @@ def phrases() -> dict[str, list[str]]:
 
 class Lexicon:
     def __init__(self, deal: Deal, policy: Policy) -> None:
-        money = "|".join(map(re.escape, (deal.currency, get_currency_symbol(deal.currency, "en"))))
+        symbol = r"\s".join(map(re.escape, get_currency_symbol(deal.currency, "en").split()))
+        money = f"{deal.currency}|{symbol}"
         self._number = re.compile(_NUMBER.format(money=money), re.VERBOSE | re.IGNORECASE)
         self._terms: dict[tuple[str, ...], Term] = {}
         self._lengths: dict[str, set[int]] = {}

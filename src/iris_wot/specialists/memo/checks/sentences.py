@@ -8,11 +8,12 @@ from iris_wot.credit.audit import Audit
 from iris_wot.errors import Invalid
 from iris_wot.reports.claims import MAX_TEXT, ClaimCheck, TextCheck
 from iris_wot.reports.claims.checker import MAX_TERMS
-from iris_wot.specialists.memo.checks.forms import FORMS
+from iris_wot.specialists.memo.checks import deal_forms, ratio_forms
 from iris_wot.specialists.memo.checks.reading import Reading, Span, Unread
 from iris_wot.specialists.memo.checks.scan import UNKNOWN, Lexicon, Term
 from iris_wot.specialists.memo.fields import Figure
 
+_FORMS = (*ratio_forms.form, *deal_forms.form)
 #: Topics alone, as a heading has them, claim nothing.
 _HEADING = re.compile("([oQHFRID]o?(,+|\\Z))*")
 
@@ -57,7 +58,7 @@ def _read(reading: Reading, terms: list[Term]) -> None:
         reading.downside, terms = True, [term for term in terms if term.code != "D"]
     codes, at = _codes(terms), 0
     while at < len(codes):
-        for pattern, handler in FORMS:
+        for pattern, handler in _FORMS:
             if (found := pattern.match(codes, at)) and found.end() > at:
                 handler(reading, Span(terms[at : found.end()]))
                 at = found.end()

@@ -1,15 +1,15 @@
 # All that a memo's prose may say, beside numbers and the names in the deal and the policy. A sentence with any other
-# word cannot be verified, so there is no way to hedge, deny or excuse a breach. Each key is a letter of the grammar in
-# forms.py, then what the phrase means there. Phrases are parted by `|`.
+# word cannot be verified, so there is no way to hedge, deny or excuse a breach. Each key is a letter that the forms in
+# *_forms.py use, then what the phrase means there. Phrases are parted by `|`.
 
 # They add nothing.
 "-": >-
   the|a|an|of|for|to|its|their|that|which|this|(|)|deal|transaction|policy|credit policy|credit memo|memo|ratio|total
-  |we|recommend|recommends|recommended|recommendation|verdict|stake|kyc status|kyc check|status|holdings in|there|rule
-  |before drawdown|currently|also|therefore|so|looked through|look-through|effective|effectively|borrower|combined
+  |we|recommendation|verdict|recommended verdict|stake|effective stake|kyc status|kyc check|status|holdings in|there|rule
+  |before drawdown|currently|also|therefore|so|looked through|look-through|borrower|combined
   |'s|’s
 ",": ",|;|and|but|while|whereas"
-e: ":|is|are|at|stands at|comes to|comes in at|amounts to|equals|remains|was"
+e: ":|is|are|at|stands at|comes to|comes in at|amounts to|equals|remains"
 w: has|have|with|leaves|leaving
 g: against|versus|vs|compared with|compared to
 y: by
@@ -45,6 +45,7 @@ V approve_with_conditions: >-
   approve with conditions|approved with conditions|approval with conditions|approving with conditions
   |conditional approval|approve_with_conditions|approve the deal with conditions|approving the deal with conditions
 V decline: decline|declined|declining|reject|rejected|rejection
+E: recommend|recommends|recommended
 X: >-
   blocks unconditional approval|block unconditional approval|rules out unconditional approval
   |prevents unconditional approval
@@ -61,7 +62,7 @@ I collateral_value: collateral|collateral value
 I purchase_price: purchase price|price
 I equity: equity
 i: missing
-p: provide
+p: provide the figure for
 j: assess
 q: seeks|requests|asks for|applies for
 a: acquire|buy|acquisition|finance the acquisition
@@ -74,7 +75,7 @@ n: needs|requires
 W: no change to one amount cures
 D: downside|downside case|in the downside|in the downside case|under stress
 
-h: holds|owns|indirectly holds|indirectly owns
+h: holds|effectively holds|owns|indirectly holds|indirectly owns
 h direct: directly holds|directly owns|holds directly
 m: controls
 k yes: beneficial owner|ubo
