@@ -97,7 +97,7 @@ class Examiner(Auditor):
     def tolerance(self, figure: PartFigure) -> Fraction:
         """The last place of each term of a sum may have moved, and a small divisor magnifies that."""
         if figure.aspect == "portion":
-            return TOLERANCE * (1 + abs(Fraction(figure.value))) / min(1, abs(self.change))
+            return TOLERANCE * (1 + abs(Fraction(figure.value))) / min(Fraction(1), abs(self.change))
         return TOLERANCE * (len(self.groups[figure.part]) if figure.aspect and not figure.of.keys else 1)
 
     def result_faults(self) -> Iterator[str]:

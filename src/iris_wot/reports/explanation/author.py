@@ -215,7 +215,7 @@ class Explainer(Author):
         leaders = (max(split.named, key=lambda line: abs(getattr(line, aspect))) for aspect in ("rate", "mix"))
         for line in dict.fromkeys(leaders):
             figures = {"rate": self._figure(part, "rate", line), "mix": self._figure(part, "mix", line)}
-            lines.append(self._say("own_effects", who=self._who(part, line), **figures))
+            lines.append(self._say("own_effects", part=part, who=self._who(part, line), **figures))
         return self._say("rate_leads" if rate > mix else "mix_leads" if mix > rate else "neither_leads"), lines
 
     def _views(self, first: int) -> tuple[str, list[str]]:

@@ -96,10 +96,11 @@ def lexicon(auditor: "Examiner") -> Lexicon:
     for language in _FORMS:
         names = Names(Cells(auditor.dossier.parts[0].summary), language)
         enter(found, "M", [names.metric(metric).bare, names.metric(metric).the], metric)
-        for part, groups in zip(auditor.dossier.parts, auditor.groups, strict=True):
+        for part in auditor.dossier.parts:
             dimension = part.summary.dimensions[0]
             enter(found, "D", [names.dimension(dimension)], dimension)
-            for key in groups:
+            slices = filter(None, (part.summary.current, part.summary.prior))
+            for key in dict.fromkeys(group.keys[dimension] for each in slices for group in each.groups):
                 # A code or a common word is a name only beside its dimension, or in quotes.
                 bare = [key] if names.entity(dimension, key) == key else []
                 enter(found, "E", [names.entity(dimension, key), *bare], (dimension, key))

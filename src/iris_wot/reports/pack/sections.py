@@ -23,7 +23,7 @@ def headline(pen: Pen, metric: str) -> list[str]:
 
 def write_section(pen: Pen, on_change: bool, taken: Collection[str]) -> Section:
     """`taken` are the titles of the sections before it."""
-    plan = outline(pen)
+    plan, rank = outline(pen), pen.query.rank
     written = sections(pen, plan)
     wanted = (each for each in written if (each.chart_prior if on_change else len(each.chart_dimensions) > 1))
     chosen, paragraphs = next(wanted, written[0]), []
@@ -37,7 +37,7 @@ def write_section(pen: Pen, on_change: bool, taken: Collection[str]) -> Section:
             own = (each for each in (chosen, *written) if each.chart_columns == (metric,))
             lines += [each.content for each in own][:1]
             if len(plan.axes) == 1 and not (plan.timed or plan.lowest) and metric == plan.lead:
-                lines += standings.concentration(pen, metric, plan.axes[0], pen.query.rank and pen.query.rank.count)
+                lines += standings.concentration(pen, metric, plan.axes[0], rank.count if rank else None)
         paragraphs.append(" ".join(dict.fromkeys(lines)))
     title = _direction(pen, plan.lead) if plan.timed or chosen.chart_prior else ""
     title = title if title and title not in taken else chosen.title

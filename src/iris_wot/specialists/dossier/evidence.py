@@ -78,9 +78,9 @@ class Evidence:
 
 async def _again(part: Part, source: Source, warehouse: Any) -> Part | None:
     """Over the days that it covered. That later days have come is no restatement."""
-    query = part.query.model_copy(update={"periods": (part.summary.current.period,)})
+    query, prior = part.query.model_copy(update={"periods": (part.summary.current.period,)}), part.summary.prior
     try:
-        now = await Part.read(query, source, warehouse.select, part.summary.prior and part.summary.prior.period)
+        now = await Part.read(query, source, warehouse.select, prior.period if prior else None)
     except Stop:
         return None
     return now.model_copy(update={"within": part.within})
