@@ -14,6 +14,8 @@ from iris_wot.specialists.memo.checks.sentences import Checker
 from iris_wot.specialists.memo.compliance import examine
 from iris_wot.specialists.memo.evidence import Evidence
 from tests.support.deals import BREACHED, CLEAN, POLICY, bag_of, case_of, company, debt, person, random_deal
+from tests.support.desk import work
+from tests.support.model import ScriptedModel, calls
 
 CASE = case_of(BREACHED)
 BAG = bag_of(CASE)
@@ -197,3 +199,14 @@ def test_the_tables_hold_exact_numbers():
     }
     assert (str(tables["Ratios"][1]["value"]), tables["Remedies"][0]["change"]) == ("3.504", -80_000)
     assert tables["KYC findings"] == [{"owner": "Ben", "kind": "unverified", "percent": 30, "status": "pending"}]
+
+
+def test_an_author_may_leave_an_exhibit_out_of_its_sections_but_not_out_of_the_memo():
+    section = {"title": "Ratios", "content": "Leverage is breached.", "chart_type": "bar", "chart_columns": []}
+    words = {"title": "Credit memo", "executive_summary": SUMMARY}
+    replies = [calls(submit_report={**words, "sections": [section | {"chart_columns": c}]}) for c in (["npl"], [])]
+    with ScriptedModel(generate=replies) as model:
+        content = work("generate", bag=BAG, model=model).fields["report_content"]
+        assert "may name only ratios" in model.prompt("generate", 1)
+    bag = BAG | {"report_content": content}
+    assert (len(content["sections"]), examine(CASE, bag | work("charts", bag=bag).fields).findings) == (1, [])

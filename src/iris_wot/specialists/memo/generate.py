@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from iris_wot.credit.assessment import Assessment
 from iris_wot.errors import Refusal
 from iris_wot.reports.citations import CITATION
-from iris_wot.specialists.generate import MAX_TEXT, MAX_TITLE, Submission
+from iris_wot.reports.content import Section
+from iris_wot.specialists.generate import Submission, wording_faults
 from iris_wot.specialists.memo.author import Author
 from iris_wot.specialists.memo.checks.scan import phrases
 from iris_wot.specialists.memo.fields import EXHIBITS, Content
@@ -66,15 +67,13 @@ async def briefing(desk: Desk) -> str:
 async def submit_report(desk: Desk, args: Submission) -> str:
     papers = await _papers(desk)
     named = [name for section in args.sections for name in section.chart_columns]
-    if set(named) - set(EXHIBITS) or len(named) > len(set(named)):
-        raise Refusal(
-            f"chart_columns may name each of these once in the memo, and nothing else: {', '.join(EXHIBITS)}."
-        )
-    pieces = [args.title, args.executive_summary, *(text for s in args.sections for text in (s.title, s.content))]
-    if not all(map(str.strip, pieces)):
-        raise Refusal("The title, the summary and each section's title and content need words.")
-    if any(len(section.title) > MAX_TITLE or len(section.content) > MAX_TEXT for section in args.sections):
-        raise Refusal(f"Shorten it: a section's title may have {MAX_TITLE:,} characters, and its content {MAX_TEXT:,}.")
+
+    def of_exhibit(index: int, section: Section) -> list[str]:
+        wrong = any(name not in EXHIBITS or named.count(name) > 1 for name in section.chart_columns)
+        return [f"chart_columns may name only {', '.join(EXHIBITS)}, each once in the memo."] * wrong
+
+    if faults := wording_faults(args, of_exhibit):
+        raise Refusal("\n- ".join(["The memo's form is wrong:", *faults]))
     content = papers.draft.model_copy(update=dict(args))
     if revision := Revision.of(desk):
         content = Content.model_validate(

@@ -18,7 +18,7 @@ MAX_CHOICES = 8
 #: A longer question is refused once this module is done with it.
 _MAX_WILL = 2_000
 
-_MEMO = re.compile(r"\b(credit (memo|memorandum|paper|note)s?|underwrite|(note|memo|dossier) de credit)\b")
+_MEMO = re.compile(r"\b(credit (memo|memorandum|paper)s?|underwrite|(note|memo|dossier) de credit)\b")
 #: Beside a deal's name these ask for a memo too. Alone they do not: "a memo on deposits" is a report.
 _HINT = re.compile(r"\b(memo|memorandum|deal|lend|loan|approve|assess|acquisition|finance|dossier|preter)\b")
 _IDLE = re.compile(
