@@ -31,14 +31,14 @@ function warn() {
   part("taken").hidden = catalog.readOnly || !dialog.dataset.catalogs.split(" ").includes(catalog.value.trim());
 }
 
-function question({ key, text, choices }) {
-  const radio = (value) => make("input", { type: "radio", name: `answer ${key}`, value, required: true });
+function question({ key, text, choices }, required) {
+  const radio = (value) => make("input", { type: "radio", name: `answer ${key}`, value, required });
   const labels = choices.map(({ value, label }) => make("label", {}, radio(value), label));
   return make("fieldset", {}, make("legend", {}, text), ...labels);
 }
 
 function show({ name, rows, assumptions, questions, examples, loaded = false }) {
-  const rest = questions.length ? " Your answer would open more questions to it." : "";
+  const rest = questions.length ? " You can ask about it now, or first answer below." : "";
   part("state").className = name ? `notice ${loaded ? "good" : "warn"}` : "note";
   part("state").textContent = loaded
     ? `Loaded ${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"} as ${name}.${rest}`
@@ -47,7 +47,7 @@ function show({ name, rows, assumptions, questions, examples, loaded = false }) 
       : "IRIS reads the table, drafts its metrics, and says what it assumed. Other users can ask about it too.";
   part("assumptions").hidden = !assumptions.length;
   part("assumptions").lastElementChild.replaceChildren(...assumptions.map((text) => make("li", {}, text)));
-  part("questions").replaceChildren(...questions.map(question));
+  part("questions").replaceChildren(...questions.map((each) => question(each, !loaded)));
   part("examples").hidden = !(loaded && examples.length);
   part("examples").lastElementChild.replaceChildren(...examples.map((text) => make("button", { type: "button" }, text)));
   const href = `/?${new URLSearchParams({ catalog: name })}`;

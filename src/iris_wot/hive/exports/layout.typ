@@ -55,8 +55,10 @@
 
 #let set-table(node) = layout(room => {
   let (size, inset) = (8pt, 4.5pt)
-  let widths(key) = node.columns.map(it => measure(text(size, strong(it.at(key)))).width + 2 * inset + 1pt + it.padding * 6pt)
-  let (least, most) = (widths("word"), widths("line"))
+  let widest(texts) = calc.max(..texts.map(it => measure(text(size, strong(it))).width))
+  let margin(column) = 2 * inset + if column.padded { 7pt } else { 1pt }
+  let least = node.columns.map(it => widest(it.words) + margin(it))
+  let most = node.columns.map(it => widest(it.words + it.lines) + margin(it))
   // As a browser does: no word is cut, and the room left goes to the columns that would wrap. Failing that, it shrinks.
   let scale = calc.min(1, room.width / least.sum())
   let columns = if most.sum() <= room.width {

@@ -7,6 +7,7 @@ gives its content, so no text is lost.
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from heapq import nlargest
 from typing import Any
 
 from lxml import etree, html
@@ -178,7 +179,7 @@ def _table(table: Element) -> list[Node]:
     for row in rows:
         row[-1]["span"] += width - sum(cell["span"] for cell in row)
     columns = _columns(rows, width)
-    texts = [len(column["line"]) * (not column["number"]) for column in columns]
+    texts = [len(column["lines"][0]) * (not column["number"]) for column in columns]
     shape = {"columns": columns, "widest": texts.index(max(texts))}
     found: list[Node] = [{"kind": "caption", "runs": _line(caption)} for caption in table.findall("caption")]
     found.append({"kind": "table", "head": head, "body": body, "foot": foot, **shape})
@@ -189,19 +190,25 @@ def _table(table: Element) -> list[Node]:
 
 
 def _columns(rows: list[list[Node]], width: int) -> list[Node]:
-    """Each one's longest line and longest word, which stand for it when it is measured."""
-    columns: list[Node] = [{"line": "", "word": "", "number": False, "padding": 0} for _ in range(width)]
+    cells: list[list[Node]] = [[] for _ in range(width)]
     for row in rows:
         place = 0
         for cell in row:
-            if cell["span"] == 1:
-                column, line = columns[place], "".join(run["text"] for run in cell["runs"])
-                column["line"] = max(column["line"], *line.split("\n"), key=len)
-                column["word"] = max(column["word"], *(word[:40] for word in re.split("[ \n]", line)), key=len)
-                column["number"] |= cell["number"]
-                column["padding"] |= any(mark.startswith("on#") for run in cell["runs"] for mark in run["marks"])
+            cells[place] += [cell] * (cell["span"] == 1)
             place += cell["span"]
-    return columns
+    return [_column(each) for each in cells]
+
+
+def _column(cells: list[Node]) -> Node:
+    """Its longest lines and words stand for it when it is measured."""
+    lines = [line for cell in cells for line in "".join(run["text"] for run in cell["runs"]).split("\n")] or [""]
+    words = [word[:40] for line in lines for word in line.split(" ")]
+    return {
+        "lines": nlargest(8, dict.fromkeys(lines), key=len),
+        "words": nlargest(8, dict.fromkeys(words), key=len),
+        "number": any(cell["number"] for cell in cells),
+        "padded": any(mark.startswith("on#") for cell in cells for run in cell["runs"] for mark in run["marks"]),
+    }
 
 
 def _cell(cell: Element) -> Node:
