@@ -48,3 +48,9 @@ def test_a_column_that_the_file_lacks_and_a_join_with_no_key(tmp_path):
 def test_a_name_that_is_refused_never_becomes_sql(tmp_path):
     faults = check(tmp_path, lambda catalog: catalog["tables"]["loans"]["columns"].update({"a`b": "text"}))["faults"]
     assert set(faults) == {("bad_catalog", "tables.loans.columns.a`b")}
+
+
+def test_a_date_and_a_currency_are_read_as_people_type_them(tmp_path):
+    assert not check(tmp_path, lambda catalog: catalog.update(as_of="31/12/2024", currency="eur"))["faults"]
+    (message,) = check(tmp_path, lambda catalog: catalog.update(as_of="01/12/2024"))["faults"].values()
+    assert "as_of: '01/12/2024' could be two days" in message

@@ -115,10 +115,11 @@ def test_a_bad_file_is_refused(read, content, message):
 
 
 @given(
-    st.from_regex(r"-?[$€]?[0-9]{1,4}([ ,.][0-9]{3}){0,2}[.,][0-9]{1,11}( ?€)?", fullmatch=True), st.sampled_from(".,")
+    st.from_regex(r"-?[$€]?[0-9]{1,4}([ ,.][0-9]{3}){0,2}([.,][0-9]{1,11})?( ?€)?", fullmatch=True),
+    st.sampled_from(".,"),
 )
 def test_the_quick_reading_of_a_number_is_the_full_one(text, mark):
-    assert numbers.usual(text, mark) in (None, numbers.readings(text).get(mark))
+    assert numbers.usual([text, "x", "1\n2"], mark).get(text) in (None, numbers.readings(text).get(mark))
 
 
 @pytest.mark.parametrize(

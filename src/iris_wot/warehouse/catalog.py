@@ -23,6 +23,20 @@ def _as_list(value: Any) -> Any:
     return (value,) if isinstance(value, str | int) else value
 
 
+def _as_day(value: Any) -> Any:
+    if type(value) not in (str, int):
+        return value
+    from iris_wot.warehouse.files.dates import readings
+
+    if len(days := set(readings(str(value)).values())) != 1:
+        raise ValueError(f"{value!r} {'could be two days' if days else 'is not a date'}. Write it as 2024-12-31")
+    return days.pop()
+
+
+def _as_code(value: Any) -> Any:
+    return value.strip().upper() if isinstance(value, str) else value
+
+
 Word = Annotated[str, BeforeValidator(_as_text)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 #: SQL over one row of a table and the rows that it refers to: `amount * 1000`, `account.district.name`.
@@ -36,6 +50,8 @@ class Text(Record):
     @model_validator(mode="before")
     @classmethod
     def _english_alone(cls, value: Any) -> Any:
+        if value is None:
+            raise ValueError("is empty. Write a few words")
         return {"en": value} if isinstance(value, str) else value
 
     def to(self, language: Language) -> str:
@@ -152,8 +168,8 @@ class Catalog(Record):
     source: str = ""
     """Who made the data; every report prints it."""
     synthetic: bool = False
-    currency: str
-    as_of: date
+    currency: Annotated[str, BeforeValidator(_as_code)]
+    as_of: Annotated[date, BeforeValidator(_as_day)]
     fiscal_year_start: int = Field(default=1, ge=1, le=12)
     min_cell: int = Field(default=0, ge=0)
     """Groups of fewer subjects than this are withheld."""
@@ -163,6 +179,13 @@ class Catalog(Record):
     metrics: dict[str, Metric]
     examples: tuple[str, ...] = ()
     """Questions that it can answer."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _written(cls, value: Any) -> Any:
+        if not isinstance(value, dict | cls):
+            raise ValueError("it is empty, or holds no `key: value` lines")
+        return value
 
     def is_stock(self, metric: str) -> bool:
         return self.facts[self.metrics[metric].fact].kind == "stock"

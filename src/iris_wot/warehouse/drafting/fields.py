@@ -198,7 +198,7 @@ def _merge_spellings(each: Field, interview: Interview) -> None:
     if not (groups := [values for values in alike.values() if len(values) > 1][:MAX_RESPELT]):
         return
     counts = Counter(each.tally.hashes.tolist())
-    respell = {}
+    respell: dict[str, str] = {}
     for values in groups:
         usual = max(values, key=lambda value: (counts[hash(value)], value.isascii(), -len(value)))
         respell |= {value: usual for value in values if value != usual}

@@ -57,8 +57,8 @@ class Measures:
             choices = {heading: heading for heading in headings} | {"none": "Nothing: each row counts alike"}
             self._interview.ask("weight", "What should rates be weighted by?", choices)
         for each in study.of("percent"):
-            how = f"weighted by {weight.heading!r}" if weight else "with each row counting alike"
-            self._interview.assume(f"{each.heading!r} is a rate. It is averaged, {how}, and never summed.")
+            basis = f"weighted by {weight.heading!r}" if weight else "with each row counting alike"
+            self._interview.assume(f"{each.heading!r} is a rate. It is averaged, {basis}, and never summed.")
             yield self._average(each, weight)
         yield from (self._average(each, None) for each in (*study.of("average"), *amounts))
 

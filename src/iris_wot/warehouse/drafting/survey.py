@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
-from iris_wot.warehouse.files.dates import without_time
+from iris_wot.warehouse.files.dates import without_time, without_times
 from iris_wot.warehouse.files.sheets import Sheet
 
 MAX_CELLS = 100_000_000
@@ -23,7 +23,7 @@ TOTAL = r"((grand|sous|sub)[- ]?)?tota(l|ls|ux)( g[ée]n[ée]ral)?"
 Hashes = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
-_BATCH_CELLS = 200_000
+_BATCH_CELLS = 30_000
 _TOTAL_LABEL = re.compile(rf"(?i)\W*{TOTAL}\b.*|.*\b{TOTAL}\W*")
 
 
@@ -46,9 +46,9 @@ class Tally:
         if self.timed is None and (first := next(filter(None, cells), None)):
             self.timed = (bare := without_time(first)) != first and (bare.isdigit() or bool(date_readings(bare)))
         if self.timed:
-            cells = list(map(without_time, cells))
+            cells = without_times(cells)
         values = dict.fromkeys(cells)
-        self.markers |= MARKERS & values.keys()
+        self.markers.update(filter(values.__contains__, MARKERS))
         if len(self.totals) < KEPT_VALUES and "tota" in "".join(values).lower():
             self.totals.update(value for value in values if len(value) < 100 and _TOTAL_LABEL.fullmatch(value))
         if self.whole:
@@ -102,16 +102,14 @@ def survey(sheets: Sequence[Sheet], progress: Callable[[float], Any]) -> Survey:
     hashes: list[list[Hashes]] = [[] for _ in columns]
     lines, count = [], 0
     for index, sheet in enumerate(sheets):
-        rows = sheet.rows()
-        while chunk := list(islice(rows, _BATCH_CELLS // len(columns))):
-            if (count := count + len(chunk)) * len(columns) > MAX_CELLS:
+        for numbers, cells in sheet.batches(_BATCH_CELLS // len(columns)):
+            if (count := count + len(numbers)) * len(columns) > MAX_CELLS:
                 raise Invalid(
                     f"{sheet.grid.origin} is over the limit of {MAX_CELLS:,} cells for an import. "
                     "Import its first rows, then load it all with that catalog and `iris load`."
                 )
-            numbers, cells = zip(*chunk, strict=True)
             lines.append(np.array(numbers))
-            for column, parts, texts in zip(columns, hashes, zip(*cells, strict=True), strict=True):
+            for column, parts, texts in zip(columns, hashes, cells, strict=True):
                 parts.append(column.add(texts))
             progress((index + sheet.grid.done) / len(sheets))
     if not count:

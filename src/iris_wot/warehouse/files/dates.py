@@ -41,7 +41,17 @@ def readings(text: str, pattern: str | None = None) -> dict[str, str]:
 
 
 def without_time(text: str) -> str:
-    return _TIME.sub("", text) if ":" in text else text
+    colon = text.find(":")
+    found = _TIME.search(text, max(colon - 4, 0)) if colon > 0 else None
+    return text[: found.start()] if found else text
+
+
+def without_times(cells: list[str]) -> list[str]:
+    """A column at once. Where each time starts at one place, only the distinct times need reading."""
+    cut = len(without_time(first := next(filter(None, cells), "")))
+    if cut < len(first) and all(not end or _TIME.match(end) for end in {cell[cut:] for cell in cells}):
+        return [cell[:cut] for cell in cells]
+    return list(map(without_time, cells))
 
 
 def _declared(text: str, pattern: str) -> dict[str, str]:

@@ -20,23 +20,25 @@ _BODY = {
 }
 _SYMBOL = "[$€£¥]|EUR|USD|GBP|CHF|JPY|CAD|CZK|Kč"
 _CURRENCY = re.compile(rf"^({_SYMBOL}) ?| ?({_SYMBOL})$")
+_GAPS = {".": ",", ",": ". \xa0\u202f"}
 _USUAL = {
     mark: re.compile(
-        rf"(-?)[$€£]?(0|[1-9][0-9]{{0,17}}|[1-9][0-9]{{0,2}}(?:[{gaps}][0-9]{{3}}){{1,5}})"
-        rf"\{mark}([0-9]{{1,{SCALE}}})(?:\s?€)?"
+        rf"(?m)^(?!(?:-?[$€£]?(?:(?:[1-9][0-9]{{0,17}}|0|[1-9][0-9]{{0,2}}(?:[{gaps}][0-9]{{3}}){{1,5}})"
+        rf"\{mark}[0-9]{{1,{SCALE}}}|[1-9][0-9]{{0,17}}|0)(?: ?€)?)?$).*"
     )
-    for mark, gaps in {".": ",", ",": ". \xa0\u202f"}.items()
+    for mark, gaps in _GAPS.items()
 }
-_GAPS = str.maketrans("", "", ",. \xa0\u202f")
 
 
-def usual(text: str, mark: str) -> str | None:
-    """The quick way to what `readings` gives for the commonest spellings, once the decimal mark is known."""
-    if not (found := _USUAL[mark].fullmatch(text)):
-        return None
-    sign, whole, part = found.groups()
-    number = f"{whole if whole.isdigit() else whole.translate(_GAPS)}.{part}".rstrip("0").rstrip(".")
-    return number if number == "0" else sign + number
+def usual(cells: list[str], mark: str) -> dict[str, str]:
+    """What `readings` gives for those in the commonest spellings, a column at once, when its decimal mark is known."""
+    unusual = set(_USUAL[mark].findall("\n".join(cells)))
+    cells = [cell for cell in cells if cell and cell not in unusual and "\n" not in cell]
+    text = "\n".join(cells)
+    for spare in f"{_GAPS[mark]} $€£":
+        text = text.replace(spare, "")
+    plain = (cell.rstrip("0").rstrip(".") if "." in cell else cell for cell in text.replace(mark, ".").split())
+    return {cell: "0" if number == "-0" else number for cell, number in zip(cells, plain, strict=True)}
 
 
 def readings(text: str) -> dict[str, str]:

@@ -58,8 +58,23 @@ class Sheet:
     notes: list[Row] = field(default_factory=list)
     """Lines of prose under the table, once it has been read."""
 
-    def rows(self) -> Iterator[Row]:
-        """Each row's first line, and its wanted cells."""
+    def batches(self, size: int) -> Iterator[tuple[list[int], list[list[str]]]]:
+        """About `size` rows at a time: each one's first line, and the wanted columns."""
+        rows = self._rows()
+        while True:
+            lines: list[int] = []
+            columns: list[list[str]] = [[] for _ in self.places]
+            # Rows that live long wake Python's cycle collector, which then takes a third of the time.
+            while len(lines) < size and (few := list(islice(rows, 100))):
+                numbers, cells = zip(*few, strict=True)
+                lines += numbers
+                for column, part in zip(columns, zip(*cells, strict=True), strict=True):
+                    column += part
+            if not lines:
+                return
+            yield lines, columns
+
+    def _rows(self) -> Iterator[Row]:
         header, places, skip, notes = self.header, self.places, self.skip.items(), self.notes
         width, whole = len(header), places == list(range(len(header)))
         notes.clear()

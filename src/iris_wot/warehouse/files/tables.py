@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -67,10 +67,7 @@ def read_grids(table: Table, grids: Iterable[Grid]) -> Iterator[Batch]:
     for grid in grids:
         sheet = find_header(grid, headings, table.skip)
         cells = _Cells(table, sheet)
-        rows = sheet.rows()
-        while chunk := list(islice(rows, BATCH_ROWS)):
-            lines = [line for line, _ in chunk]
-            texts = zip(*(row for _, row in chunk), strict=True)
+        for lines, texts in sheet.batches(BATCH_ROWS):
             yield Batch(grid.origin, lines, [cells.convert(place, column, lines) for place, column in enumerate(texts)])
 
 
@@ -84,19 +81,32 @@ class _Cells:
         self.habits: dict[int, str | None] = {place: self._declared(c) for place, c in enumerate(self.columns)}
 
     def convert(self, place: int, texts: Sequence[str], lines: Sequence[int]) -> list[Any]:
-        read: Callable[[int, str], Any] = getattr(self, f"_{self.columns[place].type}")
-        values, missing = dict.fromkeys(texts), {"", *self.table.missing, *self.columns[place].missing}
-        for text in values:
+        column, cells = self.columns[place], list(map(str.strip, texts))
+        missing = {"", *self.table.missing, *column.missing}
+        if column.type == "text" and not column.respell and unicodedata.is_normalized("NFC", "\n".join(cells)):
+            return [None if cell in missing else cell for cell in cells]
+        if column.type == "date" and "%H" not in (column.format or ""):
+            cells = dates.without_times(cells)
+            missing |= set(map(dates.without_time, missing))
+        read: Callable[[int, str], Any] = getattr(self, f"_{column.type}")
+        distinct = list(dict.fromkeys(cells))
+        values: dict[str, Any] = dict.fromkeys(missing)
+        quick = column.type == "decimal"
+        for text in distinct:
+            if quick and (mark := self.habits[place]):
+                values, quick = numbers.usual(distinct, mark) | values, False
+            if text in values:
+                continue
             try:
-                values[text] = None if (cell := text.strip()) in missing else read(place, cell)
+                values[text] = read(place, text)
             except ValueError as error:
-                where = f"line {lines[texts.index(text)]}, column {self.sheet.header[self.sheet.places[place]]!r}"
+                where = f"line {lines[cells.index(text)]}, column {self.sheet.header[self.sheet.places[place]]!r}"
                 cause = f"{self.sheet.grid.origin}, {where}: {text[:60]!r} {error.args[0]}."
                 if isinstance(error, _TwoReadings):
                     key, fix = _FIXES[self.columns[place].type == "date"]
                     raise Doubt(f"{cause} {fix}.", key, cause, error.args[1]) from error
                 raise Invalid(cause) from error
-        return list(map(values.__getitem__, texts))
+        return list(map(values.__getitem__, cells))
 
     def _text(self, place: int, cell: str) -> str:
         return unicodedata.normalize("NFC", self.columns[place].respell.get(cell, cell))
@@ -116,8 +126,6 @@ class _Cells:
     def _decimal(self, place: int, cell: str) -> str:
         if _INTEGER.fullmatch(cell):
             return cell
-        if (mark := self.habits[place]) and (plain := numbers.usual(cell, mark)):
-            return plain
         if not (options := numbers.readings(cell)):
             raise ValueError("is not a number. If it stands for no value, list it in the table's `missing`")
         return self._choose(place, options)
@@ -162,10 +170,9 @@ class _Cells:
             if column.type in ("date", "integer", "decimal")
         }
         found: dict[int, str] = {}
-        rows = self.sheet.rows()
-        while readers and (chunk := list(islice(rows, BATCH_ROWS))):
+        for _, texts in takewhile(lambda _: readers, self.sheet.batches(BATCH_ROWS)):
             for place in list(readers):
-                for cell in dict.fromkeys(row[place] for _, row in chunk):
+                for cell in dict.fromkeys(texts[place]):
                     try:
                         options = {} if cell.isdigit() else readers[place](cell.strip())
                     except ValueError:
