@@ -51,7 +51,8 @@ class Explainer(Author):
         first += changes.moved(pen, self.metric, TOTAL, prior, where=where) or [
             changes.state(pen, self.metric, TOTAL, prior, where)
         ]
-        trail = [self._contributed(at, line) for at in range(self.dossier.levels) if (line := self.followed(at))]
+        followed = [(at, line) for at in range(self.dossier.levels) if (line := self.followed(at))]
+        trail = [self._contributed(at, line, went=not at and not self._has_share(line)) for at, line in followed]
         trail += self._offset()
         effects = [*self._paradox(), self._effects()] if self.ratio else []
         paragraphs = (first, effects, trail) if self._paradox() else (first, trail, effects)
@@ -164,9 +165,13 @@ class Explainer(Author):
     def _who(self, part: int, line: Line) -> str:
         return self.pens[part].names.who(self._cell(part, line))
 
+    def _has_share(self, line: Line) -> bool:
+        """A share that is negative, or above the whole, would puzzle more than it tells."""
+        return bool(self.change) and 0 < line.contribution / self.change <= 1
+
     def _contributed(self, part: int, line: Line, *opening: str, went: bool = False) -> str:
         keys, slots = [*opening, "contributed"], {"amount": self._figure(part, "contribution", line)}
-        if not went and self.change and 0 < line.contribution / self.change <= 1:
+        if not went and self._has_share(line):
             keys.append("portion")
             slots["portion"] = self._figure(part, "portion", line)
         if went and None not in line.values:
@@ -175,6 +180,11 @@ class Explainer(Author):
             texts = self.formats.apart([(end.value, end.unit) for end in ends])
             keys.append("went")
             slots["before"], slots["now"] = (f"{text} [{end.id}]" for text, end in zip(texts, ends, strict=True))
+        elif went:
+            present = (
+                self.pens[part].cells.group(Cell(keys=self._cell(part, line).keys, prior=p)) for p in (True, False)
+            )
+            keys += [key for key, group in zip(("came", "left"), present, strict=True) if group is None]
         return self._say(*keys, part=part, who=self._who(part, line), **slots)
 
     def followed(self, part: int) -> Line | None:

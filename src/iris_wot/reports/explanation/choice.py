@@ -15,6 +15,8 @@ class Leader(Record):
     group: str
     movement: int
     """Its share of the change, which is over 100 where others go the other way."""
+    overall: int
+    """Below the first level, `movement` is of the group looked into. This is of the whole change."""
     size: int
     """Its share of the denominator or, for a sum, of the amount."""
     open: bool
@@ -47,6 +49,7 @@ def lead_of(part: Part, split: Split) -> Lead:
         Leader(
             group=line.key or "",
             movement=round(100 * abs(line.contribution) / moved),
+            overall=round(100 * abs(line.contribution / (split.change or moved))),
             size=round(100 * size(line) / (sized or 1)),
             open=None not in line.values,
         )

@@ -30,7 +30,8 @@ _FORMS: dict[Language, dict[str, list[str]]] = {
     "en": {
         "contribution": [
             rf"<E:who> (?:contributed|added|(?P<off>took off|subtracted)) <N:contribution>(?: to {_WAY})?"
-            rf"(?:, or <N:portion> of {_ALSO})?(?:; its <M> went from <N:before> to <N:now>)?",
+            rf"(?:, or <N:portion> of {_ALSO})?"
+            r"(?:; its <M> went from <N:before> to <N:now>|; it was absent from the (?P<absent>earlier|later) period)?",
             rf"<E:who> (?:accounted for|accounts for|explains|explained|contributed) <N:portion> of {_WAY}",
             r"<E:who> had a rate effect of <N:rate> and a mix effect of <N:mix>",
             r"the rate effect (?:was|is) <N:rate>(?: and the mix effect (?:was |is )?<N:mix>)?",
@@ -45,7 +46,8 @@ _FORMS: dict[Language, dict[str, list[str]]] = {
     "fr": {
         "contribution": [
             rf"<E:who> contribue pour <N:contribution>(?: à {_LA.format('way')})?"
-            rf"(?:, soit <N:portion> de {_LA.format('also')})?(?:; <M> y passe(?:nt)? de <N:before> à <N:now>)?",
+            rf"(?:, soit <N:portion> de {_LA.format('also')})?(?:; <M> y passe(?:nt)? de <N:before> à <N:now>"
+            r"|; ce groupe est absent de la (?P<absent>première|seconde) période)?",
             rf"<E:who> (?:représente|explique) <N:portion> de {_LA.format('way')}",
             r"<E:who> présente un effet taux de <N:rate> et un effet de structure de <N:mix>",
             r"l’effet taux est de <N:rate>(?: et l’effet de structure (?:est )?de <N:mix>)?",
@@ -152,6 +154,11 @@ def _moved(auditor: "Examiner") -> str:
 
 
 def _contribution(said: _Said) -> None:
+    if when := said.slots.get("absent"):
+        summary = said.auditor.dossier.parts[said.part].summary
+        window = summary.prior if when in ("earlier", "première") else summary.current
+        there = window and any(said.key in group.keys.values() for group in window.groups)
+        said.holds(not there, f"{said.key} has {'' if there else 'no '}rows in that period.")
     for aspect in ("contribution", "portion", "rate", "mix", "before", "now"):
         if aspect in said.slots:
             number, value = said.skeleton.tokens[said.slots[aspect]], said.value(aspect)

@@ -14,6 +14,8 @@ _PHRASES = {
     "contributed": ("{who} contributed {amount}", "{who} contribue pour {amount}"),
     "portion": (", or {portion} of the {change}", ", soit {portion} de la {change}"),
     "went": ("; its {m} went from {before} to {now}", " ; {m.the} y passe{m.nt} de {before} à {now}"),
+    "came": ("; it was absent from the earlier period", " ; ce groupe est absent de la première période"),
+    "left": ("; it was absent from the later period", " ; ce groupe est absent de la seconde période"),
     "largest": ("{who} contributed most to the {change}", "{who} contribue le plus à la {change}"),
     "neutral": ("contributions by {dimension}", "contributions par {dimension}"),
     "effects": (

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from iris_wot.reports.author import changes, opening, standings
 from iris_wot.reports.author.outline import Outline, outline, pairs_of
-from iris_wot.reports.author.pen import Pen
+from iris_wot.reports.author.pen import Pen, difference, value
 from iris_wot.reports.author.sections import sections
 from iris_wot.reports.cells import TOTAL, before
-from iris_wot.reports.content import Section
+from iris_wot.reports.content import Cell, Section
 
 #: Up to this many groups, each one's move is told.
 FEW = 4
@@ -41,7 +41,9 @@ def write_section(pen: Pen, on_change: bool, taken: Collection[str]) -> Section:
         paragraphs.append(" ".join(dict.fromkeys(lines)))
     title = _direction(pen, plan.lead) if plan.timed or chosen.chart_prior else ""
     title = title if title and title not in taken else chosen.title
-    return chosen.model_copy(update={"title": title, "content": "\n\n".join(paragraphs)})
+    # A committee compares sizes, which bars show better than slices.
+    kind = "bar" if chosen.chart_type == "pie" else chosen.chart_type
+    return chosen.model_copy(update={"title": title, "chart_type": kind, "content": "\n\n".join(paragraphs)})
 
 
 def _trend(pen: Pen, metric: str) -> list[str]:
@@ -54,8 +56,18 @@ def _trend(pen: Pen, metric: str) -> list[str]:
 def _moves(pen: Pen, plan: Outline, metric: str) -> list[str]:
     pairs = pairs_of(pen, metric, plan.axes[:1])
     if len(pairs) <= FEW and metric == plan.lead and not pen.cells.cut:
-        return [line for cell, base in pairs for line in changes.moved(pen, metric, cell, base)]
+        return [line for cell, base in pairs for line in _briefly(pen, metric, cell, base)]
     return changes.movers(pen, metric, pairs, pen.cells.shown(plan.axes[:1]))
+
+
+def _briefly(pen: Pen, metric: str, cell: Cell, base: Cell) -> list[str]:
+    """The sentence before has given the dates."""
+    if not (gap := pen.gap(metric, cell, base)):
+        return []
+    slots = {"m": pen.names.metric(metric), "where": pen.phrase("for", who=pen.names.who(cell))}
+    return [
+        pen.say("rose_to" if gap > 0 else "fell_to", gap=difference(metric, cell, base), a=value(metric, cell), **slots)
+    ]
 
 
 def _direction(pen: Pen, metric: str) -> str:

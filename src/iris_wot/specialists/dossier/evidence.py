@@ -43,15 +43,6 @@ class Evidence:
     def tables(self) -> list[Table]:
         return author_of(self._bag).tables()
 
-    def report_of(self, figure_id: str) -> dict[str, Any] | None:
-        """The part that a figure comes from, as the bag of a report which cites it."""
-        if (figure := self._auditor.figures.get(figure_id)) is None:
-            return None
-        part = self._auditor.dossier.parts[figure.part].model_dump(mode="json")
-        own = figure.model_dump(mode="json", exclude={"part", "aspect"})
-        fields = {"parsed_query": part["query"], "data_result": part["result"], "data_summary": part["summary"]}
-        return fields | {"report_content": {"figures": [own]}}
-
     async def recheck(self, warehouse: Any) -> Recheck:
         then = self._auditor
         source = await warehouse.source(then.ask.catalog, then.dossier.parts[0].summary.scope)

@@ -45,7 +45,9 @@ async def rules(desk: Desk) -> None:
         await desk.call("choose_cut", dimension=None)
         return
     leader = next((leader for leader in best.leaders[:1] if leader.open), None)
-    worth = leader and (depth + 1 < len(chosen) or (leader.movement >= WORTH_A_LOOK and not best.paradox))
+    worth = leader and (
+        depth + 1 < len(chosen) or (leader.overall >= WORTH_A_LOOK and not best.paradox and len(chosen) < 2)
+    )
     await desk.call("choose_cut", dimension=best.dimension, into=leader.group if leader and worth else None)
 
 

@@ -1,6 +1,7 @@
 """A pack as a person writes it. See docs/packs.md."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from iris_wot.documents import Record, parse, read_yaml
+from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Language, Word
 
 MAX_SECTIONS = MAX_LIMITS = 24
@@ -20,7 +22,8 @@ _POWERS = {"%": -2, "bp": -4, "bps": -4, "": 0, "k": 3, "m": 6, "bn": 9, "md": 9
 
 
 def _one_line(text: str) -> str:
-    if not (text := " ".join(text.split())).isprintable():
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
         raise ValueError("it holds a control character; write plain text")
     return text
 
@@ -103,7 +106,7 @@ class LimitEntry(_Written):
     max: Amount | None = None
     min: Amount | None = None
     watch: Amount | None = None
-    share_of_top: int | None = Field(default=None, ge=1, strict=False)
+    share_of_top: int | None = Field(default=None, ge=1)
     share_of: Line | None = None
 
     @model_validator(mode="after")
@@ -123,7 +126,7 @@ class LimitEntry(_Written):
 
 
 class PackFile(_Written):
-    format: Literal[1] = 1
+    format: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     title: Title
     catalog: Line | None = None
     language: Annotated[Language, BeforeValidator(_lower)] = "en"
@@ -143,6 +146,8 @@ class PackFile(_Written):
 
 def read_pack(path: Path, **options: str | None) -> dict[str, Any]:
     """The file as `POST /api/runs` takes it. Each option that is given takes the place of the file's own."""
-    written = parse(PackFile, read_yaml(path), str(path)).model_dump(mode="json")
+    if not isinstance(document := read_yaml(path), Mapping):
+        raise Invalid(f"{path} is no pack: it needs a `title` and a list of `sections`. See docs/packs.md.")
+    written = parse(PackFile, document, str(path)).model_dump(mode="json")
     given = {name: value for name, value in options.items() if value is not None}
     return parse(PackFile, written | given, "The command").model_dump(mode="json")
