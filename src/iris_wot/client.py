@@ -44,6 +44,10 @@ class Client:
         """Queue a banking question."""
         return self._json("POST", "/runs", {"question": question, "catalog": catalog, "follows": follows})
 
+    def memo(self, deal: Json) -> Json:
+        """Queue a credit memo."""
+        return self._json("POST", "/runs", {"deal": deal})
+
     def run(self, web: str | Path, will: str, *, inputs: Json | None = None) -> Json:
         """Queue a run of the web in a folder."""
         return self._json("POST", "/runs", {"web": str(Path(web).resolve()), "question": will, "inputs": inputs or {}})

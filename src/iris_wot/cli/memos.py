@@ -30,4 +30,4 @@ def memo(
     given = read_deal(read_bytes(deal), str(deal)).model_dump(mode="json")
     shared.check_writable(out)
     with shared.server(home, token, model, model_url) as client:
-        follow(client, client._json("POST", "/runs", {"deal": given}), out, as_json)
+        follow(client, client.memo(given), out, as_json)

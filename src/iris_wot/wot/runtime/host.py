@@ -17,6 +17,7 @@ from iris_wot.errors import IrisError
 from iris_wot.wot.agent.tools import tools_of
 from iris_wot.wot.agent.visit import Work
 from iris_wot.wot.design.code import resolve
+from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime import hop
 from iris_wot.wot.runtime.cluster import settle_in
@@ -54,9 +55,19 @@ class Courier:
     def knows(self, host: str) -> bool:
         return host in self._handles
 
-    def warm(self, host: str, plan: str) -> None:
-        if not self.knows(host):
-            self._spawn(self._call(host, "warm", plan))
+    def warm(self, plan: Plan, first: str) -> None:
+        """Start the actors that a run is likely to need from `first` on, side by side and not one after another."""
+        self._spawn(self._warm(plan, first))
+
+    async def _warm(self, plan: Plan, first: str) -> None:
+        likely = [first]
+        for agent in likely:
+            edges = plan.onward(agent)
+            taken = edges[:1] if edges and edges[0].pattern == Pattern.ROUTE else edges
+            likely += [edge.target for edge in taken if edge.target not in likely]
+        with contextlib.suppress(IrisError):
+            hosts = [host for host in await self.clerk.hosts_for(likely) if not self.knows(host)]
+            await asyncio.gather(*(self._call(host, "warm", plan.digest) for host in hosts))
 
     def _spawn(self, call: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(call)
@@ -102,7 +113,7 @@ class Host:
             services={service: Remote(actor, setup.namespace, service) for service, actor in setup.services.items()},
             load=self._clerk.entries,
             commit=self._commit,
-            send=self._courier.send,
+            send=self._send,
         )
         self._plans: dict[str, asyncio.Future[Plan]] = {}
         self._held: dict[Key, asyncio.Task[Work] | None] = {}
@@ -130,6 +141,12 @@ class Host:
         finally:
             self._used = time.monotonic()
             del self._held[packet.key]
+
+    def _send(self, host: str, packet: Packet) -> None:
+        visit = packet.assignment.visit
+        if not self._courier.knows(host) and visit.senders[0][1] == Pattern.ROUTE:
+            self._courier.warm(self._plans[packet.plan].result(), visit.agent)
+        self._courier.send(host, packet)
 
     def _lease(self, key: Key, work: Any) -> asyncio.Task[Work]:
         task = self._held[key] = asyncio.create_task(work)

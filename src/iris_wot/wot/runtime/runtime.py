@@ -14,7 +14,6 @@ from ray.exceptions import RayActorError
 from iris_wot.documents import digest
 from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.agent.settings import ModelSettings
-from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.host import CLERK, Courier
 from iris_wot.wot.runtime.packet import Opening, Packet, Summons
@@ -68,20 +67,9 @@ class Runtime:
             summons: Summons = await self._begins.submit((run, opening))
         except RayActorError:
             summons = await self.clerk.begin(run, opening)
-        cold = any(not self._courier.knows(delivery.host) for delivery in summons.deliveries)
+        if any(not self._courier.knows(delivery.host) for delivery in summons.deliveries):
+            self._courier.warm(plan, plan.entry)
         await self._deliver(summons)
-        if cold:
-            await self.warm(plan)
-
-    async def warm(self, plan: Plan) -> None:
-        """Start the actors that a run is likely to need side by side, and not one after another."""
-        likely = [plan.entry]
-        for agent in likely:
-            edges = plan.onward(agent)
-            taken = edges[:1] if edges and edges[0].pattern == Pattern.ROUTE else edges
-            likely += [edge.target for edge in taken if edge.target not in likely]
-        for host in await self.clerk.hosts_for(likely):
-            self._courier.warm(host, plan.digest)
 
     async def sweep(self, count: Callable[[int], None]) -> None:
         """Runs until cancelled. Recovery only redelivers, so there is one path."""
