@@ -5,13 +5,13 @@ IRIS commits each hop with fsync, checks each token at both ends, and has stored
 
 import asyncio
 import statistics
-import tempfile
 import time
 import uuid
 from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict
 
+from benchmarks.measuring import Row, folder
 from iris_wot.hive.config import Config
 from iris_wot.home import Home
 from iris_wot.wot.runtime.cluster import cluster
@@ -93,14 +93,14 @@ async def cached_design(hive):
     return 1_000 * statistics.median(times)
 
 
-async def compare(folder):
+async def compare(home):
     from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
     from iris_wot.hive.stack import open_hive
 
     async with (
-        open_hive(Home.open(folder), Config(slots=1_000)) as (hive, started),
-        AsyncSqliteSaver.from_conn_string(f"{folder}/langgraph.sqlite") as saver,
+        open_hive(Home.open(home), Config(slots=1_000)) as (hive, started),
+        AsyncSqliteSaver.from_conn_string(f"{home}/langgraph.sqlite") as saver,
     ):
         await started
         sides = Iris(hive), LangGraph(saver)
@@ -108,14 +108,17 @@ async def compare(folder):
         ours, theirs = (200 / statistics.median(times) for times in zip(*rounds, strict=True))
         hops = [await one_hop(side) for side in sides]
         slow = [await timed(side, 1_000, seconds=1) for side in sides]
-        return {
-            "200 concurrent five-hop runs": f"{ours:.0f} runs/s; LangGraph {theirs:.0f}: {ours / theirs:.2f} times",
-            "1,000 runs at 1 s a hop": f"{slow[0]:.1f} s, none lost; LangGraph {slow[1]:.1f} s",
-            "One hop, alone": f"{hops[0]:.1f} ms; LangGraph {hops[1]:.1f} ms",
-            "A cached design": f"{await cached_design(hive):.2f} ms",
-        }
+        design = await cached_design(hive)
+    rates = f"{ours:.0f} runs/s; LangGraph {theirs:.0f}; {ours / theirs:.2f} times"
+    waits = f"{slow[0]:.1f} s, none lost; LangGraph {slow[1]:.1f} s"
+    return [
+        Row("200 concurrent five-hop runs", "2 times LangGraph", rates, ours >= 2 * theirs),
+        Row("1,000 runs at 1 s a hop", "sooner than LangGraph", waits, slow[0] < slow[1]),
+        Row("One hop, alone", "under 5 ms", f"{hops[0]:.1f} ms; LangGraph {hops[1]:.1f} ms", hops[0] < 5),
+        Row("A cached design", "under 5 ms", f"{design:.2f} ms", design < 5),
+    ]
 
 
-def measure():
-    with tempfile.TemporaryDirectory() as folder, cluster():
-        return asyncio.run(compare(folder))
+def rows():
+    with folder() as home, cluster():
+        return asyncio.run(compare(home))
