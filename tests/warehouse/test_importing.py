@@ -46,6 +46,13 @@ Source : entrepôt crédit
 """
 
 
+def unverified(asked):
+    summary = answer(asked)[1]
+    report = write_report(asked, summary)
+    checker = Checker(asked, summary, report.figures)
+    return [claim for _, text in prose(report) for claim in checker.check(text).claims if claim.verdict != "supported"]
+
+
 def parquet():
     columns = dict(zip(HEADER, map(list, zip(*ROWS, strict=True)), strict=True))
     columns["date"] = [datetime.combine(day, datetime.max.time()) for day in columns["date"]]
@@ -98,11 +105,7 @@ def test_reports_on_a_draft_pass_the_claim_checker(content, language):
     bring(content)
     catalog = store().source("mine").catalog
     for metric in catalog.metrics:
-        asked = query("mine", metric, catalog.cuts(metric)[0], language=language)
-        summary = answer(asked)[1]
-        report = write_report(asked, summary)
-        checker = Checker(asked, summary, report.figures)
-        assert not [c for _, text in prose(report) for c in checker.check(text).claims if c.verdict != "supported"]
+        assert not unverified(query("mine", metric, catalog.cuts(metric)[0], language=language))
 
 
 @pytest.mark.parametrize(
@@ -125,8 +128,7 @@ def test_nothing_is_summed_over_snapshots_until_the_user_has_said(content):
 
 
 def test_an_undecided_amount_is_answered_only_where_both_readings_agree():
-    bring(SNAPSHOTS)
-    for question in ("amount by month", "amount in November 2024", "balance in 2024"):
+    for question in (*bring(SNAPSHOTS)["examples"], "amount by month", "amount in November 2024", "balance in 2024"):
         require_decided(reading(question), store().source("mine"))
     for question in ("amount in 2024", "amount by branch", "amount by quarter"):
         with pytest.raises(Stop, match="a stock or a flow"):
@@ -151,11 +153,14 @@ def test_a_running_balance_beside_payments_is_not_summed():
         ("branch;amount\nLyon;1,234\nNice;2,000\n", "decimal=comma", "total amount", Decimal("3.234")),
         ("branch;amount\nÉvry;1\nNice;2\n".encode("cp1252"), "encoding=cp1252", "amount in Évry", 1),
         ("branch\tamount\nÉvry\t1\nNice\t2\n".encode("utf-16"), "encoding=utf-16", "amount in Évry", 1),
+        ("month,branch,amount\nJan,Lyon,1\nFeb,Lyon,2\n", "date=none", "total amount", 3),
+        ("date,branch,amount\n2024-01-31,A,1\n,B,2\n2024-02-29,A,3\n,B,4\n", "date=none", "total amount", 10),
+        ("year,week,amount\n2024,1,1\n2024,2,2\n", "date=year", "amount in 2024", 3),
         ("currency,amount\nEUR,1\nUSD,2\nEUR,4\n", "currencies=EUR", "total amount", 5),
         ("borrower,amount\nTotal,7\nEngie,2\nEDF,1\n", "totals=keep", "total amount", 10),
         (workbook(A=[HEADER, *ROWS[:2]], B=[HEADER, ROWS[2]]), "sheet=*", "number of loans", 3),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_what_has_two_readings_is_asked_and_not_loaded(content, given, question, expected):
     before = store().version(bring(CLEAN)["name"])
@@ -271,3 +276,10 @@ def test_real_files_give_what_their_written_catalogs_give():
     bring(next(shared("data/ibrd").glob("*.csv")).read_bytes())
     assert ask("Due to IBRD by region") == written("ibrd", "outstanding_balance", "region")
     assert "NA" in ask("number of loans by country code")
+
+
+def test_a_report_on_one_stage_of_a_loan_tape_passes_the_claim_checker():
+    rows = (f"2024-0{month}-30,{n},{n % 3 + 1},{100 * n + month}\n" for month in (6, 9) for n in range(1, 7))
+    bring("as_of_date,loan_id,stage,ead\n" + "".join(rows))
+    assert ask("exposure in stage 3") == 718
+    assert not unverified(reading("exposure in stage 3"))

@@ -139,7 +139,8 @@ def _bring(body: "Json", folder: Path | None, out: Path | None, as_json: bool, h
     shared.check_writable(out)
     with shared.server(home) as client:
         result = _watch(client, body)
-        while not as_json and sys.stdin.isatty() and sys.stdout.isatty() and (given := _interview(result)):
+        asked: set[str] = set()
+        while not as_json and sys.stdin.isatty() and sys.stdout.isatty() and (given := _interview(result, asked)):
             body["answers"] = [*body["answers"], *given]
             result = _watch(client, body)
         if out and result["loaded"]:
@@ -180,10 +181,13 @@ def _watch(client: "Client", body: "Json") -> "Json":
     return outcome.result()
 
 
-def _interview(result: "Json") -> list[str]:
+def _interview(result: "Json", asked: set[str]) -> list[str]:
     """The answers that a person at a terminal gives. They may pass over any."""
     given = []
     for question in result["questions"]:
+        if question["key"] in asked:
+            continue
+        asked.add(question["key"])
         values = {str(number): choice["value"] for number, choice in enumerate(question["choices"], 1)}
         say(question["text"])
         for number, choice in enumerate(question["choices"], 1):

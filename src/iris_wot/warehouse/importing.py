@@ -43,7 +43,7 @@ def bring(
             name: _watched(read_grids(catalog.tables[name], each.grids), each.rows, progress)
             for name, each in studies.items()
         }
-        progress("waiting to load", _STUDIED)
+        progress("loading", _STUDIED)
         with writing():
             _check_name(order, client)  # someone may have taken it meanwhile
             report = load(client, catalog, content, text=text, importer=order.importer)

@@ -72,6 +72,10 @@ class Composer:
             declared = {"label": called.text, "plural": called.plural().text, "synonyms": others}
             if each.declared["type"] == "integer" and each.says("months"):
                 declared["unit"] = {"en": "months", "fr": "mois"}
+            elif each.declared["type"] == "integer" and each.distinct <= 30:
+                # A bare number is no name in a sentence, and `stage 3` is.
+                numbers = sorted({int(found) for found in each.numbers()})
+                declared["aliases"] = {n: sorted({f"{called.en} {n}", f"{called.fr} {n}"}) for n in numbers}
             self._dimensions.setdefault(name, declared)
             yield name, each.name
 
@@ -82,7 +86,8 @@ class Composer:
             fact, what = self._facts[metric["fact"]], _english(metric["label"])
             cuts = [name for name, column in fact["dimensions"].items() if 1 < sizes[column] <= 200]
             by = f" by {_english(self._dimensions[cuts[place % len(cuts)]]['label'])}" if cuts else ""
-            yield f"{what[0].upper()}{what[1:]}{by}"
+            when = f" in {self._studies[0].timeline.as_of:%B %Y}" if fact.get("undecided") else ""
+            yield f"{what[0].upper()}{what[1:]}{by}{when}"
             days = self._studies[0].timeline.days
             if not place and (span := days.max() - days.min()) > 27:
                 yearly = span > 1000 or self._studies[0].timeline.expression.endswith("12, 31)")

@@ -63,7 +63,9 @@ class Measures:
         yield from (self._average(each, None) for each in (*study.of("average"), *amounts))
 
     def _names(self, each: Field) -> Names:
-        called = names(label(each.heading))
+        called = names(own := label(each.heading))
+        if says(called.en, "thing"):  # an amount headed `Crédit` is no loan
+            called = Names(own, own)
         others = [*called.others, *([] if self._thing.en == "row" else [f"{self._thing.en} {called.en}"])]
         if self._qualifier:
             return Names(f"{self._qualifier} {called.en}", f"{called.fr} {self._qualifier}", (called.en, *others))
@@ -119,10 +121,11 @@ class Measures:
             en, fr = f"{en}, weighted by “{weight.heading}”", f"{fr}, pondérée par « {weight.heading} »"
         plain = (called.en, called.fr, *called.others)
         mean = each.says("mean")
+        bare = mean or (each.role == "percent" and len(called.en.split()) > 1)
         # Beside the sum's own label, "led on average fees" would read as "on average".
         word = "mean" if each.role == "amount" else "average"
         declared = {
-            "label": called.text if mean else {"en": f"{word} {called.en}", "fr": f"{called.fr} en moyenne"},
+            "label": called.text if bare else {"en": f"{word} {called.en}", "fr": f"{called.fr} en moyenne"},
             "description": {"en": f"{en}.", "fr": f"{fr}."},
             "synonyms": [*(f"average {text}" for text in plain if not mean), *(plain * (each.role != "amount"))],
             "kind": "ratio",

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.drafting.cells import date_readings, number
 from iris_wot.warehouse.drafting.fields import BARE_DATES, Field, bare_formats
-from iris_wot.warehouse.drafting.interview import Interview
+from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.words import term
 from iris_wot.warehouse.files.dates import DAY_FIRST, MONTH_FIRST
 
@@ -61,10 +61,26 @@ def read_timeline(fields: Sequence[Field], rows: int, context: str, interview: I
         span = f"all at {known[0]}" if len(known) == 1 else f"from {known[0]} to {known[-1]}"
         interview.assume(f"Rows are dated by {headings}{ends}: {span}.")
         made = Timeline(expression, used, days.astype(np.int64), as_of or last)
-    for each in dated:
-        if each not in made.fields:
+    for each in fields:
+        if each in made.fields:
+            continue
+        if each.says("clock") and each.distinct > 1 and not each.told and (chosen is None or _is_year(chosen)):
+            _keep_unread(each, chosen, bool(told), interview)
+        elif each.role == "date":
             each.leave_out("dates that do not date the rows")
     return made
+
+
+def _keep_unread(each: Field, chosen: Field | None, told: bool, interview: Interview) -> None:
+    """Periods that cannot be read could be snapshots, which would then be added up as if they were of one date."""
+    if not told:
+        text = (
+            f"{each.heading!r} seems to date the rows, but it has empty cells, or ones such as "
+            f"{listed(each.tally.judged()[:1])} that are no whole date. Write each as 2024-12-31, or 2024-12 for a "
+            "month. Or can its rows be added up?"
+        )
+        interview.block("date", text, {chosen.heading if chosen else "none": "Yes: they are no snapshots"})
+    each.role, each.declared = "dimension", {"type": "text"}
 
 
 Dated = tuple[str, tuple[Field, ...], NDArray[np.float64]]
@@ -125,7 +141,7 @@ def _by_day(each: Field, dated: Sequence[Field], order: str | None, interview: I
             interview.block("dates", f"The dates in {each.heading!r} are ambiguous. Which day is {text}?", choices)
     if pattern := next(iter(orders.values()), None):
         each.declared["format"] = pattern
-        sample = each.tally.judged()[0]
+        sample = next((v for v in each.tally.seen if len(date_readings(v)) == 1), each.tally.judged()[0])
         if not order and (day := _ordinal(sample, pattern)):
             interview.assume(f"In {each.heading!r}, {sample} is {date.fromordinal(day)}: only that order fits all.")
     return each.name, (each,), each.tally.by_row(lambda value: _ordinal(value, pattern))

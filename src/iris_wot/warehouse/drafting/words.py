@@ -65,7 +65,8 @@ def label(heading: str) -> str:
     spaced = _spaced(heading)
     parts = (_UNITS.sub(" ", spaced).strip() or spaced).split()
     shouted = spaced.isupper() and len(spaced) > 4
-    return " ".join(part if part.isupper() and len(part) < 5 and not shouted else part.lower() for part in parts)[:80]
+    short = {part for part in parts if says(part, "acronym") or (part.isupper() and len(part) < 5 and not shouted)}
+    return " ".join(part.upper() if part in short else part.lower() for part in parts)[:80]
 
 
 def subject(heading: str) -> str:

@@ -18,6 +18,8 @@ cues:
   holder: account|acct|compte|contract|contrat|dossier|customer|client
   undrawn: undrawn|undisbursed
   rating: rating|notation|note|grade
+  clock: ^((fiscal|report|reporting) )?(date|day|jour|week|semaine|month|mois|quarter|trimestre|half|semestre|year|annee|exercice|fy|period|periode|snapshot|as of|arrete|date d arrete)( (end|date))?$
+  acronym: ^(ead|ecl|pd|lgd|ltv|npl|dpd|crd|rwa|pnb|apr|taeg|dti|aum|ifrs)$
   steep: ltv|coverage|couverture|utili[sz]ation
   holding: loan|pret|credit|account|acct|compte|contract|contrat|dossier|facility|deal|card|carte|deposit|customer|client
   category: duration|duree|term|tenor|maturity|stage|stade|rating|notation|note|grade|class|classe|bucket|tranche|status|statut|type|category|categorie|flag|segment|level|niveau|branch|agence|region|departement|district|vintage|millesime|sector|secteur|product|produit
@@ -68,6 +70,7 @@ terms:
   - [deposits, dépôts, deposit balance, encours de dépôts]
   - [amount granted, montant accordé, montant octroyé, loan amount, montant du prêt]
   - [amount disbursed, montant décaissé, disbursed amount, disbursements, décaissements]
+  - [EAD, EAD, exposure at default, exposure, exposition]
   - [fees, commissions, frais]
   - [provisions, provisions, provision]
   - [arrears, impayés]
