@@ -69,7 +69,7 @@ class Composer:
             name = slug(text, taken)
             taken.add(name)
             others = [*called.others, label(each.heading), *text.split()[1:][-1:]]
-            declared = {"label": called.text, "plural": called.plural().text, "synonyms": others}
+            declared: dict[str, Any] = {"label": called.text, "plural": called.plural().text, "synonyms": others}
             if each.declared["type"] == "integer" and each.says("months"):
                 declared["unit"] = {"en": "months", "fr": "mois"}
             elif each.declared["type"] == "integer" and each.distinct <= 30:
