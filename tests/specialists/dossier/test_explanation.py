@@ -141,6 +141,19 @@ def test_no_other_cut_stands_beside_a_withheld_group(tmp_path):
     assert [part["summary"]["dimensions"] for part in run.bag["data_summary"]["parts"]] == [["branch"]]
 
 
+def test_a_group_that_went_takes_all_of_itself_off(tmp_path):
+    lyon = ("Homes", "Lyon", 2, 100, 1)
+    run = relay(
+        "Why did the loan balance fall?", load_book(tmp_path, "gone", [lyon, ("Homes", "Nice", 1, 70, 1)], [lyon])
+    )
+    assert rows(run)["Nice"] == {"branch": "Nice", "before": "70.00", "now": None, "contribution": "-70.00"}
+    assert "absent from the later period" in run.html and run.findings == []
+    assert (
+        evidence_of(run.bag).check("Nice took off €70; it was absent from the earlier period.").verdict
+        == "contradicted"
+    )
+
+
 def test_scope_holds_at_every_level():
     run = relay("Why did deposits rise in 2025?", scope={"region": ["Occitanie"]})
     seen = json.dumps([part["result"] for part in run.bag["data_summary"]["parts"]]) + run.html

@@ -116,6 +116,16 @@ def test_scope_holds_in_every_section(small):
     assert "Nice" not in run.html and run.findings == []
 
 
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [("NPL ratio in Lyon", "The NPL ratio for Lyon stood at 6.83%"), ("NPL ratio excluding Lyon", "This pack sets no")],
+)
+def test_a_pack_on_part_of_the_book_has_a_key_message_that_says_so(small, asked, message):
+    run = run_pack(SMALL | {"sections": [asked], "limits": []})
+    assert run.bag["report_content"]["executive_summary"].startswith(message)
+    assert run.findings == []
+
+
 def test_a_load_during_the_run_stops_it(tmp_path):
     name = paradox(tmp_path, "reloaded")
 

@@ -27,8 +27,8 @@ _PHRASES = {
         "{m.the}{where} fell by {gap}, from {b}{then} to {a}{when}",
         "{m.the}{where} diminue{m.nt} de {gap}, passant de {b}{then} à {a}{when}",
     ),
-    "rose_to": ("{m.the}{where} rose by {gap} to {a}", "{m.the}{where} augmente{m.nt} de {gap}, à {a}"),
-    "fell_to": ("{m.the}{where} fell by {gap} to {a}", "{m.the}{where} diminue{m.nt} de {gap}, à {a}"),
+    "rose_to": ("{m.the}{where} rose by {gap} to {a}", "{m.the}{where} se situe{m.nt} à {a}, en hausse de {gap}"),
+    "fell_to": ("{m.the}{where} fell by {gap} to {a}", "{m.the}{where} se situe{m.nt} à {a}, en baisse de {gap}"),
     "largest_rise": (
         "{who} had the largest increase in {m}, up {gap} from {b}{then} to {a}{when}",
         "{who} enregistre la plus forte hausse {m.of_the}, de {gap}, passant de {b}{then} à {a}{when}",

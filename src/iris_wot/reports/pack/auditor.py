@@ -84,6 +84,9 @@ class Scrutineer(Auditor):
         return self.ask.sections[int(steps[1])].part if known else None
 
     def read_form(self, skeleton: Skeleton, language: Language, judged: Judged) -> bool:
+        if skeleton.shape in ("this pack sets no limit", "ce dossier ne fixe aucune limite"):
+            self.holds(judged, not self.ask.limits, f"Its limits: {len(self.ask.limits)}.")
+            return True
         if match := _TALLY[language].fullmatch(skeleton.shape):
             statuses = [own.status for own in self.assessed]
             count, reason = statuses.count("breach"), f"Breached: {statuses.count('breach')} of {len(statuses)}."

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from iris_wot.reports import exhibits
+from iris_wot.reports.author.opening import single_filters
 from iris_wot.reports.charts.draw import Chart, draw
 from iris_wot.reports.charts.fit import best_chart, fit_charts, form_faults
 from iris_wot.reports.content import ChartType, Recipe, ReportContent, Section
@@ -42,9 +43,7 @@ class Secretary(Author):
         body: list[Section] = []
         for item in self.agenda.sections:
             body.append(write_section(self.pens[item.part], item.show == "change", [each.title for each in body]))
-        # Where every section is narrower than the book, the first one's opening has to do.
-        first = self.pens[self.agenda.sections[0].part]
-        messages = [*self._on_limits(), *self._headlines()] or headline(first, first.query.metrics[0])
+        messages = [*self._on_limits(), *(self._headlines() or self._narrow_headlines())] or [self.words["no_limits"]]
         for at in range(len(self.standings)):
             self._on_limit(at)  # so that a model has the figures of those that the draft passes over
         return ReportContent(title=self.ask.title, executive_summary="\n\n".join(messages), sections=tuple(body))
@@ -125,6 +124,12 @@ class Secretary(Author):
             pen = self.pens[part]
             found.setdefault(part, []).extend(headline(pen, pen.query.metrics[at]))
         return [" ".join(lines) for lines in found.values()]
+
+    def _narrow_headlines(self) -> list[str]:
+        """For a pack with no section on the whole book: those whose filter a sentence can name."""
+        pens = (self.pens[item.part] for item in self.agenda.sections)
+        lines = (" ".join(headline(pen, pen.query.metrics[0])) for pen in pens if single_filters(pen))
+        return list(dict.fromkeys(lines))[:MAX_MESSAGES]
 
     def _chart(self, item: Item, section: Section) -> Chart:
         pen = self.pens[item.part]

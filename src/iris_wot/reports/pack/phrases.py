@@ -3,6 +3,7 @@
 from iris_wot.warehouse.catalog import Language
 
 _PHRASES = {
+    "no_limits": ("This pack sets no limit.", "Ce dossier ne fixe aucune limite."),
     "none_breached": ("No limit is breached.", "Aucune limite n’est dépassée."),
     "none_known": ("No limit is known to be breached.", "Aucun dépassement de limite n’est établi."),
     "one_breached": ("1 of the {all} limits is breached.", "1 limite sur {all} est dépassée."),
