@@ -55,7 +55,9 @@ def parse_yaml(content: bytes | str, source: str) -> Any:
         return yaml.load(content, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise Invalid(f"{source}{line} is not valid YAML: {error.problem}.") from error
+        tabs = "\t" in content if isinstance(content, str) else b"\t" in content
+        hint = " It holds a tab, and YAML is indented with spaces." if tabs else ""
+        raise Invalid(f"{source}{line} is not valid YAML: {error.problem}.{hint}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise Invalid(f"{source} is not valid YAML in UTF-8: {str(error).splitlines()[0]}.") from error
 

@@ -122,7 +122,9 @@ def test_reports_on_a_draft_pass_the_claim_checker(content, language):
 def test_nothing_is_summed_over_snapshots_until_the_user_has_said(content):
     result = bring(content)
     assert result["loaded"] and "kind.amount" in keys(result) and "kind.balance" not in keys(result)
-    assert (ask("amount in 2024"), ask("balance in 2024")) == (11, 110)
+    assert ask("balance in 2024") == 110
+    with pytest.raises(Stop, match="a stock or a flow"):
+        ask("amount in 2024")
     assert not [key for key in keys(bring(content, "kind.amount=flow")) if key.startswith("kind")]
     assert (ask("amount in 2024"), ask("balance in 2024")) == (21, 110)
 

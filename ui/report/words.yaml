@@ -83,9 +83,10 @@ incomplete_step:
   en: "{step} is incomplete: it covers only {days}."
   fr: "{step} est une période incomplète : elle ne va que du {days}."
 rounding: {en: Rounding, fr: Arrondis}
+currency_rule: {en: "Amounts are in {currency}.", fr: "Les montants sont en {currency}."}
 rounding_rule:
-  en: "Amounts are in {currency}. Figures are computed unrounded and shown rounded half up. A missing value is never counted as zero."
-  fr: "Les montants sont en {currency}. Les chiffres sont calculés sans arrondi, puis arrondis au plus proche. Une valeur manquante ne vaut jamais zéro."
+  en: "Figures are computed unrounded and shown rounded half up. A missing value is never counted as zero."
+  fr: "Les chiffres sont calculés sans arrondi, puis arrondis au plus proche. Une valeur manquante ne vaut jamais zéro."
 sql: {en: SQL and parameters, fr: SQL et paramètres}
 sources: {en: Sources, fr: Sources}
 

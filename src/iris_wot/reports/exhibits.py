@@ -11,7 +11,7 @@ from iris_wot.reports.formats import column_places
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
 from iris_wot.reports.words import words
-from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult
 
@@ -146,7 +146,9 @@ def method(query: Query, names: Names) -> list[tuple[str, str]]:
     lines.append((say["scope"], say["scoped"].format(scope=_scope(names)) if summary.scope else say["unscoped"]))
     withheld = say["suppressed"].format(count=names.formats.count(summary.suppressed))
     lines.append((say["suppression"], withheld if summary.suppressed else say["unsuppressed"]))
-    return [*lines, (say["rounding"], say["rounding_rule"].format(currency=names.catalog.currency))]
+    currency = names.catalog.currency
+    amounts = "" if currency == NO_CURRENCY else say["currency_rule"].format(currency=currency)
+    return [*lines, (say["rounding"], f"{amounts} {say['rounding_rule']}".lstrip())]
 
 
 def _scope(names: Names) -> str:

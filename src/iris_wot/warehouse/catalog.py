@@ -12,6 +12,8 @@ Language = Literal["en", "fr"]
 
 #: The dimension of a breakdown over time. No catalog declares it.
 PERIOD = "period"
+#: ISO 4217's code for no currency.
+NO_CURRENCY = "XXX"
 
 
 def _as_text(value: Any) -> Any:

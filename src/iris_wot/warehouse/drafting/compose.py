@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from iris_wot.errors import Invalid
-from iris_wot.warehouse.catalog import PERIOD, write_catalog
+from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD, write_catalog
 from iris_wot.warehouse.drafting.interview import Interview
 from iris_wot.warehouse.drafting.measures import Measures
 from iris_wot.warehouse.drafting.table import Study
-from iris_wot.warehouse.drafting.units import NO_CURRENCY
 from iris_wot.warehouse.drafting.words import label, names, slug, subject, words
 
 _FACTS = {"stock": "stocks", "flow": "flows", "undecided": "undecided"}

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from babel.numbers import is_currency
 
 from iris_wot.errors import Invalid
+from iris_wot.warehouse.catalog import NO_CURRENCY
 from iris_wot.warehouse.drafting.fields import Field
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.words import term
 
 #: ISO 4217's code for no currency.
-NO_CURRENCY = "XXX"
 
 _USUAL = ("EUR", "USD", "GBP", "CHF", "CAD", "JPY", "CZK")
 _SYMBOLS = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "$": "USD", "£": "GBP", "¥": "JPY", "KČ": "CZK"}

@@ -12,6 +12,7 @@ from iris_wot.warehouse.periods import Period, between
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.scope import unscoped
 from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.undecided import require_decided
 from iris_wot.wot.agent.desk import Stop
 
 
@@ -45,6 +46,7 @@ class Plan:
 
 def make_plan(query: Query, source: Source, companions: bool = True) -> Plan:
     conditions = validate(query, source)
+    require_decided(query, source)
     asked = asked_metrics(query)
     for name in asked:
         fact = source.catalog.metrics[name].fact
