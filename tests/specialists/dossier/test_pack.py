@@ -11,7 +11,7 @@ from iris_wot.specialists.jobs import evidence_of
 from iris_wot.specialists.pack.file import amount, read_pack
 from iris_wot.specialists.pack.interpret import accept
 from tests.support.books import load_book, paradox
-from tests.support.desk import Threaded
+from tests.support.desk import Threaded, work
 from tests.support.model import MODEL, ScriptedModel, calls, text_of
 from tests.support.relay import relay, revise
 from tests.support.shared import ROOT
@@ -209,6 +209,18 @@ def test_a_model_writes_the_whole_pack_in_three_calls(small):
         run = run_pack(SMALL, model=model)
         assert [agent for agent, _ in model.requests] == ["generate", "charts", "compliance"]
     assert MODEL in run.html and "<svg" not in run.html and run.findings == []
+
+
+def test_a_model_derives_a_figure_of_the_whole_book_and_keeps_the_sections(small):
+    one = {"title": "T", "content": "C", "chart_type": "table", "chart_columns": ["npl"]}
+    script = [
+        calls(derive_figure={"kind": "value", "metric": "npl"}),
+        calls(submit_report={"title": "T", "executive_summary": "S", "sections": [one]}),
+    ]
+    with ScriptedModel(generate=script) as model:
+        work("generate", bag={name: small.bag[name] for name in ("parsed_query", "data_summary")}, model=model)
+        assert '"write": "4.50% [F' in model.prompt("generate", 1).replace('":"', '": "')
+        assert "has 3 sections" in model.prompt("generate", 2)
 
 
 def test_every_question_that_cannot_be_answered_is_named_at_once(small):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from iris_wot.reports.dates import day_name, period_name
 from iris_wot.reports.explanation.inquiry import Inquiry
+from iris_wot.reports.formats import NBSP
 from iris_wot.reports.nouns import capital, noun
 from iris_wot.specialists.questions.context import Context, Declined
 from iris_wot.specialists.questions.reading import conditions, dates
@@ -35,6 +36,7 @@ def inquire(query: Query, why: Why, source: Source, follows: bool) -> Inquiry:
     stock, label = source.catalog.is_stock(metric), noun(context.metric(metric), language)
     short = [day_name(w.closing, language) if w.closing else period_name(w.period, language) for w in (before, now)]
     long = short if stock else [dates(window.period, context) for window in (before, now)]
+    first, last = (name.replace(" ", NBSP) if stock else name for name in short)  # a title breaks between dates
     subject = context.say(f"change in {label.the}", f"variation {label.of_the}")
     by = context.say(", by ", ", par ") + context.say(", then ", ", puis ").join(map(context.dimension, axes))
     where = conditions(query, context)
@@ -45,8 +47,7 @@ def inquire(query: Query, why: Why, source: Source, follows: bool) -> Inquiry:
     return Inquiry(
         catalog=query.catalog,
         language=language,
-        title=capital(" ".join([subject, *where]))
-        + context.say(f", {short[0]} to {short[1]}", f", {short[0]} – {short[1]}"),
+        title=capital(" ".join([subject, *where])) + context.say(f", {first} to {last}", f", {first} – {last}"),
         reading=capital(context.say("; ", " ; ").join([subject + by * bool(axes), *where, when])) + ".",
         assumptions=tuple(context.assumptions),
         notes_applied=query.notes_applied,
