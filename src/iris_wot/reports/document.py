@@ -96,7 +96,7 @@ def page(
         content=content,
         catalog_title=catalog.title.to(query.language),
         as_of=day_name(catalog.as_of, query.language),
-        cited=lambda text: _cited(text, citations, figures),
+        cited=lambda text: linked(text, citations, figures),
         paragraphs=lambda text: [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()],
         count=names.formats.count,
         exact=lambda figure: names.formats.exact(figure.value, figure.unit),
@@ -122,7 +122,7 @@ def notes_of(origin: Provenance, applied: Collection[str], say: Mapping[str, str
     return notes
 
 
-def _cited(text: str, citations: re.Pattern[str], figures: Mapping[str, Figure]) -> Markup:
+def linked(text: str, citations: re.Pattern[str], figures: Mapping[str, Figure]) -> Markup:
     """The text, escaped, with each citation of a known figure as a link. Its characters do not change."""
     pieces, done = [], 0
     for match in citations.finditer(text):

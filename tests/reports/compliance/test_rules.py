@@ -91,6 +91,7 @@ FAULTS = [
     ("document-matches", "revise", lambda: page(r'(data-row="0" data-column="lent"[^>]*>)€500', r"\1€510")),
     ("document-matches", "revise", lambda: page(r'(aria-label="North \| amount lent: )€500', r"\1€300")),
     ("document-matches", "revise", lambda: page(r'(class="number">)€1,000', r"\1£1,000")),
+    ("document-matches", "revise", lambda: page(r'(class="change[^>]*>)\+', r"\1−")),
     ("document-inert", "revise", lambda: page("<main>", "<main><script>1</script>")),
     ("document-inert", "revise", lambda: page("<main>", '<main><img src="//example.org/a.png">')),
     ("document-inert", "revise", lambda: page("<main>", '<main onclick="x()">')),

@@ -119,6 +119,26 @@ def tiles(papers: Papers, page: Any) -> Iterator[str]:
         subjects = [Subject((Key(PERIOD, (label,)),)) for label in steps] or [Subject()]
         if not any(_shows(papers, number, _value(papers, metric, subject), metric) for subject in subjects):
             yield f"Its key figure for {metric} reads {quote(number)}, which the data does not give."
+        for change in map(text_of, tile.find_class("change")):
+            if not _shows_change(papers, change, metric):
+                yield f"Its key figure for {metric} moves by {quote(change)}, which the data does not give."
+
+
+def _shows_change(papers: Papers, text: str, metric: str) -> bool:
+    """Of the total on the prior window or, in a trend, of the last whole step on the one before."""
+    summary = papers.summary
+    partial = () if summary.catalog.is_stock(metric) else summary.incomplete_steps
+    whole = (step.label for step in summary.steps if step.label not in partial)
+    values = [v for label in whole if (v := _value(papers, metric, Subject((Key(PERIOD, (label,)),)))) is not None]
+    then, now = values[-2:] if values[1:] else (_value(papers, metric, Subject((), prior)) for prior in (True, False))
+    if then is None or now is None:
+        return False
+    written, unit = re.split(" (?:on|vs) ", text)[0], summary.catalog.metrics[metric].unit
+    if not any(map(str.isdigit, written)):
+        return now == then
+    if written.endswith("%"):
+        return unit != "percent" and then > 0 and is_written(papers, written, now / then - 1, "percent")
+    return is_written(papers, written, now - then, "points" if unit == "percent" else unit)
 
 
 def _names_key(text: str, key: str) -> bool:

@@ -10,7 +10,7 @@ from iris_wot.credit.assessment import Assessment
 from iris_wot.credit.deal import TERMS
 from iris_wot.documents import digest
 from iris_wot.reports.citations import finder
-from iris_wot.reports.document import Provenance, _cited, notes_of
+from iris_wot.reports.document import Provenance, linked, notes_of
 from iris_wot.reports.words import FOLDER, words
 from iris_wot.specialists.memo import exhibits
 from iris_wot.specialists.memo.fields import EXHIBITS, Content, ParsedQuery
@@ -31,7 +31,7 @@ def render(will: str, query: ParsedQuery, assessment: Assessment, content: Conte
         policy=assessment.policy,
         content=content,
         figures=figures,
-        cited=lambda text: _cited(text, citations, cited),  # type: ignore[arg-type]
+        cited=lambda text: linked(text, citations, cited),  # type: ignore[arg-type]
         paragraphs=lambda text: [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()],
         ratios=exhibits.lines(assessment, figures, "value"),
         downside=exhibits.lines(assessment, figures, "downside"),

@@ -3,30 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree, html
-
-from iris_wot.reports.compliance.document import PLACE, _active
+from iris_wot.reports.compliance.document import examine
 from iris_wot.reports.compliance.rules import quote
 from iris_wot.reports.content import Finding
-from iris_wot.specialists.memo.checks import rules
 from iris_wot.specialists.memo.checks.facts import fact
 from iris_wot.specialists.memo.checks.sentences import Checker
 from iris_wot.specialists.memo.fields import Content
 
-_REDRAW = "Render the document again from report_content and the assessment."
-
 
 def of_page(checker: Checker, content: Content, document: str) -> Iterator[Finding]:
-    try:
-        page = html.document_fromstring(document.encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
-    except (etree.ParserError, UnicodeError):
-        yield rules.RENDERING.finding(PLACE, "It is not an HTML document.", _REDRAW)
-        return
-    if issue := next(_active(page), None):
-        yield rules.INERT.finding(PLACE, issue, "Remove it. A memo must read the same offline, and forever.")
-    for issues in (_prose(content, page), _facts(checker, page)):
-        if issue := next(issues, None):
-            yield rules.RENDERING.finding(PLACE, issue, _REDRAW)
+    return examine(document, lambda page: (_prose(content, page), _facts(checker, page)), lambda page: ())
 
 
 def _text(element: Any) -> str:
