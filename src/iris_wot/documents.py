@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -55,8 +56,8 @@ def parse_yaml(content: bytes | str, source: str) -> Any:
         return yaml.load(content, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        tabs = "\t" in content if isinstance(content, str) else b"\t" in content
-        hint = " It holds a tab, and YAML is indented with spaces." if tabs else ""
+        odd = re.search(b"(?m)^ *(\t|\xc2\xa0)", content.encode() if isinstance(content, str) else content)
+        hint = " A line starts with a tab or a no-break space; indent with plain spaces." if odd else ""
         raise Invalid(f"{source}{line} is not valid YAML: {error.problem}.{hint}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise Invalid(f"{source} is not valid YAML in UTF-8: {str(error).splitlines()[0]}.") from error

@@ -102,7 +102,7 @@ def test_a_french_extract_is_asked_about_in_either_language():
 @pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.parametrize("content", [FRENCH, SNAPSHOTS], ids=["events", "snapshots"])
 def test_reports_on_a_draft_pass_the_claim_checker(content, language):
-    bring(content)
+    bring(content, *["kind=stock"] * (content == SNAPSHOTS))
     catalog = store().source("mine").catalog
     for metric in catalog.metrics:
         assert not unverified(query("mine", metric, catalog.cuts(metric)[0], language=language))

@@ -60,10 +60,10 @@ def run(
 
 def follow(client: "Client", run: "Json", out: Path | None, as_json: bool) -> None:
     """Show progress, keep the report, and exit with 0 only if it is parked."""
-    began = time.monotonic()
+    began, last = time.monotonic(), None
     for event in client.events(run["id"]):
-        if line := _progress(event):
-            tell(f"{time.monotonic() - began:5.1f} s  {line}")
+        if (line := _progress(event)) and line != last:  # the parts of a split take the same hop
+            tell(f"{time.monotonic() - began:5.1f} s  {(last := line)}")
     run = client.wait(run["id"])
     saved = save_report(client, run, out) if run["report_sha256"] and (out or not as_json) else None
     if as_json:

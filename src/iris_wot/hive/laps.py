@@ -82,7 +82,7 @@ def diff(before: Json, after: Json) -> Json:
 
 
 def _identity(figure: Json) -> str:
-    recipe = [figure.get(name) for name in (*Recipe.model_fields, "period")]
+    recipe = [figure.get(name) for name in (*Recipe.model_fields, "period", "part", "aspect")]
     return repr(recipe) if any(recipe) else figure["label"]
 
 
