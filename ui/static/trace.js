@@ -24,6 +24,10 @@ function zoom(targets) {
   byId("ticks").replaceChildren(...ticks);
 }
 
+function sizeBatches() {
+  for (const batch of tree.children) batch.style.setProperty("--rows", batch.querySelectorAll(":scope > :not([hidden])").length);
+}
+
 function fold(row, open) {
   if (!row?.ariaExpanded) return;
   row.ariaExpanded = open;
@@ -32,6 +36,7 @@ function fold(row, open) {
     each.hidden = level(each) > closedAt;
     if (!each.hidden) closedAt = each.ariaExpanded === "false" ? level(each) : Infinity;
   }
+  sizeBatches();
 }
 
 async function choose(row, text) {
@@ -85,9 +90,9 @@ on("keydown", "#waterfall", (_, event) => {
   return act?.();
 });
 on("click", ".lap", (lap) => {
-  const within = [];
-  for (let row = lap.nextElementSibling; row?.ariaLevel; row = row.nextElementSibling) within.push(row);
-  zoom(within);
+  const laps = [...tree.querySelectorAll(".lap")];
+  const [first, next] = [lap, laps[laps.indexOf(lap) + 1]].map((each) => rows.indexOf(each?.nextElementSibling));
+  zoom(rows.slice(first, next < 0 ? undefined : next));
 });
 on("click", "[data-zoom]", () => zoom([chosen]));
 on("click", "#unzoom", () => zoom(rows));
@@ -112,5 +117,6 @@ for (const row of rows) {
   row.style.setProperty("--length", row.dataset.length);
   row.style.setProperty("--depth", level(row) - 1);
 }
+sizeBatches();
 zoom(rows);
 choose(rows.find((row) => `#${row.id}` === location.hash));

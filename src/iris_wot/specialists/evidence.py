@@ -14,7 +14,7 @@ from iris_wot.reports.content import Figure, ReportContent
 from iris_wot.reports.exhibits import data_table
 from iris_wot.reports.names import Names
 from iris_wot.reports.words import words
-from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary, Statement
@@ -78,7 +78,8 @@ class Evidence:
         """The rows as asked, their total, and the figures. A total is kept apart, so that no sum counts it twice."""
         summary, language = self.summary, self.query.language
         shown, say = data_table(self.result, Names(Cells(summary), language)), words(language)
-        units = {"money": summary.catalog.currency, "percent": "fraction", "points": "fraction"}
+        currency = "" if summary.catalog.currency == NO_CURRENCY else summary.catalog.currency
+        units = {"money": currency, "percent": "fraction", "points": "fraction"}
         metrics, head = shown.columns[shown.keys :], list(shown.head)
         for place, metric in enumerate(metrics, shown.keys):
             if unit := units.get(summary.catalog.metrics[metric].unit):

@@ -58,13 +58,10 @@ def render(run: Run, document: bytes, bag: dict[str, Any], form: Format, table: 
             raise Invalid(f"This report has no table {table}. It has: {titles or 'none'}.")
         return as_csv(tables[table - 1], (note, warning) if warning else None)
     # What the report's head tells its reader, so that the numbers do not travel without it.
-    told: list[list[str | None]] = [
-        [report, page.findtext("head/title")],
-        *[[text_of(term), text_of(term.getnext())] for term in page.xpath("body/header//dt[following-sibling::dd]")],
-        *[[note, text_of(line)] for caution in page.find_class("caution") for line in caution.iter("p")],
-        *[[note, text_of(source)] for source in page.xpath("//*[@id='sources']/p")],
-        [note, draft or published],
-        [run_word, run.id],
-        ["SHA-256", run.report_sha256],
-    ]
+    terms = page.xpath("body/header//dt[following-sibling::dd]")
+    lines = [line for caution in page.find_class("caution") for line in caution.iter("p")]
+    told: list[list[str | None]] = [[report, page.findtext("head/title")]]
+    told += [[text_of(term), text_of(term.getnext())] for term in terms]
+    told += [[note, text_of(line)] for line in (*lines, *page.xpath("//*[@id='sources']/p"))]
+    told += [[note, draft or published], [run_word, run.id], ["SHA-256", run.report_sha256]]
     return as_workbook(tables, (about, [item, text], told), warning)

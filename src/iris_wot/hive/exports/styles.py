@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import cssselect2
-import tinycss2
+import cssselect2  # type: ignore[import-untyped]
+import tinycss2  # type: ignore[import-untyped]
 
 #: Inside a drawing these become its attributes. Elsewhere each is kept as the attribute `css-NAME`.
 _DRAWN = ("fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-weight", "font-size")

@@ -16,6 +16,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from iris_wot.assets import ASSETS
 from iris_wot.hive.views import moment
 from iris_wot.server.access import csrf_token
+from iris_wot.warehouse.catalog import NO_CURRENCY
 
 STATIC = ASSETS / "ui" / "static"
 POLICY = (
@@ -81,7 +82,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals.update(PAGE=PAGE)
+    environment.globals.update(PAGE=PAGE, NO_CURRENCY=NO_CURRENCY)
     environment.filters.update(
         age=age,
         duration=duration,
