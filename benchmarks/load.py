@@ -1,18 +1,13 @@
-"""A million rows through `iris import`, from the command to its exit, with no server running beforehand.
-
-python -m benchmarks.load
-"""
+"""A million rows through `iris import`, from the command to its exit, with no server running beforehand."""
 
 import json
-import subprocess
-import sys
-import tempfile
-import time
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from random import Random
-from typing import Any
+
+from benchmarks.measuring import Row, folder, seconds
+from tests.support.server import iris
 
 ROWS = 1_000_000
 
@@ -38,25 +33,15 @@ def write(path: Path, *, french: bool) -> Decimal:
     return Decimal(total) / 100
 
 
-def _iris(*arguments: object) -> Any:
-    command = [sys.executable, "-m", "iris_wot", *map(str, arguments), "--json"]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-
-
-def measure() -> dict[str, float]:
-    seconds = {}
-    for name, french in (("import_million_rows_s", False), ("import_million_french_rows_s", True)):
-        with tempfile.TemporaryDirectory() as folder:
-            file, home = Path(folder) / "payments.csv", Path(folder) / "home"
-            total = write(file, french=french)
-            began = time.perf_counter()
-            _iris("import", file, "--name", "payments", "--home", home)
-            seconds[name] = round(time.perf_counter() - began, 1)
-            (row,) = _iris("ask", "Total amount", "--catalog", "payments", "--home", home)["bag"]["data_result"]["rows"]
-            if Decimal(row["amount"]) != total:
-                raise AssertionError(f"The file sums to {total}, and IRIS answered {row}.")
-    return seconds
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(), indent=2))
+def rows():
+    found = []
+    for french in (False, True):
+        with folder() as place:
+            total = write(place / "payments.csv", french=french)
+            home = "--home", place / "home"
+            took = seconds(iris, "import", place / "payments.csv", "--name=payments", *home)
+            run = json.loads(iris("ask", "Total amount", "--catalog=payments", "--json", *home).stdout)
+        assert Decimal(run["bag"]["data_result"]["rows"][0]["amount"]) == total
+        found.append(took)
+    text = f"{found[0]:.1f} s; {found[1]:.1f} s with French dates and numbers"
+    return [Row("`iris import` of a million rows, with no server", "under 30 s", text, max(found) < 30)]

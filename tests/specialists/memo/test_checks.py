@@ -197,8 +197,8 @@ def test_the_tables_hold_exact_numbers():
     tables = {
         title: [dict(zip(head, row, strict=True)) for row in rows] for title, head, rows in Evidence(BAG).tables()
     }
-    assert (str(tables["Ratios"][1]["value"]), tables["Remedies"][0]["change"]) == ("3.504", -80_000)
-    assert tables["KYC findings"] == [{"owner": "Ben", "kind": "unverified", "percent": 30, "status": "pending"}]
+    assert (str(tables["Ratios"][1]["Value"]), tables["Remedies"][0]["Change"]) == ("3.504", -80_000)
+    assert tables["KYC findings"] == [{"Owner": "Ben", "Kind": "unverified", "Percent": 30, "Status": "pending"}]
 
 
 def test_an_author_may_leave_an_exhibit_out_of_its_sections_but_not_out_of_the_memo():

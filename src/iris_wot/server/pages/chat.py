@@ -60,7 +60,8 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
         raise NotFound("You have no such conversation.")
     turns = [await hive.ledger.read(_turn, run) for run in reversed(runs[:TURNS])]
     catalog = None if runs[0].web else runs[0].inputs.get("catalog")
-    source = await hive.warehouse.source(catalog, user.scope) if catalog else None
+    # A conversation outlives a catalog that has been removed.
+    source = await hive.warehouse.source(catalog, user.scope) if catalog in await hive.warehouse.catalogs() else None
     earlier = skip + TURNS if runs[TURNS:] else 0
     return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
 

@@ -73,12 +73,12 @@ class Evidence:
         ]
         return [
             _table("Ratios", case.ratios, columns),
-            ("Remedies", ["rule", "name", "amount", "change"], remedies),
+            ("Remedies", ["Rule", "Name", "Amount", "Change"], remedies),
             _table("Downside", case.downside, columns),
             _table("Owners", case.owners, ["name", "kind", "percent", "status", "beneficial", "controls"]),
             _table("KYC findings", case.kyc_findings, ["owner", "kind", "percent", "status"]),
             _table("Holdings", case.deal.owners, ["holder", "kind", "of", "percent", "kyc"]),
-            ("Deal", ["field", "amount", "currency"], amounts),
+            ("Deal", ["Field", "Amount", "Currency"], amounts),
         ]
 
 
@@ -86,4 +86,8 @@ def _table(title: str, records: Sequence[Record], columns: list[str]) -> Table:
     def cell(value: Any) -> Any:
         return ("yes" if value else "no") if isinstance(value, bool) else value
 
-    return title, columns, [[cell(getattr(record, name)) for name in columns] for record in records]
+    return (
+        title,
+        [name.replace("_", " ").capitalize().replace("Kyc", "KYC") for name in columns],
+        [[cell(getattr(record, name)) for name in columns] for record in records],
+    )
