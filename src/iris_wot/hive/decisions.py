@@ -48,7 +48,12 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
     _check_state(run, decision)
     bag = {} if run.web else await hive.ledger.read(views.bag, run, {"report_content", "compliance_result"})
     note = (decision.note or "").strip() or None
-    record = {"decision": decision.decision, "by": user.name, "report_sha256": run.report_sha256, "note": note}
+    record: dict[str, Any] = {
+        "decision": decision.decision,
+        "by": user.name,
+        "report_sha256": run.report_sha256,
+        "note": note,
+    }
     bundle = None
     if decision.decision == "publish":
         from iris_wot.hive.bundle.build import build

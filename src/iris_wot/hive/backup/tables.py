@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from clickhouse_connect.driver import Client
@@ -55,5 +56,5 @@ def _dump(client: Client, backup: ZipFile, name: str, create: str) -> Table:
         client.raw_stream(f"SELECT * FROM {quoted(name)} SETTINGS max_block_size = {block}", fmt="Native") as rows,
         backup.open(table.member, "w", force_zip64=True) as member,
     ):
-        shutil.copyfileobj(rows, member)
+        shutil.copyfileobj(cast(BinaryIO, rows), member)
     return table
