@@ -168,7 +168,7 @@ dimensions:
       Fully Disbursed: [entièrement décaissé, totalement décaissé]
       Fully Repaid: [repaid in full, fully paid back, paid off, entièrement remboursé, totalement remboursé]
       Fully Transferred: [entièrement transféré]
-      Repaying: [in repayment, en cours de remboursement]
+      Repaying: [in repayment, being repaid, en cours de remboursement]
       Signed: [signé]
       Terminated: [résilié]
 

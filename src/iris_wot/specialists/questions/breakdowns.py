@@ -24,6 +24,7 @@ _AFTER_BY = GLUE | {
     "leur",
     "leurs",
 }
+_RELATIVE = frozenset({"that", "whose", "dont"})
 _PLURAL_ARTICLES = frozenset({"les", "des", "aux"})
 
 
@@ -45,6 +46,9 @@ def read_breakdowns(sheet: Sheet) -> None:
                 sheet.subjects[place] = axis.plural
     if any(spot > place for place, _ in sheet.find("which") for spot in sheet.subjects):
         draft.signs.add("which")
+    for after in (sheet.at(spot + 1) for spot, plural in sheet.subjects.items() if plural):
+        if after.kind in ("where", "which") or after.led(_RELATIVE):  # "regions where lending fell"
+            draft.signs.add("which")
 
 
 def read_prepositions(sheet: Sheet) -> None:
@@ -52,11 +56,13 @@ def read_prepositions(sheet: Sheet) -> None:
     draft = sheet.draft
     for place, item in sheet.find("by"):
         after, each = sheet.at(place + 1), not _EACH.isdisjoint(item.text.split())
-        ranks_by = after.kind in ("metric", "total", "rank", "period", "now", "latest") and not each
+        ranks_by = after.kind in ("metric", "total", "together", "rank", "period", "now", "latest") and not each
         unit = grammar("en").get(tuple(after.text.split()[-1:]), ())
         if not each and not _AFTER_BY.issuperset(after.lead):
             continue  # in "by manager for Prague" it leads to a word that was taken for a filler
-        if after.kind in (*_AXES, "by", "all") or (ranks_by and (sheet.subjects or draft.ranking)):
+        if after.kind in (*_AXES, "by", "all") or (
+            ranks_by and (sheet.subjects or draft.ranking or "more" in draft.signs)
+        ):
             pass
         elif each and after.kind == "period" and len(draft.spans) == 1 and not draft.grain:
             if not unit or unit[0].kind != "unit":
@@ -89,7 +95,9 @@ def _verdict(sheet: Sheet, place: int, cue: int, axis: Axis) -> bool | None:
     selects = bool(sheet.find("rank", "threshold"))
     kept = [pick for pick in draft.picks if pick.dimension == axis.name and not pick.exclude]
     named = len(draft.spans if axis.name == PERIOD else kept)
-    if before.kind == "number" and before.value == named and not selects:  # "the two states"
+    ends = sum(len(span.ends) or 1 for span in draft.spans) if "change" in draft.signs else named
+    if before.kind == "number" and before.value == (ends if axis.name == PERIOD else named) and not selects:
+        # "The two states" only restates those that are named.
         sheet.used.add(cue)
         return False
     link = cue - 1 if before.kind == "and" and sheet.at(cue - 1).kind == "comma" else cue

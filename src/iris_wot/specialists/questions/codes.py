@@ -79,7 +79,7 @@ def _dimension(
     if not unit or len(in_months) != 1:
         return None
     attached = (after.kind in ("word", "dimension") and not after.lead) or not unit.text.endswith("s")
-    follows = before.kind in ("word", "not", "only") and set(found[0].lead) <= {"of", "de", "sur", "a"}
+    follows = before.kind in ("word", "not", "only") and set(found[0].lead) <= {"of", "lasting", "de", "sur", "a"}
     return in_months[0] if test or (before.kind != "rank" and (attached or follows)) else None
 
 

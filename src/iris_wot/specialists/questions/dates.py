@@ -130,7 +130,7 @@ class _Dates:
             return None
         if place.kind == "last":
             return [join(found, "final", When(grain, steps - count + 1, count=count))]
-        fits = place.value <= steps and (count == 1 or place.value == 1)
+        fits = place.value <= steps and (count == 1 or (place.value == 1 and count < steps))
         return [join(found, "when", When(grain, place.value, count=count))] if fits else None
 
     def _numbered(self, found: list[Item]) -> list[Item] | None:

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from itertools import takewhile
 
 from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.items import ARTICLES, GLUE, NOTHING, PLACING, Item, Sense, at
@@ -154,6 +155,8 @@ class _Lexer:
             measures = measures and all(named.dimension != before.value.name for named in names[0].value)
         if names and not measures and self._is_name(start, end, names[0].value, bool(plain)):
             return names + plain
+        if plain[:1] == (Sense("filler", "request"),) and self._names_a_figure():
+            return (Sense("unknown"),)
         if token.raw == "US" and not self.shouts:
             return (Sense("word", frozenset({"usa"})), *names) if end - start == 1 else plain
         if end - start == 1 and plain and plain[0].kind in ("filler", "or"):
@@ -171,6 +174,11 @@ class _Lexer:
                 return ()
             return self._month(start, plain) or plain
         return plain + tuple(name for name in names if plain and name.value[0].fit < Fit.GUESS)
+
+    def _names_a_figure(self) -> bool:
+        """Whether the clause has done so by now."""
+        clause = takewhile(lambda item: item.kind not in ("stop", "comma"), reversed(self.items))
+        return any(item.kind == "word" for item in clause)
 
     def _month(self, place: int, senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
         """The word "may" is a month, save before a pronoun or after one."""

@@ -38,7 +38,16 @@ def read_nouns(items: list[Item], context: Context) -> list[Item]:
             refuse_figure(context.text[found[0].start : found[-1].end], head | other, context)
         return found[:-1]  # to be in the data at all, it has one
 
-    items = rewrite(items, "word word word", having)
+    def people(found: list[Item]) -> None:
+        """In "how many women have a loan" the women are counted, and one of them may have several."""
+        count, who, after = found
+        plural = is_plural(who) or who.text.endswith("men")
+        owns = after.value <= counted and not after.lead  # "women's loans"
+        if _counts(count) and who.touching and plural and not owns and _is_about_people(who.value.dimension, context):
+            said = context.quote(who)
+            _refuse(context, who, f"This catalog does not count {said}.", f"Ce catalogue ne compte pas {said}.")
+
+    items = rewrite(rewrite(items, "word word word", having), "(?<! word) word pick word", people)
     items = rewrite(rewrite(items, "(by | which) word dimension", modifier), "by word", per)
     for place, item in enumerate(items):
         before, after = at(items, place - 1), at(items, place + 1)
@@ -87,7 +96,12 @@ def _counted(items: list[Item], place: int, context: Context) -> Item:
     if item.kind != "dimension" or (word := item.other("word")) is None:
         return item
     if _counts(before) and _has(items, "threshold") and sum(other.kind == "dimension" for other in items) == 1:
-        return item  # "how many banks have over 100 branches" lists them
+        said = context.quote(item)  # "how many banks have over 100 branches"
+        return context.choose(
+            f"The {said} that pass a threshold can be listed, and not counted as one figure. List them?",
+            f"Avec un seuil, on peut lister les {said}, sans en donner le nombre. Faut-il la liste ?",
+            {context.say("list them", "la liste"): item},
+        )
     if (
         before.kind == "word"
         and not item.lead

@@ -13,6 +13,7 @@ from iris_wot.specialists.questions.lexer import lex
 from iris_wot.specialists.questions.metrics import read_metrics
 from iris_wot.specialists.questions.nouns import read_nouns
 from iris_wot.specialists.questions.quantities import read_bounds, read_numbers
+from iris_wot.specialists.questions.scopes import check_scopes
 from iris_wot.specialists.questions.selections import first_n, read_ranking, read_thresholds
 from iris_wot.specialists.questions.spelling import nearest_values
 from iris_wot.specialists.questions.values import LINKS, read_values
@@ -22,13 +23,16 @@ _SIGNS = (
     *("trend", "change", "yearly", "earlier", "now", "latest", "ever", "end"),
     *("only", "also", "instead"),
 )
-_STANDING = frozenset({"stand", "stands", "stood", "sommes nous"})  # "where do we stand" asks for no place
+#: "Where do we stand" asks for no place.
+_STANDING = frozenset({"stand", "stands", "stood", "end up", "ends up", "ended up", "sommes nous"})
+_THEN_BY = ("then by", "puis par")
 _PUNCTUATION = ("and", "comma", "stop", "which", "where", "who", "across", "level")
 
 
 def draft_of(context: Context) -> Draft:
     items = lex(context)
     _refuse_unknown(items, context)
+    items = rewrite(items, "also", lambda f: [f[0], f[0].be("by")] if f[0].text in _THEN_BY else None)
     items = read_dates(read_numbers(items, context), context)
     items = read_values(read_bounds(read_codes(items, context)), context)
     draft = Draft()
@@ -36,7 +40,8 @@ def draft_of(context: Context) -> Draft:
     draft.words = {word for item in items if item.kind == "word" for word in item.value}
     # "Total disbursed" is a metric's name, and says nothing about adding groups up.
     items = rewrite(items, "total word | word total", lambda found: _in_name(found, context))
-    sheet = Sheet(first_n(read_metrics(items, context)), draft, context)
+    items = rewrite(first_n(read_metrics(items, context)), "metric versus metric", _side_by_side)
+    sheet = Sheet(items, draft, context)
     _refuse_two_questions(sheet.items, context)
     draft.metrics = list({item.value.name: item.value for item in sheet.take("metric")}.values())
     draft.spans = list(dict.fromkeys(item.value for item in sheet.take("period")))
@@ -47,6 +52,7 @@ def draft_of(context: Context) -> Draft:
     sheet.take("aspect", *_PUNCTUATION)
     if left := [item for place, item in enumerate(sheet.items) if place not in sheet.used]:
         _refuse_words(left, context)
+    check_scopes(sheet)
     return draft
 
 
@@ -106,6 +112,12 @@ def _in_name(found: list[Item], context: Context) -> list[Item] | None:
         for name, bags in context.vocabulary.bags.items()
     )
     return [word] if named and total.text == "total" and not found[1].lead else None
+
+
+def _side_by_side(found: list[Item]) -> list[Item] | None:
+    """In "disbursed versus undisbursed" the two figures are the sides of the comparison."""
+    one, link, other = found
+    return [one, link.be("and"), other] if one.value.name != other.value.name else None
 
 
 def _join_lists(items: list[Item], draft: Draft, context: Context) -> list[Item]:

@@ -63,6 +63,12 @@ def read_bounds(items: list[Item]) -> list[Item]:
     def trailing(found: list[Item]) -> list[Item]:
         return [found[0].be("threshold", Bound(found[-1].value, _of(found[0]))), *found[1:-1]]
 
+    # Before an amount, "top" is a verb: "deposits top $1 trillion".
+    items = rewrite(
+        items,
+        "word rank quantity",
+        lambda f: [f[0], f[1].be("bound", ">"), f[2]] if f[1].text in ("top", "topped") else None,
+    )
     items = rewrite(items, "(number | quantity) and (number | quantity)", between)
     items = rewrite(items, "(bound | over) (number | quantity)", bounded)
     items = rewrite(items, "(number | quantity) (word | dimension | unit){0,2} tail", trailing)

@@ -17,7 +17,9 @@ def first_n(items: list[Item]) -> list[Item]:
         sense = "top" if word.kind == "ordinal" else "bottom"
         return [item.be("rank", sense) if item is word else item for item in found]
 
-    return rewrite(items, "ordinal number | number ordinal | number last dimension", rank)
+    # "The first three years" are the earliest, and not the highest.
+    pattern = "(ordinal number | number ordinal) (?! unit) | number last (dimension | by | comma | stop)"
+    return rewrite(items, pattern, rank)
 
 
 def read_ranking(sheet: Sheet) -> None:

@@ -23,6 +23,8 @@ _CONTRACTED = {"s", "d", "ll", "ve", "re", "m"}
 _NEGATED = {"won": "will", "can": "can"}
 _ABBREVIATIONS = {"avg", "excl", "inc", "etc", "num", "amt", "qtr", "approx", "janv", "fevr", "fev", "avr", "juil"}
 _ABBREVIATIONS |= {"jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec", "rep"}
+#: Without its accent "dû" would be the filler "du", and "montant dû" any amount.
+_ACCENTED = {"dû": "dus"}
 _SILENT = frozenset("-_'\"«»“”*()[]{}…•·")
 _STOPS = frozenset(".?!;:\n")
 
@@ -55,7 +57,7 @@ def tokenize(text: str) -> list[Token]:
             dashed = dashed or raw == "-"
             continue
         else:
-            words = _spell_out(raw.lower() if raw.isascii() else fold(raw))
+            words = _spell_out(raw.lower() if raw.isascii() else _ACCENTED.get(raw.lower()) or fold(raw))
         for place, word in enumerate(words, 1):
             # In "d'Ivoire" the capital belongs to the last word.
             shown = raw.rpartition("'")[2] if place == len(words) > 1 and word != "not" else raw

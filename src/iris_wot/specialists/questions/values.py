@@ -13,6 +13,8 @@ from iris_wot.warehouse.source import Value
 
 LINKS = ("and", "or", "comma", "versus")
 BREAKS_DOWN = ("by", "which", "rank", "number", "across", "all")
+_PASSIVE = frozenset({"were", "was", "been"})
+_ABSOLUTE = frozenset({"with", "once"})
 
 
 class Pick(NamedTuple):
@@ -28,7 +30,7 @@ def read_values(items: list[Item], context: Context) -> list[Item]:
     items = rewrite(
         items, "not word", lambda f: [f[0], f[1].be("value", named)] if (named := f[1].other("value")) else None
     )
-    items = [_verb_or_value(item, context) for item in items]
+    items = [_verb_or_value(_taken_out(items, place), context) for place in range(len(items))]
     items = [pick_value(items, place, context) if item.kind == "value" else item for place, item in enumerate(items)]
     items = rewrite(_drop_labels(items), "pick", _all_but)
     items = rewrite(items, "leave pick ((and | comma)* pick)*", lambda f: [f[0].be("not"), *f[1:]])
@@ -77,6 +79,16 @@ def pick_value(items: list[Item], place: int, context: Context) -> Item:
         what = context.dimension(named[0].dimension)
         context.assume(f"{said} was read as {what} {meant}.", f"{said} a été lu comme {what} {meant}.")
     return item.be("pick", Pick(named[0].dimension, tuple(one.value for one in named), labelled=bool(labelled)))
+
+
+def _taken_out(items: list[Item], place: int) -> Item:
+    """Loans "were taken out" by borrowers. Only "with Prague taken out" and "take out Prague" exclude."""
+    item = items[place]
+    if item.text == "taken out":
+        borrows = item.led(_PASSIVE) or not any(other.led(_ABSOLUTE) for other in items[max(0, place - 4) : place])
+    else:
+        borrows = item.text == "take out" and at(items, place + 1).kind in ("stop", "comma", "period", "by")
+    return item.be("word", frozenset({"grant"})) if borrows else item
 
 
 def _verb_or_value(item: Item, context: Context) -> Item:

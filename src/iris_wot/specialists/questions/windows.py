@@ -39,6 +39,11 @@ def windows_of(draft: Draft, metrics: list[str], context: Context) -> tuple[tupl
             )
         if _is_one_window(periods, draft, grain, stock, compares, context):
             periods = [between(periods[0].start, periods[-1].end, catalog.fiscal_year_start)]
+    if grain and len(spans) == 1 and not spans[0].note and 0 < _months(spans[0]) < MONTHS[grain]:
+        context.refuse(
+            "The period is shorter than one step. To compare a part of each year, name each: “Q4 1996 versus Q4 1997”.",
+            "La période est plus courte qu'un pas. Nommez chaque période : « T4 1996 contre T4 1997 ».",
+        )
     if len(periods) < 2 and not grain and signs & {"trend", "change"} and not context.explaining:
         grain = _default_grain(periods, covered, context)
         if periods and _months(only := Span(periods[0].start, periods[0].end)) == MONTHS[grain]:

@@ -10,13 +10,13 @@ filler: >-
   am, is, are, was, were, be, been, being, do, does, did, done, doing, have, has, had, having, can, could, would, should,
   shall, might, may, must, will you, let, lets, whats, hows, im, id like, get, gets, got, gotten, getting, give, gives, gimme,
   show, shows, showing, shown, tell, telling, see, seeing, look, looks, looked, looking, {look|looks|looked|looking} like,
-  view, display, pull, pulling, {pull|bring|look|draw|dig|whip|write|set|work|call} {up|out}, fetch, find, find out,
+  view, display, pull, pulling, {pull|bring|look|draw|dig|whip|write|work|call} {up|out}, set out, fetch, find, find out,
   figure out, grab, send, sending, bring, put, {put|pull|throw|putting|pulling} together, provide, providing, giving,
-  prepare, produce, generate, create, build, make, draw, plot, chart, graph, visualise, visualize, tabulate, calculate,
-  compute, run, confirm, remind, return, present, lay out, map out, {walk|take|talk|run} {me|us} through,
+  prepare, produce, generate, make, draw, plot, chart, graph, visualise, visualize, tabulate, calculate,
+  compute, run, confirm, remind, present, lay out, map out, {walk|take|talk|run} {me|us} through,
   {can|could|would} you share, please share, share with {me|us}, need, needs, needed, want, wants, wanted, wish, like, love,
-  know, understand, wonder, wondering, curious, curiosity, out of {curiosity|interest}, interested, keen, ask, asks, asked,
-  asking, request, hoping, hope, trying, try, help, mind, care, appreciate, appreciated, happen, happened, able,
+  know, understand, wonder, wondering, curious, curiosity, out of {curiosity|interest}, interested, keen,
+  hoping, hope, trying, try, help, mind, care, appreciate, appreciated, happen, happened, able,
   possible, if possible, if {you|i|we} {can|could|may}, if you {do not mind|would|have it|have them},
   {wondering|wonder|great|helpful|grateful|nice|check|see|know} if, whether,
   {when|if|whenever} you {get|have} a {chance|moment|minute|second|sec}, no {rush|hurry|worries}, any chance, by any chance,
@@ -41,18 +41,28 @@ filler: >-
   receive, receives, received, take, takes, taking, took, taken, saw, seen, fare, fared, belong, belongs, belonging, fall {into|in|under},
   {account|accounts|accounted} for, using, use, considering, consider, given, concerned, terms of, in terms of, when it comes to,
   with {respect|regard} to, as {for|regards}, as far as, according, measured, expressed, include, includes, classified, marked, flagged,
-  labelled, labeled, tagged, called, named, ones, single, set, some, both, either, whole, entire, distinct, unique, different,
-  various, respective, corresponding, associated, already, still, then, but, out, up, down, back, how, very, inclusive,
+  labelled, labeled, tagged, called, named, ones, mark, threshold, set, some, both, either, whole, entire, distinct, unique, different,
+  various, respective, corresponding, associated, already, still, then, once, but, out, up, down, back, how, very, inclusive,
   period, window, range, span, timeframe, time frame, stretch, course of, over the course of, covering, spanning, dated, date,
   portfolio, book, level of, levels of, {the|our|this} bank, bank wide, bankwide, network, system,
   in {thousands|millions|billions}, {highest|largest|biggest|high|most|top} to {lowest|smallest|low|least|bottom},
   {highest|largest|biggest} first, descending, in descending order, in order, order, sorted, ordered, where possible,
   as part of, that is all, i mean, i meant, it should be, rather, switch, make it, make that, the state of,
-  be nice, as requested, banking industry, industry wide, {i|am|we|are} after, two ways, according to {the|our|your} {data|figures|records}
+  be nice, as requested, banking industry, industry wide, {i|am|we|are} after, two ways, according to {the|our|your} {data|figures|records},
+  grateful, glad, obliged, for {context|reference|completeness}, bottom line, in a nutshell, at a glance, offhand, off hand,
+  served, served by, compete, competes, competing, lasting, {the|the whole|the entire} industry, banking sector,
+  survey, surveyed, {on|in} the statement, pivot, pivot table, spreadsheet, visual, attributable, attributed,
+  relating, related, pertaining, involving, {come|comes|came} {from|with}, {finish|finished} at, amounting, totalling, totaling
 
 # Harmless, except just before a noun of the catalog: "good loans", "checking accounts", "short term".
 filler loose: >-
-  good, fine, great, cool, perfect, right, short, simple, urgent, complete, full, individual, checking, check, working, operating, writing, preparing, reporting, actual, management, team, board, audit
+  good, fine, great, cool, perfect, right, short, simple, urgent, complete, full, single, individual, checking, check, working, operating, writing, preparing, reporting, actual, management, team, board, audit
+
+# Harmless in the request ("my boss asked for"), and not once it has named a figure: "loans that customers asked for".
+filler request: >-
+  flag, highlight, spot, pick out, single out, tot up, compile, assemble, gather, collect, extract, retrieve, export, print, outline,
+  describe, illustrate, examine, explore, inspect, investigate, study, determine, establish, quantify, specify, supply, forward,
+  email, ping, shoot, drop me, {dig|drill|dive} {into|down}, delve into, line up, spell out, require, required, seeking, ask, asks, asked, asking, request, create, build, set up, return, come up
 
 # Who the data is about. Harmless beside a value ("female customers"); never a thing to count or to group by.
 party: >-
@@ -60,15 +70,16 @@ party: >-
   account {holder|holders|owner|owners}, card {holder|holders}
 
 by: >-
-  by, per, {for|in|of|on|at|to|within|from|under|with|across} {each|every}, each, every, according to, as a function of, depending on,
+  by, per, {for|in|of|on|at|to|within|from|under|with|across} {each|every}, each, every, {for|} {each|every} combination of, according to, as a function of, depending on,
   x, crossed with, {split|broken down|broken out|break down|breakdown|grouped|segmented|distributed|spread|divided} {across|between|among|over|into}
 across: across
-all: all, all of
+all: all, all of, everything
 which: which, what, any, list, name, identify
 where: where
 who: who
 split: >-
-  split, splits, breakdown, breakdowns, {break|breaks|broken|breaking} {down|out|up}, break {it|that|this|them|these|those} {down|out|up}, break,
+  split, splits, divide, divides, decompose, decomposed, disaggregate, disaggregated, itemise, itemize, itemised, itemized, categorised,
+  categorized, bucketed, allocated, apportioned, composition, cross tabulate, cross tabulation, breakdown, breakdowns, {break|breaks|broken|breaking} {down|out|up}, break {it|that|this|them|these|those} {down|out|up}, break,
   distribution, distributed, spread, grouped, group, segmented, sliced, slice, cut, divided, mix, cross tab, crosstab,
   matrix, vary, varies, differ, differs, rank, ranks, ranked, ranking, rankings, league table, sort
 level: level, wise, basis
@@ -76,7 +87,7 @@ apart: >-
   separately, respectively, individually, side by side, one by one, {one|a} {row|line|figure|number|total} {each|apiece}, each of them, for each of them, each one
 together: >-
   together, taken together, combined, altogether, all together, jointly, collectively, in {total|all|aggregate|sum}, all told, aggregate, aggregated,
-  pooled, {one|single|one single|one overall} {total|figure|number|sum}, grand total, as a whole, as one, {add|adds|added|summed} up, between them
+  pooled, {one|single|one single|one overall} {total|figure|number|sum}, grand total, as a whole, as one, {add|adds|added|summed|rolled} up, {lumped|added|grouped|counted} together, merged, consolidated, between them
 total: total, totals, overall, totalled, totaled, global, summed
 and: and, &, +, plus, as well as, along with, alongside, together with, and also, and then, followed by
 or: or, /, and or, nor
@@ -86,32 +97,32 @@ versus: >-
 compare: compare, compares, compared, comparing, comparison, contrast, {stack|stacks} up
 not: >-
   not, non, excluding, exclude, excludes, excl, ex, except, except for, excepting, with the exception of, without, other than, apart from, aside from,
-  besides, outside, outside of, but not, all but, everything but, everywhere but, {everything|everywhere} except, neither, barring, minus, omit, omitting, ignore, ignoring,
-  {leave|leaving|take|taking|strip|stripping|filter|filtering} out, drop, dropping, remove, removing, skip, skipping, {do not|not} {count|counting|include|including},
+  besides, outside, outside of, but not, all but, everything but, everywhere but, {everything|everywhere} except, neither, bar, barring, save for, net of, minus, omit, omitting, ignore, ignoring,
+  {leave|leaving|take|taking|strip|stripping|filter|filtering} out, drop, dropping, remove, removing, skip, skipping, {do not|not} {count|counting|include|including}, if {we|you|i} {exclude|ignore|omit|drop|remove|leave out},
   disregard, disregarding, {set|setting|leaving} aside
-aside: excluded, aside, left out, removed, omitted, excepted, taken out, not included
-leave: leave, leaving
+aside: excluded, aside, {left|stripped|filtered} out, ignored, disregarded, removed, omitted, excepted, taken out, not included
+leave: leave, leaving, if {we|you|i} leave
 only: >-
-  only, just, solely, exclusively, alone, specifically, {limit|limited|limiting|restrict|restricted|restricting|narrow|narrowed|narrowing|filter|filtered|filtering|confined} {to|on|for|it to|that to|this to|down to|it down to},
+  only, just, purely, strictly, solely, exclusively, alone, specifically, {limit|limited|limiting|restrict|restricted|restricting|narrow|narrowed|narrowing|filter|filtered|filtering|confined} {to|on|for|it to|that to|this to|down to|it down to},
   {focus|focusing|zoom in} on
 also: also, too, as well, add, adding, additionally, in addition, further, then by
 instead: instead, what about, how about, same, same thing, same question
 
-rank top: top, highest, greatest, leading, leads, lead, led, {ranks|ranked|comes|came} first, peak, busiest, number one, most active, topped
+rank top: top, highest, greatest, leading, leads, lead, led, {rank|ranks|ranked|come|comes|came} {first|top}, peak, busiest, number one, most active, topped, dominate, dominates, dominant, foremost, heaviest
 rank largest: largest, biggest
-rank most: most
-rank bottom: bottom, lowest, quietest, {ranks|ranked|comes|came} last, least active
-rank smallest: smallest
-rank fewest: fewest, least
+rank most: most, most {popular|common|frequent|numerous|often|frequently}
+rank bottom: bottom, lowest, quietest, {rank|ranks|ranked|come|comes|came} {last|bottom}, {bring|brings} up the rear, least active
+rank smallest: smallest, thinnest, tiniest, lightest
+rank fewest: fewest, least, rarest, least {popular|common|frequent|numerous|often|frequently}
 rank best: best, best performing, strongest
 rank worst: worst, worst performing, weakest
 rank riskiest: riskiest, most risky
 rank safest: safest, least risky
 bound >: >-
   >, {more|greater|higher|larger|bigger|longer} than, above, exceed, exceeds, exceeded, exceeding, in excess of, north of, beyond,
-  surpass, surpasses, surpassed, surpassing, topping, tops, upwards of
+  surpass, surpasses, surpassed, surpassing, topping, tops, upwards of, broke, crossed, crossing, passed, cleared, past the
 bound >=: ">=, ≥, at least, {no|not} {less|fewer|lower} than, {greater|more} than or equal to, at or above, {a|} minimum of"
-bound <: "<, {less|fewer|lower|smaller|shorter} than, below, under, beneath, short of"
+bound <: "<, {less|fewer|lower|smaller|shorter} than, below, under, beneath, south of, {fall|falls|fell|} short of, {fall|falls} {below|under}"
 bound <=: "<=, ≤, at most, {no|not} {more|higher|greater} than, not exceeding, {less|fewer} than or equal to, at or below, {a|} maximum of"
 bound =: "=, equal to, equals"
 over: over
@@ -122,8 +133,8 @@ more: more, fewer, less, higher, lower, bigger, larger, smaller, greater, better
 aspect count: "how many, number, count, counts, counting, tally, no of, nb, num, nr, #"
 aspect amount: how much, amount, amounts, amt, value, values, volume, volumes, sum, sums, money, funds, worth
 aspect size: size, sizes, how {big|large}
-aspect average: average, averages, avg, mean, on average, averaged
-aspect rate: rate, rates, ratio, ratios, share, percentage, proportion, fraction, what percent, pct, how often
+aspect average: average, averages, avg, mean, on average, averaged, typical, typically
+aspect rate: rate, rates, ratio, ratios, share, percentage, proportion, fraction, what percent, pct, how often, {more|less} {often|frequently|likely}
 
 # Words that mean the same to any bank. A catalog's synonym that uses one of a family is found by all of them.
 family loan: loan, loans
@@ -133,8 +144,8 @@ family undisbursed: >-
   {|remains|remain|remaining|left} undisbursed, un disbursed, non disbursed, undrawn, not {yet|} {been|} {disbursed|drawn|paid out},
   {yet|still|left|remains|remaining|waiting} to {be disbursed|disburse|be drawn|be paid out}
 family default: default, defaults, defaulted, defaulting
-family outstanding: outstanding, outstandings
-family owe: owe, owes, owed, owing
+family outstanding: "{remain|remains|remaining|} outstanding, outstandings"
+family owe: owe, owes, owed, owing, indebted, indebtedness
 family deposit: deposit, deposits
 family balance: balance, balances
 family account: account, accounts
@@ -143,7 +154,7 @@ family open: open, opens, opened, opening, openings
 family new: new, newly
 family grant: >-
   grant, granted, granting, issue, issues, issued, issuing, issuance, originate, originated, origination, originations, made, extended, extend,
-  booked, approved, signed, written, wrote, {give|gave|given|hand|handed} out, gave, {took|taken} out by, took out, provided
+  booked, approved, signed, {sign|signed} off, written, wrote, {give|gave|given|hand|handed} out, gave, {took|taken} out by, took out, provided
 family world: world, worldwide, globally, globe
 family usa: united states, united states of america, usa, u s, u s a, the us, america, american, nationwide, nationally, countrywide, the {whole|entire|} {country|nation}, national
 
@@ -176,12 +187,12 @@ month 9: september, sep, sept
 month 10: october, oct
 month 11: november, nov
 month 12: december, dec
-quarter 1: q1, 1q
+quarter 1: q1, 1q, opening quarter
 quarter 2: q2, 2q
 quarter 3: q3, 3q
-quarter 4: q4, 4q
+quarter 4: q4, 4q, closing quarter
 half 1: h1, 1h
-half 2: h2, 2h
+half 2: h2, 2h, {latter|back} half
 unit year: year, years, yr, yrs
 unit half: half, halves, half {year|years}, semester, semesters
 unit quarter: quarter, quarters, qtr
@@ -193,10 +204,11 @@ grain month: monthly, month {by|on|over|after|to} month
 yearly: year {on|over} year, yoy
 trend: >-
   trend, trends, trended, trending, over time, through time, across time, time series, timeline, history, historical, evolution, evolve, evolves,
-  evolved, evolving, develop, develops, developed, development, progression, progressed, trajectory, track, trace
+  evolved, evolving, develop, develops, developed, development, progression, progressed, trajectory, path, pattern, series, track, trace
 change: >-
   change, changes, changed, changing, move, moved, movement, difference, grow, grew, grown, rise, rose, risen, fall, fell, fallen, increase, increased,
-  decrease, decreased, decline, declined, dropped, shrink, shrank, shrunk, {go|went|gone} {up|down}, up or down, improve, improved, worsen, worsened
+  decrease, decreased, decline, declined, dropped, shrink, shrank, shrunk, shrinking, growing, rising, falling, increasing, decreasing, declining,
+  improving, worsening, expanded, contracted, {go|went|gone|is|are|was|were} {up|down}, up or down, {pick|picked} up, improve, improved, worsen, worsened
 last: last, final
 latest: latest, most recent, latest available, last {available|complete|full|completed}, most recent {complete|full}, latest {complete|full}
 trailing: past, trailing, rolling
@@ -226,7 +238,7 @@ middle: mid, mid year, midyear, middle of
 start: start of, beginning of
 now: now, right now, current, currently, at present, presently, at the moment, these days, nowadays, today, as things stand
 ever: >-
-  ever, all time, of all time, to date, so far, up to now, until now, since inception, since the {beginning|start}, historically,
+  ever, all time, of all time, to date, so far, up to now, until now, since inception, lifetime, from day one, since the {beginning|start}, historically,
   {whole|entire|full} history, all years
 
 future: >-
@@ -236,7 +248,8 @@ future: >-
 beyond: >-
   median, growth, per capita, per head, cumulative, maximum, minimum, max, min, percentile, variance, deviation, correlation, why, if, no, never, none,
   including, rest, other, others, net, gross, daily, weekly, day, days, week, weeks, yesterday, recent, recently, early, late, small, large, big, high, low,
-  fastest, slowest, market share, instead of, rather than, when
+  fastest, slowest, market share, national banks, instead of, rather than, when, in full, still open, {return|returns} on, {make|made} on,
+  {take|took} in on, {get|got|give|gave|given} back, {we|the bank|our bank} {borrow|borrowed|owe|owes}
 # Terms that a banker means in one way. A value spelt the same is asked about, unless its dimension is named.
 beyond term: npl, npe, roe, roa, nim, ltv, rwa, lcr, ecl
 agree: yes, yes please, yep, yeah, ok, okay, sure, correct, right, that one, exactly

@@ -13,9 +13,14 @@ filler: >-
   question, rapide, rapidement, vite, bien, alors, donc, bon, voilà, enfin, exactement, environ, déjà, encore, comment, chiffre, chiffres, données, résultat, résultats,
   tableau, graphique, rapport, synthèse, résumé, aperçu, vue, point, bilan, état des lieux, analyse, détail, situation, comité, comité {des risques|de crédit|de direction|d'audit},
   direction, réunion, conseil, présentation, {réunion|comité} de demain, période, fenêtre, intervalle, allant, inclus, incluse, portefeuille, {la|notre} banque, réseau,
-  détient, détiennent, détenu{|s|e|es}, possède, possèdent, dispose, disposent, existe, existent, existait, opèrent, opère, présent{|s|es}, implanté{|s|e|es}, situé{|s|e|es},
+  détient, détiennent, détenu{|s|e|es}, possède, possèdent, dispose, disposent, existe, existent, existait, opèrent, opère, {exploit|possèd|gér|déten}{e|ent|ait|aient}, présent{|s|es}, implanté{|s|e|es}, situé{|s|e|es},
   {compte|comptait} {t|} {on|il|elle}, comptent, comptait, comptons, élève, élèvent, élevait, élevaient, atteint, atteignent, représente, représentent, affichent, enregistré{|s|e|es},
-  distinct{|s|e|es}, différent{|s|e|es}, les deux, en {milliers|millions|milliards}, ordre décroissant, par ordre décroissant, trié{|s|e|es}, mais, date, à la fois, oui, plutôt
+  distinct{|s|e|es}, différent{|s|e|es}, les deux, en {milliers|millions|milliards}, ordre décroissant, par ordre décroissant, trié{|s|e|es}, mais, date, à la fois, oui, plutôt,
+  comptant, affichant, détenant, possédant, disposant, totalisant, totalise, totalisent, correspondant, intéresse,
+  intéressé{|e}, reconnaissant{|e}, pour {info|information|mémoire}, en un mot, en gros
+filler request: >-
+  extraire, extrais, extrayez, récupérer, établir, dresser, dresse, dressez, produire, générer, tracer, visualiser, consulter, étudier,
+  examiner, déterminer, préciser, précisez, identifier, identifiez, repérer, cite, citez, citer
 party: client, clients, cliente, clientes, clientèle, emprunteur, emprunteurs, emprunteuses, titulaire, titulaires, propriétaire, propriétaires, porteur, porteurs
 
 by: par, selon, suivant, chaque, {pour|dans|de|à} chaque, en fonction, {pour|dans|} {chacun|chacune} des, croisé{|s|e|es} {avec|par}
@@ -40,7 +45,7 @@ not: >-
   sans {compter|inclure}, en {retirant|enlevant}, retire, retirez, enlève, enlevez, pas, non
 aside: exclu{|s|e|es}, {mis|mise|mises} de côté, non compris{|e|es}
 only: uniquement, seulement, juste, exclusivement, seul{|s|e|es}, limité{|s|e|es} {à|au|aux}
-also: aussi, également, ajoute, ajoutez, ajouter, en plus
+also: aussi, également, ajoute, ajoutez, ajouter, en plus, puis par
 instead: à la place, même chose, pareil, idem, qu'en est il, même question
 
 rank top: "{le|la|les|} plus {élevé|haut|fort}{|s|e|es}, {principal|principale|principaux|principales}, en tête"
@@ -75,7 +80,7 @@ family disburse: décaissé{|s|e|es|r}, décaissement, décaissements, débours�
 family undisbursed: non {encore|} {décaissé|versé|déboursé|tiré}{|s|e|es}, pas encore décaissé{|s|e|es}, {reste|restant|restent|reste t il|} à décaisser
 family default: défaut, défauts, défaillance, défaillant{|s|e|es}
 family outstanding: encours
-family owe: restant dû, dus, dues, doit, doivent
+family owe: restant {dû|du}, dus, dues, endetté{|s|e|es}, endettement, doit, doivent
 family deposit: dépôt, dépôts
 family balance: solde, soldes
 family account: compte, comptes
@@ -123,7 +128,7 @@ grain half: semestriel{|s|le|les|lement}
 grain quarter: trimestriel{|s|le|les|lement}, trimestre {par|après} trimestre
 grain month: mensuel{|s|le|les|lement}, mois {par|après} mois
 yearly: en glissement annuel
-trend: évolution, évolué, évoluent, tendance, historique, dans le temps, au fil du temps, au cours du temps
+trend: suivre, suivi, trajectoire, chronologie, série, évolution, évolue, évolué, évoluent, tendance, historique, dans le temps, au fil du temps, au cours du temps
 change: variation, varié, changé, augmenté, baissé, diminué, progressé, reculé, écart, différence
 last: dernier, dernière, derniers, dernières, passé, passée, écoulé{|s|e|es}
 latest: "{le|la|les} plus récent{|s|e|es}"
@@ -153,5 +158,5 @@ future: >-
   sera, seront, aura, auront, aurons, va, vont, allons, demain, estimer, estimation
 beyond: >-
   médiane, médian, croissance, par habitant, cumulé, cumul, maximal, minimal, pourquoi, si, aucun, aucune, jamais, y compris, autre, autres, reste, brut,
-  jour, jours, semaine, semaines, quotidien, hebdomadaire, hier, part de marché, au lieu, quand
+  jour, jours, semaine, semaines, quotidien, hebdomadaire, hier, part de marché, banques nationales, au lieu, quand
 agree: oui, d'accord, c'est ça, exact, tout à fait

@@ -1,0 +1,151 @@
+"""Questions whose words are all known, and bind in a way that no query can express.
+
+Each would otherwise get the answer to a simpler question with the same words.
+"""
+
+from iris_wot.specialists.questions.draft import Sheet
+from iris_wot.specialists.questions.items import PLACING
+from iris_wot.specialists.questions.values import Pick
+
+_PARTICIPLES = ("ed", "ing", "paid", "é", "és", "ée", "ées")
+_SUBTRACTING = ("less", "moins")
+_POOLING = frozenset(
+    {"combined", "together", "jointly", "collectively", "pooled", "them", "ensemble", "reunis", "reunies"}
+)
+_ARRIVING = frozenset({"receive", "received", "come in", "came in", "gone", "took", "take", "recus", "recu"})
+_HOLDING = frozenset({"have", "hold", "held", "exist", "existed"})
+_SHARES = frozenset({"share", "percentage", "proportion", "fraction", "what percent", "part", "pourcentage"})
+_BELONGING = frozenset({"is", "are", "was", "were", "went", "go", "goes", "come", "comes", "came", "est", "sont"})
+
+
+def check_scopes(sheet: Sheet) -> None:
+    checks = (_two_figures, _dated_status, _nowhere_else, _pooled_leaders, _mean_over_time)
+    for check in (*checks, _stock_or_flow, _share_of_whole, _who_owes):
+        check(sheet)
+
+
+def _is_status(pick: Pick, sheet: Sheet) -> bool:
+    return "status" in sheet.context.catalog.dimensions[pick.dimension].label.en.casefold()
+
+
+def _two_figures(sheet: Sheet) -> None:
+    """As in "A less B", and "loans to women and total cards", whose filter is on one figure only."""
+    for place, item in sheet.find("more", "and"):
+        before, after = sheet.at(place - 1), sheet.at(place + 1)
+        if item.text in _SUBTRACTING and before.kind == after.kind == "metric" and before.value != after.value:
+            sheet.context.refuse(
+                "One figure cannot be taken from another. Ask for both, side by side.",
+                "On ne peut pas retrancher un indicateur d'un autre. Demandez les deux, côte à côte.",
+            )
+        filtered = sheet.at(place - 2).kind == "metric" and before.kind == "pick"
+        if filtered and after.kind in ("total", "all") and sheet.at(place + 2).kind == "metric":
+            said = sheet.context.quote(before)
+            sheet.context.refuse(
+                f"{said} seems to apply to one figure only, and a filter applies to all. Ask for them one at a time.",
+                f"{said} ne semble viser qu'un indicateur, or un filtre les vise tous. Demandez-les séparément.",
+            )
+
+
+def _dated_status(sheet: Sheet) -> None:
+    """In "loans that finished in 1997" the year dates the status, while the data dates only the loan."""
+    context = sheet.context
+    for place, item in sheet.find("pick"):
+        after = sheet.at(place + 1)
+        if after.kind != "period" or after.value.note in ("asof", "end") or item.other("word"):
+            continue
+        if _is_status(item.value, sheet) and context.text[item.start : item.end].casefold().endswith(_PARTICIPLES):
+            said = context.quote(item, after)
+            context.refuse(
+                f"{said} dates a status, and the data does not say when a status was reached.",
+                f"{said} date un statut, or les données ne disent pas quand un statut a été atteint.",
+            )
+
+
+def _nowhere_else(sheet: Sheet) -> None:
+    """Banks that are "only in Texas" are fewer than those in Texas."""
+    metrics = sheet.context.catalog.metrics
+    for place, item in sheet.find("only"):
+        before, after = sheet.at(place - 1), sheet.at(place + 1)
+        counted, where = (sheet.at(place - 2), before) if before.kind == "pick" else (before, after)
+        distinct = counted.kind == "metric" and metrics[counted.value.name].kind == "distinct"
+        if distinct and where.kind == "pick" and where.led(PLACING):
+            said = sheet.context.quote(item)
+            sheet.context.refuse(
+                f"A filter counts all that are in a place, and cannot tell which are nowhere else. Leave out {said}.",
+                f"Un filtre compte tous ceux d'un lieu, sans savoir s'ils sont aussi ailleurs. Retirez {said}.",
+            )
+
+
+def _pooled_leaders(sheet: Sheet) -> None:
+    """With nothing else to add up, "combined" adds up the top N."""
+    draft = sheet.draft
+    if not draft.ranking or (draft.ranking.count or 0) < 2 or draft.picks[1:] or draft.spans[1:]:
+        return
+    for place, item in sheet.find("together"):
+        if _POOLING.intersection(item.text.split()) and sheet.at(place - 1).kind != "by":
+            said = sheet.context.quote(item)
+            sheet.context.refuse(
+                f"A top or bottom N is listed group by group, and not added up. Leave out {said}.",
+                f"Un classement se lit groupe par groupe, sans total. Retirez {said}.",
+            )
+
+
+def _mean_over_time(sheet: Sheet) -> None:
+    """The "average lent per year" is a mean over years. The "average loan per year" is a trend."""
+    words = sheet.draft.words
+    if "#average" not in words or not words & {"lend", "disburse"} or words & sheet.context.vocabulary.counted:
+        return
+    for place, item in sheet.find("unit"):
+        if (before := sheet.at(place - 1)).text in ("per", "par", "each"):
+            said = sheet.context.quote(before, item)
+            sheet.context.refuse(
+                f"An average {said} is a mean over periods, which no figure is. Ask for the total {said}.",
+                f"Une moyenne {said} porte sur des périodes, ce qu'aucun indicateur ne fait. Demandez le total {said}.",
+            )
+
+
+def _stock_or_flow(sheet: Sheet) -> None:
+    """The verb before a period says whether it asks what happened during it, or how things stood."""
+    context, metrics = sheet.context, sheet.draft.metrics
+    stock = bool(metrics) and all(context.catalog.is_stock(mention.name) for mention in metrics)
+    for place, item in sheet.find("period"):
+        before = sheet.at(place - 1)
+        if item.value.note in ("asof", "end") or not any(spot < place for spot, _ in sheet.find("metric")):
+            continue
+        if stock and (item.led(_ARRIVING) or before.text in ("add", "due")):
+            context.refuse(
+                f"This asks what came or went in {context.quote(item)}, and the data has only standings at a date.",
+                f"On demande ici un flux sur {context.quote(item)}, or les données sont des situations à une date.",
+            )
+        things = sheet.draft.words - {"#count"} <= context.vocabulary.counted
+        if metrics and not stock and things and item.led(_HOLDING):
+            context.refuse(
+                f"The data says how many were added in {context.quote(item)}, and not how many were held then. "
+                "Ask for the new ones, or for all up to a date.",
+                f"Les données comptent les nouveaux en {context.quote(item)}, et non ceux détenus alors. "
+                "Demandez les nouveaux, ou le cumul à une date.",
+            )
+
+
+def _share_of_whole(sheet: Sheet) -> None:
+    """In "what share of defaults is in Prague", Prague is the part. In its default rate, it is the whole."""
+    share = next((place for place, item in sheet.find("metric") if item.text in _SHARES), len(sheet.items))
+    for place, item in sheet.find("pick"):
+        if place > share + 1 and item.led(_BELONGING):
+            said = sheet.context.quote(item)
+            sheet.context.refuse(
+                f"This asks for the share of {said} in a total, which is no figure here. Ask for the breakdown.",
+                f"La part de {said} dans un total n'est pas un indicateur. Demandez la ventilation.",
+            )
+
+
+def _who_owes(sheet: Sheet) -> None:
+    """After "owe" comes the creditor, and a filter names the debtor."""
+    for place, item in sheet.find("metric"):
+        after = sheet.at(place + 1)
+        if item.text in ("owe", "owes", "owed") and after.kind == "pick" and after.lead in ((), ("to",)):
+            said = sheet.context.quote(after)
+            sheet.context.refuse(
+                f"The data holds what is owed by {said}, and not what is owed to it.",
+                f"Les données disent ce que doit {said}, et non ce qui lui est dû.",
+            )
