@@ -8,8 +8,9 @@ from iris_wot.errors import Invalid
 from iris_wot.reports.author import write_report
 from iris_wot.reports.claims import MAX_TEXT, Checker, check_text, recompute
 from iris_wot.reports.content import Cell, Recipe
+from iris_wot.warehouse.catalog import Text
 from tests.support.claims import batch, checker
-from tests.support.summaries import awkward, made
+from tests.support.summaries import CATALOG, awkward, made
 
 BANK = made(
     {"North": (412_460_000, 4_124_600), "South": (87_540_000, 8_754_000)},
@@ -63,6 +64,18 @@ def test_a_stock_is_never_summed_over_time():
     (claim,) = check("Over 2021 to 2025 the balance totalled €97.", awkward()["stock trend"]).claims
     assert claim.verdict == "contradicted"
     assert "is EUR 4." in claim.reason
+
+
+@pytest.mark.parametrize("label", ["Payments", "Balance", "Loans", "Deposits", "Amount", "Provisions", "Revenue"])
+def test_a_one_word_english_label_is_read_in_a_french_report(label):
+    case = made({"Nord": 500, "Sud": 300}, prior={"Nord": 400, "Sud": 350}, language="fr")
+    metric = CATALOG.metrics["lent"].model_copy(update={"label": Text(en=label)})
+    summary = case.summary.model_copy(update={"catalog": CATALOG.model_copy(update={"metrics": {"lent": metric}})})
+    content = write_report(case.query, summary)
+    checking = Checker(case.query, summary, content.figures)
+    assert label.lower() in content.executive_summary.lower()
+    assert checking.check(content.executive_summary).verdict == "supported"
+    assert checking.check(f"Le total de {label} est de 900 €.").verdict == "contradicted"
 
 
 def test_missing_is_not_zero():

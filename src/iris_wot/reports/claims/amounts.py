@@ -41,6 +41,9 @@ def read_amounts(terms: list[Term]) -> list[Term]:
         "(number | a) (thing | group)? (in | on | of) number (?! scale | percent | currency | group | cite)",
         _one_in,
     )
+    terms = rewrite(
+        terms, "(?<= by | hedge | over | than | entity | thing) number (to | versus) number (?= comma | $)", _to_one
+    )
     terms = rewrite(terms, "(a | number) (ordinal | step) (?= of | as | than | compare | comma | $)", _fraction)
     terms = rewrite(terms, "(?<= hedge | over | than) (a | number) ordinal", _fraction)
     terms = rewrite(terms, "(a | the | number)? fraction", _fraction)
@@ -131,6 +134,12 @@ def _one_in(found: Found) -> list[Term] | None:
     if not part < below <= 20 or found.has("group") or (part > 1 and below not in (4, 5, 10)):
         return None
     return [*_loose(found, part / below, "percent"), *found.becomes("of"), *found.all("thing")]
+
+
+def _to_one(found: Found) -> list[Term] | None:
+    """`by four to one` is a multiple, where `by 131 to 130` gives the two values."""
+    first, _, last = found.terms
+    return [first, replace(last, kind="times", value=None)] if last.value == 1 else None
 
 
 def _fraction(found: Found) -> list[Term] | None:

@@ -46,6 +46,8 @@ def read_change(frame: Frame) -> list[Reading]:
     if clause.has("average") and not frame.world.binder.is_average(frame.metric):
         raise Unverifiable("An average change cannot be read.")
     readings = _levels(frame, move, base)
+    if clause.take("again"):
+        readings.append(_step_before(frame, base))
     if ranks := clause.take("order"):
         readings += _largest(frame, ranks, base)
     for term in move.sizes:
@@ -82,6 +84,14 @@ def _in_step(frame: Frame, way: str) -> list[Reading]:
     frame.clause.take("quantifier")
     sign = whole(0, ">" if way == "high" else "<")
     return [Reading(Claim("gap", frame.metric, sign, later, earlier)) for earlier, later in pairwise(steps)]
+
+
+def _step_before(frame: Frame, claim: Claim) -> Reading:
+    """`fell again` says that the step before was a fall too, or only that some earlier one was."""
+    key = claim.of.key(PERIOD)
+    if not key or len(key.values) > 1 or claim.against or frame.clause.has("not | quantifier"):
+        raise Unverifiable("It does not say which earlier movement was repeated.")
+    return Reading(replace(claim, of=frame.world.cells.before(claim.of)), firm=False, aside=True)
 
 
 def _way(frame: Frame) -> str:
@@ -182,8 +192,12 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
     if stepwise and calendar.steps and "to" not in move.ends:
         first = frame.time_of(move.ends["from"]).keys[0].values[0] if "from" in move.ends else calendar.labels[0]
         return subject.at(PERIOD, *calendar.labels[calendar.labels.index(first) + 1 :]), None, True
+    if [term.kind for term in move.ends.values()] == ["period", "later"] and "from" in move.ends:
+        context.subject = during(subject, frame.time_of(move.ends["from"]))  # what `a year later` counts from
     if "to" in move.ends and move.ends["to"].kind != "before":
         subject = during(subject, frame.time_of(move.ends["to"]))
+    if stepwise and (key := subject.key(PERIOD)) and len(key.values) == 1 and "from" not in move.ends:
+        raise Unverifiable("It speaks of a run of movements, and names only one period.")
     dated = not calendar.steps or subject.key(PERIOD) is not None
     if "to" not in move.ends and clause.opens_with("then", "before", "after"):
         raise Unverifiable("It does not say when the later movement was.")

@@ -74,7 +74,7 @@ class Checker:
         cells, calendar = self.evaluator.cells, Calendar(query, summary)
         self.world = World(cells, Vocabulary(query, cells), calendar, Binder(query, summary.catalog, summary.metrics))
         self._days: dict[str, tuple[date, date] | None] = {}
-        self._phrasing = Phrasing(self.world.vocabulary, calendar)
+        self._phrasing = Phrasing(self.world.vocabulary, calendar, summary.catalog.is_stock(query.metrics[0]))
 
     def check(self, text: str) -> TextCheck:
         return TextCheck.of(claim for each in self.sentences(text) for claim in (*each.claims, *each.citations))

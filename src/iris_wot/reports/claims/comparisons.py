@@ -52,6 +52,8 @@ def read_comparison(frame: Frame) -> list[Reading]:
             readings += state(frame, side, term.value[0])
     if not sized:
         readings += _each_pair(frame, base) + degree(frame, base)
+    if not clause.has("not") and any(word.value == "level" for word in words):  # `back to` is not far past it
+        readings.append(Reading(replace(base, kind="growth", amount=NARROW, sign=0), firm=False))
     clause.take("much", "little")
     frame.context.subject, frame.context.rival = subject, rival
     return readings

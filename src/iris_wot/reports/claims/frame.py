@@ -88,6 +88,12 @@ class Frame:
             flow = not self.world.cells.catalog.is_stock(self.metric)
             if flow and self.clause.before(term, "by the?") and not self.clause.has("move | compare | followed"):
                 raise Unverifiable("`By` a date may mean all that came before it.")
+            running = self.clause.before(term, "close (of | the)*") or any(
+                other.value == "running" for other in self.clause.find("total", "noun")
+            )
+            standing = self.clause.has("^ the book verb at amount")
+            if flow and self.world.calendar.steps and (running or standing):
+                raise Unverifiable("It may mean all that had built up by then, and the data has each period's own.")
             return self.when(term.value)
         known = self.context.subject or Subject()
         calendar = self.world.calendar

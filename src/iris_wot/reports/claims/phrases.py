@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from iris_wot.reports.claims.amounts import is_whole, read_amounts, read_numbers
 from iris_wot.reports.claims.language import Amount, Key, Unverifiable, whole
 from iris_wot.reports.claims.scan import Sentence
+from iris_wot.reports.claims.screening import screened
 from iris_wot.reports.claims.terms import Found, Term, rewrite
 from iris_wot.reports.claims.times import Calendar
 from iris_wot.reports.claims.vocabulary import Vocabulary
@@ -32,8 +33,8 @@ class Quantifier:
 
 
 class Phrasing:
-    def __init__(self, vocabulary: Vocabulary, calendar: Calendar) -> None:
-        self.vocabulary, self.calendar = vocabulary, calendar
+    def __init__(self, vocabulary: Vocabulary, calendar: Calendar, stock: bool) -> None:
+        self.vocabulary, self.calendar, self.stock = vocabulary, calendar, stock
 
     def read(self, sentence: Sentence, text: str) -> list[Term]:
         terms = [term for term in sentence.terms if term.kind != "filler"]
@@ -41,7 +42,7 @@ class Phrasing:
             terms, "ne [^ not none compare as over than]{1,4} than", lambda f: [*f.terms[:-1], *f.becomes("only")]
         )
         terms = read_numbers(terms, sentence.language)
-        terms = self._entities(terms)
+        terms = screened(self._entities(terms), self.vocabulary, self.stock)
         terms = self.calendar.read(terms, text)
         terms = rewrite(terms, "step | yearly", self._step)
         terms = rewrite(terms, "(compare | rank) (size | many)? quality", _graded)

@@ -117,6 +117,8 @@ def _terms(
             length, meaning = _look_up(keys, at, vocabulary, language)
             if token.text in _currencies() and (meaning is None or token.text == vocabulary.catalog.currency):
                 length, meaning = 1, (("currency", token.text),)
+            elif token.text == "US" and length == 1:  # in capitals it is no pronoun
+                meaning = (("total", "wide"),)
             elif meaning is None:
                 length, meaning = 1, _other(token)
             elif at and token.text[0].isupper() and meaning[0][0] in _PLAIN:
@@ -130,6 +132,8 @@ def _terms(
 
 def _look_up(keys: list[str], at: int, vocabulary: Vocabulary, language: Language) -> tuple[int, Meaning | None]:
     own, general = vocabulary.phrases.longest(keys, at), lexicon(language).longest(keys, at)
+    if not own[0] and not general[0]:
+        return vocabulary.foreign.longest(keys, at)
     if general[1] == (("total", "wide"),):
         # Where the groups are countries, `the country's` is one of them.
         nouns = (vocabulary.phrases.entries.get((key,), ()) for key in keys[at : at + general[0]])

@@ -44,6 +44,8 @@ class Vocabulary:
         self.numbered: dict[str, dict[str, str]] = {}
         """For dimensions whose values are bare numbers."""
         self.phrases: Phrases[Meaning] = Phrases()
+        self.foreign: Phrases[Meaning] = Phrases()
+        """Metrics named by a general word, for a sentence in the language that lacks the word."""
         self._add_catalog()
         for dimension in dict.fromkeys((*self.dimensions, *self.fixed, *self.excluded)):
             if dimension != PERIOD and dimension in self.catalog.dimensions:
@@ -90,12 +92,12 @@ class Vocabulary:
                     found.setdefault(keys, {}).setdefault(label, set()).add(name)
         for keys, owners in found.items():
             label = True in owners
-            general = concepts(keys)
+            meaning = (("metric", Named(frozenset(owners[label]), label, concepts(keys))),)
             # The general reading of one word, or of a phrase with grammar in it, is richer than a synonym's.
             if is_general(keys) and (len(keys) == 1 or (not label and not _only_concepts(keys))):
-                continue
-            if keys not in self.phrases.entries or label:
-                self.phrases.add(keys, (("metric", Named(frozenset(owners[label]), label, general)),))
+                self.foreign.add(keys, meaning)
+            elif keys not in self.phrases.entries or label:
+                self.phrases.add(keys, meaning)
 
 
 CONCEPTS = ("topic", "thing", "facet", "average", "book", "risk")

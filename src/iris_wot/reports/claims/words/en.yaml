@@ -31,7 +31,7 @@ break: while, whilst, whereas, meanwhile, by contrast, in contrast, conversely, 
 followed: followed by, followed closely by, closely followed by, then come*, next come*, trailed by
 next: follow*, (come|comes|came|is|are|was|ranks) next, next in line
 link rank:high: led by, headed by, topped by
-than: than
+than: than, than what
 versus: versus, vs, against, as against, (compared|by comparison|in comparison) (with|to), relative to, as opposed to, when compared (with|to)
 respectively: respectively, in that order, in turn
 together: together, combined, jointly, collectively, between them, taken together, put together, pooled, cumulatively, either
@@ -74,6 +74,8 @@ hundred: hundred
 percent: "%, percent, per cent, pct"
 points:2: (percentage|percent) (point|points), point, points, pp, ppt, pts, pt, p p
 points:4: basis (point|points), bp, bps
+times than: times what
+multiple:2 than: (twice|double) what
 times: times, x, ×, fold
 multiple:2: twice, double, twofold
 multiple:3: triple, treble, thrice, threefold
@@ -122,7 +124,7 @@ before:1: (previous|prior|preceding) month, (a|one|the) month (earlier|before|ag
 before:6: (previous|prior|preceding) half year
 before:0: (previous|prior|preceding|earlier|comparison) (period|snapshot|survey|date|one), period before, previously
 later: (following|next) (year|quarter|month|period), (a|one) (year|quarter|month) later, year after
-edge:last: latest, most recent, final, closing, current
+edge:last: latest, latest available, most recent, final, closing, current
 edge:first: opening, earliest, initial, starting
 edge:last step:any: now, today, currently, at present, end of the (period|series)
 edge:first step:any: (start|beginning) of the (period|series), outset, initially
@@ -165,7 +167,9 @@ top:3: podium, top trio, leading trio
 top:2: leading (pair|duo), top pair
 extent:high: longest
 extent:low: shortest
-compare:high: higher, greater, above, ahead, ahead of, exceed*, surpass*, outstrip*, outpace*, outweigh*, outrank*, beat*, beaten, overtake*, overtook, overtaken, eclipse*, in front of, edge* out, beyond, past, outdo, outdoes, outdid, pass*, cross*, clear*, breach*, broke through, extra, additional
+compare:high: higher, greater, above, ahead, ahead of, exceed*, surpass*, outstrip*, outpace*, outweigh*, outrank*, beat*, beaten, overtaken, eclipse*, in front of, edge* out, beyond, past, outdo, outdoes, outdid, pass*, cross*, clear*, breach*, broke through, extra, additional
+compare:high passing: overtake*, overtook
+verb passing: become, becomes, became
 compare:high size: larger, bigger, heavier
 compare:high many: more
 compare:high many facet:count: outnumber*, more (numerous|common|popular|frequent|widespread)
@@ -182,7 +186,8 @@ lead:high: lead, leads, led
 lead:low: trail*, lag*, (lag|lags|lagged|trail|trails|trailed) behind
 as: as (much|large|high|big|great), the size of, the level of
 as many facet:count: as (many|numerous|common)
-regain: regain*, (recover|recovers|recovered|return|returns|returned|back) to (its|their|the)
+regain: regain*, (recover|recovers|recovered) to (its|their|the)
+regain:level: (return|returns|returned|back) to (its|their|the)
 quality:high: high, large, big, heavy, strong, elevated, substantial, sizeable, significant, solid, robust, healthy, hefty, major, impressive, huge, exposed
 quality:low: low, small, weak, modest, minor, marginal, tiny, limited, niche, thin
 much: far, well, much, sharply, sharp, steep, steeply, strongly, significantly, substantially, markedly, considerably, dramatically, comfortably, by far, by a wide margin, by some distance, clearly, easily, a long way, way
@@ -201,6 +206,8 @@ move:low much: plunge*, plummet*, collapse*, tumble*, slump*, crash*, crater*
 move:low little: (edge|edges|edged|inched|ticked|drifted) (down|lower)
 move:good: improve*, improvement
 move:bad: worsen*, deteriorate*, deterioration
+again: again, further, once (again|more), yet again
+again verb: continue*, carried on
 move:any: change*, move*, movement, variation, shift*, swing, swung, going, went, switch*
 move:same: unchanged, no change
 move:flat: flat, stable, steady, (broadly|virtually|almost|essentially|practically|roughly) (unchanged|flat|stable), little changed, stagnate*, held steady
@@ -209,7 +216,10 @@ move:flat: flat, stable, steady, (broadly|virtually|almost|essentially|practical
 share: share, shares, weight, proportion, percentage, portion, slice, market share, fraction, contribution, stake
 portion: account* for, represent*, (make|makes|made|making) up, constitute*, contribute*, concentrate*, comprise*, capture*, claim*, absorb*, weigh*
 reach: reach*, attain*, hit, hits, hitting, (get|gets|got) to, achieve*
-total: total, totals, overall, in total, in all, altogether, aggregate, in aggregate, grand total, all told, as a whole, whole, entire, everything, global, consolidated, the sum, sum, cumulative, in its entirety, regardless of, irrespective of, across the board, whatever the
+total: total, totals, overall, in total, in all, altogether, aggregate, in aggregate, grand total, all told, as a whole, whole, entire, everything, global, consolidated, the sum, sum, in its entirety, regardless of, irrespective of, across the board, whatever the
+total:running: cumulative
+noun wanted: demand, appetite
+noun:running: stock
 total:wide: (the bank|bank) wide, portfolio wide, network wide, group wide, system wide, national, nationally, nationwide, worldwide, countrywide, the nation, the (country|nation)'s, in the country, across the country, the us, the united states, u s
 sums: totalled, totaled, totalling, totaling, a total of, (add|adds|added|adding) up to, (sum|sums|summed) to, a combined
 house: the bank, the institution, the lender, we, our, the network, the group, world bank
@@ -220,8 +230,13 @@ facet:count: number, numbers, numbered, numbering, count, counts, counted, unit,
 facet:money: principal, amount, amounts, value, values, money, funds, sums, by value, monetary, cash
 facet:level: balance, balances, volume, volumes, size
 facet:percent: rate, rates, ratio, ratios, incidence, frequency
-topic:lend: lend, lends, lent, lending, lender, lenders, loaned, disburse*, disbursement*, disbursal*, advance*, (pay|pays|paid|paying) out, payout*, grant*, originate*, origination*, drew, draw, draws, drawn, drawdown*, drew down, drawn down, borrowed, borrowing, borrowings, extend*, production, financed, financing, funded, new (loans|lending|business|credit), underwrote, underwritten, took out, taken out
+topic:lend: lend, lends, lent, lending, lender, lenders, loaned, disburse*, disbursement*, disbursal*, advance*, (pay|pays|paid|paying) out, payout*, grant*, originate*, origination*, drew, draw, draws, drawn, drawdown*, drew down, drawn down, borrowing, borrowings, extend*, production, financed, financing, funded, (new|fresh) (loans|lending|business|credit), underwrote, underwritten, took out, taken out
 topic:owe: owe*, outstanding, due, debt, debts, exposure, exposures, indebted, indebtedness, (still|left|yet) to (repay|be repaid), to repay, unpaid, receivable*, on the hook, obligations
+topic:lend debtor: borrowed
+verb takings: make, makes, made, get, gets, got, receive*, generate*
+topic:owe debtor: owe, owes
+verb topic:owe creditor: (is|are|was|were) owed
+topic:owe to creditor: (owed|owing|due|debt) to
 topic:owe group: debtor, debtors
 topic:undrawn: undisbursed, undrawn, (yet|still|left|remaining) to be (disbursed|drawn), unused
 topic:deposit: deposit*, on deposit, depositor*
@@ -245,6 +260,9 @@ thing:customer: customer*, client*, people, cardholder*, owner*, holder*
 thing:customer group: borrower*
 group: market, markets, product, products, category, categories, group, groups, type, types, contributor*, player*, performer*, area, areas, bucket*, band, bands, tier, tiers, class, classes, name, names, recipient*, ones, territory, territories, jurisdiction*, line, lines, entry, entries
 
+# Made of harmless words, and yet saying something that no rule reads
+unread: all but, for the first time, (start|beginning) of, national debt, (get|gets|got) back
+
 # Causes and forecasts, which no rows can show
 cause: >-
   because, because of, owing to, thanks to, caused, causes, causing, driven by, drove, drives, driving, as a result, result* (from|in),
@@ -257,8 +275,8 @@ verb: >-
   is, are, was, were, be, been, being, has, have, had, do, does, did, stand, stands, stood, standing, sit, sits, sat,
   sitting, lie, lies, lay, lying, come, comes, came, coming, (come|comes|came|coming) (in|out), hold, holds, held,
   carry, carries, carried, carrying, record*, report*, post*, register*, log, logs, logged, booked, see, sees, saw,
-  seen, make, makes, made, making, take, takes, took, taken, taking, (take|takes|took) up, get, gets, got, receive*,
-  generate*, produce*, deliver*, bring, brings, brought, (work|works|worked) out, amounted, amounting, (amount|amounts) to,
+  seen, making, take, takes, took, taken, taking, (take|takes|took) up,
+  produce*, deliver*, bring, brings, brought, (work|works|worked) out, amounted, amounting, (amount|amounts) to,
   equals, equalled, equaled, equate*, correspond*,  (close|closes|closed|closing) (at|with|on|out),
    start*, began, begin, begins, ranks, ranked, placed, occupy, occupies, occupied, occupying, belong*, go, goes, gone,
   (go|goes|going|went|gone) (out|to), (go|goes|going|went|gone) out (of the|the) door, flow*, write, writes, wrote, written, writing, signed,
@@ -266,41 +284,41 @@ verb: >-
   cover*, located, based, found, situated, lodged, parked, kept, keep, keeps, bunched, clustered, grouped, valued, put, puts,
   provide*, supply, supplies, supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*,
   land*, emerge*, prove*, appear*, stand* out, stood out, repayable, lasting, attributable, attributed, allocated, directed,
-  arranged, observed, noted, measured, occur, occurs, occurred, happened, become, becomes, became,
+  arranged, observed, noted, measured, occur, occurs, occurred, happened,
   (is|are|was|were) made up of, consist* of, composed of, form*, bear, bears, bore, retain*, maintain*, sent, obtain*,
   operate*, contain*, include, includes, included, clock* (in|up), (weigh|weighs|weighed) in, (chalked|racked|notched) up,
   (fall|falls|fell) (within|between), built up, accumulate*, amass*, set, tied up, channelled, offer*,
-  resume*, (go|goes|went|gone) on to, continue*, carried on, prove*, seem*, rest, rests, reside*, look* after, handle*, process*,
-  conclude*, inked, struck, notch*, tallied, tallies, yielded, rank* as, (come|comes|came) to, qualify, qualifies, count* as,
+  resume*, (go|goes|went|gone) on to, prove*, seem*, rest, rests, reside*, look* after, handle*, process*,
+  conclude*, (get|gets|got) off to, inked, struck, notch*, tallied, tallies, yielded, rank* as, (come|comes|came) to, qualify, qualifies, count* as,
   (round|rounds|rounded) to, (translate|translates|translated) (to|into), (is|are|was|were) worth, (turn|turns|turned) out,
   confined, limited to, capped, stuck, pegged, estimated, calculated, stated, gives, give, gave, given, leaves, shoulder*,
   (is|are) responsible for, spread across, split between, divided, centred, centered, accrue*, domiciled, entrusted, hover*
 noun: >-
   figure, figures, level, levels, place, position, spot, rank, ranking, rankings, league table, list, field, pack, activity,
   performance, result, results, outcome, mark, threshold, bar, term, terms, maturity, maturities, tenor, tenors, basis,
-  measure, metric, stock, side, case, one's, footprint, presence, franchise, pool, source, destination, part, pace, momentum,
+  measure, metric, side, case, one's, footprint, presence, franchise, pool, source, destination, part, pace, momentum,
   concentration, picture, trend, pattern, scale, sheet, hand, door, time, course, range of products, in the range, choice,
   hands, coffers, vaults, ledger, effort, haul, tally of, showing, standings, order, hierarchy, league,
   ladder, spectrum, lot, rest of the field, way, point of view, perspective, angle, count basis, face, headline figure, outturn,
-  track record, experience, appetite, demand, uptake, take up, popularity, option, options, offering, lineup, line up, horizon,
+  track record, experience, uptake, take up, popularity, option, options, offering, lineup, line up, horizon,
   length, schedule, stretch, heart, core, centre, center, hub, hubs, engine, pillar, mainstay, backbone, workhorse
 filler: >-
-  under review, often,  also, too, still, again, back, already, even, indeed, notably, in particular, in fact, of course, for its part,
+  under review, often,  also, too, still, back, already, even, indeed, notably, in particular, in fact, of course, for its part,
   for their part, moreover, furthermore, in addition, additionally, finally, likewise, similarly, actually, simply,
   here, such, single, own, respective, relatively, comparatively, quite, rather, very, for (example|instance), namely,
   on this measure, at that (point|time), depending on, according to, shown, listed, concerned, considered, in question,
   unsurprisingly, interestingly, importantly, crucially, effectively, firmly, directly, respectable, different,
-  distinct, individual, available, taking, looking at, turning to, all in, ultimately, eventually, out,
+  distinct, individual, taking, looking at, turning to, all in, ultimately, eventually, out,
   strikingly, remarkably, surprisingly, curiously, tellingly, naturally, evidently, plainly, squarely, solidly, duly, truly, really,
   basically, simply put, in short, in sum, in other words, put differently, at the same time, that said, in practice, as it stands,
   on this basis, by this measure, by that measure, for comparison, by comparison, for reference, for context, to be precise,
   nominal, absolute, outright, actual, banking,
-  newly, fresh, handsome, notable, remarkable, striking, telling, clear cut, undisputed, corresponding, relevant
+  newly, handsome, notable, remarkable, striking, telling, clear cut, undisputed, corresponding, relevant
 meta: >-
   this report, the report, report's, analysis, table, tables, chart, charts, graph, section, sections, summary, overview,
   breakdown, broken down, distribution, split, detail, details, detailed, data, dataset, method, methodology, note, notes,
   appendix, committee, management, board, reader, readers, review*, present*, show, shows, showed, showing, describe*,
   summarise*, summarize*, illustrate*, compares, comparison, examine*, prepare*, recommend*, recommendation*, should, please,
   thank, thanks, thank you, hello, you, your, i, question, questions, attention, monitor*, watch*, warrant*, deserve*, merit*,
-  further, following, see below, see above, (table|chart|section) (below|above), executive, key, findings, conclusion,
+  following, see below, see above, (table|chart|section) (below|above), executive, key, findings, conclusion,
   introduction, context, evolution, profile, outlook, headline, view, snapshot of, glance, let, us, look*, information

@@ -188,7 +188,12 @@ facet:money: montant, montants, valeur, sommes, fonds, argent
 facet:level: solde, soldes, volume, volumes, taille
 facet:percent: taux, ratio, ratios, fréquence
 topic:lend: prêté+, prêter, prêtent, prêteur+, prêteuse, décaisser*, décaissement+, octroyer*, octroie, octroi, octrois, accorder*, débloquer*, déblocage+, verser*, versement+, emprunter*, production, financer*, financement+, consenti+, nouveaux (prêts|crédits), débourser*
-topic:owe: encours, doit, doivent, devait, devaient, dû, dus, due, dues, dette, dettes, redevable+, exposition, expositions, endetté+, créance+, restant dû, à rembourser, endettement
+unread: pour la première fois, dette (nationale|publique)
+topic:lend debtor: emprunté
+again: encore, à nouveau, de nouveau
+again verb: continuer*
+topic:owe debtor: doit, doivent, devait, devaient
+topic:owe: encours, dû, dus, due, dues, dette, dettes, redevable+, exposition, expositions, endetté+, créance+, restant dû, à rembourser, endettement
 topic:owe group: débiteur+, débitrice
 topic:undrawn: non (décaissé+|tiré+|versé+), (reste|restant) à (décaisser|verser)
 topic:deposit: dépôt, dépôts, déposé+, collecte
@@ -230,17 +235,17 @@ verb: >-
   proviennent, appartient, compris+, accuser*, subi, subit, bénéficier*, assurer*, pointe, pointent, hisser*, imposer*, réunit,
   réunissent, "on", il y a, maintient, maintiennent, conserver*, allé+, attribué+, alloué+, remboursable+, apparaît, gérer*, gère, toucher*,
   (se|s') (élever|chiffre|chiffrent), apporter*, fournit, fournissent, drainer*, attirer*, accueille, accueillent, traiter*, conclu+,
-  souffre, supporter*, inscrit+, inscrivent, installer*, ressortir, arrive, paraît, semble, avère, révèle, continuer*, garde, gardent,
+  souffre, supporter*, inscrit+, inscrivent, installer*, ressortir, arrive, paraît, semble, avère, révèle, garde, gardent,
   décrocher*, adjuge, dégager*, mobiliser*, logé+, domicilié+, rattaché+, comptabiliser*, évalué+, estimé+, destiné+
 noun: >-
   chiffre, chiffres, niveau, niveaux, rang, rangs, place, places, position, positions, classement, palmarès, liste, peloton, activité,
   performance, résultat+, barre, seuil, cap, terme, échéance+, maturité+, mesure, indicateur, stock, cas, concentration, tendance,
   rythme, base, plan, point de vue, angle, offre, formule, formules, ordre, hiérarchie, bilan, demande, cru
 filler: >-
-  aussi, également, encore, déjà, ainsi, notamment, en particulier, en effet, par ailleurs, en outre, enfin, de même, d' abord,
+  aussi, également, déjà, ainsi, notamment, en particulier, en effet, par ailleurs, en outre, enfin, de même, d' abord,
   de son côté, de leur côté, pour sa part, pour leur part, quant à (lui|elle|eux|elles), ici, là, ci, relativement, assez, plutôt,
   par exemple, à savoir, respectif, respectifs, respective, respectives, considéré+, concerné+, différent+, distinct+, alors,
-  finalement, à nouveau, de nouveau, disponible+, étudié+, logiquement, naturellement, sans surprise, en résumé, en somme, au final,
+  finalement, disponible+, étudié+, logiquement, naturellement, sans surprise, en résumé, en somme, au final,
   en pratique, à titre de comparaison, pour mémoire, dans le même temps, parallèlement, simplement, effectivement, bancaire+
 meta: >-
   rapport, analyse, tableau, tableaux, graphique+, section+, synthèse, résumé, aperçu, vue, répartition, ventilation, détail+,
