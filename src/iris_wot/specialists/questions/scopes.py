@@ -4,7 +4,7 @@ Each would otherwise get the answer to a simpler question with the same words.
 """
 
 from iris_wot.specialists.questions.draft import Sheet
-from iris_wot.specialists.questions.items import PLACING
+from iris_wot.specialists.questions.items import PLACING, Item
 from iris_wot.specialists.questions.values import Pick
 
 _PARTICIPLES = ("ed", "ing", "paid", "é", "és", "ée", "ées")
@@ -24,6 +24,11 @@ def check_scopes(sheet: Sheet) -> None:
         check(sheet)
 
 
+def _refuse(sheet: Sheet, about: list[Item], en: str, fr: str) -> None:
+    said = sheet.context.quote(*about)
+    sheet.context.refuse(en.format(said=said), fr.format(said=said))
+
+
 def _is_status(pick: Pick, sheet: Sheet) -> bool:
     return "status" in sheet.context.catalog.dimensions[pick.dimension].label.en.casefold()
 
@@ -39,10 +44,11 @@ def _two_figures(sheet: Sheet) -> None:
             )
         filtered = sheet.at(place - 2).kind == "metric" and before.kind == "pick"
         if filtered and after.kind in ("total", "all") and sheet.at(place + 2).kind == "metric":
-            said = sheet.context.quote(before)
-            sheet.context.refuse(
-                f"{said} seems to apply to one figure only, and a filter applies to all. Ask for them one at a time.",
-                f"{said} ne semble viser qu'un indicateur, or un filtre les vise tous. Demandez-les séparément.",
+            _refuse(
+                sheet,
+                [before],
+                "{said} seems to apply to one figure only, and a filter applies to all. Ask for them one at a time.",
+                "{said} ne semble viser qu'un indicateur, or un filtre les vise tous. Demandez-les séparément.",
             )
 
 
@@ -54,10 +60,11 @@ def _dated_status(sheet: Sheet) -> None:
         if after.kind != "period" or after.value.note in ("asof", "end") or item.other("word"):
             continue
         if _is_status(item.value, sheet) and context.text[item.start : item.end].casefold().endswith(_PARTICIPLES):
-            said = context.quote(item, after)
-            context.refuse(
-                f"{said} dates a status, and the data does not say when a status was reached.",
-                f"{said} date un statut, or les données ne disent pas quand un statut a été atteint.",
+            _refuse(
+                sheet,
+                [item, after],
+                "{said} dates a status, and the data does not say when a status was reached.",
+                "{said} date un statut, or les données ne disent pas quand un statut a été atteint.",
             )
 
 
@@ -69,10 +76,11 @@ def _nowhere_else(sheet: Sheet) -> None:
         counted, where = (sheet.at(place - 2), before) if before.kind == "pick" else (before, after)
         distinct = counted.kind == "metric" and metrics[counted.value.name].kind == "distinct"
         if distinct and where.kind == "pick" and where.led(PLACING):
-            said = sheet.context.quote(item)
-            sheet.context.refuse(
-                f"A filter counts all that are in a place, and cannot tell which are nowhere else. Leave out {said}.",
-                f"Un filtre compte tous ceux d'un lieu, sans savoir s'ils sont aussi ailleurs. Retirez {said}.",
+            _refuse(
+                sheet,
+                [item],
+                "A filter counts all that are in a place, and cannot tell which are nowhere else. Leave out {said}.",
+                "Un filtre compte tous ceux d'un lieu, sans savoir s'ils sont aussi ailleurs. Retirez {said}.",
             )
 
 
@@ -83,10 +91,11 @@ def _pooled_leaders(sheet: Sheet) -> None:
         return
     for place, item in sheet.find("together"):
         if _POOLING.intersection(item.text.split()) and sheet.at(place - 1).kind != "by":
-            said = sheet.context.quote(item)
-            sheet.context.refuse(
-                f"A top or bottom N is listed group by group, and not added up. Leave out {said}.",
-                f"Un classement se lit groupe par groupe, sans total. Retirez {said}.",
+            _refuse(
+                sheet,
+                [item],
+                "A top or bottom N is listed group by group, and not added up. Leave out {said}.",
+                "Un classement se lit groupe par groupe, sans total. Retirez {said}.",
             )
 
 
@@ -97,10 +106,11 @@ def _mean_over_time(sheet: Sheet) -> None:
         return
     for place, item in sheet.find("unit"):
         if (before := sheet.at(place - 1)).text in ("per", "par", "each"):
-            said = sheet.context.quote(before, item)
-            sheet.context.refuse(
-                f"An average {said} is a mean over periods, which no figure is. Ask for the total {said}.",
-                f"Une moyenne {said} porte sur des périodes, ce qu'aucun indicateur ne fait. Demandez le total {said}.",
+            _refuse(
+                sheet,
+                [before, item],
+                "An average {said} is a mean over periods, which no figure is. Ask for the total {said}.",
+                "Une moyenne {said} porte sur des périodes, ce qu'aucun indicateur ne fait. Demandez le total {said}.",
             )
 
 
@@ -132,10 +142,11 @@ def _share_of_whole(sheet: Sheet) -> None:
     share = next((place for place, item in sheet.find("metric") if item.text in _SHARES), len(sheet.items))
     for place, item in sheet.find("pick"):
         if place > share + 1 and item.led(_BELONGING):
-            said = sheet.context.quote(item)
-            sheet.context.refuse(
-                f"This asks for the share of {said} in a total, which is no figure here. Ask for the breakdown.",
-                f"La part de {said} dans un total n'est pas un indicateur. Demandez la ventilation.",
+            _refuse(
+                sheet,
+                [item],
+                "This asks for the share of {said} in a total, which is no figure here. Ask for the breakdown.",
+                "La part de {said} dans un total n'est pas un indicateur. Demandez la ventilation.",
             )
 
 
@@ -144,8 +155,9 @@ def _who_owes(sheet: Sheet) -> None:
     for place, item in sheet.find("metric"):
         after = sheet.at(place + 1)
         if item.text in ("owe", "owes", "owed") and after.kind == "pick" and after.lead in ((), ("to",)):
-            said = sheet.context.quote(after)
-            sheet.context.refuse(
-                f"The data holds what is owed by {said}, and not what is owed to it.",
-                f"Les données disent ce que doit {said}, et non ce qui lui est dû.",
+            _refuse(
+                sheet,
+                [after],
+                "The data holds what is owed by {said}, and not what is owed to it.",
+                "Les données disent ce que doit {said}, et non ce qui lui est dû.",
             )
