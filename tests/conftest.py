@@ -17,6 +17,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays on one worker, and all files that use the shared servers stay on the same one."""
+
+    def shares(item):
+        found = item._fixtureinfo.name2fixturedefs
+        return any(found[name][-1].scope == "session" for name in ("server", "model_server") if name in found)
+
+    sharing = {item.path for item in items if shares(item)}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("shared" if item.path in sharing else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server with no model, and so one Ray cluster, for all tests that need not break it."""

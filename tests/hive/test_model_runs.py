@@ -148,7 +148,7 @@ def test_a_restart_repeats_no_design_committed_call_or_query(play, model_server,
     assert scripted.asked("architect") == []
 
 
-def test_check_asks_the_model_only_about_what_the_grammar_cannot_read(play, scripted):
+def test_check_asks_the_model_only_about_what_the_grammar_cannot_read(play, scripted, draft):
     run = (api := play()).ask(QUESTION)
 
     def verdict(text):
@@ -156,6 +156,9 @@ def test_check_asks_the_model_only_about_what_the_grammar_cannot_read(play, scri
 
     play(checker=[calls(submit_claims={"sentences": []}), fails(400)])
     assert (verdict("Lyon holds €735.0m."), scripted.requests) == ("contradicted", [])
-    assert [verdict("Lyon frobnicates a quux of €735.0m.") for _ in range(2)] == ["unverifiable"] * 2
+    # No model may clear a number that is wrong once the unknown words are set aside.
+    assert (verdict("Lyon frobnicates a quux of €735.0m."), scripted.requests) == ("unverifiable", [])
+    unread = "{branch} frobnicates a quux of €{outstanding_balance}.".format(**draft["rows"][0])
+    assert [verdict(unread) for _ in range(2)] == ["unverifiable"] * 2
     assert (len(scripted.asked("checker")), len(api.spans(run, "check"))) == (2, 2)
     assert api.of(run).json()["usage"]["calls"] == run["usage"]["calls"] + 1
