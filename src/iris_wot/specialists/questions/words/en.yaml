@@ -31,7 +31,8 @@ filler: >-
   info, information, detail, details, detailed, result, results, answer, analysis, analyse, analyze, update, headline, situation,
   {bar|line|pie} {chart|graph}, slide, slides, deck, presentation, memo, note, meeting, review, briefing, dashboard, auditor,
   auditors, regulator, committee, {risk|credit|audit|executive} {committee|team|department|review|report|meeting|pack},
-  manager, boss, director, colleague, cfo, ceo, cro, alco, treasury team, finance team, pack,
+  for {my|our|the} {manager|boss|director|colleague|cfo|ceo|cro},
+  {manager|boss|director|colleague|cfo|ceo|cro} {asked for|wants|needs} {it|this|them}, alco, treasury team, finance team, pack,
   {quarterly|annual|monthly|weekly} {review|meeting|pack|deck|committee}, for {the|my|our} {quarterly|annual|monthly} report,
   {today|tomorrow|monday|tuesday|wednesday|thursday|friday} {meeting|committee|board|review|call}, {for|by|before} tomorrow,
   hold, holds, held, holding, operate, operates, operated, exist, exists, existed, stand, stands, stood, standing, sit,
@@ -60,6 +61,7 @@ filler loose: >-
 
 # Harmless in the request ("my boss asked for"), and not once it has named a figure: "loans that customers asked for".
 filler request: >-
+  manager, boss, director, colleague, cfo, ceo, cro,
   flag, highlight, spot, pick out, single out, tot up, compile, assemble, gather, collect, extract, retrieve, export, print, outline,
   describe, illustrate, examine, explore, inspect, investigate, study, determine, establish, quantify, specify, supply, forward,
   email, ping, shoot, drop me, {dig|drill|dive} {into|down}, delve into, line up, spell out, require, required, seeking, ask, asks, asked, asking, request, create, build, set up, return, come up
