@@ -20,9 +20,17 @@ class Bench:
 
 def test_replicas_come_with_load_up_to_their_limit():
     placement = Bench(replica_load=2, replicas=3).placement
-    hosts = [placement.place(("run", visit, 1), "a", 0) for visit in range(9)]
+    hosts = []
+    for visit in range(9):
+        hosts.append(placement.place(("run", visit, 1), "a", 0))
+        placement.beat(hosts[-1], [], busy=True)
     assert hosts[0] == hosts[1] != hosts[2]
     assert sorted(hosts.count(host) for host in set(hosts)) == [3, 3, 3]
+
+
+def test_hops_that_only_wait_bring_no_replica():
+    placement = Bench(replica_load=2).placement
+    assert len({placement.place(("run", visit, 1), "a", 0) for visit in range(9)}) == 1
 
 
 def test_an_actor_cannot_retire_with_a_hop_on_its_way_and_gets_none_afterwards():

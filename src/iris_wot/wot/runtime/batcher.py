@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-MAX_BATCH = 256
+#: Bounded, so that a burst flows through the actors as a stream. In one block it would keep one core busy at a time.
+MAX_BATCH = 128
 
 T = TypeVar("T")
 

@@ -96,8 +96,8 @@ class Clerk:
     async def hosts_for(self, agents: Sequence[str]) -> list[str]:
         return [self._placement.host_for(agent) for agent in agents]
 
-    async def beat(self, host: str, keys: Collection[Key]) -> list[Key]:
-        return self._placement.beat(host, keys)
+    async def beat(self, host: str, keys: Collection[Key], busy: bool) -> list[Key]:
+        return self._placement.beat(host, keys, busy=busy)
 
     async def lose(self, host: str) -> None:
         self._placement.lose(host)

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Coroutine, Sequence
 from functools import partial
 from typing import Any
@@ -28,6 +29,9 @@ from iris_wot.wot.trust.gate import Gate
 
 CLERK = "clerk"
 _MAX_HANDLES = 512
+_AT_ONCE = 16
+#: An actor is busy when it has used this much of a core through this many heartbeats, which outlasts its imports.
+_BUSY_SHARE, _BUSY_BEATS = 0.7, 4
 
 _log = logging.getLogger(__name__)
 
@@ -130,7 +134,12 @@ class Host:
                 resolve(member.rules)
 
     async def receive(self, packets: Sequence[Packet]) -> None:
-        await asyncio.gather(*map(self._receive, packets))
+        visits = []
+        for packet in packets:
+            visits.append(asyncio.create_task(self._receive(packet)))
+            if len(visits) % _AT_ONCE == 0:
+                await asyncio.sleep(0)  # so that the first are committed while the rest are at work
+        await asyncio.gather(*visits)
 
     async def _receive(self, packet: Packet) -> None:
         if packet.key in self._held:
@@ -170,14 +179,18 @@ class Host:
     def _beat(self) -> None:
         settings = self._setup.runtime
         answered = time.monotonic()
+        clocks: deque[tuple[float, float]] = deque(maxlen=_BUSY_BEATS + 1)
         while time.monotonic() - answered < 2 * PATIENCE_SECONDS:
+            clocks.append((time.process_time(), time.monotonic()))
+            used, passed = (now - then for now, then in zip(clocks[-1], clocks[0], strict=True))
+            busy = len(clocks) > _BUSY_BEATS and used > _BUSY_SHARE * passed
             with contextlib.suppress(RayError, IrisError, ValueError):  # the clerk is restarting
-                for key in self._ask("beat", self._name, list(self._held)):
+                for key in self._ask("beat", self._name, list(self._held), busy):
                     if task := self._held.get(key):
                         task.get_loop().call_soon_threadsafe(task.cancel)
                 answered = time.monotonic()
-                busy = self._held or self._courier.pending
-                if not busy and answered - self._used > settings.idle_seconds and self._ask("retire", self._name):
+                needed = self._held or self._courier.pending
+                if not needed and answered - self._used > settings.idle_seconds and self._ask("retire", self._name):
                     break
             time.sleep(min(settings.lease_seconds / 6, settings.idle_seconds, 1))
         ray.kill(ray.get_actor(self._name, self._setup.namespace))

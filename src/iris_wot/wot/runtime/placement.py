@@ -23,6 +23,7 @@ class _Host:
     heard: float
     alone: bool = False
     started: bool = False
+    busy: bool = False
     held: set[Key] = field(default_factory=set)
 
 
@@ -47,9 +48,8 @@ class Placement:
 
     def host_for(self, agent: str, *, alone: bool = False) -> str:
         replicas = {name: host for name, host in self._hosts.items() if (host.agent, host.alone) == (agent, alone)}
-        room = 1 if alone else self._settings.replica_load
         # The oldest with room, so that the newer fall idle when the load drops.
-        if name := next((name for name, host in replicas.items() if len(host.held) < room), None):
+        if name := next((name for name, host in replicas.items() if self._has_room(host)), None):
             return name
         if not alone and len(replicas) >= self._settings.replicas:
             return min(replicas, key=lambda name: len(replicas[name].held))
@@ -81,7 +81,7 @@ class Placement:
         if key in self._holds:
             self._holds[key].heard = float("-inf")
 
-    def beat(self, name: str, keys: Collection[Key]) -> list[Key]:
+    def beat(self, name: str, keys: Collection[Key], *, busy: bool = False) -> list[Key]:
         """Renew an actor's leases. Gives those that it no longer has."""
         now = self._clock()
         if name in self._gone:
@@ -92,7 +92,7 @@ class Placement:
         for key in renewed if host.started else renewed | host.held:
             self._holds[key].host, self._holds[key].heard, self._holds[key].blamed = name, now, True
         host.held |= renewed
-        host.heard, host.started = now, True
+        host.heard, host.started, host.busy = now, True, busy
         return [key for key in keys if key not in renewed]
 
     def lose(self, name: str) -> None:
@@ -128,6 +128,10 @@ class Placement:
             if suspect:
                 occupied.add(hold.agent)
         return due
+
+    def _has_room(self, host: _Host) -> bool:
+        """Hops that only wait for a model are no load, and a replica for them would cost a start and gain nothing."""
+        return not host.held if host.alone else not host.busy or len(host.held) < self._settings.replica_load
 
     def _forgive(self, pause: float) -> None:
         """While this process was not running it heard nobody, which says nothing about them."""

@@ -17,8 +17,8 @@ class RuntimeSettings(Record):
     idle_seconds: float = Field(default=600, gt=0)
     replicas: int = Field(default=4, ge=1)
     """At most, for each agent."""
-    replica_load: int = Field(default=256, ge=1)
-    """An agent gains a replica when each that it has holds this many hops."""
+    replica_load: int = Field(default=16, ge=1)
+    """An agent gains a replica when each that it has keeps a core busy and holds this many hops."""
     visit_seconds: float = Field(default=VISIT_SECONDS, gt=0)
     token_seconds: float = Field(default=3_600, ge=1)
 
