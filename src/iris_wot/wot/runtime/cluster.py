@@ -25,6 +25,8 @@ _ALWAYS = {
     "RAY_AUTH_MODE": "token",
     # Under `uv run`, Ray would copy the whole project for its workers.
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    # A process for each agent is the design, and no cause for a warning.
+    "RAY_DEDUP_LOGS_SKIP_REGEX": "worker processes have been started",
 }
 _ON_ONE_MACHINE = {
     # Despite its name, this keeps Ray to loopback on Linux too.
