@@ -11,6 +11,7 @@ from iris_wot.home import Home
 from iris_wot.wot.runtime.cluster import spare_the_collector
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import State
+from iris_wot.wot.runtime.ledger.tenancy import sole_server
 from iris_wot.wot.runtime.runtime import Runtime, ServiceSpec
 from iris_wot.wot.trust.keys import SigningKey
 
@@ -21,10 +22,17 @@ _LAST_DRAIN_SECONDS = 5
 async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     """The hive, and its start to await. The actors that it waits for are on their way already."""
     spare_the_collector()
+    ledger = Ledger(config.ledger(home))
+    with sole_server(ledger.engine):
+        async with _running(home, config, ledger) as opened:
+            yield opened
+
+
+@contextlib.asynccontextmanager
+async def _running(home: Home, config: Config, ledger: Ledger) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     where = str(home.clickhouse), config.clickhouse(), config.traces
     store = ServiceSpec(("warehouse", "traces", "backups"), "iris_wot.hive.clickhouse:services", where)
     key = SigningKey.load(home.keys / "tokens.key")
-    ledger = Ledger(config.ledger(home))
     runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
     hive = Hive(home, config, ledger, runtime)
     chores: list[asyncio.Task[None]] = []

@@ -8,7 +8,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from iris_wot.errors import NotFound, Unavailable
+from iris_wot.errors import Conflict, NotFound, Unavailable
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.usage import Usage
 from iris_wot.wot.design.flow import moves
@@ -16,6 +16,7 @@ from iris_wot.wot.runtime.clerk import Clerk
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.tenancy import sole_server
 from iris_wot.wot.runtime.ledger.writer import Writer
 from iris_wot.wot.runtime.packet import Opening, Result
 from iris_wot.wot.runtime.settings import RuntimeSettings
@@ -123,3 +124,12 @@ def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):
     results = asyncio.run(scene(play := Play(url)))
     assert [type(result) for result in results if result] == [NotFound]
     assert len(play.read(reading.events, play.run.id, kinds=["note"])) == 60
+
+
+def test_a_ledger_has_one_server_at_a_time(new_database):
+    url = new_database()
+    first, second, elsewhere = connect(url), connect(url), connect(new_database())
+    for holder, rival in ((first, second), (second, first)):
+        refused = pytest.raises(Conflict, match="Another server is using the ledger")
+        with sole_server(holder), sole_server(elsewhere), refused, sole_server(rival):
+            pass
