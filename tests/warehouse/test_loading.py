@@ -13,6 +13,7 @@ from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.layout import STAGE_PREFIX, fact_table
 from iris_wot.warehouse.loading.checks import faults
 from iris_wot.warehouse.loading.expressions import Compiler
+from iris_wot.warehouse.loading.stage import Stage
 from iris_wot.warehouse.result import Statement
 from tests.support.warehouse import answer, connect, load_files, metric, query, small_catalog, source, store
 
@@ -169,3 +170,18 @@ def test_a_statement_is_held_to_its_limits(monkeypatch):
         store().select(Statement(sql="SELECT number FROM numbers(100)"))
     with pytest.raises(Invalid, match="only SELECT"):
         store().select(Statement(sql="DROP TABLE iris_catalogs"))
+
+
+def test_a_load_tells_its_watcher_how_far_it_is(tmp_path, monkeypatch):
+    rows = "".join(f"{n},2024-01-31,Lyon,1\n" for n in range(30))
+    load_files(tmp_path, small_catalog("watched"), loans="id,day,branch,amount\n" + rows)
+    path, seen, check_key = tmp_path / "catalog.yaml", [], Stage.check_key
+
+    def look(stage, name):
+        seen.extend(store().progress(who, str(path)) for who in ("ann", "bob"))
+        return check_key(stage, name)
+
+    monkeypatch.setattr(Stage, "check_key", look)
+    store().load(path, tmp_path, "ann")
+    assert seen == [{"step": "building", "done": 0.85}, None]
+    assert store().progress("ann", str(path)) is None

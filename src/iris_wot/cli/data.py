@@ -10,6 +10,7 @@ import typer
 
 from iris_wot.cli import shared
 from iris_wot.cli.shared import HomeOption, JsonOption, say, tell
+from iris_wot.cli.watching import post_with_bar
 from iris_wot.errors import Invalid
 
 if TYPE_CHECKING:
@@ -138,11 +139,11 @@ def _described(client: "Client", name: str) -> "Json":
 def _bring(body: "Json", folder: Path | None, out: Path | None, as_json: bool, home: Path | None) -> None:
     shared.check_writable(out)
     with shared.server(home) as client:
-        result = _watch(client, body)
+        result = post_with_bar(client, "/imports/local", body, body["name"])
         asked: set[str] = set()
         while not as_json and sys.stdin.isatty() and sys.stdout.isatty() and (given := _interview(result, asked)):
             body["answers"] = [*body["answers"], *given]
-            result = _watch(client, body)
+            result = post_with_bar(client, "/imports/local", body, body["name"])
         if out and result["loaded"]:
             shared.save(out, _described(client, body["name"])["text"].encode())
     if as_json:
@@ -152,33 +153,6 @@ def _bring(body: "Json", folder: Path | None, out: Path | None, as_json: bool, h
     if not result["loaded"]:
         tell("\n".join(["Nothing was loaded. Answer this, and run the command again:", *_questions(result)]))
         raise typer.Exit(1)
-
-
-def _watch(client: "Client", body: "Json") -> "Json":
-    """The import's result, with a bar on a terminal meanwhile."""
-    from concurrent.futures import Future, wait
-    from threading import Thread
-
-    from rich.console import Console
-    from rich.progress import Progress
-
-    outcome: Future[Json] = Future()
-
-    def send() -> None:
-        try:
-            outcome.set_result(client._json("POST", "/imports/local", body))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # A daemon, so that Ctrl-C need not wait for it.
-    Thread(target=send, daemon=True).start()
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("reading", total=1)
-        while wait([outcome], 0.3).not_done:
-            if console.is_terminal and (now := client._json("GET", "/imports/progress", name=body["name"]))["step"]:
-                bar.update(task, description=now["step"], completed=now["done"])
-    return outcome.result()
 
 
 def _interview(result: "Json", asked: set[str]) -> list[str]:

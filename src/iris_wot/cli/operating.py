@@ -8,6 +8,7 @@ import typer
 
 from iris_wot.cli import shared
 from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, say
+from iris_wot.cli.watching import post_with_bar
 from iris_wot.errors import Invalid
 
 DEFAULT_PORT = 8470
@@ -61,10 +62,9 @@ def load(
         raise Invalid(f"There is no file {catalog}. Name a catalog, such as examples/berka/catalog.yaml.")
     if not directory.is_dir():
         raise Invalid(f"There is no folder {directory}. Give --from the folder that holds the catalog's files.")
+    body = {"catalog": str(catalog.resolve()), "directory": str(directory.resolve())}
     with shared.server(home) as client:
-        loaded = client._json(
-            "POST", "/catalogs", {"catalog": str(catalog.resolve()), "directory": str(directory.resolve())}
-        )
+        loaded = post_with_bar(client, "/catalogs", body, body["catalog"])
     if as_json:
         shared.say_json(loaded)
         return

@@ -32,7 +32,7 @@ async def catalogs(user: Caller, hive: TheHive) -> dict[str, Any]:
 @router.post("/catalogs")
 async def load(body: Load, user: Caller, hive: TheHive) -> Any:
     require_owner(user, "load files from the server's disk")
-    return await hive.warehouse.load(Path(body.catalog), Path(body.directory))
+    return await hive.warehouse.load(Path(body.catalog), Path(body.directory), user.name)
 
 
 @router.post("/designs")

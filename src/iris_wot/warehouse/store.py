@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +26,8 @@ DEMO = "demo"
 MAX_SECONDS = 60
 MAX_ROWS = 250_000
 MAX_MEMORY = 2 * 2**30
+#: The share of a load that reading its files is shown to take.
+_STAGED = 0.85
 
 
 class Store:
@@ -42,9 +44,7 @@ class Store:
         # A version never changes, so what was read from it never goes stale.
         self._source = lru_cache(maxsize=128)(self._read_source)
 
-    def load(
-        self, catalog_path: Path | str, data_dir: Path | str, progress: Callable[[str], Any] | None = None
-    ) -> dict[str, Any]:
+    def load(self, catalog_path: Path | str, data_dir: Path | str, watcher: str = "") -> dict[str, Any]:
         """Load the files that a catalog names, and make it the current version. A failure changes nothing."""
         from iris_wot.warehouse.files.tables import files_of, read_table
         from iris_wot.warehouse.loading.checks import parse_catalog
@@ -54,25 +54,27 @@ class Store:
         catalog = parse_catalog(written, str(catalog_path))
         if catalog.name == DEMO:
             raise Invalid(f"{catalog_path}: the name {DEMO!r} belongs to the built-in bank. Choose another.")
-        filed = {name: table for name, table in catalog.tables.items() if table.file}
-        content = {name: read_table(table, files_of(table, Path(data_dir))) for name, table in filed.items()}
-        with self._writing() as client:
+        files = {name: files_of(table, Path(data_dir)) for name, table in catalog.tables.items() if table.file}
+        sizes = {(name, path): path.stat().st_size or 1 for name, paths in files.items() for path in paths}
+        taken: dict[tuple[str, Path], float] = {}
+        with self._noting(watcher, str(catalog_path)) as note, self._writing() as client:
+
+            def reached(name: str, path: Path, share: float) -> None:
+                taken[name, path] = share * sizes[name, path]
+                done = sum(taken.values()) / sum(sizes.values())
+                note("loading" if done < 1 else "building", done * _STAGED)
+
+            content = {name: read_table(catalog.tables[name], files[name], partial(reached, name)) for name in files}
             # YAML may also be in UTF-16. Such a file is shown as IRIS would write it.
             text = "" if b"\0" in written else written.decode("utf-8-sig", "replace")
-            return load(client, catalog, content, progress, text=text)
+            return load(client, catalog, content, text=text)
 
     def bring(self, order: "Order") -> dict[str, Any]:
         """Draft a catalog for a file or for ClickHouse tables, and load it unless a question stands in the way."""
         from iris_wot.warehouse.importing import bring
 
-        def note(step: str, done: float) -> None:
-            self._progress[order.importer, order.name] = {"step": step, "done": done}
-
-        try:
-            with self._client() as client:
-                return bring(order, client, self._writing, note)
-        finally:
-            self._progress.pop((order.importer, order.name), None)
+        with self._noting(order.importer, order.name) as note, self._client() as client:
+            return bring(order, client, self._writing, note)
 
     def progress(self, importer: str, name: str) -> dict[str, Any] | None:
         return self._progress.get((importer, name))
@@ -147,6 +149,16 @@ class Store:
             if not self._demo_ready and not is_loaded(client):
                 load_demo(client)
             self._demo_ready = True
+
+    @contextmanager
+    def _noting(self, watcher: str, name: str) -> Iterator[Callable[[str, float], None]]:
+        def note(step: str, done: float) -> None:
+            self._progress[watcher, name] = {"step": step, "done": done}
+
+        try:
+            yield note
+        finally:
+            self._progress.pop((watcher, name), None)
 
     @contextmanager
     def _writing(self) -> Iterator["Client"]:

@@ -53,13 +53,19 @@ def files_of(table: Table, folder: Path) -> list[Path]:
     return found
 
 
-def read_table(table: Table, paths: Sequence[Path]) -> Iterator[Batch]:
+def read_table(
+    table: Table, paths: Sequence[Path], reached: Callable[[Path, float], Any] = lambda path, share: None
+) -> Iterator[Batch]:
+    """`reached` is told what share of a file has been taken."""
     for path in paths:
         grids = open_grids(path, str(path), table.encoding, table.sheet)
         if len(grids) > 1 and not table.sheet:
             names = ", ".join(repr(grid.sheet) for grid in grids)
             raise Invalid(f"{path} has several sheets: {names}. Name one, or a list, in the table's `sheet`.")
-        yield from read_grids(table, grids)
+        for batch in read_grids(table, grids):
+            yield batch
+            reached(path, sum(grid.done for grid in grids) / len(grids))
+        reached(path, 1)
 
 
 def read_grids(table: Table, grids: Iterable[Grid]) -> Iterator[Batch]:

@@ -60,7 +60,7 @@ def _data(stage: Stage, folder: Path, faulty: list[str]) -> Iterator[Fault]:
         if any(f"{place}.".startswith(f"tables.{name}.") and not place.endswith(".by") for place in faulty):
             continue
         try:
-            stage.fill(name, read_table(table, files_of(table, folder)) if table.file else (), lambda message: None)
+            stage.fill(name, read_table(table, files_of(table, folder)) if table.file else ())
             staged.add(name)
             stage.check_key(name)
         except Invalid as error:

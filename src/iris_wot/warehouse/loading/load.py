@@ -1,6 +1,6 @@
 """The whole life of a load: stage, check, build, and only then register."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from iris_wot.documents import digest
@@ -20,21 +20,18 @@ def load(
     client: "Client",
     catalog: Catalog,
     content: Mapping[str, Iterable[Batch]],
-    progress: Callable[[str], Any] | None = None,
     *,
     text: str = "",
     importer: str | None = None,
 ) -> dict[str, Any]:
     """Load a checked catalog from its tables' batches, wherever those come from. A ClickHouse table needs none."""
     stage = Stage(client, catalog)
-    progress = progress or (lambda message: None)
     try:
         rows, digests = {}, {}
         for name in catalog.tables:
-            rows[name], digests[name] = stage.fill(name, content.get(name, ()), progress)
+            rows[name], digests[name] = stage.fill(name, content.get(name, ()))
             stage.check_key(name)
         version = digest([FORMAT, catalog.model_dump_json(), digests])
-        progress("building the facts")
         warnings = [warning for name in catalog.facts for warning in check_fact(stage, name)]
         built = build_facts(stage)
         measured = {name: measure(stage, name, table) for name, table in built.items()}

@@ -4,9 +4,9 @@ import hashlib
 import json
 import re
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Catalog
@@ -50,7 +50,7 @@ class Stage:
         for table in self.created:
             self.command(f"DROP TABLE IF EXISTS {table} SYNC")
 
-    def fill(self, name: str, batches: Iterable[Batch], progress: Callable[[str], Any]) -> tuple[int, str]:
+    def fill(self, name: str, batches: Iterable[Batch]) -> tuple[int, str]:
         """Stage a table. Gives its number of rows, and a digest of its values that ignores how they were spelt."""
         columns = self.catalog.tables[name].columns
         typed = ", ".join(f"{quoted(column)} Nullable({_TYPES[kind.type]})" for column, kind in columns.items())
@@ -66,7 +66,6 @@ class Stage:
             self.client.raw_insert(table, insert_block=values[:-1] + b"," + places[1:], fmt="JSONCompactColumns")
             content.update(values)
             rows += len(batch.lines)
-            progress(f"{name}: {rows:,} rows")
         return rows, content.hexdigest()
 
     def _copy(self, name: str, staged: str) -> tuple[int, str]:
