@@ -58,7 +58,7 @@ def read_prepositions(sheet: Sheet) -> None:
         after, each = sheet.at(place + 1), not _EACH.isdisjoint(item.text.split())
         ranks_by = after.kind in ("metric", "total", "together", "rank", "period", "now", "latest") and not each
         unit = grammar("en").get(tuple(after.text.split()[-1:]), ())
-        if not each and not _AFTER_BY.issuperset(after.lead):
+        if not _AFTER_BY.issuperset(after.lead) and not (each and (len(draft.picks) > 1 or after.kind != "stop")):
             continue  # in "by manager for Prague" it leads to a word that was taken for a filler
         if after.kind in (*_AXES, "by", "all") or (
             ranks_by and (sheet.subjects or draft.ranking or "more" in draft.signs)

@@ -5,12 +5,14 @@ from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.specialists.questions.context import Context
+from iris_wot.specialists.questions.dates import TO
 from iris_wot.specialists.questions.items import Item, at, join, rewrite
 from iris_wot.specialists.questions.values import BREAKS_DOWN, LINKS, Pick
 from iris_wot.specialists.questions.vocabulary import Axis
 from iris_wot.warehouse.source import Value
 
 _TESTS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
+_LASTING = {"of", "for", "lasting", "from", "between", "de", "sur", "a", "entre"}
 _NUMBERS = "dimension? (bound | over)? number (unit? (and | or | comma | versus)* number){0,12} unit? tail?"
 
 
@@ -79,7 +81,8 @@ def _dimension(
     if not unit or len(in_months) != 1:
         return None
     attached = (after.kind in ("word", "dimension") and not after.lead) or not unit.text.endswith("s")
-    follows = before.kind in ("word", "not", "only") and set(found[0].lead) <= {"of", "lasting", "de", "sur", "a"}
+    follows = before.kind in ("word", "not", "only") and set(found[0].lead) <= _LASTING
+    follows = follows and not (found[0].led(frozenset({"from", "for"})) and len(found) < 3)  # "for 12 months"
     return in_months[0] if test or (before.kind != "rank" and (attached or follows)) else None
 
 
@@ -93,7 +96,7 @@ def _picks(found: list[Item], name: str, known: dict[Decimal, Value], context: C
         op = context.choose(f"How long is {quoted}?", f"Que veut dire {quoted} ?", options)
     if op and len(numbers) == 1:
         groups = [[value for number, value in known.items() if _TESTS[op](number, numbers[0])]]
-    elif len(numbers) == 2 and ({"between", "entre"} & {*said[0].lead} or {"to", "a"} & {*said[1].lead}):
+    elif len(numbers) == 2 and ({"between", "entre"} & {*said[0].lead} or TO & {*said[1].lead}):
         groups = [[value for number, value in known.items() if numbers[0] <= number <= numbers[1]]]
     else:
         groups = [[known[number]] if number in known and not op else [] for number in numbers]

@@ -6,12 +6,13 @@ from datetime import date
 
 from iris_wot.specialists.questions.codes import read_codes
 from iris_wot.specialists.questions.context import Context, Declined
-from iris_wot.specialists.questions.dates import Span, read_dates
+from iris_wot.specialists.questions.dates import Span
 from iris_wot.specialists.questions.items import PLACING, at
 from iris_wot.specialists.questions.lexer import lex
 from iris_wot.specialists.questions.metrics import read_metrics
 from iris_wot.specialists.questions.nouns import read_nouns
 from iris_wot.specialists.questions.quantities import read_bounds, read_numbers
+from iris_wot.specialists.questions.ranges import read_periods
 from iris_wot.specialists.questions.values import Pick, read_values
 from iris_wot.warehouse.query import Query
 
@@ -33,7 +34,7 @@ class Recognised:
 
 def recognise(context: Context) -> Recognised:
     items = lex(context)
-    for stage in (read_numbers, read_dates, read_codes, read_values, read_nouns, read_metrics):
+    for stage in (read_numbers, read_periods, read_codes, read_values, read_nouns, read_metrics):
         with suppress(Declined):
             items = stage(read_bounds(items) if stage is read_values else list(items), context)
     found = Recognised()

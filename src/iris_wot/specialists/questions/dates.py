@@ -1,7 +1,7 @@
 """Words about time to periods, against the catalog's `as_of` and fiscal year.
 
-Three steps: the pieces of one date become a `when`; a `when` with no year borrows its neighbour's; ranges and open
-ends become a `period`. A piece that fits nowhere stays behind, and the question is declined.
+The pieces of one date become a `when`. One with no year borrows its neighbour's, and each becomes a `period`, which
+ranges.py may join to another. A piece that fits nowhere stays behind, and the question is declined.
 """
 
 from dataclasses import dataclass, replace
@@ -14,9 +14,8 @@ from iris_wot.warehouse.periods import MONTHS, Grain, Period, add_months, contai
 
 DAY = timedelta(days=1)
 _RECENT = "(last | latest | trailing | previous)"
-_TO = frozenset({"to", "through", "thru", "a", "au", "-"})
-_BETWEEN = frozenset({"between", "entre"})
-_FROM = frozenset({"from", "de", "du"})
+TO = frozenset({"to", "through", "thru", "a", "au", "-"})
+BETWEEN = frozenset({"between", "entre"})
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,16 @@ class Span(NamedTuple):
     """For a range, its first and last period."""
 
 
-def read_dates(items: list[Item], context: Context) -> list[Item]:
-    return _Dates(context, items).read(items)
+def read_dates(items: list[Item], context: Context) -> tuple[list[Item], Span | None]:
+    """Also the year that only dates the other periods, if there is one: "in 1997, up to June"."""
+    dates = _Dates(context, items)
+    return dates.read(items), dates.frame
 
 
 class _Dates:
     def __init__(self, context: Context, items: list[Item]) -> None:
         self.context = context
+        self.frame: Span | None = None
         kinds = {item.kind for item in items}
         # Beside "this quarter", or in a comparison, "last" can only mean the one before.
         self.this = "this" in kinds
@@ -79,9 +81,6 @@ class _Dates:
             ("middle period", self._middle),
             ("this | twelve", self._this),
             ("period todate | todate period?", self._to_date),
-            ("(start | end)? period (and | until)? (start | end)? period", self._range),
-            ("period (onward | ever | now)", self._onward),
-            ("(since | after | before | until | asof | by)? (start | end)* period end?", self._open),
         ):
             items = rewrite(items, pattern, rule)
         return items
@@ -162,7 +161,7 @@ class _Dates:
 
     def _with_year(self, found: list[Item]) -> list[Item] | None:
         first, second = found[0].value, found[-1].value
-        if first.year is None and second.grain == "year" and not found[-1].led(_TO - {"-"}):
+        if first.year is None and second.grain == "year" and not found[-1].led(TO - {"-"}):
             return [join(found, "when", replace(first, year=second.year, calendar=second.calendar))]
         if first.grain == "year" and second.year is None and len(found) == 2 and found[1].touching:
             return [join(found, "when", replace(second, year=first.year, calendar=first.calendar))]
@@ -175,7 +174,7 @@ class _Dates:
         parts = [(place, when) for place, when in whens if when.grain != "year" and when.year is not None]
         # "In 1997, March against June": the year only dates the months.
         frame = years[0] if len(years) == 1 and not parts and len(whens) > 1 else None
-        if frame is not None and at(items, frame - 1).kind == "versus":
+        if frame is not None and at(items, frame - 1).kind in ("versus", "end", "start", "until"):
             frame = None
         settled = list(items)
         anchor: Span | None = None
@@ -184,7 +183,9 @@ class _Dates:
                 dated = min(parts, key=lambda part: (part[0] < place, abs(part[0] - place)), default=None)
                 year = dated[1].year if dated else items[frame].value.year if frame is not None else None
                 span = self._days(replace(when, year=year)) if year else self._latest(when)
-                ranged = at(items, place + 1).led(_TO) or items[place].led(_BETWEEN)
+                ranged = at(items, place + 1).led(TO) or items[place].led(BETWEEN)
+                if ranged and anchor and at(items, place + 1).kind == "end":
+                    anchor = Span(anchor.end and anchor.end - DAY, anchor.end)
                 if ranged and anchor and anchor.start and span.start and (span.start > anchor.start or not year):
                     options = [self._days(replace(when, year=anchor.start.year + shift)) for shift in (1, 0, -1)]
                     span = next(option for option in options if option.start and option.start <= anchor.start)
@@ -192,6 +193,7 @@ class _Dates:
                 span = self._days(when)
             anchor = span
             settled[place] = items[place].be("period", span)
+        self.frame = None if frame is None else settled[frame].value
         return [item for place, item in enumerate(settled) if place != frame]
 
     def _days(self, when: When) -> Span:
@@ -309,6 +311,8 @@ class _Dates:
     def _to_date(self, found: list[Item]) -> list[Item] | None:
         grain = next(item.value for item in found if item.kind == "todate")
         span = next((item.value for item in found if item.kind == "period"), None)
+        if span and found[0].text.startswith(("since", "depuis")) and not found[-1].lead:
+            return [join(found, "period", Span(span.start, None))]  # "since the start of the year 1996"
         if span is None or span.start <= self.as_of < span.end:
             return self._relative(found, self._current(grain).start, self.as_of + DAY)
         start = containing(span.end - DAY, grain, self.year_start).start
@@ -316,50 +320,3 @@ class _Dates:
             same = (add_months(self.as_of + DAY, 12 * (span.end.year - self.as_of.year + n)) for n in (0, -1, -2))
             return [join(found, "period", Span(start, next(day for day in same if day <= span.end)))]
         return [join(found, "period", Span(start, span.end))]
-
-    # Ranges
-
-    def _range(self, found: list[Item]) -> list[Item] | None:
-        first, last = (item for item in found if item.kind == "period")
-        middle = found[found.index(first) + 1 :]
-        link = middle[0]
-        if not (found[0].led(_BETWEEN) if link.kind == "and" else link.kind == "until" or link.led(_TO)):
-            return None
-        if any(item.kind == "start" for item in middle):
-            last = last.be("period", Span(last.value.start - DAY, last.value.start))
-        if last.value.end <= first.value.start:
-            said = self.context.quote(*found)
-            self.context.refuse(f"{said} ends before it starts.", f"{said} finit avant de commencer.", firm=True)
-        start = (
-            first.value.end - DAY if found[0].kind == "end" and found[0].led(_FROM | _BETWEEN) else first.value.start
-        )
-        span = Span(start, last.value.end, "range", (first.value, last.value))
-        return [join(found, "period", span)]
-
-    def _onward(self, found: list[Item]) -> list[Item] | None:
-        opens = found[1].kind == "onward" or found[1].led(_TO) or (found[1].kind == "ever" and found[0].led(_FROM))
-        return [join(found, "period", Span(found[0].value.start, None))] if opens else None
-
-    def _open(self, found: list[Item]) -> list[Item] | None:
-        period = next(item for item in found if item.kind == "period")
-        span, kinds, word = period.value, {item.kind for item in found}, found[0].kind
-        if word == "by" and found[0].text != "by":
-            return None
-        if len(found) == 1:
-            if period.led(frozenset({"through", "thru"})) and len(period.lead) == 1 and span.note != "range":
-                return [period.be("period", Span(None, span.end))]
-            return None
-        if "start" in kinds and word not in ("since", "before") and not found[0].led(frozenset({"from"})):
-            return None
-        if word == "by" and "end" not in kinds:
-            return None  # "top 5 by 1997 lending"
-        made = {
-            "since": Span(span.end if "end" in kinds else span.start, span.end if span.note == "range" else None),
-            "start": Span(span.start, None),
-            "after": Span(span.end, None),
-            "before": Span(None, span.end if "end" in kinds else span.start),
-            "until": Span(None, span.end),
-            "by": Span(None, span.end),
-            "asof": span._replace(note="asof"),
-        }.get(word, span._replace(note="end"))
-        return [join(found, "period", made)]

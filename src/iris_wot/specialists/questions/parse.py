@@ -6,13 +6,13 @@ from typing import NoReturn
 from iris_wot.specialists.questions.breakdowns import read_breakdowns, read_prepositions
 from iris_wot.specialists.questions.codes import read_codes
 from iris_wot.specialists.questions.context import Context
-from iris_wot.specialists.questions.dates import read_dates
 from iris_wot.specialists.questions.draft import Draft, Sheet
 from iris_wot.specialists.questions.items import Item, rewrite
 from iris_wot.specialists.questions.lexer import lex
 from iris_wot.specialists.questions.metrics import read_metrics
 from iris_wot.specialists.questions.nouns import read_nouns
 from iris_wot.specialists.questions.quantities import read_bounds, read_numbers
+from iris_wot.specialists.questions.ranges import read_periods
 from iris_wot.specialists.questions.scopes import check_scopes
 from iris_wot.specialists.questions.selections import first_n, read_ranking, read_thresholds
 from iris_wot.specialists.questions.spelling import nearest_values
@@ -25,6 +25,7 @@ _SIGNS = (
 )
 #: "Where do we stand" asks for no place.
 _STANDING = frozenset({"stand", "stands", "stood", "end up", "ends up", "ended up", "sommes nous"})
+_HOW_MANY = ("how many", "how much", "combien")
 _THEN_BY = ("then by", "puis par")
 _PUNCTUATION = ("and", "comma", "stop", "which", "where", "who", "across", "level")
 
@@ -33,7 +34,7 @@ def draft_of(context: Context) -> Draft:
     items = lex(context)
     _refuse_unknown(items, context)
     items = rewrite(items, "also", lambda f: [f[0], f[0].be("by")] if f[0].text in _THEN_BY else None)
-    items = read_dates(read_numbers(items, context), context)
+    items = read_periods(read_numbers(items, context), context)
     items = read_values(read_bounds(read_codes(items, context)), context)
     draft = Draft()
     items = read_nouns(_join_lists(items, draft, context), context)
@@ -59,13 +60,19 @@ def draft_of(context: Context) -> Draft:
 def _finer_signs(sheet: Sheet) -> set[str]:
     signs = set()
     for place, item in enumerate(sheet.items):
-        if item.kind in ("where", "who") and sheet.at(place - 1).kind in ("nothing", "stop"):
+        if item.text in _HOW_MANY and sheet.at(place - 1).kind == "and" and _picks_next(sheet, place):
+            signs.add("apart")  # "how many in Virginia, and how many in Ohio"
+        elif item.kind in ("where", "who") and sheet.at(place - 1).kind in ("nothing", "stop"):
             signs |= set() if any(other.led(_STANDING) for other in sheet.items) else {"whom"}
         elif item.kind == "now" and item.text in ("today", "aujourdhui"):
             signs.add("today")
         elif item.kind == "metric" and item.text in ("sum", "somme"):
             signs.add("total")
     return signs
+
+
+def _picks_next(sheet: Sheet, place: int) -> bool:
+    return sheet.at(place + 1 + (sheet.at(place + 1).kind == "by")).kind == "pick"
 
 
 def _refuse_words(items: list[Item], context: Context) -> NoReturn:

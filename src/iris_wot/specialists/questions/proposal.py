@@ -11,9 +11,10 @@ from iris_wot.errors import Refusal, unknown
 from iris_wot.specialists.questions.checks import checked
 from iris_wot.specialists.questions.compose import filters_of
 from iris_wot.specialists.questions.context import Context, Declined
-from iris_wot.specialists.questions.dates import Span, read_dates
+from iris_wot.specialists.questions.dates import Span
 from iris_wot.specialists.questions.lexer import lex
 from iris_wot.specialists.questions.quantities import read_numbers
+from iris_wot.specialists.questions.ranges import read_periods
 from iris_wot.specialists.questions.tokens import phrase
 from iris_wot.specialists.questions.values import Pick
 from iris_wot.specialists.questions.windows import coverage_of, period_of
@@ -132,7 +133,7 @@ def _value(name: str, dimension: str, context: Context) -> Value:
 
 def span_of(text: str, context: Context) -> Span:
     inner = Context(context.source, context.language, text.replace("..", " to "), assumptions=context.assumptions)
-    items = [item for item in read_dates(read_numbers(lex(inner), inner), inner) if item.kind != "stop"]
+    items = [item for item in read_periods(read_numbers(lex(inner), inner), inner) if item.kind != "stop"]
     if [item.kind for item in items] != ["period"]:
         raise Refusal(
             f"{text!r} is not one period. Write it as '1997', 'Q4 1997', 'March 1998', 'last 6 months' or "

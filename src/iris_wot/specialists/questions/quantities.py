@@ -36,6 +36,7 @@ def read_numbers(items: list[Item], context: Context) -> list[Item]:
             )
     items = _drop_pronouns([_glued_scale(item, context) for item in _with_trillions(items, context)])
     items = rewrite(items, "number number", _compound)
+    items = rewrite(items, "unit scale", _half_of)
     items = rewrite(items, "currency? (number scale{0,2} | scale) (currency | percent)?", _quantity)
     items = [_as_year(items, place, context) for place in range(len(items))]
     return [item.be("word", frozenset({"#amount"})) if item.kind == "currency" else item for item in items]
@@ -66,7 +67,7 @@ def read_bounds(items: list[Item]) -> list[Item]:
     # Before an amount, "top" is a verb: "deposits top $1 trillion".
     items = rewrite(
         items,
-        "word rank quantity",
+        "(word | dimension) rank quantity",
         lambda f: [f[0], f[1].be("bound", ">"), f[2]] if f[1].text in ("top", "topped") else None,
     )
     items = rewrite(items, "(number | quantity) and (number | quantity)", between)
@@ -116,6 +117,11 @@ def _compound(found: list[Item]) -> list[Item] | None:
     tens, units = found
     spelt = tens.text.isalpha() and units.text.isalpha() and tens.value % 10 == 0 and tens.value > units.value
     return [join(found, "number", tens.value + units.value)] if spelt and units.value < 10 else None
+
+
+def _half_of(found: list[Item]) -> list[Item] | None:
+    """Half a trillion."""
+    return [found[0].be("number", Decimal("0.5")), found[1]] if found[0].text == "half" else None
 
 
 def _quantity(found: list[Item]) -> list[Item] | None:

@@ -1,9 +1,11 @@
 """Names in a question to values of the data, each kept or excluded."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from iris_wot.specialists.questions.context import Context
+from iris_wot.specialists.questions.dates import TO
 from iris_wot.specialists.questions.items import ARTICLES, Item, at, rewrite
 from iris_wot.specialists.questions.names import Fit, Named
 from iris_wot.specialists.questions.tokens import phrase
@@ -15,6 +17,7 @@ LINKS = ("and", "or", "comma", "versus")
 BREAKS_DOWN = ("by", "which", "rank", "number", "across", "all")
 _PASSIVE = frozenset({"were", "was", "been"})
 _ABSOLUTE = frozenset({"with", "once"})
+_TAKING = frozenset({"take", "taking", "keep"})
 
 
 class Pick(NamedTuple):
@@ -35,7 +38,8 @@ def read_values(items: list[Item], context: Context) -> list[Item]:
     items = rewrite(_drop_labels(items), "pick", _all_but)
     items = rewrite(items, "leave pick ((and | comma)* pick)*", lambda f: [f[0].be("not"), *f[1:]])
     items = rewrite(items, "pick ((and | comma)* pick)* word? aside", lambda f: [f[-1].be("not"), *f[:-1]])
-    items = _exclude(items, context)
+    items = _exclude(rewrite(items, "pick ((and | comma)* pick)* [^ pick]", _put_out), context)
+    _refuse_ranges(items, context)
     for left, link, right in zip(items, items[1:], items[2:], strict=False):
         if left.kind == right.kind == "pick" and link.kind in ("and", "or", "versus"):
             one, other = left.value, right.value
@@ -141,6 +145,24 @@ def _all_but(found: list[Item]) -> list[Item] | None:
     """Straight before a value, "but" excludes it: "every region but Prague". In "but for women" it does not."""
     bare = [word for word in found[0].lead if word not in ARTICLES][-1:] == ["but"]
     return [found[0].be("not"), found[0]] if bare else None
+
+
+def _put_out(found: list[Item]) -> list[Item] | None:
+    """With Prague out; take Prague out."""
+    out = found[-1].lead == ("out",) and found[0].led(_ABSOLUTE | _TAKING)
+    return [found[0].be("not"), *found] if out else None
+
+
+def _refuse_ranges(items: list[Item], context: Context) -> None:
+    """Names have no order, so "A to C" does not say what lies between. "Compare A to C" is no range."""
+    for left, right in pairwise(items):
+        alike = left.kind == right.kind == "pick" and left.value.dimension == right.value.dimension
+        if alike and right.led(TO - {"-"}) and not any(item.kind in ("compare", "change", "more") for item in items):
+            said = context.quote(left, right)
+            context.refuse(
+                f"{said} is a range of names, and what lies between them is not known. List them.",
+                f"{said} est un intervalle de noms, dont le contenu est inconnu. Énumérez-les.",
+            )
 
 
 def _exclude(items: list[Item], context: Context) -> list[Item]:
