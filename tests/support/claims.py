@@ -4,6 +4,7 @@ from datetime import date
 from functools import cache
 
 from iris_wot.reports.claims import Checker
+from iris_wot.specialists.questions import read_question
 from iris_wot.warehouse.periods import containing
 from iris_wot.warehouse.query import Query
 from tests.support.shapes import answered
@@ -33,6 +34,9 @@ RUNS = {
 
 @cache
 def run(name):
+    if ":" in name:
+        catalog, question = name.split(": ")
+        return answered(read_question(question, source(catalog)))
     catalog, metrics, dimensions, more = RUNS[name]
     source(catalog)
     return answered(Query(catalog=catalog, metrics=metrics, dimensions=dimensions, **more))
@@ -44,7 +48,7 @@ def checker(name):
 
 
 def batch(path):
-    """`[run]` starts the sentences about a run, each marked `T` or `F`."""
+    """`[run]` or `[catalog: question]` starts the sentences about a run, each marked `T` or `F`."""
     name = None
     for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):

@@ -23,6 +23,7 @@ def read_numbers(terms: list[Term], language: Language) -> list[Term]:
     terms = rewrite(terms, "digits suffix", lambda f: f.becomes("ordinal", int(_digits(f.get("digits"), language))))
     terms = rewrite(terms, "spelt ordinal", _compound_ordinal)
     terms = rewrite(terms, "a (?= hundred | scale | points)", lambda f: f.becomes("spelt", 1))
+    terms = rewrite(terms, "(?<= the | over | hedge) scale", lambda f: [*f.becomes("spelt", 1), *f.terms])
     terms = rewrite(terms, "(spelt | hundred) (spelt | hundred | (?<= hundred) and (?= spelt)){0,8}", _spelt)
     terms = rewrite(terms, "number scale and? number (?! scale)", _thousands)
     terms = rewrite(terms, "digits", lambda f: f.becomes("number", _digits(f.get("digits"), language)))
@@ -32,19 +33,22 @@ def read_numbers(terms: list[Term], language: Language) -> list[Term]:
 def read_amounts(terms: list[Term]) -> list[Term]:
     """`amount` terms hold a tuple of amounts."""
     terms = rewrite(terms, "fraction of? number (?= scale)", _half_of)
+    terms = rewrite(terms, "number and a fraction (?= scale | times | points | percent)", _and_a_half)
+    terms = rewrite(terms, "(?<= number) currency (?= (in | on) number (?! scale | percent))", _as_money)
     terms = rewrite(
         terms, "(?<! the) rank verbal (?= the? (currency | hedge | entity | number (scale | percent)))", _tops
     )
     terms = rewrite(terms, "verbal", lambda found: [])
     terms = rewrite(
         terms,
-        "(number | a) (thing | group)? (in | on | of) number (?! scale | percent | currency | group | cite)",
+        "(number | a) (thing | group | facet)? (in | on | of) each? number"
+        " (?! scale | percent | currency | group | cite)",
         _one_in,
     )
     terms = rewrite(
         terms, "(?<= by | hedge | over | than | entity | thing) number (to | versus) number (?= comma | $)", _to_one
     )
-    terms = rewrite(terms, "(a | number) (ordinal | step) (?= of | as | than | compare | comma | $)", _fraction)
+    terms = rewrite(terms, "(a | number) (ordinal | step) (?= of | as | than | compare | after | comma | $)", _fraction)
     terms = rewrite(terms, "(?<= hedge | over | than) (a | number) ordinal", _fraction)
     terms = rewrite(terms, "(a | the | number)? fraction", _fraction)
     terms = rewrite(terms, "the? multiple", lambda f: _loose(f, Decimal(f.get("multiple")), "times"))
@@ -57,19 +61,21 @@ def read_amounts(terms: list[Term]) -> list[Term]:
     terms = rewrite(terms, "amount (thing | group | metric | facet | step | also | topic){0,3} cite", _cited)
     terms = rewrite(terms, "amount (thing | facet)? after", lambda f: _hedged(f, f.get("after")))
     terms = rewrite(terms, "hedge (?= hedge)", lambda f: None if f.get("hedge") != "=" else [])
+    terms = rewrite(terms, "move hedge (?= amount)", _fell_under)
     terms = rewrite(terms, "(hedge | over) of? amount", lambda f: _hedged(f, f.get("hedge") or _over(f)))
     terms = rewrite(terms, "hedge", _narrowly)
     terms = rewrite(terms, "only (?= a? amount)", lambda f: [])
     terms = rewrite(terms, "as for amount (?! own)", lambda f: [*f.becomes("reach"), *f.all("amount")])
-    terms = rewrite(terms, "compare the amount noun (?! of | in | for)", _bound)
-    bound = "(?<! amount) much? compare (size | many | quality)? facet? (than | to)? (the noun of?)? amount"
-    return rewrite(terms, bound, _bound)
+    terms = rewrite(terms, "compare the amount (thing? limit | (noun | group) (?! of | in | for))", _bound)
+    bound = "(?<! amount) much? compare (size | many | quality)? facet? (than | to)? (the (noun | limit) of?)? amount"
+    terms = rewrite(terms, bound, _bound)
+    return rewrite(terms, "limit", lambda found: found.becomes("noun"))
 
 
 def is_whole(term: Term) -> bool:
     """A bare count, such as may stand before `regions`."""
     one: Amount = term.value[0]
-    return len(term.value) == 1 and one.unit == "plain" and one.step == 1 and one.value >= 0
+    return len(term.value) == 1 and one.unit == "plain" and (one.step == 1 or not one.value) and one.value >= 0
 
 
 def _digits(text: str, language: Language) -> Decimal:
@@ -118,8 +124,25 @@ def _half_of(found: Found) -> list[Term] | None:
     return found.becomes("number", Decimal("0.5")) if (found.get("fraction"), found.get("number")) == ("2", 1) else None
 
 
+def _fell_under(found: Found) -> list[Term] | None:
+    """`fell under 5m` is where it got to, and not by how much."""
+    move, hedge = found.terms
+    return [move, *found.becomes("at"), hedge] if (move.value, hedge.value) == ("low", "<") else None
+
+
+def _and_a_half(found: Found) -> list[Term] | None:
+    return found.becomes("number", found.get("number") + Decimal("0.5")) if found.get("fraction") == "2" else None
+
+
+def _as_money(found: Found) -> list[Term]:
+    """`one dollar in ten` is a tenth of the money."""
+    return found.becomes("facet", "money")
+
+
 def _narrowly(found: Found) -> list[Term] | None:
-    """With no number after it, `slightly above` compares."""
+    """With no number after it, `slightly above` compares, and so does `under`."""
+    if found.get("hedge") == "<":
+        return found.becomes("compare", "low")
     way = {"just_over": "high", "just_under": "low"}.get(found.get("hedge"))
     return [*found.becomes("little"), *found.becomes("compare", way)] if way else None
 
@@ -133,7 +156,7 @@ def _one_in(found: Found) -> list[Term] | None:
     part = above[0] if above else Decimal(1)
     if not part < below <= 20 or found.has("group") or (part > 1 and below not in (4, 5, 10)):
         return None
-    return [*_loose(found, part / below, "percent"), *found.becomes("of"), *found.all("thing")]
+    return [*_loose(found, part / below, "percent"), *found.becomes("of"), *found.all("thing", "facet")]
 
 
 def _to_one(found: Found) -> list[Term] | None:
@@ -157,7 +180,8 @@ def _amount(found: Found) -> list[Term]:
     written = {units[term.kind] for term in found.all(*units)}
     if len(written) > 1 or len({term.value for term in found.all("currency")}) > 1:
         raise Unverifiable("A number has two units.")
-    step = Decimal(1).scaleb(int(number.as_tuple().exponent) + power)
+    # A bare zero is exact. Rounded to its last digit, it would be true of any rate below 50%.
+    step = Decimal(1).scaleb(int(number.as_tuple().exponent) + power) if number or written or power else Decimal(0)
     value = number.scaleb(power) * (-1 if found.get("sign", "+") != "+" else 1)
     amount = Amount(value, step, next(iter(written), "plain"), found.get("currency"))
     return found.becomes("amount", (amount,), (None,))

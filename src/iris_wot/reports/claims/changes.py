@@ -46,6 +46,7 @@ def read_change(frame: Frame) -> list[Reading]:
     if clause.has("average") and not frame.world.binder.is_average(frame.metric):
         raise Unverifiable("An average change cannot be read.")
     readings = _levels(frame, move, base)
+    readings = readings if firm or not _turns(frame, move) else [replace(each, firm=False) for each in readings]
     if clause.take("again"):
         readings.append(_step_before(frame, base))
     if ranks := clause.take("order"):
@@ -60,7 +61,7 @@ def read_change(frame: Frame) -> list[Reading]:
             if ((claim.kind == "ratio" or amount.value < 0) and claim.sign == -1) or claim.of != one:
                 raise Unverifiable("It gives a fall a sign or a multiple, which can be read either way.")
             unsigned = way == "any" and amount.value >= 0 and claim.kind != "ratio"
-            readings.append(Reading(claim, firm=not unsigned))
+            readings.append(Reading(claim, firm=not (unsigned or _turns(frame, move))))
     if not move.sizes and way not in ("any", "by", "times"):
         whole_list = clause.find("quantifier") or not _listed(clause.terms)
         claims = [base] if whole_list else [replace(base, of=one) for one in singles(subject)]
@@ -120,7 +121,10 @@ def _parts(frame: Frame) -> Move:
         paired = clause.before(term, "of") and any(other.value[0].unit == term.value[0].unit for other in later)
         if clause.before(term, "(from | versus) (the | a)?") or paired:
             role = "from"
-        elif clause.before(term, "(to | at | reach) (the | a | verb | timed)*") and not clause.has(
+        elif _is_growth(frame, term):
+            move.sizes.append(term)
+            continue
+        elif clause.before(term, "(to | at | reach) (the | a | verb | order? timed)*") and not clause.has(
             "^ (?! .* verb move) .* move .* verb (at | to) amount"
         ):
             role = "to"
@@ -152,6 +156,12 @@ def _parts(frame: Frame) -> Move:
     if "from" in move.ends or "from" in move.amounts:
         clause.take("versus", "since", "than")
     return move
+
+
+def _is_growth(frame: Frame, term: Term) -> bool:
+    """In `growth reached 9%` the percentage is the change, unless the metric is a rate."""
+    rate = frame.world.cells.catalog.metrics[frame.metric].unit == "percent"
+    return not rate and term.value[0].unit == "percent" and frame.clause.before(term, "move reach")
 
 
 def _dates(frame: Frame, amount: Term, period: Term) -> bool:
@@ -199,8 +209,11 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
     if stepwise and (key := subject.key(PERIOD)) and len(key.values) == 1 and "from" not in move.ends:
         raise Unverifiable("It speaks of a run of movements, and names only one period.")
     dated = not calendar.steps or subject.key(PERIOD) is not None
-    if "to" not in move.ends and clause.opens_with("then", "before", "after"):
-        raise Unverifiable("It does not say when the later movement was.")
+    if _turns(frame, move):
+        # A number pins `then fell 5%` to the next step. Without one, it may be any later fall.
+        if clause.opens_with("after") or move.ends or not (move.sizes or move.amounts):
+            raise Unverifiable("It does not say when the later movement was.")
+        return during(subject, frame.time_of(Term("later"))), None, False
     if not dated:
         subject = during(subject, calendar.at(-1))
     if term := move.ends.get("from"):
@@ -221,6 +234,12 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
             raise Unverifiable("It does not say from when the change is measured.")
         return subject, None, True
     return subject, calendar.at(0), clause.has("window") or len(calendar.steps) == 2
+
+
+def _turns(frame: Frame, move: Move) -> bool:
+    """`then fell`, with no word of when."""
+    undated = "to" not in move.ends and not move.span and _timed(move)
+    return undated and frame.clause.opens_with("then", "before", "after")
 
 
 def _levels(frame: Frame, move: Move, base: Claim) -> list[Reading]:

@@ -1,6 +1,6 @@
 """A sentence's clauses: each asserts one thing. A fragment that asserts nothing joins its neighbour."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from iris_wot.reports.claims.language import Unverifiable
 from iris_wot.reports.claims.metrics import CUES
@@ -9,7 +9,7 @@ from iris_wot.reports.claims.terms import Term, matches
 JOINTS = ("comma", "and", "or", "link", "break", "colon", "with", "followed")
 PREDICATE = (
     "amount | order | compare | lead | move | as | none | zero | not | regain | gap | next | missing | partial"
-    " | score | tie | member"
+    " | score | tie | member | places"
 )
 MENTION = "entity | best | quantifier"
 
@@ -68,7 +68,11 @@ def split(terms: list[Term]) -> list[Clause]:
     pairs: list[Clause] = []
     for piece in _pieces(terms):
         if waiting and waiting.terms and piece.opens("and") and _only_metric(waiting) and piece.has(" | ".join(CUES)):
-            raise Unverifiable("It says one thing of two metrics at once. Give each its own clause.")
+            clauses += _for_each_metric(waiting, piece)
+            waiting = None
+            continue
+        if clauses and not waiting and _is_gapped(clauses[-1], piece):
+            piece.terms[:0] = [replace(term) for term in clauses[-1].find("move")]
         if clauses and not waiting and _continues(clauses[-1], piece):
             _join(clauses[-1], piece)
             continue
@@ -120,7 +124,7 @@ def _pieces(terms: list[Term]) -> list[Clause]:
             continue
         if (
             term.kind in ("for", "in")
-            and current.has("(compare | lead) .* entity $")
+            and current.has("(compare | lead | places) .* entity $")
             and matches(ahead, "^ the? order")
         ):
             pieces.append(Clause([], Term("comma")))  # `beats B for second place`
@@ -153,6 +157,28 @@ def _continues(clause: Clause, piece: Clause) -> bool:
         bare = not clause.has("amount") and piece.has("^ (a? move)? (of | by)? amount")
         return bare or piece.has("^ (verb | move)? (from | of) amount .* to amount | ^ (to | by | from) amount")
     return piece.has("^ (versus | except)") and not piece.has(PREDICATE)
+
+
+def _for_each_metric(first: Clause, piece: Clause) -> list[Clause]:
+    """`Amount and count both fell`, or `were 5m and 9 respectively`, is a clause for each."""
+    lead = next((at for at, term in enumerate(piece.terms) if term.kind not in (*CUES, "the", "of")), 0)
+    second, said = piece.terms[:lead], [term for term in piece.terms[lead:] if term.kind != "both"]
+    amounts = [term for term in said if term.kind == "amount"]
+    paired = all(len(term.value) == 2 for term in amounts) and len(amounts) < 2
+    if not paired or matches(said, " | ".join((*CUES, "entity", "best", "not"))) or not matches(said, "move | amount"):
+        raise Unverifiable("It says one thing of two metrics at once. Give each its own clause.")
+    clauses = []
+    for at, metric in enumerate((first.terms, second)):
+        own = [replace(t, value=t.value[at : at + 1], cites=t.cites[at : at + 1]) if t in amounts else t for t in said]
+        terms = [term for term in metric if term.kind != "both"] + own
+        clauses.append(Clause(terms, Term("break") if at else first.joint))
+    return clauses
+
+
+def _is_gapped(clause: Clause, piece: Clause) -> bool:
+    """`fell by 9 in 2022 and by 5 in 2023` leaves out its second verb."""
+    like = piece.opens("and", "comma") and piece.has("^ by? amount thing? in period $")
+    return like and clause.has("move by? amount thing? in period $")
 
 
 def _is_pair(piece: Clause) -> bool:

@@ -150,11 +150,14 @@ def _parties(frame: Frame, left: list[Term], right: list[Term], words: list[Term
         times = [t for t in times if (not clause.before(t, "in") and not grouped) or t.kind == "before"]
     own = [*left, *(term for term in right if term.kind in ("period", "span") and term not in times)]
     subject = mean_of(frame, frame.subject(own), left)
+    if matches(left, "^ the order") and not (subject.keys or subject.along) and matches(right, "the order"):
+        subject = _extreme_named(frame, subject, left)  # `the best year had twice as many as the worst`
     if not grouped and not times:
         if context.rival is None:
             raise Unverifiable("It does not say what it compares with.")
         return subject, context.rival
-    if times and not grouped and frame.world.calendar.steps and not subject.key(PERIOD):
+    undated = frame.world.calendar.steps and not subject.key(PERIOD) and subject.along != PERIOD
+    if times and not grouped and undated and not clause.has("never | quantifier"):
         subject = during(subject, frame.world.calendar.at(-1))
     context.subject = subject
     when = frame.mentions(times) if times else time(subject)
@@ -190,11 +193,7 @@ def _rival(frame: Frame, subject: Subject, right: list[Term]) -> Subject:
         )
         return replace(others, along=along, top=1, end="low" if low else "high")
     named_rival = frame.subject(right, inherit=False)
-    for term in (term for term in right if term.kind == "order" and term.value[0].number == 1):
-        clause.taken.add(term)
-        named_rival = replace(
-            named_rival, along=frame.dimension(None, subject), top=1, end=frame.end(term.value[0].way)
-        )
+    named_rival = _extreme_named(frame, named_rival, right, subject)
     if not named_rival.keys and not named_rival.along:
         rate = frame.world.binder.is_average(frame.metric)
         if matches(right, "average") and not rate:
@@ -206,6 +205,15 @@ def _rival(frame: Frame, subject: Subject, right: list[Term]) -> Subject:
             raise Unverifiable("It does not say what is compared.")
         shared = []
     return replace(named_rival, keys=(*named_rival.keys, *(() if named_rival.along else shared)))
+
+
+def _extreme_named(frame: Frame, side: Subject, terms: list[Term], beside: Subject | None = None) -> Subject:
+    """`the largest`, as one side of a comparison."""
+    for term in (term for term in terms if term.kind == "order" and term.value[0].number == 1):
+        frame.clause.taken.add(term)
+        along = frame.dimension(None, beside or side, free=beside is None)
+        side = replace(side, along=along, top=1, end=frame.end(term.value[0].way))
+    return side
 
 
 def _owner(frame: Frame, term: Term, right: list[Term], words: list[Term]) -> str | None:

@@ -47,6 +47,8 @@ def entering(clause: Clause, context: Context) -> Context:
         return replace(context, subject=context.rival)
     if subject is None:
         return context
+    if context.rival is None and clause.has("^ entity .* amount compare many? $"):
+        context = replace(context, rival=_other_of_pair(subject, clause.terms[0]))
     if clause.opens("within") and context.last:
         # `34% of the 215bn`, `145 of the 892`: the second number is the whole.
         grouped = any(key.dimension != PERIOD for key in subject.keys) or subject.along not in (None, PERIOD)
@@ -91,6 +93,13 @@ def follows(clause: Clause, context: Context) -> bool:
     """`followed by B on 5m and C on 4m`: C follows too."""
     goes_on = context.ranked and (clause.opens_with("then") or (context.following and clause.opens("and", "comma")))
     return clause.opens("followed") or bool(goes_on and clause.has("entity") and not clause.has("verb"))
+
+
+def _other_of_pair(pair: Subject, term: Term) -> Subject | None:
+    """After `A and B ...`, `B lent 5m more` is more than A."""
+    key = pair.key(term.value.dimension)
+    others = [value for value in key.values if value not in term.value.values] if key and not key.exclude else []
+    return pair.at(term.value.dimension, *others) if key and len(key.values) == 2 and len(others) == 1 else None
 
 
 def _left(clause: Clause) -> list[Term]:

@@ -89,7 +89,8 @@ class Frame:
             if flow and self.clause.before(term, "by the?") and not self.clause.has("move | compare | followed"):
                 raise Unverifiable("`By` a date may mean all that came before it.")
             running = self.clause.before(term, "close (of | the)*") or any(
-                other.value == "running" for other in self.clause.find("total", "noun")
+                other.value == "running" and not self.clause.before(other, "(amount | share) of (the | all)?")
+                for other in self.clause.find("total", "noun")
             )
             standing = self.clause.has("^ the book verb at amount")
             if flow and self.world.calendar.steps and (running or standing):
@@ -118,6 +119,8 @@ class Frame:
                         raise Unverifiable("It names several groups, and does not say how they relate.")
                     subject, named = replace(subject, keys=tuple(dict.fromkeys((*subject.keys, key)))), True
                 self.clause.taken.update(self.clause.find("except") if excluded else ())
+            elif timed and term.kind == "period" and self._is_whole_run(term):
+                pass  # `Q3 is a quarter of what was lent in 1998`
             elif term.kind in ("period", "span", "before", "later"):
                 when = self.time_of(term)
                 if when.keys and self.clause.before(term, "except (in | for)?") and self.clause.take("except"):
@@ -129,6 +132,11 @@ class Frame:
                 continue
             self.clause.taken.add(term)
         return subject if named else None
+
+    def _is_whole_run(self, term: Term) -> bool:
+        calendar = self.world.calendar
+        share = self.clause.has("(amount | share) of .* period") and not self.clause.has("move | compare")
+        return share and bool(calendar.steps) and term.value == (calendar.window,)
 
     def _key(self, key: Key) -> Key | None:
         """None for the run's own filter, which says nothing new."""

@@ -16,7 +16,7 @@ from iris_wot.reports.claims.headings import is_heading, read_heading
 from iris_wot.reports.claims.idioms import plain
 from iris_wot.reports.claims.language import Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.needs import metrics_of
-from iris_wot.reports.claims.ranks import read_follower, read_members, read_rank
+from iris_wot.reports.claims.ranks import read_follower, read_members, read_places, read_rank
 from iris_wot.reports.claims.terms import Term
 from iris_wot.reports.claims.values import read_value
 
@@ -24,6 +24,7 @@ Rule = Callable[[Frame], list[Reading]]
 
 #: The first pattern that a clause holds picks its rule.
 RULES: tuple[tuple[str, Rule], ...] = (
+    ("places", read_places),
     ("move", read_change),
     ("gap", read_gap),
     ("tie", read_tie),

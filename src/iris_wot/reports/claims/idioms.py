@@ -6,8 +6,9 @@ from functools import partial
 
 from iris_wot.reports.claims.amounts import is_whole
 from iris_wot.reports.claims.frame import World
-from iris_wot.reports.claims.language import BOUNDS, Amount, whole
+from iris_wot.reports.claims.language import BOUNDS, Amount, Key, whole
 from iris_wot.reports.claims.phrases import Quantifier
+from iris_wot.reports.claims.ranges import ranges
 from iris_wot.reports.claims.terms import Action, Found, Term, matches, rewrite
 from iris_wot.reports.claims.times import Days
 from iris_wot.warehouse.catalog import PERIOD
@@ -58,6 +59,44 @@ def _multiple(found: Found) -> list[Term] | None:
     return [*found.terms, *found.becomes("multiple")] if found.get("amount")[0].unit == "times" else None
 
 
+def _places(found: Found) -> list[Term] | None:
+    count, way = found.terms[0], found.get("compare")
+    if found.get("noun") != "place" or way not in ("high", "low") or not (count.kind == "a" or is_whole(count)):
+        return None
+    if count.kind == "amount" and count.value[0].relation != "=":
+        return None
+    number = 1 if count.kind == "a" else int(count.value[0].value)
+    return found.becomes("places", number if way == "low" else -number)
+
+
+def _pooled(found: Found) -> list[Term] | None:
+    return found.becomes("total") if found.get("quantifier").tally is None else None
+
+
+def _factor(found: Found) -> list[Term] | None:
+    *before, _, _, term = found.terms
+    if term.value[0].unit != "plain":
+        return None
+    return [*before, *found.becomes("by"), replace(term, value=(replace(term.value[0], unit="times"),))]
+
+
+def _stays(found: Found) -> list[Term] | None:
+    return list(found.terms[:-1]) if found.get("quantifier").tally == whole(0) else None
+
+
+def _degree(found: Found) -> list[Term]:
+    return found.becomes("much" if found.get("quality") == "high" else "little")
+
+
+def _restated(found: Found) -> list[Term] | None:
+    """The exact figure is said again at the end, of the same subject."""
+    loose, exact = found.all("amount")[:2]
+    at = found.terms.index(exact)
+    if not loose.value[0].loose or exact.value[0].unit != "percent" or found.terms[-1] is exact:
+        return None
+    return [*found.terms[: at - 1], *found.terms[at + 2 :], *found.becomes("or"), exact]
+
+
 #: In order: an example, its pattern, and what it becomes.
 IDIOMS: tuple[tuple[str, str, Action], ...] = (
     (
@@ -75,6 +114,14 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
         "(?<= verb | only) except (?= the? best)",
         lambda f: [*f.becomes("not"), *f.becomes("among")],
     ),
+    ("two places below B", "(amount | a) noun compare (?= the? entity)", _places),
+    ("directly after B", "follows (?= the? entity)", lambda found: found.becomes("places", int(found.get("follows")))),
+    ("A follows B", "(?<= entity) next (?= the? entity)", lambda found: found.becomes("places", 1)),
+    ("with every term pooled", "with? quantifier verb? together", _pooled),
+    ("A aside", "^ entity aside", lambda found: [*found.becomes("except"), *found.all("entity")]),
+    ("exceeds B by a factor of 4", f"(compare | lead) {_IN_CLAUSE}{{0,5}} move by_factor amount", _factor),
+    ("a small dip", "(?<= a) quality (?= move)", _degree),
+    ("half of it, 48%, is in A", f"^ amount {_IN_CLAUSE}{{0,6}} comma amount comma {_IN_CLAUSE}+ $", _restated),
     ("just misses", "only (?= not among)", lambda found: []),
     (
         "falls 5m short of",
@@ -87,6 +134,8 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
     ("most regions", "(?<! the) (?<! verb) order many group", _most),
     ("as many A as B", "as [^ for comma]{1,6} for", _second_as),
     ("never dropped below", "(?<= never) move (?= at amount)", lambda found: []),
+    ("does not drop below in any", "(?<= not) move (?= at amount in quantifier)", lambda found: []),
+    ("in no year did it drop below", f"quantifier {_IN_CLAUSE}{{0,5}} move (?= at amount)", _stays),
     ("from 1996 onwards", "from period onward", lambda f: [*f.becomes("since"), *f.all("period")]),
     (
         "rounds out the top ten",
@@ -96,7 +145,7 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
     ("junior cards per gold card", "per (?= a? entity)", lambda found: found.becomes("ratio")),
     (
         "closed the year, but not: were closed",
-        "closes (?= the | period | at | to | with | on | amount | compare | order)",
+        "closes (?= the | period | window | at | to | with | on (?! a move) | amount | compare | order)",
         lambda f: f.becomes("verb"),
     ),
     ("rates all exceed 5%", "all (?= at amount | verb | compare | move | reach)", _floating),
@@ -117,6 +166,7 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
 
 
 def plain(terms: list[Term], world: World) -> list[Term]:
+    terms = _named_again(ranges(terms))
     for _, pattern, action in IDIOMS:
         terms = rewrite(terms, pattern, action)
     terms = _members_only(terms, world)
@@ -130,6 +180,17 @@ def plain(terms: list[Term], world: World) -> list[Term]:
     if matches(terms, "group | best") and not asked:
         # Beside a word for groups, `average` is over those groups.
         terms = rewrite(terms, "average (?! thing)", _then("spread"))
+    return terms
+
+
+def _named_again(terms: list[Term]) -> list[Term]:
+    """`the former` and `the latter` of exactly two that the sentence has named."""
+    for at, term in enumerate(terms):
+        if term.kind == "latter":
+            named = [(t.value.dimension, value) for t in terms[:at] if t.kind == "entity" for value in t.value.values]
+            if len(named) == 2 and named[0][0] == named[1][0]:
+                dimension, value = named[int(term.value)]
+                return [*terms[:at], replace(term, kind="entity", value=Key(dimension, (value,))), *terms[at + 1 :]]
     return terms
 
 

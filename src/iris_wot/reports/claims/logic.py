@@ -43,11 +43,13 @@ def negate(frame: Frame, readings: list[Reading]) -> list[Reading]:
     tallies = [term.value.tally for term in clause.find("quantifier")]
     if tallies == [None] and clause.has("not .* quantifier") and not clause.has("never | or_total"):
         return _retally(frame, _NOT_ALL, readings)
+    if clause.has("never") and tallies == [None] and clause.find("quantifier")[0].value.dimension == PERIOD:
+        return _retally(frame, _NONE, readings)
     if None in tallies or _NONE in tallies or clause.has("both | all | only"):
         raise Unverifiable("It is not clear how far the denial reaches.")
     if tallies == [_ANY]:  # `not ... any` is `none`
         return _retally(frame, _NONE, readings)
-    if clause.has("never") and frame.world.calendar.steps and not clause.has("period | quantifier"):
+    if clause.has("never") and frame.world.calendar.steps and not clause.has("quantifier"):
         if any(each.claim.over_time for each in denied):
             raise Unverifiable("It does not say over which steps there was no such change.")
         return asides + [replace(each, claim=replace(each.claim, each=PERIOD, tally=_NONE)) for each in denied]
@@ -115,7 +117,8 @@ def census(frame: Frame, subject: Subject, readings: list[Reading]) -> list[Read
 def _alone(frame: Frame, readings: list[Reading]) -> list[Reading]:
     """`only A exceeds 5m` also says that no other does."""
     clause, claim = frame.clause, readings[0].claim
-    if not clause.take("only") or (claim.amount.step and claim.amount.relation not in BOUNDS):
+    exact = claim.amount.step and claim.amount.relation not in BOUNDS
+    if not clause.take("only") or exact or (claim.of.top and claim.kind == "share"):
         return []
     if claim.kind == "rank":
         return [Reading(replace(claim, kind="ties", amount=_NONE, negated=False))]

@@ -110,7 +110,7 @@ class Binder:
         ):
             words.add("average")
             pool = [name for name in pool if "average" in self.profiles[name].core]
-        elif "average" in words and not matches(terms, "spread"):
+        elif "average" in words and not matches(terms, "spread") and not (need.unit and _counted(terms, need)):
             pool = _prefer(pool, self.is_average)
 
         def meant(name: str) -> bool:
@@ -175,7 +175,19 @@ def _counted(terms: Sequence[Term], need: Need) -> set[str]:
         if term.value == "customer" and matches(after, "topic | metric"):
             continue  # In `customer deposits` it is the deposits that are measured.
         leads = "many | share" if need.unit == "money" else "amount | many | share | facet"
-        if matches(before, f"({leads}) (of | the | all | entity | total | own | compare | it)* $") or (
+        # In `third for branches` and `branches fell` nothing else can be measured.
+        if term.value in PARTIES and need.unit != "money" and not matches(terms, "topic | metric"):
+            measured = matches(terms, "move") or (need.unit == "plain" and not matches(terms, "thing .* thing"))
+            subject = (
+                measured and not matches(before, "entity | the | amount | verb") and matches(after, "verb | move | for")
+            )
+            if (
+                subject
+                or (after and (after[0].kind, after[0].value) == ("facet", "count"))
+                or matches(before, "order (for | on | by | in) $")
+            ):
+                found.add(term.value)
+        if matches(before, f"({leads}) (of | the | all | entity | total | own | compare | it | window)* $") or (
             need.unit is None and matches(terms[at + 1 : at + 4], "many") and not matches(terms, "topic | metric")
         ):
             found.add(term.value)

@@ -44,6 +44,11 @@ def _is_rate(clause: Clause, hints: tuple[str, ...], world: World, context: Cont
             term, "(amount | share) of (the | all | total | house | own | facet)*"
         ):
             return False
+    for term in clause.find("metric"):
+        summed = all(metrics[name].additive for name in term.value.metrics) and term.value.concepts
+        narrow = any(value in NARROWING for _, value in term.value.concepts)
+        if summed and narrow and clause.before(term, "(amount | share) of (the | all | total)*"):
+            return False
     for term in clause.terms:
         if term.kind == "metric" and all(metrics[name].unit == "percent" for name in term.value.metrics):
             return True

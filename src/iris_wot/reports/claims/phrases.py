@@ -6,10 +6,11 @@ from iris_wot.reports.claims.amounts import is_whole, read_amounts, read_numbers
 from iris_wot.reports.claims.language import Amount, Key, Unverifiable, whole
 from iris_wot.reports.claims.scan import Sentence
 from iris_wot.reports.claims.screening import screened
-from iris_wot.reports.claims.terms import Found, Term, rewrite
+from iris_wot.reports.claims.terms import Found, Term, matches, rewrite
 from iris_wot.reports.claims.times import Calendar
 from iris_wot.reports.claims.vocabulary import Vocabulary
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.periods import MONTHS
 
 _MARKERS = "size | many | timed | fast | risk"
 _NOUNS = "group | also | thing | metric | topic | yearly"
@@ -41,10 +42,11 @@ class Phrasing:
         terms = rewrite(
             terms, "ne [^ not none compare as over than]{1,4} than", lambda f: [*f.terms[:-1], *f.becomes("only")]
         )
-        terms = read_numbers(terms, sentence.language)
+        terms = read_numbers(_denials(terms), sentence.language)
         terms = screened(self._entities(terms), self.vocabulary, self.stock)
         terms = self.calendar.read(terms, text)
         terms = rewrite(terms, "step | yearly", self._step)
+        terms = rewrite(terms, "the step", self._the_window)
         terms = rewrite(terms, "(compare | rank) (size | many)? quality", _graded)
         terms = read_amounts(terms)
         terms = rewrite(terms, "(?<= lead | amount) over (?= the? entity)", lambda found: found.becomes("than"))
@@ -64,6 +66,7 @@ class Phrasing:
 
             terms = rewrite(terms, f"{numbers} (step | measure)", numbered)
             terms = rewrite(terms, f"(?<= group) {numbers} (?! percent | scale | currency | cite | thing)", numbered)
+        terms = rewrite(terms, "entity after", self._or_beyond)
         terms = rewrite(
             terms, "(?<= entity) number (?= comma | verb | $)", lambda f: [] if f.get("number") == 1 else None
         )
@@ -92,6 +95,17 @@ class Phrasing:
             if term.kind not in ("step", "measure")
         ]
 
+    def _or_beyond(self, found: Found) -> list[Term] | None:
+        """`24 months or less`."""
+        key = found.get("entity")
+        if len(key.values) > 1 or not (known := self.vocabulary.numbered.get(key.dimension)):
+            return None
+        order = [known[number] for number in sorted(known, key=int, reverse=found.get("after") == ">=")]
+        if key.values[0] not in order:
+            return None
+        pooled = Key(key.dimension, tuple(order[: order.index(key.values[0]) + 1]))
+        return [*found.becomes("entity", pooled), *found.becomes("together")]
+
     def _titled(self, found: Found) -> list[Term] | None:
         key = found.get("entity")
         if any(term.value != key.dimension for term in found.all("group")):
@@ -101,10 +115,16 @@ class Phrasing:
     def _step(self, found: Found) -> list[Term] | None:
         grain = found.terms[0].value
         if not self.calendar.has_grain(grain):
-            return None
+            whole_run = found.has("yearly") and self.calendar.window.months == MONTHS.get(grain)
+            return found.becomes("window") if whole_run and not found.opening else None
         if not self.calendar.steps:
             return found.becomes("window")
         return [*(found.becomes("periodic") if found.has("yearly") else ()), *found.becomes("group", PERIOD)]
+
+    def _the_window(self, found: Found) -> list[Term] | None:
+        """`the year's volume`, in a run of one year's quarters."""
+        whole_run = self.calendar.window.months == MONTHS.get(found.get("step"))
+        return found.becomes("window") if whole_run else None
 
     def _group(self, found: Found) -> list[Term]:
         """A dimension's noun names groups only where the run has them. `branches` may also be what is counted."""
@@ -123,6 +143,7 @@ class Phrasing:
         terms = rewrite(terms, f"amount ({_NOUNS}){{0,3}} order", _top)
         # `ranks first ... at the top` and `peaked at its highest` say one thing twice.
         terms = rewrite(terms, f"order ({_MARKERS})* (the | at | it | noun){{0,3}} order", _once)
+        terms = rewrite(terms, f"amount group with the order (?= ({_MARKERS})* (metric | topic | facet | thing))", _top)
         return rewrite(terms, f"best ({_MARKERS} | of | topic | thing){{0,3}} group", _top_of)
 
     def _order(self, found: Found) -> list[Term] | None:
@@ -153,6 +174,8 @@ class Phrasing:
 
     def _quantifiers(self, terms: list[Term]) -> list[Term]:
         group = "(other | topic | thing)? group"
+        terms = rewrite(terms, "(?<= of the) amount (?= comma | and | link | $)", _that_many)
+        terms = rewrite(terms, "^ amount group (?= of)", _periods_covered)
         terms = rewrite(terms, f"among (?= the? amount {group} (?! order))", _one)
         terms = rewrite(terms, f"amount (of | among | in) the? amount {group}", _some_of)
         terms = rewrite(terms, f"amount {group} (on | of) amount", _some_of)
@@ -163,6 +186,15 @@ class Phrasing:
         return rewrite(
             terms, "each", lambda f: f.becomes("quantifier", Quantifier(PERIOD, None)) if f.get("each") else None
         )
+
+
+def _denials(terms: list[Term]) -> list[Term]:
+    """With `ni`, the denial is `ne` alone. Any other lone `ne`, as in `ne doit plus`, denies what no rule reads."""
+    if not matches(terms, "ne") or matches(terms, "not | none | zero | only | missing"):
+        return terms
+    if not any(term.value == "ni" for term in terms if term.kind == "or"):
+        raise Unverifiable("It denies something, and what is true instead cannot be told.")
+    return [replace(term, kind="not") if term.kind == "ne" else term for term in terms]
 
 
 def _bracketed(found: Found) -> list[Term] | None:
@@ -198,7 +230,10 @@ def _top(found: Found) -> list[Term] | None:
     if found.has("timed") or amount.value[0].value < 2:
         return None
     best = Place(place.way, int(amount.value[0].value), found.get("group"))
-    return [*found.becomes("best", best), *(t for t in found.terms if t.kind not in ("order", "amount", "group"))]
+    return [
+        *found.becomes("best", best),
+        *(t for t in found.terms if t.kind not in ("order", "amount", "group", "with", "the")),
+    ]
 
 
 def _top_of(found: Found) -> list[Term]:
@@ -232,7 +267,9 @@ def _one(found: Found) -> list[Term]:
 
 def _some_of(found: Found) -> list[Term] | None:
     some, everyone = found.all("amount")
-    if not (is_whole(some) and is_whole(everyone)):
+    if not ((is_whole(some) or some.value[0].loose) and is_whole(everyone)):
+        return None
+    if found.has("in") and some.value[0].value > everyone.value[0].value:  # `5,000 in the three years`
         return None
     quantifier = found.becomes("quantifier", Quantifier(found.get("group"), some.value[0]), some.cites)
     return [*quantifier, replace(everyone, kind="census"), *found.all("other", "topic")]
@@ -243,10 +280,16 @@ def _all_of(found: Found) -> list[Term] | None:
     return [replace(term, kind="census")] if is_whole(term) else None
 
 
+def _that_many(found: Found) -> list[Term] | None:
+    """`the highest of the three`."""
+    return [*census, *found.becomes("group")] if (census := _all_of(found)) else None
+
+
 def _periods_covered(found: Found) -> list[Term] | None:
     """`in six years, the bank lent ...` opens with the window; `fell in two years` counts."""
     term, group = found.terms
-    return [replace(term, kind="census"), group] if found.opening and is_whole(term) else None
+    covers = found.opening and is_whole(term) and (group.value == PERIOD or not found.first)
+    return [replace(term, kind="census"), group] if covers else None
 
 
 def _some(found: Found) -> list[Term] | None:

@@ -102,6 +102,24 @@ def read_follower(frame: Frame) -> list[Reading]:
     return [Reading(replace(claim, of=one, against=other)) for one, other in pairs] + _amounts(frame, subjects[1:])
 
 
+def read_places(frame: Frame) -> list[Reading]:
+    """`A is two places above B`, `A follows B`."""
+    clause = frame.clause
+    term, *more = clause.take("places")
+    at = clause.terms.index(term)
+    subject, rival = frame.subject(clause.terms[:at]), frame.mentions(clause.terms[at:])
+    along = frame.dimension(None, subject)
+    keys = [side.key(along) if side else None for side in (subject, rival)]
+    if more or not rival or not all(key and len(key.values) == 1 and not key.exclude for key in keys):
+        raise Unverifiable("It does not say who follows whom.")
+    rival = replace(subject, keys=(*subject.without(along).keys, *rival.keys))
+    later, earlier = (subject, rival) if term.value > 0 else (rival, subject)
+    ranked = frame.context.ranked
+    claim = Claim("follows", frame.metric, whole(abs(term.value)), later, earlier, along=along)
+    frame.context.subject, frame.context.rival = subject, rival
+    return [Reading(replace(claim, end=ranked.end if ranked else "high"))]
+
+
 def _amounts(frame: Frame, subjects: list[Subject]) -> list[Reading]:
     readings: list[Reading] = []
     for term in frame.clause.take("amount"):

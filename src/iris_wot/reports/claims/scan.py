@@ -69,7 +69,23 @@ def _find_names(tokens: list[Token], vocabulary: Vocabulary) -> dict[int, tuple[
             at += length
         else:
             at += max(1, vocabulary.phrases.longest(keys, at)[0])
+    for start, (length, name) in list(found.items()):
+        _elided(keys, start, length, name, found, vocabulary)
     return found
+
+
+def _elided(
+    keys: list[str], start: int, length: int, name: Name, found: dict[int, tuple[int, Name]], vocabulary: Vocabulary
+) -> None:
+    """The names that a list gives by their first word: `East, south and west Bohemia`."""
+    taken = {at + step for at in range(max(0, start - 30), start) if at in found for step in range(found[at][0])}
+    at = start - 2
+    while length > 1 and at >= 0 and keys[at + 1] in ("and", "or", ",") and at not in taken:
+        whole = vocabulary.names.entries.get((keys[at], *keys[start + 1 : start + length]), ())
+        if len(whole) != 1 or whole[0].dimension != name.dimension:
+            return
+        found[at] = 1, whole[0]
+        at -= 2
 
 
 def _choose(names: tuple[Name, ...], tokens: list[Token], at: int, length: int, vocabulary: Vocabulary) -> Name | None:
@@ -140,8 +156,9 @@ def _look_up(keys: list[str], at: int, vocabulary: Vocabulary, language: Languag
         if any(("group", name) in meaning for meaning in nouns for name in vocabulary.dimensions):
             return own if own[0] else (1, lexicon(language).entries.get((keys[at],)))
     if own[0] == general[0] == 1 and general[1] and general[1][0][0] in ("verb", "step", "total", "share", "of"):
-        # `pays` is a verb in one language and a dimension in the other.
-        return general if language == "en" or general[1][0][0] != "verb" else own
+        # `pays` is a verb in one language and a dimension in the other. `channel` may be both in one.
+        english = any(kind == "group" and keys[at].startswith(name) for kind, name in own[1] or ())
+        return general if (language == "en" and not english) or general[1][0][0] != "verb" else own
     return own if own[0] >= general[0] else general
 
 

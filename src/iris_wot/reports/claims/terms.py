@@ -25,6 +25,10 @@ class Found:
         self.terms = terms[match.start() : match.end()]
 
     @property
+    def first(self) -> bool:
+        return self._match.start() == 0
+
+    @property
     def opening(self) -> bool:
         """At most one term comes before it."""
         return self._match.start() <= 1

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import pairwise
 
 from iris_wot.reports.claims.language import Key, Subject, Unverifiable
-from iris_wot.reports.claims.terms import Found, Term, rewrite
+from iris_wot.reports.claims.terms import Found, Term, matches, rewrite
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import MONTHS, Period, add_months, containing
 from iris_wot.warehouse.query import Query
@@ -54,11 +55,18 @@ class Calendar:
         terms = rewrite(terms, "month (of? year)?", self._month)
         terms = rewrite(terms, "fiscal? year mark number | mark number (of? fiscal? year)?", self._part)
         terms = rewrite(terms, "(ordinal | rank) (step | fraction) of? (the step)? fiscal? year", self._part)
-        terms = rewrite(terms, "(?<= the | to) ordinal step (?! of)", self._part)
+        if matches(terms, "ordinal step"):  # `in the third quarter than in the second`
+            noun = next(after for term, after in pairwise(terms) if (term.kind, after.kind) == ("ordinal", "step"))
+            elided = "(?<= in the | to the | than the) ordinal (?= comma | $)"
+            terms = rewrite(terms, elided, lambda found: [*found.terms, *found.becomes("step", noun.value)])
+        terms = rewrite(terms, "(?<! a) (?<! number) ordinal (step (?! of) | fraction (of the step)?)", self._part)
         terms = rewrite(terms, "fiscal? year", self._year)
         terms = rewrite(terms, "(edge | ordinal | rank) number step | number (edge | ordinal | rank) step", self._edge)
         terms = rewrite(terms, "(edge | ordinal | rank) step | step edge", self._edge)
         terms = rewrite(terms, "edge (?! period | step)", self._edge)
+        terms = rewrite(terms, "period comma period comma?", _apposed)
+        moving = matches(terms, "move")
+        terms = rewrite(terms, "number step (to | until | closes) period", lambda found: self._back(found, moving))
         terms = rewrite(terms, "(step | close) of? (?= period)", lambda f: [])
         terms = rewrite(terms, "(?<= period) (step | close) (?! step)", lambda f: [])
         terms = rewrite(terms, "(over | until) (?= the? period (to | until) period)", lambda f: f.becomes("in"))
@@ -143,6 +151,14 @@ class Calendar:
             raise Unverifiable(f"The data has no figure for the time {found.get('link')} {days}.")
         return [*found.becomes("in"), *found.becomes("period", (Days(steps[0].start, steps[-1].end),))]
 
+    def _back(self, found: Found, moving: bool) -> list[Term] | None:
+        """`The two years to 2023` are 2022 and 2023, and a change over them starts from 2021."""
+        last, months = found.get("period")[0], MONTHS.get(found.get("step"))
+        if months != last.months or not 1 < found.get("number") < 100:
+            return None
+        back = (int(found.get("number")) - (not moving)) * last.months
+        return found.becomes("span", (Days(add_months(last.start, -back), add_months(last.end, -back)), last))
+
     def _start(self, year: int, fiscal: bool) -> date:
         month = self.summary.catalog.fiscal_year_start if fiscal else 1
         return date(year - (month > 1), month, 1)
@@ -159,6 +175,8 @@ class Calendar:
             for period in self.steps or [*self.query.periods, *parts]
             if _days(period).months == months and (period.start.month - first) % 12 == index * months
         }
+        if not starts and self.steps and self.window.months == 12:  # a half, in a year of quarters
+            starts = {add_months(self.window.start, index * months)} if self.window.start.month == first else starts
         return _period(found, starts.pop(), months) if len(starts) == 1 else None
 
     def _month(self, found: Found) -> list[Term] | None:
@@ -232,6 +250,13 @@ def _iso(found: Found) -> list[Term] | None:
     if day:
         return _one_day(found, year, month, day[0])
     return _period(found, date(year, month, 1), 1) if 1 <= month <= 12 else None
+
+
+def _apposed(found: Found) -> list[Term] | None:
+    """`its first year, 1993,` names one period twice."""
+    first, second = found.all("period")
+    same = first.value == second.value
+    return found.becomes("period", first.value) if same else None
 
 
 def _span(found: Found) -> list[Term] | None:

@@ -7,7 +7,7 @@ from iris_wot.reports.claims.language import BOUNDS, Amount, Claim, Subject, Unv
 from iris_wot.reports.claims.terms import Term
 from iris_wot.warehouse.catalog import PERIOD
 
-_OF_WHOLE = "(amount | share) of (the | all | total | metric | topic | thing | facet | book){0,4}"
+_OF_WHOLE = "(amount | share) of (the | it | all | total | metric | topic | thing | facet | book){0,4}"
 
 
 def read_value(frame: Frame) -> list[Reading]:
@@ -61,7 +61,9 @@ def state(frame: Frame, subject: Subject, amount: Amount, within: Subject | None
         clause.take("share")
     if clause.has("each thing") and metric.kind != "ratio":
         raise Unverifiable("It speaks of a quotient that the data does not have.")
-    if amount.relation not in BOUNDS and clause.has("reach") and clause.has("not | none | quantifier"):
+    # `No region has a quarter` denies a third too.
+    nobody = amount.value and any(t.kind == "quantifier" and t.value.tally == whole(0) for t in clause.terms)
+    if amount.relation not in BOUNDS and (nobody or (clause.has("reach") and clause.has("not | none | quantifier"))):
         claim = replace(claim, amount=replace(amount, relation=">="))
     if _over_steps(frame, claim):
         # A bound over several periods is on each of them, or on the whole.
@@ -127,7 +129,8 @@ def _denominator(frame: Frame, term: Term) -> Subject | None:
     ]
     # A second period is the base too: `1993 was a tenth of 1997`.
     periods = clause.find("period")
-    if len(periods) == 2 and not named and clause.before(periods[1], _OF_WHOLE):
+    apart = len(periods) == 2 and periods[1].value != (frame.world.calendar.window,)
+    if apart and not named and clause.before(periods[1], f"{_OF_WHOLE} | amount the"):
         named = periods[1:]
     return frame.mentions(named)
 
@@ -188,5 +191,7 @@ def _extremes(frame: Frame, amounts: list[Term]) -> list[Reading]:
 def _extreme(frame: Frame, subject: Subject, end: str, amount: Amount) -> Reading:
     groups = frame.clause.find("group")
     along = frame.dimension(groups[0].value if groups else None, subject, free=True)
+    if subject.top:
+        raise Unverifiable("A range among the leaders cannot be read. Give its ends with their names.")
     one = replace(subject, along=along, top=1, end=frame.end(end))
     return state(frame, one, amount)[0]

@@ -78,7 +78,9 @@ class Vocabulary:
         for name, dimension in self.catalog.dimensions.items():
             words = [name.replace("_", " "), *_both(dimension.label), *_both(dimension.plural), *dimension.synonyms]
             for keys in {
-                keys_of(form) for word in words for form in (word, re.sub("(?<=[^aeiou])y$", "ie", word) + "s")
+                keys_of(form)
+                for word in words
+                for form in (word, re.sub("(?<=[^aeiou])y$|(?<=s)$", _plural, word) + "s")
             }:
                 general = concepts(keys)
                 if name in self.dimensions or name in self.fixed or not is_general(keys):
@@ -127,6 +129,10 @@ def is_general(keys: tuple[str, ...]) -> bool:
 def _only_concepts(keys: tuple[str, ...]) -> bool:
     plain = (*CONCEPTS, "of", "in", "the", "to", "on", "noun", "group")
     return all(kind in plain for meaning in _meanings(keys) for kind, _ in meaning or ())
+
+
+def _plural(ending: re.Match[str]) -> str:
+    return "ie" if ending.group() else "e"
 
 
 def _both(text: Text | None) -> list[str]:

@@ -125,6 +125,7 @@ def _compared(draft: Draft, context: Context) -> list[str]:
         signs -= {"split"} if draft.dimensions else set()
         if "together" in signs and not signs & {"versus", "apart"}:
             continue
+        signs |= {"apart"} if "repeated" in signs and not signs & {"total", "or"} else set()
         if not signs & _APART and not ((draft.ranking or draft.bounds) and not draft.dimensions):
             if signs & {"total", "or"} or set(draft.dimensions) - {PERIOD}:
                 continue

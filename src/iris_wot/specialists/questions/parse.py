@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NoReturn
 
+from iris_wot.specialists.questions.asides import read_asides
 from iris_wot.specialists.questions.breakdowns import read_breakdowns, read_prepositions
 from iris_wot.specialists.questions.codes import read_codes
 from iris_wot.specialists.questions.context import Context
@@ -33,6 +34,7 @@ _PUNCTUATION = ("and", "comma", "stop", "which", "where", "who", "across", "leve
 def draft_of(context: Context) -> Draft:
     items = lex(context)
     _refuse_unknown(items, context)
+    items = rewrite(items, "ending word", lambda found: [found[0].be("closing"), found[1]])
     items = rewrite(items, "also", lambda f: [f[0], f[0].be("by")] if f[0].text in _THEN_BY else None)
     items = read_periods(read_numbers(items, context), context)
     items = read_values(read_bounds(read_codes(items, context)), context)
@@ -48,7 +50,7 @@ def draft_of(context: Context) -> Draft:
     draft.spans = list(dict.fromkeys(item.value for item in sheet.take("period")))
     draft.picks = [item.value for item in sheet.take("pick")]
     draft.signs |= {item.kind for item in sheet.take(*_SIGNS)} | _finer_signs(sheet)
-    for stage in (read_breakdowns, read_ranking, read_thresholds, read_prepositions):
+    for stage in (read_breakdowns, read_ranking, read_thresholds, read_prepositions, read_asides):
         stage(sheet)
     sheet.take("aspect", *_PUNCTUATION)
     if left := [item for place, item in enumerate(sheet.items) if place not in sheet.used]:
@@ -63,7 +65,9 @@ def _finer_signs(sheet: Sheet) -> set[str]:
         if item.text in _HOW_MANY and sheet.at(place - 1).kind == "and" and _picks_next(sheet, place):
             signs.add("apart")  # "how many in Virginia, and how many in Ohio"
         elif item.kind in ("where", "who") and sheet.at(place - 1).kind in ("nothing", "stop"):
-            signs |= set() if any(other.led(_STANDING) for other in sheet.items) else {"whom"}
+            signs |= (
+                set() if any(other.led(_STANDING) or other.kind == "closing" for other in sheet.items) else {"whom"}
+            )
         elif item.kind == "now" and item.text in ("today", "aujourdhui"):
             signs.add("today")
         elif item.kind == "metric" and item.text in ("sum", "somme"):
@@ -138,6 +142,13 @@ def _join_lists(items: list[Item], draft: Draft, context: Context) -> list[Item]
             same = left.kind == right.kind and left.kind in ("pick", "period")
             if same and (left.kind == "period" or left.value.dimension == right.value.dimension):
                 draft.signs |= {item.kind} & {"or", "versus"}
+                if (
+                    item.kind == "and"
+                    and left.kind == "pick"
+                    and right.lead[:1] == left.lead[-1:]
+                    and not right.touching
+                ):
+                    draft.signs.add("repeated")  # "to men and to women"
                 continue
             if item.kind == "or" and left.kind == right.kind == "dimension" and left.value.name == right.value.name:
                 continue

@@ -142,9 +142,14 @@ def _as_year(items: list[Item], place: int, context: Context) -> Item:
     item, before, after = items[place], at(items, place - 1), at(items, place + 1)
     if item.kind != "number" or not item.text.isdigit():
         return item
-    shortened = before.kind in ("fiscal", "calendar", "quarter", "half") or context.text[: item.start][-1:] in (
-        "'",
-        "’",
+    shortened = (
+        before.kind in ("fiscal", "calendar", "quarter", "half")
+        or (before.kind == "month" and item.value > 31)
+        or context.text[: item.start][-1:]
+        in (
+            "'",
+            "’",
+        )
     )
     if len(item.text) == 2 and shortened and after.kind != "unit":
         century = context.catalog.as_of.year // 100 * 100

@@ -9,6 +9,7 @@ from functools import partial
 from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.dates import BETWEEN, DAY, TO, Span, read_dates
 from iris_wot.specialists.questions.items import GLUE, PLACING, Item, join, rewrite
+from iris_wot.warehouse.periods import MONTHS
 
 _FROM = frozenset({"from", "de", "du"})
 _THROUGH = frozenset({"through", "thru"})
@@ -26,6 +27,7 @@ def read_periods(items: list[Item], context: Context) -> list[Item]:
         ("ever period", _from_origin),
         ("period (and | until)? (onward | ever | now | latest | end (?! period))", _onward),
         ("period and? (stop | comma | by)", _and_on),
+        ("period", partial(_through, context, [item for item in items if item.kind in ("grain", "unit")])),
         ("(since | after | before | until | asof | by)? (start | end)* period end?", _open),
         ("word period", partial(_after_verb, context)),
         ("(ever | unit | grain) period | ever and period | period and ever", partial(_beside_all_time, context)),
@@ -97,14 +99,29 @@ def _and_on(found: list[Item]) -> list[Item] | None:
     return [join(found[:-1], "period", Span(period.value.start, None)), after]
 
 
+def _through(context: Context, steps: list[Item], found: list[Item]) -> list[Item] | None:
+    """To some, "by quarter through 1998" is up to its end, and to others its four quarters."""
+    (period,) = found
+    span = period.value
+    if not (period.led(_THROUGH) and set(period.lead) <= _THROUGH | {"to"} and span.note != "range" and span.start):
+        return None
+    meant = Span(None, span.end)
+    if span.end and "to" not in period.lead and any(MONTHS[s.value] * 32 < (span.end - span.start).days for s in steps):
+        said = context.text[period.start : period.end]
+        options = {
+            context.say(f"in {said}", f"en {said}"): span,
+            context.say(f"up to {said}", f"jusqu'à {said}"): meant,
+        }
+        meant = context.choose("Is that period meant alone, or all up to it?", "Cette période, ou jusque-là ?", options)
+    return [period.be("period", meant)]
+
+
 def _open(found: list[Item]) -> list[Item] | None:
     period = next(item for item in found if item.kind == "period")
     span, kinds, word = period.value, {item.kind for item in found}, found[0].kind
     if word == "by" and found[0].text != "by":
         return None
     if len(found) == 1:
-        if period.led(_THROUGH) and set(period.lead) <= _THROUGH | {"to"} and span.note != "range":
-            return [period.be("period", Span(None, span.end))]
         return None
     if "start" in kinds and word not in ("since", "before") and not found[0].led(frozenset({"from"})):
         return None

@@ -8,15 +8,22 @@ since: depuis
 until: jusqu' (en|à|au)
 to: à, au, aux
 by: par
-in: en, dans, durant, pendant, au cours (de|du|des|d'), au sein (de|du|des|d'), chez, en (termes|matière) (de|d'), côté, du côté (de|du|des), au titre (de|du|des), lors (de|du), auprès (de|du|des), envers, vis à vis (de|du|des), quant (à|au|aux), selon, suivant, s' agissant (de|du|des), vers, concernant
+in: >-
+  en, dans, durant, pendant, au cours (de|du|des|d'), au sein (de|du|des|d'), chez, en (termes|matière) (de|d'), côté,
+  du côté (de|du|des), au titre (de|du|des), lors (de|du), auprès (de|du|des), envers, vis à vis (de|du|des),
+  quant (à|au|aux), selon, suivant, s' agissant (de|du|des), vers, concernant, en faveur (de|du|des|d'),
+  au profit (de|du|des|d'), pour le compte (de|du|des|d'), à destination (de|du|des|d'), à travers, courant,
+  dans le cas (de|du|des|d')
 among: parmi, l' (un|une) des, (fait|font) partie des, d' entre
 "on": sur
 for: pour, comme
 with: avec, dont, fort+ (de|d')
 between: entre
 and: et, ainsi (que|qu')
-or: ou, soit, ni, c' est à dire, ce qui (représente|fait), autrement dit
+or: ou, soit, c' est à dire, ce qui (représente|fait), autrement dit
+or:ni: ni
 it: il, elle, ils, elles, son, sa, ses, leur, leurs, y, lui, eux
+latter:1: ce dernier, cette dernière, ces derniers, ces dernières
 link: mais, bien (que|qu'), malgré, qui, où, quand, lorsque, lorsqu', cependant, toutefois, pourtant, néanmoins, donc, même si, tout en, ce qui
 link:before: avant, avant (de|d')
 link:after: après
@@ -24,23 +31,32 @@ link:then: puis, ensuite, et ensuite, par la suite
 break: tandis (que|qu'), alors (que|qu'), en revanche, à l' inverse, à l' opposé, pendant (que|qu')
 followed: suivi+ (de|du|des|d'|par), suivi+ de près par, (vient|viennent) ensuite, puis (vient|viennent)
 next: suit, suivent
+follows:1: >-
+  (juste|immédiatement) après
 link rank:high: mené+ par, emmené+ par
 than: que, qu'
 versus: contre, par rapport (à|au|aux), comparé+ (à|au|aux), face (à|au|aux), au regard (de|du|des), en comparaison (de|du|avec), vs, versus
 respectively: respectivement, dans cet ordre, dans l' ordre
-together: ensemble, réuni+, cumulé+, combiné+, conjointement, à (eux|elles) (deux|trois|quatre|cinq), à (eux|elles) (seuls|seules), pris+ ensemble, collectivement, additionné+
+together: >-
+  ensemble, réuni+, cumulé+, combiné+, conjointement, à (eux|elles) (deux|trois|quatre|cinq),
+  à (eux|elles) (seuls|seules), pris+ ensemble, collectivement, additionné+, à eux tous, mis bout à bout, bout à bout,
+  en additionnant, en cumulant
 both: (tous|toutes) (deux|les deux), à la fois, tant
 only: seul+, seulement, uniquement, à (lui|elle) (seul|seule), unique
 except: sauf, hors, hormis, excepté, à l' exception (de|du|des|d'), en dehors (de|du|des|d'), à part, mis à part
 other: autre, autres, restant+, le reste, ailleurs
 ratio: pour (chaque|une|un seul)
+limit: barre, seuil, cap
+noun:place: rang, rangs, place, places, position, positions, cran, crans
 
 ne: ne, n'
 not never: jamais
 not: pas, nullement, non, guère
-none: aucun, aucune, nul, nulle, sans, sans (aucun|aucune), pas (un|une) (seul|seule), sans le moindre, nulle part
+none: aucun, aucune, nul, nulle, sans, sans (aucun|aucune), pas (un|une) (seul|seule), sans le moindre
+none group: nulle part
 zero: rien, néant
 each: chaque, chacun, chacune, individuellement
+each group: partout
 each:steady: régulièrement, continûment, constamment, sans interruption, sans discontinuer, toujours, d' année en année, continu+
 all: tous, toutes, tout, toute
 any: n' importe (quel|quelle), quelconque
@@ -135,7 +151,7 @@ rank:bad: (le|la|les) pire+, (le|la|les) (moins bon|moins bonne|plus mauvais+)
 rank:bad risk: (le|la|les) plus risqué+
 rank:good risk: (le|la|les) (moins risqué+|plus sûr+|plus sain+)
 place:-2: avant (dernier|dernière)
-verb lasting: rester*, demeurer*
+verb lasting: rester*, demeurer*, il (reste|restait)
 closes: terminer*, finit, finissent, fini, clôturer*, achève, achevé
 completes: complète, complétant
 top:3: podium, trio de tête
@@ -143,6 +159,7 @@ top:2: duo de tête
 extent:high: (le|la|les) plus (long|longs|longue|longues)
 extent:low: (le|la|les) plus court+
 compare:high: plus, de plus, supérieur+, dépasser*, devancer*, devant, excéder*, excède, excèdent, surpasser*, au dessus (de|du|des|d'), au delà (de|du|des|d'), davantage, l' emporte sur, franchit, franchi, franchissent, précède, précèdent, d' avance, distancer*, supplémentaire+
+compare:high much: écraser*, éclipser*
 compare:high many facet:count: plus (nombreux|nombreuses|répandu+|fréquent+|courant+)
 compare:high many: davantage (de|d')
 compare:low: moins, de moins, inférieur+, derrière, en (dessous|deçà) (de|du|des|d'), au dessous (de|du|des|d'), en retrait (sur|de|par rapport à), de retard
@@ -159,12 +176,21 @@ quality:high: élevé+, haut+, important+, fort+, lourd+, gros, grosse, grosses,
 quality:low: faible+, bas, basse, basses, petit+, modeste+, réduit+, limité+, marginal+, mince+
 much: nettement, fortement, largement, très, loin, de loin, beaucoup, sensiblement, bien, net, nette, considérablement, massivement
 little: légèrement, léger, légère, un peu, de peu, de justesse, faiblement, juste
-gap: écart, écarts, différence, séparer*, différentiel
+gap: écart, écarts, différence, séparer*, différentiel, fossé, gouffre, décalage, disparité
 range: varier*, s' (échelonne|échelonnent|étage|étagent|étend|étendent|étale|étalent), osciller*, fourchette, vont, va, allant
 
-move:high: hausse, hausses, augmenter*, augmentation, progresser*, progression, croître, croît, croissent, crû, croissance, gagner*, gain, grimper*, monter*, remonter*, rebond, rebondi, rebondit, rebondissent, accroissement, accru+, accroît, accroissent, reprise, ajouter*, expansion, essor
+move:high: >-
+  hausse, hausses, augmenter*, augmentation, progresser*, progression, croître, croît, croissent, crû, croissance,
+  gagner*, gain, grimper*, monter*, remonter*, rebond, rebondi, rebondit, rebondissent, accroissement, accru+, accroît,
+  accroissent, reprise, ajouter*, expansion, essor, étoffer*, gonfler*, élargi+, renforcer*, redresser*, redressement,
+  envol, poussée, grossi, grossit, grossissent
 move:high much: bondi, bondit, bondissent, bond, envolée, envolé+, envole, envolent, exploser*, flambée, flambé
-move:low: baisse, baisses, baisser*, diminuer*, diminution, recul, reculer*, repli, replier*, décliner*, déclin, perd, perdent, perdu, contraction, contracté+, contracte, contractent, réduction, fléchi, fléchit, fléchissent, fléchissement, refluer*, reflux, retomber*, tomber*, redescend, redescendent, redescendu+, descend, descendent, descendu+, décru, décroît, décroissent, céder*, cède, cèdent, érosion, en retrait
+move:low: >-
+  baisse, baisses, baisser*, diminuer*, diminution, recul, reculer*, repli, replier*, décliner*, déclin, perd, perdent,
+  perdu, contraction, contracté+, contracte, contractent, réduction, fléchi, fléchit, fléchissent, fléchissement,
+  refluer*, reflux, retomber*, tomber*, redescend, redescendent, redescendu+, descend, descendent, descendu+, décru,
+  décroît, décroissent, céder*, cède, cèdent, érosion, en retrait, fondu, fond, fondent, fonte, rétracter*, rétréci,
+  rétrécit, amenuiser*, éroder*, allégé+, dévisser*, glisser*, amputé+, ramené+, retranché+
 move:low much: chute, chuter*, effondrer*, effondrement, plonger*, dégringoler*
 move:low little: effriter*, tasser*, tassement
 move:good: améliorer*, amélioration
@@ -174,13 +200,15 @@ move:same: inchangé+
 move:flat: stable+, stagner*, (quasi|quasiment|presque|pratiquement) (stable+|inchangé+), stabilité
 
 share: part, parts, poids, proportion, pourcentage, part de marché, quote part, contribution
-portion: représenter*, concentrer*, peser*, pèse, pèsent, constituer*, regrouper*, rassembler*, capter*, absorber*, contribuer*, à hauteur (de|d')
+portion: >-
+  représenter*, concentrer*, peser*, pèse, pèsent, constituer*, regrouper*, rassembler*, capter*, absorber*,
+  contribuer*, à hauteur (de|d'), accaparer*, contrôler*, truster*, monopoliser*
 reach: atteindre, atteint, atteints, atteinte, atteignent, atteignait, atteignaient, atteignant
 total: total, totale, totaux, totales, au total, en tout, global+, globaux, globalement, l' ensemble, d' ensemble, confondu+, totalité, entier, entière, consolidé+, agrégé+, cumul, somme, quelle que soit, quel que soit
 total:wide: national+, nationaux, à l' échelle (nationale|du pays|de la banque), américain+, mondial+, du pays, dans le pays, (aux|des) états unis
 sums: totaliser*, un total (de|d'), cumule, cumulent
 house: la banque, l' établissement, l' institution, nous, notre, nos, le réseau, le groupe, banque mondiale, bird
-book: portefeuille, portefeuilles, portefeuille de (prêts|crédits), parc, programme
+book: portefeuille, portefeuilles, portefeuille de (prêts|crédits), parc, programme, réseau, réseaux, maillage
 average: moyen, moyens, moyenne, moyennes, en moyenne, moyenne pondérée
 average thing:loan: par (prêt|crédit|dossier|contrat), ticket
 facet:count: nombre, nombres, unité, unités, effectif, exemplaires
@@ -195,7 +223,9 @@ again verb: continuer*
 topic:owe debtor: doit, doivent, devait, devaient
 topic:owe: encours, dû, dus, due, dues, dette, dettes, redevable+, exposition, expositions, endetté+, créance+, restant dû, à rembourser, endettement
 topic:owe group: débiteur+, débitrice
-topic:undrawn: non (décaissé+|tiré+|versé+), (reste|restant) à (décaisser|verser)
+topic:undrawn: >-
+  non (décaissé+|tiré+|versé+), (reste|restant) à (décaisser|verser), à (décaisser|tirer|débloquer),
+  (reste|restent|restait) à (tirer|débloquer), pas encore (décaissé+|versé+|tiré+)
 topic:deposit: dépôt, dépôts, déposé+, collecte
 topic:default: défaut, défauts, défaillance+, défaillant+, impayé+, sinistralité, (fait|font) défaut
 topic:npl: npl, douteux, douteuse, douteuses, non performant+, créances douteuses
@@ -203,7 +233,7 @@ topic:late: en retard, arriérés, en souffrance
 topic:provision: provision+, provisionnement
 topic:writeoff: passé+ en (perte|pertes), passages en (perte|pertes)
 topic:interest: intérêt, intérêts, rendement
-topic:issue: émis, émise, émises, émet, émettent, émission, émissions, délivrer*, distribuer*, en circulation
+topic:issue: émis, émise, émises, émet, émettent, émission, émissions, délivrer*, distribuer*, en circulation, diffusé+
 topic:open: ouvert+, ouverture+
 topic:repay: remboursé+, remboursement+
 risk: risque, risques
@@ -225,28 +255,34 @@ cause: >-
 verb: >-
   est, sont, était, étaient, été, être, fut, furent, étant, a, ont, avait, avaient, avoir, ayant, eu, se, s', établit,
   établissent, établi+, établissait, établissaient, établir, établissant, élève, élèvent, élevait, élevaient, élevant,
-  (s' est|se sont) élevé+, (se monte|se montent), ressort, ressortent, ressortait, ressorti+, afficher*, enregistrer*, présenter*,
-  détient, détiennent, détenait, détenaient, détenu+, compter*, porter*, situer*, placer*, classer*, arriver*, occuper*, figurer*,
-  vient, viennent, venu+, revient, reviennent, revenu+, soldé+ par, (se solde|se soldent) par,
-  (se limite|se limitent), chiffrer*, réaliser*, générer*, génère, génèrent, reçoit, reçoivent, reçu+, obtient, obtenu+, connaît,
-  connaissent, connu+, fait, font, faire, marquer*, abriter*, héberger*, loger*, disposer*, posséder*, possède, possèdent,
-  recenser*, dénombrer*, constater*, observer*, signer*, souscrit+, correspond, correspondent, équivaut, équivalent,
-  vaut, valent, valait, couvre, couvrent, former*, composer*, trouver*, prend, prennent, pris, tient, tiennent, provient,
-  proviennent, appartient, compris+, accuser*, subi, subit, bénéficier*, assurer*, pointe, pointent, hisser*, imposer*, réunit,
-  réunissent, "on", il y a, maintient, maintiennent, conserver*, allé+, attribué+, alloué+, remboursable+, apparaît, gérer*, gère, toucher*,
-  (se|s') (élever|chiffre|chiffrent), apporter*, fournit, fournissent, drainer*, attirer*, accueille, accueillent, traiter*, conclu+,
-  souffre, supporter*, inscrit+, inscrivent, installer*, ressortir, arrive, paraît, semble, avère, révèle, garde, gardent,
-  décrocher*, adjuge, dégager*, mobiliser*, logé+, domicilié+, rattaché+, comptabiliser*, évalué+, estimé+, destiné+
+  (s' est|se sont) élevé+, (se monte|se montent), ressort, ressortent, ressortait, ressorti+, afficher*, enregistrer*,
+  présenter*, détient, détiennent, détenait, détenaient, détenu+, compter*, porter*, situer*, placer*, classer*,
+  arriver*, occuper*, figurer*, vient, viennent, venu+, revient, reviennent, revenu+, soldé+ par,
+  (se solde|se soldent) par, (se limite|se limitent), chiffrer*, réaliser*, générer*, génère, génèrent, reçoit,
+  reçoivent, reçu+, obtient, obtenu+, connaît, connaissent, connu+, fait, font, faire, marquer*, abriter*, héberger*,
+  loger*, disposer*, posséder*, possède, possèdent, recenser*, dénombrer*, constater*, observer*, signer*, souscrit+,
+  correspond, correspondent, équivaut, équivalent, vaut, valent, valait, couvre, couvrent, former*, composer*, trouver*,
+  prend, prennent, pris, tient, tiennent, provient, proviennent, appartient, compris+, accuser*, subi, subit,
+  bénéficier*, assurer*, pointe, pointent, hisser*, imposer*, réunit, réunissent, "on", il y a, maintient, maintiennent,
+  conserver*, allé+, attribué+, alloué+, remboursable+, apparaît, gérer*, gère, toucher*,
+  (se|s') (élever|chiffre|chiffrent), apporter*, fournit, fournissent, drainer*, attirer*, accueille, accueillent,
+  traiter*, conclu+, souffre, supporter*, inscrit+, inscrivent, installer*, ressortir, arrive, paraît, semble, avère,
+  révèle, garde, gardent, décrocher*, adjuge, dégager*, mobiliser*, logé+, domicilié+, rattaché+, comptabiliser*,
+  évalué+, estimé+, destiné+, exploiter*, implanté+, aligner*, recueille, recueillent, recueilli+, confié+, engranger*,
+  émarger*, répertorié+, inventorié+, ressortant, échoit, incombe, dessert, desservent, desservi+, opérer*, opère,
+  opèrent, signé+, souscrire, effectuer*, localisé+, positionner*, rafler*, emparer*
 noun: >-
-  chiffre, chiffres, niveau, niveaux, rang, rangs, place, places, position, positions, classement, palmarès, liste, peloton, activité,
-  performance, résultat+, barre, seuil, cap, terme, échéance+, maturité+, mesure, indicateur, stock, cas, concentration, tendance,
-  rythme, base, plan, point de vue, angle, offre, formule, formules, ordre, hiérarchie, bilan, demande, cru
+  chiffre, chiffres, niveau, niveaux, classement, palmarès, liste, peloton, activité, performance, résultat+, terme,
+  échéance+, maturité+, mesure, indicateur, stock, cas, concentration, tendance, rythme, base, plan, point de vue,
+  angle, offre, formule, formules, ordre, hiérarchie, bilan, demande, cru
 filler: >-
   aussi, également, déjà, ainsi, notamment, en particulier, en effet, par ailleurs, en outre, enfin, de même, d' abord,
-  de son côté, de leur côté, pour sa part, pour leur part, quant à (lui|elle|eux|elles), ici, là, ci, relativement, assez, plutôt,
-  par exemple, à savoir, respectif, respectifs, respective, respectives, considéré+, concerné+, différent+, distinct+, alors,
-  finalement, disponible+, étudié+, logiquement, naturellement, sans surprise, en résumé, en somme, au final,
-  en pratique, à titre de comparaison, pour mémoire, dans le même temps, parallèlement, simplement, effectivement, bancaire+
+  de son côté, de leur côté, pour sa part, pour leur part, quant à (lui|elle|eux|elles), ici, là, ci, relativement,
+  assez, plutôt, par exemple, à savoir, respectif, respectifs, respective, respectives, considéré+, concerné+,
+  différent+, distinct+, alors, finalement, disponible+, étudié+, logiquement, naturellement, sans surprise, en résumé,
+  en somme, au final, en pratique, à titre de comparaison, pour mémoire, dans le même temps, parallèlement, simplement,
+  effectivement, bancaire+, pour être (exact|précis), inclus, incluse, au demeurant, du reste, d' ailleurs, en fait,
+  en réalité, à noter que, notons que, il est à noter que, géographique+
 meta: >-
   rapport, analyse, tableau, tableaux, graphique+, section+, synthèse, résumé, aperçu, vue, répartition, ventilation, détail+,
   détailler*, donnée+, méthode, méthodologie, note+, annexe, comité, direction, conseil, lecteur+, revue, examen, examiner*,

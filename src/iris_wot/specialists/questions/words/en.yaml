@@ -67,7 +67,12 @@ filler: >-
   {each|} counted once, {with no|no|without} double counting, {in|as} {the|} {rows|columns},
   {down|on|along} the {side|left}, {across|on|along} the top, {one|a} {line|sentence} for the {board|committee},
   the two figures, both figures, both numbers, snapshots, surveys, for the {regulator|auditor|auditors}, anything,
-  write {a|an|me|us}, if {it|that} is {no|not too much} trouble, if no trouble, if it's no trouble
+  write {a|an|me|us}, if {it|that} is {no|not too much} trouble, if no trouble, if it's no trouble, someone, somebody,
+  anyone know, is enough, will do, would do, is fine, {the|our|this} bank wide, {two|three} {numbers|figures|counts},
+  the {two|three} {numbers|counts}, {in|into} {one|another|the other|the next|separate|adjacent} {column|columns},
+  {audit|credit|working} file, w /, survey dates, {intro|short} paragraph, paragraph, covers,
+  {if|when} {convenient|you have time|you are free}, at your convenience, {at|to} hand, handy, top line, topline,
+  heads up, one liner
 
 # Harmless, except just before a noun of the catalog: "good loans", "checking accounts", "short term".
 filler loose: >-
@@ -79,7 +84,11 @@ filler request: >-
   assemble, gather, collect, extract, retrieve, export, print, outline, describe, illustrate, examine, explore, inspect,
   investigate, study, determine, establish, quantify, specify, supply, forward, email, ping, shoot, drop me,
   {dig|drill|dive} {into|down}, delve into, spell out, require, required, seeking, ask, asks, asked, asking, request,
-  create, build, set up, return, come up, regulator, auditor, auditors
+  create, build, set up, return, come up, regulator, auditor, auditors, reconciling, drafting, updating, finishing,
+  finalising, finalizing, reviewing, building, compiling, assembling, researching, sizing up, double checking,
+  cross checking, verifying, validating, verify, validate, double check, cross check, reconcile, refresh, rerun, redo,
+  dump, knock up, rustle up, crunch, tally up, work through, sketch, paste, quote, cite, chair, chairman, analyst,
+  supervisor, intern, editor, journalist, paper, article, appendix, annex, footnote, workshop, call, newsletter
 
 # Who the data is about. Harmless beside a value ("female customers"); never a thing to count or to group by.
 party: >-
@@ -90,9 +99,10 @@ by: >-
   by, per, {for|in|of|on|at|to|within|from|under|with|across} {each|every}, each, every,
   {for|} {each|every} combination of, according to, as a function of, depending on, x, crossed with,
   {split|broken down|broken out|break down|breakdown|grouped|segmented|distributed|spread|divided} {across|between|among|over|into},
-  {one|a} {row|line|figure|number|total|bar} {per|for each}, at {each|every}
+  {one|a} {row|line|figure|number|total|bar} {per|for each}, at {each|every}, {one|a} {point|column} {per|for each},
+  first by
 across: across
-all: all, all of, everything
+all: all, all of, everything, everyone, everybody
 which: which, what, any, list, name, identify
 where: where
 who: who
@@ -110,7 +120,8 @@ together: >-
   together, taken together, combined, altogether, all together, jointly, collectively, in {total|all|aggregate|sum},
   all told, aggregate, aggregated, pooled, {one|single|one single|one overall} {total|figure|number|sum}, grand total,
   as a whole, as one, {add|adds|added|summed|rolled} up, {lumped|added|grouped|counted} together, merged, consolidated,
-  between them, pooling, combining, adding {up|together}, {put|lumping|taking} them together
+  between them, pooling, combining, adding {up|together}, {put|lumping|taking} them together, pool, blended, blend,
+  combine, merge, lump, roll up
 total: total, totals, overall, totalled, totaled, global, summed
 and: and, &, +, plus, as well as, along with, alongside, together with, and also, and then, followed by
 or: or, /, and or, nor
@@ -119,10 +130,12 @@ versus: >-
   {stack|stacks|stacked} up against
 compare: compare, compares, compared, comparing, comparison, contrast, {stack|stacks} up
 not: >-
-  not, non, excluding, exclude, excludes, excl, ex, except, except for, excepting, with the exception of, without, other than, apart from, aside from,
-  besides, outside, outside of, but not, all but, everything but, everywhere but, {everything|everywhere} except, neither, bar, barring, save for, net of, minus, omit, omitting, ignore, ignoring,
-  {leave|leaving|take|taking|strip|stripping|filter|filtering} out, drop, dropping, remove, removing, skip, skipping, {do not|not} {count|counting|include|including}, if {we|you|i} {exclude|ignore|omit|drop|remove|leave out},
-  disregard, disregarding, {set|setting|leaving} aside
+  not, non, excluding, exclude, excludes, excl, ex, except, except for, excepting, with the exception of, without,
+  other than, apart from, aside from, besides, outside, outside of, but not, all but, everything but, everywhere but,
+  {everything|everywhere} except, neither, bar, barring, save for, net of, minus, omit, omitting, ignore, ignoring,
+  {leave|leaving|take|taking|strip|stripping|filter|filtering} out, drop, dropping, remove, removing, skip, skipping,
+  {do not|not} {count|counting|include|including}, if {we|you|i} {exclude|ignore|omit|drop|remove|leave out}, disregard,
+  disregarding, {set|setting|leaving} aside, {everyone|everybody} {but|except|other than}
 aside: >-
   excluded, aside, {left|stripped|filtered} out, ignored, disregarded, removed, omitted, excepted, taken out,
   not included, {set|put|left} aside
@@ -133,7 +146,9 @@ only: >-
 also: also, too, as well, add, adding, additionally, in addition, further, then by
 instead: instead, what about, how about, same, same thing, same question
 
-rank top: top, highest, greatest, leading, leads, lead, led, {rank|ranks|ranked|come|comes|came} {first|top}, peak, busiest, number one, most active, topped, dominate, dominates, dominant, foremost, heaviest
+rank top: >-
+  top, highest, greatest, leading, leads, lead, led, {rank|ranks|ranked|come|comes|came} {first|top}, peak, busiest,
+  number one, most active, topped, dominate, dominates, dominant, foremost, heaviest, most important
 rank largest: largest, biggest
 rank most: most, most {popular|common|frequent|numerous|often|frequently}
 rank bottom: bottom, lowest, quietest, {rank|ranks|ranked|come|comes|came} {last|bottom}, {bring|brings} up the rear, least active
@@ -249,6 +264,10 @@ previous: previous, prior, preceding
 earlier: >-
   {the|a|one} year {before|earlier|ago|prior}, same {period|time|quarter|month|half} {last year|a year ago|a year earlier|the year before|of last year|the previous year}
 ago: ago
+then: that {year|half|quarter|month|period}
+vintage: vintage, vintages, cohort, cohorts
+closing: finish, finishes, left, {end|ends|ended} it on, final {figure|balance|count|number|level}, {last|final} reading
+cumulative: cumulative, cumulatively, accumulated, lifetime total
 this year: "{this|current} year, {this|current} {fiscal|financial} year"
 this half: "{this|current} half"
 this quarter: "{this|current} quarter"
@@ -286,11 +305,11 @@ future: >-
   expect, expected, outlook, future, going forward, going to, next, upcoming, coming, tomorrow, likely, anticipate, anticipated, extrapolate, estimate, estimated
 # Understood, and beyond what a query can say. Listed so that none is taken for a misspelling or a name.
 beyond: >-
-  median, growth, per capita, per head, cumulative, maximum, minimum, max, min, percentile, variance, deviation,
-  correlation, why, if, no, never, none, including, rest, other, others, net, gross, daily, weekly, day, days, week,
-  weeks, yesterday, recent, recently, early, late, small, large, big, high, low, fastest, slowest, market share,
-  national banks, instead of, rather than, when, in full, still open, {return|returns} on, {make|made} on,
-  {take|took} in on, {get|got|give|gave|given} back, {we|the bank|our bank} {borrow|borrowed|owe|owes}
+  median, growth, per capita, per head, maximum, minimum, max, min, percentile, variance, deviation, correlation, why,
+  if, no, never, none, including, rest, other, others, net, gross, daily, weekly, day, days, week, weeks, yesterday,
+  recent, recently, early, late, small, large, big, high, low, fastest, slowest, market share, national banks,
+  instead of, rather than, when, in full, still open, {return|returns} on, {make|made} on, {take|took} in on,
+  {get|got|give|gave|given} back, {we|the bank|our bank} {borrow|borrowed|owe|owes}
 # Terms that a banker means in one way. A value spelt the same is asked about, unless its dimension is named.
 beyond term: npl, npe, roe, roa, nim, ltv, rwa, lcr, ecl
 agree: yes, yes please, yep, yeah, ok, okay, sure, correct, right, that one, exactly
