@@ -34,8 +34,8 @@ class Client:
 
     def __init__(self, url: str, token: str) -> None:
         self._http = httpx.Client(
-            base_url=f"{url.rstrip('/')}/api",
-            headers={"Authorization": f"Bearer {token}".encode(errors="replace")},  # type: ignore[arg-type]
+            base_url=_api_at(url),
+            headers={"Authorization": f"Bearer {_usable(token)}"},
             timeout=httpx.Timeout(10, read=None),
             trust_env=False,
         )
@@ -107,6 +107,16 @@ class Client:
     def _json(self, method: str, path: str, body: Json | None = None, **query: Any) -> Json:
         return dict(self._send(method, path, body, **query).json())
 
+    def _upload(self, file: Path, name: str, answers: Sequence[str]) -> Json:
+        given = {"name": name, "filename": file.name, "answer": list(answers)}
+        try:
+            with file.open("rb") as content, _reaching():
+                return dict(_check(self._http.post("/imports", content=content, params=given)).json())
+        except OSError as error:
+            raise errors.Invalid(f"Cannot read {file}: {error.strerror}.") from None
+        except UnicodeError:
+            raise errors.Invalid("The file's name, the catalog's name and the answers must be UTF-8.") from None
+
     def _send(self, method: str, path: str, body: Json | None = None, **query: Any) -> httpx.Response:
         content = None if body is None else json.dumps(body)
         with _reaching():
@@ -125,6 +135,7 @@ def connect(home: str | Path | None = None, *, token: str | None = None) -> Iter
 def attend(
     home: Home, token: str | None, flags: Sequence[str] = (), starting: Callable[[], None] = lambda: None
 ) -> Iterator[Client]:
+    token = None if token is None else _usable(token)  # a mistake is reported without waiting for a server
     # A server that was started on demand stays for as long as anyone holds this lock.
     if (presence := lock(home.clients, shared=True, seconds=_START_SECONDS)) is None:
         raise errors.Unavailable(f"The server on {home.root} has been stopping for too long. See {home.log}.")
@@ -134,7 +145,7 @@ def attend(
         if flags and not is_free(home.lock, shared=True):
             raise errors.Conflict(f"{flags[0]} is for a new server, and one is running on {home.root}. Stop it first.")
         address = _find_server(home, flags, started, starting)
-        client = Client(address["url"], token or address["token"])
+        client = Client(address["url"], address["token"] if token is None else token)
         try:
             yield client
         finally:
@@ -207,6 +218,26 @@ def _await_exit(home: Home, pid: int, started: list[subprocess.Popen[bytes]]) ->
         if not is_free(home.clients) and is_free(home.clients, shared=True):
             return  # another command came just in time
         time.sleep(0.03)
+
+
+def _usable(token: str) -> str:
+    """No message shows the token, as httpx's own would."""
+    if not (token := token.strip()):
+        raise errors.Invalid("The token is empty. Give a user's, or leave out --token and unset IRIS_TOKEN.")
+    if not (token.isascii() and token.isprintable()):
+        raise errors.Invalid("The token holds a character that no token has. Copy it again.")
+    return token
+
+
+def _api_at(url: str) -> httpx.URL:
+    try:
+        found = httpx.URL(f"{url.rstrip('/')}/api")
+        host = found.raw_host.decode().encode("idna")  # as the socket will, which refuses an empty or long label
+        if found.scheme in ("http", "https") and host and 0 <= (found.port or 0) <= 65_535:
+            return found
+    except (httpx.InvalidURL, UnicodeError):
+        pass
+    raise errors.Invalid("This is no server's URL. Give one such as https://iris.bank.example:8470.")
 
 
 def _at(run_id: str) -> str:

@@ -37,6 +37,28 @@ def test_a_report_is_listed_traced_checked_and_published(server):
     assert "is published" in server.cli("review", short, "publish", "--sha256", digest, "--token", token).stdout
 
 
+@pytest.mark.parametrize(
+    ("flags", "variable", "told"),
+    [(["--token", ""], "iris_secret", "empty"), ([], "", "empty"), ([], "iris_secret\n2", "Copy it again")],
+)
+def test_an_unusable_token_is_not_the_owner_and_is_not_shown(tmp_path, flags, variable, told):
+    done = iris("runs", *flags, "--home", tmp_path, env={"IRIS_TOKEN": variable})
+    assert (done.returncode, told in done.stderr, "iris_secret" in done.stderr) == (1, True, False)
+
+
+def test_the_python_api_refuses_an_empty_token_and_strips_a_line_ending(server):
+    with pytest.raises(iris_wot.IrisError, match="empty"), iris_wot.connect(server.home, token=""):
+        pass
+    with iris_wot.connect(server.home, token=f"{server.user('analyst').token}\r\n") as client:
+        assert client.runs() == []
+
+
+@pytest.mark.parametrize("url", ["", "iris.test", "http://", "http://127.0.0.1:x", "http://[::1]:99999", "http://a..b"])
+def test_a_malformed_url_is_refused_before_any_request(url):
+    with pytest.raises(iris_wot.IrisError, match="no server's URL"):
+        iris_wot.Client(url, "token")
+
+
 def test_design_check_starts_no_server(tmp_path):
     def check(path):
         done = iris("design", "check", path, "--json", "--home", tmp_path / "home")

@@ -60,4 +60,12 @@ def test_the_commands_import_check_list_and_show(server, tmp_path):
     file.write_text(BOOK.replace("balance", "solde"))
     checked = server.cli("catalog", "check", tmp_path / "c.yaml")
     assert checked.returncode == 1 and "unknown_column at tables.book" in checked.stdout
+
+    lyon = server.user("analyst", branch=["Lyon"])
+    theirs = {"env": {"IRIS_TOKEN": lyon.token}}
+    assert "Only the home's owner" in server.cli("catalog", "remove", "typed", **theirs).stderr
+    assert "Only the home's owner" in server.cli("backup", tmp_path / "b.zip", **theirs).stderr
+    assert "outside your scope" in server.cli("catalog", "show", "typed", **theirs).stderr
+    assert server.cli("import", file, "--name", "sent", "--answer", "dates=dmy", **theirs).returncode == 0
+    assert lyon.get("/api/catalogs/sent").json()["importer"] == lyon.name
     assert server.cli("catalog", "remove", "typed").returncode == 0

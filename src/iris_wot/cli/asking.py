@@ -43,6 +43,7 @@ def run(
     model: ModelOption = None,
     model_url: ModelUrlOption = None,
     as_json: JsonOption = False,
+    token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Run a web of your own."""
@@ -54,7 +55,7 @@ def run(
     load_web(web)  # a mistake in a file is reported without waiting for a server
     given = to_jsonable_python(read_yaml(inputs)) if inputs else None
     shared.check_writable(out)
-    with shared.server(home, None, model, model_url) as client:
+    with shared.server(home, token, model, model_url) as client:
         follow(client, client.run(web, will, inputs=given), out, as_json)
 
 

@@ -9,9 +9,9 @@ from urllib.parse import quote
 import typer
 
 from iris_wot.cli import shared
-from iris_wot.cli.shared import HomeOption, JsonOption, say, tell
-from iris_wot.cli.watching import post_with_bar
-from iris_wot.errors import Invalid
+from iris_wot.cli.shared import HomeOption, JsonOption, TokenOption, say, tell
+from iris_wot.cli.watching import with_bar
+from iris_wot.errors import Forbidden, Invalid
 
 if TYPE_CHECKING:
     from iris_wot.client import Client, Json
@@ -43,6 +43,7 @@ def import_file(
     answer: AnswerOption = None,
     out: DraftOption = None,
     as_json: JsonOption = False,
+    token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Load one table, and draft and register its catalog."""
@@ -50,7 +51,9 @@ def import_file(
         raise Invalid(f"There is no file {file}. Name a CSV, TSV, xlsx or Parquet file.")
     if out and out.resolve() == file.resolve():
         raise Invalid(f"--out would write the catalog over {file}. Name another file.")
-    _bring({"name": name, "path": str(file.absolute()), "answers": answer or []}, file.parent, out, as_json, home)
+    _bring(
+        {"name": name, "path": str(file.absolute()), "answers": answer or []}, file.parent, out, as_json, token, home
+    )
 
 
 @catalog.command()
@@ -60,10 +63,11 @@ def draft(
     answer: AnswerOption = None,
     out: DraftOption = None,
     as_json: JsonOption = False,
+    token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Draft and register a catalog for tables in the ClickHouse server at clickhouse_url."""
-    _bring({"name": name, "tables": tables, "answers": answer or []}, None, out, as_json, home)
+    _bring({"name": name, "tables": tables, "answers": answer or []}, None, out, as_json, token, home)
 
 
 @catalog.command()
@@ -73,13 +77,14 @@ def check(
         Path | None, typer.Option("--from", metavar="DIR", help="Where its files are. The default is beside it.")
     ] = None,
     as_json: JsonOption = False,
+    token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Find duplicate keys, joins that multiply rows, unknown columns and bad rows. Nothing is loaded."""
     if not file.is_file():
         raise Invalid(f"There is no file {file}. Name a catalog's file; `iris catalog show NAME` prints a loaded one.")
     body = {"catalog": str(file.resolve()), "directory": str((directory or file.parent).resolve())}
-    with shared.server(home) as client:
+    with shared.server(home, token) as client:
         found = client._json("POST", "/catalogs/check", body)
     if as_json:
         shared.say_json(found)
@@ -91,9 +96,9 @@ def check(
 
 
 @catalog.command("list")
-def list_catalogs(as_json: JsonOption = False, home: HomeOption = None) -> None:
+def list_catalogs(as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None) -> None:
     """The catalogs that questions can name."""
-    with shared.server(home) as client:
+    with shared.server(home, token) as client:
         found = [_described(client, name) for name in client._json("GET", "/catalogs")["catalogs"]]
     if as_json:
         shared.say_json({"catalogs": [{key: each[key] for key in each if key != "text"} for each in found]})
@@ -104,12 +109,18 @@ def list_catalogs(as_json: JsonOption = False, home: HomeOption = None) -> None:
 
 @catalog.command()
 def show(
-    name: NameArgument, out: shared.OutOption = None, as_json: JsonOption = False, home: HomeOption = None
+    name: NameArgument,
+    out: shared.OutOption = None,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
 ) -> None:
     """Print a catalog's file, to read or to edit."""
     shared.check_writable(out)
-    with shared.server(home) as client:
+    with shared.server(home, token) as client:
         found = _described(client, name)
+    if "text" not in found:
+        raise Forbidden("A catalog's file may name values outside your scope, so only its importer is shown it.")
     if out:
         shared.save(out, found["text"].encode())
     if as_json:
@@ -119,9 +130,9 @@ def show(
 
 
 @catalog.command()
-def remove(name: NameArgument, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def remove(name: NameArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None) -> None:
     """Remove a catalog and its data. Reports that were made from it stay."""
-    with shared.server(home) as client:
+    with shared.server(home, token) as client:
         found = client._json("DELETE", _at(name))
     shared.say_json(found) if as_json else say(f"{name} is removed.")
 
@@ -136,14 +147,23 @@ def _described(client: "Client", name: str) -> "Json":
     return client._json("GET", _at(name))
 
 
-def _bring(body: "Json", folder: Path | None, out: Path | None, as_json: bool, home: Path | None) -> None:
+def _bring(
+    body: "Json", folder: Path | None, out: Path | None, as_json: bool, token: str | None, home: Path | None
+) -> None:
     shared.check_writable(out)
-    with shared.server(home) as client:
-        result = post_with_bar(client, "/imports/local", body, body["name"])
+    with shared.server(home, token) as client:
+
+        def send() -> "Json":
+            # Only the owner may name a path on the server's disk. Anyone else sends the bytes.
+            if "path" in body and shared.token_of(token) is not None:
+                return client._upload(Path(body["path"]), body["name"], body["answers"])
+            return client._json("POST", "/imports/local", body)
+
+        result = with_bar(client, send, body["name"])
         asked: set[str] = set()
         while not as_json and sys.stdin.isatty() and sys.stdout.isatty() and (given := _interview(result, asked)):
             body["answers"] = [*body["answers"], *given]
-            result = post_with_bar(client, "/imports/local", body, body["name"])
+            result = with_bar(client, send, body["name"])
         if out and result["loaded"]:
             shared.save(out, _described(client, body["name"])["text"].encode())
     if as_json:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from iris_wot.cli import shared
-from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, OutOption, say, tell
+from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, OutOption, TokenOption, say, tell
 
 app = typer.Typer(help="Make, show and check designs.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -48,13 +48,14 @@ def new(
     model: ModelOption = None,
     model_url: ModelUrlOption = None,
     as_json: JsonOption = False,
+    token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Have the architect design a web. The design is cached until its brief, members or model change."""
     from iris_wot.wot.design.xml import read_design
 
     shared.check_writable(out)
-    with shared.server(home, None, model, model_url) as client:
+    with shared.server(home, token, model, model_url) as client:
         made = client.design(web)
     if out:
         shared.save(out, made["xml"].encode())
@@ -73,9 +74,10 @@ def show(
     model: ModelOption = None,
     model_url: ModelUrlOption = None,
     as_json: JsonOption = False,
+    token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Print the XML of the design that a web runs on."""
-    with shared.server(home, None, model, model_url) as client:
+    with shared.server(home, token, model, model_url) as client:
         made = client.design(web)
     shared.say_json(made) if as_json else say(made["xml"].rstrip())

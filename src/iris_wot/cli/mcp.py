@@ -23,12 +23,10 @@ def mcp(
         raise Invalid(
             "Set IRIS_TOKEN to the token of the user to act as. `iris user add NAME --role analyst` makes one."
         )
-    if url and not url.startswith(("http://", "https://")):
-        raise Invalid("--url takes an address such as https://iris.bank.example.")
     from iris_wot.cli.assistant import offer
     from iris_wot.client import Client
 
-    with closing(Client(url, token)) if url else shared.server(home, token) as client:
+    with closing(Client(url, token)) if url is not None else shared.server(home, token) as client:
         try:
             client.runs(limit=1)
         except Forbidden:

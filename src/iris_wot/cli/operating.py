@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from iris_wot.cli import shared
-from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, say
-from iris_wot.cli.watching import post_with_bar
+from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, TokenOption, say
+from iris_wot.cli.watching import with_bar
 from iris_wot.errors import Invalid
 
 DEFAULT_PORT = 8470
@@ -54,6 +54,7 @@ def load(
         Path | None, typer.Option("--from", metavar="DIR", help="Where its files are. The default is beside it.")
     ] = None,
     as_json: JsonOption = False,
+    token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Load the files that a catalog names, and register the catalog."""
@@ -63,8 +64,8 @@ def load(
     if not directory.is_dir():
         raise Invalid(f"There is no folder {directory}. Give --from the folder that holds the catalog's files.")
     body = {"catalog": str(catalog.resolve()), "directory": str(directory.resolve())}
-    with shared.server(home) as client:
-        loaded = post_with_bar(client, "/catalogs", body, body["catalog"])
+    with shared.server(home, token) as client:
+        loaded = with_bar(client, lambda: client._json("POST", "/catalogs", body), body["catalog"])
     if as_json:
         shared.say_json(loaded)
         return

@@ -1,6 +1,7 @@
 """What all commands share: their common options, their way to the server, and how they print."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +22,7 @@ HomeOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 TokenOption = Annotated[
-    str | None, typer.Option("--token", envvar="IRIS_TOKEN", help="Act as this token's user, not as the home's owner.")
+    str | None, typer.Option("--token", help="Act as this token's user. Else IRIS_TOKEN's, else as the home's owner.")
 ]
 ModelOption = Annotated[
     str | None,
@@ -34,15 +35,22 @@ RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
+def token_of(given: str | None) -> str | None:
+    """None is the owner. Click would take an empty variable for an unset one, and so for the owner too."""
+    return os.environ.get("IRIS_TOKEN") if given is None else given
+
+
 @contextmanager
 def server(
-    home: Path | None, token: str | None = None, model: str | None = None, model_url: str | None = None
+    home: Path | None, token: str | None, model: str | None = None, model_url: str | None = None
 ) -> Iterator["Client"]:
     from iris_wot.client import attend
     from iris_wot.home import Home
 
-    flags = [part for pair in (("--model", model), ("--model-url", model_url)) if pair[1] for part in pair]
-    with attend(Home.open(home), token, flags, lambda: tell("Starting IRIS…")) as client:  # type: ignore[arg-type]
+    flags = [
+        part for name, value in (("--model", model), ("--model-url", model_url)) if value for part in (name, value)
+    ]
+    with attend(Home.open(home), token_of(token), flags, lambda: tell("Starting IRIS…")) as client:
         yield client
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from iris_wot.cli import shared
-from iris_wot.cli.shared import HomeOption, JsonOption, say
+from iris_wot.cli.shared import HomeOption, JsonOption, TokenOption, say
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -15,10 +15,10 @@ FileArgument = Annotated[Path, typer.Argument(metavar="FILE.zip")]
 
 
 @app.command()
-def backup(file: FileArgument, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def backup(file: FileArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None) -> None:
     """Save the ledger, the warehouse, the traces and the keys in one file, while runs go on."""
     shared.check_writable(file)
-    with shared.server(home) as client:
+    with shared.server(home, token) as client:
         made = client._json("POST", "/backups", {"path": str(file.resolve())})
     if as_json:
         shared.say_json({"file": str(file), "made": made["made"], "runs": made["ledger"]["runs"]})

@@ -1,12 +1,13 @@
 """A bar on the terminal while the server brings data in."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from iris_wot.client import Client, Json
 
 
-def post_with_bar(client: "Client", route: str, body: "Json", name: str) -> "Json":
+def with_bar(client: "Client", request: Callable[[], "Json"], name: str) -> "Json":
     """`name` is what the server keeps this job's progress under."""
     from concurrent.futures import Future, wait
     from threading import Thread
@@ -18,7 +19,7 @@ def post_with_bar(client: "Client", route: str, body: "Json", name: str) -> "Jso
 
     def send() -> None:
         try:
-            outcome.set_result(client._json("POST", route, body))
+            outcome.set_result(request())
         except Exception as error:
             outcome.set_exception(error)
 
