@@ -21,6 +21,8 @@ def test_json_is_one_document_and_only_a_parked_run_exits_with_0(server):
     assert (done.returncode, json.loads(done.stdout)["state"]) == (1, "unsupported")
     done = server.cli("ask", "Deposits", "--catalog", "nope", "--json")
     assert (done.returncode, "demo" in json.loads(done.stdout)["error"]) == (1, True)
+    done = server.cli("ask", "--json")
+    assert (done.returncode, "Missing argument" in json.loads(done.stdout)["error"]) == (2, True)
 
 
 def test_a_report_is_listed_traced_checked_and_published(server):

@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -62,9 +62,20 @@ app.add_typer(users.app, name="user")
 
 def main() -> None:
     try:
-        app(prog_name="iris")
+        # Typer would itself print a usage mistake and exit, leaving --json with no document.
+        sys.exit(app(prog_name="iris", standalone_mode=False))
     except IrisError as error:
         shared.tell(f"Error: {error}")
-        if "--json" in sys.argv:
-            shared.say_json({"error": str(error)})
-        sys.exit(1)
+        _fail(str(error), 1)
+    except typer.TyperException as error:
+        error.show()  # type: ignore[attr-defined]
+        _fail(error.format_message(), error.exit_code)
+    except typer.Abort:
+        shared.tell("Aborted.")
+        _fail("Aborted.", 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    if "--json" in sys.argv:
+        shared.say_json({"error": message})
+    sys.exit(status)
