@@ -1,6 +1,7 @@
 import json
 import re
 import socket
+from decimal import Decimal
 
 import pytest
 
@@ -29,7 +30,8 @@ def test_a_report_is_listed_traced_checked_and_published(server):
     run = server.owner.ask("Deposits by region \N{PARAGRAPH SEPARATOR}")
     short = run["id"][:8]
     assert short in server.cli("review").stdout
-    waterfall = server.cli("trace", short, "--find", "deposit").stdout
+    amount = Decimal(run["bag"]["data_result"]["rows"][0]["deposit_balance"])
+    waterfall = server.cli("trace", short, "--find", f"{amount:,}").stdout
     assert "invoke_agent fetch" in waterfall and "█" in waterfall and "found in iris.output" in waterfall
     checked = server.cli("check", short, "Deposits total €1.")
     assert (checked.returncode, "Verdict: contradicted" in checked.stdout) == (1, True)

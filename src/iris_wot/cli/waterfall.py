@@ -2,12 +2,14 @@
 
 import shutil
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from rich.console import Console
 from rich.text import Text
 
 from iris_wot.cli.shared import plain, say
+from iris_wot.tracing.search import hits
+from iris_wot.tracing.spans import SpanRow
 from iris_wot.tracing.tree import as_tree
 
 _COLOURS = ("cyan", "green", "magenta", "yellow", "blue", "bright_cyan", "bright_green", "bright_magenta")
@@ -19,6 +21,7 @@ def say_waterfall(spans: Sequence[dict[str, Any]], find: str | None) -> None:
     nodes = as_tree(spans)
     agents = list(dict.fromkeys(node.agent for node in nodes))
     console = Console(soft_wrap=True)
+    wanted = (find or "").strip()
     for node in nodes:
         row = node.row
         offset = min(int(node.start * width), width - 1)
@@ -29,7 +32,7 @@ def say_waterfall(spans: Sequence[dict[str, Any]], find: str | None) -> None:
         console.print(Text.assemble(line, (bar, colour)))
         if row["status"] == "Error":
             console.print(Text(f"{'':10}{'  ' * node.depth}! {plain(row['status_message'])[:200]}", "red"))
-        if find and (keys := [key for key, value in row["attributes"].items() if find in value]):
+        if wanted and (keys := [hit.attribute for hit in hits([cast(SpanRow, row)], wanted)]):
             console.print(Text(f"{'':10}{'  ' * node.depth}* found in {', '.join(keys)}", "bold"))
 
 
