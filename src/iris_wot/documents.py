@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import lzma
 import re
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
+from zipfile import BadZipFile
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -15,6 +18,8 @@ from iris_wot.errors import Invalid
 MAX_FILE_BYTES = 1_000_000
 MAX_DEPTH = 30
 MAX_NODES = 200_000
+#: What reading a damaged archive raises. An unknown compression or a password is a RuntimeError.
+ARCHIVE_FAULTS = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, lzma.LZMAError, zlib.error)
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -50,10 +55,12 @@ def read_yaml(path: Path) -> Any:
     return parse_yaml(read_bytes(path), str(path))
 
 
-def parse_yaml(content: bytes | str, source: str) -> Any:
+def parse_yaml(content: bytes | str, source: str, *, as_text: bool = False) -> Any:
+    """With `as_text`, each scalar is left as it was written."""
     try:
         _check_shape(content, source)
-        return yaml.load(content, _Loader)
+        typed = yaml.load(content, _Loader)  # either way, since it names the line of a fault or a repeated key
+        return yaml.load(content, yaml.CBaseLoader) if as_text else typed
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         odd = re.search(b"(?m)^ *(\t|\xc2\xa0)", content.encode() if isinstance(content, str) else content)
@@ -87,15 +94,28 @@ def digest(value: Any) -> str:
 
 
 class _Loader(yaml.CSafeLoader):
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # PyYAML takes a tag at its word, and breaks in its own way on each that is wrong: `!!bool x`.
+            cause = f" ({error})" if isinstance(error, ValueError) else ""
+            problem = f"the value is no {node.tag.rpartition(':')[2]}{cause}"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from error
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         # PyYAML would keep the last of two equal keys and lose the first in silence.
         seen = set()
-        for key, _ in node.value:
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
                     raise yaml.MarkedYAMLError(problem=f"{key.value!r} appears twice", problem_mark=key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+
+# Documents travel as JSON, which has no bytes.
+_Loader.add_constructor("tag:yaml.org,2002:binary", _Loader.construct_undefined)
 
 
 def _check_shape(content: bytes | str, source: str) -> None:

@@ -18,11 +18,12 @@ class Home:
     def open(cls, given: str | Path | None = None) -> "Home":
         """The given folder, else `IRIS_HOME`, else the platform's data folder. It is created private."""
         root = Path(given or os.environ.get("IRIS_HOME") or platformdirs.user_data_path("iris"))
-        root = root.expanduser().resolve()
         try:
+            root = root.expanduser().resolve()
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise Invalid(f"Cannot use {root} as the home: {error.strerror}. Name a folder with --home.") from error
+        except (OSError, RuntimeError, ValueError) as error:  # also an unknown ~user, or a loop of links
+            cause = getattr(error, "strerror", None) or str(error).rstrip(".")
+            raise Invalid(f"Cannot use {root} as the home: {cause}. Name a folder with --home.") from error
         return cls(root)
 
     @property

@@ -92,6 +92,10 @@ def test_a_broken_configuration_reaches_the_user_who_asked(tmp_path, config, tol
     assert (done.returncode, told in done.stderr) == (1, True)
 
 
+def test_a_home_that_cannot_be_found_is_named():
+    assert "Cannot use ~nobodyx/h as the home" in iris("key", "--home", "~nobodyx/h").stderr
+
+
 def test_a_broken_catalog_is_named(server, tmp_path):
     (tmp_path / "catalog.yaml").write_text("name: broken\nmetrcs: {}\n")
     done = server.cli("load", tmp_path / "catalog.yaml")

@@ -9,6 +9,7 @@ import yaml
 from iris_wot.hive.bundle.keys import public_key, signing_key
 from iris_wot.hive.bundle.verify import verify
 from iris_wot.home import Home
+from tests.support.archives import mislabelled
 from tests.support.server import iris
 from tests.support.shared import ROOT
 from tests.support.warehouse import small_catalog
@@ -86,9 +87,10 @@ def test_a_signature_does_not_excuse_wrong_content(server, published, judge, nam
     assert fault in " ".join(judge(files).faults)
 
 
-def test_what_is_no_bundle_is_told_so(key, tmp_path):
-    (tmp_path / "text.zip").write_text("hello")
-    assert "cannot be read as a zip" in verify(tmp_path / "text.zip", public_key(key)).faults[0]
+def test_what_is_no_bundle_is_told_so(server, published, key, tmp_path):
+    for content in (b"hello", *mislabelled(server.owner.of(published[0], "bundle").content)):
+        (tmp_path / "text.zip").write_bytes(content)
+        assert "cannot be read as a zip" in verify(tmp_path / "text.zip", public_key(key)).faults[0]
     assert "no public key" in iris("verify", tmp_path / "text.zip", "--key", "abc").stderr
 
 

@@ -10,6 +10,10 @@ import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
 
+from iris_wot.errors import Invalid
+from iris_wot.hive.backup.restoring import restore
+from iris_wot.home import Home
+from tests.support.archives import mislabelled
 from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
 
 QUESTION = "Deposit balance by region"
@@ -89,6 +93,10 @@ def test_a_damaged_or_newer_backup_is_refused(backup, tmp_path):
         newer.writestr("manifest.json", '{"format": 2}')
     for name, cause in {"cut": "damaged", "changed": "damaged", "newer": "Upgrade", "absent": "Cannot read"}.items():
         assert cause in iris("restore", tmp_path / name, "--home", tmp_path / "home").stderr
+    for content in mislabelled(whole):
+        (tmp_path / "changed").write_bytes(content)
+        with pytest.raises(Invalid, match="damaged"):
+            restore(tmp_path / "changed", Home(tmp_path / "home"))
     assert [path.name for path in (tmp_path / "home").iterdir()] == ["server.lock"]
 
 

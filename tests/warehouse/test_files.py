@@ -12,6 +12,7 @@ from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Table
 from iris_wot.warehouse.files import dates, numbers
 from iris_wot.warehouse.files.tables import files_of, read_table
+from tests.support.archives import mislabelled
 
 CLEAN = "due_date,country,amount\n2024-02-01,NA,1234.5\n2024-02-29,Côte,-7\n"
 ROWS = [("2024-02-01", "NA", "1234.5"), ("2024-02-29", "Côte", "-7")]
@@ -137,3 +138,13 @@ def test_the_quick_reading_of_a_number_is_the_full_one(text, mark):
 )
 def test_a_period_stands_for_its_last_day(text, pattern, day):
     assert set(dates.readings(text, pattern).values()) == {day}
+
+
+def test_a_damaged_zip_or_workbook_is_refused(read):
+    book = io.BytesIO()
+    with zipfile.ZipFile(book, "w") as archive:
+        for name in ("xl/workbook.xml", "xl/worksheets/sheet1.xml"):
+            archive.writestr(name, CLEAN * 500)
+    for content in (*mislabelled(zipped(CLEAN * 500)), *mislabelled(book.getvalue())):
+        with pytest.raises(Invalid, match=r"a\.csv"):
+            read(content)

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, Any
 
-import yaml
 from pydantic import BeforeValidator, model_validator
 
 from iris_wot.documents import MAX_FILE_BYTES, Record, parse_yaml
@@ -32,8 +31,7 @@ def load(content: bytes | str, source: str) -> Any:
         # Not all JSON is YAML: `\ud83d\ude00` is not.
         found = json.loads(content, parse_float=str, parse_int=str, object_pairs_hook=_each_once)
     except (ValueError, RecursionError):
-        parse_yaml(content, source)  # bounds its size, and names the line of a fault or a repeated key
-        found = yaml.load(content, yaml.CBaseLoader)
+        found = parse_yaml(content, source, as_text=True)
     if not isinstance(found, dict):
         raise Invalid(f"{source} must hold `key: value` lines, in YAML or JSON.")
     return found

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-from iris_wot.errors import Conflict, Unavailable
+from iris_wot.errors import Conflict, Invalid, Unavailable
 from iris_wot.hive.config import Config
 from iris_wot.home import Home, write_private
 from iris_wot.locks import lock
@@ -42,6 +42,8 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise Unavailable(f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port.") from None
+    except (TypeError, UnicodeError):
+        raise Invalid(f"{host!r} is no address or host name. Give --host one such as 127.0.0.1.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

@@ -2,14 +2,13 @@
 
 import json
 import tempfile
-import zlib
 from contextlib import ExitStack
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
-from iris_wot.documents import parse
+from iris_wot.documents import ARCHIVE_FAULTS, parse
 from iris_wot.errors import Conflict, Invalid, Unavailable
 from iris_wot.hive.backup import tables
 from iris_wot.hive.backup.format import FORMAT, HOME, LEDGER, MANIFEST, Manifest
@@ -68,9 +67,9 @@ def _open(path: Path, stack: ExitStack) -> tuple[ZipFile, Manifest]:
         backup.getinfo(LEDGER)
         manifest = parse(Manifest, written, str(path))
         damaged = {table.member for table in manifest.tables} - set(backup.namelist()) or backup.testzip()
-    except OSError as error:
-        raise Invalid(f"Cannot read {path}: {error.strerror}.") from None
-    except (BadZipFile, KeyError, TypeError, ValueError, zlib.error):
+    except (*ARCHIVE_FAULTS, KeyError, TypeError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise Invalid(f"Cannot read {path}: {error.strerror}.") from None
         raise Invalid(f"{path} is damaged, or is not a file that `iris backup` made.") from None
     if damaged:
         raise Invalid(f"{path} is damaged, at {damaged}. Use another backup.")

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,7 +11,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from pydantic import TypeAdapter, ValidationError
 
-from iris_wot.documents import Record, digest
+from iris_wot.documents import ARCHIVE_FAULTS, Record, digest
 from iris_wot.errors import Invalid
 from iris_wot.hive.bundle import format as form
 from iris_wot.specialists.jobs import evidence_of
@@ -62,7 +61,7 @@ def _unpack(path: Path) -> dict[str, bytes]:
             if twice := [name for name, count in Counter(entry.filename for entry in listed).items() if count > 1]:
                 raise Invalid(f"{twice[0]} is in the bundle twice.")
             return {entry.filename: archive.open(entry).read(entry.file_size + 1) for entry in listed}
-    except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
+    except ARCHIVE_FAULTS as error:
         raise Invalid(f"{path} cannot be read as a zip: {getattr(error, 'strerror', None) or error}.") from None
 
 

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from iris_wot.documents import ARCHIVE_FAULTS
 from iris_wot.errors import Invalid
 
 ZIP = b"PK\x03\x04"
@@ -17,6 +18,7 @@ ZIP = b"PK\x03\x04"
 MAX_UNPACKED_BYTES = 2**30
 
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+#: Fewer than ARCHIVE_FAULTS, since these are caught around the caller's own code too.
 _FAULTS = (OSError, EOFError, NotImplementedError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
@@ -29,7 +31,11 @@ def unpacked(path: Path, origin: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
             start = file.peek(8)
             opener = next((opener for magic, opener in _OPENERS.items() if start.startswith(magic)), None)
             if start.startswith(ZIP):
-                yield _member(file, origin, stack), file
+                try:
+                    member = _member(file, origin, stack)
+                except ARCHIVE_FAULTS as error:
+                    raise Invalid(f"Cannot read {origin}: {error}.") from error
+                yield member, file
             else:
                 yield stack.enter_context(opener(file)) if opener else file, file
     except _FAULTS as error:

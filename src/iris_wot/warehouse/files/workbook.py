@@ -10,6 +10,7 @@ from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from iris_wot.documents import ARCHIVE_FAULTS
 from iris_wot.errors import Invalid, unknown
 from iris_wot.warehouse.files.grids import Grid, Row, spelt
 from iris_wot.warehouse.files.packing import MAX_UNPACKED_BYTES, too_large
@@ -52,7 +53,10 @@ class Worksheet(Grid):
 
 def worksheets(content: bytes, origin: str, names: Sequence[str]) -> list[Grid]:
     """The sheets with these names. With none, all that show and hold anything, in their order."""
-    _check_size(content, origin)
+    try:
+        _check_size(content, origin)
+    except ARCHIVE_FAULTS as error:
+        raise Invalid(f"{origin} is damaged or locked. Save it again as xlsx, or as CSV.") from error
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
