@@ -1,6 +1,7 @@
 """The folder that holds all of an installation's state."""
 
 import os
+import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,16 +67,25 @@ class Home:
         """There from the first write of a restore to its last."""
         return self.root / "restore.lock"
 
+    @property
+    def scratch(self) -> Path:
+        """Files that last for one request. Only the holder of `lock` writes here, and a start empties it."""
+        return self.root / ".iris-scratch"
+
+    def clear_scratch(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir(mode=0o700, exist_ok=True)
+
     def require_whole(self) -> None:
         if self.restoring.exists():
             raise Unavailable(f"A restore into {self.root} did not finish. Run `iris restore` again.")
 
     def kept_files(self) -> list[Path]:
         """Keys, configuration and whatever else is no database and outlasts a server."""
-        skipped = (self.ledger.name, self.clickhouse.name, self.address.name)
-        tops = [top for top in self.root.glob("*") if top.name.partition("-")[0] not in skipped]
-        files = [file for top in tops for file in (top, *top.rglob("*")) if file.is_file()]
-        return sorted(file for file in files if file.suffix not in (".lock", ".log"))
+        databases = {self.clickhouse, *(Path(f"{self.ledger}{end}") for end in ("", "-wal", "-shm", "-journal"))}
+        passing = {self.address, self.lock, self.clients, self.log, self.restoring, self.scratch}
+        tops = set(self.root.glob("*")) - databases - passing
+        return sorted(file for top in tops for file in (top, *top.rglob("*")) if file.is_file())
 
 
 def write_private(path: Path, text: str) -> None:

@@ -58,6 +58,7 @@ def restored(backup, tmp_path_factory, new_database, collector):
     home, ledger = tmp_path_factory.mktemp("restored"), new_database()
     done = iris("restore", backup, "--home", home, env={"IRIS_LEDGER_URL": ledger})
     assert done.returncode == 0, done.stderr
+    (Home(home).scratch / "upload-left-by-a-crash").touch()
     traces = {"otlp": {"url": collector[0], "headers": {"x-key": "k"}}}
     with Server(home, ledger_url=ledger, logs="json", traces=traces) as running:
         yield running
@@ -68,12 +69,20 @@ def test_a_restored_home_is_whole(server, before, backup, restored):
     assert backup.stat().st_mode & 0o077 == 0
     for part in ("", "report", "bundle", "spans", "laps"):
         assert restored.owner.of(run, part).content == server.owner.of(run, part).content, part
+    assert not list(Home(restored.home).scratch.iterdir())
     assert restored.cli("key").stdout == server.cli("key").stdout
     known = httpx.get(f"{restored.url}/api/runs/{run['id']}", headers=analyst.headers, trust_env=False)
     assert known.status_code == 200
     again = restored.owner.ask("Loan count in 1997", catalog="berka")
     assert again["bag"]["data_result"]["rows"][0]["loan_count"] == 196
     assert_whole_trace(restored.owner.spans(again))
+
+
+def test_a_backup_leaves_out_the_databases_and_the_servers_own_files_and_no_other(tmp_path):
+    kept = ["clickhouse-ca.pem", "ledger.sqlite-notes", "poetry.lock", "server.json-old"]
+    for name in (*kept, "clickhouse", "ledger.sqlite", "ledger.sqlite-wal", "ledger.sqlite-shm", "server.json"):
+        (tmp_path / name).touch()
+    assert [file.name for file in Home(tmp_path).kept_files()] == kept
 
 
 def test_neither_a_backup_nor_a_restore_replaces_anything(server, backup, restored, tmp_path):

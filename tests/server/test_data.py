@@ -1,6 +1,9 @@
 import json
 from decimal import Decimal
 
+from iris_wot.home import Home
+from tests.support.server import eventually
+
 BOOK = "date,branch,balance\n01/02/2024,Lyon,10\n01/02/2024,Nice,20\n01/03/2024,Lyon,30\n01/03/2024,Nice,40\n"
 
 
@@ -32,7 +35,21 @@ def test_an_upload_asks_then_loads_and_stays_its_senders(server):
     assert [api.delete("/api/catalogs/anas").status_code for api in (other, ana, ana)] == [403, 200, 404]
     conversation = ana.get(f"/chat/{run['id']}")
     assert conversation.status_code == 200 and f"/{run['id']}/report" in conversation.text
-    assert not list(server.home.glob("upload-*"))
+    assert not list(Home(server.home).scratch.iterdir())
+
+
+def test_an_upload_holds_its_senders_slot_from_its_first_byte(server):
+    ana, home = server.user("analyst"), Home(server.home)
+
+    def slowly():
+        yield BOOK[:20].encode()
+        [arriving] = eventually(lambda: list(home.scratch.iterdir()))
+        assert upload(ana, "second").status_code == 429
+        assert arriving not in home.kept_files()
+        yield BOOK[20:].encode()
+
+    assert upload(ana, "first", content=slowly()).status_code == 200
+    assert upload(ana, "second").status_code == 200
 
 
 def test_an_upload_widens_no_scope(server):

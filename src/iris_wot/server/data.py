@@ -3,7 +3,8 @@
 import asyncio
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,6 +25,8 @@ from iris_wot.warehouse.source import Source
 QUOTA = 20
 #: An import holds one of the warehouse's threads, which questions need too.
 MAX_IMPORTS = 4
+#: An upload that stalls must not keep its slot.
+SILENCE_SECONDS = 60
 
 router = APIRouter()
 _importing: list[str] = []
@@ -54,12 +57,13 @@ async def upload(
     answers = _answers(answer or ())
     # The name is only shown. The bytes go to a private file, which is gone when the request ends.
     shown = re.split(r"[/\\]", filename)[-1].strip(". \t\r\n")[-200:] or "upload"
-    with tempfile.NamedTemporaryFile(dir=hive.home.root, prefix="upload-") as file:
+    with _slot(user), tempfile.NamedTemporaryFile(dir=hive.home.scratch, prefix="upload-") as file:
         try:
-            async for block in request.stream():
+            blocks = request.stream()
+            while block := await asyncio.wait_for(anext(blocks, b""), SILENCE_SECONDS):
                 await asyncio.to_thread(file.write, block)
             file.flush()
-        except ClientDisconnect:
+        except (ClientDisconnect, TimeoutError):
             raise Invalid("The upload was cut short. Send the file again.") from None
         except OSError as error:
             raise Unavailable(f"The server cannot keep the upload: {error.strerror}.") from None
@@ -72,7 +76,8 @@ async def local(body: LocalImport, user: Caller, hive: TheHive) -> dict[str, Any
     if bool(body.path) == bool(body.tables):
         raise Invalid("Give either a `path` or `tables`.")
     what = {"path": Path(body.path), "filename": Path(body.path).name} if body.path else {"tables": body.tables}
-    return await _bring(hive, user, name=body.name, answers=_answers(body.answers), **what)
+    with _slot(user):
+        return await _bring(hive, user, name=body.name, answers=_answers(body.answers), **what)
 
 
 @router.get("/imports/progress")
@@ -118,15 +123,21 @@ def _answers(pairs: Sequence[str]) -> dict[str, str]:
     return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
-async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
+@contextmanager
+def _slot(user: User) -> Iterator[None]:
+    """Taken before an upload's first byte, so that it bounds the disk as well as the threads."""
     if len(_importing) >= MAX_IMPORTS or (user != OWNER and user.name in _importing):
         raise Overloaded("Another import is running. Try again when it ends.")
     _importing.append(user.name)
     try:
-        quota = None if user == OWNER else QUOTA
-        result: dict[str, Any] = await hive.warehouse.bring(Order(importer=user.name, quota=quota, **order))
+        yield
     finally:
         _importing.remove(user.name)
+
+
+async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
+    quota = None if user == OWNER else QUOTA
+    result: dict[str, Any] = await hive.warehouse.bring(Order(importer=user.name, quota=quota, **order))
     if result["loaded"]:
         # An import opens nothing: its sender sees it through their scope, like any other catalog.
         source = await hive.warehouse.source(result["name"], user.scope)

@@ -30,6 +30,7 @@ def serve(home: Home, config: Config, host: str, port: int, ready: Ready, on_dem
         stack.enter_context(held)
         home.require_whole()
         home.address.unlink(missing_ok=True)
+        home.clear_scratch()
         listener = stack.enter_context(_listen(host, port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         stack.enter_context(cluster(config.ray_address, json_logs=config.logs == "json"))

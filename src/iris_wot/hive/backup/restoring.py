@@ -26,7 +26,8 @@ def restore(path: Path, home: Home) -> Manifest:
             raise Conflict(f"A server is running on {home.root}. Restore into a new --home.")
         stack.enter_context(held)
         backup, manifest = _open(path, stack)
-        unpacked = Home(Path(stack.enter_context(tempfile.TemporaryDirectory(dir=home.root)), HOME))
+        home.clear_scratch()
+        unpacked = Home(Path(stack.enter_context(tempfile.TemporaryDirectory(dir=home.scratch)), HOME))
         backup.extractall(unpacked.root.parent, [n for n in backup.namelist() if n == LEDGER or n.startswith(HOME)])
         if home.config.exists():
             unpacked.config.unlink(missing_ok=True)
