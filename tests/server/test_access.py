@@ -27,10 +27,10 @@ HERE = "http://localhost"
 
 
 class Door(TestClient):
-    def __init__(self, folder, **server):
+    def __init__(self, folder, peer="127.0.0.1", **server):
         ledger = Ledger(f"sqlite:///{folder}/ledger.sqlite")
         app = create_app(SimpleNamespace(config=Config(server=server), ledger=ledger), "owner")
-        super().__init__(app, HERE, follow_redirects=False)
+        super().__init__(app, HERE, follow_redirects=False, client=(peer, 1))
         self.engine = ledger.engine
         self.token = users.add_user(self.engine, User(name="ada", roles=("reviewer",)))
 
@@ -141,6 +141,14 @@ def test_limits_on_size_rate_and_failed_sign_ins(door):
     assert client.get("/api/runs", headers=owner).status_code == 200
     assert [client.sign_in().status_code for _ in range(4)] == [303] * 4
     assert [client.sign_in(token="wrong").status_code for _ in range(3)] == [401, 401, 429]
+
+
+@pytest.mark.parametrize(("peer", "neighbour"), [("10.1.2.3", 401), ("10.2.0.1", 429)])
+def test_failed_sign_ins_count_by_the_address_that_a_trusted_proxy_gives(door, peer, neighbour):
+    client = door(peer=peer, trusted_proxies=["10.1.0.0/16"], failed_sign_ins_per_minute=1)
+    forwarded = ["192.0.2.1", "192.0.2.9, 192.0.2.1", "192.0.2.2"]
+    tries = [client.post("/sign-in", data={"token": "wrong"}, headers={"X-Forwarded-For": each}) for each in forwarded]
+    assert [each.status_code for each in tries] == [401, 429, neighbour]
 
 
 def test_an_allowance_refills():

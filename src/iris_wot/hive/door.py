@@ -1,10 +1,10 @@
 """The `server` part of the configuration: under which names IRIS answers, how people sign in, and how often."""
 
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, IPvAnyNetwork, SecretStr
 
 from iris_wot.documents import Record
 
@@ -48,6 +48,8 @@ class Door(Record):
     """Where browsers reach IRIS, if that is through a proxy."""
     hosts: tuple[str, ...] = ()
     """Further names to answer under. `*.bank.example` and `*` are patterns."""
+    trusted_proxies: tuple[IPvAnyNetwork, ...] = (ip_network("127.0.0.1"), ip_network("::1"))
+    """The addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed."""
     session_hours: float = Field(default=12, gt=0)
     requests_per_minute: int = Field(default=30_000, ge=1)
     """For each user. A whole minute's worth may come at once."""

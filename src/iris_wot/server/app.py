@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from iris_wot import errors
 from iris_wot.documents import explain
@@ -52,6 +53,7 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
 
         sso.install(app, door, door.oidc)
     app.add_middleware(Guard, hosts=(*door.hosts, host, urlsplit(door.public_url or "").hostname or host))
+    app.add_middleware(ProxyHeadersMiddleware, trusted_hosts=list(map(str, door.trusted_proxies)))
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:

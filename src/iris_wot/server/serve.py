@@ -67,6 +67,7 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
 
         await started
         options: dict[str, Any] = {"log_config": None, "access_log": False, "lifespan": "off", "ws": "none"}
+        options["proxy_headers"] = False  # the application reads them, from server.trusted_proxies alone
         server = uvicorn.Server(
             uvicorn.Config(create_app(hive, token, name), timeout_graceful_shutdown=_GRACE_SECONDS, **options)
         )
