@@ -1,15 +1,20 @@
+import asyncio
 import csv
 import io
 import json
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
-from iris_wot.hive.exports import outline, pdf
+from iris_wot.hive.exports import export, outline, pdf
 from iris_wot.hive.exports.export import render
 from iris_wot.hive.exports.sheets import as_csv, as_workbook
 from iris_wot.hive.exports.typeset import typeset
+from iris_wot.hive.ledger import Ledger
 from iris_wot.reports import document
 from iris_wot.reports.author import write_report
 from iris_wot.reports.citations import prose
@@ -147,3 +152,29 @@ def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
     assert "1, Data" in analyst.of(run, "export", format="csv", table=9).json()["detail"]
     assert analyst.of(run, "export", format="docx").status_code == 422
     assert analyst.of(analyst.ask("What is the weather?"), "export").status_code == 409
+
+
+def test_waiting_pdfs_hold_no_thread_and_no_busy_thread_holds_up_the_ledger(tmp_path, monkeypatch):
+    done, setting = threading.Event(), []
+    monkeypatch.setattr(export, "render", lambda run, *_: setting.append(run) or done.wait())
+
+    async def stored(*_):
+        return b"", "text/html"
+
+    async def scene():
+        loop = asyncio.get_running_loop()
+        loop.set_default_executor(ThreadPoolExecutor(2))
+        hive = SimpleNamespace(ledger=SimpleNamespace(read=stored), typesetting=asyncio.Lock())
+        busy = [asyncio.create_task(export.export(hive, Run(requester="ann", will=""), "pdf")) for _ in range(3)]
+        await asyncio.sleep(0)
+        try:
+            async with asyncio.timeout(60):  # only so that a deadlock fails
+                assert await asyncio.to_thread(len, setting) <= 1
+                busy.append(loop.run_in_executor(None, done.wait))
+                assert await Ledger(f"sqlite:///{tmp_path}/ledger").read(lambda _: "read") == "read"
+        finally:
+            done.set()
+        await asyncio.gather(*busy)
+
+    asyncio.run(scene())
+    assert len(setting) == 3

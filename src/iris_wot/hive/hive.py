@@ -32,6 +32,7 @@ class Hive:
         self.tracer = Tracer(ledger, runtime.services["traces"], self.meters.denials.inc)
         self.warehouse = runtime.services["warehouse"]
         self.lives: set[asyncio.Task[None]] = set()
+        self.typesetting = asyncio.Lock()
         self._slots = asyncio.Semaphore(config.slots)
         self._closing = False
 

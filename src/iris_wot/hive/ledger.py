@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
@@ -29,6 +30,8 @@ class Ledger:
     def __init__(self, url: str) -> None:
         self.engine = connect(url)
         self._writer = Writer(self.engine)
+        # Every request reads the ledger, and must not queue behind the slow work in the loop's own pool.
+        self._readers = ThreadPoolExecutor(thread_name_prefix="ledger-read")
         self._lookups = Batcher(self._look_up)
         self._watchers: dict[str, dict[asyncio.Event, bool]] = {}
 
@@ -37,7 +40,7 @@ class Ledger:
             with self.engine.connect() as connection:
                 return query(connection, *args, **kwargs)
 
-        return await asyncio.to_thread(connected)
+        return await asyncio.get_running_loop().run_in_executor(self._readers, connected)
 
     async def write(self, run: str | None, change: Callable[[Book], T]) -> T:
         result = await self._writer.write(run, change)

@@ -1,6 +1,7 @@
 """From a run to the file that its user asked for."""
 
 import asyncio
+from contextlib import nullcontext
 from typing import Any, Literal
 
 from iris_wot.errors import Conflict, Invalid
@@ -29,7 +30,9 @@ async def export(hive: Hive, run: Run, form: Format, table: int = 1) -> bytes:
     if kind != "text/html" or (run.web and form != "pdf"):
         raise Conflict(f"The result of this web has no {form} form. Download it as it is, from /report.")
     bag = {} if form == "pdf" else await hive.ledger.read(views.bag, run, _FIELDS)
-    return await asyncio.to_thread(render, run, document, bag, form, table)
+    # Typst uses every core, so PDFs take turns. They wait here, where waiting holds no thread.
+    async with hive.typesetting if form == "pdf" else nullcontext():
+        return await asyncio.to_thread(render, run, document, bag, form, table)
 
 
 def render(run: Run, document: bytes, bag: dict[str, Any], form: Format, table: int = 1) -> bytes:

@@ -4,15 +4,12 @@ import json
 import logging
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 from iris_wot.errors import Unavailable
 from iris_wot.hive.exports.outline import Element, outline
 
 _SECONDS = 120
-#: Typst uses every core.
-_one_at_a_time = threading.Lock()
 _log = logging.getLogger(__name__)
 
 
@@ -22,8 +19,7 @@ def pdf(page: Element, draft: str | None, origin: str, made: float) -> bytes:
     # In a process of its own, since Typst keeps what it has laid out: hundreds of megabytes after a long table.
     command = [sys.executable, "-P", str(Path(__file__).with_name("typeset.py")), str(int(made))]
     try:
-        with _one_at_a_time:
-            done = subprocess.run(command, input=report.encode(), capture_output=True, check=True, timeout=_SECONDS)
+        done = subprocess.run(command, input=report.encode(), capture_output=True, check=True, timeout=_SECONDS)
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
         _log.warning("Typst could not set %s: %s %s", origin, error, (error.stderr or b"").decode(errors="replace"))
         raise Unavailable("The PDF could not be made; the server's log has the cause. Print the HTML.") from None
