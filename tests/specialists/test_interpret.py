@@ -2,10 +2,11 @@ from decimal import Decimal
 
 import pytest
 
+from iris_wot.tracing.spans import PAYLOADS
 from iris_wot.warehouse.query import Query
 from iris_wot.wot.agent.desk import Stop
 from tests.support.desk import work
-from tests.support.model import MODEL, ScriptedModel, calls
+from tests.support.model import MODEL, ScriptedModel, calls, fails
 from tests.support.readings import brief
 from tests.support.shared import cases
 from tests.support.warehouse import answer, store
@@ -115,6 +116,14 @@ def test_a_model_that_keeps_dropping_a_condition_gets_no_query_through(will):
         done = interpret(will, model=model)
     assert not done.fields
     assert done.stop.outcome in ("unsupported", "needs_input")
+
+
+def test_only_payloads_hold_the_words_of_a_user_a_model_or_its_provider():
+    with ScriptedModel(interpret=[fails(529), calls(Prague={}), calls(submit_reading=LENT)]) as model:
+        done = interpret("amount lent in Prague by region in 1997", model=model)
+    assert "Prague" in done.named("stand_in")[0]["attributes"]["iris.reason"]
+    rest = [(row["name"], [v for key, v in row["attributes"].items() if key not in PAYLOADS]) for row in done.spans]
+    assert "Prague" not in str(rest) and "HTTP 529" not in str(rest)
 
 
 def test_a_model_may_take_in_a_note_that_the_rules_cannot_read():

@@ -21,3 +21,12 @@ def test_payloads_expire_first_and_spans_later():
     assert kept() == [[attributes]] * 3
     retention.expire(client, TraceSettings(payload_days=30, span_days=365), now)
     assert kept() == [[attributes], [{"iris.state": "parked", retention.EXPIRED: "true"}], []]
+
+
+def test_an_errors_words_expire_even_on_a_span_with_no_payload():
+    client, now, trace = connect(), time.time(), uuid.uuid4().hex
+    table.create(client)
+    table.write(client, [root_span(trace, now - 40 * 86_400, now, {}, "No branch is named Lyon")])
+    retention.expire(client, TraceSettings(payload_days=30), now)
+    [span] = table.read(client, trace, payloads=True)
+    assert (span["status"], span["status_message"], span["attributes"]) == ("Error", "", {retention.EXPIRED: "true"})

@@ -13,9 +13,10 @@ EXPIRED = "iris.payloads_expired"
 
 _DAY = 86_400
 _KEYS = f"[{', '.join(map(repr, PAYLOADS))}]"
+# An error's words can quote the data, so they go with the payloads.
 _STRIP = (
     f"UPDATE SpanAttributes = mapUpdate(mapFilter((key, _) -> NOT has({_KEYS}, key), SpanAttributes), "
-    f"map('{EXPIRED}', 'true'))"
+    f"map('{EXPIRED}', 'true')), StatusMessage = ''"
 )
 
 
@@ -23,7 +24,7 @@ def expire(client: "Client", settings: TraceSettings, now: float) -> None:
     """Other services may share the table, so only IRIS's own spans are changed."""
     for days, change, more in (
         (settings.span_days, "DELETE", ""),
-        (settings.payload_days, _STRIP, f" AND hasAny(mapKeys(SpanAttributes), {_KEYS})"),
+        (settings.payload_days, _STRIP, f" AND (hasAny(mapKeys(SpanAttributes), {_KEYS}) OR StatusMessage != '')"),
     ):
         if days is None:
             continue

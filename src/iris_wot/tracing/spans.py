@@ -16,7 +16,8 @@ from pydantic_core import to_jsonable_python
 
 MAX_PAYLOAD_CHARS = 200_000
 
-#: Attributes that hold data and may be large. A listing leaves them out.
+#: Attributes that can hold the words of a user, the warehouse, a model or its provider, and may be large.
+#: A listing, the OTLP copy and retention leave them out, so no other attribute may hold such words.
 PAYLOADS = (
     "gen_ai.system_instructions",
     "gen_ai.input.messages",
@@ -26,6 +27,8 @@ PAYLOADS = (
     "db.query.text",
     "iris.input",
     "iris.output",
+    "iris.reason",
+    "iris.retry_errors",
 )
 
 

@@ -25,7 +25,9 @@ def play(*replies, seconds=60, **settings):
 def test_a_passing_fault_is_retried(status):
     done, model = play(fails(status), GOOD)
     assert (done.author, len(model.requests), done.usage.calls) == (MODEL, 2, 1)
-    assert f"HTTP {status}" in done.named("chat")[0]["attributes"]["iris.retries"]
+    told = done.named("chat")[0]["attributes"]
+    assert told["iris.retries"] == "1"
+    assert [key for key, value in told.items() if f"HTTP {status}" in value] == ["iris.retry_errors"]
 
 
 @pytest.mark.parametrize(

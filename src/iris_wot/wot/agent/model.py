@@ -97,7 +97,8 @@ class Conversation:
                     "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens,
                     "gen_ai.usage.output_tokens": usage.output_tokens,
                     "iris.cost": None if usage.cost is None else f"{usage.cost:f}",
-                    "iris.retries": retried or None,
+                    "iris.retries": len(retried) or None,
+                    "iris.retry_errors": retried or None,
                 }
             )
         return reply

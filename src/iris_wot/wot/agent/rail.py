@@ -73,13 +73,15 @@ class Rail:
         self.events.append({"type": kind, "agent": self.visit.agent, "lap": self.visit.lap, **facts})
 
     async def dispatch(self, name: str, arguments: Any) -> Any:
+        # A name that a model made up is its own words, and so a payload.
+        shown = name if name in self.tools else "(unknown)"
         attributes = {
             "gen_ai.operation.name": "execute_tool",
-            "gen_ai.tool.name": name,
+            "gen_ai.tool.name": shown,
             "gen_ai.tool.call.arguments": arguments,
+            "iris.input": None if shown == name else name,
         }
         self.actions.append(f"{name} (refused)")
-        shown = name if name in self.tools else "(unknown)"
         with span(f"execute_tool {shown}", attributes) as current, self._gated(current):
             self._permit.allow_tool(name)
             try:
