@@ -18,7 +18,8 @@ def test_an_upload_asks_then_loads_and_stays_its_senders(server):
     assert asked["questions"][0]["choices"][0] == {"value": "dmy", "label": "1 February 2024"}
     done = upload(ana, "anas", "dates=dmy", "currency=EUR", filename="../../book.csv").json()
     assert (done["loaded"], done["rows"], done["questions"]) == (True, 4, [])
-    run = ana.ask(done["examples"][0], catalog="anas")
+    request = {"json": {"question": done["examples"][0], "catalog": "anas"}, "headers": {"Idempotency-Key": "k"}}
+    run = ana.wait(ana.post("/api/runs", **request).json())
     assert run["state"] == "parked", run
     assert [(row["branch"], row["balance"]) for row in run["bag"]["data_result"]["rows"]] == [
         ("Nice", "40.00"),
@@ -33,6 +34,7 @@ def test_an_upload_asks_then_loads_and_stays_its_senders(server):
     assert other.post("/api/imports/local", json={"name": "x", "tables": ["t"]}).status_code == 403
     assert other.post("/api/catalogs/check", json={"catalog": "a", "directory": "b"}).status_code == 403
     assert [api.delete("/api/catalogs/anas").status_code for api in (other, ana, ana)] == [403, 200, 404]
+    assert ana.post("/api/runs", **request).json()["id"] == run["id"]
     conversation = ana.get(f"/chat/{run['id']}")
     assert conversation.status_code == 200 and f"/{run['id']}/report" in conversation.text
     assert not list(Home(server.home).scratch.iterdir())

@@ -37,19 +37,25 @@ class Hive:
         self._closing = False
 
     async def submit(self, run: Run) -> Run:
-        """Once this returns, the run is durable. A request that was made before gives the run that it made then."""
+        """Once this returns, the run is durable. Of requests that race with one key, all get the same run."""
         if len(self.lives) >= self.config.queue + self.config.slots:
             raise Overloaded(f"The queue is at its limit of {self.config.queue:,} runs. Try again shortly.")
         try:
             await self.ledger.write(None, lambda book: book.open(run.model_copy()))
         except IntegrityError:
-            same = tables.runs.c.requester == run.requester, tables.runs.c.request_key == run.request_key
-            earlier = await self.ledger.read(reading.find_run, *same)
-            if earlier is None or earlier.request_digest != run.request_digest:
-                raise Conflict("This Idempotency-Key was used for a different request. Use a new key.") from None
-            return earlier
+            if run.request_key and (rival := await self.replay(run.requester, run.request_key, run.request_digest)):
+                return rival
+            raise
         self.enqueue(run.id)
         return run
+
+    async def replay(self, requester: str, key: str, digest: str) -> Run | None:
+        """The run that this user's Idempotency-Key has made, if any."""
+        same = tables.runs.c.requester == requester, tables.runs.c.request_key == key
+        earlier = await self.ledger.read(reading.find_run, *same)
+        if earlier and earlier.request_digest != digest:
+            raise Conflict("This Idempotency-Key was used for a different request. Use a new key.")
+        return earlier
 
     def enqueue(self, run_id: str) -> None:
         life = asyncio.create_task(self._live(run_id))

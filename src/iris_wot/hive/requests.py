@@ -1,4 +1,4 @@
-"""From what a user sends to a run that can be queued."""
+"""From what a user sends to a queued run."""
 
 import asyncio
 import re
@@ -40,14 +40,16 @@ class RunRequest(Body):
     inputs: dict[str, JsonValue] = Field(default_factory=dict, description="For the members of `web`.")
 
 
-async def prepare(hive: Hive, user: User, request: RunRequest, key: str | None) -> Run:
-    run = Run(
-        requester=user.name,
-        will=request.question,
-        scope=user.scope,
-        request_key=key,
-        request_digest=digest(request.model_dump(exclude_defaults=True)) if key else "",
-    )
+async def start(hive: Hive, user: User, request: RunRequest, key: str | None) -> Run:
+    asked = digest(request.model_dump(exclude_defaults=True)) if key else ""
+    # First, since what let a request in then may no longer hold: its catalog, the run that it follows, the queue.
+    if key and (earlier := await hive.replay(user.name, key, asked)):
+        return earlier
+    run = Run(requester=user.name, will=request.question, scope=user.scope, request_key=key, request_digest=asked)
+    return await hive.submit(await _prepare(hive, user, request, run))
+
+
+async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run:
     given = [name for name in ("deal", "pack", "web", "follows") if getattr(request, name) is not None]
     if len(given) > 1:
         raise Invalid(f"A request takes {given[0]} or {given[1]}, and not both.")

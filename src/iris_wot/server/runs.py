@@ -34,7 +34,7 @@ async def start(
     hive: TheHive,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
-    run = await hive.submit(await requests.prepare(hive, user, body, idempotency_key or None))
+    run = await requests.start(hive, user, body, idempotency_key or None)
     return await _shown(hive, run, 202)
 
 
