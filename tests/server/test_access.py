@@ -21,7 +21,7 @@ from iris_wot.server.limits import Allowance
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
 from tests.support.provider import CLIENT, SECRET, Provider
-from tests.support.server import eventually
+from tests.support.server import Api, eventually
 
 HERE = "http://localhost"
 
@@ -258,6 +258,22 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
     assert "No spans" in server.user("engineer", branch=["Nowhere"]).get("/traces/overview").text
     assert requester.get("/review").status_code == 403
     assert "Marseille" not in requester.get("/").text
+
+
+def test_an_old_run_fetches_nothing_new_for_a_user_whose_scope_was_narrowed(server):
+    mover, reviewer = server.user("analyst"), server.user("reviewer")
+    run = mover.ask("Amount disbursed in Lyon in 2025")
+    with writing(engine := server.engine()) as connection:
+        users.replace_user(connection, User(name=mover.name, roles=("analyst",), scope={"branch": ["Lyon"]}))
+        mover = Api(server.url, users.issue_token(connection, mover.name))
+    engine.dispose()
+    assert mover.of(run, "report").status_code == 200
+    assert mover.decide(run, "revise", note="in Marseille").status_code == 403
+    assert mover.post(f"/api/runs/{run['id']}/recheck").status_code == 403
+    assert mover.post("/api/runs", json={"question": "in 2026", "follows": run["id"]}).status_code == 403
+    assert reviewer.decide(run, "revise", note="in Marseille").status_code == 409
+    assert reviewer.post(f"/api/runs/{run['id']}/recheck").status_code == 200
+    assert mover.decide(run, "refuse").status_code == 200
 
 
 def test_the_command_line_prints_a_link_to_the_running_server(server):

@@ -10,7 +10,7 @@ from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.laps import prose
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText
-from iris_wot.hive.users import Role, User
+from iris_wot.hive.users import Role, User, find_user
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Run, State
@@ -46,6 +46,8 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
     run = await hive.visible(run_id, user)
     _check_person(user, run, decision)
     _check_state(run, decision)
+    if decision.decision == "revise":
+        await _check_requester(hive, run)
     bag = {} if run.web else await hive.ledger.read(views.bag, run, {"report_content", "compliance_result"})
     note = (decision.note or "").strip() or None
     record: dict[str, Any] = {
@@ -102,6 +104,15 @@ def _check_person(user: User, run: Run, decision: Decision) -> None:
         user.require(Role.REVIEWER, "decide on another user's report")
     elif decision.decision == "publish":
         raise Forbidden("You asked for this report, so another reviewer must publish it.")
+    if decision.decision == "revise":
+        user.require_cover(run.scope, "revise it")
+
+
+async def _check_requester(hive: Hive, run: Run) -> None:
+    """Whoever asks for a revision, the requester can read what it fetches."""
+    requester = await hive.ledger.read(find_user, run.requester)
+    if requester and not requester.covers(run.scope):
+        raise Conflict(f"The scope of {run.requester} no longer covers this run's, so it cannot be revised.")
 
 
 def _check_state(run: Run, decision: Decision) -> None:

@@ -71,6 +71,7 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
     run.inputs = {"catalog": DEFAULT_CATALOG, **run.inputs, **({"catalog": request.catalog} if request.catalog else {})}
     if request.follows:
         earlier = await hive.visible(request.follows, user)
+        user.require_cover(earlier.scope, "follow it up")
         run.inputs = await _following(hive, earlier, request.catalog)
         run.follows = earlier.id
         run.conversation = (earlier.conversation or earlier.id) if earlier.requester == user.name else ""

@@ -52,6 +52,11 @@ class User(Record):
         if role not in self.roles:
             raise Forbidden(f"Only a user with the role {role} may {deed}.")
 
+    def require_cover(self, scope: Mapping[str, Sequence[str]], deed: str) -> None:
+        """A requester keeps sight of their run when their scope is narrowed, but it must fetch them nothing new."""
+        if not self.covers(scope):
+            raise Forbidden(f"Your scope no longer covers this run's, so you cannot {deed}. Ask a new question.")
+
 
 #: Whoever can read the home. The command line acts as this user.
 OWNER = User(name="local", roles=tuple(Role))
@@ -94,6 +99,11 @@ def read_scope(pairs: Iterable[str]) -> dict[str, list[str]]:
 def list_users(connection: Connection) -> list[User]:
     bodies = connection.execute(select(tables.users.c.body).order_by(tables.users.c.name)).scalars()
     return [User.model_validate_json(body) for body in bodies]
+
+
+def find_user(connection: Connection, name: str) -> User | None:
+    body = connection.execute(select(tables.users.c.body).where(tables.users.c.name == name)).scalar()
+    return User.model_validate_json(body) if body else None
 
 
 def issue_token(connection: Connection, name: str, kind: TokenKind = "api", seconds: float | None = None) -> str:

@@ -11,7 +11,7 @@ from iris_wot.hive import copies, laps, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.translator import Translator
-from iris_wot.server.access import TheHive, VisibleRun
+from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.specialists.jobs import evidence_of
 from iris_wot.wot.runtime.ledger.run import Run
 
@@ -31,7 +31,8 @@ async def check(run: VisibleRun, body: Prose, hive: TheHive) -> Any:
 
 
 @router.post("/{run_id}/recheck")
-async def recheck(run: VisibleRun, hive: TheHive) -> Any:
+async def recheck(run: VisibleRun, user: Caller, hive: TheHive) -> Any:
+    user.require_cover(run.scope, "check it against today's data")
     if not run.report_sha256:
         raise Conflict(f"This run is {run.state}, and has no report to check again.")
     return await (await _evidence(hive, run)).recheck(hive.warehouse)
