@@ -94,6 +94,31 @@ def test_what_is_no_bundle_is_told_so(server, published, key, tmp_path):
     assert "no public key" in iris("verify", tmp_path / "text.zip", "--key", "abc").stderr
 
 
+def test_a_revision_that_stops_short_leaves_the_report_to_revise_again_or_publish(server, judge):
+    api, reviewer = server.owner, server.user("reviewer")
+
+    def revised(run, note):
+        return api.wait(reviewer.decide(run, "revise", note=note).raise_for_status().json())
+
+    def dropped(run):
+        after = revised(run, "only Agriculture on 2025-03-04")
+        assert all(after[key] == run[key] for key in ("state", "report_sha256", "lap", "bag"))
+        assert after["message"].startswith("The revision was dropped (unsupported)")
+        return after
+
+    first = dropped(api.ask("Amount disbursed by branch in 2025"))
+    assert "The revision was dropped (unsupported)" in reviewer.get(f"/runs/{first['id']}").text
+    second = revised(first, "excluding Lyon")
+    assert (second["lap"], second["message"]) == (3, None)
+    assert second["bag"]["parsed_query"]["notes_applied"] == ["excluding Lyon"]
+    assert reviewer.decide(dropped(second), "publish").json()["message"] is None
+    assert [(lap["lap"], bool(lap["diff"])) for lap in api.of(second, "laps").json()["laps"]] == [(1, False), (3, True)]
+    assert [event["laps"] for event in api.events(second, "revision_dropped")] == [[2], [4]]
+    archive = zipfile.ZipFile(io.BytesIO(api.of(second, "bundle").content))
+    found = judge({name: archive.read(name) for name in archive.namelist()})
+    assert found.ok and found.manifest.approval.report_sha256 == second["report_sha256"]
+
+
 def test_a_web_of_ones_own_has_a_bundle_too(server, judge):
     _, files = publish(server, "fix: crash on start", web=str(ROOT / "examples/release-notes"))
     assert "crash on start" in json.loads(files["report.json"])["notes"]

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests.support.server import assert_whole_trace
+from tests.support.server import DIAMOND, assert_whole_trace
 
 QUESTION = "Loan portfolio by branch Q4"
 
@@ -178,6 +178,18 @@ def test_a_note_that_the_rules_cannot_act_on_is_said_to_be_so(analyst, reviewer)
     reviewer.decide(run, "revise", note="Make it <b>sing</b>")
     footer = analyst.of(analyst.wait(run), "report").text.partition('<footer id="provenance"')[2]
     assert "Make it &lt;b&gt;sing&lt;/b&gt;" in footer and "Not acted on" in footer
+
+
+def test_cancelling_a_revision_brings_the_report_back(server, tmp_path):
+    api, go = server.owner, tmp_path / "go"
+    go.touch()
+    run = api.ask("Go", web=str(DIAMOND), inputs={"folder": str(tmp_path), "long": "wait"})
+    go.unlink()
+    assert api.decide(run, "revise").status_code == 200
+    back = api.post(f"/api/runs/{run['id']}/cancel").raise_for_status().json()
+    assert (back["state"], back["bag"], "Cancelled by local" in back["message"]) == ("parked", run["bag"], True)
+    assert hashlib.sha256(api.of(run, "report").content).hexdigest() == run["report_sha256"]
+    assert api.decide(run, "refuse").json()["state"] == "refused"
 
 
 def test_rival_decisions_have_one_outcome(server, analyst):

@@ -69,7 +69,8 @@ def review(
     if as_json:
         shared.say_json(run)
         return
-    if laps and laps[-1]["diff"]:
+    dropped = decision == Verb.REVISE and run["report_sha256"] == named
+    if laps and laps[-1]["diff"] and not dropped:
         _say_diff(laps[-1]["diff"])
     describe(run)
     if saved:
@@ -93,10 +94,10 @@ def _say_diff(diff: dict[str, Any]) -> None:
 def cancel(
     run_id: RunArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None
 ) -> None:
-    """Cancel a queued or running run."""
+    """Cancel a queued or running run. One that is being revised goes back to its earlier report."""
     with shared.server(home, token) as client:
         run = client.cancel(shared.find_run(client, run_id)["id"])
-    shared.say_json(run) if as_json else say(f"Run {run['id'][:8]} is cancelled.")
+    shared.say_json(run) if as_json else say(f"Run {run['id'][:8]} is {run['state']}. {run['message']}")
 
 
 def trace(

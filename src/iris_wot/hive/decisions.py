@@ -89,12 +89,13 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
 
 
 async def cancel(hive: Hive, user: User, run_id: str) -> Run:
+    """Of a run that is being revised, only the revision is cancelled. To end the run, refuse its report."""
     run = await hive.visible(run_id, user)
     if run.requester != user.name:
         user.require(Role.ENGINEER, "cancel another user's run")
     await hive.runtime.clerk.end(run_id, State.CANCELLED, f"Cancelled by {user.name}.")
     run = await hive.ledger.run(run_id)
-    if run.state != State.CANCELLED:
+    if run.outcome != State.CANCELLED:
         raise Conflict(f"This run is {run.state}, so there is nothing to cancel.")
     return run
 
@@ -146,6 +147,7 @@ def _place(bag: dict[str, Any], decision: Decision) -> str:
 
 
 def _send_back(book: Book, run: Run, record: dict[str, Any]) -> None:
+    run.keep_fallback()
     inputs = {key: value for key, value in run.inputs.items() if key != "revision" or run.web}
     if record.get("place"):
         # For the author alone: a note on one section must not change what the whole report asks.

@@ -87,7 +87,7 @@ class Hive:
                     await asyncio.sleep(2)
                 else:
                     self.meters.ended(before, run, began)
-                    _log.info("A run ended", extra={"run": run.id, "state": run.state, "requester": run.requester})
+                    _log.info("A run ended", extra={"run": run.id, "state": run.outcome, "requester": run.requester})
                     return
 
     async def _launch(self, run: Run) -> None:

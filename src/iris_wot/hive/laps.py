@@ -20,7 +20,7 @@ _CITATION = re.compile(r" ?\[F\d+\]")
 
 
 def laps(connection: Connection, run: Run) -> list[Json]:
-    """Those that wrote a report, oldest first. Each but the first has its `diff` from the one before."""
+    """Those that wrote a report and were not dropped, oldest first. Each but the first has its `diff` from the one before."""
     fields: dict[int, Json] = {}
     for entry in [] if run.web else reading.entries(connection, run.id):
         fields.setdefault(entry.lap, {}).update(entry.fields)
@@ -36,7 +36,7 @@ def laps(connection: Connection, run: Run) -> list[Json]:
             "diff": None,
         }
         for lap, bag in sorted(fields.items())
-        if "report_content" in bag
+        if "report_content" in bag and lap not in run.dropped_laps
     ]
     for before, after in pairwise(found):
         after["diff"] = diff(before, after)

@@ -25,7 +25,7 @@ class Meters:
         self.redeliveries = Counter("iris_redeliveries", "Hops that were delivered again.", registry=own)
 
     def ended(self, before: Run, after: Run, began: float) -> None:
-        self._took.labels(after.state.value).observe(time.monotonic() - began)
+        self._took.labels(after.outcome.value).observe(time.monotonic() - began)
         self._calls.inc(after.usage.calls - before.usage.calls)
         self._tokens.labels("input").inc(after.usage.input_tokens - before.usage.input_tokens)
         self._tokens.labels("output").inc(after.usage.output_tokens - before.usage.output_tokens)

@@ -15,7 +15,7 @@ from iris_wot.wot.design.flow import moves
 from iris_wot.wot.runtime.clerk import Clerk
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.database import connect
-from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.run import SHORT, Run, State
 from iris_wot.wot.runtime.ledger.tenancy import sole_server
 from iris_wot.wot.runtime.ledger.writer import Writer
 from iris_wot.wot.runtime.packet import Opening, Result
@@ -45,6 +45,9 @@ class Play:
             book.append(tables.plans, digest=PLAN.digest, body=PLAN.model_dump_json())
 
         await Writer(self.engine).write(None, open_run)
+        return await self.open_lap()
+
+    async def open_lap(self):
         return (await self.clerk.begin(self.run.id, Opening(PLAN.digest, "derived", False, Usage(), "[]"))).deliveries
 
     async def finish(self, delivery, resent=False, move=None):
@@ -111,6 +114,41 @@ def test_a_move_outside_the_design_is_not_committed(url):
 
     asyncio.run(scene(play := Play(url)))
     assert (play.now.state, play.read(reading.entries, play.run.id)) == (State.FAILED, [])
+
+
+def test_a_held_report_outlasts_each_way_that_a_revision_can_stop_and_a_restart(url):
+    def hold(book):
+        book.set_state(book.run(play.run.id), State.HELD, "Held: why.")
+
+    def send_back(book):
+        (run := book.run(play.run.id)).keep_fallback()
+        run.notes, run.inputs, run.report_sha256 = ("a note",), {"revision": {}}, None
+        book.set_state(run, State.QUEUED)
+
+    async def scene():
+        writer, todo = Writer(play.engine), list(await play.begin())
+        while todo:
+            todo += await play.finish(todo.pop())
+        await writer.write(play.run.id, hold)
+        held, late = play.now, []
+        for outcome in SHORT:
+            await writer.write(play.run.id, send_back)
+            # The cancel comes while it is still queued.
+            if outcome != State.CANCELLED:
+                [a] = await play.open_lap()
+                assert not any([await play.finish(delivery) for delivery in late])
+                late = await play.finish(a)
+            play.restart()
+            await play.clerk.end(play.run.id, outcome, "No.")
+            now = play.now
+            same = {"state", "report_sha256", "notes", "inputs", "leases"}
+            assert (now.model_dump(include=same), now.flow.live) == (held.model_dump(include=same), held.flow.live)
+            assert now.outcome == outcome
+            assert (now.message.count("dropped"), now.message[:10], now.message[-3:]) == (1, "Held: why.", "No.")
+
+    play = Play(url)
+    asyncio.run(scene())
+    assert (play.now.flow.lap, play.now.dropped_laps) == (1, (2, 3, 4, 5))
 
 
 def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):

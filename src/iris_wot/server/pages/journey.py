@@ -78,6 +78,8 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
             quotes += [f"Waived {waiver['rule']}: {waiver['reason']}" for waiver in event.get("waivers", ())]
             place = f" ({event['place']})" if event.get("place") else ""
             return f"{event['by']} {_DECIDED[event['decision']]}{place}", "human", tuple(filter(None, quotes))
+        case "revision_dropped":
+            return "The revision was dropped", "trouble", ()  # the state that follows quotes the reason
         case "redelivered":
             return f"The hop to {event['agent']} was delivered again", "trouble", ()
         case _ if event["type"] != "state" and event.get("message"):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 from iris_wot.wot.agent.bag import bag_of
@@ -23,7 +24,8 @@ def begin(book: Book, run: Run, plan: Plan, opening: Opening) -> list[Delivery]:
     book.trace(run, opening.spans)
     book.tell(run, "designed", design=plan.digest, author=opening.author, cached=opening.cached)
     book.set_state(run, State.RUNNING)
-    return _open(book, run, flow.begin(plan, run.flow))
+    so_far = run.flow and replace(run.flow, lap=max((run.flow.lap, *run.dropped_laps)))
+    return _open(book, run, flow.begin(plan, so_far))
 
 
 def commit(book: Book, run: Run, plan: Plan, result: Result, *, resent: bool) -> list[Delivery]:

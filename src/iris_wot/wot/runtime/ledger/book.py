@@ -4,6 +4,7 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, select
@@ -12,7 +13,7 @@ from iris_wot.errors import NotFound
 from iris_wot.tracing.spans import SpanRow, root_span
 from iris_wot.wot.agent.bag import Entry, among
 from iris_wot.wot.runtime.ledger import reading, tables
-from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.run import ACTIVE, SHORT, Run, State
 
 # In the order of their ids, so that two writers cannot deadlock.
 _LOCK = (
@@ -56,6 +57,13 @@ class Book:
             self.append(tables.outbox, run=run.id, body=spans if isinstance(spans, str) else json.dumps(spans))
 
     def set_state(self, run: Run, state: State, message: str | None = None, choices: tuple[str, ...] = ()) -> None:
+        """A human's revision that stops short does not cost the report: the run goes back to it, in this commit."""
+        run.setback = None
+        if run.fallback and state in SHORT:
+            reason = " ".join(filter(None, (message, choices and f"Choices: {'; '.join(choices)}.")))
+            state, message, choices = run.fallback.state, self._fall_back(run, state, reason), ()
+        elif state not in ACTIVE:
+            run.fallback = None
         run.state, run.message, run.choices = state, message, choices
         self.tell(run, "state", state=state, message=message)
         if not run.active:
@@ -76,6 +84,20 @@ class Book:
             self.connection.execute(table.insert(), rows)
         if self._runs:
             self.connection.execute(_UPDATE, [{"run": run.id, **_changing(run)} for run in self._runs.values()])
+
+    def _fall_back(self, run: Run, outcome: State, reason: str) -> str:
+        """Gives the run's new message."""
+        assert run.fallback and run.flow
+        kept, reached = run.fallback.model_copy(deep=True), run.flow
+        laps = [lap for lap in range(kept.flow.lap + 1, reached.lap + 1) if lap not in run.dropped_laps]
+        self.tell(run, "revision_dropped", outcome=outcome, message=reason, laps=laps)
+        for name, value in kept:
+            setattr(run, name, value)
+        # A visit's id is never used again, so a late result of the dropped laps can match no lease.
+        run.flow = replace(kept.flow, next_id=reached.next_id)
+        run.setback, run.dropped_laps = outcome, (*run.dropped_laps, *laps)
+        told = f"The revision was dropped ({outcome.replace('_', ' ')}), and the earlier report stands. {reason}"
+        return f"{kept.message or ''} {told}".strip()
 
 
 def _changing(run: Run) -> dict[str, Any]:

@@ -27,6 +27,8 @@ class State(StrEnum):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
+#: The ends that leave no report.
+SHORT = (State.NEEDS_INPUT, State.UNSUPPORTED, State.DENIED, State.FAILED, State.CANCELLED)
 
 
 class Lease(BaseModel):
@@ -36,6 +38,19 @@ class Lease(BaseModel):
     """Raised at each redelivery. A result with a lower one is refused."""
     lapses: int = 0
     """How many deliveries came to nothing."""
+
+
+class Fallback(BaseModel):
+    """The fields of a `Run` that a human's revision changes, as they were when the report was sent back."""
+
+    state: State
+    message: str | None
+    report_sha256: str
+    plan: str
+    flow: Flow
+    objections: dict[str, str]
+    inputs: dict[str, Any]
+    notes: tuple[str, ...]
 
 
 class Run(BaseModel):
@@ -64,6 +79,12 @@ class Run(BaseModel):
     """For each reviewer whose latest verdict is a failure that stands, why it stands."""
     usage: Usage = Usage()
     report_sha256: str | None = None
+    fallback: Fallback | None = None
+    """Kept from a human's revision until there is a new report or a final decision."""
+    setback: State | None = None
+    """How the revision ended, if that is why the run is back at its fallback."""
+    dropped_laps: tuple[int, ...] = ()
+    """Those of revisions that stopped short. Their entries and events stay, and their numbers are not used again."""
     event_count: int = 0
     settled: float | None = None
     """When it first stopped being active."""
@@ -72,6 +93,15 @@ class Run(BaseModel):
     @property
     def active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def outcome(self) -> State:
+        """What came of the latest work on it."""
+        return self.setback or self.state
+
+    def keep_fallback(self) -> None:
+        # After a setback the first one still holds, and its message is free of that setback's.
+        self.fallback = self.fallback or Fallback.model_validate(self.model_dump(include=set(Fallback.model_fields)))
 
     @property
     def cost(self) -> Decimal | None:
