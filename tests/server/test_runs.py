@@ -173,6 +173,13 @@ def test_a_reviewers_own_words_are_checked_like_any_others(analyst, reviewer):
     assert f"Reworded by {reviewer.name}" in analyst.of(run, "report").text
 
 
+def test_a_reviewer_cannot_waive_warnings_while_their_own_words_stand(analyst, reviewer):
+    run = analyst.ask(QUESTION)
+    for api, place, text in [(reviewer, "sections.0", "This is because of the weather."), (analyst, "title", None)]:
+        run = analyst.wait(api.decide(run, "revise", place=place, text=text).raise_for_status().json())
+        assert reviewer.decide(run, "publish", note="Fine").status_code == 403
+
+
 def test_a_note_that_the_rules_cannot_act_on_is_said_to_be_so(analyst, reviewer):
     run = analyst.ask(QUESTION)
     reviewer.decide(run, "revise", note="Make it <b>sing</b>")

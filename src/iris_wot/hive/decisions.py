@@ -45,10 +45,13 @@ class Decision(Body):
 async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run:
     run = await hive.visible(run_id, user)
     _check_person(user, run, decision)
+    bag = {} if run.web else await hive.ledger.read(views.bag, run, {"report_content", "compliance_result"})
+    findings = bag.get("compliance_result", {}).get("findings", [])
+    if decision.decision == "publish" and run.state == State.PARKED and findings and user.name in run.reworded_by:
+        raise Forbidden("You reworded this report, so another reviewer must waive its warnings and publish it.")
     _check_state(run, decision)
     if decision.decision == "revise":
         await _check_requester(hive, run)
-    bag = {} if run.web else await hive.ledger.read(views.bag, run, {"report_content", "compliance_result"})
     note = (decision.note or "").strip() or None
     record: dict[str, Any] = {
         "decision": decision.decision,
@@ -61,7 +64,7 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
         from iris_wot.hive.bundle.build import build
         from iris_wot.hive.bundle.keys import signing_key
 
-        record["waivers"] = _waive(bag.get("compliance_result", {}).get("findings", []), decision.waivers, note)
+        record["waivers"] = _waive(findings, decision.waivers, note)
         bundle = await hive.ledger.read(build, run, record, signing_key(hive.home), hive.runtime.setup.public_key)
     elif decision.place is not None:
         record |= {"place": _place(bag, decision), "text": decision.text}
@@ -152,7 +155,9 @@ def _send_back(book: Book, run: Run, record: dict[str, Any]) -> None:
     if record.get("place"):
         # For the author alone: a note on one section must not change what the whole report asks.
         inputs["revision"] = {key: record[key] for key in ("by", "place", "text", "note")}
-    elif record["note"]:
-        run.notes = (*run.notes, record["note"])
+        run.reworded_by += (record["by"],) if record["text"] else ()
+    else:
+        run.notes += (record["note"],) if record["note"] else ()
+        run.reworded_by = ()
     run.inputs, run.report_sha256 = inputs, None
     book.set_state(run, State.QUEUED)

@@ -180,6 +180,12 @@ def test_a_held_report_cannot_be_published_and_a_warning_needs_a_waiver(server, 
     page.get_by_label("Its words").fill(f"{summary} This is because of the weather.")
     page.keyboard.press("Control+Enter")
     expect(page.locator(".heading .badge")).to_have_text("Parked")
+    expect(page.get_by_role("button", name="Publish")).to_be_disabled()
+    assert reviewer.decide(analyst.wait(run), "publish", note="My own words").status_code == 403
+
+    reviewer = server.user("reviewer")
+    page = visitors.signed_in(server, reviewer.name)
+    page.goto(f"/runs/{run['id']}")
     page.get_by_role("button", name="Publish").click()
     page.keyboard.press("Control+Enter")
     assert analyst.wait(run)["state"] == "parked"

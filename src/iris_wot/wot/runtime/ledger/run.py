@@ -51,6 +51,7 @@ class Fallback(BaseModel):
     objections: dict[str, str]
     inputs: dict[str, Any]
     notes: tuple[str, ...]
+    reworded_by: tuple[str, ...]
 
 
 class Run(BaseModel):
@@ -72,6 +73,8 @@ class Run(BaseModel):
     message: str | None = None
     choices: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    reworded_by: tuple[str, ...] = ()
+    """Who has put their own words into the report since it was last revised whole."""
     plan: str | None = None
     flow: Flow | None = None
     leases: dict[int, Lease] = Field(default_factory=dict)
