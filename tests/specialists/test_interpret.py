@@ -74,6 +74,26 @@ def test_a_follow_up_and_a_revision_build_on_the_earlier_reading():
     assert (brief(third), third.notes_applied) == ("total_disbursed / duration / @1997 / top2", notes[1:])
 
 
+@pytest.mark.parametrize(
+    "then",
+    [
+        {"metrics": ["gone"]},
+        {"dimensions": ["gone"]},
+        {"rank": {"metric": "gone", "count": 2}},
+        {"filters": [{"dimension": "gone", "values": ["x"]}]},
+        {"filters": [{"dimension": "branch", "values": ["gone"]}]},
+    ],
+)
+def test_a_reading_that_the_catalog_has_outgrown_is_unsupported_and_bars_no_new_question(then):
+    will = "amount lent by region in 1997"
+    first = interpret(will).fields["parsed_query"] | then
+    follows = {"question": will, "parsed_query": first, "state": "parked"}
+    stopped = [interpret(words, follows=follows) for words in ("and in 1996?", "Why did it rise?")]
+    for done in (*stopped, interpret(will, previous={"parsed_query": first}, notes=["in 1996"])):
+        assert (done.stop.outcome, "no longer has “gone”" in done.stop.reason) == ("unsupported", True)
+    assert query_of(interpret("How many loans by duration in 1996?", follows=follows)).metrics == ("loan_count",)
+
+
 def test_a_model_reads_words_that_the_rules_cannot_and_the_query_says_so():
     with ScriptedModel(interpret=[calls(submit_reading=LENT)]) as model:
         done = interpret("How much did we splash out by region in 1997?", model=model)

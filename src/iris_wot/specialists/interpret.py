@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from iris_wot.errors import Refusal
 from iris_wot.specialists.jobs import REPORT, job_of
+from iris_wot.specialists.outdated import lost_names, lost_values
 from iris_wot.specialists.questions import MAX_QUESTION, Decline, apply_notes, read_question, stands_alone
 from iris_wot.specialists.questions.context import Context, picked
 from iris_wot.specialists.questions.crosscheck import differences, omissions, recognise
@@ -140,7 +141,10 @@ def _read(desk: Desk, source: Source) -> _Ruled:
         explains = job_of(revised) == EXPLANATION
         before = Query.model_validate(revised["query"] if explains else revised)
         why = Why("", revised["premise"]) if explains else None
-        return _Ruled(source, apply_notes(before, desk.notes, source), before, why)
+        if lost := lost_names(before, source):
+            return _Ruled(source, lost, None, why)
+        query = apply_notes(before, desk.notes, source)
+        return _Ruled(source, lost_values(query, source) or query, before, why)
     follows = _follows(desk)
     parsed = follows.get("parsed_query")
     # Another job may stand on a query of its own.
@@ -148,9 +152,15 @@ def _read(desk: Desk, source: Source) -> _Ruled:
     followed = Query.model_validate(parsed) if parsed else None
     followed = followed if followed and followed.catalog == source.catalog.name else None
     why, earlier = _why(desk, source), follows.get("question") or ""
+    if followed and (lost := lost_names(followed, source)):
+        if not stands_alone((why and why.rest) or desk.will, source):
+            return _Ruled(source, lost, None, why)
+        followed, earlier = None, ""
     outcome = read_question(desk.will, source, previous=followed, earlier=earlier, explaining=why is not None)
     outcome = _of_a_change(outcome, Context(source, language_of(desk.will))) if why and why.vague else outcome
     outcome = apply_notes(outcome, desk.notes, source) if isinstance(outcome, Query) else outcome
+    if followed and isinstance(outcome, Query):
+        outcome = lost_values(outcome, source) or outcome
     inherited = bool(followed and why and isinstance(outcome, Query) and outcome.periods == followed.periods)
     return _Ruled(source, outcome, followed, why, inherited and not (why and stands_alone(why.rest, source)))
 
