@@ -210,6 +210,22 @@ def test_a_scope_narrows_rows_totals_comparators_and_values():
     assert [value.name for value in source("berka", scope).values["branch"]] == ["Hl.m. Praha"]
 
 
+def test_a_scoped_summary_names_no_value_outside_the_scope(tmp_path):
+    catalog = small_catalog("redacted", examples=["Lent in Zurich"])
+    catalog["tables"]["loans"]["columns"]["branch"] = {"type": "text", "respell": {"ZURICH": "Zurich"}}
+    catalog["tables"]["loans"]["skip"] = {"branch": ["Zurich total"]}
+    catalog["dimensions"]["branch"]["aliases"] = {"Zurich": ["Zuri"], "Lyon": ["Lugdunum"]}
+    catalog["facts"]["book"]["where"] = "day > DATE '2020-01-01' AND branch NOT LIKE 'Zuri%'"
+    catalog["metrics"]["balance"]["where"] = "branch IN ('Lyon', 'Zurich', 'd''Zurich')"
+    load_files(tmp_path, catalog, loans="id,day,branch,amount\n1,2024-01-31,Lyon,1\n2,2024-01-31,ZURICH,2\n")
+    summary = answer(query("redacted", "lent"), {"branch": ["Lyon"]})[1]
+    assert "zuri" not in summary.model_dump_json().lower()
+    assert summary.catalog.dimensions["branch"].aliases == {"Lyon": ("Lugdunum",)}
+    assert summary.catalog.metrics["balance"].where == "branch IN ('Lyon', '…', '…')"
+    assert "DATE '2020-01-01'" in summary.catalog.facts["book"].where
+    assert source("redacted").catalog.examples
+
+
 @pytest.mark.parametrize(
     ("asked", "scope"),
     [

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.layout import Rows, fact_table, former_column, key_column, quoted
+from iris_wot.warehouse.redaction import redacted
 from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.source import Source, Value
@@ -77,6 +78,7 @@ def read_source(entry: Entry, select: Callable[[Statement], Rows], scope: Scope,
         )
         for dimension, names in found.items()
     }
+    catalog = redacted(catalog, values) if scope else catalog
     return Source(
         catalog=catalog, version=entry.version, scope=normalized(scope), values=values, coverage=entry.coverage
     )

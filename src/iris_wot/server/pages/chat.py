@@ -49,7 +49,8 @@ class Turn:
 @router.get("/")
 async def start(request: Request, user: Caller, hive: TheHive, catalog: PlainText = DEFAULT_CATALOG) -> Response:
     source: Source = await hive.warehouse.source(catalog, user.scope)
-    examples = await asyncio.to_thread(_examples, source)
+    whole: Source = await hive.warehouse.source(catalog, {}) if user.scope else source
+    examples = await asyncio.to_thread(_examples, source, whole.catalog.examples)
     return await _page(request, hive, user, source, turns=[], examples=examples)
 
 
@@ -123,7 +124,7 @@ def _turn(connection: Connection, run: Run) -> Turn:
     return Turn(run, journey.read(connection, run), Papers(bag))
 
 
-def _examples(source: Source) -> list[str]:
+def _examples(source: Source, own: tuple[str, ...]) -> list[str]:
     """The catalog's own, or else its metrics by their first dimension. With a scope, only those that it can answer."""
     catalog = source.catalog
     made = [
@@ -131,7 +132,7 @@ def _examples(source: Source) -> list[str]:
         for name, metric in catalog.metrics.items()
         for dimension in catalog.cuts(name)[:1]
     ]
-    questions = list(catalog.examples or made)
+    questions = list(own or made)
     if source.scope:
         from iris_wot.specialists.questions import Decline, read_question
 

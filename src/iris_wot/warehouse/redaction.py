@@ -1,0 +1,33 @@
+"""A catalog as a user with a scope may have it. It travels in their bag, spans and bundle, and it names values."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.source import Value
+
+_LITERAL = re.compile(r"(?i:(\bDATE\s*))?'((?:[^'\\]|\\.|'')*)'")
+_EXPRESSIONS = {"facts": ("date", "where", "subject", "dimensions", "keys"), "metrics": ("value", "per", "where")}
+
+
+def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog:
+    """`values` are those within the scope.
+
+    Tables go whole, since only a load reads them. So do examples, which can name a value in any spelling.
+    """
+    seen = {value.name for listed in values.values() for value in listed}
+
+    def masked(expression: Any) -> Any:
+        if isinstance(expression, dict):
+            return {name: masked(inner) for name, inner in expression.items()}
+        return expression and _LITERAL.sub(lambda text: text[0] if text[1] or text[2] in seen else "'…'", expression)
+
+    kept = catalog.model_dump(exclude={"tables", "examples"})
+    for name, dimension in kept["dimensions"].items():
+        own = {value.name for value in values[name]}
+        dimension["aliases"] = {value: words for value, words in dimension["aliases"].items() if value in own}
+    for part, keys in _EXPRESSIONS.items():
+        for each in kept[part].values():
+            each.update({key: masked(each[key]) for key in keys})
+    return Catalog.model_validate(kept)
