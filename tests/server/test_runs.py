@@ -118,6 +118,7 @@ def test_declines_are_told_apart(server, analyst):
     assert server.user("analyst", branch=["Atlantis"]).ask(QUESTION)["state"] == "denied"
     scoped = server.user("analyst", branch=["Lyon"])
     assert scoped.ask("Loan portfolio of Marseille")["state"] == "denied"
+    assert scoped.ask("Loan portfolio for branch Atlantis")["state"] == "unsupported"
     assert [row["branch"] for row in scoped.ask(QUESTION)["bag"]["data_result"]["rows"]] == ["Lyon"]
 
 
