@@ -115,7 +115,7 @@ class _Loader(yaml.CSafeLoader):
 
 
 # Documents travel as JSON, which has no bytes.
-_Loader.add_constructor("tag:yaml.org,2002:binary", _Loader.construct_undefined)
+_Loader.add_constructor("tag:yaml.org,2002:binary", lambda loader, node: loader.construct_undefined(node))
 
 
 def _check_shape(content: bytes | str, source: str) -> None:

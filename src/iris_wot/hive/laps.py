@@ -20,7 +20,7 @@ _CITATION = re.compile(r" ?\[F\d+\]")
 
 
 def laps(connection: Connection, run: Run) -> list[Json]:
-    """Those that wrote a report and were not dropped, oldest first. Each but the first has its `diff` from the one before."""
+    """Those that wrote a report and were not dropped, oldest first. All but the first have a `diff`."""
     fields: dict[int, Json] = {}
     for entry in [] if run.web else reading.entries(connection, run.id):
         fields.setdefault(entry.lap, {}).update(entry.fields)

@@ -60,7 +60,7 @@ class Book:
         """A human's revision that stops short does not cost the report: the run goes back to it, in this commit."""
         run.setback = None
         if run.fallback and state in SHORT:
-            reason = " ".join(filter(None, (message, choices and f"Choices: {'; '.join(choices)}.")))
+            reason = (message or "") + f" Choices: {'; '.join(choices)}." * bool(choices)
             state, message, choices = run.fallback.state, self._fall_back(run, state, reason), ()
         elif state not in ACTIVE:
             run.fallback = None
