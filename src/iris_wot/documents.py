@@ -95,6 +95,8 @@ def digest(value: Any) -> str:
 
 class _Loader(yaml.CSafeLoader):
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        if node.tag == "tag:yaml.org,2002:binary":
+            self.construct_undefined(node)  # documents travel as JSON, which has no bytes
         try:
             return super().construct_object(node, deep)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -112,10 +114,6 @@ class _Loader(yaml.CSafeLoader):
                     raise yaml.MarkedYAMLError(problem=f"{key.value!r} appears twice", problem_mark=key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
-
-
-# Documents travel as JSON, which has no bytes.
-_Loader.add_constructor("tag:yaml.org,2002:binary", lambda loader, node: loader.construct_undefined(node))
 
 
 def _check_shape(content: bytes | str, source: str) -> None:
