@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.reports.claims.language import Amount, Unit, Unverifiable
-from iris_wot.reports.claims.terms import Found, Term, rewrite
+from iris_wot.reports.claims.terms import Found, Term, matches, rewrite
 from iris_wot.warehouse.catalog import Language
 
 MAX_DIGITS = 40
@@ -61,7 +61,9 @@ def read_amounts(terms: list[Term]) -> list[Term]:
     terms = rewrite(terms, "amount (thing | group | metric | facet | step | also | topic){0,3} cite", _cited)
     terms = rewrite(terms, "amount (thing | facet)? after", lambda f: _hedged(f, f.get("after")))
     terms = rewrite(terms, "hedge (?= hedge)", lambda f: None if f.get("hedge") != "=" else [])
-    terms = rewrite(terms, "move hedge (?= amount)", _fell_under)
+    terms = rewrite(terms, "(reach | to | at)? utmost", _utmost)
+    if matches(terms, "move"):
+        terms = rewrite(terms, "(?<! by) (?<! of) (?<! to) (?<! at) hedge (?= amount)", _fell_under)
     terms = rewrite(terms, "(hedge | over) of? amount", lambda f: _hedged(f, f.get("hedge") or _over(f)))
     terms = rewrite(terms, "hedge", _narrowly)
     terms = rewrite(terms, "only (?= a? amount)", lambda f: [])
@@ -69,6 +71,7 @@ def read_amounts(terms: list[Term]) -> list[Term]:
     terms = rewrite(terms, "compare the amount (thing? limit | (noun | group) (?! of | in | for))", _bound)
     bound = "(?<! amount) much? compare (size | many | quality)? facet? (than | to)? (the (noun | limit) of?)? amount"
     terms = rewrite(terms, bound, _bound)
+    terms = rewrite(terms, "little crossing? at amount", _just)
     return rewrite(terms, "limit", lambda found: found.becomes("noun"))
 
 
@@ -126,8 +129,21 @@ def _half_of(found: Found) -> list[Term] | None:
 
 def _fell_under(found: Found) -> list[Term] | None:
     """`fell under 5m` is where it got to, and not by how much."""
-    move, hedge = found.terms
-    return [move, *found.becomes("at"), hedge] if (move.value, hedge.value) == ("low", "<") else None
+    return [*found.becomes("at"), *found.terms] if found.get("hedge") == "<" else None
+
+
+def _utmost(found: Found) -> list[Term]:
+    """`a maximum of 5` is a bound, until it is reached."""
+    if len(found.terms) == 1:
+        return found.becomes("hedge", "<=" if found.get("utmost") == "high" else ">=")
+    return [found.terms[0], *found.becomes("rank", found.get("utmost")), *found.becomes("timed")]
+
+
+def _just(found: Found) -> list[Term] | None:
+    """`narrowly exceeds 3m` is just over it."""
+    term = found.terms[-1]
+    relation = {">": "just_over", "<": "just_under"}.get(term.value[0].relation)
+    return [*found.terms[1:-1], replace(term, value=(replace(term.value[0], relation=relation),))] if relation else None
 
 
 def _and_a_half(found: Found) -> list[Term] | None:

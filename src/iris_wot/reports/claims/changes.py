@@ -28,6 +28,10 @@ def read_change(frame: Frame) -> list[Reading]:
     clause = frame.clause
     if clause.has("except (in | for)? (period | span)"):
         raise Unverifiable("It does not say between which periods the change is.")
+    if clause.has("move .* (periodic group (?! move | topic | metric | facet) | (a | average | by) group $)"):
+        raise Unverifiable("It gives a change for each period, which may be an average. Give the periods.")
+    if clause.has("move verb* order timed"):
+        raise Unverifiable("It ranks a change or a level, and does not say which.")
     way = _way(frame)
     clause.take("multiple", "by_factor")
     if clause.has("with the? group") and not clause.has("amount"):

@@ -12,6 +12,8 @@ PREDICATE = (
     " | score | tie | member | places"
 )
 MENTION = "entity | best | quantifier"
+_CUE = f"({' | '.join(CUES)})"
+_NAMING = (*CUES, "the", "of", "it")
 
 #: Words that a clause may hold without any claim having to answer for them.
 IDLE = frozenset(
@@ -20,6 +22,7 @@ IDLE = frozenset(
         *("verb", "noun", "group", "meta", "window", "close", "comma", "colon", "link", "break", "and", "or"),
         *("total", "house", "book", "sums", "all", "both", "reach", "portion", "respectively", "either"),
         *("size", "many", "never", "lasting", "periodic", "spread", "together", "stranger", *CUES),
+        *("still", "crossing", "inverse", "healthy", "throughout", "boundary"),
     }
 )
 
@@ -67,7 +70,7 @@ def split(terms: list[Term]) -> list[Clause]:
     waiting: Clause | None = None
     pairs: list[Clause] = []
     for piece in _pieces(terms):
-        if waiting and waiting.terms and piece.opens("and") and _only_metric(waiting) and piece.has(" | ".join(CUES)):
+        if waiting and piece.opens("and") and waiting.has(f"{_CUE} $") and _second_metric(piece):
             clauses += _for_each_metric(waiting, piece)
             waiting = None
             continue
@@ -159,19 +162,25 @@ def _continues(clause: Clause, piece: Clause) -> bool:
     return piece.has("^ (versus | except)") and not piece.has(PREDICATE)
 
 
+def _second_metric(piece: Clause) -> bool:
+    return piece.has(f"^ (the | it)? {_CUE}") and _asserts(piece)
+
+
 def _for_each_metric(first: Clause, piece: Clause) -> list[Clause]:
     """`Amount and count both fell`, or `were 5m and 9 respectively`, is a clause for each."""
-    lead = next((at for at, term in enumerate(piece.terms) if term.kind not in (*CUES, "the", "of")), 0)
-    second, said = piece.terms[:lead], [term for term in piece.terms[lead:] if term.kind != "both"]
+    lead = next((at for at, term in enumerate(piece.terms) if term.kind not in _NAMING), len(piece.terms))
+    start = max((at + 1 for at, term in enumerate(first.terms) if term.kind not in _NAMING), default=0)
+    scope, said = (
+        [term for term in terms if term.kind != "both"] for terms in (first.terms[:start], piece.terms[lead:])
+    )
     amounts = [term for term in said if term.kind == "amount"]
     paired = all(len(term.value) == 2 for term in amounts) and len(amounts) < 2
-    if not paired or matches(said, " | ".join((*CUES, "entity", "best", "not"))) or not matches(said, "move | amount"):
+    if not paired or matches([*scope, *said], f"{_CUE} | best | not") or not matches(said, "move | amount | order"):
         raise Unverifiable("It says one thing of two metrics at once. Give each its own clause.")
     clauses = []
-    for at, metric in enumerate((first.terms, second)):
+    for at, metric in enumerate((first.terms[start:], piece.terms[:lead])):
         own = [replace(t, value=t.value[at : at + 1], cites=t.cites[at : at + 1]) if t in amounts else t for t in said]
-        terms = [term for term in metric if term.kind != "both"] + own
-        clauses.append(Clause(terms, Term("break") if at else first.joint))
+        clauses.append(Clause([*scope, *metric, *own], Term("break") if at else first.joint))
     return clauses
 
 

@@ -20,7 +20,7 @@ def opening(clauses: list[Clause], earlier: Context) -> Context:
         earlier = replace(earlier, subject=None)  # `In its best year, the bank ...` points forward.
     if clause.has("^ (in | at | on)? it | next | later") or clause.opens("followed"):
         if earlier.subject:
-            return replace(earlier, rival=None, last=None)
+            return replace(earlier, rival=None, last=None, fronted=False)
         if not clause.has(f"{MENTION} | period | it verb (a | amount | none)"):
             raise Unverifiable("It does not say what it is about.")
     return Context(metrics=earlier.metrics, named=earlier.named)
@@ -63,7 +63,8 @@ def entering(clause: Clause, context: Context) -> Context:
     # A clause with a subject of its own, such as `lending`, is not about the group before it.
     own_subject = clause.has("^ the? (metric | topic | facet | thing | book)+ (verb | reach | sums | move)")
     if not clause.has("it") and (
-        clause.opens("break") or (context.aside and (own_subject or clause.has("^ (verb | reach | sums)")))
+        (clause.opens("break") and not context.fronted)
+        or (context.aside and (own_subject or clause.has("^ (verb | reach | sums)")))
     ):
         return replace(context, subject=time(subject), rival=None, ranked=None)
     if clause.opens("versus") and not clause.has(
@@ -82,6 +83,7 @@ def leaving(clause: Clause, before: Context, after: Context, readings: list[Read
         last=next((each.claim for each in readings if not each.aside), readings[0].claim),
         named=[*after.named, *(term.value for term in clause.find("entity"))][-MAX_NAMED:],
         valued=valued or (before.valued and after.subject == before.subject),
+        fronted=before.fronted or (before.last is None and clause.has("^ (in | for | at) the? entity comma")),
         aside=clause.has("link order the? entity") or (clause.opens("link") and clause.has("^ entity? order")),
     )
     if before.subject is not None and (clause.opens("versus", "within") or _of_rival(clause, before)):

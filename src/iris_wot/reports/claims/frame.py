@@ -43,6 +43,8 @@ class Context:
     """The subject's own value has been given."""
     aside: bool = False
     """The subject was named in passing: `led by A`."""
+    fronted: bool = False
+    """The sentence opens with its scope: `In A, ...`."""
     following: bool = False
     """The last clause was part of a `followed by` list."""
     named: list[Key] = field(default_factory=list)

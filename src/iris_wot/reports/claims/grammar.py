@@ -11,9 +11,11 @@ from iris_wot.reports.claims import discourse, logic
 from iris_wot.reports.claims.changes import read_change
 from iris_wot.reports.claims.clauses import MENTION, Clause, split
 from iris_wot.reports.claims.comparisons import read_comparison, read_gap, read_tie
+from iris_wot.reports.claims.fitness import check_fit
 from iris_wot.reports.claims.frame import Context, Frame, Reading, World
 from iris_wot.reports.claims.headings import is_heading, read_heading
 from iris_wot.reports.claims.idioms import plain
+from iris_wot.reports.claims.implied import implied
 from iris_wot.reports.claims.language import Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.needs import metrics_of
 from iris_wot.reports.claims.ranks import read_follower, read_members, read_places, read_rank
@@ -97,7 +99,9 @@ class Grammar:
         if clause.take("partial"):
             readings.append(Reading(Claim("partial", frame.metric, whole(1), subject), aside=True))
         logic.settle(frame, readings)
+        check_fit(frame, readings)
         readings = logic.quantify(frame, logic.negate(frame, readings)) + logic.census(frame, subject, readings)
+        readings += implied(frame, readings)
         self._refuse(clause.left_over)
         return readings
 

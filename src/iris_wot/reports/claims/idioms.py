@@ -59,6 +59,21 @@ def _multiple(found: Found) -> list[Term] | None:
     return [*found.terms, *found.becomes("multiple")] if found.get("amount")[0].unit == "times" else None
 
 
+def _in_all(found: Found) -> list[Term] | None:
+    each, rest = found.get("total") == "each", found.terms[1:]
+    if not (each or (found.get("total") == "all" and rest)):
+        return None
+    return [*found.becomes("in", "across" if each else None), *found.becomes("all"), *(rest or found.becomes("group"))]
+
+
+def _throughout(found: Found) -> list[Term]:
+    return [*found.terms[:-1], *found.becomes("quantifier", Quantifier(PERIOD, None))]
+
+
+def _closes(found: Found) -> list[Term]:
+    return [*found.becomes("boundary", "last"), *found.becomes("verb")]
+
+
 def _places(found: Found) -> list[Term] | None:
     count, way = found.terms[0], found.get("compare")
     if found.get("noun") != "place" or way not in ("high", "low") or not (count.kind == "a" or is_whole(count)):
@@ -114,6 +129,8 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
         "(?<= verb | only) except (?= the? best)",
         lambda f: [*f.becomes("not"), *f.becomes("among")],
     ),
+    ("in all regions, across the board", "total (?! stranger | the stranger) (the? census? group)?", _in_all),
+    ("rose throughout", f"move {_IN_CLAUSE}{{0,3}} throughout", _throughout),
     ("two places below B", "(amount | a) noun compare (?= the? entity)", _places),
     ("directly after B", "follows (?= the? entity)", lambda found: found.becomes("places", int(found.get("follows")))),
     ("A follows B", "(?<= entity) next (?= the? entity)", lambda found: found.becomes("places", 1)),
@@ -122,7 +139,7 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
     ("exceeds B by a factor of 4", f"(compare | lead) {_IN_CLAUSE}{{0,5}} move by_factor amount", _factor),
     ("a small dip", "(?<= a) quality (?= move)", _degree),
     ("half of it, 48%, is in A", f"^ amount {_IN_CLAUSE}{{0,6}} comma amount comma {_IN_CLAUSE}+ $", _restated),
-    ("just misses", "only (?= not among)", lambda found: []),
+    ("just misses", "only (?= not among)", lambda found: found.becomes("little")),
     (
         "falls 5m short of",
         "move amount compare",
@@ -145,8 +162,8 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
     ("junior cards per gold card", "per (?= a? entity)", lambda found: found.becomes("ratio")),
     (
         "closed the year, but not: were closed",
-        "closes (?= the | period | window | at | to | with | on (?! a move) | amount | compare | order)",
-        lambda f: f.becomes("verb"),
+        "closes (?= the | period | window | at | to | with | on (?! a move) | amount (?! thing) | compare | order)",
+        _closes,
     ),
     ("rates all exceed 5%", "all (?= at amount | verb | compare | move | reach)", _floating),
     ("two declines", "amount (?= move verb)", _counted_moves),
@@ -197,8 +214,11 @@ def _named_again(terms: list[Term]) -> list[Term]:
 def _all(sentence: list[Term], found: Found) -> list[Term] | None:
     """`all regions` is their total beside an exact amount, and each of them beside a bound or a direction."""
     exact = any(a.relation not in BOUNDS for t in sentence if t.kind == "amount" for a in t.value)
+    # One rate `in all regions` is that of each. `Across` them, it is the whole's.
+    rate = all(a.unit == "percent" for t in sentence if t.kind == "amount" for a in t.value)
+    one_by_one = rate and not (found.has("of", "for", "on") or found.get("in") == "across")
     pooled = matches(sentence, "together | sums | total | average | order") or (
-        exact and not matches(sentence, "between")
+        exact and not one_by_one and not matches(sentence, "between")
     )
     stepwise = found.get("group") == PERIOD and matches(sentence, "move")
     if found.has("than", "compare") or (pooled and not stepwise and not found.has("both")):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from iris_wot.reports.claims.frame import Frame, Reading
+from iris_wot.reports.claims.frame import Frame, Reading, singles
 from iris_wot.reports.claims.language import BOUNDS, Amount, Claim, Subject, Unverifiable, whole
 from iris_wot.warehouse.catalog import PERIOD
 
@@ -19,6 +19,7 @@ def settle(frame: Frame, readings: list[Reading]) -> None:
         raise Unverifiable("It does not say what the average is taken over.")
     # Beside a bound, `regional rates` may be each, some or the whole.
     some_group = any(term.value != PERIOD or clause.before(term, "a") for term in clause.find("group"))
+    some_group = some_group or (ratio and clause.has("^ (metric | topic facet) verb") and bool(frame.world.axes))
     for claim in (
         each.claim for each in readings if some_group and not clause.has("together | total | sums | quantifier")
     ):
@@ -68,7 +69,7 @@ def quantify(frame: Frame, readings: list[Reading]) -> list[Reading]:
     clause, subject = frame.clause, frame.context.subject or Subject()
     terms = clause.take("quantifier")
     if not terms:
-        return readings + _alone(frame, readings)
+        return _each_leader(frame, readings) + _alone(frame, readings)
     if len(terms) > 1 or any(each.claim.each for each in readings):
         raise Unverifiable("It counts groups in two ways at once.")
     along, tally = frame.dimension(terms[0].value.dimension, subject, free=True), terms[0].value.tally
@@ -114,11 +115,22 @@ def census(frame: Frame, subject: Subject, readings: list[Reading]) -> list[Read
     return made
 
 
+def _each_leader(frame: Frame, readings: list[Reading]) -> list[Reading]:
+    """`the top three all exceed 5m` is of each, and `hold half of all loans` of the three together."""
+    one_by_one = frame.clause.has("best [^ amount]* (?<! of) (all | both) | (all | both) of? the best")
+    if not one_by_one or frame.clause.has("together | sums"):
+        return readings
+    return [replace(r, claim=replace(r.claim, each=r.claim.of.along)) if r.claim.of.top else r for r in readings]
+
+
 def _alone(frame: Frame, readings: list[Reading]) -> list[Reading]:
     """`only A exceeds 5m` also says that no other does."""
     clause, claim = frame.clause, readings[0].claim
     exact = claim.amount.step and claim.amount.relation not in BOUNDS
-    if not clause.take("only") or exact or (claim.of.top and claim.kind == "share"):
+    named = any(key.dimension != PERIOD for key in claim.of.keys) and len(readings) == 1 and claim.kind == "value"
+    if not clause.take("only") or (exact and not (named and len(singles(claim.of)) == 1)):
+        return []
+    if claim.of.top and claim.kind == "share":
         return []
     if claim.kind == "rank":
         return [Reading(replace(claim, kind="ties", amount=_NONE, negated=False))]

@@ -37,12 +37,16 @@ class Need:
     hints: tuple[str, ...] = ()
     """The metrics of the clauses around it, for a clause that names none."""
     cited: str | None = None
+    vague: bool = False
+    """Its number is a bound or has a scale, so the lack of a currency does not make it a count."""
 
 
 class Binder:
     def __init__(self, query: Query, catalog: Catalog, fetched: Sequence[str]) -> None:
         self.catalog, self.asked, self.fetched = catalog, query.metrics, fetched
         self.profiles = {name: _profile(name, catalog) for name in catalog.metrics}
+        counts = (self.profiles[name].core for name, metric in catalog.metrics.items() if metric.unit == "count")
+        self._countable = PARTIES & frozenset[str]().union(*counts)
 
     def bind(self, terms: Sequence[Term], need: Need) -> list[str]:
         """One metric, or several where the words fit them equally."""
@@ -64,6 +68,8 @@ class Binder:
         things = {value for kind, value in said if kind == "thing"}
         facets = {value for kind, value in said if kind == "facet"}
         counted = _counted(terms, need)
+        if need.unit is None and not (named or topics or facets):
+            counted |= things & self._countable  # `branches peaked`
         pool = [name for name in pool if topics | counted <= self.profiles[name].wide]
         if "risk" in kinds:
             pool = [name for name in pool if metrics[name].worse]
@@ -129,8 +135,9 @@ class Binder:
         metrics = self.catalog.metrics
         topics = {value for kind, value in _said(terms) if kind == "topic"}
         if need.unit == "plain" or (need.unit is None and _counted(terms, need) and matches(terms, "many")):
-            counts = [name for name in pool if metrics[name].unit != "money"]
-            forced = _counted(terms, need) or matches(terms, "facet") or any(name in self.fetched for name in counts)
+            counts = [name for name in pool if metrics[name].unit not in ("money", "percent")]
+            likely = not need.vague and any(name in self.fetched for name in counts)
+            forced = likely or _counted(terms, need) or any(t.kind == "facet" and t.value == "count" for t in terms)
             pool = counts if counts and forced else pool
         elif need.unit is None and _counted(terms, need) and not topics and not matches(terms, "facet"):
             pool = _prefer(pool, lambda name: metrics[name].unit == "count" and name in self.asked)

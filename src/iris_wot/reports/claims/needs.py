@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from iris_wot.reports.claims.clauses import Clause
 from iris_wot.reports.claims.frame import Context, World
-from iris_wot.reports.claims.language import Unverifiable
+from iris_wot.reports.claims.language import BOUNDS, Unverifiable
 from iris_wot.reports.claims.metrics import CUES, NARROWING, Need
 
 
@@ -16,8 +16,9 @@ def metrics_of(
     bind, amounts = world.binder.bind, [*clause.find("amount"), *(t for s in clause.find("score") for t in s.value)]
     units = {amount.unit for term in amounts for amount in term.value if amount.value or amount.unit != "plain"}
     need = Need(hints=hints, cited=next((cited[c] for term in amounts for c in term.cites if c and c in cited), None))
+    vague = any(amount.relation in BOUNDS or amount.step > 1 for term in amounts for amount in term.value)
     if "money" in units or ("plain" in units and not clause.has("ratio | by_factor")):
-        found = bind(clause.terms, replace(need, unit="money" if "money" in units else "plain"))
+        found = bind(clause.terms, replace(need, unit="money" if "money" in units else "plain", vague=vague))
         # In `leads on default rate, with 5m` the number is offered as that metric's, which it cannot be.
         shown_for = context.last and context.last.kind != "value" and not clause.has(" | ".join(CUES))
         if shown_for and context.metrics and tuple(found) != context.metrics:
@@ -29,11 +30,23 @@ def metrics_of(
         clause.before(t, "to | at | from") for t in percents
     )
     if "points" not in units and (not percents or relative):
-        return bind(clause.terms, replace(need, additive=clause.has("share")))
+        return _with_sums(clause, bind(clause.terms, replace(need, additive=clause.has("share"))), world)
     if _is_rate(clause, hints, world, context):
         with suppress(Unverifiable):
             return bind(clause.terms, replace(need, unit="percent"))
     return bind(clause.terms, replace(need, additive=True))
+
+
+def _with_sums(clause: Clause, found: list[str], world: World) -> list[str]:
+    """`Defaults fell` is of their amount as much as of their rate, and `most defaults` of their number."""
+    metrics, profiles = world.cells.catalog.metrics, world.binder.profiles
+    topics = {term.value for term in clause.find("topic")} & NARROWING
+    rated = clause.has("metric | risk | share") or any(term.value == "percent" for term in clause.find("facet"))
+    if rated or not topics or not clause.has("move | compare | order | lead") or metrics[found[0]].kind != "ratio":
+        return found
+    if clause.has("many (thing | topic)"):
+        raise Unverifiable(f"It speaks of how many there are, and the data has the {metrics[found[0]].label.en}.")
+    return [*found, *(name for name in metrics if metrics[name].additive and topics <= profiles[name].core)]
 
 
 def _is_rate(clause: Clause, hints: tuple[str, ...], world: World, context: Context) -> bool:

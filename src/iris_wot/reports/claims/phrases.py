@@ -181,7 +181,7 @@ class Phrasing:
         terms = rewrite(terms, f"amount {group} (on | of) amount", _some_of)
         terms = rewrite(terms, f"(?<= the | all | other | among | of | window) amount (?= {group})", _all_of)
         terms = rewrite(terms, "(?<= in | on) amount group", _periods_covered)
-        terms = rewrite(terms, f"amount (of the?)? {group}", _some)
+        terms = rewrite(terms, f"amount (of the? | the)? {group}", _some)
         terms = rewrite(terms, f"(each | none | any) (of the?)? census? {group}", _every)
         return rewrite(
             terms, "each", lambda f: f.becomes("quantifier", Quantifier(PERIOD, None)) if f.get("each") else None
@@ -294,8 +294,8 @@ def _periods_covered(found: Found) -> list[Term] | None:
 
 def _some(found: Found) -> list[Term] | None:
     term = found.terms[0]
-    part = len(term.value) == 1 and term.value[0].unit == "percent" and found.has("of")
-    if not (part or is_whole(term)):
+    part = len(term.value) == 1 and term.value[0].unit == "percent" and found.has("of", "the")
+    if not (part or is_whole(term)) or (found.has("the") and not found.has("of") and not (part and found.get("group"))):
         return None
     quantifier = found.becomes("quantifier", Quantifier(found.get("group"), term.value[0]), term.cites)
     return [*quantifier, *found.all("other", "topic")]

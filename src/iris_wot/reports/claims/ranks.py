@@ -79,6 +79,8 @@ def read_members(frame: Frame) -> list[Reading]:
     subjects = [subject.at(along, value) for value in key.values]
     claims = [Claim("rank", frame.metric, whole(count, "<="), one, along=along, end=end) for one in subjects]
     readings = [Reading(claim) for claim in claims]
+    if clause.has("not") and clause.take("little"):  # `just misses`
+        readings += [Reading(replace(c, amount=whole(count + 1, "<=")), firm=False, aside=True) for c in claims]
     if not among and not clause.has("not"):
         # A full list reads as being in order, though it need not be.
         firm = clause.has("respectively")
@@ -114,10 +116,11 @@ def read_places(frame: Frame) -> list[Reading]:
         raise Unverifiable("It does not say who follows whom.")
     rival = replace(subject, keys=(*subject.without(along).keys, *rival.keys))
     later, earlier = (subject, rival) if term.value > 0 else (rival, subject)
-    ranked = frame.context.ranked
+    if frame.context.ranked and frame.context.ranked.end == "low":
+        raise Unverifiable("It does not say from which end its places are counted.")
     claim = Claim("follows", frame.metric, whole(abs(term.value)), later, earlier, along=along)
     frame.context.subject, frame.context.rival = subject, rival
-    return [Reading(replace(claim, end=ranked.end if ranked else "high"))]
+    return [Reading(claim)]
 
 
 def _amounts(frame: Frame, subjects: list[Subject]) -> list[Reading]:

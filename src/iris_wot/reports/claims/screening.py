@@ -2,7 +2,7 @@
 
 from iris_wot.reports.claims.language import Unverifiable
 from iris_wot.reports.claims.metrics import PARTIES
-from iris_wot.reports.claims.terms import Term, matches
+from iris_wot.reports.claims.terms import Term, matches, rewrite
 from iris_wot.reports.claims.vocabulary import Vocabulary
 
 #: An example, its pattern, and why no rows can settle it.
@@ -26,7 +26,7 @@ _BEYOND = (
     ("18 large loans", "number quality thing", "It counts a kind of thing that the data does not tell apart."),
 )
 #: Terms that the lexicon adds for this step alone.
-_MARKS = ("debtor", "creditor", "passing", "takings", "wanted")
+_MARKS = ("debtor", "creditor", "passing", "takings", "outgoing", "wanted")
 
 
 def screened(terms: list[Term], vocabulary: Vocabulary, stock: bool) -> list[Term]:
@@ -47,5 +47,7 @@ def screened(terms: list[Term], vocabulary: Vocabulary, stock: bool) -> list[Ter
             raise Unverifiable("It speaks of a single customer, account or bank, and the data has only groups.")
         if party == "bank" and matches(before, "thing to $"):
             raise Unverifiable("It speaks of a kind of borrower that the data does not tell apart.")
-    idle = _MARKS if matches(terms, "move") else (*_MARKS, "again")
-    return [term for term in terms if term.kind not in idle]
+    if stock and matches(terms, "outgoing"):
+        raise Unverifiable("It speaks of money that went out, and the data has only standings at a date.")
+    terms = [term for term in terms if term.kind not in _MARKS]
+    return terms if matches(terms, "move") else rewrite(terms, "again", lambda found: found.becomes("still"))

@@ -73,6 +73,8 @@ def state(frame: Frame, subject: Subject, amount: Amount, within: Subject | None
             if clause.has("lasting | periodic")
             else [replace(stepwise, firm=False), Reading(claim, firm=False)]
         )
+    if edge := _at_boundary(frame, claim):
+        return [edge]
     each = [Reading(replace(claim, of=one)) for one in singles(subject)]
     if subject.mean or clause.has("quantifier"):
         return [Reading(claim)]
@@ -90,6 +92,19 @@ def state(frame: Frame, subject: Subject, amount: Amount, within: Subject | None
     return [Reading(claim)] if metric.additive else [replace(reading, firm=False) for reading in each]
 
 
+def _at_boundary(frame: Frame, claim: Claim) -> Reading | None:
+    """`ended the year at 5m` is of its last step, though it may be meant of the whole."""
+    clause, calendar, key = frame.clause, frame.world.calendar, claim.of.key(PERIOD)
+    ends = {term.value for term in clause.find("boundary")}
+    stock = frame.world.cells.catalog.is_stock(frame.metric)
+    if "first" in ends and stock and (not calendar.steps or clause.has("boundary verb the? period")):
+        raise Unverifiable("The data has how a period closed, and not how it opened.")
+    steps = list(key.values) if key else calendar.labels
+    if len(ends) != 1 or len(steps) < 2 or claim.of.along == PERIOD or claim.kind != "value" or (key and key.exclude):
+        return None
+    return Reading(replace(claim, of=claim.of.at(PERIOD, steps[0 if "first" in ends else -1])), firm=stock)
+
+
 def _over_steps(frame: Frame, claim: Claim) -> bool:
     clause, key = frame.clause, claim.of.key(PERIOD)
     several = frame.world.calendar.steps and claim.of.along != PERIOD and (key is None or len(key.values) > 1)
@@ -97,7 +112,7 @@ def _over_steps(frame: Frame, claim: Claim) -> bool:
         return False
     if clause.has("periodic") and claim.amount.relation not in BOUNDS:
         raise Unverifiable("It gives a figure for a period, and does not say which, or that it is an average.")
-    return claim.amount.relation in BOUNDS
+    return claim.amount.relation in BOUNDS or clause.has("lasting")
 
 
 def mean_of(frame: Frame, subject: Subject, terms: list[Term] | None = None) -> Subject:

@@ -13,6 +13,7 @@ from iris_wot.warehouse.source import Value
 
 _TESTS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 _LASTING = {"of", "for", "lasting", "from", "between", "de", "sur", "a", "entre"}
+_LOANS = frozenset({"prêt", "prêts", "crédit", "crédits", "prets", "credits"})
 _NUMBERS = "dimension? (bound | over)? number (unit? (and | or | comma | versus)* number){0,12} unit? tail?"
 
 
@@ -42,6 +43,8 @@ def read_codes(items: list[Item], context: Context) -> list[Item]:
 
     def picks(found: list[Item]) -> list[Item] | None:
         place = places[found[0].start]
+        if found[0].kind != "dimension" and _is_elapsed(found, at(items, place + len(found)), context):
+            return None
         name = _dimension(found, at(items, place - 1), at(items, place + len(found)), numbered, context)
         return _picks(found, name, numbered[name], context) if name else None
 
@@ -62,6 +65,14 @@ def _by_number(values: tuple[Value, ...]) -> dict[Decimal, Value]:
 
 def _first(found: list[Item], *kinds: str) -> Item | None:
     return next((item for item in found if item.kind in kinds), None)
+
+
+def _is_elapsed(found: list[Item], after: Item, context: Context) -> bool:
+    """As in "a five year trend", "two years back" and "il y a 3 ans": a length of time, and no loan's term."""
+    before = context.text[: found[0].start].casefold()
+    trailing = found[0].lead[-1:] == ("sur",) and _LOANS.isdisjoint(before.split()[-3:])
+    gone_by = after.kind in ("trend", "ago") or after.lead[:1] == ("back",) or before.rstrip().endswith("il y a")
+    return gone_by or trailing
 
 
 def _dimension(

@@ -76,7 +76,7 @@ class _Dates:
         for pattern, rule in (
             (f"{_RECENT}? number? unit (end | ending | until)? period", self._ending),
             (f"{_RECENT}+ number unit | number last unit | number unit {_RECENT}", self._trailing),
-            ("number unit ago", self._ago),
+            ("(?<! over) (?<! bound) number unit ago", self._ago),
             (f"{_RECENT} (unit | fiscal) | (unit | fiscal) (last | previous) | final", self._last),
             ("middle period", self._middle),
             ("this | twelve", self._this),
@@ -161,7 +161,7 @@ class _Dates:
 
     def _with_year(self, found: list[Item]) -> list[Item] | None:
         first, second = found[0].value, found[-1].value
-        if first.year is None and second.grain == "year" and not found[-1].led(TO - {"-"}):
+        if first.year is None and second.grain == "year" and not found[-1].led(TO - {"-"} | {"from"} | BETWEEN):
             return [join(found, "when", replace(first, year=second.year, calendar=second.calendar))]
         if first.grain == "year" and second.year is None and len(found) == 2 and found[1].touching:
             return [join(found, "when", replace(second, year=first.year, calendar=first.calendar))]

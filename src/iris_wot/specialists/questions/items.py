@@ -81,6 +81,10 @@ def rewrite(items: list[Item], pattern: str, rule: Rule) -> list[Item]:
     return result + items[done:]
 
 
+def matches(items: Sequence[Item], pattern: str) -> bool:
+    return bool(_compile(pattern).search("".join(_letter(item.kind) for item in items)))
+
+
 _LETTERS: dict[str, str] = {}
 
 

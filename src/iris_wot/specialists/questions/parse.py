@@ -18,6 +18,7 @@ from iris_wot.specialists.questions.scopes import check_scopes
 from iris_wot.specialists.questions.selections import first_n, read_ranking, read_thresholds
 from iris_wot.specialists.questions.spelling import nearest_values
 from iris_wot.specialists.questions.values import LINKS, read_values
+from iris_wot.specialists.questions.wholes import check_wholes
 
 _SIGNS = (
     *("apart", "together", "total", "compare", "versus", "more", "split", "all"),
@@ -27,6 +28,7 @@ _SIGNS = (
 #: "Where do we stand" asks for no place.
 _STANDING = frozenset({"stand", "stands", "stood", "end up", "ends up", "ended up", "sommes nous"})
 _HOW_MANY = ("how many", "how much", "combien")
+_IS = (("is",), ("are",), ("was",), ("were",))
 _THEN_BY = ("then by", "puis par")
 _PUNCTUATION = ("and", "comma", "stop", "which", "where", "who", "across", "level")
 
@@ -56,6 +58,7 @@ def draft_of(context: Context) -> Draft:
     if left := [item for place, item in enumerate(sheet.items) if place not in sheet.used]:
         _refuse_words(left, context)
     check_scopes(sheet)
+    check_wholes(sheet)
     return draft
 
 
@@ -70,9 +73,16 @@ def _finer_signs(sheet: Sheet) -> set[str]:
             )
         elif item.kind == "now" and item.text in ("today", "aujourdhui"):
             signs.add("today")
+        elif sheet.at(place - 1).kind in ("metric", "pick") and _moves(sheet, place):
+            signs.add("change")  # "was lending up in 1997"
         elif item.kind == "metric" and item.text in ("sum", "somme"):
             signs.add("total")
     return signs
+
+
+def _moves(sheet: Sheet, place: int) -> bool:
+    asks = any(item.lead[:1] in _IS for item in sheet.items[:place])
+    return asks and sheet.at(place).lead[:1] in (("up",), ("down",))
 
 
 def _picks_next(sheet: Sheet, place: int) -> bool:

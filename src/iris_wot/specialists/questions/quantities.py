@@ -71,7 +71,7 @@ def read_bounds(items: list[Item]) -> list[Item]:
         lambda f: [f[0], f[1].be("bound", ">"), f[2]] if f[1].text in ("top", "topped") else None,
     )
     items = rewrite(items, "(number | quantity) and (number | quantity)", between)
-    items = rewrite(items, "(bound | over) (number | quantity)", bounded)
+    items = rewrite(items, "(bound | over) (number (?! unit) | quantity)", bounded)
     items = rewrite(items, "(number | quantity) (word | dimension | unit){0,2} tail", trailing)
     items = rewrite(
         items,

@@ -8,8 +8,8 @@ from functools import partial
 
 from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.dates import BETWEEN, DAY, TO, Span, read_dates
-from iris_wot.specialists.questions.items import GLUE, PLACING, Item, join, rewrite
-from iris_wot.warehouse.periods import MONTHS
+from iris_wot.specialists.questions.items import GLUE, PLACING, Item, join, matches, rewrite
+from iris_wot.warehouse.periods import MONTHS, add_months
 
 _FROM = frozenset({"from", "de", "du"})
 _THROUGH = frozenset({"through", "thru"})
@@ -21,6 +21,7 @@ _PARTICIPLES = ("ed", "lent", "made", "out", "written")
 
 def read_periods(items: list[Item], context: Context) -> list[Item]:
     items, frame = read_dates(items, context)
+    stepped = bool(frame) or matches(items, "grain | trend | by unit")
     for pattern, rule in (
         ("ever period", _start_of),
         ("(start | end)? period (and | until)? (start | end)? period", partial(_range, context)),
@@ -28,9 +29,14 @@ def read_periods(items: list[Item], context: Context) -> list[Item]:
         ("period (and | until)? (onward | ever | now | latest | end (?! period))", _onward),
         ("period and? (stop | comma | by)", _and_on),
         ("period", partial(_through, context, [item for item in items if item.kind in ("grain", "unit")])),
+        ("unit (after | before | until)? period", _one_step),
+        ("period", partial(_in_steps, stepped)),
         ("(since | after | before | until | asof | by)? (start | end)* period end?", _open),
         ("word period", partial(_after_verb, context)),
-        ("(ever | unit | grain) period | ever and period | period and ever", partial(_beside_all_time, context)),
+        (
+            "(ever | unit | grain) period | ever and period | period and (ever | now)",
+            partial(_beside_all_time, context),
+        ),
     ):
         items = rewrite(items, pattern, rule)
     return rewrite(items, "period", partial(_within, frame)) if frame else items
@@ -97,6 +103,28 @@ def _and_on(found: list[Item]) -> list[Item] | None:
     if not (on or link.text == "+"):
         return None
     return [join(found[:-1], "period", Span(period.value.start, None)), after]
+
+
+def _one_step(found: list[Item]) -> list[Item] | None:
+    """The year to June 1997; the quarter before Q3."""
+    unit, period = found[0], found[-1]
+    span, months = period.value, MONTHS[unit.value]
+    if unit.lead[-1:] != ("the",) or unit.text.endswith("s") or not (span.start and span.end) or span.note == "range":
+        return None
+    link = found[1].kind if len(found) == 3 else next(iter(_plain_lead(period)), "")
+    ends = {"to": span.end, "until": span.end, "before": span.start}
+    starts = {"from": span.start, "after": span.end}
+    if link in ends:
+        return [join(found, "period", Span(add_months(ends[link], -months), ends[link]))]
+    return [join(found, "period", Span(starts[link], add_months(starts[link], months)))] if link in starts else None
+
+
+def _in_steps(stepped: bool, found: list[Item]) -> list[Item] | None:
+    """In a trend, or within a year, "from June" and "to June" are open at the other end."""
+    span, lead = found[0].value, _plain_lead(found[0])
+    if not (stepped and span.start and span.end) or span.note == "range" or lead not in (("from",), ("to",)):
+        return None
+    return [found[0].be("period", Span(span.start, None) if lead == ("from",) else Span(None, span.end))]
 
 
 def _through(context: Context, steps: list[Item], found: list[Item]) -> list[Item] | None:

@@ -3,8 +3,12 @@
 Each would otherwise get the answer to a simpler question with the same words.
 """
 
+from itertools import pairwise
+
+from iris_wot.specialists.questions.dates import TO
 from iris_wot.specialists.questions.draft import Sheet
 from iris_wot.specialists.questions.items import PLACING, Item
+from iris_wot.specialists.questions.tokens import phrase
 from iris_wot.specialists.questions.values import Pick
 
 _PARTICIPLES = ("ed", "ing", "paid", "é", "és", "ée", "ées")
@@ -12,15 +16,18 @@ _SUBTRACTING = ("less", "moins")
 _POOLING = frozenset(
     {"combined", "together", "jointly", "collectively", "pooled", "them", "ensemble", "reunis", "reunies"}
 )
-_ARRIVING = frozenset({"receive", "received", "come in", "came in", "gone", "took", "take", "recus", "recu"})
-_HOLDING = frozenset({"have", "hold", "held", "exist", "existed"})
+_ARRIVING = frozenset(
+    {"receive", "received", "come in", "came in", "gone", "went out", "came out", "took", "take", "recus", "recu"}
+)
+_HOLDING = frozenset({"have", "hold", "held", "exist", "existed", "on the books", "on our books", "avions"})
+_BEING = frozenset({"is", "are", "was", "were"})
 _SHARES = frozenset({"share", "percentage", "proportion", "fraction", "what percent", "part", "pourcentage"})
 _BELONGING = frozenset({"is", "are", "was", "were", "went", "go", "goes", "come", "comes", "came", "est", "sont"})
 
 
 def check_scopes(sheet: Sheet) -> None:
     checks = (_two_figures, _dated_status, _nowhere_else, _pooled_leaders, _mean_over_time)
-    for check in (*checks, _stock_or_flow, _share_of_whole, _who_owes):
+    for check in (*checks, _stock_or_flow, _share_of_whole, _who_owes, _absent_or_both, _largest_by_rate):
         check(sheet)
 
 
@@ -57,9 +64,10 @@ def _dated_status(sheet: Sheet) -> None:
     context = sheet.context
     for place, item in sheet.find("pick"):
         after = sheet.at(place + 1)
-        if after.kind != "period" or after.value.note in ("asof", "end") or item.other("word"):
+        if after.kind != "period" or after.value.note in ("asof", "end"):
             continue
-        if _is_status(item.value, sheet) and context.text[item.start : item.end].casefold().endswith(_PARTICIPLES):
+        reached = not item.other("word") and context.text[item.start : item.end].casefold().endswith(_PARTICIPLES)
+        if _is_status(item.value, sheet) and (reached or item.lead[-1:] == ("into",)):
             _refuse(
                 sheet,
                 [item, after],
@@ -84,6 +92,36 @@ def _nowhere_else(sheet: Sheet) -> None:
             )
 
 
+def _absent_or_both(sheet: Sheet) -> None:
+    """A filter keeps rows. A bank that is "not in Texas", or "in both", is told by all its rows together."""
+    metrics, picks = sheet.context.catalog.metrics, sheet.find("pick")
+    distinct = any(metrics[mention.name].kind == "distinct" for mention in sheet.draft.metrics)
+    words = set(phrase(sheet.context.text))
+    absent = distinct and any(item.value.exclude for _, item in picks) and not words.isdisjoint({"not", "pas"})
+    both = (distinct or sheet.subjects) and any(item.lead[-2:] == ("in", "both") for _, item in picks)
+    if absent or both:
+        sheet.context.refuse(
+            "A filter keeps the rows of a place, and cannot tell who is absent from one, or present in two.",
+            "Un filtre garde les lignes d'un lieu, sans savoir qui en est absent, ni qui est dans deux.",
+        )
+
+
+def _largest_by_rate(sheet: Sheet) -> None:
+    """The "largest regions" are not those with the highest rate."""
+    metrics = sheet.context.catalog.metrics
+    for place, item in sheet.find("rank"):
+        after = place + 1 + (sheet.at(place + 1).kind == "number")
+        sized = item.value in ("largest", "smallest") and sheet.at(after).kind == "dimension"
+        rates = all(metrics[mention.name].kind == "ratio" for mention in sheet.draft.metrics)
+        if sized and sheet.draft.metrics and rates and sheet.at(after + 1).kind != "by":
+            _refuse(
+                sheet,
+                [item, sheet.at(after)],
+                "{said} does not say by which figure. Name it, as in “top 5 by amount, with their rate”.",
+                "{said} ne dit pas selon quel indicateur. Nommez-le.",
+            )
+
+
 def _pooled_leaders(sheet: Sheet) -> None:
     """With nothing else to add up, "combined" adds up the top N."""
     draft = sheet.draft
@@ -102,15 +140,20 @@ def _pooled_leaders(sheet: Sheet) -> None:
 def _mean_over_time(sheet: Sheet) -> None:
     """The "average lent per year" is a mean over years. The "average loan per year" is a trend."""
     words = sheet.draft.words
-    if "#average" not in words or not words & {"lend", "disburse"} or words & sheet.context.vocabulary.counted:
+    lent = words & {"lend", "disburse"} and not words & sheet.context.vocabulary.counted
+    counted = any(one.text == "average" and other.text == "loans" for one, other in pairwise(sheet.items))
+    if "#average" not in words or not (lent or (counted and "#amount" not in words)):
         return
-    for place, item in sheet.find("unit"):
-        if (before := sheet.at(place - 1)).text in ("per", "par", "each"):
+    for place, item in sheet.find("unit", "dimension"):
+        if (before := sheet.at(place - 1)).text in ("per", "each", "typical") or (before.text, item.kind) == (
+            "par",
+            "unit",
+        ):
             _refuse(
                 sheet,
                 [before, item],
-                "An average {said} is a mean over periods, which no figure is. Ask for the total {said}.",
-                "Une moyenne {said} porte sur des périodes, ce qu'aucun indicateur ne fait. Demandez le total {said}.",
+                "An average {said} is a mean over groups, which no figure is. Ask for the total {said}.",
+                "Une moyenne {said} porte sur des groupes, ce qu'aucun indicateur ne fait. Demandez le total {said}.",
             )
 
 
@@ -122,13 +165,20 @@ def _stock_or_flow(sheet: Sheet) -> None:
         before = sheet.at(place - 1)
         if item.value.note in ("asof", "end") or not any(spot < place for spot, _ in sheet.find("metric")):
             continue
-        if stock and (item.led(_ARRIVING) or before.text in ("add", "due")):
+        left = any(other.kind == "closing" and other.text == "left" and not other.led(_BEING) for other in sheet.items)
+        if stock and (
+            left
+            or item.led(_ARRIVING)
+            or before.led(frozenset({"came out", "went out"}))
+            or before.text in ("add", "due")
+        ):
             context.refuse(
                 f"This asks what came or went in {context.quote(item)}, and the data has only standings at a date.",
                 f"On demande ici un flux sur {context.quote(item)}, or les données sont des situations à une date.",
             )
-        things = sheet.draft.words - {"#count"} <= context.vocabulary.counted
-        if metrics and not stock and things and item.led(_HOLDING):
+        things = sheet.draft.words - {"#count", "#quantity"} <= context.vocabulary.counted
+        still_open = before.text == "open" and before.led(_BEING)
+        if metrics and not stock and (still_open or (things and item.led(_HOLDING))):
             context.refuse(
                 f"The data says how many were added in {context.quote(item)}, and not how many were held then. "
                 "Ask for the new ones, or for all up to a date.",
@@ -154,7 +204,8 @@ def _who_owes(sheet: Sheet) -> None:
     """After "owe" comes the creditor, and a filter names the debtor."""
     for place, item in sheet.find("metric"):
         after = sheet.at(place + 1)
-        if item.text in ("owe", "owes", "owed") and after.kind == "pick" and after.lead in ((), ("to",)):
+        english = item.text in ("owe", "owes", "owed") and after.lead in ((), ("to",))
+        if after.kind == "pick" and (english or (item.text in ("doit", "doivent") and after.led(TO | {"aux"}))):
             _refuse(
                 sheet,
                 [after],

@@ -38,7 +38,7 @@ def read_values(items: list[Item], context: Context) -> list[Item]:
     items = rewrite(_drop_labels(items), "pick", _all_but)
     items = rewrite(items, "leave pick ((and | comma)* pick)*", lambda f: [f[0].be("not"), *f[1:]])
     items = rewrite(items, "pick ((and | comma)* pick)* word? aside", lambda f: [f[-1].be("not"), *f[:-1]])
-    items = _exclude(rewrite(items, "pick ((and | comma)* pick)* [^ pick]", _put_out), context)
+    items = _exclude(rewrite(items, "not? pick ((and | comma)* pick)* [^ pick]", _put_out), context)
     _refuse_ranges(items, context)
     for left, link, right in zip(items, items[1:], items[2:], strict=False):
         if left.kind == right.kind == "pick" and link.kind in ("and", "or", "versus"):
@@ -149,8 +149,13 @@ def _all_but(found: list[Item]) -> list[Item] | None:
 
 def _put_out(found: list[Item]) -> list[Item] | None:
     """With Prague out; take Prague out."""
-    out = found[-1].lead == ("out",) and found[0].led(_ABSOLUTE | _TAKING)
-    return [found[0].be("not"), *found] if out else None
+    after = found[-1]
+    if after.lead[:1] != ("out",) or found[0].kind == "not":
+        return found
+    if found[0].led(_ABSOLUTE | _TAKING) and after.lead in (("out",), ("out", "of")):
+        return [found[0].be("not"), *found]
+    stray = Item("unknown", None, "out", found[-2].end, after.start)
+    return [*found[:-1], stray, after] if after.lead == ("out",) else found
 
 
 def _refuse_ranges(items: list[Item], context: Context) -> None:
@@ -175,6 +180,9 @@ def _exclude(items: list[Item], context: Context) -> list[Item]:
         for place, item in enumerate(found[1:], 1):
             if item.kind == "pick":
                 same = last is not None and last.value.dimension == item.value.dimension
+                anew = links == {"comma"} and item.led(frozenset({"for", "pour"}))  # "excluding Prague, for Moravia"
+                if last is not None and anew:
+                    return made + found[place:]
                 if last is not None and not (links & {"and", "or"} or (same and links)):
                     return made + found[place:]
                 item = last = replace(item, value=item.value._replace(exclude=True))

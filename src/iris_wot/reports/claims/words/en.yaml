@@ -13,9 +13,11 @@ until: until, till, through, thru, up to
 to: to
 by: by, by (a further|another)
 in: >-
-  in, during, within, across, throughout, into, inside, as (of|at), in terms of, measured by, when it comes to,
-  regarding, as for, as regards, towards, (in|over) the course of, spread over, in (favour|favor) of, in the case of,
-  in respect of, on the books of, under the heading of
+  in, during, within, into, inside, as (of|at), in terms of, measured by, when it comes to, regarding, as for,
+  as regards, towards, (in|over) the course of, spread over, in (favour|favor) of, in the case of, in respect of,
+  on the books of, under the heading of
+in:across: across
+in throughout: throughout, all through
 among: among, amongst, one of, part of
 at: at
 "on": on, upon
@@ -46,9 +48,10 @@ than: than, than what
 versus: versus, vs, against, as against, (compared|by comparison|in comparison) (with|to), relative to, as opposed to, when compared (with|to)
 respectively: respectively, in that order, in turn
 together: >-
-  together, combined, jointly, collectively, between them, taken together, put together, pooled, cumulatively, either,
+  together, combined, jointly, collectively, between them, taken together, put together, pooled, cumulatively,
   in combination, added together, lumped together, rolled together, as a (pair|trio|group|bloc), summing,
   (adding|added) up, adding together, pooling, combining, combine*, in tandem, aggregated, summed
+either: either
 both: both, alike
 only: only, sole, solely, alone, just, on its own, by itself
 except: non, except, except for, excluding, outside, outside of, apart from, aside from, other than, besides, barring, but for, with the exception of, leaving aside, save for
@@ -90,8 +93,10 @@ hedge:just_under: >-
 hedge:just_over: >-
   (just|slightly|a little|a shade|marginally|narrowly|a touch|a bit) (over|above|more than),
   barely (over|above|more than), a (fraction|whisker|hair|sliver) (over|above)
-hedge:>=: at least, no (less|fewer) than, not (less|fewer) than, a minimum of, upwards of, ≥
-hedge:<=: at most, no (more|higher) than, not more than, a maximum of, ≤
+hedge:>=: at least, no (less|fewer) than, not (less|fewer) than, upwards of, ≥
+hedge:<=: at most, no (more|higher) than, not more than, ≤
+utmost:high: a maximum of
+utmost:low: a minimum of
 hedge:>: in excess of, north of, well over, ">", comfortably over
 hedge:<: under, well under, south of, "<"
 hedge:=: >-
@@ -191,6 +196,8 @@ rank:high: >-
   predominate*, most (active|important|significant), tops the (list|table|ranking|league),
   (takes|took|holds|held|claims) (the|) top (spot|place|slot), front runner, frontrunner, standout, premier,
   pre eminent, heavyweight, reigns supreme, second to none, out in front, top of the (list|table|ranking|league|pile)
+only rank:high: >-
+  (single|outright) highest, outright leader
 rank:high size: >-
   largest, biggest, heaviest, single (largest|biggest), deepest, fattest, richest, best stocked,
   most (sizeable|substantial)
@@ -206,6 +213,8 @@ rank:low: >-
   lowest, bottom, minimum, min, (bring|brings|brought|bringing) up the rear, at the (bottom|foot), laggard, tail end,
   least (active|important), (prop|props|propped|propping) up the (table|list|ranking),
   (bottom|foot) of the (list|table|ranking|league|pile), back marker, dead last
+only rank:low: >-
+  (single|outright) lowest
 rank:last: last
 rank:low size: >-
   smallest, lightest, tiniest, thinnest, slimmest, most modest, leanest, most (meagre|meager), slenderest, skimpiest
@@ -224,12 +233,16 @@ rank:good risk: safest, soundest, cleanest, least risky
 place:2: runner up, runners up
 the place:2: the number two
 the place:3: the number three
-verb lasting: remain*, stay*
+verb lasting: remain*, stay*, stuck, (hold|holds|held) (at|steady at|firm at)
+verb still: kept, keep, keeps, retain*, maintain*, (hold|holds|held|hang|hangs|hung) on to
 verb in the: >-
   (fall|falls|fell) (inside|within) the
 verb in a group: >-
   (fall|falls|fell) (in|into) a (band|range|bracket)
 closes: closed, closes, finish*, ended, ends, ending, settle*
+boundary:first verb: start*, began, begin, begins, (opened|opens) (with|at)
+boundary:last verb: >-
+  (close|closes|closed|closing) (at|with|on|out)
 completes: completes, completing, (rounds|rounding|rounded) (out|off)
 not among: misses, missed, (miss|misses|missed) out on, (fall|falls|fell) outside
 none topic:default: all performing, default free, (clean|spotless|unblemished) (record|sheet|slate)
@@ -241,9 +254,10 @@ extent:high: longest
 extent:low: shortest
 compare:high: >-
   higher, greater, above, ahead, ahead of, exceed*, surpass*, outstrip*, outpace*, outweigh*, outrank*, beat*, beaten,
-  overtaken, eclipse*, in front of, edge* out, beyond, past, outdo, outdoes, outdid, pass*, cross*, clear*, breach*,
-  broke through, extra, additional, (stand|stands|stood|pull|pulls|pulled|is|are) clear of, clear of, outsell*, outsold,
-  outrun*, outran, outdistance*, up on, outscore*
+  overtaken, eclipse*, in front of, edge* out, beyond, past, outdo, outdoes, outdid, clear*, breach*, extra, additional,
+  (stand|stands|stood|pull|pulls|pulled|is|are) clear of, clear of, outsell*, outsold, outrun*, outran, outdistance*,
+  up on, outscore*
+crossing compare:high: pass*, cross*, broke through
 compare:high much: dwarf*, tower* (over|above), overshadow*
 compare:high little: pip, pips, pipped, (edge|edges|edged) (past|ahead of)
 compare:high passing: overtake*, overtook
@@ -254,8 +268,10 @@ compare:high many topic:undrawn: more (left|) to draw
 compare:high many facet:count: >-
   outnumber*, more (numerous|common|popular|frequent|widespread), more (widely|often|frequently|commonly)
 compare:low: >-
-  lower, below, behind, beneath, short of, (fall|falls|fell|falling) (short of|below|behind), short, adrift of,
-  undershoot*, undershot
+  lower, below, behind, beneath, short of, short, adrift of, undershoot*, undershot, (fall|falls|fell|falling) short of,
+  (fall|falls) (below|behind)
+crossing compare:low: >-
+  (fell|fallen|falling) (below|behind)
 compare:low size: smaller, lighter
 compare:low many: less
 compare:low many topic:undrawn: less (left|) to draw
@@ -292,13 +308,16 @@ end:high: at the (high|upper|top) end
 # Change
 move:high: >-
   rise, rises, rose, risen, rising, increase*, grow, grows, grew, grown, growing, growth, up, climb*, gain*, expand*,
-  expansion, add, adds, added, adding, uptick, upturn, upswing, uplift, upward, upwards, pick* up, rebound*, recover*,
-  recovery, swell*, lift*, raise*, boost*, (go|goes|went|gone|move|moves|moved|stepped|trended) up, bounced back,
-  strengthen*, put on, step up, (step|steps) up, upsurge, mount*, firmed, ramp* up, scale* up, bulk* up, bounce*,
-  rallied, augment*, enlarge*, (is|are|was|were) up, (gain|gains|gained) ground, (edge|edges|edged) upward,
-  (turn|turns|turned) (up|higher), net (gain|increase|rise|addition)
-each:steady move:high: (been|kept|keeps|kept on) (rising|growing|increasing|climbing|expanding)
-each:steady move:low: (been|kept|keeps|kept on) (falling|shrinking|decreasing|declining|dropping)
+  expansion, add, adds, added, adding, uptick, upturn, upswing, uplift, upward, upwards, pick* up, rebound*, swell*,
+  lift*, raise*, boost*, (go|goes|went|gone|move|moves|moved|stepped|trended) up, bounced back, put on, step up,
+  (step|steps) up, upsurge, mount*, firmed, ramp* up, scale* up, bulk* up, bounce*, rallied, augment*, enlarge*,
+  (is|are|was|were) up, (gain|gains|gained) ground, (edge|edges|edged) upward, (turn|turns|turned) (up|higher),
+  net (gain|increase|rise|addition)
+healthy move:high: recover*, recovery, strengthen*
+each:steady move:high: >-
+  (been|kept|keeps|kept on) (rising|growing|increasing|climbing|expanding), been on the (rise|increase)
+each:steady move:low: >-
+  (been|kept|keeps|kept on) (falling|shrinking|decreasing|declining|dropping), been (in|on the) decline
 move:high much: >-
   jump*, surge*, soar*, leap*, leapt, spike*, skyrocket*, boom*, shot up, balloon*, explode*, rocket*, mushroom*,
   vault*, took off, burgeon*
@@ -308,19 +327,21 @@ move:low: >-
   shrank, shrunk, shrinking, shrinkage, contracted, contraction, contracting, reduce*, reduction, lose, loses, lost,
   losing, shed, sheds, shedding, retreat*, recede*, slid, slide, slides, sliding, slip, slips, slipped, slipping,
   downturn, downward, downwards, (fall|falls|fell|falling|dropped|slipped|eased|pulled|came) back, pullback,
-  (go|goes|went|gone|move|moves|moved|came|trended) down, cut, cuts, erode*, weaken*, sank, gave (back|up), outflow,
-  ease*, dip, dips, dipped, dipping, lowers, lowered, trim, trims, trimmed, trimming, pare*, drain*, drain* (out|away),
-  dwindle*, diminish*, wane*, taper*, taper* off, tail* off, thin* out, thinned, sag, sags, sagged, soften*, melt*,
-  melt* away, shave* off, (scale|scales|scaled|cut|pared) back, step down, (step|steps|stepped) down, drop off, dropoff,
+  (go|goes|went|gone|move|moves|moved|came|trended) down, cut, cuts, erode*, sank, gave (back|up), outflow, ease*, dip,
+  dips, dipped, dipping, lowers, lowered, trim, trims, trimmed, trimming, pare*, drain*, drain* (out|away), dwindle*,
+  diminish*, wane*, taper*, taper* off, tail* off, thin* out, thinned, sag, sags, sagged, soften*, melt*, melt* away,
+  shave* off, (scale|scales|scaled|cut|pared) back, step down, (step|steps|stepped) down, drop off, dropoff,
   (fall|falls|fell|dropped) (off|away), (lose|loses|lost) ground, ebb, ebbs, ebbed, downswing, downtick, setback,
   curtail*, sink, sinks, sunk, evaporate*, retrench*, disappear*, vanish*, (run|runs|ran) off,
   (turn|turns|turned) (down|lower), net (decline|fall|drop|decrease|reduction)
+healthy move:low: weaken*
 move:low much: >-
   plunge*, plummet*, collapse*, tumble*, slump*, crash*, crater*, nosedive*, dive*, slash*, (fall|fell) off a cliff
 move:low little: (edge|edges|edged|inched|ticked|drifted) (down|lower)
 move:good: improve*, improvement
 move:bad: worsen*, deteriorate*, deterioration
 again: again, further, once (again|more), yet again
+still: still
 again verb: continue*, carried on
 move:any: change*, move*, movement, variation, shift*, swing, swung, going, went, switch*
 move:same: unchanged, no change
@@ -335,7 +356,11 @@ portion: >-
   claim*, absorb*, weigh*, (is|are|was|were) responsible for, (stand|stands|stood) for, control*, corner*, soak* up,
   (speak|speaks) for, monopolise*
 reach: reach*, attain*, hit, hits, hitting, (get|gets|got) to, achieve*, touch*, (get|gets|got) as (far|high) as
-total: total, totals, overall, in total, in all, altogether, aggregate, in aggregate, grand total, all told, as a whole, whole, entire, everything, global, consolidated, the sum, sum, in its entirety, regardless of, irrespective of, across the board, whatever the
+total: >-
+  total, totals, overall, in total, altogether, aggregate, in aggregate, grand total, all told, as a whole, whole,
+  entire, everything, global, consolidated, the sum, sum, in its entirety
+total:all: in all
+total:each: regardless of, irrespective of, across the board, whatever the
 total:running: cumulative
 noun wanted: demand, appetite
 noun:running: stock
@@ -371,7 +396,9 @@ topic:owe: >-
   (remain|remains|remaining) to be repaid, to be repaid, (left|still) to pay (back|off), unrepaid,
   (yet|still) to pay back
 topic:lend debtor: borrowed
-verb takings: make, makes, made, get, gets, got, receive*, generate*, collect*, garner*, (pull|pulls|pulled) in
+verb takings: make, makes, made, get, gets, got, receive*, generate*, garner*, (pull|pulls|pulled) in
+verb outgoing: >-
+  (go|goes|going|went|gone|flow|flows|flowed) out
 topic:owe debtor: owe, owes
 verb topic:owe creditor: (is|are|was|were) owed
 topic:owe to creditor: (owed|owing|due|debt) to
@@ -396,7 +423,9 @@ topic:interest: interest, yield, yields
 topic:issue: issue*, issuance, issuances, (hand|hands|handed|give|gives|gave|given) out, distributed, in circulation
 topic:open: opened, openings, opens, onboarded, onboarding, account acquisition
 topic:repay: repaid, repayment*
-risk: risk, risks, credit (risk|quality), asset quality
+risk: risk, risks, credit risk
+risk inverse: >-
+  (credit|asset|loan|portfolio) quality
 thing:loan: >-
   loan, loans, credit, credits, contract, contracts, facility, facilities, deal, deals, operation, operations, signings,
   agreement, agreements
@@ -431,21 +460,20 @@ verb: >-
   carry, carries, carried, carrying, record*, report*, post*, register*, log, logs, logged, booked, see, sees, saw,
   seen, making, take, takes, took, taken, taking, (take|takes|took) up, produce*, deliver*, bring, brings, brought,
   (work|works|worked) out, amounted, amounting, (amount|amounts) to, equals, equalled, equaled, equate*, correspond*,
-  (close|closes|closed|closing) (at|with|on|out), start*, began, begin, begins, ranks, ranked, placed, occupy, occupies,
-  occupied, occupying, belong*, go, goes, gone, (go|goes|going|went|gone) (out|to),
+  ranks, ranked, placed, occupy, occupies, occupied, occupying, belong*, go, goes, gone,
   (go|goes|going|went|gone) out (of the|the) door, flow*, write, writes, wrote, written, writing, signed, boast*, host*,
   house*, home to, command*, attract*, gather*, manage*, run, runs, ran, running, turn* in, mark*, cover*, located,
-  based, found, situated, lodged, parked, kept, keep, keeps, bunched, clustered, grouped, valued, put, puts, provide*,
-  supply, supplies, supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*, land*, emerge*,
-  prove*, appear*, stand* out, stood out, repayable, lasting, attributable, attributed, allocated, directed, arranged,
-  observed, noted, measured, occur, occurs, occurred, happened, (is|are|was|were) made up of, consist* of, composed of,
-  form*, bear, bears, bore, retain*, maintain*, sent, obtain*, operate*, contain*, include, includes, included,
-  clock* (in|up), (weigh|weighs|weighed) in, (chalked|racked|notched) up, (fall|falls|fell) (within|between), built up,
-  accumulate*, amass*, set, tied up, channelled, offer*, resume*, (go|goes|went|gone) on to, seem*, rest, rests,
-  reside*, look* after, handle*, process*, conclude*, (get|gets|got) off to, inked, struck, notch*, tallied, tallies,
-  yielded, rank* as, (come|comes|came) to, qualify, qualifies, count* as, (round|rounds|rounded) to,
+  based, found, situated, lodged, parked, bunched, clustered, grouped, valued, put, puts, provide*, supply, supplies,
+  supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*, land*, emerge*, prove*, appear*,
+  stand* out, stood out, repayable, lasting, attributable, attributed, allocated, directed, arranged, observed, noted,
+  measured, occur, occurs, occurred, happened, (is|are|was|were) made up of, consist* of, composed of, form*, bear,
+  bears, bore, sent, obtain*, operate*, contain*, include, includes, included, clock* (in|up),
+  (weigh|weighs|weighed) in, (chalked|racked|notched) up, (fall|falls|fell) (within|between), built up, accumulate*,
+  amass*, set, tied up, channelled, offer*, resume*, (go|goes|went|gone) on to, seem*, rest, rests, reside*,
+  look* after, handle*, process*, conclude*, (get|gets|got) off to, inked, struck, notch*, tallied, tallies, yielded,
+  rank* as, (come|comes|came) to, qualify, qualifies, count* as, (round|rounds|rounded) to,
   (translate|translates|translated) (to|into), (is|are|was|were) worth, (turn|turns|turned) out, confined, limited to,
-  capped, stuck, pegged, estimated, calculated, stated, gives, give, gave, given, leaves, shoulder*, spread across,
+  capped, pegged, estimated, calculated, stated, gives, give, gave, given, leaves, shoulder*, spread across,
   split between, divided, centred, centered, accrue*, domiciled, entrusted, hover*, (sign|signs|signed) up, sign, signs,
   signing, lists, read, reads, slot* in, slots, (go|goes|went|gone) down as, (trace|traces|traced) back, serve*,
   served by, done, earmarked, destined, reserved, (is|are) enough to, suffice* to, (it takes|it took),
@@ -456,7 +484,7 @@ verb: >-
   computed, compute*, tally*, ranking as, stack* up, encompass*, involve*, concern, concerns, relate* to, pertain* to,
   apply to, applies to, attach* to, hail* from, dates from, date from, dating from, sustain*, runs to, run to, ran to,
   (boil|boils) down to, nets out, reckoned, counted in, (take|takes|took) place, cluster*, sitting on,
-  (get|gets|got) by, (make|makes|made) do, opened (with|at), opens (with|at), (stand|stands|stood) out as, used, in use
+  (get|gets|got) by, (make|makes|made) do, (stand|stands|stood) out as, used, in use, (go|goes|going|went|gone) to
 noun: >-
   figure, figures, level, levels, ranking, rankings, league table, list, field, pack, activity, performance, result,
   results, outcome, term, terms, maturity, maturities, tenor, tenors, basis, measure, metric, side, case, one's,
@@ -469,20 +497,19 @@ noun: >-
   harvest, reckoning, standpoint, yardstick, gauge, criterion, roster, roll, leaderboard, pie, pot, sample, population,
   universe, scene, landscape, map
 filler: >-
-  under review, often, also, too, still, back, already, even, indeed, notably, in particular, in fact, of course,
-  for its part, for their part, moreover, furthermore, in addition, additionally, finally, likewise, similarly,
-  actually, simply, here, such, single, own, respective, relatively, comparatively, quite, rather, very,
-  for (example|instance), namely, on this measure, at that (point|time), depending on, according to, shown, listed,
-  concerned, considered, in question, unsurprisingly, interestingly, importantly, crucially, effectively, firmly,
-  directly, respectable, different, distinct, individual, taking, looking at, turning to, all in, ultimately,
-  eventually, out, strikingly, remarkably, surprisingly, curiously, tellingly, naturally, evidently, plainly, squarely,
-  solidly, duly, truly, really, basically, simply put, in short, in sum, in other words, put differently,
-  at the same time, that said, in practice, as it stands, on this basis, by this measure, by that measure,
-  for comparison, by comparison, for reference, for context, to be precise, nominal, absolute, outright, actual,
-  banking, newly, handsome, notable, remarkable, striking, telling, clear cut, undisputed, corresponding, relevant,
-  to be exact, inclusive, strictly speaking, all the same, predictably, incidentally, admittedly, certainly, in effect,
-  in truth, in the event, in the end, for the record, of note, worth noting, it is worth noting that, note that,
-  we note that, we find that, we see that, the data (show|shows) that,
+  under review, often, also, too, back, already, even, indeed, notably, in particular, in fact, of course, for its part,
+  for their part, moreover, furthermore, in addition, additionally, finally, likewise, similarly, actually, simply,
+  here, such, single, own, respective, relatively, comparatively, quite, rather, very, for (example|instance), namely,
+  on this measure, at that (point|time), depending on, according to, shown, listed, concerned, considered, in question,
+  unsurprisingly, interestingly, importantly, crucially, effectively, firmly, directly, respectable, different,
+  distinct, individual, taking, looking at, turning to, all in, ultimately, eventually, out, strikingly, remarkably,
+  surprisingly, curiously, tellingly, naturally, evidently, plainly, squarely, solidly, duly, truly, really, basically,
+  simply put, in short, in sum, in other words, put differently, at the same time, that said, in practice, as it stands,
+  on this basis, by this measure, by that measure, for comparison, by comparison, for reference, for context,
+  to be precise, nominal, absolute, actual, banking, newly, handsome, notable, remarkable, striking, telling, clear cut,
+  undisputed, corresponding, relevant, to be exact, inclusive, strictly speaking, all the same, predictably,
+  incidentally, admittedly, certainly, in effect, in truth, in the event, in the end, for the record, of note,
+  worth noting, it is worth noting that, note that, we note that, we find that, we see that, the data (show|shows) that,
   the (table|chart|figures|numbers) (show|shows|confirm|confirms) that, as it (happens|turns out), for what it is worth,
   to (its|their) name, to choose from, at (its|their) disposal, on (the|its|their|our) books, under (its|their) belt,
   when all is said and done, at the end of the day, on balance, on paper, as things stand, mere, sheer, whopping,

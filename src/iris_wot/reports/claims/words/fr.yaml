@@ -14,6 +14,7 @@ in: >-
   quant (à|au|aux), selon, suivant, s' agissant (de|du|des), vers, concernant, en faveur (de|du|des|d'),
   au profit (de|du|des|d'), pour le compte (de|du|des|d'), à destination (de|du|des|d'), à travers, courant,
   dans le cas (de|du|des|d')
+in throughout: tout au long (de|du|des|d')
 among: parmi, l' (un|une) des, (fait|font) partie des, d' entre
 "on": sur
 for: pour, comme
@@ -151,14 +152,19 @@ rank:bad: (le|la|les) pire+, (le|la|les) (moins bon|moins bonne|plus mauvais+)
 rank:bad risk: (le|la|les) plus risqué+
 rank:good risk: (le|la|les) (moins risqué+|plus sûr+|plus sain+)
 place:-2: avant (dernier|dernière)
-verb lasting: rester*, demeurer*, il (reste|restait)
+verb lasting: rester*, demeurer*
+verb still: maintient, maintiennent, conserver*, garde, gardent
 closes: terminer*, finit, finissent, fini, clôturer*, achève, achevé
 completes: complète, complétant
 top:3: podium, trio de tête
 top:2: duo de tête
 extent:high: (le|la|les) plus (long|longs|longue|longues)
 extent:low: (le|la|les) plus court+
-compare:high: plus, de plus, supérieur+, dépasser*, devancer*, devant, excéder*, excède, excèdent, surpasser*, au dessus (de|du|des|d'), au delà (de|du|des|d'), davantage, l' emporte sur, franchit, franchi, franchissent, précède, précèdent, d' avance, distancer*, supplémentaire+
+compare:high: >-
+  plus, de plus, supérieur+, dépasser*, devancer*, devant, excéder*, excède, excèdent, surpasser*,
+  au dessus (de|du|des|d'), au delà (de|du|des|d'), davantage, l' emporte sur, précède, précèdent, d' avance,
+  distancer*, supplémentaire+
+crossing compare:high: franchit, franchi, franchissent
 compare:high much: écraser*, éclipser*
 compare:high many facet:count: plus (nombreux|nombreuses|répandu+|fréquent+|courant+)
 compare:high many: davantage (de|d')
@@ -204,7 +210,10 @@ portion: >-
   représenter*, concentrer*, peser*, pèse, pèsent, constituer*, regrouper*, rassembler*, capter*, absorber*,
   contribuer*, à hauteur (de|d'), accaparer*, contrôler*, truster*, monopoliser*
 reach: atteindre, atteint, atteints, atteinte, atteignent, atteignait, atteignaient, atteignant
-total: total, totale, totaux, totales, au total, en tout, global+, globaux, globalement, l' ensemble, d' ensemble, confondu+, totalité, entier, entière, consolidé+, agrégé+, cumul, somme, quelle que soit, quel que soit
+total: >-
+  total, totale, totaux, totales, au total, en tout, global+, globaux, globalement, l' ensemble, d' ensemble, confondu+,
+  totalité, entier, entière, consolidé+, agrégé+, cumul, somme
+total:each: quelle que soit, quel que soit
 total:wide: national+, nationaux, à l' échelle (nationale|du pays|de la banque), américain+, mondial+, du pays, dans le pays, (aux|des) états unis
 sums: totaliser*, un total (de|d'), cumule, cumulent
 house: la banque, l' établissement, l' institution, nous, notre, nos, le réseau, le groupe, banque mondiale, bird
@@ -237,6 +246,7 @@ topic:issue: émis, émise, émises, émet, émettent, émission, émissions, d�
 topic:open: ouvert+, ouverture+
 topic:repay: remboursé+, remboursement+
 risk: risque, risques
+risk inverse: qualité (du crédit|des actifs|du portefeuille)
 thing:loan: prêt, prêts, crédit, crédits, contrat+, dossier+, emprunt, emprunts, opération+
 thing:card: carte, cartes
 thing:account: comptes
@@ -263,14 +273,14 @@ verb: >-
   loger*, disposer*, posséder*, possède, possèdent, recenser*, dénombrer*, constater*, observer*, signer*, souscrit+,
   correspond, correspondent, équivaut, équivalent, vaut, valent, valait, couvre, couvrent, former*, composer*, trouver*,
   prend, prennent, pris, tient, tiennent, provient, proviennent, appartient, compris+, accuser*, subi, subit,
-  bénéficier*, assurer*, pointe, pointent, hisser*, imposer*, réunit, réunissent, "on", il y a, maintient, maintiennent,
-  conserver*, allé+, attribué+, alloué+, remboursable+, apparaît, gérer*, gère, toucher*,
-  (se|s') (élever|chiffre|chiffrent), apporter*, fournit, fournissent, drainer*, attirer*, accueille, accueillent,
-  traiter*, conclu+, souffre, supporter*, inscrit+, inscrivent, installer*, ressortir, arrive, paraît, semble, avère,
-  révèle, garde, gardent, décrocher*, adjuge, dégager*, mobiliser*, logé+, domicilié+, rattaché+, comptabiliser*,
-  évalué+, estimé+, destiné+, exploiter*, implanté+, aligner*, recueille, recueillent, recueilli+, confié+, engranger*,
-  émarger*, répertorié+, inventorié+, ressortant, échoit, incombe, dessert, desservent, desservi+, opérer*, opère,
-  opèrent, signé+, souscrire, effectuer*, localisé+, positionner*, rafler*, emparer*
+  bénéficier*, assurer*, pointe, pointent, hisser*, imposer*, réunit, réunissent, "on", il y a, allé+, attribué+,
+  alloué+, remboursable+, apparaît, gérer*, gère, toucher*, (se|s') (élever|chiffre|chiffrent), apporter*, fournit,
+  fournissent, drainer*, attirer*, accueille, accueillent, traiter*, conclu+, souffre, supporter*, inscrit+, inscrivent,
+  installer*, ressortir, arrive, paraît, semble, avère, révèle, décrocher*, adjuge, dégager*, mobiliser*, logé+,
+  domicilié+, rattaché+, comptabiliser*, évalué+, estimé+, destiné+, exploiter*, implanté+, aligner*, recueille,
+  recueillent, recueilli+, confié+, engranger*, émarger*, répertorié+, inventorié+, ressortant, échoit, incombe,
+  dessert, desservent, desservi+, opérer*, opère, opèrent, signé+, souscrire, effectuer*, localisé+, positionner*,
+  rafler*, emparer*, il (reste|restait)
 noun: >-
   chiffre, chiffres, niveau, niveaux, classement, palmarès, liste, peloton, activité, performance, résultat+, terme,
   échéance+, maturité+, mesure, indicateur, stock, cas, concentration, tendance, rythme, base, plan, point de vue,

@@ -100,17 +100,19 @@ by: >-
   {for|} {each|every} combination of, according to, as a function of, depending on, x, crossed with,
   {split|broken down|broken out|break down|breakdown|grouped|segmented|distributed|spread|divided} {across|between|among|over|into},
   {one|a} {row|line|figure|number|total|bar} {per|for each}, at {each|every}, {one|a} {point|column} {per|for each},
-  first by
+  first by, cut by
 across: across
 all: all, all of, everything, everyone, everybody
 which: which, what, any, list, name, identify
 where: where
 who: who
 split: >-
-  split, splits, divide, divides, decompose, decomposed, disaggregate, disaggregated, itemise, itemize, itemised, itemized, categorised,
-  categorized, bucketed, allocated, apportioned, composition, cross tabulate, cross tabulation, breakdown, breakdowns, {break|breaks|broken|breaking} {down|out|up}, break {it|that|this|them|these|those} {down|out|up}, break,
-  distribution, distributed, spread, grouped, group, segmented, sliced, slice, cut, divided, mix, cross tab, crosstab,
-  matrix, vary, varies, differ, differs, rank, ranks, ranked, ranking, rankings, league table, sort
+  split, splits, divide, divides, decompose, decomposed, disaggregate, disaggregated, itemise, itemize, itemised,
+  itemized, categorised, categorized, bucketed, allocated, apportioned, composition, cross tabulate, cross tabulation,
+  breakdown, breakdowns, {break|breaks|broken|breaking} {down|out|up},
+  break {it|that|this|them|these|those} {down|out|up}, break, distribution, distributed, spread, grouped, group,
+  segmented, sliced, slice, divided, mix, cross tab, crosstab, matrix, vary, varies, differ, differs, rank, ranks,
+  ranked, ranking, rankings, league table, sort
 level: level, wise, basis
 apart: >-
   separately, respectively, individually, side by side, one by one,
@@ -135,10 +137,10 @@ not: >-
   {everything|everywhere} except, neither, bar, barring, save for, net of, minus, omit, omitting, ignore, ignoring,
   {leave|leaving|take|taking|strip|stripping|filter|filtering} out, drop, dropping, remove, removing, skip, skipping,
   {do not|not} {count|counting|include|including}, if {we|you|i} {exclude|ignore|omit|drop|remove|leave out}, disregard,
-  disregarding, {set|setting|leaving} aside, {everyone|everybody} {but|except|other than}
+  disregarding, {set|setting|leaving} aside, {everyone|everybody} {but|except|other than}, cut out, cutting out
 aside: >-
   excluded, aside, {left|stripped|filtered} out, ignored, disregarded, removed, omitted, excepted, taken out,
-  not included, {set|put|left} aside
+  not included, {set|put|left} aside, cut out
 leave: leave, leaving, if {we|you|i} leave
 only: >-
   only, just, purely, strictly, solely, exclusively, alone, specifically, {limit|limited|limiting|restrict|restricted|restricting|narrow|narrowed|narrowing|filter|filtered|filtering|confined} {to|on|for|it to|that to|this to|down to|it down to},
@@ -183,8 +185,10 @@ family disburse: >-
   disburse, disburses, disbursed, disbursement, disbursements, disbursal, disbursals, paid out, pay out, payouts, drawn,
   drawn down, drawdowns
 family undisbursed: >-
-  {|remains|remain|remaining|left} undisbursed, un disbursed, non disbursed, undrawn, not {yet|} {been|} {disbursed|drawn|paid out},
-  {yet|still|left|remains|remaining|waiting} to {be disbursed|disburse|be drawn|be paid out}
+  {|remains|remain|remaining|left} undisbursed, un disbursed, non disbursed, undrawn,
+  not {yet|} {been|} {disbursed|drawn|paid out},
+  {yet|still|left|remains|remaining|waiting} to {be disbursed|disburse|be drawn|be paid out},
+  to {be disbursed|disburse|be paid out|pay out}, amount to {disburse|be disbursed}
 family default: default, defaults, defaulted, defaulting
 family outstanding: "{remain|remains|remaining|} outstanding, outstandings"
 family owe: owe, owes, owed, owing, indebted, indebtedness
@@ -309,7 +313,9 @@ beyond: >-
   if, no, never, none, including, rest, other, others, net, gross, daily, weekly, day, days, week, weeks, yesterday,
   recent, recently, early, late, small, large, big, high, low, fastest, slowest, market share, national banks,
   instead of, rather than, when, in full, still open, {return|returns} on, {make|made} on, {take|took} in on,
-  {get|got|give|gave|given} back, {we|the bank|our bank} {borrow|borrowed|owe|owes}
+  {get|got|give|gave|given} back, {we|the bank|our bank} {borrow|borrowed|owe|owes},
+  new {customer|customers|client|clients|borrower|borrowers}, range of, out of {default|state}, {receive|received} on,
+  {came|come} in from, {top|bottom} half of
 # Terms that a banker means in one way. A value spelt the same is asked about, unless its dimension is named.
 beyond term: npl, npe, roe, roa, nim, ltv, rwa, lcr, ecl
 agree: yes, yes please, yep, yeah, ok, okay, sure, correct, right, that one, exactly

@@ -77,7 +77,9 @@ aspect rate: taux, part, pourcentage
 family loan: prêt, prêts, crédit, crédits, emprunt, emprunts
 family lend: prêté, prêtés, prêtée, prêtées, prêter, emprunté, empruntés
 family disburse: décaissé{|s|e|es|r}, décaissement, décaissements, déboursé{|s|e|es}, débloqué{|s|e|es}, versé{|s|e|es}
-family undisbursed: non {encore|} {décaissé|versé|déboursé|tiré}{|s|e|es}, pas encore décaissé{|s|e|es}, {reste|restant|restent|reste t il|} à décaisser
+family undisbursed: >-
+  non {encore|} {décaissé|versé|déboursé|tiré}{|s|e|es}, pas encore décaissé{|s|e|es},
+  {reste|restant|restent|reste t il|} à décaisser, faut il décaisser, à décaisser
 family default: défaut, défauts, défaillance, défaillant{|s|e|es}
 family outstanding: encours
 family owe: restant {dû|du}, dus, dues, endetté{|s|e|es}, endettement, doit, doivent
@@ -157,6 +159,8 @@ future: >-
   prévision, prévisions, prévoir, prévois, prévoyez, prévu{|s|e|es}, prévisionnel{|s|le|les}, prédire, prédis, prochain{|s|e|es}, futur{|s|e|es}, à venir, à l'avenir,
   sera, seront, aura, auront, aurons, va, vont, allons, demain, estimer, estimation
 beyond: >-
-  médiane, médian, croissance, par habitant, cumulé, cumul, maximal, minimal, pourquoi, si, aucun, aucune, jamais, y compris, autre, autres, reste, brut,
-  jour, jours, semaine, semaines, quotidien, hebdomadaire, hier, part de marché, banques nationales, au lieu, quand
+  médiane, médian, croissance, par habitant, cumulé, cumul, maximal, minimal, pourquoi, si, aucun, aucune, jamais,
+  y compris, autre, autres, reste, brut, jour, jours, semaine, semaines, quotidien, hebdomadaire, hier, part de marché,
+  banques nationales, au lieu, quand, {nouveau|nouveaux} {client|clients|emprunteurs}, {avons nous|nous avons} emprunté,
+  avec {ou|et} sans
 agree: oui, d'accord, c'est ça, exact, tout à fait
