@@ -1,6 +1,7 @@
 """Clauses about movement: `rose by 5% on 1996`, `from 18m in 1996 to 30m in 1997`, `doubled`."""
 
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from itertools import pairwise
 
 from iris_wot.reports.claims.comparisons import degree, sized_by
@@ -10,6 +11,8 @@ from iris_wot.reports.claims.terms import Term
 from iris_wot.reports.claims.values import state
 from iris_wot.warehouse.catalog import PERIOD
 
+#: Months differ in length.
+_SLACK = timedelta(days=3)
 _NEAR = "(the | a | it | noun | metric | topic | thing | facet | of | in | at | on | to | for | total)"
 
 
@@ -230,6 +233,8 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
                 True,
             )
         return subject, frame.when(term.value) if term.kind == "period" else frame.time_of(term), True
+    if (term := move.ends.get("to")) and term.kind == "period":
+        _check_start(frame, term)
     rival = context.rival if "to" not in move.ends else None
     if rival and time(rival) != time(subject) and during(rival, subject) == subject:
         return subject, time(rival), True
@@ -238,6 +243,17 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
             raise Unverifiable("It does not say from when the change is measured.")
         return subject, None, True
     return subject, calendar.at(0), clause.has("window") or len(calendar.steps) == 2
+
+
+def _check_start(frame: Frame, term: Term) -> None:
+    """A stock's change `in 2026` starts from the last snapshot of the period before, which the run may not have."""
+    summary, steps, days = frame.world.cells.summary, frame.world.calendar.steps, term.value[0]
+    if not (frame.world.cells.catalog.is_stock(frame.metric) and days.months):
+        return
+    earlier = [summary.closings.get(step.label) for step in steps if step.end <= days.start]
+    start = (earlier[-1] if earlier else None) if steps else summary.prior and summary.prior.closing
+    if start and not days.start - (days.end - days.start) - _SLACK <= start < days.start:
+        raise Unverifiable(f"The data has the change since {start}, and not the change over {days}.")
 
 
 def _turns(frame: Frame, move: Move) -> bool:

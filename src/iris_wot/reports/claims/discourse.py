@@ -47,6 +47,9 @@ def entering(clause: Clause, context: Context) -> Context:
         return replace(context, subject=context.rival)
     if subject is None:
         return context
+    bare = clause.has("^ (much | little | the | a)* (compare | lead | order | move from)") and not clause.has("amount")
+    if bare and context.last and context.last.over_time and clause.opens("comma", "and"):
+        raise Unverifiable("It may compare the change or the level, and does not say which.")
     if context.rival is None and clause.has("^ entity .* amount compare many? $"):
         context = replace(context, rival=_other_of_pair(subject, clause.terms[0]))
     if clause.opens("within") and context.last:

@@ -102,6 +102,8 @@ class Evaluator:
             return None, fault
         test, series = matcher(claim.amount), self._over(claim, dimension)
         results = {n: v if v is None else _negate(test(_signed(v, claim)), claim) for n, v in series.items()}
+        if claim.tally is None:  # `every group` includes those that have no such cell
+            results = dict.fromkeys(self.cells.chosen(claim.metric, claim.of, dimension)) | results
         passing = [name for name, result in results.items() if result]
         doubtful = sum(result is None for result in results.values())
         if len(results) == doubtful:

@@ -65,6 +65,8 @@ class Frame:
     metric: str
     world: World
     context: Context
+    doubtful: bool = False
+    """The subject took a group from an earlier clause, which the words may not mean."""
 
     def end(self, way: str) -> End:
         """Which end `high`, `good` or `bad` is, for this metric."""
@@ -165,6 +167,11 @@ class Frame:
         whole = self.means_whole(terms)
         if not timed and own.along != PERIOD and not self.clause.has("window") and not (whole and not _who(known)):
             own = during(own, time(known))
+        if grouped and not own.along:
+            # `A holds 9m, including 2m of mortgages` is of A's mortgages.
+            outer = [key for key in known.keys if key.dimension != PERIOD and not own.key(key.dimension)]
+            self.doubtful = self.doubtful or bool(outer)
+            own = replace(own, keys=(*own.keys, *outer))
         if grouped or whole or (timed and known.along == PERIOD):
             return own
         return during(known, time(own)) if timed else known

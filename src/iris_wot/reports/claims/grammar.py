@@ -77,7 +77,9 @@ class Grammar:
         for metric in metrics:
             frame = Frame(Clause(clause.terms, clause.joint), metric, self.world, replace(context))
             own = self._predicate(frame)
-            readings += own if len(metrics) == 1 else [replace(reading, firm=False) for reading in own]
+            readings += (
+                own if len(metrics) == 1 and not frame.doubtful else [replace(reading, firm=False) for reading in own]
+            )
         frame.context.metrics = tuple(metrics) if len(metrics) == 1 else ()
         return readings, discourse.leaving(clause, before, frame.context, readings)
 

@@ -23,6 +23,8 @@ def _then(kind: str) -> Action:
 
 def _of_any(found: Found) -> list[Term] | None:
     *before, last = found.terms
+    if any(term.value not in (None, last.value.dimension) for term in found.all("group")):
+        return None  # `the largest product in every segment`
     field = replace(last, kind="group", value=last.value.dimension)
     return [*before, field] if last.value.tally in (None, whole(1, ">=")) else None
 
@@ -217,7 +219,8 @@ def _all(sentence: list[Term], found: Found) -> list[Term] | None:
     # One rate `in all regions` is that of each. `Across` them, it is the whole's.
     rate = all(a.unit == "percent" for t in sentence if t.kind == "amount" for a in t.value)
     one_by_one = rate and not (found.has("of", "for", "on") or found.get("in") == "across")
-    pooled = matches(sentence, "together | sums | total | average | order") or (
+    ranked = matches(sentence, "order") and not matches(sentence, "order size? group in all")
+    pooled = (ranked or matches(sentence, "together | sums | total | average")) or (
         exact and not one_by_one and not matches(sentence, "between")
     )
     stepwise = found.get("group") == PERIOD and matches(sentence, "move")

@@ -14,6 +14,7 @@ from iris_wot.warehouse.catalog import PERIOD
 def implied(frame: Frame, readings: list[Reading]) -> list[Reading]:
     claims = [reading.claim for reading in readings if not reading.aside]
     made = [*(each for claim in claims for each in _exceptions(frame, claim)), *_of_before(frame, claims)]
+    made += [each for claim in claims for each in _all_along(frame, claim)]
     return [Reading(claim, firm=False, aside=True) for claim in made]
 
 
@@ -37,6 +38,16 @@ def _earlier(frame: Frame, claim: Claim) -> Claim:
     earlier = replace(claim, of=cells.before(claim.of), against=against and cells.before(against))
     cells.value(claim.metric, earlier.of)
     return earlier
+
+
+def _all_along(frame: Frame, claim: Claim) -> list[Claim]:
+    """`has led since 2023` is of each period, and not only of their sum."""
+    key = claim.of.key(PERIOD)
+    several = frame.world.calendar.steps and (key is None or len(key.values) > 1) and claim.along != PERIOD
+    standing = claim.kind in ("rank", "follows", "gap") and not (claim.over_time or claim.each or claim.negated)
+    if not (several and standing and frame.clause.has("since | throughout | lasting")):
+        return []
+    return [replace(claim, each=PERIOD, against=claim.against and claim.against.without(PERIOD))]
 
 
 def _exceptions(frame: Frame, claim: Claim) -> list[Claim]:

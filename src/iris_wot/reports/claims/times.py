@@ -60,6 +60,7 @@ class Calendar:
             elided = "(?<= in the | to the | than the) ordinal (?= comma | $)"
             terms = rewrite(terms, elided, lambda found: [*found.terms, *found.becomes("step", noun.value)])
         terms = rewrite(terms, "(?<! a) (?<! number) ordinal (step (?! of) | fraction (of the step)?)", self._part)
+        terms = rewrite(terms, "mid year", lambda found: _period(found, date(found.get("year"), 6, 1), 1))
         terms = rewrite(terms, "fiscal? year", self._year)
         terms = rewrite(terms, "(edge | ordinal | rank) number step | number (edge | ordinal | rank) step", self._edge)
         terms = rewrite(terms, "(edge | ordinal | rank) step | step edge", self._edge)

@@ -112,7 +112,8 @@ def _over_steps(frame: Frame, claim: Claim) -> bool:
         return False
     if clause.has("periodic") and claim.amount.relation not in BOUNDS:
         raise Unverifiable("It gives a figure for a period, and does not say which, or that it is an average.")
-    return claim.amount.relation in BOUNDS or clause.has("lasting")
+    stock = frame.world.cells.catalog.is_stock(frame.metric)
+    return claim.amount.relation in BOUNDS or clause.has("lasting") or (stock and clause.has("throughout"))
 
 
 def mean_of(frame: Frame, subject: Subject, terms: list[Term] | None = None) -> Subject:

@@ -163,6 +163,11 @@ def _check_comparison(draft: Draft, metrics: list[str], dimensions: list[str], c
             "A comparison needs two sides: name both periods, or both values of one dimension.",
             "Une comparaison demande deux termes : nommez les deux périodes, ou les deux valeurs d'un même axe.",
         )
+    if "more" in draft.signs and len(metrics) > 1 and dimensions and not several and PERIOD not in dimensions:
+        context.refuse(
+            "Groups cannot be selected by one figure against another. Ask for both, by group.",
+            "On ne peut pas retenir des groupes en comparant deux indicateurs. Demandez les deux, par groupe.",
+        )
     selects = draft.ranking or draft.bounds or ("which" in draft.signs and not several and dimensions != [PERIOD])
     if selects and draft.signs & {"change", "more"} and not (several and "change" not in draft.signs):
         context.refuse(

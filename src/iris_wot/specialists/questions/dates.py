@@ -182,6 +182,7 @@ class _Dates:
             if when.year is None:
                 dated = min(parts, key=lambda part: (part[0] < place, abs(part[0] - place)), default=None)
                 year = dated[1].year if dated else items[frame].value.year if frame is not None else None
+                year = year or (self._current("year").last_day.year if items[place].lead[-1:] == ("this",) else None)
                 span = self._days(replace(when, year=year)) if year else self._latest(when)
                 ranged = at(items, place + 1).led(TO) or items[place].led(BETWEEN)
                 if ranged and anchor and at(items, place + 1).kind == "end":

@@ -1,6 +1,7 @@
 """A draft: what one turn of a conversation says, before anything is assumed about what it leaves out."""
 
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from iris_wot.specialists.questions.context import Context
 from iris_wot.specialists.questions.dates import Span
@@ -55,3 +56,8 @@ class Sheet:
         found = self.find(*kinds)
         self.used.update(place for place, _ in found)
         return [item for _, item in found]
+
+    def refuse(self, about: list[Item], en: str, fr: str) -> NoReturn:
+        """`{said}` in either message stands for the words of the items."""
+        said = self.context.quote(*about)
+        self.context.refuse(en.format(said=said), fr.format(said=said))

@@ -17,6 +17,7 @@ from iris_wot.specialists.questions.ranges import read_periods
 from iris_wot.specialists.questions.scopes import check_scopes
 from iris_wot.specialists.questions.selections import first_n, read_ranking, read_thresholds
 from iris_wot.specialists.questions.spelling import nearest_values
+from iris_wot.specialists.questions.tenses import check_tenses
 from iris_wot.specialists.questions.values import LINKS, read_values
 from iris_wot.specialists.questions.wholes import check_wholes
 
@@ -57,8 +58,8 @@ def draft_of(context: Context) -> Draft:
     sheet.take("aspect", *_PUNCTUATION)
     if left := [item for place, item in enumerate(sheet.items) if place not in sheet.used]:
         _refuse_words(left, context)
-    check_scopes(sheet)
-    check_wholes(sheet)
+    for check in (check_scopes, check_tenses, check_wholes):
+        check(sheet)
     return draft
 
 
@@ -74,15 +75,22 @@ def _finer_signs(sheet: Sheet) -> set[str]:
         elif item.kind == "now" and item.text in ("today", "aujourdhui"):
             signs.add("today")
         elif sheet.at(place - 1).kind in ("metric", "pick") and _moves(sheet, place):
-            signs.add("change")  # "was lending up in 1997"
+            # "Was lending up in 1997"; "branches with lending up", which also selects by it.
+            signs |= {"change", "which"} if _is_condition(sheet, place) else {"change"}
         elif item.kind == "metric" and item.text in ("sum", "somme"):
             signs.add("total")
     return signs
 
 
+def _is_condition(sheet: Sheet, place: int) -> bool:
+    return any(item.kind == "metric" and "with" in item.lead for item in sheet.items[:place])
+
+
 def _moves(sheet: Sheet, place: int) -> bool:
     asks = any(item.lead[:1] in _IS for item in sheet.items[:place])
-    return asks and sheet.at(place).lead[:1] in (("up",), ("down",))
+    item = sheet.at(place)
+    up_or_down = item.lead[:1] in (("up",), ("down",)) and (asks or _is_condition(sheet, place))
+    return up_or_down or (item.kind == "period" and item.lead[-1:] == ("fall in",))
 
 
 def _picks_next(sheet: Sheet, place: int) -> bool:

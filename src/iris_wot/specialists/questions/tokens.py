@@ -23,8 +23,8 @@ _CONTRACTED = {"s", "d", "ll", "ve", "re", "m"}
 _NEGATED = {"won": "will", "can": "can"}
 _ABBREVIATIONS = {"avg", "excl", "inc", "etc", "num", "amt", "qtr", "approx", "janv", "fevr", "fev", "avr", "juil"}
 _ABBREVIATIONS |= {"jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec", "rep"}
-#: Without their accents these would be fillers: "montant dû" any amount, and "dès 1996" that year alone.
-_ACCENTED = {"dû": "dus", "dès": "depuis"}
+#: Without their accents these would be other words: "montant dû" any amount, and "dès 1996" that year alone.
+_ACCENTED = {"dû": "dus", "dès": "depuis", "où": "where"}
 _SILENT = frozenset("-_'\"«»“”*()[]{}…•·")
 _STOPS = frozenset(".?!;:\n")
 

@@ -183,6 +183,13 @@ def _exclude(items: list[Item], context: Context) -> list[Item]:
                 anew = links == {"comma"} and item.led(frozenset({"for", "pour"}))  # "excluding Prague, for Moravia"
                 if last is not None and anew:
                     return made + found[place:]
+                if last is not None and not (links or same) and item.touching and found[0].text != "non":
+                    said = context.quote(last, item)
+                    context.refuse(
+                        f"{said} is a combination, and only whole values can be left out. Exclude one, or ask for both "
+                        "breakdowns.",
+                        f"{said} est un croisement, or on n'exclut que des valeurs entières. Demandez les deux axes.",
+                    )
                 if last is not None and not (links & {"and", "or"} or (same and links)):
                     return made + found[place:]
                 item = last = replace(item, value=item.value._replace(exclude=True))

@@ -346,6 +346,7 @@ metrics:
     kind: sum
     value: provision
     unit: money
+    worse: high
     companions: [coverage_ratio]
   coverage_ratio:
     label: {en: coverage ratio, fr: taux de couverture}

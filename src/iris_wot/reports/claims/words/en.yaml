@@ -2,7 +2,8 @@
 # `word*` takes its regular endings, and `(a|b)` offers a choice.
 
 # Small words
-the: the, this, these, those, that, their own, same
+the: the, this, that, their own, same
+the:shown: these, those
 a: a, an
 of: of, of what (is|was|has been)
 of the: of what
@@ -61,6 +62,7 @@ per: per
 ratio: for (every|each), for every one
 limit: mark, threshold, bar, barrier, milestone, ceiling, floor
 noun:place: place, places, position, positions, spot, spots, rank, rung, rungs, notch, notches, slot
+noun:shown: shown, listed
 
 # Negation and quantifiers
 not never: never, at no (point|time)
@@ -180,7 +182,8 @@ window: >-
   period (under review|covered|shown|observed), of the series, in the series,
   (over|across|during|for) the (period|window), since inception, in history, the series, the (whole|entire|full) run,
   over the years, the (whole|entire|full) (sample|dataset), (for|across) all time
-close: end, close, year end, end of the year, mid, quarter end, month end
+close: end, close, year end, end of the year, quarter end, month end
+mid: mid
 
 partial: (incomplete|partial) (period|year|quarter|month), incomplete
 missing: could not be computed, (is|are|was) not available
@@ -234,6 +237,8 @@ place:2: runner up, runners up
 the place:2: the number two
 the place:3: the number three
 verb lasting: remain*, stay*, stuck, (hold|holds|held) (at|steady at|firm at)
+verb:doing: >-
+  booked, write, writes, wrote, written, writing, signed, produce*, provide*, attract*, gather*, (take|takes|took) in
 verb still: kept, keep, keeps, retain*, maintain*, (hold|holds|held|hang|hangs|hung) on to
 verb in the: >-
   (fall|falls|fell) (inside|within) the
@@ -261,7 +266,7 @@ crossing compare:high: pass*, cross*, broke through
 compare:high much: dwarf*, tower* (over|above), overshadow*
 compare:high little: pip, pips, pipped, (edge|edges|edged) (past|ahead of)
 compare:high passing: overtake*, overtook
-verb passing: become, becomes, became
+verb:became passing: become, becomes, became
 compare:high size: larger, bigger, heavier
 compare:high many: more
 compare:high many topic:undrawn: more (left|) to draw
@@ -396,7 +401,7 @@ topic:owe: >-
   (remain|remains|remaining) to be repaid, to be repaid, (left|still) to pay (back|off), unrepaid,
   (yet|still) to pay back
 topic:lend debtor: borrowed
-verb takings: make, makes, made, get, gets, got, receive*, generate*, garner*, (pull|pulls|pulled) in
+verb:doing takings: make, makes, made, get, gets, got, receive*, generate*, garner*, (pull|pulls|pulled) in
 verb outgoing: >-
   (go|goes|going|went|gone|flow|flows|flowed) out
 topic:owe debtor: owe, owes
@@ -409,10 +414,13 @@ topic:undrawn: >-
   (yet|still|left|remaining|remain|remains|waiting|available) to (draw|draw down|disburse|be drawn|be drawn down|be disbursed|be paid out),
   not yet (drawn|disbursed|paid out), (undrawn|undisbursed|unused) (commitment|commitments),
   commitments still (waiting|) to be (paid out|disbursed|drawn), awaiting disbursement, untapped
-topic:deposit: deposit*, on deposit, depositor*, deposit (taker|takers|taking|gathering|gatherer|gatherers)
+topic:deposit: deposit*, on deposit, deposit (taker|takers|taking|gathering|gatherer|gatherers)
+verb:doing topic:deposit: deposited
 topic:default: >-
-  default*, in default, delinquent, delinquency, (go|goes|went|gone|turned) (bad|sour), soured, bad (loans|debt|debts),
-  (go|goes|went|gone|fell) into default, (end|ends|ended) up in default, (turn|turns|turned) sour
+  default*, in default, delinquent, delinquency, soured, bad (loans|debt|debts), (end|ends|ended) up in default,
+  (turn|turns|turned) sour
+verb:became topic:default: >-
+  (go|goes|went|gone|turned) (bad|sour), (go|goes|went|gone|fell) into default
 facet:percent topic:default: >-
   likely to default, prone to default, default prone, (likelihood|probability|chance) of default
 topic:npl: npl, npls, non performing, nonperforming, impaired
@@ -435,7 +443,7 @@ thing:transaction: transaction*, payment*
 thing:branch: branch, branches, office, offices, outlet, outlets, location, locations, storefront*
 thing:bank: bank, banks, institution, institutions
 the thing:bank facet:count: the bank (count|counts|tally)
-thing:customer: customer*, client*, people, cardholder*, owner*, holder*
+thing:customer: customer*, client*, people, cardholder*, owner*, holder*, depositor*
 thing:customer group: borrower*
 group: >-
   market, markets, product, products, category, categories, group, groups, type, types, contributor*, player*,
@@ -444,7 +452,9 @@ group: >-
   varieties, variant, variants, kind, kinds, bracket, brackets
 
 # Made of harmless words, and yet saying something that no rule reads
-unread: all but, for the first time, (start|beginning) of, national debt, (get|gets|got) back
+unread: >-
+  all but, for the first time, (start|beginning) of, national debt, (get|gets|got) back,
+  (extend|extends|extended) (its|their|the) lead, (best|worst|better|well|poorly) covered
 
 # Causes and forecasts, which no rows can show
 cause: >-
@@ -457,21 +467,20 @@ cause: >-
 verb: >-
   is, are, was, were, be, been, being, has, have, had, do, does, did, stand, stands, stood, standing, sit, sits, sat,
   sitting, lie, lies, lay, lying, come, comes, came, coming, (come|comes|came|coming) (in|out), hold, holds, held,
-  carry, carries, carried, carrying, record*, report*, post*, register*, log, logs, logged, booked, see, sees, saw,
-  seen, making, take, takes, took, taken, taking, (take|takes|took) up, produce*, deliver*, bring, brings, brought,
+  carry, carries, carried, carrying, record*, report*, post*, register*, log, logs, logged, see, sees, saw, seen,
+  making, take, takes, took, taken, taking, (take|takes|took) up, deliver*, bring, brings, brought,
   (work|works|worked) out, amounted, amounting, (amount|amounts) to, equals, equalled, equaled, equate*, correspond*,
   ranks, ranked, placed, occupy, occupies, occupied, occupying, belong*, go, goes, gone,
-  (go|goes|going|went|gone) out (of the|the) door, flow*, write, writes, wrote, written, writing, signed, boast*, host*,
-  house*, home to, command*, attract*, gather*, manage*, run, runs, ran, running, turn* in, mark*, cover*, located,
-  based, found, situated, lodged, parked, bunched, clustered, grouped, valued, put, puts, provide*, supply, supplies,
-  supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*, land*, emerge*, prove*, appear*,
-  stand* out, stood out, repayable, lasting, attributable, attributed, allocated, directed, arranged, observed, noted,
-  measured, occur, occurs, occurred, happened, (is|are|was|were) made up of, consist* of, composed of, form*, bear,
-  bears, bore, sent, obtain*, operate*, contain*, include, includes, included, clock* (in|up),
-  (weigh|weighs|weighed) in, (chalked|racked|notched) up, (fall|falls|fell) (within|between), built up, accumulate*,
-  amass*, set, tied up, channelled, offer*, resume*, (go|goes|went|gone) on to, seem*, rest, rests, reside*,
-  look* after, handle*, process*, conclude*, (get|gets|got) off to, inked, struck, notch*, tallied, tallies, yielded,
-  rank* as, (come|comes|came) to, qualify, qualifies, count* as, (round|rounds|rounded) to,
+  (go|goes|going|went|gone) out (of the|the) door, flow*, boast*, host*, house*, home to, command*, manage*, run, runs,
+  ran, running, turn* in, mark*, cover*, located, based, found, situated, lodged, parked, bunched, clustered, grouped,
+  valued, put, puts, supply, supplies, supplied, secure*, enjoy*, experience*, suffer*, display*, exhibit*, feature*,
+  land*, emerge*, prove*, appear*, stand* out, stood out, repayable, lasting, attributable, attributed, allocated,
+  directed, arranged, observed, noted, measured, occur, occurs, occurred, happened, (is|are|was|were) made up of,
+  consist* of, composed of, form*, bear, bears, bore, sent, obtain*, operate*, contain*, include, includes, included,
+  clock* (in|up), (weigh|weighs|weighed) in, (chalked|racked|notched) up, (fall|falls|fell) (within|between), built up,
+  accumulate*, amass*, set, tied up, channelled, offer*, resume*, (go|goes|went|gone) on to, seem*, rest, rests,
+  reside*, look* after, handle*, process*, conclude*, (get|gets|got) off to, inked, struck, notch*, tallied, tallies,
+  yielded, rank* as, (come|comes|came) to, qualify, qualifies, count* as, (round|rounds|rounded) to,
   (translate|translates|translated) (to|into), (is|are|was|were) worth, (turn|turns|turned) out, confined, limited to,
   capped, pegged, estimated, calculated, stated, gives, give, gave, given, leaves, shoulder*, spread across,
   split between, divided, centred, centered, accrue*, domiciled, entrusted, hover*, (sign|signs|signed) up, sign, signs,
@@ -500,21 +509,20 @@ filler: >-
   under review, often, also, too, back, already, even, indeed, notably, in particular, in fact, of course, for its part,
   for their part, moreover, furthermore, in addition, additionally, finally, likewise, similarly, actually, simply,
   here, such, single, own, respective, relatively, comparatively, quite, rather, very, for (example|instance), namely,
-  on this measure, at that (point|time), depending on, according to, shown, listed, concerned, considered, in question,
-  unsurprisingly, interestingly, importantly, crucially, effectively, firmly, directly, respectable, different,
-  distinct, individual, taking, looking at, turning to, all in, ultimately, eventually, out, strikingly, remarkably,
-  surprisingly, curiously, tellingly, naturally, evidently, plainly, squarely, solidly, duly, truly, really, basically,
-  simply put, in short, in sum, in other words, put differently, at the same time, that said, in practice, as it stands,
-  on this basis, by this measure, by that measure, for comparison, by comparison, for reference, for context,
-  to be precise, nominal, absolute, actual, banking, newly, handsome, notable, remarkable, striking, telling, clear cut,
-  undisputed, corresponding, relevant, to be exact, inclusive, strictly speaking, all the same, predictably,
-  incidentally, admittedly, certainly, in effect, in truth, in the event, in the end, for the record, of note,
-  worth noting, it is worth noting that, note that, we note that, we find that, we see that, the data (show|shows) that,
+  on this measure, at that (point|time), depending on, according to, concerned, considered, in question, unsurprisingly,
+  interestingly, importantly, crucially, effectively, firmly, directly, respectable, different, distinct, individual,
+  taking, looking at, turning to, all in, ultimately, eventually, out, strikingly, remarkably, surprisingly, curiously,
+  tellingly, naturally, evidently, plainly, squarely, solidly, duly, truly, really, basically, simply put, in short,
+  in sum, in other words, put differently, at the same time, that said, in practice, as it stands, on this basis,
+  by this measure, by that measure, for comparison, by comparison, for reference, for context, to be precise, nominal,
+  absolute, actual, banking, newly, handsome, notable, remarkable, striking, telling, clear cut, undisputed,
+  corresponding, relevant, to be exact, inclusive, strictly speaking, all the same, predictably, incidentally,
+  admittedly, certainly, in effect, in truth, in the event, in the end, for the record, of note, worth noting,
+  it is worth noting that, note that, we note that, we find that, we see that, the data (show|shows) that,
   the (table|chart|figures|numbers) (show|shows|confirm|confirms) that, as it (happens|turns out), for what it is worth,
-  to (its|their) name, to choose from, at (its|their) disposal, on (the|its|their|our) books, under (its|their) belt,
-  when all is said and done, at the end of the day, on balance, on paper, as things stand, mere, sheer, whopping,
-  staggering, neatly, conveniently, nicely, quietly, promptly, geographic, geographical, geographically, various,
-  particular, specific, tightly
+  to (its|their) name, to choose from, at (its|their) disposal, under (its|their) belt, when all is said and done,
+  at the end of the day, on balance, on paper, as things stand, mere, sheer, whopping, staggering, neatly, conveniently,
+  nicely, quietly, promptly, geographic, geographical, geographically, various, particular, specific, tightly
 meta: >-
   this report, the report, report's, analysis, table, tables, chart, charts, graph, section, sections, summary, overview,
   breakdown, broken down, distribution, split, detail, details, detailed, data, dataset, method, methodology, note, notes,

@@ -1,6 +1,7 @@
 # As en.yaml. `mot+` takes the endings of agreement, and `verber*` those of a regular verb.
 
-the: le, la, les, l', ce, cet, cette, ces, celui, celle, ceux, celles, c', même, mêmes
+the: le, la, les, l', ce, cet, cette, celui, celle, ceux, celles, c', même, mêmes
+the:shown: ces
 a: un, une
 of: de, d', du, des
 from: à partir (de|du|d'), en partant (de|d')
@@ -131,7 +132,8 @@ edge:last: (le|la) plus récent+, plus récent+
 edge:last step:any: aujourd' hui, actuellement, désormais, fin de (période|la période)
 edge:first step:any: début de (période|la période), initialement, au départ
 window: (toute la|l' ensemble de la) période, (sur|de) la période, au fil du temps, dans le temps, à ce jour, de la série, période (étudiée|observée|couverte|considérée|sous revue), historique
-close: fin, clôture, mi
+close: fin, clôture
+mid: mi
 
 partial: période (incomplète|partielle), incomplet, incomplète
 missing: (peut|peuvent) pas être calculé+, non disponible+
@@ -153,6 +155,7 @@ rank:bad risk: (le|la|les) plus risqué+
 rank:good risk: (le|la|les) (moins risqué+|plus sûr+|plus sain+)
 place:-2: avant (dernier|dernière)
 verb lasting: rester*, demeurer*
+verb:doing: signer*, réaliser*
 verb still: maintient, maintiennent, conserver*, garde, gardent
 closes: terminer*, finit, finissent, fini, clôturer*, achève, achevé
 completes: complète, complétant
@@ -225,7 +228,7 @@ facet:money: montant, montants, valeur, sommes, fonds, argent
 facet:level: solde, soldes, volume, volumes, taille
 facet:percent: taux, ratio, ratios, fréquence
 topic:lend: prêté+, prêter, prêtent, prêteur+, prêteuse, décaisser*, décaissement+, octroyer*, octroie, octroi, octrois, accorder*, débloquer*, déblocage+, verser*, versement+, emprunter*, production, financer*, financement+, consenti+, nouveaux (prêts|crédits), débourser*
-unread: pour la première fois, dette (nationale|publique)
+unread: pour la première fois, dette (nationale|publique), collecte
 topic:lend debtor: emprunté
 again: encore, à nouveau, de nouveau
 again verb: continuer*
@@ -235,8 +238,11 @@ topic:owe group: débiteur+, débitrice
 topic:undrawn: >-
   non (décaissé+|tiré+|versé+), (reste|restant) à (décaisser|verser), à (décaisser|tirer|débloquer),
   (reste|restent|restait) à (tirer|débloquer), pas encore (décaissé+|versé+|tiré+)
-topic:deposit: dépôt, dépôts, déposé+, collecte
-topic:default: défaut, défauts, défaillance+, défaillant+, impayé+, sinistralité, (fait|font) défaut
+topic:deposit: dépôt, dépôts, déposés, déposées
+verb:doing topic:deposit: déposé
+topic:default: défaut, défauts, défaillance+, défaillant+, impayé+, sinistralité
+verb:became topic:default: >-
+  (fait|font) défaut
 topic:npl: npl, douteux, douteuse, douteuses, non performant+, créances douteuses
 topic:late: en retard, arriérés, en souffrance
 topic:provision: provision+, provisionnement
@@ -268,19 +274,18 @@ verb: >-
   (s' est|se sont) élevé+, (se monte|se montent), ressort, ressortent, ressortait, ressorti+, afficher*, enregistrer*,
   présenter*, détient, détiennent, détenait, détenaient, détenu+, compter*, porter*, situer*, placer*, classer*,
   arriver*, occuper*, figurer*, vient, viennent, venu+, revient, reviennent, revenu+, soldé+ par,
-  (se solde|se soldent) par, (se limite|se limitent), chiffrer*, réaliser*, générer*, génère, génèrent, reçoit,
-  reçoivent, reçu+, obtient, obtenu+, connaît, connaissent, connu+, fait, font, faire, marquer*, abriter*, héberger*,
-  loger*, disposer*, posséder*, possède, possèdent, recenser*, dénombrer*, constater*, observer*, signer*, souscrit+,
-  correspond, correspondent, équivaut, équivalent, vaut, valent, valait, couvre, couvrent, former*, composer*, trouver*,
-  prend, prennent, pris, tient, tiennent, provient, proviennent, appartient, compris+, accuser*, subi, subit,
-  bénéficier*, assurer*, pointe, pointent, hisser*, imposer*, réunit, réunissent, "on", il y a, allé+, attribué+,
-  alloué+, remboursable+, apparaît, gérer*, gère, toucher*, (se|s') (élever|chiffre|chiffrent), apporter*, fournit,
-  fournissent, drainer*, attirer*, accueille, accueillent, traiter*, conclu+, souffre, supporter*, inscrit+, inscrivent,
-  installer*, ressortir, arrive, paraît, semble, avère, révèle, décrocher*, adjuge, dégager*, mobiliser*, logé+,
-  domicilié+, rattaché+, comptabiliser*, évalué+, estimé+, destiné+, exploiter*, implanté+, aligner*, recueille,
-  recueillent, recueilli+, confié+, engranger*, émarger*, répertorié+, inventorié+, ressortant, échoit, incombe,
-  dessert, desservent, desservi+, opérer*, opère, opèrent, signé+, souscrire, effectuer*, localisé+, positionner*,
-  rafler*, emparer*, il (reste|restait)
+  (se solde|se soldent) par, (se limite|se limitent), chiffrer*, générer*, génère, génèrent, reçoit, reçoivent, reçu+,
+  obtient, obtenu+, connaît, connaissent, connu+, fait, font, faire, marquer*, abriter*, héberger*, loger*, disposer*,
+  posséder*, possède, possèdent, recenser*, dénombrer*, constater*, observer*, souscrit+, correspond, correspondent,
+  équivaut, équivalent, vaut, valent, valait, couvre, couvrent, former*, composer*, trouver*, prend, prennent, pris,
+  tient, tiennent, provient, proviennent, appartient, compris+, accuser*, subi, subit, bénéficier*, assurer*, pointe,
+  pointent, hisser*, imposer*, réunit, réunissent, "on", il y a, allé+, attribué+, alloué+, remboursable+, apparaît,
+  gérer*, gère, toucher*, (se|s') (élever|chiffre|chiffrent), apporter*, fournit, fournissent, drainer*, attirer*,
+  accueille, accueillent, traiter*, conclu+, souffre, supporter*, inscrit+, inscrivent, installer*, ressortir, arrive,
+  paraît, semble, avère, révèle, décrocher*, adjuge, dégager*, mobiliser*, logé+, domicilié+, rattaché+, comptabiliser*,
+  évalué+, estimé+, destiné+, exploiter*, implanté+, aligner*, recueille, recueillent, recueilli+, confié+, engranger*,
+  émarger*, répertorié+, inventorié+, ressortant, échoit, incombe, dessert, desservent, desservi+, opérer*, opère,
+  opèrent, signé+, souscrire, effectuer*, localisé+, positionner*, rafler*, emparer*, il (reste|restait)
 noun: >-
   chiffre, chiffres, niveau, niveaux, classement, palmarès, liste, peloton, activité, performance, résultat+, terme,
   échéance+, maturité+, mesure, indicateur, stock, cas, concentration, tendance, rythme, base, plan, point de vue,
