@@ -152,6 +152,12 @@ def _parties(frame: Frame, left: list[Term], right: list[Term], words: list[Term
     subject = mean_of(frame, frame.subject(own), left)
     if matches(left, "^ the order") and not (subject.keys or subject.along) and matches(right, "the order"):
         subject = _extreme_named(frame, subject, left)  # `the best year had twice as many as the worst`
+    if (
+        grouped
+        and not matches(right, "than | versus")
+        and matches(right, "^ compare (size | many)? (at | in | for) entity")
+    ):
+        raise Unverifiable("It does not say what it compares with.")  # `is higher in A`
     if not grouped and not times:
         if context.rival is None:
             raise Unverifiable("It does not say what it compares with.")

@@ -90,6 +90,11 @@ def _pooled(found: Found) -> list[Term] | None:
     return found.becomes("total") if found.get("quantifier").tally is None else None
 
 
+def _on_average(found: Found) -> list[Term] | None:
+    each = found.get("quantifier")
+    return None if each.tally else [*found.all("average"), *found.becomes("group", each.dimension), *found.all("verb")]
+
+
 def _factor(found: Found) -> list[Term] | None:
     *before, _, _, term = found.terms
     if term.value[0].unit != "plain":
@@ -137,6 +142,7 @@ IDIOMS: tuple[tuple[str, str, Action], ...] = (
     ("directly after B", "follows (?= the? entity)", lambda found: found.becomes("places", int(found.get("follows")))),
     ("A follows B", "(?<= entity) next (?= the? entity)", lambda found: found.becomes("places", 1)),
     ("with every term pooled", "with? quantifier verb? together", _pooled),
+    ("each term has, on average", "quantifier verb comma? average comma?", _on_average),
     ("A aside", "^ entity aside", lambda found: [*found.becomes("except"), *found.all("entity")]),
     ("exceeds B by a factor of 4", f"(compare | lead) {_IN_CLAUSE}{{0,5}} move by_factor amount", _factor),
     ("a small dip", "(?<= a) quality (?= move)", _degree),

@@ -57,7 +57,7 @@ class Calendar:
         terms = rewrite(terms, "(ordinal | rank) (step | fraction) of? (the step)? fiscal? year", self._part)
         if matches(terms, "ordinal step"):  # `in the third quarter than in the second`
             noun = next(after for term, after in pairwise(terms) if (term.kind, after.kind) == ("ordinal", "step"))
-            elided = "(?<= in the | to the | than the) ordinal (?= comma | $)"
+            elided = "(?<= in the | to the | than the | on the) ordinal (?= comma | $)"
             terms = rewrite(terms, elided, lambda found: [*found.terms, *found.becomes("step", noun.value)])
         terms = rewrite(terms, "(?<! a) (?<! number) ordinal (step (?! of) | fraction (of the step)?)", self._part)
         terms = rewrite(terms, "mid year", lambda found: _period(found, date(found.get("year"), 6, 1), 1))

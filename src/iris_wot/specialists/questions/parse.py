@@ -37,6 +37,7 @@ _PUNCTUATION = ("and", "comma", "stop", "which", "where", "who", "across", "leve
 def draft_of(context: Context) -> Draft:
     items = lex(context)
     _refuse_unknown(items, context)
+    items = rewrite(items, "by dimension", lambda found: [] if _is_once(found, context) else None)
     items = rewrite(items, "ending word", lambda found: [found[0].be("closing"), found[1]])
     items = rewrite(items, "also", lambda f: [f[0], f[0].be("by")] if f[0].text in _THEN_BY else None)
     items = read_periods(read_numbers(items, context), context)
@@ -80,6 +81,12 @@ def _finer_signs(sheet: Sheet) -> set[str]:
         elif item.kind == "metric" and item.text in ("sum", "somme"):
             signs.add("total")
     return signs
+
+
+def _is_once(found: list[Item], context: Context) -> bool:
+    """To count "each bank once" is no breakdown."""
+    after = context.text[found[-1].end :].split()[:2]
+    return found[0].text in ("each", "every") and any(word.strip(".,?") == "once" for word in after)
 
 
 def _is_condition(sheet: Sheet, place: int) -> bool:

@@ -49,7 +49,7 @@ def _mean_over_time(sheet: Sheet) -> None:
     words = sheet.draft.words
     lent = words & {"lend", "disburse"} and not words & sheet.context.vocabulary.counted
     counted = any(one.text == "average" and other.text == "loans" for one, other in pairwise(sheet.items))
-    if "#average" not in words or not (lent or (counted and "#amount" not in words)):
+    if "#average" not in words or len(sheet.draft.metrics) > 1 or not (lent or (counted and "#amount" not in words)):
         return
     for place, item in sheet.find("unit", "dimension"):
         if (before := sheet.at(place - 1)).text in ("per", "each", "typical") or (before.text, item.kind) == (

@@ -29,6 +29,7 @@ def windows_of(draft: Draft, metrics: list[str], context: Context) -> tuple[tupl
         spans = list(spans[0].ends) if "change" in signs or not (draft.dimensions or len(draft.picks) > 1) else spans
     periods = sorted({period_of(span, stock, covered, context) for span in spans}, key=lambda period: period.start)
     if len(periods) > 1:
+        periods = _as_years(periods, covered, catalog.fiscal_year_start) if stock else periods
         sizes = {_months(Span(period.start, period.end)) for period in periods}
         if grain and sizes == {MONTHS[grain]}:
             return tuple(periods), None
@@ -81,6 +82,17 @@ def period_of(span: Span, stock: bool, covered: Coverage, context: Context) -> P
         if not any(start < other < month.end for other in covered.snapshots):
             return month
     return between(start or min(covered.first, end - DAY).replace(day=1), end, year_start)
+
+
+def _as_years(periods: list[Period], covered: Coverage, year_start: int) -> list[Period]:
+    """With one snapshot a year, June 2022 is 2022, and compared periods go by that name as a trend's do."""
+
+    def held(period: Period) -> list[date]:
+        return [day for day in covered.snapshots if period.start <= day < period.end]
+
+    years = [containing(period.start, "year", year_start) for period in periods]
+    same = all(len(held(year)) == 1 and held(year) == held(period) for year, period in zip(years, periods, strict=True))
+    return years if same and len(set(years)) == len(years) else periods
 
 
 def _months(span: Span) -> int:

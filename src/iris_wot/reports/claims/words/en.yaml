@@ -237,6 +237,8 @@ place:2: runner up, runners up
 the place:2: the number two
 the place:3: the number three
 verb lasting: remain*, stay*, stuck, (hold|holds|held) (at|steady at|firm at)
+verb between: >-
+  (fall|falls|fell) between
 verb:doing: >-
   booked, write, writes, wrote, written, writing, signed, produce*, provide*, attract*, gather*, (take|takes|took) in
 verb still: kept, keep, keeps, retain*, maintain*, (hold|holds|held|hang|hangs|hung) on to
@@ -477,23 +479,23 @@ verb: >-
   land*, emerge*, prove*, appear*, stand* out, stood out, repayable, lasting, attributable, attributed, allocated,
   directed, arranged, observed, noted, measured, occur, occurs, occurred, happened, (is|are|was|were) made up of,
   consist* of, composed of, form*, bear, bears, bore, sent, obtain*, operate*, contain*, include, includes, included,
-  clock* (in|up), (weigh|weighs|weighed) in, (chalked|racked|notched) up, (fall|falls|fell) (within|between), built up,
-  accumulate*, amass*, set, tied up, channelled, offer*, resume*, (go|goes|went|gone) on to, seem*, rest, rests,
-  reside*, look* after, handle*, process*, conclude*, (get|gets|got) off to, inked, struck, notch*, tallied, tallies,
-  yielded, rank* as, (come|comes|came) to, qualify, qualifies, count* as, (round|rounds|rounded) to,
-  (translate|translates|translated) (to|into), (is|are|was|were) worth, (turn|turns|turned) out, confined, limited to,
-  capped, pegged, estimated, calculated, stated, gives, give, gave, given, leaves, shoulder*, spread across,
-  split between, divided, centred, centered, accrue*, domiciled, entrusted, hover*, (sign|signs|signed) up, sign, signs,
-  signing, lists, read, reads, slot* in, slots, (go|goes|went|gone) down as, (trace|traces|traced) back, serve*,
-  served by, done, earmarked, destined, reserved, (is|are) enough to, suffice* to, (it takes|it took),
-  (end|ends|ended) up, (wind|winds|wound) up, (show|shows|showed) up, (come|comes|came) away,
-  (rack|racks|chalk|chalks|notch|notches) up, (ring|rings|rang) up, (check|checks|checked) in,
-  (tip|tips|tipped) the scales, muster*, sport*, harbour*, harbor*, accommodate*, possess*, owns, owned, placed with,
-  entrust*, park, parks, deploy*, channel*, funnel*, routed, flowed, pour*, scoop*, bag, bags, bagged, execute*,
-  computed, compute*, tally*, ranking as, stack* up, encompass*, involve*, concern, concerns, relate* to, pertain* to,
-  apply to, applies to, attach* to, hail* from, dates from, date from, dating from, sustain*, runs to, run to, ran to,
-  (boil|boils) down to, nets out, reckoned, counted in, (take|takes|took) place, cluster*, sitting on,
-  (get|gets|got) by, (make|makes|made) do, (stand|stands|stood) out as, used, in use, (go|goes|going|went|gone) to
+  clock* (in|up), (weigh|weighs|weighed) in, (chalked|racked|notched) up, built up, accumulate*, amass*, set, tied up,
+  channelled, offer*, resume*, (go|goes|went|gone) on to, seem*, rest, rests, reside*, look* after, handle*, process*,
+  conclude*, (get|gets|got) off to, inked, struck, notch*, tallied, tallies, yielded, rank* as, (come|comes|came) to,
+  qualify, qualifies, count* as, (round|rounds|rounded) to, (translate|translates|translated) (to|into),
+  (is|are|was|were) worth, (turn|turns|turned) out, confined, limited to, capped, pegged, estimated, calculated, stated,
+  gives, give, gave, given, leaves, shoulder*, spread across, split between, divided, centred, centered, accrue*,
+  domiciled, entrusted, hover*, (sign|signs|signed) up, sign, signs, signing, lists, read, reads, slot* in, slots,
+  (go|goes|went|gone) down as, (trace|traces|traced) back, serve*, served by, done, earmarked, destined, reserved,
+  (is|are) enough to, suffice* to, (it takes|it took), (end|ends|ended) up, (wind|winds|wound) up,
+  (show|shows|showed) up, (come|comes|came) away, (rack|racks|chalk|chalks|notch|notches) up, (ring|rings|rang) up,
+  (check|checks|checked) in, (tip|tips|tipped) the scales, muster*, sport*, harbour*, harbor*, accommodate*, possess*,
+  owns, owned, placed with, entrust*, park, parks, deploy*, channel*, funnel*, routed, flowed, pour*, scoop*, bag, bags,
+  bagged, execute*, computed, compute*, tally*, ranking as, stack* up, encompass*, involve*, concern, concerns,
+  relate* to, pertain* to, apply to, applies to, attach* to, hail* from, dates from, date from, dating from, sustain*,
+  runs to, run to, ran to, (boil|boils) down to, nets out, reckoned, counted in, (take|takes|took) place, cluster*,
+  sitting on, (get|gets|got) by, (make|makes|made) do, (stand|stands|stood) out as, used, in use,
+  (go|goes|going|went|gone) to, (fall|falls|fell) within
 noun: >-
   figure, figures, level, levels, ranking, rankings, league table, list, field, pack, activity, performance, result,
   results, outcome, term, terms, maturity, maturities, tenor, tenors, basis, measure, metric, side, case, one's,

@@ -72,7 +72,7 @@ filler: >-
   the {two|three} {numbers|counts}, {in|into} {one|another|the other|the next|separate|adjacent} {column|columns},
   {audit|credit|working} file, w /, survey dates, {intro|short} paragraph, paragraph, covers,
   {if|when} {convenient|you have time|you are free}, at your convenience, {at|to} hand, handy, top line, topline,
-  heads up, one liner
+  heads up, one liner, stay, stayed, headline number, in {one|the other} column, in the other
 
 # Harmless, except just before a noun of the catalog: "good loans", "checking accounts", "short term".
 filler loose: >-
@@ -117,7 +117,7 @@ level: level, wise, basis
 apart: >-
   separately, respectively, individually, side by side, one by one,
   {one|a} {row|line|figure|number|total} {each|apiece}, each of them, for each of them, each one,
-  {each|} {shown|listed} separately, {line|lined} up
+  {each|} {shown|listed} separately, {line|lined} up, {each|} on {its|their} own {line|lines|row|rows}
 together: >-
   together, taken together, combined, altogether, all together, jointly, collectively, in {total|all|aggregate|sum},
   all told, aggregate, aggregated, pooled, {one|single|one single|one overall} {total|figure|number|sum}, grand total,
@@ -137,7 +137,8 @@ not: >-
   {everything|everywhere} except, neither, bar, barring, save for, net of, minus, omit, omitting, ignore, ignoring,
   {leave|leaving|take|taking|strip|stripping|filter|filtering} out, drop, dropping, remove, removing, skip, skipping,
   {do not|not} {count|counting|include|including}, if {we|you|i} {exclude|ignore|omit|drop|remove|leave out}, disregard,
-  disregarding, {set|setting|leaving} aside, {everyone|everybody} {but|except|other than}, cut out, cutting out
+  disregarding, {set|setting|leaving} aside, {everyone|everybody} {but|except|other than}, cut out, cutting out,
+  everywhere other than
 aside: >-
   excluded, aside, {left|stripped|filtered} out, ignored, disregarded, removed, omitted, excepted, taken out,
   not included, {set|put|left} aside, cut out
@@ -194,7 +195,7 @@ family outstanding: "{remain|remains|remaining|} outstanding, outstandings"
 family owe: owe, owes, owed, owing, indebted, indebtedness
 family deposit: deposit, deposits
 family balance: balance, balances
-family account: account, accounts
+family account: account, accounts, accts, acct
 family card: card, cards
 family open: open, opens, opened, opening, openings
 family new: new, newly
@@ -246,10 +247,12 @@ unit quarter: quarter, quarters, qtr
 unit month: month, months, mo, mth, mths
 grain year: >-
   yearly, annual, annually, per annum, year {by|after|to} year, over the years, from year to year,
-  from one year to the next, {survey|snapshot} by {survey|snapshot}, at {each|every} survey {date|}
+  from one year to the next, {survey|snapshot} by {survey|snapshot}, at {each|every} survey {date|}, one year at a time,
+  across the years
 grain half: half yearly, semi {annual|annually}, semiannual, semiannually
-grain quarter: quarterly, quarter {by|on|over|after|to} quarter, qoq, from one quarter to the next
-grain month: monthly, month {by|on|over|after|to} month, from one month to the next
+grain quarter: >-
+  quarterly, quarter {by|on|over|after|to} quarter, qoq, from one quarter to the next, one quarter at a time
+grain month: monthly, month {by|on|over|after|to} month, from one month to the next, one month at a time
 yearly: year {on|over} year, yoy
 trend: >-
   trend, trends, trended, trending, over time, through time, across time, time series, timeline, history, historical, evolution, evolve, evolves,
@@ -270,7 +273,9 @@ earlier: >-
 ago: ago
 then: that {year|half|quarter|month|period}
 vintage: vintage, vintages, cohort, cohorts
-closing: finish, finishes, left, {end|ends|ended} it on, final {figure|balance|count|number|level}, {last|final} reading
+closing: >-
+  finish, finishes, left, {end|ends|ended} it on, final {figure|balance|count|number|level}, {last|final} reading,
+  closed with
 cumulative: cumulative, cumulatively, accumulated, lifetime total
 this year: "{this|current} year, {this|current} {fiscal|financial} year"
 this half: "{this|current} half"
@@ -292,7 +297,7 @@ until: until, till, up to, up until, up to and including, by {the|} end of
 asof: as of, as at, as on
 end: >-
   end, end of, close of, closing, period {ending|ended}, year end, yearend, {quarter|month|period} end,
-  end of {the|} {year|period}, ending {figure|balance|value|number|level}
+  end of {the|} {year|period}, ending {figure|balance|value|number|level}, closing position
 ending: ending, ended
 middle: mid, mid year, midyear, middle of
 start: start of, beginning of, outset of
