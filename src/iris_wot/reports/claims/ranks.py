@@ -63,9 +63,10 @@ def read_members(frame: Frame) -> list[Reading]:
     """`A is one of the three largest`, `the podium is A, B and C`."""
     clause = frame.clause
     clause.take("member")
-    term, *more = clause.take("best")
-    if more:
-        raise Unverifiable("It names two sets of leaders.")
+    leaders = clause.take("best")
+    if len(leaders) != 1:
+        raise Unverifiable("It does not name one set of leaders.")
+    (term,) = leaders
     subject = frame.subject()
     along = frame.dimension(term.value.dimension, subject)
     key = subject.key(along)
