@@ -208,8 +208,11 @@ def _nothing(plan: Plan, *, withheld: bool) -> Stop:
         )
     name, window = plan.asked[0], plan.current
     when = f"at {window.closing}" if window.closing and not plan.steps else f"in {window.period.label}"
-    narrowed = [f"{each.dimension} {'not ' * each.exclude}{', '.join(each.values[:5])}" for each in plan.query.filters]
+    narrowed = [
+        f"{catalog.dimensions[each.dimension].label.en} {'not ' * each.exclude}{', '.join(each.values[:5])}"
+        for each in plan.query.filters
+    ]
     narrowed += ["your scope"] if plan.source.scope else []
     what = f" for {' and '.join(narrowed)}" if narrowed else ""
     covers = describe(plan.source, catalog.metrics[name].fact)
-    return Stop("unsupported", f"There is no data{what} {when}. In all, {name} {covers}.")
+    return Stop("unsupported", f"There is no data{what} {when}. In all, the {catalog.metrics[name].label.en} {covers}.")
