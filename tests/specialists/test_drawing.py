@@ -8,6 +8,7 @@ import pytest
 from iris_wot.errors import Refusal
 from iris_wot.hive.webs import Webs
 from iris_wot.reports.author import write_report
+from iris_wot.wot.agent import sandbox
 from iris_wot.wot.agent.sandbox import run_sandboxed
 from iris_wot.wot.architect.brief import verify_code
 from tests.support.desk import work
@@ -100,11 +101,10 @@ def test_the_house_takes_over_after_two_failures():
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        # On a busy machine, the limit on time may come before the one that the code is heading for.
-        ("while True: pass", "TimeoutError|took too long"),
+        ("while True: pass", "TimeoutError"),
         ("x = 'a' * 10**10", "MemoryError"),
-        ("x = []\nwhile True: x.append('a' * 10**6 + str(len(x)))", "MemoryError|TimeoutError|took too long"),
-        ("while True: print('a' * 10**4)", "MemoryError|TimeoutError|took too long"),
+        ("x = []\nwhile True: x.append('a' * 10**6 + str(len(x)))", "MemoryError"),
+        ("while True: print('a' * 10**4)", "MemoryError"),
         ("def f(): return f()\nf()", "RecursionError"),
         ("open(PATH).read()", "PermissionError"),
         ("from pathlib import Path\nPath(PATH).write_text('changed')", "PermissionError"),
@@ -113,7 +113,9 @@ def test_the_house_takes_over_after_two_failures():
         ("import subprocess", "ModuleNotFoundError"),
     ],
 )
-def test_the_sandbox_refuses(code, cause, tmp_path):
+def test_the_sandbox_refuses(code, cause, tmp_path, monkeypatch):
+    # On a busy machine the wall clock would stop the code before the limit that is under test.
+    monkeypatch.setattr(sandbox, "_WALL_SECONDS", 300)
     (path := tmp_path / "file").write_text("secret")
     with pytest.raises(Refusal, match=cause) as refusal:
         asyncio.run(run_sandboxed(code, {"PATH": str(path)}))
