@@ -1,8 +1,12 @@
 """More than one machine: an existing Ray cluster of two nodes, PostgreSQL, and ClickHouse by URL."""
 
-import pytest
+import shutil
 
-from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually
+import pytest
+import yaml
+
+from iris_wot.hive.clickhouse import connector
+from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
 from tests.support.services import clickhouse, two_nodes
 from tests.support.shared import ROOT, shared
 
@@ -29,6 +33,26 @@ def test_the_main_job_keeps_nothing_in_the_home(joined):
     assert_whole_trace(spans := server.owner.spans(run))
     assert "hop fetch -> generate" in {span["name"] for span in spans}
     assert not {"ledger.sqlite", "clickhouse"} & {path.name for path in server.home.iterdir()}
+
+
+def test_a_table_of_the_clickhouse_server_is_drafted_and_asked_about(joined):
+    server, _ = joined
+    url = yaml.safe_load((server.home / "iris.yaml").read_text())["clickhouse_url"]
+    with connector("", url)() as client:
+        client.command("CREATE OR REPLACE TABLE sales (day Date, shop String, amount Decimal(9, 2)) ENGINE = Memory")
+        client.command("INSERT INTO sales VALUES ('2024-01-05', 'Lyon', 10), ('2024-02-09', 'Lyon', 5.5)")
+    done = server.cli("catalog", "draft", "sales", "--name=sales", "--answer=kind=flow", "--answer=currency=EUR")
+    assert done.returncode == 0, done.stderr
+    run = server.owner.ask("Amount in 2024", catalog="sales")
+    assert [row["amount"] for row in run["bag"]["data_result"]["rows"]] == ["15.50"], run["message"]
+
+
+def test_a_second_server_on_the_ledger_is_refused_and_the_first_goes_on(joined, tmp_path):
+    server, _ = joined
+    shutil.copy(server.home / "iris.yaml", tmp_path)
+    done = iris("serve", "--port=0", "--home", tmp_path, env=server.env)
+    assert (done.returncode, "Another server is using the ledger" in done.stderr) == (1, True), done.stderr
+    assert server.owner.ask("Deposits by region")["state"] == "parked"
 
 
 def test_a_node_is_lost_in_the_middle_of_runs(joined, tmp_path):
