@@ -24,34 +24,28 @@ async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awa
     spare_the_collector()
     ledger = Ledger(config.ledger(home))
     with sole_server(ledger.engine):
-        async with _running(home, config, ledger) as opened:
-            yield opened
+        where = str(home.clickhouse), config.clickhouse(), config.traces
+        store = ServiceSpec(("warehouse", "traces", "backups"), "iris_wot.hive.clickhouse:services", where)
+        key = SigningKey.load(home.keys / "tokens.key")
+        runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
+        hive = Hive(home, config, ledger, runtime)
+        chores: list[asyncio.Task[None]] = []
 
+        async def start() -> None:
+            await asyncio.gather(runtime.clerk.reclaim(), hive.warehouse.ready())
+            # Those that were at work get their slots back first.
+            for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
+                hive.enqueue(run.id)
+            sweep = runtime.sweep(hive.meters.redeliveries.inc)
+            forever = sweep, ledger.listen(runtime.clerk), hive.tracer.drain_forever(), hive.tracer.expire_forever()
+            chores.extend(map(asyncio.create_task, forever))
 
-@contextlib.asynccontextmanager
-async def _running(home: Home, config: Config, ledger: Ledger) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
-    where = str(home.clickhouse), config.clickhouse(), config.traces
-    store = ServiceSpec(("warehouse", "traces", "backups"), "iris_wot.hive.clickhouse:services", where)
-    key = SigningKey.load(home.keys / "tokens.key")
-    runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
-    hive = Hive(home, config, ledger, runtime)
-    chores: list[asyncio.Task[None]] = []
-
-    async def start() -> None:
-        await asyncio.gather(runtime.clerk.reclaim(), hive.warehouse.ready())
-        # Those that were at work get their slots back first.
-        for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
-            hive.enqueue(run.id)
-        sweep = runtime.sweep(hive.meters.redeliveries.inc)
-        forever = sweep, ledger.listen(runtime.clerk), hive.tracer.drain_forever(), hive.tracer.expire_forever()
-        chores.extend(map(asyncio.create_task, forever))
-
-    try:
-        yield hive, start()
-    finally:
-        for task in (*chores, *hive.lives):
-            task.cancel()
-        await asyncio.gather(*chores, *hive.lives, return_exceptions=True)
-        with contextlib.suppress(Exception):  # what is left stays in the ledger until the next start
-            await asyncio.wait_for(hive.tracer.close(), _LAST_DRAIN_SECONDS if chores else 0)
-        runtime.close()
+        try:
+            yield hive, start()
+        finally:
+            for task in (*chores, *hive.lives):
+                task.cancel()
+            await asyncio.gather(*chores, *hive.lives, return_exceptions=True)
+            with contextlib.suppress(Exception):  # what is left stays in the ledger until the next start
+                await asyncio.wait_for(hive.tracer.close(), _LAST_DRAIN_SECONDS if chores else 0)
+            runtime.close()

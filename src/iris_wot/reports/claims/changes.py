@@ -53,7 +53,9 @@ def read_change(frame: Frame) -> list[Reading]:
     if clause.has("average") and not frame.world.binder.is_average(frame.metric):
         raise Unverifiable("An average change cannot be read.")
     readings = _levels(frame, move, base)
-    readings = readings if firm or not _turns(frame, move) else [replace(each, firm=False) for each in readings]
+    turns = _turns(frame, move)
+    if turns and not firm:
+        readings = [replace(each, firm=False) for each in readings]
     if clause.take("again"):
         readings.append(_step_before(frame, base))
     if ranks := clause.take("order"):
@@ -68,7 +70,7 @@ def read_change(frame: Frame) -> list[Reading]:
             if ((claim.kind == "ratio" or amount.value < 0) and claim.sign == -1) or claim.of != one:
                 raise Unverifiable("It gives a fall a sign or a multiple, which can be read either way.")
             unsigned = way == "any" and amount.value >= 0 and claim.kind != "ratio"
-            readings.append(Reading(claim, firm=not (unsigned or _turns(frame, move))))
+            readings.append(Reading(claim, firm=not (unsigned or turns)))
     if not move.sizes and way not in ("any", "by", "times"):
         whole_list = clause.find("quantifier") or not _listed(clause.terms)
         claims = [base] if whole_list else [replace(base, of=one) for one in singles(subject)]
@@ -167,7 +169,7 @@ def _parts(frame: Frame) -> Move:
 
 def _is_growth(frame: Frame, term: Term) -> bool:
     """In `growth reached 9%` the percentage is the change, unless the metric is a rate."""
-    rate = frame.world.cells.catalog.metrics[frame.metric].unit == "percent"
+    rate = frame.definition.unit == "percent"
     return not rate and term.value[0].unit == "percent" and frame.clause.before(term, "move reach")
 
 
@@ -248,7 +250,7 @@ def _ends(frame: Frame, move: Move) -> tuple[Subject, Subject | None, bool]:
 def _check_start(frame: Frame, term: Term) -> None:
     """A stock's change `in 2026` starts from the last snapshot of the period before, which the run may not have."""
     summary, steps, days = frame.world.cells.summary, frame.world.calendar.steps, term.value[0]
-    if not (frame.world.cells.catalog.is_stock(frame.metric) and days.months):
+    if not (frame.is_stock and days.months):
         return
     earlier = [summary.closings.get(step.label) for step in steps if step.end <= days.start]
     start = (earlier[-1] if earlier else None) if steps else summary.prior and summary.prior.closing
@@ -302,5 +304,5 @@ def _largest(frame: Frame, ranks: list[Term], base: Claim) -> list[Reading]:
         or place.way == "good"
         or any(t.kind == "amount" and t.value[0].unit == "percent" for t in clause.terms)
     )
-    rate = frame.world.cells.catalog.metrics[frame.metric].unit == "percent"
+    rate = frame.definition.unit == "percent"
     return [Reading(replace(claim, by="growth" if relative and not rate else "gap"))]

@@ -99,7 +99,7 @@ def split(terms: list[Term]) -> list[Clause]:
     if pairs:
         raise Unverifiable("It names several groups, and does not say how they relate.")
     if waiting and clauses:
-        if waiting.opens("and", "or", "break", "followed") and waiting.has(" | ".join((*CUES, MENTION, "period"))):
+        if waiting.opens("and", "or", "break", "followed") and waiting.has(f"{_CUE} | {MENTION} | period"):
             raise Unverifiable("Its last words name something, and do not say what of it.")
         _join(clauses[-1], waiting)
     return clauses or ([waiting] if waiting else [])

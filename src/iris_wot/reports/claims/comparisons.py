@@ -29,7 +29,7 @@ def read_comparison(frame: Frame) -> list[Reading]:
     base = Claim("gap", frame.metric, whole(0, ">"), subject, rival, sign=1 if sign > 0 else -1)
     if clause.has("share"):
         clause.take("share")
-        base = replace(base, kind="share_gap") if frame.world.cells.catalog.metrics[frame.metric].additive else base
+        base = replace(base, kind="share_gap") if frame.definition.additive else base
     if way == "same" or (way is None and not clause.has("not") and clause.has("as")):
         base = replace(base, amount=whole(0))
     elif way is None:
@@ -98,7 +98,7 @@ def read_gap(frame: Frame) -> list[Reading]:
     if len(pair) != 2 or len(terms) != 1 or len(terms[0].value) != 1:
         raise Unverifiable("It does not give one gap between two things.")
     amount = terms[0].value[0]
-    if amount.unit in ("percent", "times") and frame.world.cells.catalog.metrics[frame.metric].unit != "percent":
+    if amount.unit in ("percent", "times") and frame.definition.unit != "percent":
         raise Unverifiable("A relative gap needs to say which of the two is its base.")
     clause.take("share")
     claim = sized_by(frame, Claim("gap", frame.metric, amount, pair[0], pair[1], sign=0), amount)
@@ -114,7 +114,7 @@ def sized_by(frame: Frame, claim: Claim, amount: Amount, multiple: bool = False)
             raise Unverifiable("It does not say which way the difference goes.")
         ratio = replace(claim, kind="ratio", amount=replace(amount, unit="times"), sign=1)
         return ratio if claim.sign == 1 or claim.against is None else replace(ratio, of=claim.against, against=claim.of)
-    rate = frame.world.cells.catalog.metrics[frame.metric].unit == "percent"
+    rate = frame.definition.unit == "percent"
     kinds: dict[str, Kind] = {"percent": "growth", "points": "gap" if rate else "share_gap"}
     return replace(claim, kind=kinds.get(amount.unit, "gap"), amount=amount)
 

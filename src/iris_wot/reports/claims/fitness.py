@@ -5,7 +5,6 @@ from iris_wot.reports.claims.frame import Frame, Reading
 from iris_wot.reports.claims.language import Unverifiable
 from iris_wot.reports.claims.metrics import NARROWING, Need
 from iris_wot.reports.claims.terms import Term, matches
-from iris_wot.warehouse.catalog import Metric
 
 _BOUNDARY = ("verb", "portion", "reach", "sums", "amount", "comma", "at", "all", "both", "none")
 
@@ -22,21 +21,17 @@ def check_fit(frame: Frame, readings: list[Reading]) -> None:
         raise Unverifiable("It may mean the groups shown, and the total is of all. Say `the top 3`, or name them.")
 
 
-def _metric(frame: Frame) -> Metric:
-    return frame.world.cells.catalog.metrics[frame.metric]
-
-
 def _direction(frame: Frame) -> str | None:
     clause = frame.clause
     ways = [term.value for term in clause.terms if term.kind in ("move", "compare", "lead")]
     ways += [place.way for term in clause.terms if term.kind == "order" for place in term.value]
-    upside_down = clause.has("inverse") or (clause.has("healthy") and _metric(frame).worse == "high")
+    upside_down = clause.has("inverse") or (clause.has("healthy") and frame.definition.worse == "high")
     unclear = upside_down and {"high", "low"} & set(ways)
     return "It is not clear whether the figure is higher or better. Name it, and say which." if unclear else None
 
 
 def _size(frame: Frame) -> str | None:
-    clause, ratio = frame.clause, _metric(frame).kind == "ratio"
+    clause, ratio = frame.clause, frame.definition.kind == "ratio"
     if ratio and clause.has("(order | best) size (group | best) (?! by | on | in | metric | facet)"):
         return "It ranks groups by their size, and gives a rate or an average."
     one = not ratio and clause.has("size thing (?! topic | book | facet | metric | thing)")
@@ -45,7 +40,7 @@ def _size(frame: Frame) -> str | None:
 
 def _basis(frame: Frame) -> str | None:
     """What a rate is a share of."""
-    clause, metric = frame.clause, _metric(frame)
+    clause, metric = frame.clause, frame.definition
     if metric.kind != "ratio" or metric.unit != "percent" or not clause.has("amount"):
         return None
     facets, topics = ({term.value for term in clause.find(kind)} for kind in ("facet", "topic"))
@@ -65,13 +60,13 @@ def _basis(frame: Frame) -> str | None:
 def _stock(frame: Frame) -> str | None:
     """A snapshot says nothing of the time before it."""
     clause, world = frame.clause, frame.world
-    if not world.cells.catalog.is_stock(frame.metric) or not clause.has("period | span | window"):
+    if not frame.is_stock or not clause.has("period | span | window"):
         return None
     verbs = clause.find("verb")
     done = any(t.value == "became" or (t.value == "doing" and clause.after(t, "topic? amount")) for t in verbs)
     if done and not clause.has("order | move"):
         return "It speaks of what happened during a period, and the data has only standings at a date."
-    mean = clause.has("average") and _metric(frame).kind == "ratio"
+    mean = clause.has("average") and frame.definition.kind == "ratio"
     mean = mean and "average" not in world.binder.profiles[frame.metric].core
     if mean or (clause.has("throughout") and not world.calendar.steps):
         return "It speaks of the whole of a period, and the data has only its close."
@@ -80,12 +75,10 @@ def _stock(frame: Frame) -> str | None:
 
 def _flow(frame: Frame) -> str | None:
     """Where the catalog has a book, `the portfolio` is that, and not what was added to it."""
-    catalog = frame.world.cells.catalog
-    booked = frame.clause.has(
-        "(own | the | it) book (of entity)? (verb | reach | move) | thing on (it | the) book"
-    ) and not frame.clause.has("topic")
-    if booked and not catalog.is_stock(frame.metric) and any(map(catalog.is_stock, catalog.metrics)):
-        return f"It speaks of the book, and this run has the {_metric(frame).label.en}."
+    clause, catalog = frame.clause, frame.world.cells.catalog
+    booked = clause.has("(own | the | it) book (of entity)? (verb | reach | move) | thing on (it | the) book")
+    if booked and not (clause.has("topic") or frame.is_stock) and any(map(catalog.is_stock, catalog.metrics)):
+        return f"It speaks of the book, and this run has the {frame.definition.label.en}."
     return None
 
 
@@ -100,13 +93,8 @@ def _check_leaders(frame: Frame) -> None:
     for term in (term for term in frame.clause.terms if term.kind in ("order", "best")):
         phrase = _phrase(frame.clause, term)
         way = (term.value[0] if term.kind == "order" else term.value).way
-        described = matches(phrase, "group | topic | thing | metric | facet") or matches(phrase, "best size")
-        measured = way in ("high", "low") or matches(phrase, "risk")
-        if (
-            (described or matches(phrase, "risk"))
-            and measured
-            and frame.metric not in frame.world.binder.bind(phrase, Need())
-        ):
+        described = way in ("high", "low") and matches(phrase, "group | topic | thing | metric | facet | best size")
+        if (described or matches(phrase, "risk")) and frame.metric not in frame.world.binder.bind(phrase, Need()):
             raise Unverifiable("It picks its groups by one metric and states another. Name the groups.")
 
 

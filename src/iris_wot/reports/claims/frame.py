@@ -11,7 +11,7 @@ from iris_wot.reports.claims.phrases import Place
 from iris_wot.reports.claims.terms import Term
 from iris_wot.reports.claims.times import Calendar, Days
 from iris_wot.reports.claims.vocabulary import Vocabulary
-from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.catalog import PERIOD, Metric
 
 _NOUN_PHRASE = "(the | all | it | house | own | period | entity | metric | topic | thing | facet | of)"
 
@@ -68,14 +68,22 @@ class Frame:
     doubtful: bool = False
     """The subject took a group from an earlier clause, which the words may not mean."""
 
+    @property
+    def definition(self) -> Metric:
+        return self.world.cells.catalog.metrics[self.metric]
+
+    @property
+    def is_stock(self) -> bool:
+        return self.world.cells.catalog.is_stock(self.metric)
+
     def end(self, way: str) -> End:
         """Which end `high`, `good` or `bad` is, for this metric."""
         if way in ("high", "low"):
             return "high" if way == "high" else "low"
-        return "high" if (way == "bad") == (self.world.cells.catalog.metrics[self.metric].worse == "high") else "low"
+        return "high" if (way == "bad") == (self.definition.worse == "high") else "low"
 
     def when(self, days: Sequence[Days]) -> Subject:
-        times = [self.world.calendar.resolve(each, self.world.cells.catalog.is_stock(self.metric)) for each in days]
+        times = [self.world.calendar.resolve(each, self.is_stock) for each in days]
         if len(times) == 1:
             return times[0]
         if not all(time.key(PERIOD) for time in times):
@@ -89,7 +97,7 @@ class Frame:
             if self.clause.before(term, "since") and self.world.calendar.steps:
                 self.clause.take("since")
                 return self.when([Days(term.value[0].start, self.world.calendar.steps[-1].end)])
-            flow = not self.world.cells.catalog.is_stock(self.metric)
+            flow = not self.is_stock
             if flow and self.clause.before(term, "by the?") and not self.clause.has("move | compare | followed"):
                 raise Unverifiable("`By` a date may mean all that came before it.")
             running = self.clause.before(term, "close (of | the)*") or any(
@@ -181,7 +189,7 @@ class Frame:
         if self.clause.opens("same"):
             return False
         portion = part.has("share") or any(term.value[0].unit == "percent" for term in part.find("amount"))
-        if portion and self.world.cells.catalog.metrics[self.metric].additive and not part.has("move"):
+        if portion and self.definition.additive and not part.has("move"):
             return False
         if part.has(f"amount (of | in) {_NOUN_PHRASE}* (total | book) | share"):
             return False

@@ -114,7 +114,7 @@ def _restated(found: Found) -> list[Term] | None:
     """The exact figure is said again at the end, of the same subject."""
     loose, exact = found.all("amount")[:2]
     at = found.terms.index(exact)
-    if not loose.value[0].loose or exact.value[0].unit != "percent" or found.terms[-1] is exact:
+    if not loose.value[0].loose or exact.value[0].unit != "percent":
         return None
     return [*found.terms[: at - 1], *found.terms[at + 2 :], *found.becomes("or"), exact]
 

@@ -10,7 +10,6 @@ from iris_wot.reports.claims.terms import Found, Term, matches, rewrite
 from iris_wot.reports.claims.times import Calendar
 from iris_wot.reports.claims.vocabulary import Vocabulary
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.periods import MONTHS
 
 _MARKERS = "size | many | timed | fast | risk"
 _NOUNS = "group | also | thing | metric | topic | yearly"
@@ -115,7 +114,7 @@ class Phrasing:
     def _step(self, found: Found) -> list[Term] | None:
         grain = found.terms[0].value
         if not self.calendar.has_grain(grain):
-            whole_run = found.has("yearly") and self.calendar.window.months == MONTHS.get(grain)
+            whole_run = found.has("yearly") and self.calendar.lasts(grain)
             return found.becomes("window") if whole_run and not found.opening else None
         if not self.calendar.steps:
             return found.becomes("window")
@@ -123,8 +122,7 @@ class Phrasing:
 
     def _the_window(self, found: Found) -> list[Term] | None:
         """`the year's volume`, in a run of one year's quarters."""
-        whole_run = self.calendar.window.months == MONTHS.get(found.get("step"))
-        return found.becomes("window") if whole_run else None
+        return found.becomes("window") if self.calendar.lasts(found.get("step")) else None
 
     def _group(self, found: Found) -> list[Term]:
         """A dimension's noun names groups only where the run has them. `branches` may also be what is counted."""

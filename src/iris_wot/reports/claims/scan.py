@@ -69,18 +69,18 @@ def _find_names(tokens: list[Token], vocabulary: Vocabulary) -> dict[int, tuple[
             at += length
         else:
             at += max(1, vocabulary.phrases.longest(keys, at)[0])
-    for start, (length, name) in list(found.items()):
-        _elided(keys, start, length, name, found, vocabulary)
+    for start, (length, _) in list(found.items()):
+        if length > 1:
+            _elided(keys, start, found, vocabulary)
     return found
 
 
-def _elided(
-    keys: list[str], start: int, length: int, name: Name, found: dict[int, tuple[int, Name]], vocabulary: Vocabulary
-) -> None:
+def _elided(keys: list[str], start: int, found: dict[int, tuple[int, Name]], vocabulary: Vocabulary) -> None:
     """The names that a list gives by their first word: `East, south and west Bohemia`."""
+    length, name = found[start]
     taken = {at + step for at in range(max(0, start - 30), start) if at in found for step in range(found[at][0])}
     at = start - 2
-    while length > 1 and at >= 0 and keys[at + 1] in ("and", "or", ",") and at not in taken:
+    while at >= 0 and keys[at + 1] in ("and", "or", ",") and at not in taken:
         whole = vocabulary.names.entries.get((keys[at], *keys[start + 1 : start + length]), ())
         if len(whole) != 1 or whole[0].dimension != name.dimension:
             return

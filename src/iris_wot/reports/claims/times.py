@@ -105,6 +105,10 @@ class Calendar:
     def labels(self) -> list[str]:
         return [step.label for step in self.steps]
 
+    def lasts(self, grain: str) -> bool:
+        """Whether the whole run is one year, or one quarter."""
+        return self.window.months == MONTHS.get(grain)  # type: ignore[call-overload,no-any-return]
+
     def has_grain(self, grain: str) -> bool:
         """Whether `year` or `quarter` is a fair word for the run's periods."""
         periods = self.steps or self.query.periods or [self.summary.current.period]
@@ -176,7 +180,7 @@ class Calendar:
             for period in self.steps or [*self.query.periods, *parts]
             if _days(period).months == months and (period.start.month - first) % 12 == index * months
         }
-        if not starts and self.steps and self.window.months == 12:  # a half, in a year of quarters
+        if not starts and self.steps and self.lasts("year"):  # a half, in a year of quarters
             starts = {add_months(self.window.start, index * months)} if self.window.start.month == first else starts
         return _period(found, starts.pop(), months) if len(starts) == 1 else None
 

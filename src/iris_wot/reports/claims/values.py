@@ -50,7 +50,7 @@ def read_value(frame: Frame) -> list[Reading]:
 
 def state(frame: Frame, subject: Subject, amount: Amount, within: Subject | None = None) -> list[Reading]:
     """That a subject has an amount. A list has it each, or together."""
-    clause, metric = frame.clause, frame.world.cells.catalog.metrics[frame.metric]
+    clause, metric = frame.clause, frame.definition
     share = amount.unit == "percent" and metric.unit != "percent"
     claim = Claim("share" if share else "value", frame.metric, amount, subject, within)
     if share:
@@ -96,7 +96,7 @@ def _at_boundary(frame: Frame, claim: Claim) -> Reading | None:
     """`ended the year at 5m` is of its last step, though it may be meant of the whole."""
     clause, calendar, key = frame.clause, frame.world.calendar, claim.of.key(PERIOD)
     ends = {term.value for term in clause.find("boundary")}
-    stock = frame.world.cells.catalog.is_stock(frame.metric)
+    stock = frame.is_stock
     if "first" in ends and stock and (not calendar.steps or clause.has("boundary verb the? period")):
         raise Unverifiable("The data has how a period closed, and not how it opened.")
     steps = list(key.values) if key else calendar.labels
@@ -112,7 +112,7 @@ def _over_steps(frame: Frame, claim: Claim) -> bool:
         return False
     if clause.has("periodic") and claim.amount.relation not in BOUNDS:
         raise Unverifiable("It gives a figure for a period, and does not say which, or that it is an average.")
-    stock = frame.world.cells.catalog.is_stock(frame.metric)
+    stock = frame.is_stock
     return claim.amount.relation in BOUNDS or clause.has("lasting") or (stock and clause.has("throughout"))
 
 
@@ -135,7 +135,7 @@ def mean_of(frame: Frame, subject: Subject, terms: list[Term] | None = None) -> 
 def _denominator(frame: Frame, term: Term) -> Subject | None:
     """In `20% of Prague's loans`, Prague is the whole."""
     clause = frame.clause
-    if term.value[0].unit != "percent" or frame.world.cells.catalog.metrics[frame.metric].unit == "percent":
+    if term.value[0].unit != "percent" or frame.definition.unit == "percent":
         return None
     at = clause.terms.index(term)
     named = [

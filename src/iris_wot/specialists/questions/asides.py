@@ -5,10 +5,6 @@ from collections.abc import Callable
 from iris_wot.specialists.questions.draft import Sheet
 
 
-def _stocks(sheet: Sheet) -> list[bool]:
-    return [sheet.context.catalog.is_stock(mention.name) for mention in sheet.draft.metrics]
-
-
 def _timeless(sheet: Sheet) -> bool:
     draft = sheet.draft
     return not (draft.spans or draft.grain or draft.signs & {"trend", "change", "yearly", "earlier"})
@@ -17,8 +13,8 @@ def _timeless(sheet: Sheet) -> bool:
 #: By kind of item, when it is harmless.
 _HARMLESS: dict[str, Callable[[Sheet], bool]] = {
     "then": lambda sheet: len(sheet.draft.spans) == 1,
-    "vintage": lambda sheet: bool(sheet.draft.spans) and not any(_stocks(sheet)),
-    "closing": lambda sheet: set(_stocks(sheet)) == {True} and len(sheet.draft.spans) == 1 and not sheet.draft.grain,
+    "vintage": lambda sheet: bool(sheet.draft.spans) and not any(sheet.stocks),
+    "closing": lambda sheet: sheet.is_stock and len(sheet.draft.spans) == 1 and not sheet.draft.grain,
     "cumulative": _timeless,
 }
 

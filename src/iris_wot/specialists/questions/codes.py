@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.specialists.questions.context import Context
-from iris_wot.specialists.questions.dates import TO
+from iris_wot.specialists.questions.dates import BETWEEN, TO
 from iris_wot.specialists.questions.items import Item, at, join, rewrite
 from iris_wot.specialists.questions.values import BREAKS_DOWN, LINKS, Pick
 from iris_wot.specialists.questions.vocabulary import Axis
@@ -43,9 +43,10 @@ def read_codes(items: list[Item], context: Context) -> list[Item]:
 
     def picks(found: list[Item]) -> list[Item] | None:
         place = places[found[0].start]
-        if found[0].kind != "dimension" and _is_elapsed(found, at(items, place + len(found)), context):
+        after = at(items, place + len(found))
+        if found[0].kind != "dimension" and _is_elapsed(found, after, context):
             return None
-        name = _dimension(found, at(items, place - 1), at(items, place + len(found)), numbered, context)
+        name = _dimension(found, at(items, place - 1), after, numbered, context)
         return _picks(found, name, numbered[name], context) if name else None
 
     return rewrite(items, _NUMBERS, picks)
@@ -107,7 +108,7 @@ def _picks(found: list[Item], name: str, known: dict[Decimal, Value], context: C
         op = context.choose(f"How long is {quoted}?", f"Que veut dire {quoted} ?", options)
     if op and len(numbers) == 1:
         groups = [[value for number, value in known.items() if _TESTS[op](number, numbers[0])]]
-    elif len(numbers) == 2 and ({"between", "entre"} & {*said[0].lead} or TO & {*said[1].lead}):
+    elif len(numbers) == 2 and (said[0].led(BETWEEN) or said[1].led(TO)):
         groups = [[value for number, value in known.items() if numbers[0] <= number <= numbers[1]]]
     else:
         groups = [[known[number]] if number in known and not op else [] for number in numbers]

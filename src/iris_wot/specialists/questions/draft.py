@@ -34,6 +34,11 @@ class Draft:
     words: set[str] = field(default_factory=set)
     """Those that named the metrics."""
 
+    @property
+    def during(self) -> bool:
+        """It names a stretch of time, and not only a date."""
+        return any(span.note not in ("asof", "end") for span in self.spans)
+
 
 @dataclass
 class Sheet:
@@ -45,6 +50,15 @@ class Sheet:
     used: set[int] = field(default_factory=set)
     subjects: dict[int, bool] = field(default_factory=dict)
     """The dimensions that the question is about ("which regions"), by place, and whether each is plural."""
+
+    @property
+    def stocks(self) -> list[bool]:
+        return [self.context.catalog.is_stock(mention.name) for mention in self.draft.metrics]
+
+    @property
+    def is_stock(self) -> bool:
+        """It names figures, and each is a stock."""
+        return set(self.stocks) == {True}
 
     def at(self, place: int) -> Item:
         return at(self.items, place)

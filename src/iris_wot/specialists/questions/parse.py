@@ -16,6 +16,7 @@ from iris_wot.specialists.questions.quantities import read_bounds, read_numbers
 from iris_wot.specialists.questions.ranges import read_periods
 from iris_wot.specialists.questions.scopes import check_scopes
 from iris_wot.specialists.questions.selections import first_n, read_ranking, read_thresholds
+from iris_wot.specialists.questions.signs import finer_signs
 from iris_wot.specialists.questions.spelling import nearest_values
 from iris_wot.specialists.questions.tenses import check_tenses
 from iris_wot.specialists.questions.values import LINKS, read_values
@@ -26,10 +27,6 @@ _SIGNS = (
     *("trend", "change", "yearly", "earlier", "now", "latest", "ever", "end"),
     *("only", "also", "instead"),
 )
-#: "Where do we stand" asks for no place.
-_STANDING = frozenset({"stand", "stands", "stood", "end up", "ends up", "ended up", "sommes nous"})
-_HOW_MANY = ("how many", "how much", "combien")
-_IS = (("is",), ("are",), ("was",), ("were",))
 _THEN_BY = ("then by", "puis par")
 _PUNCTUATION = ("and", "comma", "stop", "which", "where", "who", "across", "level")
 
@@ -53,7 +50,7 @@ def draft_of(context: Context) -> Draft:
     draft.metrics = list({item.value.name: item.value for item in sheet.take("metric")}.values())
     draft.spans = list(dict.fromkeys(item.value for item in sheet.take("period")))
     draft.picks = [item.value for item in sheet.take("pick")]
-    draft.signs |= {item.kind for item in sheet.take(*_SIGNS)} | _finer_signs(sheet)
+    draft.signs |= {item.kind for item in sheet.take(*_SIGNS)} | finer_signs(sheet)
     for stage in (read_breakdowns, read_ranking, read_thresholds, read_prepositions, read_asides):
         stage(sheet)
     sheet.take("aspect", *_PUNCTUATION)
@@ -64,44 +61,10 @@ def draft_of(context: Context) -> Draft:
     return draft
 
 
-def _finer_signs(sheet: Sheet) -> set[str]:
-    signs = set()
-    for place, item in enumerate(sheet.items):
-        if item.text in _HOW_MANY and sheet.at(place - 1).kind == "and" and _picks_next(sheet, place):
-            signs.add("apart")  # "how many in Virginia, and how many in Ohio"
-        elif item.kind in ("where", "who") and sheet.at(place - 1).kind in ("nothing", "stop"):
-            signs |= (
-                set() if any(other.led(_STANDING) or other.kind == "closing" for other in sheet.items) else {"whom"}
-            )
-        elif item.kind == "now" and item.text in ("today", "aujourdhui"):
-            signs.add("today")
-        elif sheet.at(place - 1).kind in ("metric", "pick") and _moves(sheet, place):
-            # "Was lending up in 1997"; "branches with lending up", which also selects by it.
-            signs |= {"change", "which"} if _is_condition(sheet, place) else {"change"}
-        elif item.kind == "metric" and item.text in ("sum", "somme"):
-            signs.add("total")
-    return signs
-
-
 def _is_once(found: list[Item], context: Context) -> bool:
     """To count "each bank once" is no breakdown."""
     after = context.text[found[-1].end :].split()[:2]
     return found[0].text in ("each", "every") and any(word.strip(".,?") == "once" for word in after)
-
-
-def _is_condition(sheet: Sheet, place: int) -> bool:
-    return any(item.kind == "metric" and "with" in item.lead for item in sheet.items[:place])
-
-
-def _moves(sheet: Sheet, place: int) -> bool:
-    asks = any(item.lead[:1] in _IS for item in sheet.items[:place])
-    item = sheet.at(place)
-    up_or_down = item.lead[:1] in (("up",), ("down",)) and (asks or _is_condition(sheet, place))
-    return up_or_down or (item.kind == "period" and item.lead[-1:] == ("fall in",))
-
-
-def _picks_next(sheet: Sheet, place: int) -> bool:
-    return sheet.at(place + 1 + (sheet.at(place + 1).kind == "by")).kind == "pick"
 
 
 def _refuse_words(items: list[Item], context: Context) -> NoReturn:

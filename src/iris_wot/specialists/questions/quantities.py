@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from iris_wot.specialists.questions.context import Context
+from iris_wot.specialists.questions.dates import BETWEEN
 from iris_wot.specialists.questions.items import Item, Sense, at, join, rewrite
 
 _GLUED_SCALES = {"b": 10**9, "t": 10**12}
@@ -47,7 +48,7 @@ def read_bounds(items: list[Item]) -> list[Item]:
 
     def between(found: list[Item]) -> list[Item] | None:
         low, high = _of(found[0]), _of(found[-1])
-        if not found[0].led(frozenset({"between", "entre"})):
+        if not found[0].led(BETWEEN):
             return None
         if low.unit is None and high.unit:
             # "between 1 and 2 million": the scale is said once.
@@ -142,15 +143,8 @@ def _as_year(items: list[Item], place: int, context: Context) -> Item:
     item, before, after = items[place], at(items, place - 1), at(items, place + 1)
     if item.kind != "number" or not item.text.isdigit():
         return item
-    shortened = (
-        before.kind in ("fiscal", "calendar", "quarter", "half")
-        or (before.kind == "month" and item.value > 31)
-        or context.text[: item.start][-1:]
-        in (
-            "'",
-            "’",
-        )
-    )
+    dated = before.kind in ("fiscal", "calendar", "quarter", "half") or (before.kind == "month" and item.value > 31)
+    shortened = dated or context.text[: item.start].endswith(("'", "’"))
     if len(item.text) == 2 and shortened and after.kind != "unit":
         century = context.catalog.as_of.year // 100 * 100
         return item.be(

@@ -147,9 +147,7 @@ def _through(context: Context, steps: list[Item], found: list[Item]) -> list[Ite
 def _open(found: list[Item]) -> list[Item] | None:
     period = next(item for item in found if item.kind == "period")
     span, kinds, word = period.value, {item.kind for item in found}, found[0].kind
-    if word == "by" and found[0].text != "by":
-        return None
-    if len(found) == 1:
+    if len(found) == 1 or (word == "by" and found[0].text != "by"):
         return None
     if "start" in kinds and word not in ("since", "before") and not found[0].led(frozenset({"from"})):
         return None

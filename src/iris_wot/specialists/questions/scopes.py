@@ -61,12 +61,8 @@ def _absent_or_both(sheet: Sheet) -> None:
     """A filter keeps rows. A bank that is "not in Texas", or "in both", is told by all its rows together."""
     metrics, picks = sheet.context.catalog.metrics, sheet.find("pick")
     distinct = any(metrics[mention.name].kind == "distinct" for mention in sheet.draft.metrics)
-    words = set(phrase(sheet.context.text))
-    absent = (
-        distinct
-        and any(item.value.exclude for _, item in picks)
-        and not words.isdisjoint({"not", "pas", "without", "sans"})
-    )
+    excludes = distinct and any(item.value.exclude for _, item in picks)
+    absent = excludes and not {"not", "pas", "without", "sans"}.isdisjoint(phrase(sheet.context.text))
     both = (distinct or sheet.subjects) and any(item.lead[-2:] == ("in", "both") for _, item in picks)
     if absent or both:
         sheet.context.refuse(
@@ -78,11 +74,12 @@ def _absent_or_both(sheet: Sheet) -> None:
 def _largest_by_rate(sheet: Sheet) -> None:
     """The "largest regions" are not those with the highest rate."""
     metrics = sheet.context.catalog.metrics
+    if {metrics[mention.name].kind for mention in sheet.draft.metrics} != {"ratio"}:
+        return
     for place, item in sheet.find("rank"):
         after = place + 1 + (sheet.at(place + 1).kind == "number")
         sized = item.value in ("largest", "smallest") and sheet.at(after).kind == "dimension"
-        rates = all(metrics[mention.name].kind == "ratio" for mention in sheet.draft.metrics)
-        if sized and sheet.draft.metrics and rates and sheet.at(after + 1).kind != "by":
+        if sized and sheet.at(after + 1).kind != "by":
             sheet.refuse(
                 [item, sheet.at(after)],
                 "{said} does not say by which figure. Name it, as in “top 5 by amount, with their rate”.",

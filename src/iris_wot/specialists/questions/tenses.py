@@ -52,10 +52,8 @@ def _mean_over_time(sheet: Sheet) -> None:
     if "#average" not in words or len(sheet.draft.metrics) > 1 or not (lent or (counted and "#amount" not in words)):
         return
     for place, item in sheet.find("unit", "dimension"):
-        if (before := sheet.at(place - 1)).text in ("per", "each", "typical") or (before.text, item.kind) == (
-            "par",
-            "unit",
-        ):
+        before = sheet.at(place - 1)
+        if before.text in ("per", "each", "typical") or (before.text == "par" and item.kind == "unit"):
             sheet.refuse(
                 [before, item],
                 "An average {said} is a mean over groups, which no figure is. Ask for the total {said}.",
@@ -66,12 +64,12 @@ def _mean_over_time(sheet: Sheet) -> None:
 def _stock_or_flow(sheet: Sheet) -> None:
     """The verb before a period says whether it asks what happened during it, or how things stood."""
     context, metrics = sheet.context, sheet.draft.metrics
-    stock = _is_stock(sheet)
+    stock = sheet.is_stock
+    left = any(other.kind == "closing" and other.text == "left" and not other.led(_BEING) for other in sheet.items)
     for place, item in sheet.find("period"):
         before = sheet.at(place - 1)
         if item.value.note in ("asof", "end") or not any(spot < place for spot, _ in sheet.find("metric")):
             continue
-        left = any(other.kind == "closing" and other.text == "left" and not other.led(_BEING) for other in sheet.items)
         if stock and (
             left
             or item.led(_ARRIVING)
@@ -93,21 +91,12 @@ def _stock_or_flow(sheet: Sheet) -> None:
             )
 
 
-def _is_stock(sheet: Sheet) -> bool:
-    metrics = sheet.draft.metrics
-    return bool(metrics) and all(sheet.context.catalog.is_stock(mention.name) for mention in metrics)
-
-
-def _during(sheet: Sheet) -> bool:
-    return any(span.note not in ("asof", "end") for span in sheet.draft.spans)
-
-
 def _happenings(sheet: Sheet) -> None:
     """As in "loans that we made in 2025", whose verb is a filler where it opens a request."""
     catalog = sheet.context.catalog
     # With only "how many mortgages", the figure is not known yet, and may be a stock.
     unnamed = not sheet.draft.metrics and any(map(catalog.is_stock, catalog.metrics))
-    if not ((_is_stock(sheet) or unnamed) and _during(sheet)):
+    if not ((sheet.is_stock or unnamed) and sheet.draft.during):
         return
     first = next((place for place, _ in sheet.find("metric", "aspect")), len(sheet.items))
     for before, item in pairwise(sheet.items[first:]):
@@ -131,7 +120,7 @@ def _mean_of_stock(sheet: Sheet) -> None:
     words = [item.text for _, item in sheet.find("metric")]
     plural = len(words) == 2 and any(word in ("deposits", "depots", "transactions") for word in words)
     unnamed = not any("average" in metrics[mention.name].label.en for mention in draft.metrics)
-    if plural or (unnamed and _is_stock(sheet) and _during(sheet)):
+    if plural or (unnamed and sheet.is_stock and sheet.draft.during):
         sheet.context.refuse(
             "This seems to ask for a mean over time or over groups, which no figure is. Ask for the trend.",
             "Cela semble demander une moyenne dans le temps, ce qu'aucun indicateur ne donne. Demandez l'évolution.",
@@ -144,7 +133,7 @@ def _which_end(sheet: Sheet) -> None:
     for _, item in sheet.find("end"):
         named = not _ENDS.isdisjoint(item.text.split())
         single = len(draft.spans) > 1 or (draft.spans and draft.spans[0].end and "year" in item.text)
-        if named and _is_stock(sheet) and not (draft.grain or single or "trend" in draft.signs):
+        if named and sheet.is_stock and not (draft.grain or single or "trend" in draft.signs):
             sheet.refuse(
                 [item],
                 "{said} does not say which. Name the period, or ask by year or by quarter.",

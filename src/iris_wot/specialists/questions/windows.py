@@ -101,8 +101,8 @@ def _months(span: Span) -> int:
 
 def _check_tense(draft: Draft, metrics: list[str], stock: bool, context: Context) -> None:
     own = set().union(*(knows(name, context) for name in metrics))
-    label, during = context.metric(metrics[0]), any(span.note not in ("asof", "end") for span in draft.spans)
-    if stock and ("new" in draft.words - own or (draft.words & _DOINGS and (during or draft.grain))):
+    label = context.metric(metrics[0])
+    if stock and ("new" in draft.words - own or (draft.words & _DOINGS and (draft.during or draft.grain))):
         context.refuse(
             f"The {label} is known only as it stood at a date, not as what was added during a period. "
             "Ask for it as of a date.",

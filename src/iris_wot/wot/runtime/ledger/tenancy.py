@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import OperationalError
 
 from iris_wot.errors import Conflict
@@ -28,15 +28,20 @@ def sole_server(engine: Engine) -> Iterator[None]:
         return
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         try:
-            for statement in (*_SESSION, f"SELECT pg_advisory_lock({_SERVER_LOCK})"):
-                connection.exec_driver_sql(statement)
+            _take(connection)
             yield
-        except OperationalError as error:
-            if getattr(error.orig, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
-                raise
-            raise Conflict(
-                f"Another server is using the ledger at {engine.url}. Use it, or stop it. "
-                "If its machine was lost, try again in half a minute."
-            ) from None
         finally:
             connection.invalidate()  # closed for good: in the pool it would keep the lock
+
+
+def _take(connection: Connection) -> None:
+    try:
+        for statement in (*_SESSION, f"SELECT pg_advisory_lock({_SERVER_LOCK})"):
+            connection.exec_driver_sql(statement)
+    except OperationalError as error:
+        if getattr(error.orig, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
+            raise
+        raise Conflict(
+            f"Another server is using the ledger at {connection.engine.url}. Use it, or stop it. "
+            "If its machine was lost, try again in half a minute."
+        ) from None
