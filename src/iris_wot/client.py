@@ -81,7 +81,7 @@ class Client:
         return list(self._json("GET", f"{_at(run_id)}/spans", payloads=payloads)["spans"])
 
     def decide(self, run_id: str, decision: str, report_sha256: str, **more: Any) -> Json:
-        """`more` is any of `note`, `waivers`, `place` and `text`, as the route takes them."""
+        """`more` is any of `note`, `waivers`, `place`, `text` and `refresh`, as the route takes them."""
         return self._json(
             "POST", f"{_at(run_id)}/decision", {"decision": decision, "report_sha256": report_sha256, **more}
         )

@@ -41,6 +41,7 @@ def import_file(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet, compressed or not.")],
     name: NameOption,
     answer: AnswerOption = None,
+    replace: ReplaceOption = False,
     out: DraftOption = None,
     as_json: JsonOption = False,
     token: TokenOption = None,
@@ -52,7 +53,12 @@ def import_file(
     if out and out.resolve() == file.resolve():
         raise Invalid(f"--out would write the catalog over {file}. Name another file.")
     _bring(
-        {"name": name, "path": str(file.absolute()), "answers": answer or []}, file.parent, out, as_json, token, home
+        {"name": name, "path": str(file.absolute()), "answers": _answers(answer, replace)},
+        file.parent,
+        out,
+        as_json,
+        token,
+        home,
     )
 
 
@@ -61,13 +67,14 @@ def draft(
     tables: Annotated[list[str], typer.Argument(metavar="TABLE...", help="`table` or `database.table`.")],
     name: NameOption,
     answer: AnswerOption = None,
+    replace: ReplaceOption = False,
     out: DraftOption = None,
     as_json: JsonOption = False,
     token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Draft and register a catalog for tables in the ClickHouse server at clickhouse_url."""
-    _bring({"name": name, "tables": tables, "answers": answer or []}, None, out, as_json, token, home)
+    _bring({"name": name, "tables": tables, "answers": _answers(answer, replace)}, None, out, as_json, token, home)
 
 
 @catalog.command()

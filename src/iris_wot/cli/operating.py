@@ -53,6 +53,7 @@ def load(
     directory: Annotated[
         Path | None, typer.Option("--from", metavar="DIR", help="Where its files are. The default is beside it.")
     ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Even if a user's upload has its name.")] = False,
     as_json: JsonOption = False,
     token: TokenOption = None,
     home: HomeOption = None,
@@ -63,7 +64,7 @@ def load(
         raise Invalid(f"There is no file {catalog}. Name a catalog, such as examples/berka/catalog.yaml.")
     if not directory.is_dir():
         raise Invalid(f"There is no folder {directory}. Give --from the folder that holds the catalog's files.")
-    body = {"catalog": str(catalog.resolve()), "directory": str(directory.resolve())}
+    body = {"catalog": str(catalog.resolve()), "directory": str(directory.resolve()), "replace": replace}
     with shared.server(home, token) as client:
         loaded = with_bar(client, lambda: client._json("POST", "/catalogs", body), body["catalog"])
     if as_json:

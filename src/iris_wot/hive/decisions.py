@@ -6,11 +6,12 @@ from pydantic import Field, model_validator
 
 from iris_wot.documents import Body
 from iris_wot.errors import Conflict, Forbidden, Invalid, unknown
-from iris_wot.hive import views
+from iris_wot.hive import pins, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.laps import prose
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText
 from iris_wot.hive.users import Role, User, find_user
+from iris_wot.warehouse.access import Pin
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Run, State
@@ -19,7 +20,7 @@ MAX_TEXT_CHARS = 20_000
 
 
 class Waiver(Body):
-    finding: int = Field(ge=0, description="Its index in compliance_result.findings.")
+    finding: int = Field(ge=0, description="Its index in compliance_result.findings. `data.warning` comes last.")
     reason: PlainText = Field(pattern=r"\S", max_length=MAX_QUESTION_CHARS)
 
 
@@ -30,6 +31,7 @@ class Decision(Body):
     waivers: tuple[Waiver, ...] = Field(default=(), description="A warning with none takes the note as its reason.")
     place: str | None = Field(default=None, description="Revise only this: sections.1, or executive_summary.")
     text: PlainText | None = Field(default=None, max_length=MAX_TEXT_CHARS, description="New words for `place`.")
+    refresh: bool = Field(default=False, description="Revise it on today's version of its catalog.")
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -37,6 +39,8 @@ class Decision(Body):
             raise ValueError("`waivers` go with publish")
         if self.place is not None and self.decision != "revise":
             raise ValueError("`place` goes with revise")
+        if self.refresh and (self.decision != "revise" or self.place is not None):
+            raise ValueError("`refresh` goes with revise, of the whole report")
         if self.text is not None and not (self.place and self.text.strip()):
             raise ValueError("`text` needs a `place`, and cannot be empty")
         return self
@@ -47,11 +51,14 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
     _check_person(user, run, decision)
     bag = {} if run.web else await hive.ledger.read(views.bag, run, {"report_content", "compliance_result"})
     findings = bag.get("compliance_result", {}).get("findings", [])
+    data = None if decision.decision == "refuse" else await pins.freshness(hive, user, run)
+    findings += [data.warning.model_dump()] if data and data.warning else []
     if decision.decision == "publish" and run.state == State.PARKED and findings and user.name in run.reworded_by:
         raise Forbidden("You reworded this report, so another reviewer must waive its warnings and publish it.")
     _check_state(run, decision)
     if decision.decision == "revise":
         await _check_requester(hive, run)
+    pin = await _refreshed(hive, user, run) if decision.refresh else None
     note = (decision.note or "").strip() or None
     record: dict[str, Any] = {
         "decision": decision.decision,
@@ -68,6 +75,8 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
         bundle = await hive.ledger.read(build, run, record, signing_key(hive.home), hive.runtime.setup.public_key)
     elif decision.place is not None:
         record |= {"place": _place(bag, decision), "text": decision.text}
+    elif pin:
+        record["refresh"] = pin.version
 
     def apply(book: Book) -> Run:
         """The state, the decision and the bundle are one commit, so a race or a crash leaves one outcome."""
@@ -82,7 +91,7 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
         elif decision.decision == "refuse":
             book.set_state(now, State.REFUSED, f"Refused by {user.name}" + (f": {note}" if note else "."))
         else:
-            _send_back(book, now, record)
+            _send_back(book, now, record, pin, rewording=bool(data and (decision.place or not data.can_requery)))
         return now
 
     decided = await hive.ledger.write(run_id, apply)
@@ -119,6 +128,15 @@ async def _check_requester(hive: Hive, run: Run) -> None:
         raise Conflict(f"The scope of {run.requester} no longer covers this run's, so it cannot be revised.")
 
 
+async def _refreshed(hive: Hive, user: User, run: Run) -> Pin:
+    if not pins.reads_data(run):
+        raise Invalid("This report reads no catalog, so there is nothing to refresh.")
+    pin = await pins.newer_pin(hive, user, run, "refresh it")
+    if pin == await pins.pin_of(hive, run):
+        raise Conflict("This report is on today's data already.")
+    return pin
+
+
 def _check_state(run: Run, decision: Decision) -> None:
     if run.state not in (State.PARKED, State.HELD):
         raise Conflict(f"This run is {run.state}, and only a parked or held report can be decided on.")
@@ -134,7 +152,10 @@ def _waive(findings: list[dict[str, Any]], waivers: tuple[Waiver, ...], note: st
     if stray := [index for index in reasons if index >= len(findings)]:
         raise Invalid(f"There is no finding {stray[0]} to waive: the report has {len(findings)}, counted from 0.")
     if not note and (left := [str(index) for index in range(len(findings)) if index not in reasons]):
-        raise Conflict(f"The report has warnings ({', '.join(left)}). To publish, waive each with a reason, or a note.")
+        first = findings[int(left[0])]["issue"]
+        raise Conflict(
+            f"The report has warnings ({', '.join(left)}). To publish, waive each with a reason, or a note. {first}"
+        )
     return [{**finding, "reason": reasons.get(index, note)} for index, finding in enumerate(findings)]
 
 
@@ -149,9 +170,17 @@ def _place(bag: dict[str, Any], decision: Decision) -> str:
     return place
 
 
-def _send_back(book: Book, run: Run, record: dict[str, Any]) -> None:
+def _send_back(book: Book, run: Run, record: dict[str, Any], pin: Pin | None, *, rewording: bool) -> None:
+    """A `rewording` keeps the query and the data. `pin` moves the run to newer data."""
     run.keep_fallback()
     inputs = {key: value for key, value in run.inputs.items() if key != "revision" or run.web}
+    if pin:
+        inputs["pin"] = pin.model_dump()
+    if rewording and not pin:
+        inputs.setdefault("rewording", {"notes_before": len(run.notes)})
+    elif not run.web and (earlier := inputs.pop("rewording", None)):
+        # A note that could not change the query must not do so later, under someone else's decision.
+        run.notes = run.notes[: earlier["notes_before"]]
     if record.get("place"):
         # For the author alone: a note on one section must not change what the whole report asks.
         inputs["revision"] = {key: record[key] for key in ("by", "place", "text", "note")}

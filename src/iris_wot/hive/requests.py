@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, JsonValue
 
 from iris_wot.documents import Body, digest
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound
-from iris_wot.hive import views
+from iris_wot.hive import pins, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import OWNER, User
 from iris_wot.specialists.jobs import part
@@ -69,6 +69,7 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
         await hive.webs.load(Path(request.web))
         return run.model_copy(update={"web": request.web, "inputs": request.inputs})
     run.inputs = {"catalog": DEFAULT_CATALOG, **run.inputs, **({"catalog": request.catalog} if request.catalog else {})}
+    earlier = None
     if request.follows:
         earlier = await hive.visible(request.follows, user)
         user.require_cover(earlier.scope, "follow it up")
@@ -80,9 +81,13 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
     ):
         run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}
     try:
-        await hive.warehouse.version(run.inputs["catalog"])
+        if earlier:
+            pin = await pins.latest_for(hive, user, earlier)
+        else:
+            pin = await hive.warehouse.pin(run.inputs["catalog"], user.name)
     except NotFound as error:
         raise Invalid(str(error)) from None
+    run.inputs["pin"] = pin.model_dump()
     return run
 
 

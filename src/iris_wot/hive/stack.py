@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable
 
+from iris_wot.hive import pins
 from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.ledger import Ledger
@@ -33,6 +34,7 @@ async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awa
 
         async def start() -> None:
             await asyncio.gather(runtime.clerk.reclaim(), hive.warehouse.ready())
+            await pins.pin_open_runs(hive)
             # Those that were at work get their slots back first.
             for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
                 hive.enqueue(run.id)

@@ -97,7 +97,11 @@ def whole(connection: Connection, run: Run) -> dict[str, Any]:
         **heading(run),
         "hops": [_pick(event, "from", "to", "pattern") for event in events if event["type"] == "hop"],
         "decisions": [
-            {**_pick(event, "decision", "by", "note", "report_sha256"), "at": moment(event["at"])}
+            {
+                **_pick(event, "decision", "by", "note", "report_sha256"),
+                "refresh": event.get("refresh"),
+                "at": moment(event["at"]),
+            }
             for event in events
             if event["type"] == "decision"
         ],

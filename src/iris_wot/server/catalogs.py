@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from iris_wot.documents import Body
+from iris_wot.hive import pins
 from iris_wot.hive.requests import PlainText, require_owner
 from iris_wot.server import data
 from iris_wot.server.access import Caller, TheHive
@@ -18,6 +19,7 @@ router.include_router(data.router)
 class Load(Body):
     catalog: PlainText
     directory: PlainText
+    replace: bool = False
 
 
 class DesignRequest(Body):
@@ -26,13 +28,15 @@ class DesignRequest(Body):
 
 @router.get("/catalogs")
 async def catalogs(user: Caller, hive: TheHive) -> dict[str, Any]:
-    return {"catalogs": await hive.warehouse.catalogs()}
+    return {"catalogs": await hive.warehouse.listed(user.name)}
 
 
 @router.post("/catalogs")
 async def load(body: Load, user: Caller, hive: TheHive) -> Any:
     require_owner(user, "load files from the server's disk")
-    return await hive.warehouse.load(Path(body.catalog), Path(body.directory), user.name)
+    loaded = await hive.warehouse.load(Path(body.catalog), Path(body.directory), user.name, body.replace)
+    await pins.sweep(hive)
+    return loaded
 
 
 @router.post("/designs")

@@ -1,4 +1,4 @@
-"""The routes that bring data in, and those that show, check and remove a catalog."""
+"""The routes that bring data in, and those that show, check, share and remove a catalog."""
 
 import asyncio
 import re
@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
+from pydantic import Field
 from starlette.requests import ClientDisconnect
 
 from iris_wot.documents import Body
-from iris_wot.errors import Forbidden, Invalid, Overloaded, Unavailable
+from iris_wot.errors import Invalid, Overloaded, Unavailable
+from iris_wot.hive import pins
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText, require_owner
 from iris_wot.hive.users import OWNER, Role, User
 from iris_wot.server.access import Caller, TheHive
 from iris_wot.warehouse.order import Order
-from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.source import Source
 
 #: Catalogs that one user may have imported. The owner has no limit.
@@ -42,6 +43,11 @@ class LocalImport(Body):
 class Check(Body):
     catalog: PlainText
     directory: PlainText
+
+
+class Share(Body):
+    min_cell: int | None = Field(default=None, ge=1, le=1_000_000)
+    hide: tuple[PlainText, ...] = Field(default=(), description="Dimensions to hide, beside those found to be names.")
 
 
 @router.post("/imports")
@@ -93,26 +99,25 @@ async def check(body: Check, user: Caller, hive: TheHive) -> dict[str, Any]:
 
 
 @router.get("/catalogs/{name}")
-async def describe(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
-    entry: Entry = await hive.warehouse.entry(name)
-    catalog = entry.catalog
-    described = {
-        "name": name,
-        "title": catalog.title.en,
-        "as_of": catalog.as_of,
-        "importer": entry.importer,
-        "metrics": list(catalog.metrics),
-        "dimensions": list(catalog.dimensions),
-    }
-    # A catalog's file names values, and those may lie outside a scope.
-    return described | ({"text": entry.file()} if not user.scope or entry.importer == user.name else {})
+async def describe(name: PlainText, user: Caller, hive: TheHive) -> Any:
+    return await hive.warehouse.describe(name, user.name, bool(user.scope))
+
+
+@router.post("/catalogs/{name}/share")
+async def share(name: PlainText, user: Caller, hive: TheHive, body: Share | None = None) -> Any:
+    await hive.warehouse.share(name, user.name, *((body.min_cell, body.hide) if body else ()))
+    return await describe(name, user, hive)
+
+
+@router.delete("/catalogs/{name}/share")
+async def unshare(name: PlainText, user: Caller, hive: TheHive) -> Any:
+    await hive.warehouse.unshare(name, user.name)
+    return await describe(name, user, hive)
 
 
 @router.delete("/catalogs/{name}")
 async def remove(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
-    if user != OWNER and (await hive.warehouse.entry(name)).importer != user.name:
-        raise Forbidden("Only the home's owner, or the user who imported a catalog, may remove it.")
-    await hive.warehouse.remove(name)
+    await hive.warehouse.remove(name, user.name)
     return {"removed": name}
 
 
@@ -139,8 +144,9 @@ async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
     quota = None if user == OWNER else QUOTA
     result: dict[str, Any] = await hive.warehouse.bring(Order(importer=user.name, quota=quota, **order))
     if result["loaded"]:
+        await pins.sweep(hive)
         # An import opens nothing: its sender sees it through their scope, like any other catalog.
-        source = await hive.warehouse.source(result["name"], user.scope)
+        source = await hive.warehouse.source(result["name"], user.scope, user.name)
         result["examples"] = await asyncio.to_thread(_answerable, result["examples"], source)
         result["assumptions"] += _reach(source)
     return result
@@ -155,7 +161,7 @@ def _answerable(questions: list[str], source: Source) -> list[str]:
 
 
 def _reach(source: Source) -> list[str]:
-    said = ["Every user of this IRIS can ask about it, within their own scope."]
+    said = []
     for dimension, values in source.scope.items():
         if not source.values.get(dimension):
             said.append(

@@ -7,12 +7,11 @@ from fastapi import APIRouter, Response
 
 from iris_wot.documents import Body
 from iris_wot.errors import Conflict
-from iris_wot.hive import copies, laps, views
+from iris_wot.hive import copies, laps, pins
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.translator import Translator
 from iris_wot.server.access import Caller, TheHive, VisibleRun
-from iris_wot.specialists.jobs import evidence_of
 from iris_wot.wot.runtime.ledger.run import Run
 
 router = APIRouter()
@@ -35,7 +34,8 @@ async def recheck(run: VisibleRun, user: Caller, hive: TheHive) -> Any:
     user.require_cover(run.scope, "check it against today's data")
     if not run.report_sha256:
         raise Conflict(f"This run is {run.state}, and has no report to check again.")
-    return await (await _evidence(hive, run)).recheck(hive.warehouse)
+    pin = await pins.newer_pin(hive, user, run, "check it against today's data") if pins.reads_data(run) else None
+    return await (await _evidence(hive, run)).recheck(hive.warehouse, pin)
 
 
 @router.get("/{run_id}/laps")
@@ -55,8 +55,6 @@ async def bundle(run: VisibleRun, hive: TheHive) -> Response:
 
 
 async def _evidence(hive: Hive, run: Run) -> Any:
-    fields = {"parsed_query", "data_result", "data_summary", "report_content"}
-    bag = {} if run.web else await hive.ledger.read(views.bag, run, fields)
-    if "data_summary" not in bag:
+    if (evidence := await pins.evidence(hive, run)) is None:
         raise Conflict(f"This run is {run.state}, and has no data to check against.")
-    return await asyncio.to_thread(evidence_of, bag)
+    return evidence

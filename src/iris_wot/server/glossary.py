@@ -14,7 +14,7 @@ router = APIRouter()
 
 @router.get("/catalogs/{name}/metrics")
 async def metrics(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
-    source: Source = await hive.warehouse.source(name, user.scope)
+    source: Source = await hive.warehouse.source(name, user.scope, user.name)
     catalog = source.catalog
     return {
         "catalog": catalog.name,

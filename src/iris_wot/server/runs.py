@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from sse_starlette import EventSourceResponse
 
-from iris_wot.hive import copies, decisions, requests, views
+from iris_wot.hive import copies, decisions, pins, requests, views
 from iris_wot.hive.exports.export import MEDIA_TYPES, Format, export
 from iris_wot.hive.hive import Hive
-from iris_wot.hive.users import Role
+from iris_wot.hive.users import Role, User
 from iris_wot.server import evidence
 from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
 from iris_wot.wot.design.xml import write_design
@@ -35,7 +35,7 @@ async def start(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
     run = await requests.start(hive, user, body, idempotency_key or None)
-    return await _shown(hive, run, 202)
+    return await _shown(hive, user, run, 202)
 
 
 @router.get("")
@@ -52,14 +52,14 @@ async def search(
 
 
 @router.get("/{run_id}")
-async def show(run: VisibleRun, hive: TheHive, wait: Annotated[float, Query(ge=0)] = 0) -> Response:
+async def show(run: VisibleRun, user: Caller, hive: TheHive, wait: Annotated[float, Query(ge=0)] = 0) -> Response:
     if wait and run.active:
         try:
             async with asyncio.timeout(min(wait, MAX_WAIT_SECONDS)):
                 run = await hive.ledger.until(run.id, lambda run: not run.active)
         except TimeoutError:
             run = await hive.ledger.run(run.id)
-    return await _shown(hive, run)
+    return await _shown(hive, user, run)
 
 
 @router.get("/{run_id}/events")
@@ -118,16 +118,17 @@ async def spans(run: VisibleRun, user: Caller, hive: TheHive, payloads: bool = T
 
 @router.post("/{run_id}/decision")
 async def decide(run: VisibleRun, body: decisions.Decision, user: Caller, hive: TheHive) -> Response:
-    return await _shown(hive, await decisions.decide(hive, user, run.id, body))
+    return await _shown(hive, user, await decisions.decide(hive, user, run.id, body))
 
 
 @router.post("/{run_id}/cancel")
 async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
-    return await _shown(hive, await decisions.cancel(hive, user, run.id))
+    return await _shown(hive, user, await decisions.cancel(hive, user, run.id))
 
 
-async def _shown(hive: Hive, run: Run, status: int = 200) -> Response:
-    return _json(await hive.ledger.read(views.whole, run), status)
+async def _shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
+    whole, data = await asyncio.gather(hive.ledger.read(views.whole, run), pins.shown_freshness(hive, user, run))
+    return _json(whole | {"data": data and data.model_dump(mode="json")}, status)
 
 
 def _json(content: Any, status: int = 200) -> Response:

@@ -14,6 +14,7 @@ from iris_wot.reports.content import Figure, ReportContent
 from iris_wot.reports.exhibits import data_table
 from iris_wot.reports.names import Names
 from iris_wot.reports.words import words
+from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.query import Query
@@ -102,8 +103,8 @@ class Evidence:
             found.append((say["figures"], head, listed))
         return found
 
-    async def recheck(self, warehouse: Any) -> Recheck:
-        then, now = self.summary, await self._fetch_again(warehouse)
+    async def recheck(self, warehouse: Any, pin: Pin) -> Recheck:
+        then, now = self.summary, await self._fetch_again(warehouse, pin)
         values = [(figure, _value(figure, then), now and _value(figure, now)) for figure in self.content.figures]
         restated = [
             Restated(id=figure.id, label=figure.label, unit=figure.unit, published=figure.value, now=new)
@@ -114,9 +115,9 @@ class Evidence:
         changed = sum(before.get(keys) != after.get(keys) for keys in before.keys() | after.keys())
         return Recheck(figures=len(values), restated=tuple(restated), rows_changed=changed)
 
-    async def _fetch_again(self, warehouse: Any) -> DataSummary | None:
+    async def _fetch_again(self, warehouse: Any, pin: Pin) -> DataSummary | None:
         """Over the days that the report covered. That later days have come is no restatement."""
-        source = await warehouse.source(self.query.catalog, self.summary.scope)
+        source = await warehouse.read(await warehouse.view(pin), self.summary.scope)
         then = self.summary
         steps = then.steps if len(self.query.periods) > 1 and not self.query.grain else (then.current.period,)
         try:

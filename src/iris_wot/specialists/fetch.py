@@ -3,6 +3,7 @@
 from typing import Any
 
 from iris_wot.documents import Record
+from iris_wot.specialists.carrying import carry_data
 from iris_wot.specialists.sources import open_source
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.query import Query
@@ -15,11 +16,13 @@ class Nothing(Record):
 
 async def fetch_warehouse(desk: Desk, args: Nothing) -> dict[str, Any]:
     """Answer parsed_query from the warehouse, within the requester's scope. Produces data_result and data_summary."""
-    query = Query.model_validate(desk.bag["parsed_query"])
-    result, summary = await fetch(query, await open_source(desk), desk.service("warehouse").select)
-    desk.put("data_result", result)
-    desk.put("data_summary", summary)
-    return {"columns": list(result.columns), "rows": len(result.rows), "version": summary.version}
+    if not carry_data(desk):
+        query = Query.model_validate(desk.bag["parsed_query"])
+        result, summary = await fetch(query, await open_source(desk), desk.service("warehouse").select)
+        desk.put("data_result", result)
+        desk.put("data_summary", summary)
+    answer, version = desk.produced["data_result"], desk.produced["data_summary"]["version"]
+    return {"columns": answer["columns"], "rows": len(answer["rows"]), "version": version}
 
 
 async def rules(desk: Desk) -> None:

@@ -15,7 +15,7 @@ from iris_wot.specialists.questions.lexer import language_of
 from iris_wot.specialists.questions.proposal import Proposal, proposal_of, resolve, spell
 from iris_wot.specialists.questions.spelling import nearest_values
 from iris_wot.specialists.questions.why import Why, why_of
-from iris_wot.specialists.sources import open_source
+from iris_wot.specialists.sources import open_source, source_within
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
@@ -91,7 +91,9 @@ async def briefing(desk: Desk) -> str:
     for name, dimension in catalog.dimensions.items():
         values = source.values.get(name, ())
         likely = [value for value in values if (name, value.name) in named][:SAMPLE]
-        sample = [spell(value, name, source)[:200] for value in dict.fromkeys([*likely, *values[:SAMPLE]])]
+        # A briefing is traced, so it names no person whom the user has not named.
+        others = () if dimension.personal else values[:SAMPLE]
+        sample = [spell(value, name, source)[:200] for value in dict.fromkeys([*likely, *others])]
         shown = json.dumps(sample, ensure_ascii=False).replace("<", "\\u003c")
         lines.append(f"- {name} ({dimension.label.en}; {len(sample)} of {len(values)} values): <data>{shown}</data>")
     if source.scope:
@@ -125,7 +127,7 @@ async def _ruled(desk: Desk) -> _Ruled:
 async def _deny_beyond_scope(desk: Desk, ruled: _Ruled) -> None:
     """What only the scope keeps from being answered is denied, not unsupported. The wider reading is never shown."""
     if desk.scope and isinstance(ruled.outcome, Decline) and ruled.outcome.outcome == "unsupported":
-        whole = await desk.service("warehouse").source(ruled.source.catalog.name, {})
+        whole = await source_within(desk, {})
         if isinstance((await asyncio.to_thread(_read, desk, whole)).outcome, Query):
             context = Context(ruled.source, language_of(desk.will))
             reason = context.say("This asks for data that you may not see.", "Vous n'avez pas accès à ces données.")

@@ -56,6 +56,11 @@ def by_job(function: F) -> F:
 
 async def recognise(desk: Desk) -> None:
     """The routine of `interpret`: a deal, a pack or a "why" is read by code, and needs no model."""
+    from iris_wot.specialists.carrying import carried_reading
+
+    if (parsed := await carried_reading(desk)) is not None:
+        desk.put("parsed_query", parsed)
+        return
     for job in (job for job in JOBS if job != REPORT):
         if (parsed := await part(job, "interpret").recognise(desk)) is not None:
             desk.put("parsed_query", parsed)

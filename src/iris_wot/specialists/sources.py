@@ -1,34 +1,49 @@
-"""Opening the catalog that a run is about, as its requester may see it."""
+"""Opening the data that a run is pinned to, as its requester may see it."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 from iris_wot.errors import NotFound
-from iris_wot.warehouse.scope import normalized, unscoped
+from iris_wot.warehouse.access import Pin, View
+from iris_wot.warehouse.scope import Scope, normalized, unscoped
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.store import DEMO
 from iris_wot.wot.agent.desk import Desk, Stop
 
 MAX_CACHED = 64
 
-# By version and scope. A source may hold many thousand values, and would otherwise cross processes on every visit.
-_sources: dict[tuple[str, str], Source] = {}
+# By view and scope. A source may hold many thousand values, and would otherwise cross processes on every visit.
+_sources: dict[tuple[View, str], Source] = {}
+
+
+def pin_in(inputs: Mapping[str, Any]) -> Pin | None:
+    return Pin.model_validate(inputs["pin"]) if "pin" in inputs else None
 
 
 async def open_source(desk: Desk) -> Source:
-    warehouse = desk.service("warehouse")
-    name = desk.inputs.get("catalog") or DEMO
     scope = normalized(desk.scope)
-    try:
-        source = _sources.get((await warehouse.version(name), json.dumps(scope)))
-    except NotFound as error:
-        raise Stop("unsupported", str(error)) from error
-    if source is None:
-        source = await warehouse.source(name, scope)
-        if len(_sources) >= MAX_CACHED:
-            del _sources[next(iter(_sources))]
-        _sources[source.version, json.dumps(scope)] = source
+    source = await source_within(desk, scope)
     closed = all(unscoped(source.catalog, fact, scope) for fact in source.catalog.facts)
     if closed or not all(source.values[dimension] for dimension in scope):
         shown = "; ".join(f"{dimension} = {', '.join(values)}" for dimension, values in scope.items())
+        name = source.catalog.name
         raise Stop("denied", f"Your scope ({shown}) covers nothing in catalog {name}. Ask an operator to change it.")
+    return source
+
+
+async def source_within(desk: Desk, scope: Scope) -> Source:
+    """A run of another web has no pin, and gets today's version of what is open to all."""
+    warehouse = desk.service("warehouse")
+    try:
+        pin = pin_in(desk.inputs) or await warehouse.pin(desk.inputs.get("catalog") or DEMO)
+        # Asked on every visit, since an upload can be taken back at any time.
+        key = await warehouse.view(pin), json.dumps(scope)
+    except NotFound as error:
+        raise Stop("unsupported", str(error)) from error
+    if (source := _sources.get(key)) is None:
+        source = await warehouse.read(key[0], scope)
+        if len(_sources) >= MAX_CACHED:
+            del _sources[next(iter(_sources))]
+        _sources[key] = source
     return source

@@ -71,6 +71,8 @@ class Dimension(Record):
     """For values that are bare numbers, what they count: `months`."""
     key_label: str | None = None
     """Set where groups are told apart by a key, and so may share a name: `CERT`."""
+    personal: bool | None = Field(default=None, exclude_if=lambda told: told is None)
+    """Whether its values name people or customers, where IRIS is not to judge. Unset, it is in no version's digest."""
 
 
 class Metric(Record):

@@ -1,23 +1,28 @@
 """The whole life of an import: study the data, draft a catalog, and load it as any other."""
 
 import codecs
-from collections.abc import Callable, Iterable, Iterator
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from iris_wot.errors import Invalid
-from iris_wot.warehouse import registry
+from iris_wot.warehouse import registry, sharing
+from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.drafting.compose import Composer
-from iris_wot.warehouse.drafting.interview import Blocked, Interview
+from iris_wot.warehouse.drafting.interview import Blocked, Interview, listed
 from iris_wot.warehouse.drafting.table import Study, study
 from iris_wot.warehouse.files.grids import Doubt
 from iris_wot.warehouse.files.sheets import open_grids
 from iris_wot.warehouse.files.tables import Batch, read_grids
+from iris_wot.warehouse.layout import fact_table
 from iris_wot.warehouse.loading.checks import CATALOG_NAME, parse_catalog
 from iris_wot.warehouse.loading.load import load
 from iris_wot.warehouse.loading.served import Sample, find_table
 from iris_wot.warehouse.order import Order
+from iris_wot.warehouse.people import People
+from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.store import DEMO
 
 if TYPE_CHECKING:
@@ -31,11 +36,16 @@ _STUDIED, _STAGED = 0.35, 0.9
 
 
 def bring(
-    order: Order, client: "Client", writing: Callable[[], AbstractContextManager["Client"]], progress: Progress
+    order: Order,
+    client: "Client",
+    writing: Callable[[], AbstractContextManager["Client"]],
+    progress: Progress,
+    people: Callable[[str, str], People],
 ) -> dict[str, Any]:
     _check_name(order, client)
     interview = Interview(order.answers)
     result: dict[str, Any] = {"name": order.name, "rows": 0, "examples": [], "loaded": False}
+    replace, origin = interview.answer("replace", ("yes", "no")) == "yes", _origin(order)
     try:
         text, studies = _draft(order, client, interview, progress)
         catalog = parse_catalog(text, "The drafted catalog")
@@ -46,7 +56,17 @@ def bring(
         progress("loading", _STUDIED)
         with writing():
             _check_name(order, client)  # someone may have taken it meanwhile
-            report = load(client, catalog, content, text=text, importer=order.importer)
+            life = registry.living(client, order.name).get(order.name)
+            earlier = registry.read(client, order.name, life.versions[-1]) if life else None
+
+            def approve(built: Mapping[str, str]) -> None:
+                # The same file, read with other answers, loses nothing.
+                if earlier and not replace and not (origin and origin == earlier.origin):
+                    _keep_dates(client, earlier, catalog, built, interview)
+
+            report = load(client, catalog, content, text=text, importer=order.importer, origin=origin, approve=approve)
+            entry = registry.read(client, order.name, report["version"])
+            _settle_access(client, earlier, entry, people(order.name, entry.version), interview)
     except Blocked:
         pass
     except Doubt as doubt:
@@ -63,10 +83,54 @@ def bring(
     return result | {"assumptions": interview.assumptions, "questions": interview.questions}
 
 
+def _origin(order: Order) -> str:
+    if order.path is None or not order.path.is_file():
+        return ""
+    with order.path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.sha256(order.filename.encode(errors="replace"))).hexdigest()
+
+
+def _keep_dates(
+    client: "Client", earlier: Entry, catalog: Catalog, built: Mapping[str, str], interview: Interview
+) -> None:
+    """Each earlier fact is held against the new facts of its table or, if that has another name, against them all."""
+    lost = set()
+    for name, fact in earlier.catalog.facts.items():
+        heirs = [table for new, table in built.items() if catalog.facts[new].table == fact.table] or built.values()
+        kept = " UNION ALL ".join(f"SELECT DISTINCT _day FROM {table}" for table in heirs)
+        sql = f"SELECT DISTINCT _day FROM {fact_table(earlier.version, name)} WHERE _day NOT IN ({kept})"
+        lost.update(str(day) for (day,) in client.query(sql).result_rows)
+    if days := sorted(lost):
+        shown = ", ".join(days if len(days) <= 12 else [*days[:6], "…", *days[-6:]])
+        count = f"{len(days):,} dates" if days[1:] else "a date"
+        interview.subject = ""
+        interview.block(
+            "replace",
+            f"{catalog.name} has rows at {count} that the new data lacks: {shown}. An import replaces the whole "
+            "catalog, so they would be lost. Replace it? To keep them, choose another name.",
+            {"yes": "Yes: replace it, and drop those rows"},
+        )
+
+
+def _settle_access(client: "Client", earlier: Entry | None, entry: Entry, people: People, interview: Interview) -> None:
+    """A new version is registered private, so a crash here leaves nothing open that was not settled."""
+    settled, name = earlier and earlier.sharing, entry.catalog.name
+    interview.subject = ""
+    if not entry.is_upload:
+        hidden = f" These name people or customers, and are shown to nobody: {listed(sorted(people.names))}."
+        interview.assume("Every user can ask about it, within their own scope." + hidden * bool(people.names))
+    elif earlier and settled and sharing.has_same_columns(earlier.catalog, entry.catalog):
+        sharing.share(client, entry, people, settled.min_cell, settled.hidden)
+        interview.assume(f"It stays shared, with no names shown and no group of fewer than {settled.min_cell}.")
+    else:
+        why = "Its columns have changed, so it is no longer shared. " if settled else ""
+        interview.assume(f"{why}Only you can ask about it until you share it: iris catalog share {name}.")
+
+
 def _check_name(order: Order, client: "Client") -> None:
     if not CATALOG_NAME.fullmatch(order.name):
         raise Invalid(f"{order.name[:80]!r} cannot name a catalog. Use up to 64 letters, digits, - and _.")
-    importers = {DEMO: None} | registry.importers(client)
+    importers = {DEMO: None} | {name: life.importer for name, life in registry.living(client).items()}
     for name, importer in importers.items():
         if name.casefold() == order.name.casefold() and (name, importer) != (order.name, order.importer):
             raise Invalid(
@@ -88,18 +152,18 @@ def _draft(order: Order, client: "Client", interview: Interview, progress: Progr
         "decimal": _MARKS.get(interview.answer("decimal", _MARKS) or ""),
         "missing": [marker] if (marker := interview.answer("missing")) else None,
     }
-    studies = {}
+    studies, private = {}, order.importer != registry.OWNER
     if order.path:
         called = PurePath(order.filename).name.partition(".")[0] or order.name
         grids = open_grids(order.path, order.filename, options["encoding"])  # type: ignore[arg-type]
-        found = study(grids, order.filename, interview, studied)
+        found = study(grids, order.filename, interview, studied, private=private)
         place = {"file": order.filename, "sheet": [grid.sheet for grid in found.grids if grid.sheet], **options}
         studies[composer.add(called, {k: v for k, v in place.items() if v}, found, qualified=False)] = found
     for table in dict.fromkeys(order.tables):
         served = find_table(client, table)
         called, several = served.name.partition(".")[2], len(set(order.tables)) > 1
         interview.subject = f"{served.name}: " if several else ""
-        found = study([Sample(client, served)], "", interview, studied)
+        found = study([Sample(client, served)], "", interview, studied, private=private)
         composer.add(called, {"clickhouse": served.name}, found, qualified=several)
     interview.close()
     return composer.text(), studies

@@ -10,6 +10,7 @@ FORMAT = 1
 REGISTRY = "iris_catalogs"
 STAGE_PREFIX = "iris_stage_"
 FACT_PREFIX = "iris_fact_"
+SUBJECT = "_subject"
 
 #: Numbers are kept to this many decimal places. Money is rounded to the cent once, after summing.
 SCALE = 10

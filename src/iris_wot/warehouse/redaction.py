@@ -1,4 +1,4 @@
-"""A catalog as a user with a scope may have it. It travels in their bag, spans and bundle, and it names values."""
+"""A catalog without the values that a user may not see. It travels in their bag, spans and bundle."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ _EXPRESSIONS = {"facts": ("date", "where", "subject", "dimensions", "keys"), "me
 
 
 def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog:
-    """`values` are those within the scope.
+    """`values` are those that they may.
 
     Tables go whole, since only a load reads them. So do examples, which can name a value in any spelling.
     """

@@ -2,8 +2,12 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
+
+from pydantic import Field
 
 from iris_wot.documents import Record
 from iris_wot.errors import Unavailable
@@ -14,12 +18,22 @@ from iris_wot.warehouse.source import Coverage
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
 
-#: A replaced version is kept this long, far longer than any query that began on it can run.
+#: A replaced version is kept this long, even if no run pins it: one may be about to.
 KEEP_SECONDS = 3600
 #: Tables that no version claims belong to a load that is running, until they are this old.
 ABANDONED_SECONDS = 86_400
 
+#: The user that the home's owner acts as. What anyone else imports is an upload.
+OWNER = "local"
+DEFAULT_MIN_CELL = 5
+
 _REMOVED = "removed"
+
+
+class Sharing(Record):
+    min_cell: int = Field(ge=1)
+    hidden: tuple[str, ...] = ()
+    """Dimensions that stay hidden, whatever a later version holds in them."""
 
 
 class Entry(Record):
@@ -30,9 +44,41 @@ class Entry(Record):
     """The catalog's file as it was written."""
     importer: str | None = None
     """Who had it drafted, and so may have it drafted again. None for one that was loaded from its file."""
+    origin: str = ""
+    """For an import, a digest of the file and its name."""
+    sharing: Sharing | None = None
+
+    @property
+    def is_upload(self) -> bool:
+        return _uploader(self.importer) is not None
 
     def file(self) -> str:
         return self.text or write_catalog(self.catalog.model_dump(mode="json", exclude_defaults=True))
+
+
+@dataclass
+class Life:
+    """A catalog, from its first registration under a name until it is removed or becomes someone else's."""
+
+    name: str
+    identity: int
+    began: int
+    """In seconds since 1970."""
+    importer: str | None
+    sharing: Sharing | None = None
+    versions: list[str] = field(default_factory=list)
+    """The last is current."""
+    shared: dict[str, Sharing] = field(default_factory=dict)
+    """By version, what was last settled for it."""
+    ended: bool = False
+
+    @property
+    def uploader(self) -> str | None:
+        return _uploader(self.importer)
+
+
+def _uploader(importer: str | None) -> str | None:
+    return importer if importer and importer != OWNER else None
 
 
 def create(client: "Client") -> None:
@@ -48,12 +94,38 @@ def current(client: "Client") -> dict[str, str]:
     return dict(sorted((row[0], row[1]) for row in found.result_rows if row[1] != _REMOVED))
 
 
-def importers(client: "Client") -> dict[str, str | None]:
-    found = client.query(
-        f"SELECT name, argMax((version, JSONExtractString(entry, 'importer')), (sequence, version)) FROM {REGISTRY} "
-        "GROUP BY name"
-    )
-    return {name: importer or None for name, (version, importer) in found.result_rows if version != _REMOVED}
+def lives(client: "Client", name: str | None = None) -> list[Life]:
+    """Of one name or of all, oldest first. An identity is the sequence of a life's first row, so none is used twice."""
+    rows = client.query(
+        "SELECT name, sequence, version, toUnixTimestamp(loaded), JSONExtractString(entry, 'importer'), "
+        f"JSONExtractRaw(entry, 'sharing') FROM {REGISTRY} WHERE {'true' if name is None else 'name = {name:String}'} "
+        "ORDER BY sequence, version",
+        {"name": name or ""},
+    ).result_rows
+    found: list[Life] = []
+    alive: dict[str, Life] = {}
+    for called, sequence, version, loaded, importer, sharing in rows:
+        if called in alive and (version == _REMOVED or alive[called].uploader != _uploader(importer)):
+            alive.pop(called).ended = True
+        if version == _REMOVED:
+            continue
+        if called not in alive:
+            found.append(alive.setdefault(called, Life(called, sequence, loaded, importer)))
+        life = alive[called]
+        life.versions.append(version)
+        life.importer = importer or None
+        life.sharing = None if sharing in ("", "null") else Sharing.model_validate_json(sharing)
+        if life.sharing:
+            life.shared[version] = life.sharing
+    return found
+
+
+def living(client: "Client", name: str | None = None) -> dict[str, Life]:
+    return {life.name: life for life in lives(client, name) if not life.ended}
+
+
+def has_rows(client: "Client", version: str) -> bool:
+    return any(table.startswith(fact_table(version, "")) for table in tables(client))
 
 
 def read(client: "Client", name: str, version: str) -> Entry:
@@ -95,14 +167,14 @@ def tables(client: "Client") -> dict[str, int]:
     return {row[0]: row[1] for row in found.result_rows}
 
 
-def sweep(client: "Client") -> None:
-    """Drop the versions that were replaced long ago, and what crashed loads left behind."""
+def sweep(client: "Client", pinned: Collection[str] = ()) -> None:
+    """Drop the versions that were replaced long ago and are not `pinned`, and what crashed loads left behind."""
     history = defaultdict(list)
     loads = client.query(f"SELECT name, version, now() - loaded FROM {REGISTRY} ORDER BY sequence, version")
     for name, version, age in loads.result_rows:
         history[name].append((fact_table(version, ""), age))
     known: set[str] = set()
-    kept: set[str] = set()
+    kept = {fact_table(version, "") for version in pinned}
     for versions in history.values():
         known.update(prefix for prefix, _ in versions)
         kept.add(versions[-1][0])

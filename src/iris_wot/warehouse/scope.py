@@ -49,11 +49,16 @@ def allowed(values: Sequence[Value], names: Iterable[str]) -> list[str]:
     return sorted(set(found))
 
 
-def read_source(entry: Entry, select: Callable[[Statement], Rows], scope: Scope, whole: Source | None) -> Source:
-    """What a version holds within a scope, whose names are looked up in the `whole` source."""
-    catalog = entry.catalog
+def read_source(
+    entry: Entry, catalog: Catalog, select: Callable[[Statement], Rows], scope: Scope, whole: Source | None
+) -> Source:
+    """What a version holds within a scope, whose names are looked up in the `whole` source.
+
+    `catalog` is as much of the entry's as the user may have.
+    """
+    coverage = {name: covered for name, covered in entry.coverage.items() if name in catalog.facts}
     within = {d: allowed(whole.values.get(d, ()), names) for d, names in scope.items()} if whole else {}
-    facts = [name for name in entry.coverage if not unscoped(catalog, name, scope)]
+    facts = [name for name in coverage if not unscoped(catalog, name, scope)]
     where = " AND ".join(f"{identity_column(catalog, d)} IN {{{d}:Array(String)}}" for d in within if facts) or "true"
     found: dict[str, dict[tuple[str, str | None], set[str]]] = {name: defaultdict(set) for name in catalog.dimensions}
     for name in facts:
@@ -78,7 +83,6 @@ def read_source(entry: Entry, select: Callable[[Statement], Rows], scope: Scope,
         )
         for dimension, names in found.items()
     }
-    catalog = redacted(catalog, values) if scope else catalog
-    return Source(
-        catalog=catalog, version=entry.version, scope=normalized(scope), values=values, coverage=entry.coverage
-    )
+    if scope or catalog.dimensions.keys() != entry.catalog.dimensions.keys():
+        catalog = redacted(catalog, values)
+    return Source(catalog=catalog, version=entry.version, scope=normalized(scope), values=values, coverage=coverage)

@@ -2,16 +2,20 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from iris_wot.documents import read_bytes
-from iris_wot.errors import Invalid, NotFound, Unavailable, unknown
-from iris_wot.warehouse import registry
+from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable, unknown
+from iris_wot.warehouse import registry, sharing
+from iris_wot.warehouse.access import Pin, Standing, View, as_seen, hidden_from, view_of
+from iris_wot.warehouse.catalog import write_catalog
 from iris_wot.warehouse.layout import Rows
+from iris_wot.warehouse.people import People, find_people
+from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, OWNER, Life
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.scope import Scope, normalized, read_source
 from iris_wot.warehouse.source import Source
@@ -41,10 +45,13 @@ class Store:
         self._demo_lock = threading.Lock()
         self._demo_ready = False
         self._progress: dict[tuple[str, str], dict[str, Any]] = {}
-        # A version never changes, so what was read from it never goes stale.
+        # A version never changes, and a view holds all else that a source depends on, so neither goes stale.
         self._source = lru_cache(maxsize=128)(self._read_source)
+        self._people = lru_cache(maxsize=128)(self._find_people)
 
-    def load(self, catalog_path: Path | str, data_dir: Path | str, watcher: str = "") -> dict[str, Any]:
+    def load(
+        self, catalog_path: Path | str, data_dir: Path | str, watcher: str = "", replace: bool = False
+    ) -> dict[str, Any]:
         """Load the files that a catalog names, and make it the current version. A failure changes nothing."""
         from iris_wot.warehouse.files.tables import files_of, read_table
         from iris_wot.warehouse.loading.checks import parse_catalog
@@ -58,6 +65,12 @@ class Store:
         sizes = {(name, path): path.stat().st_size or 1 for name, paths in files.items() for path in paths}
         taken: dict[tuple[str, Path], float] = {}
         with self._noting(watcher, str(catalog_path)) as note, self._writing() as client:
+            life = registry.living(client, catalog.name).get(catalog.name)
+            if life and life.uploader and not replace:
+                raise Conflict(
+                    f"{catalog.name} is an upload of {life.uploader}'s, and a load would replace it with data that is "
+                    "open to all. Give the catalog another name, or add --replace."
+                )
 
             def reached(name: str, path: Path, share: float) -> None:
                 taken[name, path] = share * sizes[name, path]
@@ -67,14 +80,20 @@ class Store:
             content = {name: read_table(catalog.tables[name], files[name], partial(reached, name)) for name in files}
             # YAML may also be in UTF-16. Such a file is shown as IRIS would write it.
             text = "" if b"\0" in written else written.decode("utf-8-sig", "replace")
-            return load(client, catalog, content, text=text)
+            report = load(client, catalog, content, text=text)
+        if hidden := ", ".join(sorted(self._people(catalog.name, report["version"]).names)):
+            report["warnings"].append(
+                f"These dimensions name people or customers, and are shown to nobody: {hidden}. "
+                "If one does not, give it `personal: false`."
+            )
+        return report
 
     def bring(self, order: "Order") -> dict[str, Any]:
         """Draft a catalog for a file or for ClickHouse tables, and load it unless a question stands in the way."""
         from iris_wot.warehouse.importing import bring
 
         with self._noting(order.importer, order.name) as note, self._client() as client:
-            return bring(order, client, self._writing, note)
+            return bring(order, client, self._writing, note, self._people)
 
     def progress(self, importer: str, name: str) -> dict[str, Any] | None:
         return self._progress.get((importer, name))
@@ -86,35 +105,114 @@ class Store:
         with self._client() as client:
             return audit(client, catalog_path, data_dir)
 
-    def entry(self, name: str) -> registry.Entry:
-        version = self.version(name)
+    def catalogs(self, reader: str | None = None) -> list[str]:
+        """Those that a user can ask about. With no reader, here and below, it is what anyone gets."""
         with self._client() as client:
-            return registry.read(client, name, version)
+            found = registry.living(client)
+        return sorted({DEMO, *(name for name, life in found.items() if view_of(life, life.versions[-1], reader))})
 
-    def remove(self, name: str) -> None:
-        if name == DEMO:
-            raise Invalid(f"{DEMO} is built in, and cannot be removed.")
-        self.version(name)
+    def listed(self, user: str) -> list[str]:
+        """The home's owner looks after every catalog, even an upload that they cannot ask about."""
+        with self._client() as client:
+            return sorted({DEMO, *registry.current(client)}) if user == OWNER else self.catalogs(user)
+
+    def describe(self, name: str, user: str, scoped: bool = False) -> dict[str, Any]:
+        life = self._life(name, user, administering=True)
+        entry, manages = self._entry(name, life.versions[-1]), user in (OWNER, life.importer)
+        view = view_of(life, entry.version, user) or View(catalog=name, version=entry.version)
+        people = self._people(name, entry.version)
+        catalog = self.read(view).catalog
+        described = {
+            "name": name,
+            "title": catalog.title.en,
+            "as_of": catalog.as_of,
+            "importer": life.importer,
+            "access": "open" if not life.uploader else "shared" if life.sharing else "private",
+            "min_cell": life.sharing.min_cell if life.sharing else catalog.min_cell,
+            "metrics": list(catalog.metrics),
+            "dimensions": list(catalog.dimensions),
+        }
+        if manages:
+            others = View(catalog=name, version=entry.version, sharing=life.sharing)
+            closed = [key for key, metric in entry.catalog.metrics.items() if metric.fact in people.uncounted]
+            counted = any(fact.subject for fact in entry.catalog.facts.values()) or people.subjects
+            return described | {
+                "hidden": sorted(hidden_from(others, people)),
+                "hidden_metrics": closed if life.uploader else [],
+                "counts": "customers" if counted else "rows",
+                "text": entry.file(),
+            }
+        # A catalog's file names values, which may be names or lie outside a scope.
+        rewritten = write_catalog(catalog.model_dump(mode="json", exclude_defaults=True))
+        return described | ({} if scoped else {"text": entry.file() if catalog == entry.catalog else rewritten})
+
+    def share(self, name: str, user: str, min_cell: int | None = None, hide: Collection[str] = ()) -> None:
+        """What an earlier sharing settled stays, unless it is given anew."""
         with self._writing() as client:
+            life = self._upload(name, user)
+            entry, before = self._entry(name, life.versions[-1]), life.sharing
+            min_cell = min_cell or (before.min_cell if before else DEFAULT_MIN_CELL)
+            hide = (*hide, *(before.hidden if before else ()))
+            sharing.share(client, entry, self._people(name, entry.version), min_cell, hide)
+
+    def unshare(self, name: str, user: str) -> None:
+        with self._writing() as client:
+            if (life := self._upload(name, user)).sharing:
+                registry.register(client, self._entry(name, life.versions[-1]).model_copy(update={"sharing": None}))
+
+    def remove(self, name: str, user: str = OWNER) -> None:
+        with self._writing() as client:
+            if name == DEMO and user == OWNER:
+                raise Invalid(f"{DEMO} is built in, and cannot be removed.")
+            self._managed(name, user, "remove it")
             registry.remove(client, name)
 
-    def catalogs(self) -> list[str]:
-        with self._client() as client:
-            return sorted({DEMO, *registry.current(client)})
+    def sweep(self, pinned: Collection[str]) -> None:
+        # Under the lock, so that a version which is being loaded again is not dropped meanwhile.
+        with self._writing() as client:
+            registry.sweep(client, pinned)
 
-    def version(self, name: str) -> str:
-        if name == DEMO and not self._demo_ready:
-            self._open_demo()
-        with self._client() as client:
-            versions = registry.current(client)
-        if name not in versions:
-            raise NotFound(
-                f"{unknown('catalog', name[:80], {DEMO, *versions})} Add one with `iris import` or `iris load`."
-            )
-        return versions[name]
+    def pin(self, name: str, reader: str | None = None) -> Pin:
+        """Today's version of whatever has the name."""
+        life = self._life(name, reader)
+        return Pin(catalog=name, identity=life.identity, version=life.versions[-1], reader=reader)
 
-    def source(self, name: str, scope: Scope | None = None) -> Source:
-        return self._source(name, self.version(name), json.dumps(normalized(scope)))
+    def pin_as_of(self, name: str, reader: str, moment: float, version: str | None) -> Pin:
+        """For a run that was accepted at `moment` with no pin, and has read `version` or nothing."""
+        with self._client() as client:
+            lives = registry.lives(client, name)
+        lives = [life for life in lives if version in life.versions] or lives
+        if not lives:
+            return Pin(catalog=name, identity=0, version=version or "", reader=reader)
+        life = next((life for life in reversed(lives) if life.began <= moment), lives[0])
+        version = version or (self.version(name) if name == DEMO else life.versions[-1])
+        return Pin(catalog=name, identity=life.identity, version=version, reader=reader)
+
+    def standing(self, pin: Pin) -> Standing:
+        if (life := self._pinned(pin)) is None:
+            return Standing(latest=None, readers=(), kept=False)
+        view = view_of(life, life.versions[-1], pin.reader)
+        readers = () if view is None else (life.uploader,) if view.own and life.uploader else None
+        with self._client() as client:
+            kept = pin.version == life.versions[-1] or registry.has_rows(client, pin.version)
+        kept = kept and view_of(life, pin.version, pin.reader) is not None
+        return Standing(latest=pin.model_copy(update={"version": life.versions[-1]}), readers=readers, kept=kept)
+
+    def view(self, pin: Pin) -> View:
+        life = self._pinned(pin)
+        if (view := life and view_of(life, pin.version, pin.reader)) is None:
+            raise NotFound(f"Catalog {pin.catalog} has been removed, or is no longer shared.")
+        return view
+
+    def read(self, view: View, scope: Scope | None = None) -> Source:
+        within = normalized(scope)
+        return self._source(view, json.dumps(within), tuple(within))
+
+    def version(self, name: str, reader: str | None = None) -> str:
+        return self.pin(name, reader).version
+
+    def source(self, name: str, scope: Scope | None = None, reader: str | None = None) -> Source:
+        return self.read(self.view(self.pin(name, reader)), scope)
 
     def select(self, statement: Statement) -> Rows:
         """Run one compiled statement, within the limits on time, rows and memory."""
@@ -135,18 +233,59 @@ class Store:
                 self._clients.pop().close()
             self._local = threading.local()
 
-    def _read_source(self, name: str, version: str, scope_json: str) -> Source:
-        scope = json.loads(scope_json)
+    def _life(self, name: str, user: str | None, *, administering: bool = False) -> Life:
+        """The same words whether there is no such catalog or the user may not know of it."""
+        life = self._living(name)
+        if life and ((administering and user == OWNER) or view_of(life, life.versions[-1], user)):
+            return life
+        if life and user == OWNER:
+            raise NotFound(f"{name} is a private upload of {life.uploader}'s. `iris catalog share {name}` opens it.")
+        raise NotFound(
+            f"{unknown('catalog', name[:80], self.catalogs(user))} Add one with `iris import` or `iris load`."
+        )
+
+    def _managed(self, name: str, user: str, deed: str) -> Life:
+        life = self._life(name, user, administering=True)
+        if user not in (OWNER, life.importer):
+            raise Forbidden(f"Only the home's owner, or the user who imported a catalog, may {deed}.")
+        return life
+
+    def _upload(self, name: str, user: str) -> Life:
+        life = self._managed(name, user, "say who can ask about it")
+        if not life.uploader:
+            raise Invalid(f"{name} is the owner's, and so is open to all. Only an upload is shared or private.")
+        return life
+
+    def _pinned(self, pin: Pin) -> Life | None:
+        life = self._living(pin.catalog)
+        return life if life and life.identity == pin.identity else None
+
+    def _living(self, name: str) -> Life | None:
+        if name == DEMO and not self._demo_ready:
+            self._open_demo()
         with self._client() as client:
-            entry = registry.read(client, name, version)
-        return read_source(entry, self.select, scope, self._source(name, version, "{}") if scope else None)
+            return registry.living(client, name).get(name)
+
+    def _entry(self, name: str, version: str) -> registry.Entry:
+        with self._client() as client:
+            return registry.read(client, name, version)
+
+    def _find_people(self, name: str, version: str) -> People:
+        return find_people(self._entry(name, version), self.select)
+
+    def _read_source(self, view: View, scope_json: str, scoped: tuple[str, ...]) -> Source:
+        scope, entry = json.loads(scope_json), self._entry(view.catalog, view.version)
+        catalog = as_seen(entry, view, self._people(view.catalog, view.version), scoped)
+        return read_source(entry, catalog, self.select, scope, self._source(view, "{}", scoped) if scope else None)
 
     def _open_demo(self) -> None:
         from iris_wot.warehouse.demo import is_loaded, load_demo
 
         # A lock of its own, so that a first question does not wait behind a long load of something else.
         with self._demo_lock, self._client() as client:
-            if not self._demo_ready and not is_loaded(client):
+            if not (
+                self._demo_ready or (is_loaded(client) and registry.has_rows(client, registry.current(client)[DEMO]))
+            ):
                 load_demo(client)
             self._demo_ready = True
 
@@ -164,8 +303,6 @@ class Store:
     def _writing(self) -> Iterator["Client"]:
         with self._loading, self._client() as client:
             yield client
-            # Under the lock, so that a version which is being loaded again is not dropped meanwhile.
-            registry.sweep(client)
 
     @contextmanager
     def _client(self) -> Iterator["Client"]:

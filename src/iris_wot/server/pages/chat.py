@@ -1,6 +1,7 @@
 """The analysts' chat. A turn is drawn from the ledger alone, so a page that was closed or cut off misses nothing."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ from sqlalchemy import Connection
 
 from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, NotFound
-from iris_wot.hive import views
+from iris_wot.hive import pins, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import DEFAULT_CATALOG, PlainText
 from iris_wot.hive.users import User
@@ -17,6 +18,7 @@ from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
 from iris_wot.server.pages.papers import Papers
 from iris_wot.server.pages.render import PAGE, render
+from iris_wot.warehouse.registry import DEFAULT_MIN_CELL
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.runtime.ledger.run import Run, State
 
@@ -48,8 +50,8 @@ class Turn:
 
 @router.get("/")
 async def start(request: Request, user: Caller, hive: TheHive, catalog: PlainText = DEFAULT_CATALOG) -> Response:
-    source: Source = await hive.warehouse.source(catalog, user.scope)
-    whole: Source = await hive.warehouse.source(catalog, {}) if user.scope else source
+    source: Source = await hive.warehouse.source(catalog, user.scope, user.name)
+    whole: Source = await hive.warehouse.source(catalog, {}, user.name) if user.scope else source
     examples = await asyncio.to_thread(_examples, source, whole.catalog.examples)
     return await _page(request, hive, user, source, turns=[], examples=examples)
 
@@ -60,9 +62,12 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
     if not (runs := await hive.ledger.read(views.search, user, wanted)):
         raise NotFound("You have no such conversation.")
     turns = [await hive.ledger.read(_turn, run) for run in reversed(runs[:TURNS])]
-    catalog = None if runs[0].web else runs[0].inputs.get("catalog")
+    source = None
     # A conversation outlives a catalog that has been removed.
-    source = await hive.warehouse.source(catalog, user.scope) if catalog in await hive.warehouse.catalogs() else None
+    with suppress(NotFound):
+        if not runs[0].web:
+            view = await hive.warehouse.view(await pins.latest_for(hive, user, runs[0]))
+            source = await hive.warehouse.read(view, user.scope)
     earlier = skip + TURNS if runs[TURNS:] else 0
     return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
 
@@ -105,7 +110,10 @@ async def sql(request: Request, run: VisibleRun, hive: TheHive) -> Response:
 async def _page(request: Request, hive: Hive, user: User, source: Source | None, **values: Any) -> Response:
     found = await hive.ledger.read(views.conversations, user, "", PAGE)
     common = {"conversations": found, "q": "", "current": "", "earlier": 0, "skip": 0}
-    values["catalogs"] = await hive.warehouse.catalogs()
+    values["catalogs"] = await hive.warehouse.catalogs(user.name)
+    described = source and await hive.warehouse.describe(source.catalog.name, user.name, True)
+    values["upload"] = described if described and described["access"] != "open" else None
+    values["default_min_cell"] = DEFAULT_MIN_CELL
     return render(request, "chat/page.html", 200, source=source, **common | values)
 
 

@@ -77,6 +77,7 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
             quotes = [event.get("note"), event.get("text") and f"New text: {event['text']}"]
             quotes += [f"Waived {waiver['rule']}: {waiver['reason']}" for waiver in event.get("waivers", ())]
             place = f" ({event['place']})" if event.get("place") else ""
+            place += " for newer data" if event.get("refresh") else ""
             return f"{event['by']} {_DECIDED[event['decision']]}{place}", "human", tuple(filter(None, quotes))
         case "revision_dropped":
             return "The revision was dropped", "trouble", ()  # the state that follows quotes the reason

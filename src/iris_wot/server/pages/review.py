@@ -1,6 +1,7 @@
 """The committee's pages: the queue, a report beside its evidence, and the library."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,7 +11,9 @@ from sqlalchemy import Connection
 
 from iris_wot.documents import parse
 from iris_wot.errors import Conflict, Unavailable
-from iris_wot.hive import laps, views
+from iris_wot.hive import laps, pins, views
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.pins import WAITING
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import Role, User
 from iris_wot.server.access import Caller, TheHive, VisibleRun
@@ -25,7 +28,6 @@ from iris_wot.wot.runtime.ledger.run import Run, State
 FRAME_POLICY = (
     "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
 )
-WAITING = (State.PARKED, State.HELD)
 
 _EVIDENCE = {"parsed_query", "data_summary", "report_content", "compliance_result"}
 #: The rest of a figure's evidence is in the ledger, and does not wait longer than this for ClickHouse.
@@ -63,10 +65,13 @@ async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
     listed = await hive.ledger.read(_listed, run)
     own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
     waiting = await hive.ledger.read(views.search, user, views.Search(states=WAITING, oldest_first=True, limit=2))
+    data = await pins.shown_freshness(hive, user, run)
     return render(
         request,
         "review/report.html",
         run=run,
+        data=data,
+        written=await _writer(hive, run) if data and data.changes else None,
         listed=listed,
         journey=await hive.ledger.read(journey.read, run),
         places={} if run.web else dict(laps.prose(listed.papers.bag.get("report_content"))),
@@ -105,14 +110,19 @@ async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str
 
 @router.get("/runs/{run_id}/changes")
 async def changes(request: Request, run: VisibleRun, hive: TheHive) -> Response:
+    found = await hive.ledger.read(laps.laps, run)
+    return render(request, "review/changes.html", laps=found, written=await _writer(hive, run))
+
+
+async def _writer(hive: Hive, run: Run) -> Callable[..., str]:
+    """It writes a figure's value, given its unit, as the report does."""
     from iris_wot.server.pages.proof import written
 
     papers = Papers(await hive.ledger.read(views.bag, run, _EVIDENCE))
     names = await asyncio.to_thread(
         (papers.part(0) if not run.web and papers.items("data_summary.parts") else papers).names
     )
-    found = await hive.ledger.read(laps.laps, run)
-    return render(request, "review/changes.html", laps=found, written=partial(written, names=names))
+    return partial(written, names=names)
 
 
 def _require_current(run: Run, sha256: str) -> None:

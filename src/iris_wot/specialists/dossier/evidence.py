@@ -13,6 +13,7 @@ from iris_wot.reports.dossier.author import Table
 from iris_wot.reports.dossier.parts import Dossier, Part, PartFigure
 from iris_wot.specialists.dossier.papers import auditor_of, author_of
 from iris_wot.specialists.evidence import Recheck, Restated
+from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Stop
@@ -43,9 +44,9 @@ class Evidence:
     def tables(self) -> list[Table]:
         return author_of(self._bag).tables()
 
-    async def recheck(self, warehouse: Any) -> Recheck:
+    async def recheck(self, warehouse: Any, pin: Pin) -> Recheck:
         then = self._auditor
-        source = await warehouse.source(then.ask.catalog, then.dossier.parts[0].summary.scope)
+        source = await warehouse.read(await warehouse.view(pin), then.dossier.parts[0].summary.scope)
         parts = [await _again(part, source, warehouse) for part in then.dossier.parts]
         return await asyncio.to_thread(self._compare, parts)
 

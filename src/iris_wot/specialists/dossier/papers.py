@@ -9,9 +9,7 @@ from iris_wot.reports.dossier.auditor import Auditor
 from iris_wot.reports.dossier.author import Author
 from iris_wot.reports.dossier.parts import Ask, Content, Dossier
 from iris_wot.specialists.jobs import job_of, part
-from iris_wot.specialists.sources import open_source
 from iris_wot.warehouse.result import DataResult
-from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Desk, Stop
 
 
@@ -30,17 +28,11 @@ def auditor_of(bag: Mapping[str, Any]) -> Auditor:
 
 async def publish(desk: Desk, dossier: Dossier) -> None:
     """Produces `data_summary`, and the `data_result` that follows from it."""
+    if any(each.summary.version != dossier.version for each in dossier.parts):
+        raise Stop("failed", "This run has no pin, and its catalog was loaded again while it was being read.")
     author = await asyncio.to_thread(author_of, {**desk.bag, "data_summary": dossier})
     desk.put("data_result", await asyncio.to_thread(author.result))
     desk.put("data_summary", dossier)
-
-
-async def pinned_source(desk: Desk, version: str) -> Source:
-    """All of a dossier is read from one version of the data, or none of it is."""
-    source = await open_source(desk)
-    if source.version != version:
-        raise Stop("failed", f"Catalog {source.catalog.name} was loaded again during this run. Ask again.")
-    return source
 
 
 def _fields(bag: Mapping[str, Any]) -> Any:

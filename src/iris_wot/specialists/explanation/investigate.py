@@ -6,6 +6,7 @@ from iris_wot.documents import Record
 from iris_wot.errors import Refusal, unknown
 from iris_wot.reports.explanation.choice import Lead
 from iris_wot.reports.explanation.inquiry import Inquiry
+from iris_wot.specialists.carrying import carries_data
 from iris_wot.specialists.explanation.trail import Step, Survey, Trail
 from iris_wot.specialists.sources import open_source
 from iris_wot.wot.agent.desk import Desk, Stop
@@ -23,16 +24,15 @@ class Choice(Record):
 
 
 async def routine(desk: Desk) -> None:
-    """Where there is nothing to choose: the first probe, a dead end, and a rewording, which keeps its trail."""
+    """Where there is nothing to choose: the first probe, a dead end, and a revision that asks the same."""
     if "survey" in desk.bag:
         if not _options(desk):
             await desk.call("choose_cut", dimension=None)
         return
-    version, earlier = (await open_source(desk)).version, desk.previous.get("trail")
-    if earlier and earlier["version"] == version and desk.inputs.get("revision"):
-        await _hand_on(desk, Trail.model_validate(earlier), deeper=False)
+    if carries_data(desk):
+        await _hand_on(desk, Trail.model_validate(desk.previous["trail"]), deeper=False)
     elif _may_probe(desk):
-        await _hand_on(desk, Trail(version=version), deeper=True)
+        await _hand_on(desk, Trail(version=(await open_source(desk)).version), deeper=True)
     else:
         raise Stop(
             "failed", "An explanation needs `budgets.autonomous_hops` of 1 or more. Ask an operator to raise it."

@@ -6,9 +6,9 @@ from iris_wot.reports.dossier.parts import Part
 from iris_wot.reports.explanation.choice import Lead, lead_of
 from iris_wot.reports.explanation.contributions import split
 from iris_wot.reports.explanation.inquiry import Inquiry
-from iris_wot.specialists.dossier.papers import pinned_source
 from iris_wot.specialists.explanation.trail import Survey, Trail, read_cut, read_cuts
 from iris_wot.specialists.fetch import Nothing
+from iris_wot.specialists.sources import open_source
 from iris_wot.wot.agent.desk import Desk, Stop
 
 #: A survey reads two statements for each dimension.
@@ -18,7 +18,7 @@ MAX_DIMENSIONS = 24
 async def survey_cuts(desk: Desk, args: Nothing) -> dict[str, int]:
     """Cut the change by each dimension that is left, within the requester's scope. Produces survey."""
     ask, trail = Inquiry.model_validate(desk.bag["parsed_query"]), Trail.model_validate(desk.bag["trail"])
-    source, select = await pinned_source(desk, trail.version), desk.service("warehouse").select
+    source, select = await open_source(desk), desk.service("warehouse").select
     whole = await read_cut(ask, (), None, source, select)
     if not all(
         each and each.total.values[ask.metric] is not None for each in (whole.summary.prior, whole.summary.current)

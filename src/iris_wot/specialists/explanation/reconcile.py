@@ -6,9 +6,11 @@ from iris_wot.reports.dossier.parts import Dossier, Part
 from iris_wot.reports.explanation.choice import lead_of
 from iris_wot.reports.explanation.contributions import split
 from iris_wot.reports.explanation.inquiry import Inquiry
-from iris_wot.specialists.dossier.papers import pinned_source, publish
+from iris_wot.specialists.carrying import carry_data
+from iris_wot.specialists.dossier.papers import publish
 from iris_wot.specialists.explanation.trail import Trail, read_cut, read_cuts
 from iris_wot.specialists.fetch import Nothing
+from iris_wot.specialists.sources import open_source
 from iris_wot.wot.agent.desk import Desk
 
 MAX_VIEWS = 5
@@ -16,8 +18,10 @@ MAX_VIEWS = 5
 
 async def reconcile_change(desk: Desk, args: Nothing) -> dict[str, int]:
     """Read each level of the trail, within the requester's scope. Produces data_result and data_summary."""
+    if carry_data(desk):
+        return {"levels": desk.produced["data_summary"]["levels"]}
     ask, trail = Inquiry.model_validate(desk.bag["parsed_query"]), Trail.model_validate(desk.bag["trail"])
-    source, select = await pinned_source(desk, trail.version), desk.service("warehouse").select
+    source, select = await open_source(desk), desk.service("warehouse").select
     levels = [
         await read_cut(ask, trail.steps[:depth], step.dimension, source, select)
         for depth, step in enumerate(trail.steps)

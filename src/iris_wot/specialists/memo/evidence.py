@@ -48,7 +48,7 @@ class Evidence:
             faults.append(f"verdict: The policy's verdict is {self._audit.verdict}.")
         return faults
 
-    async def recheck(self, warehouse: Any) -> Recheck:
+    async def recheck(self, warehouse: Any, pin: None) -> Recheck:
         """The recorded deal and policy are assessed again. A changed deal or policy calls for a new memo."""
         then = self.summary
         now = await asyncio.to_thread(assess, Case(deal=then.deal, policy=then.policy))

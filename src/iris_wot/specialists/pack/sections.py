@@ -6,7 +6,8 @@ from pydantic import RootModel
 
 from iris_wot.documents import Record
 from iris_wot.reports.dossier.parts import Dossier, Part
-from iris_wot.specialists.dossier.papers import pinned_source, publish
+from iris_wot.specialists.carrying import carries_data
+from iris_wot.specialists.dossier.papers import publish
 from iris_wot.specialists.fetch import Nothing
 from iris_wot.specialists.sources import open_source
 from iris_wot.warehouse.query import Query
@@ -23,7 +24,7 @@ class Orders(RootModel[list[Order]]):
 
 
 async def outline(desk: Desk) -> None:
-    version = (await open_source(desk)).version
+    version = desk.previous["data_summary"]["version"] if carries_data(desk) else (await open_source(desk)).version
     orders = [{"query": query, "version": version} for query in desk.bag["parsed_query"]["queries"]]
     await desk.call("produce", field="orders", result=orders)
 
@@ -31,11 +32,14 @@ async def outline(desk: Desk) -> None:
 async def read_section(desk: Desk, args: Nothing) -> dict[str, Any]:
     """Answer this part's query from the pack's version of the data, within the requester's scope. Produces parts."""
     order = Order.model_validate(desk.part)
-    source = await pinned_source(desk, order.version)
-    try:
-        part = await Part.read(order.query, source, desk.service("warehouse").select)
-    except Stop as stop:
-        raise Stop(stop.outcome, f"{order.query.reading} {stop.reason}") from stop
+    if carries_data(desk):
+        part = Part.model_validate(desk.previous["data_summary"]["parts"][desk.bag["orders"].index(desk.part)])
+    else:
+        source = await open_source(desk)
+        try:
+            part = await Part.read(order.query, source, desk.service("warehouse").select)
+        except Stop as stop:
+            raise Stop(stop.outcome, f"{order.query.reading} {stop.reason}") from stop
     desk.put("parts", part)
     return {"columns": list(part.result.columns), "rows": len(part.result.rows), "version": order.version}
 

@@ -9,7 +9,7 @@ from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD, write_catalog
 from iris_wot.warehouse.drafting.interview import Interview
 from iris_wot.warehouse.drafting.measures import Measures
 from iris_wot.warehouse.drafting.table import Study
-from iris_wot.warehouse.drafting.words import label, names, slug, subject, words
+from iris_wot.warehouse.drafting.words import label, names, slug, subject, term, words
 
 _FACTS = {"stock": "stocks", "flow": "flows", "undecided": "undecided"}
 
@@ -30,10 +30,15 @@ class Composer:
         self._studies.append(study)
         self._tables[table] = {**place, **study.declared}
         cuts = dict(self._cuts(study))
+        counted = {}
+        if who := study.customer:
+            is_name = who.declared["type"] == "text" and not who.says("identifier")
+            counted = {"subject": f"lower({term(who.name)})" if is_name else who.name}
         for base, kind, metric in Measures(study, called, qualified, self._interview).metrics():
             fact = f"{table}_{_FACTS[kind]}"
-            shape = {"kind": "stock", "undecided": True} if kind == "undecided" else {"kind": kind}
-            self._facts[fact] = {"table": table, **shape, "date": study.timeline.expression, "dimensions": dict(cuts)}
+            shape: dict[str, Any] = {"kind": "stock", "undecided": True} if kind == "undecided" else {"kind": kind}
+            shape |= {"date": study.timeline.expression, **counted}
+            self._facts[fact] = {"table": table, **shape, "dimensions": dict(cuts)}
             self._metrics[slug(base, {PERIOD, *self._dimensions, *self._metrics})] = {"fact": fact, **metric}
         return table
 

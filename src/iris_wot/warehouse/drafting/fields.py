@@ -10,7 +10,7 @@ from typing import Any, Literal, cast
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
 from iris_wot.warehouse.drafting.interview import Interview
 from iris_wot.warehouse.drafting.survey import Survey, Tally, distinct
-from iris_wot.warehouse.drafting.words import says, slug, subject
+from iris_wot.warehouse.drafting.words import says, slug, subject, whom
 from iris_wot.warehouse.files.dates import EXCEL
 
 Role = Literal["dimension", "identifier", "amount", "count", "average", "percent", "date", "skip"]
@@ -162,7 +162,7 @@ def _numeric_role(each: Field, rows: int) -> Role:
         return "dimension"
     if each.says("average") or (each.says("category") and not each.says("money")):
         return "average"
-    if whole and each.says("holder") and not each.says("money"):
+    if whole and (each.says("holder") or whom(each.heading)) and not each.says("money"):
         return "identifier"
     if whole and not each.says("money") and each.distinct <= min(100, rows / 20):
         return "dimension"

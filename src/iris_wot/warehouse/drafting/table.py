@@ -14,7 +14,7 @@ from iris_wot.warehouse.drafting.survey import Survey, distinct, survey
 from iris_wot.warehouse.drafting.timeline import Timeline, read_timeline
 from iris_wot.warehouse.drafting.totals import drop_totals
 from iris_wot.warehouse.drafting.units import Units, read_units
-from iris_wot.warehouse.drafting.words import subject, term
+from iris_wot.warehouse.drafting.words import subject, term, whom
 from iris_wot.warehouse.files.grids import Grid
 
 
@@ -30,6 +30,8 @@ class Study:
     kinds: dict[Field, Kind]
     own: Field | None
     """The identifier that says what a row is."""
+    customer: Field | None
+    """What tells customers apart."""
     declared: dict[str, Any]
     """The catalog's table, but for where it lies."""
 
@@ -37,7 +39,10 @@ class Study:
         return [each for each in self.fields if each.role in roles]
 
 
-def study(grids: Sequence[Grid], name: str, interview: Interview, progress: Callable[[float], Any]) -> Study:
+def study(
+    grids: Sequence[Grid], name: str, interview: Interview, progress: Callable[[float], Any], *, private: bool
+) -> Study:
+    """Only in a `private` catalog can names be shown."""
     sheets = outline(grids, interview)
     found = survey(sheets, progress)
     if found.sampled:
@@ -51,11 +56,12 @@ def study(grids: Sequence[Grid], name: str, interview: Interview, progress: Call
     units = read_units(fields, title(sheets[0]), interview)
     kind, kinds = read_kinds(fields, timeline, found.sampled, interview)
     own, key = _identity(found, fields, timeline, kind, interview)
-    _tell_roles(found, fields, interview)
+    _tell_roles(found, fields, interview, private)
+    customer = _customer(fields)
 
     absent = [each for each in fields if each.tally in labelling]
-    used = [each for each in fields if each.role != "skip" or each in absent]
-    if not used:
+    used = [each for each in fields if each.role != "skip" or each in absent or each is customer]
+    if not absent and all(each.role == "skip" for each in used):
         raise Invalid(f"{found.origin} has no column that can be used. Answer role.COLUMN=dimension for one.")
     tests = [f"{term(units.kept[0].name)} IN ({units.kept[1]})"] if units.kept else []
     if absent:
@@ -67,7 +73,20 @@ def study(grids: Sequence[Grid], name: str, interview: Interview, progress: Call
         "columns": {each.name: _column(each) for each in used},
     }
     declared = {key: value for key, value in declared.items() if value}
-    return Study([sheet.grid for sheet in sheets], found.rows, fields, timeline, units, kind, kinds, own, declared)
+    grids = [sheet.grid for sheet in sheets]
+    return Study(grids, found.rows, fields, timeline, units, kind, kinds, own, customer, declared)
+
+
+def _customer(fields: Sequence[Field]) -> Field | None:
+    """An identifier before a name, which two customers may share and one may spell in two ways."""
+    texts = [each for each in fields if each.role in ("identifier", "dimension", "skip") and each.distinct]
+    named = [each for each in texts if whom(each.heading) == "customer"]
+    named = named or [each for each in texts if each.says("surname") and each.role == "skip"]
+    return max(
+        named,
+        key=lambda each: (2 * each.empty < len(each.tally.hashes), each.says("identifier"), each.distinct),
+        default=None,
+    )
 
 
 def _column(each: Field) -> str | dict[str, Any]:
@@ -94,7 +113,7 @@ def _identity(
     return own, [each.name for each in (*(timeline.fields if within else ()), own)]
 
 
-def _tell_roles(found: Survey, fields: Sequence[Field], interview: Interview) -> None:
+def _tell_roles(found: Survey, fields: Sequence[Field], interview: Interview, private: bool) -> None:
     told = {
         "dimension": "To break down and filter by",
         "amount": "Amounts, which are summed",
@@ -113,8 +132,8 @@ def _tell_roles(found: Survey, fields: Sequence[Field], interview: Interview) ->
             # A workbook gives a cell that holds an error as an empty one.
             how = listed(sorted(each.tally.markers)) or "empty, or a spreadsheet's error"
             interview.assume(f"Rows with no {each.heading!r} ({how}): {len(lines):,}, the first at line {lines[0]}.")
-        if each.role == "identifier" and each.is_party and not each.told and not each.says("identifier"):
-            choices = {"identifier": "No, only count them", "dimension": "Yes, to everyone who can ask this catalog"}
+        if private and each.role == "identifier" and each.is_party and not each.told and not each.says("identifier"):
+            choices = {"identifier": "No, only count them", "dimension": "Yes, in my own reports"}
             interview.ask(f"role.{each.name}", f"Should reports show the names in {each.heading!r}?", choices)
     for why, headings in left.items():
         interview.assume(f"Left out ({why}): {listed(headings)}.")

@@ -6,7 +6,7 @@ from collections.abc import Container
 from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlglot import Tokenizer
 
@@ -51,6 +51,12 @@ def words(heading: str) -> str:
 
 def says(heading: str, cue: str) -> bool:
     return bool(_cue(cue).search(words(heading)))
+
+
+def whom(heading: str) -> Literal["customer", "related"] | None:
+    """Whom its values name or number: `Nom de l'emprunteur` a customer, `Guarantor` another, `Client type` nobody."""
+    rest = " ".join(word for word in words(heading).split() if not says(word, "naming"))
+    return "customer" if says(rest, "customer") else "related" if says(rest, "related") else None
 
 
 def slug(heading: str, taken: Container[str] = ()) -> str:

@@ -27,6 +27,12 @@ cues:
   prose: comments?|commentaires?|description|notes|remarks?|remarques?|observations?|memo|narrative
   person: first ?name|last ?name|surname|full name|prenom|nom de famille|e ?mail|courriel|phone|telephone|tel|mobile number|addres\w*|adresse|birth\w*|naissance|dob|ssn|iban
   party: ^(customer|client|cust|(account |card )?holder|titulaire|payee|beneficiary|beneficiaire|raison sociale)$
+  # Whom a column names is read from what is left of its heading without the words of `naming`.
+  naming: ^(ids?|uuid|key|ref|reference|identifiant|identifier|code|cd|no|nr|n|num|numero|number|names?|nm|nom|libelle|label|first|last|full|legal|short|prenom|surname|unique|internal|main|primary|principale?|account|card|loan|policy|compte|de|du|d|l|la|le|of|the|s)$
+  customer: ^((customer|client|cust|borrower|obligor|debtor|counterparty|cpty|applicant|(account|card|policy)?holder|depositor|lessee|member|party|emprunteur|debiteur|contrepartie|titulaire|souscripteur|tiers)(id|no|num|name)?|cif|raison sociale)$
+  related: ^((co|joint) ?(borrower|applicant|holder|signer|emprunteur|titulaire)|guarantor|garant|payee|payer|beneficiary|beneficiaire|(beneficial )?owner|spouse|contact|person|personne|employee|salarie|advis[eo]r|conseiller|charge (clientele|affaires)|(relationship |branch )?manager|(credit )?officer)$
+  grouping: banks?|banque|cert|bic|country|pays|state|county|city|ville|currency|devise|channel|canal|industry|gender|sex|sexe
+  surname: last ?name|surname|full name|nom de famille|^(name|nom)$
   date: dates?|dt|day|jour|month|mois|period|periode|quarter|trimestre|time|timestamp|issued|opened|granted|created|arrete|as ?of|snapshot|yyyymm(dd)?|^\w+date$
   snapshot: as ?(of|at)|snapshot|arrete|situation|reporting|report date|(end of|fin de) (period|month|periode|mois)|(month|period|quarter) end|position|observation|extraction
   never: established|founded|maturity|echeance|expiry|expiration|birth|naissance|dob|due|next|last|derniere?

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Metric
-from iris_wot.warehouse.layout import BLANK, SCALE, former_column, key_column, per_column, quoted
+from iris_wot.warehouse.layout import BLANK, SCALE, SUBJECT, former_column, key_column, per_column, quoted
 from iris_wot.warehouse.loading.expressions import Compiler, Route, alias
 from iris_wot.warehouse.loading.stage import Stage
 from iris_wot.warehouse.source import Coverage
@@ -83,7 +83,8 @@ def _columns(stage: Stage, name: str, compiler: Compiler) -> dict[str, str]:
     fact = stage.catalog.facts[name]
     columns = {"_day": f"assumeNotNull(toDate32({compiler.compile(fact.date).sql}))"}
     if fact.subject is not None:
-        columns["_subject"] = compiler.compile(fact.subject).sql
+        # Subjects are only counted, so a name or a number that serves as one is not kept.
+        columns[SUBJECT] = f"sipHash64(toString({compiler.compile(fact.subject).sql}))"
     shown = {former_column(d) if d in fact.keys else d: text for d, text in fact.dimensions.items()}
     for column, text in (shown | {key_column(d): text for d, text in fact.keys.items()}).items():
         columns[column] = f"toLowCardinality(ifNull(toString({compiler.compile(text).sql}), '{BLANK}'))"

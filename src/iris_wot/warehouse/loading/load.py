@@ -1,6 +1,6 @@
 """The whole life of a load: stage, check, build, and only then register."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from iris_wot.documents import digest
@@ -23,8 +23,13 @@ def load(
     *,
     text: str = "",
     importer: str | None = None,
+    origin: str = "",
+    approve: Callable[[Mapping[str, str]], None] = lambda built: None,
 ) -> dict[str, Any]:
-    """Load a checked catalog from its tables' batches, wherever those come from. A ClickHouse table needs none."""
+    """Load a checked catalog from its tables' batches, wherever those come from. A ClickHouse table needs none.
+
+    `approve` is shown each fact's finished table, and may raise before anything has changed.
+    """
     stage = Stage(client, catalog)
     try:
         rows, digests = {}, {}
@@ -39,15 +44,19 @@ def load(
         if not coverage:
             raise Invalid(f"The files of catalog {catalog.name} give no fact any row, so nothing was loaded.")
         warnings += [f"Fact {name} has no rows." for name in catalog.facts if name not in coverage]
+        approve(built)
 
         # A table of this version that is there already has the same rows, and a query may be reading it.
         present = registry.tables(client)
         for name, table in built.items():
             if fact_table(version, name) not in present:
                 stage.command(f"RENAME TABLE {table} TO {fact_table(version, name)}")
-        changed = registry.current(client).get(catalog.name) != version
+        entry = registry.Entry(
+            catalog=catalog, version=version, coverage=coverage, text=text, importer=importer, origin=origin
+        )
+        life = registry.living(client, catalog.name).get(catalog.name)
+        changed = not life or life.versions[-1] != version or bool(life.uploader) != entry.is_upload
         if changed:
-            entry = registry.Entry(catalog=catalog, version=version, coverage=coverage, text=text, importer=importer)
             registry.register(client, entry)
     finally:
         stage.clear()

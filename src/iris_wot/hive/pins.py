@@ -1,0 +1,154 @@
+"""The data that a run is pinned to: what has become of it, and who may read on from it."""
+
+import asyncio
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any, Literal
+
+from sqlalchemy import Connection, select
+
+from iris_wot.documents import Record
+from iris_wot.errors import Forbidden, NotFound, Unavailable
+from iris_wot.hive import views
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.users import User
+from iris_wot.reports.content import Finding
+from iris_wot.specialists.evidence import Recheck
+from iris_wot.specialists.jobs import evidence_of
+from iris_wot.specialists.sources import pin_in
+from iris_wot.warehouse.access import Pin, Standing
+from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger.book import Book
+from iris_wot.wot.runtime.ledger.run import ACTIVE, Run, State
+
+WAITING = (State.PARKED, State.HELD)
+#: A run is in the ledger, and showing it does not wait longer than this for ClickHouse.
+_SHOW_SECONDS = 30
+
+
+class Freshness(Record):
+    """A report's data, against today's, for one user."""
+
+    version: str
+    state: Literal["current", "replaced", "removed"]
+    can_requery: bool
+    """A note of theirs may change the query. Otherwise a revision changes only words."""
+    can_refresh: bool
+    warning: Finding | None = None
+    """To be waived on publishing. It counts after the report's findings."""
+    changes: Recheck | None = None
+    """What today's data gives over the report's days."""
+
+
+def reads_data(run: Run) -> bool:
+    """A memo is asked beside a catalog, and takes nothing from it."""
+    return not run.web and "credit" not in run.inputs
+
+
+async def pin_of(hive: Hive, run: Run) -> Pin:
+    """A run that was stored with none is pinned to what its name meant when it was accepted, and to what it read."""
+    if pin := pin_in(run.inputs):
+        return pin
+    version = await hive.ledger.read(_version_read, run)
+    found: Pin = await hive.warehouse.pin_as_of(run.inputs["catalog"], run.requester, run.created, version)
+    return found
+
+
+async def pin_open_runs(hive: Hive) -> None:
+    """Before any of them goes on, and before any sweep."""
+
+    def write(book: Book, run_id: str, pin: Pin) -> None:
+        run = book.run(run_id)
+        for holder in filter(None, (run, run.fallback)):
+            holder.inputs = {**holder.inputs, "pin": pin.model_dump()}
+
+    for run in await hive.ledger.read(_open_runs):
+        if "pin" not in run.inputs:
+            await hive.ledger.write(run.id, partial(write, run_id=run.id, pin=await pin_of(hive, run)))
+
+
+async def sweep(hive: Hive) -> None:
+    """After a load. A refresh that stops short goes back to its earlier pin, so that one counts too."""
+    holders = (holder for run in await hive.ledger.read(_open_runs) for holder in (run, run.fallback) if holder)
+    await hive.warehouse.sweep({pin.version for holder in holders if (pin := pin_in(holder.inputs))})
+
+
+async def latest_for(hive: Hive, user: User, run: Run) -> Pin:
+    """Today's version of the run's catalog as this user has it, and never another that took the name."""
+    pin = (await pin_of(hive, run)).model_copy(update={"reader": user.name})
+    standing: Standing = await hive.warehouse.standing(pin)
+    if standing.latest is None or not standing.is_open_to(user.name):
+        raise NotFound(f"That run's catalog, {pin.catalog}, has been removed or is not open to you.")
+    return standing.latest
+
+
+async def newer_pin(hive: Hive, user: User, run: Run, deed: str) -> Pin:
+    """Today's version as the requester has it, for a user who gets as much of it."""
+    user.require_cover(run.scope, deed)
+    standing: Standing = await hive.warehouse.standing(await pin_of(hive, run))
+    if standing.latest is None:
+        raise NotFound(f"This run's catalog, {run.inputs['catalog']}, has been removed.")
+    if not standing.is_open_to(user.name):
+        raise Forbidden(f"This report rests on an upload that is not open to you, so you cannot {deed}.")
+    return standing.latest
+
+
+async def freshness(hive: Hive, user: User, run: Run, *, changes: bool = False) -> Freshness | None:
+    if run.state not in WAITING or not reads_data(run):
+        return None
+    pin = await pin_of(hive, run)
+    standing: Standing = await hive.warehouse.standing(pin)
+    state = "removed" if standing.latest is None else "current" if standing.latest == pin else "replaced"
+    allowed = standing.is_open_to(user.name) and user.covers(run.scope)
+    refreshes, found = allowed and state == "replaced", None
+    if changes and refreshes:
+        found = await (await evidence(hive, run)).recheck(hive.warehouse, standing.latest)
+    return Freshness(
+        version=pin.version,
+        state=state,
+        can_requery=allowed and standing.kept,
+        can_refresh=refreshes,
+        warning=None if state == "current" else _warning(pin, state, refreshes),
+        changes=found,
+    )
+
+
+async def shown_freshness(hive: Hive, user: User, run: Run) -> Freshness | None:
+    try:
+        return await asyncio.wait_for(freshness(hive, user, run, changes=True), _SHOW_SECONDS)
+    except (TimeoutError, Unavailable):
+        return None
+
+
+async def evidence(hive: Hive, run: Run) -> Any:
+    """None for a run with no data."""
+    fields = {"parsed_query", "data_result", "data_summary", "report_content"}
+    bag = {} if run.web else await hive.ledger.read(views.bag, run, fields)
+    return await asyncio.to_thread(evidence_of, bag) if "data_summary" in bag else None
+
+
+def _warning(pin: Pin, state: str, refreshes: bool) -> Finding:
+    other = "Refresh it" if refreshes else "Have it asked again"
+    return Finding(
+        rule="data-current",
+        severity="warning",
+        place="data_summary",
+        issue=f"This report was made from version {pin.version[:12]} of {pin.catalog}, which has since been {state}.",
+        fix=f"{other}, or say why the earlier data is to be published.",
+    )
+
+
+def _open_runs(connection: Connection) -> list[Run]:
+    query = select(tables.runs.c.body).where(tables.runs.c.state.in_((*ACTIVE, *WAITING)))
+    return list(filter(reads_data, map(Run.model_validate_json, connection.execute(query).scalars())))
+
+
+def _version_read(connection: Connection, run: Run) -> str | None:
+    entries = (entry for entry in reading.entries(connection, run.id) if entry.lap not in run.dropped_laps)
+    return next(reversed([version for entry in entries for version in _versions(entry.fields)]), None)
+
+
+def _versions(fields: Mapping[str, Any]) -> Iterator[str]:
+    for holder in (fields.get("data_summary"), fields.get("trail"), *fields.get("orders", ())):
+        if holder and "version" in holder:
+            yield holder["version"]

@@ -1,0 +1,86 @@
+"""What a user gets of a catalog. Every `Source` is made from a `View`, and only `view_of` makes one.
+
+the catalog is       its uploader gets   anyone else gets
+the owner's                              all but the names
+an upload            all                 nothing
+a shared upload      all                 all but the names, under the `min_cell` that sharing settled
+"""
+
+from collections.abc import Collection
+
+from iris_wot.documents import Record
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.people import People
+from iris_wot.warehouse.registry import Entry, Life, Sharing
+
+
+class Pin(Record):
+    """The data that a run reads on every lap, and as whom."""
+
+    catalog: str
+    identity: int
+    version: str
+    reader: str | None = None
+
+
+class View(Record):
+    """One version, as some user may have it today. Users with equal views share a `Source`."""
+
+    catalog: str
+    version: str
+    own: bool = False
+    """The uploader's."""
+    sharing: Sharing | None = None
+
+
+class Standing(Record):
+    """What has become of a pin."""
+
+    latest: Pin | None
+    """Today's version of the same catalog. None once that is removed, or someone else's."""
+    readers: tuple[str, ...] | None
+    """Who gets as much of today's version as the pin's reader does. None is everyone."""
+    kept: bool
+    """The pin's reader can still read the pinned version."""
+
+    def is_open_to(self, user: str) -> bool:
+        return self.readers is None or user in self.readers
+
+
+def view_of(life: Life, version: str, reader: str | None) -> View | None:
+    if life.ended:
+        return None
+    if not life.uploader or life.uploader == reader:
+        return View(catalog=life.name, version=version, own=bool(life.uploader))
+    if not life.sharing or version not in life.shared:
+        return None
+    hidden = tuple(sorted({*life.sharing.hidden, *life.shared[version].hidden}))
+    return View(catalog=life.name, version=version, sharing=Sharing(min_cell=life.sharing.min_cell, hidden=hidden))
+
+
+def hidden_from(view: View, people: People) -> set[str]:
+    return set() if view.own else {*people.names, *(view.sharing.hidden if view.sharing else ())}
+
+
+def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = ()) -> Catalog:
+    """A dimension that a user is `scoped` by stays, since it is what confines them to the values that they were given."""
+    kept, hidden = entry.catalog.model_dump(), hidden_from(view, people) - set(scoped)
+    if entry.importer:
+        kept["tables"] = {}  # a draft copies cells into them: stray spellings, and the labels of totals
+    if view.sharing:
+        kept["min_cell"] = view.sharing.min_cell
+        kept["facts"] = {name: fact for name, fact in kept["facts"].items() if name not in people.uncounted}
+        kept["metrics"] = {name: each for name, each in kept["metrics"].items() if each["fact"] in kept["facts"]}
+    for name, fact in kept["facts"].items():
+        if view.sharing:
+            fact["subject"] = fact["subject"] or people.subjects.get(name)
+        elif view.own:
+            fact["subject"] = None  # nobody is protected from the user who sent the file
+        for part in ("dimensions", "keys"):
+            fact[part] = {dimension: text for dimension, text in fact[part].items() if dimension not in hidden}
+    kept["dimensions"] = {
+        name: dimension | ({"personal": True} if name in people.names else {})
+        for name, dimension in kept["dimensions"].items()
+        if name not in hidden
+    }
+    return Catalog.model_validate(kept)

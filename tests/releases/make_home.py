@@ -1,0 +1,106 @@
+"""Has an earlier release fill a small home, and keeps its backup for `test_upgrade.py`:
+
+    mkdir /tmp/release && git archive 57ab202 | tar -x -C /tmp/release
+    python -m tests.releases.make_home /tmp/release tests/releases/57ab202
+
+It writes `home.zip`, as `iris backup` made it, and `runs.json`, each run's id and what the release said of it. All the
+data is made up, and the home's keys sign nothing else.
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import yaml
+
+from tests.support.server import Api, Server, eventually
+from tests.support.tapes import book_catalog, book_rows, tape
+
+USERS = {"ana": "analyst", "bob": "analyst", "committee": "reviewer"}
+PACK = {"title": "Small pack", "period": "Q4 2024", "sections": ["Loan balance by branch", "NPL ratio by segment"]}
+
+
+def fill(server, folder):
+    def cli(*arguments):
+        done = server.cli(*arguments, env=server.env)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def load(name, factor=1, **more):
+        (folder / "loans.csv").write_text(book_rows(factor))
+        (folder / "catalog.yaml").write_text(yaml.safe_dump(book_catalog(name, **more), sort_keys=False))
+        cli("load", folder / "catalog.yaml")
+
+    ana, bob, committee = (
+        Api(server.url, cli("user", "add", name, "--role", role).split()[-1]) for name, role in USERS.items()
+    )
+    (folder / "tape.csv").write_text(tape())
+    cli("import", folder / "tape.csv", "--name", "anas", "--answer", "currency=EUR", "--token", ana.token)
+    cli("import", folder / "tape.csv", "--name", "owners", "--answer", "currency=EUR")
+    load("book", min_cell=3)
+    load("swept")
+
+    runs = {
+        "upload": ana.ask("Balance by borrower", catalog="anas"),
+        "others_upload": bob.ask("Balance by branch", catalog="anas"),
+        "names": bob.ask("Balance by borrower", catalog="owners"),
+        "demo": ana.ask("Loan portfolio by product"),
+        "memo": ana.ask("Credit memo for Solvane"),
+    }
+    for name in ("book", "swept"):
+        runs[f"{name}_report"] = ana.ask("Loan balance by branch", catalog=name)
+        runs[f"{name}_explanation"] = ana.ask("Why did the NPL ratio rise in Q4 2024?", catalog=name)
+        runs[f"{name}_pack"] = ana.ask("", pack={**PACK, "catalog": name})
+    assert runs["book_report"]["bag"]["data_summary"]["suppressed"]
+    assert {run["state"] for run in runs.values()} == {"parked"}, {k: run["message"] for k, run in runs.items()}
+    published, held = (ana.ask("NPL ratio by segment", catalog="book") for _ in range(2))
+    runs["published"] = committee.decide(published, "publish", note="Read.").raise_for_status().json()
+    false = {"place": "executive_summary", "text": "The NPL ratio was 99%."}
+    runs["held"] = ana.wait(ana.decide(held, "revise", **false).raise_for_status().json())
+    assert runs["held"]["state"] == "held"
+    load("swept", factor=2)
+
+    # With the agents frozen, one run takes the only slot and the next one waits.
+    for agent in (agents := server.actors("Host")):
+        agent.suspend()
+    try:
+        running = ana.start("Balance by branch", catalog="anas")
+        runs["running"] = eventually(lambda: (now := ana.of(running).json())["state"] == "running" and now)
+        runs["queued"] = ana.start("Loan balance by segment", catalog="book")
+        server.owner.post("/api/backups", json={"path": str(folder / "home.zip")}).raise_for_status()
+        assert [ana.of(runs[state]).json()["state"] for state in ("running", "queued")] == ["running", "queued"]
+    finally:
+        for agent in agents:
+            agent.resume()
+    return runs
+
+
+def without_rows(backup, versions, out):
+    """As if they had been swept: the demo bank's are too large to keep, and a sweep would take an hour to come."""
+    with ZipFile(backup) as whole, ZipFile(out, "w", ZIP_DEFLATED, compresslevel=9) as kept:
+        manifest = json.loads(whole.read("manifest.json"))
+        gone = tuple(f"iris_fact_{version[:16]}" for version in versions)
+        manifest["tables"] = [table for table in manifest["tables"] if not table["name"].startswith(gone)]
+        kept.writestr("manifest.json", json.dumps(manifest, indent=2))
+        for name in whole.namelist():
+            if name not in ("manifest.json", "home/test.log") and not name.removeprefix("clickhouse/").startswith(gone):
+                kept.writestr(name, whole.read(name))
+
+
+def main(release, out):
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:
+        with Server(Path(home), env={"PYTHONPATH": str(release.resolve() / "src")}, slots=1) as server:
+            runs = fill(server, Path(folder))
+        out.mkdir(exist_ok=True)
+        swept = [runs[name]["bag"]["data_summary"]["version"] for name in ("demo", "swept_report")]
+        without_rows(Path(folder) / "home.zip", swept, out / "home.zip")
+    told = {
+        name: {key: run[key] for key in ("id", "state", "requester", "report_sha256")} for name, run in runs.items()
+    }
+    (out / "runs.json").write_text(json.dumps(told, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
