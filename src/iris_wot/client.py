@@ -107,8 +107,8 @@ class Client:
     def _json(self, method: str, path: str, body: Json | None = None, **query: Any) -> Json:
         return dict(self._send(method, path, body, **query).json())
 
-    def _upload(self, file: Path, name: str, answers: Sequence[str]) -> Json:
-        given = {"name": name, "filename": file.name, "answer": list(answers)}
+    def _upload(self, file: Path, name: str, answers: Sequence[str], replace: bool) -> Json:
+        given: Json = {"name": name, "filename": file.name, "answer": list(answers), "replace": replace}
         try:
             with file.open("rb") as content, _reaching():
                 return dict(_check(self._http.post("/imports", content=content, params=given)).json())

@@ -13,13 +13,10 @@ import tempfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import yaml
-
 from tests.support.server import Api, Server, eventually
-from tests.support.tapes import book_catalog, book_rows, tape
+from tests.support.tapes import PACK, load_book, tape
 
 USERS = {"ana": "analyst", "bob": "analyst", "committee": "reviewer"}
-PACK = {"title": "Small pack", "period": "Q4 2024", "sections": ["Loan balance by branch", "NPL ratio by segment"]}
 
 
 def fill(server, folder):
@@ -28,19 +25,14 @@ def fill(server, folder):
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    def load(name, factor=1, **more):
-        (folder / "loans.csv").write_text(book_rows(factor))
-        (folder / "catalog.yaml").write_text(yaml.safe_dump(book_catalog(name, **more), sort_keys=False))
-        cli("load", folder / "catalog.yaml")
-
     ana, bob, committee = (
         Api(server.url, cli("user", "add", name, "--role", role).split()[-1]) for name, role in USERS.items()
     )
     (folder / "tape.csv").write_text(tape())
     cli("import", folder / "tape.csv", "--name", "anas", "--answer", "currency=EUR", "--token", ana.token)
     cli("import", folder / "tape.csv", "--name", "owners", "--answer", "currency=EUR")
-    load("book", min_cell=3)
-    load("swept")
+    load_book(server, folder, "book", min_cell=3)
+    load_book(server, folder, "swept")
 
     runs = {
         "upload": ana.ask("Balance by borrower", catalog="anas"),
@@ -60,7 +52,7 @@ def fill(server, folder):
     false = {"place": "executive_summary", "text": "The NPL ratio was 99%."}
     runs["held"] = ana.wait(ana.decide(held, "revise", **false).raise_for_status().json())
     assert runs["held"]["state"] == "held"
-    load("swept", factor=2)
+    load_book(server, folder, "swept", factor=2)
 
     # With the agents frozen, one run takes the only slot and the next one waits.
     for agent in (agents := server.actors("Host")):

@@ -33,7 +33,7 @@ def test_an_upload_asks_then_loads_and_stays_its_senders(server):
     assert upload(server.user("reviewer"), "theirs").status_code == 403
     assert other.post("/api/imports/local", json={"name": "x", "tables": ["t"]}).status_code == 403
     assert other.post("/api/catalogs/check", json={"catalog": "a", "directory": "b"}).status_code == 403
-    assert [api.delete("/api/catalogs/anas").status_code for api in (other, ana, ana)] == [403, 200, 404]
+    assert [api.delete("/api/catalogs/anas").status_code for api in (other, ana, ana)] == [404, 200, 404]
     assert ana.post("/api/runs", **request).json()["id"] == run["id"]
     conversation = ana.get(f"/chat/{run['id']}")
     assert conversation.status_code == 200 and f"/{run['id']}/report" in conversation.text

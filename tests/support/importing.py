@@ -9,7 +9,7 @@ import xlsxwriter
 
 from iris_wot.specialists.questions import Decline, read_question
 from iris_wot.warehouse.order import Order
-from tests.support.warehouse import answer, store
+from tests.support.warehouse import answer, importer_of, store
 
 
 def bring(content, *answers, name="mine", filename="data.csv", importer="ana", **more):
@@ -20,7 +20,7 @@ def bring(content, *answers, name="mine", filename="data.csv", importer="ana", *
 
 
 def reading(question, name="mine"):
-    query = read_question(question, store().source(name))
+    query = read_question(question, store().source(name, reader=importer_of(name)))
     assert not isinstance(query, Decline), query
     return query
 

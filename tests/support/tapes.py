@@ -1,5 +1,7 @@
 """Small loan files with customers in them. Every name is a placeholder."""
 
+import yaml
+
 from tests.support.warehouse import metric
 
 HEADINGS = "Loan ID,Customer ID,Borrower Name,Branch,Status,As of,Balance"
@@ -7,6 +9,7 @@ HEADINGS = "Loan ID,Customer ID,Borrower Name,Branch,Status,As of,Balance"
 NAME = "Zorblat"
 #: For each branch, how many customers it has and how many loans each of them.
 BRANCHES = {"Lyon": (12, 1), "Nice": (8, 2), "Lille": (6, 1), "Metz": (2, 3)}
+PACK = {"title": "Small pack", "period": "Q4 2024", "sections": ["Loan balance by branch", "NPL ratio by segment"]}
 
 
 def tape(headings=HEADINGS, days=("2024-12-31",), amount=100):
@@ -50,3 +53,31 @@ def book_catalog(name, **more):
         },
         **more,
     }
+
+
+def upload(api, name, content, *answers, **more):
+    given = {"name": name, "filename": "tape.csv", "answer": ["currency=EUR", *answers], **more}
+    return api.post("/api/imports", params=given, content=content).raise_for_status().json()
+
+
+def load_book(server, folder, name, factor=1, **more):
+    (folder / "loans.csv").write_text(book_rows(factor))
+    (folder / "catalog.yaml").write_text(yaml.safe_dump(book_catalog(name, **more), sort_keys=False))
+    body = {"catalog": str(folder / "catalog.yaml"), "directory": str(folder)}
+    return server.owner.post("/api/catalogs", json=body).raise_for_status().json()
+
+
+def by_branch(run):
+    assert run["state"] == "parked", run["message"]
+    return {row["branch"]: row["balance"] for row in run["bag"]["data_result"]["rows"] if row["balance"]}
+
+
+def figures(run):
+    assert run["state"] == "parked" and not run["message"], run["message"]
+    return run["bag"]["data_result"], [
+        (each["label"], each["value"]) for each in run["bag"]["report_content"]["figures"]
+    ]
+
+
+def revised(api, run, **body):
+    return api.wait(api.decide(run, "revise", **body).raise_for_status().json())

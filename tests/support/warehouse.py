@@ -12,6 +12,7 @@ import yaml
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.periods import MONTHS, between, containing
 from iris_wot.warehouse.query import Filter, Query
+from iris_wot.warehouse.registry import OWNER
 from iris_wot.warehouse.store import DEMO, Store
 from tests.support.shared import ROOT, shared
 
@@ -40,7 +41,7 @@ def _store():
 
 @cache
 def _load(name):
-    if name != DEMO and name not in _store().catalogs():
+    if name != DEMO and name not in _store().listed(OWNER):
         _store().load(ROOT / "examples" / name / "catalog.yaml", shared(f"data/{name}"))
 
 
@@ -51,8 +52,13 @@ def store(*names):
     return _store()
 
 
+def importer_of(name):
+    return store().describe(name, OWNER)["importer"]
+
+
 def source(name, scope=None):
-    return store(name).source(name, scope)
+    """As whoever brought it in has it."""
+    return store(name).source(name, scope, importer_of(name))
 
 
 def answer(query, scope=None):

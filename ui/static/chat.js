@@ -1,6 +1,7 @@
 // The chat. An event only says that a turn has changed; the server draws it again from the ledger.
 import { fill, fragment, post, request } from "./net.js";
 import { on, shortcuts } from "./page.js";
+import "./share.js";
 import { offerImport } from "./upload.js";
 
 const RETRY_MS = 2000;

@@ -79,8 +79,10 @@ function decisionOf(form) {
   const { note, place, text } = form.elements;
   const reworded = place?.value && text.value !== text.defaultValue;
   const waivers = [...form.querySelectorAll("[data-waives]")];
+  const refresh = form.dataset.decision === "refresh";
   return {
-    decision: form.dataset.decision,
+    decision: refresh ? "revise" : form.dataset.decision,
+    refresh,
     report_sha256: page.sha,
     note: note.value,
     waivers: waivers.map(({ dataset, value }) => ({ finding: +dataset.waives, reason: value })),

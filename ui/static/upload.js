@@ -43,8 +43,8 @@ function show({ name, rows, assumptions, questions, examples, loaded = false }) 
   part("state").textContent = loaded
     ? `Loaded ${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"} as ${name}.${rest}`
     : name
-      ? "Nothing is loaded yet. The file can be read in more than one way."
-      : "IRIS reads the table, drafts its metrics, and says what it assumed. Other users can ask about it too.";
+      ? `Nothing is loaded yet. ${questions[0].key === "replace" ? "Your earlier data is untouched." : "The file can be read in more than one way."}`
+      : "IRIS reads the table, drafts its metrics, and says what it assumed. Only you can ask about it until you share it.";
   part("assumptions").hidden = !assumptions.length;
   part("assumptions").lastElementChild.replaceChildren(...assumptions.map((text) => make("li", {}, text)));
   part("questions").replaceChildren(...questions.map((each) => question(each, !loaded)));
@@ -66,7 +66,12 @@ async function watch(mine, name) {
   }
 }
 
-on("input", "#upload [name=catalog]", warn);
+on("input", "#upload [name=catalog]", () => {
+  // Leave to replace one catalog is no leave to replace another.
+  current.answers.delete("replace");
+  if (form.elements["answer replace"]) show({ assumptions: [], questions: [], examples: [] });
+  warn();
+});
 on("submit", "#upload form", async (_, event) => {
   event.preventDefault();
   if (confirm.disabled || confirm.hidden) return;

@@ -44,7 +44,7 @@ def offer(client: Client) -> MCPServer[Any]:
     def list_metrics(catalog: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] = "demo") -> dict[str, Any]:
         """The metrics of a catalog that this user may ask about, each with its definition, dimensions and dates.
 
-        `catalogs` names all the catalogs.
+        `catalogs` names those that are open to this user.
         """
         with _told():
             return client._json("GET", "/catalogs") | client._json("GET", f"/catalogs/{quote(catalog)}/metrics")
@@ -77,6 +77,7 @@ def offer(client: Client) -> MCPServer[Any]:
 def answer(run: Json) -> Json:
     """What an assistant needs of a run. The text and rows of one that failed a check or a review are left out."""
     bag = run["bag"] if run["catalog"] else {}
+    findings = [*bag.get("compliance_result", {}).get("findings", ()), (run.get("data") or {}).get("warning")]
     told = {
         "run_id": run["id"],
         "state": run["state"],
@@ -85,7 +86,7 @@ def answer(run: Json) -> Json:
         "choices": run["choices"],
         "reading": bag.get("parsed_query", {}).get("reading"),
         "assumptions": bag.get("parsed_query", {}).get("assumptions"),
-        "findings": [finding["issue"] for finding in bag.get("compliance_result", {}).get("findings", ())],
+        "findings": [finding["issue"] for finding in findings if finding],
     }
     if run["state"] in ("parked", "published"):
         content, rows = bag.get("report_content", {}), bag.get("data_result", {}).get("rows", [])

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from iris_wot.client import Client, Json
 
 app = typer.Typer(rich_markup_mode=None)
-catalog = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, show, draft, check and remove catalogs.")
+catalog = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="List, show, draft, check, share and remove catalogs."
+)
 app.add_typer(catalog, name="catalog")
 
 NameOption = Annotated[str, typer.Option("--name", metavar="NAME", help="The catalog to make, or your own to replace.")]
@@ -30,6 +32,9 @@ AnswerOption = Annotated[
         help="Answer a question or correct a guess: kind=stock, kind.fees=flow, dates=dmy, currency=EUR, "
         "sheet=Loans, date=COLUMN, role.COLUMN=dimension. It repeats.",
     ),
+]
+ReplaceOption = Annotated[
+    bool, typer.Option("--replace", help="Replace your catalog of that name, even if that drops some of its dates.")
 ]
 DraftOption = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Also write the catalog here, to edit.")
@@ -52,14 +57,8 @@ def import_file(
         raise Invalid(f"There is no file {file}. Name a CSV, TSV, xlsx or Parquet file.")
     if out and out.resolve() == file.resolve():
         raise Invalid(f"--out would write the catalog over {file}. Name another file.")
-    _bring(
-        {"name": name, "path": str(file.absolute()), "answers": _answers(answer, replace)},
-        file.parent,
-        out,
-        as_json,
-        token,
-        home,
-    )
+    body = {"name": name, "path": str(file.absolute()), "answers": answer or [], "replace": replace}
+    _bring(body, file.parent, out, as_json, token, home)
 
 
 @catalog.command()
@@ -74,7 +73,9 @@ def draft(
     home: HomeOption = None,
 ) -> None:
     """Draft and register a catalog for tables in the ClickHouse server at clickhouse_url."""
-    _bring({"name": name, "tables": tables, "answers": _answers(answer, replace)}, None, out, as_json, token, home)
+    _bring(
+        {"name": name, "tables": tables, "answers": answer or [], "replace": replace}, None, out, as_json, token, home
+    )
 
 
 @catalog.command()
@@ -110,8 +111,11 @@ def list_catalogs(as_json: JsonOption = False, token: TokenOption = None, home: 
     if as_json:
         shared.say_json({"catalogs": [{key: each[key] for key in each if key != "text"} for each in found]})
         return
-    rows = [(c["name"], c["title"], c["as_of"], len(c["metrics"]), len(c["dimensions"]), c["importer"]) for c in found]
-    shared.say_table(("Name", "Title", "As of", "Metrics", "Dimensions", "Imported by"), rows)
+    rows = [
+        (c["name"], c["title"], c["as_of"], len(c["metrics"]), len(c["dimensions"]), c["importer"], c["access"])
+        for c in found
+    ]
+    shared.say_table(("Name", "Title", "As of", "Metrics", "Dimensions", "Imported by", "Access"), rows)
 
 
 @catalog.command()
@@ -134,6 +138,46 @@ def show(
         shared.say_json(found)
     elif not out:
         say("\n".join(found["text"].splitlines()))
+
+
+@catalog.command()
+def share(
+    name: NameArgument,
+    min_cell: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="Withhold groups of fewer customers. At first it is 5. 1 withholds none."
+        ),
+    ] = None,
+    hide: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Hide this too, beside the names. It repeats.")
+    ] = None,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Open an upload to other users, with its names hidden and its small groups withheld."""
+    with shared.server(home, token) as client:
+        found = client._json("POST", f"{_at(name)}/share", {"min_cell": min_cell, "hide": hide or []})
+    if as_json:
+        shared.say_json(found)
+        return
+    say(f"{name} is shared. Other users can ask about it, within their own scope.")
+    small = f"Groups of fewer than {found['min_cell']} {found['counts']} are withheld from them."
+    say(small if found["min_cell"] > 1 else "No group is withheld, however small.")
+    say(f"Hidden: {', '.join(found['hidden'] + found['hidden_metrics']) or 'nothing'}.")
+    if shown := [each for each in found["dimensions"] if each not in found["hidden"]]:
+        say(f"They see the values of: {', '.join(shown)}. To hide one, add --hide COLUMN.")
+
+
+@catalog.command()
+def unshare(
+    name: NameArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None
+) -> None:
+    """Make an upload private again. Reports that others made from it stay."""
+    with shared.server(home, token) as client:
+        found = client._json("DELETE", f"{_at(name)}/share")
+    shared.say_json(found) if as_json else say(f"{name} is private to {found['importer']}.")
 
 
 @catalog.command()
@@ -163,7 +207,7 @@ def _bring(
         def send() -> "Json":
             # Only the owner may name a path on the server's disk. Anyone else sends the bytes.
             if "path" in body and shared.token_of(token) is not None:
-                return client._upload(Path(body["path"]), body["name"], body["answers"])
+                return client._upload(Path(body["path"]), body["name"], body["answers"], body["replace"])
             return client._json("POST", "/imports/local", body)
 
         result = with_bar(client, send, body["name"])
@@ -203,7 +247,10 @@ def _questions(result: "Json") -> list[str]:
     for question in result["questions"]:
         lines.append(f"  {question['text']}")
         key = question["key"]
-        options = {"--answer " + shlex.quote(f"{key}={choice['value']}"): choice for choice in question["choices"]}
+        options = {
+            "--replace" if key == "replace" else "--answer " + shlex.quote(f"{key}={choice['value']}"): choice
+            for choice in question["choices"]
+        }
         width = max(map(len, options))
         lines += [
             f"    {option:<{width}}  {'' if choice['label'] == choice['value'] else choice['label']}".rstrip()

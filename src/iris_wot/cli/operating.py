@@ -64,9 +64,11 @@ def load(
         raise Invalid(f"There is no file {catalog}. Name a catalog, such as examples/berka/catalog.yaml.")
     if not directory.is_dir():
         raise Invalid(f"There is no folder {directory}. Give --from the folder that holds the catalog's files.")
-    body = {"catalog": str(catalog.resolve()), "directory": str(directory.resolve()), "replace": replace}
+    body = {"catalog": str(catalog.resolve()), "directory": str(directory.resolve())}
     with shared.server(home, token) as client:
-        loaded = with_bar(client, lambda: client._json("POST", "/catalogs", body), body["catalog"])
+        loaded = with_bar(
+            client, lambda: client._json("POST", "/catalogs", {**body, "replace": replace}), body["catalog"]
+        )
     if as_json:
         shared.say_json(loaded)
         return

@@ -48,6 +48,7 @@ def review(
     note: Annotated[str | None, typer.Option(help="With publish, also the reason for waiving warnings.")] = None,
     place: Annotated[str | None, typer.Option(help="Revise only this: sections.0, executive_summary.")] = None,
     text: Annotated[str | None, typer.Option(help="Your own words for that place.")] = None,
+    refresh: Annotated[bool, typer.Option("--refresh", help="With revise: on today's data.")] = False,
     out: OutOption = None,
     as_json: JsonOption = False,
     token: TokenOption = None,
@@ -63,7 +64,8 @@ def review(
         run = shared.find_run(client, run_id)
         if decision:
             named = run["report_sha256"] if (run["report_sha256"] or "").startswith(sha256) else sha256
-            run = client.wait(client.decide(run["id"], decision, named, note=note, place=place, text=text)["id"])
+            more = {"note": note, "place": place, "text": text, "refresh": refresh}
+            run = client.wait(client.decide(run["id"], decision, named, **more)["id"])
         saved = save_report(client, run, out) if run["report_sha256"] and (out or not (as_json or decision)) else None
         laps = client.laps(run["id"]) if run["report_sha256"] and not as_json else []
     if as_json:
@@ -73,11 +75,26 @@ def review(
     if laps and laps[-1]["diff"] and not dropped:
         _say_diff(laps[-1]["diff"])
     describe(run)
+    if run["data"] and run["data"]["warning"]:
+        _say_newer(run["data"])
     if saved:
         say(f"Report: {saved}")
     if run["state"] in ("parked", "held"):
         verbs = "|".join(verb for verb in Verb if run["state"] == "parked" or verb != Verb.PUBLISH)
         say(f"Decide with: iris review {run['id'][:8]} {verbs} --sha256 {run['report_sha256'][:12]}")
+
+
+def _say_newer(data: dict[str, Any]) -> None:
+    say(f"warning ({data['warning']['rule']}): {data['warning']['issue']}")
+    for figure in data["changes"]["restated"] if data["changes"] else ():
+        say(f"  {figure['label']}: {figure['published']} -> {figure['now'] or 'not available'}")
+    if data["later"]:
+        say(f"  The data now runs to {data['later']}.")
+    say(
+        "  To move it to today's data, revise it with --refresh."
+        if data["can_refresh"]
+        else f"  {data['warning']['fix']}"
+    )
 
 
 def _say_diff(diff: dict[str, Any]) -> None:

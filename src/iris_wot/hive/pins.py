@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import Any, Literal
 
 from sqlalchemy import Connection, select
 
 from iris_wot.documents import Record
-from iris_wot.errors import Forbidden, NotFound, Unavailable
+from iris_wot.errors import Forbidden, Invalid, NotFound, Unavailable
 from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import User
@@ -38,6 +40,8 @@ class Freshness(Record):
     """To be waived on publishing. It counts after the report's findings."""
     changes: Recheck | None = None
     """What today's data gives over the report's days."""
+    later: date | None = None
+    """The last day of today's data, if it goes further. A refresh moves a question with no period there."""
 
 
 def reads_data(run: Run) -> bool:
@@ -59,8 +63,9 @@ async def pin_open_runs(hive: Hive) -> None:
 
     def write(book: Book, run_id: str, pin: Pin) -> None:
         run = book.run(run_id)
-        for holder in filter(None, (run, run.fallback)):
-            holder.inputs = {**holder.inputs, "pin": pin.model_dump()}
+        run.inputs = {**run.inputs, "pin": pin.model_dump()}
+        if run.fallback:
+            run.fallback.inputs = {**run.fallback.inputs, "pin": pin.model_dump()}
 
     for run in await hive.ledger.read(_open_runs):
         if "pin" not in run.inputs:
@@ -69,8 +74,9 @@ async def pin_open_runs(hive: Hive) -> None:
 
 async def sweep(hive: Hive) -> None:
     """After a load. A refresh that stops short goes back to its earlier pin, so that one counts too."""
-    holders = (holder for run in await hive.ledger.read(_open_runs) for holder in (run, run.fallback) if holder)
-    await hive.warehouse.sweep({pin.version for holder in holders if (pin := pin_in(holder.inputs))})
+    runs = await hive.ledger.read(_open_runs)
+    inputs = [*(run.inputs for run in runs), *(run.fallback.inputs for run in runs if run.fallback)]
+    await hive.warehouse.sweep({pin.version for pin in map(pin_in, inputs) if pin})
 
 
 async def latest_for(hive: Hive, user: User, run: Run) -> Pin:
@@ -89,7 +95,7 @@ async def newer_pin(hive: Hive, user: User, run: Run, deed: str) -> Pin:
     if standing.latest is None:
         raise NotFound(f"This run's catalog, {run.inputs['catalog']}, has been removed.")
     if not standing.is_open_to(user.name):
-        raise Forbidden(f"This report rests on an upload that is not open to you, so you cannot {deed}.")
+        raise Forbidden(f"This report rests on more of its catalog than is open to you, so you cannot {deed}.")
     return standing.latest
 
 
@@ -102,7 +108,9 @@ async def freshness(hive: Hive, user: User, run: Run, *, changes: bool = False) 
     allowed = standing.is_open_to(user.name) and user.covers(run.scope)
     refreshes, found = allowed and state == "replaced", None
     if changes and refreshes:
-        found = await (await evidence(hive, run)).recheck(hive.warehouse, standing.latest)
+        # The new version may be too unlike the old to compare, or be taken back meanwhile. The warning stands.
+        with suppress(Invalid, NotFound, Unavailable):
+            found = await (await evidence(hive, run)).recheck(hive.warehouse, standing.latest)
     return Freshness(
         version=pin.version,
         state=state,
@@ -110,6 +118,7 @@ async def freshness(hive: Hive, user: User, run: Run, *, changes: bool = False) 
         can_refresh=refreshes,
         warning=None if state == "current" else _warning(pin, state, refreshes),
         changes=found,
+        later=standing.later if refreshes else None,
     )
 
 

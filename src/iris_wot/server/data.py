@@ -38,6 +38,7 @@ class LocalImport(Body):
     path: PlainText | None = None
     tables: tuple[PlainText, ...] = ()
     answers: tuple[PlainText, ...] = ()
+    replace: bool = False
 
 
 class Check(Body):
@@ -58,9 +59,10 @@ async def upload(
     name: PlainText,
     filename: PlainText = "upload",
     answer: Annotated[list[PlainText] | None, Query()] = None,
+    replace: bool = False,
 ) -> dict[str, Any]:
     user.require(Role.ANALYST, "import data")
-    answers = _answers(answer or ())
+    answers = _answers(answer or (), replace)
     # The name is only shown. The bytes go to a private file, which is gone when the request ends.
     shown = re.split(r"[/\\]", filename)[-1].strip(". \t\r\n")[-200:] or "upload"
     with _slot(user), tempfile.NamedTemporaryFile(dir=hive.home.scratch, prefix="upload-") as file:
@@ -83,7 +85,7 @@ async def local(body: LocalImport, user: Caller, hive: TheHive) -> dict[str, Any
         raise Invalid("Give either a `path` or `tables`.")
     what = {"path": Path(body.path), "filename": Path(body.path).name} if body.path else {"tables": body.tables}
     with _slot(user):
-        return await _bring(hive, user, name=body.name, answers=_answers(body.answers), **what)
+        return await _bring(hive, user, name=body.name, answers=_answers(body.answers, body.replace), **what)
 
 
 @router.get("/imports/progress")
@@ -121,7 +123,8 @@ async def remove(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]
     return {"removed": name}
 
 
-def _answers(pairs: Sequence[str]) -> dict[str, str]:
+def _answers(given: Sequence[str], replace: bool) -> dict[str, str]:
+    pairs = [*given, "replace=yes"] if replace else given
     for pair in pairs:
         if not all(part.strip() for part in pair.partition("=")):
             raise Invalid(f"An answer is KEY=VALUE, such as dates=dmy, and not {pair[:80]!r}.")

@@ -1,17 +1,18 @@
 """What a user gets of a catalog. Every `Source` is made from a `View`, and only `view_of` makes one.
 
-the catalog is       its uploader gets   anyone else gets
-the owner's                              all but the names
-an upload            all                 nothing
-a shared upload      all                 all but the names, under the `min_cell` that sharing settled
+the catalog is    whoever brought it gets   anyone else gets
+the owner's       all but the names         the same, under the `min_cell` of its sharing if it has one
+an upload         all                       nothing
+a shared upload   all                       all but the names, under the `min_cell` of its sharing
 """
 
 from collections.abc import Collection
+from datetime import date
 
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.people import People
-from iris_wot.warehouse.registry import Entry, Life, Sharing
+from iris_wot.warehouse.registry import OWNER, Entry, Life, Sharing
 
 
 class Pin(Record):
@@ -42,6 +43,8 @@ class Standing(Record):
     """Who gets as much of today's version as the pin's reader does. None is everyone."""
     kept: bool
     """The pin's reader can still read the pinned version."""
+    later: date | None = None
+    """The last day of today's version, where it is after the pinned one's."""
 
     def is_open_to(self, user: str) -> bool:
         return self.readers is None or user in self.readers
@@ -50,7 +53,7 @@ class Standing(Record):
 def view_of(life: Life, version: str, reader: str | None) -> View | None:
     if life.ended:
         return None
-    if not life.uploader or life.uploader == reader:
+    if reader == (life.importer or OWNER) or not (life.uploader or life.sharing):
         return View(catalog=life.name, version=version, own=bool(life.uploader))
     if not life.sharing or version not in life.shared:
         return None
@@ -63,12 +66,15 @@ def hidden_from(view: View, people: People) -> set[str]:
 
 
 def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = ()) -> Catalog:
-    """A dimension that a user is `scoped` by stays, since it is what confines them to the values that they were given."""
+    """The one place where a user's `min_cell` and dimensions are settled.
+
+    A dimension that a user is `scoped` by stays, since it is what confines them to their own values.
+    """
     kept, hidden = entry.catalog.model_dump(), hidden_from(view, people) - set(scoped)
     if entry.importer:
         kept["tables"] = {}  # a draft copies cells into them: stray spellings, and the labels of totals
     if view.sharing:
-        kept["min_cell"] = view.sharing.min_cell
+        kept["min_cell"] = max(view.sharing.min_cell, entry.catalog.min_cell)
         kept["facts"] = {name: fact for name, fact in kept["facts"].items() if name not in people.uncounted}
         kept["metrics"] = {name: each for name, each in kept["metrics"].items() if each["fact"] in kept["facts"]}
     for name, fact in kept["facts"].items():

@@ -22,7 +22,7 @@ from iris_wot.warehouse.loading.load import load
 from iris_wot.warehouse.loading.served import Sample, find_table
 from iris_wot.warehouse.order import Order
 from iris_wot.warehouse.people import People
-from iris_wot.warehouse.registry import Entry
+from iris_wot.warehouse.registry import Entry, Sharing
 from iris_wot.warehouse.store import DEMO
 
 if TYPE_CHECKING:
@@ -64,7 +64,13 @@ def bring(
                 if earlier and not replace and not (origin and origin == earlier.origin):
                     _keep_dates(client, earlier, catalog, built, interview)
 
-            report = load(client, catalog, content, text=text, importer=order.importer, origin=origin, approve=approve)
+            told: dict[str, Any] = {
+                "text": text,
+                "importer": order.importer,
+                "origin": origin,
+                "sharing": _first_terms(order, studies),
+            }
+            report = load(client, catalog, content, approve=approve, **told)
             entry = registry.read(client, order.name, report["version"])
             _settle_access(client, earlier, entry, people(order.name, entry.version), interview)
     except Blocked:
@@ -90,11 +96,17 @@ def _origin(order: Order) -> str:
         return hashlib.file_digest(file, lambda: hashlib.sha256(order.filename.encode(errors="replace"))).hexdigest()
 
 
+def _first_terms(order: Order, studies: Mapping[str, Study]) -> Sharing | None:
+    """The owner's import is open at once, so one with customer numbers is registered with a `min_cell`."""
+    numbered = any(each.customer and each.customer.says("identifier") for each in studies.values())
+    return Sharing(min_cell=registry.DEFAULT_MIN_CELL) if numbered and order.importer == registry.OWNER else None
+
+
 def _keep_dates(
     client: "Client", earlier: Entry, catalog: Catalog, built: Mapping[str, str], interview: Interview
 ) -> None:
     """Each earlier fact is held against the new facts of its table or, if that has another name, against them all."""
-    lost = set()
+    lost: set[str] = set()
     for name, fact in earlier.catalog.facts.items():
         heirs = [table for new, table in built.items() if catalog.facts[new].table == fact.table] or built.values()
         kept = " UNION ALL ".join(f"SELECT DISTINCT _day FROM {table}" for table in heirs)
@@ -107,20 +119,27 @@ def _keep_dates(
         interview.block(
             "replace",
             f"{catalog.name} has rows at {count} that the new data lacks: {shown}. An import replaces the whole "
-            "catalog, so they would be lost. Replace it? To keep them, choose another name.",
+            "catalog, so they would be lost. Replace it? To keep them, import under another name.",
             {"yes": "Yes: replace it, and drop those rows"},
         )
 
 
 def _settle_access(client: "Client", earlier: Entry | None, entry: Entry, people: People, interview: Interview) -> None:
-    """A new version is registered private, so a crash here leaves nothing open that was not settled."""
+    """An upload's new version is registered private, so a crash here leaves nothing open that was not settled."""
     settled, name = earlier and earlier.sharing, entry.catalog.name
     interview.subject = ""
     if not entry.is_upload:
         hidden = f" These name people or customers, and are shown to nobody: {listed(sorted(people.names))}."
         interview.assume("Every user can ask about it, within their own scope." + hidden * bool(people.names))
+        if settled:
+            sharing.keep(client, entry, people, settled)
+        if (terms := settled or entry.sharing) and terms.min_cell > 1:
+            interview.assume(
+                f"Other users get no group of fewer than {terms.min_cell}. "
+                f"To change that: iris catalog share {name} --min-cell N."
+            )
     elif earlier and settled and sharing.has_same_columns(earlier.catalog, entry.catalog):
-        sharing.share(client, entry, people, settled.min_cell, settled.hidden)
+        sharing.keep(client, entry, people, settled)
         interview.assume(f"It stays shared, with no names shown and no group of fewer than {settled.min_cell}.")
     else:
         why = "Its columns have changed, so it is no longer shared. " if settled else ""

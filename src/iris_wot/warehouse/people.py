@@ -1,6 +1,6 @@
 """Which dimensions of a version name people or customers, and what its customers can be counted by.
 
-It is read from the catalog and the fact tables alone, so it holds for every version, however and whenever it was loaded.
+It is read from the catalog and the fact tables alone, so it holds for a version however it was loaded.
 """
 
 import re

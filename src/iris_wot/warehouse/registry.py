@@ -31,6 +31,8 @@ _REMOVED = "removed"
 
 
 class Sharing(Record):
+    """The terms on which users other than its importer get an import."""
+
     min_cell: int = Field(ge=1)
     hidden: tuple[str, ...] = ()
     """Dimensions that stay hidden, whatever a later version holds in them."""

@@ -28,6 +28,11 @@ def share(client: "Client", entry: Entry, people: People, min_cell: int, hide: C
     registry.register(client, entry.model_copy(update={"sharing": Sharing(min_cell=min_cell, hidden=hidden)}))
 
 
+def keep(client: "Client", entry: Entry, people: People, terms: Sharing) -> None:
+    """Shares a new version as the one before it was."""
+    share(client, entry, people, terms.min_cell, [name for name in terms.hidden if name in entry.catalog.dimensions])
+
+
 def has_same_columns(one: Catalog, other: Catalog) -> bool:
     """Whether what was settled for one holds for the other. A file's name, which names its table, may differ."""
 

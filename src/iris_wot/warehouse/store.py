@@ -80,7 +80,12 @@ class Store:
             content = {name: read_table(catalog.tables[name], files[name], partial(reached, name)) for name in files}
             # YAML may also be in UTF-16. Such a file is shown as IRIS would write it.
             text = "" if b"\0" in written else written.decode("utf-8-sig", "replace")
-            report = load(client, catalog, content, text=text)
+            # Editing a draft must not open the small groups that its import withheld.
+            terms = life.sharing if life and not life.uploader and not catalog.min_cell else None
+            report = load(client, catalog, content, text=text, sharing=terms)
+            if terms:
+                entry = self._entry(catalog.name, report["version"])
+                sharing.keep(client, entry, self._people(catalog.name, entry.version), terms)
         if hidden := ", ".join(sorted(self._people(catalog.name, report["version"]).names)):
             report["warnings"].append(
                 f"These dimensions name people or customers, and are shown to nobody: {hidden}. "
@@ -138,7 +143,7 @@ class Store:
             counted = any(fact.subject for fact in entry.catalog.facts.values()) or people.subjects
             return described | {
                 "hidden": sorted(hidden_from(others, people)),
-                "hidden_metrics": closed if life.uploader else [],
+                "hidden_metrics": closed if life.uploader or life.sharing else [],
                 "counts": "customers" if counted else "rows",
                 "text": entry.file(),
             }
@@ -149,7 +154,9 @@ class Store:
     def share(self, name: str, user: str, min_cell: int | None = None, hide: Collection[str] = ()) -> None:
         """What an earlier sharing settled stays, unless it is given anew."""
         with self._writing() as client:
-            life = self._upload(name, user)
+            life = self._managed(name, user, "share it")
+            if not (life.importer or life.sharing):
+                raise Invalid(f"{name} is no import. It is open to all, under the `min_cell` of its catalog's file.")
             entry, before = self._entry(name, life.versions[-1]), life.sharing
             min_cell = min_cell or (before.min_cell if before else DEFAULT_MIN_CELL)
             hide = (*hide, *(before.hidden if before else ()))
@@ -157,7 +164,10 @@ class Store:
 
     def unshare(self, name: str, user: str) -> None:
         with self._writing() as client:
-            if (life := self._upload(name, user)).sharing:
+            life = self._managed(name, user, "make it private")
+            if not life.uploader:
+                raise Invalid(f"{name} is the owner's, and so is open to all. Only an upload can be private.")
+            if life.sharing:
                 registry.register(client, self._entry(name, life.versions[-1]).model_copy(update={"sharing": None}))
 
     def remove(self, name: str, user: str = OWNER) -> None:
@@ -181,8 +191,7 @@ class Store:
         """For a run that was accepted at `moment` with no pin, and has read `version` or nothing."""
         with self._client() as client:
             lives = registry.lives(client, name)
-        lives = [life for life in lives if version in life.versions] or lives
-        if not lives:
+        if not (lives := [life for life in lives if version is None or version in life.versions]):
             return Pin(catalog=name, identity=0, version=version or "", reader=reader)
         life = next((life for life in reversed(lives) if life.began <= moment), lives[0])
         version = version or (self.version(name) if name == DEMO else life.versions[-1])
@@ -191,16 +200,20 @@ class Store:
     def standing(self, pin: Pin) -> Standing:
         if (life := self._pinned(pin)) is None:
             return Standing(latest=None, readers=(), kept=False)
-        view = view_of(life, life.versions[-1], pin.reader)
-        readers = () if view is None else (life.uploader,) if view.own and life.uploader else None
-        with self._client() as client:
-            kept = pin.version == life.versions[-1] or registry.has_rows(client, pin.version)
-        kept = kept and view_of(life, pin.version, pin.reader) is not None
-        return Standing(latest=pin.model_copy(update={"version": life.versions[-1]}), readers=readers, kept=kept)
+        latest = pin.model_copy(update={"version": life.versions[-1]})
+        view, anyones = (view_of(life, latest.version, reader) for reader in (pin.reader, None))
+        readers = () if view is None else (pin.reader,) if pin.reader and view != anyones else None
+        kept, later = view_of(life, pin.version, pin.reader) is not None, None
+        if latest != pin:
+            with self._client() as client:
+                kept = kept and registry.has_rows(client, pin.version)
+            then, now = (self._entry(pin.catalog, each.version).catalog.as_of for each in (pin, latest))
+            later = now if now > then else None
+        return Standing(latest=latest, readers=readers, kept=kept, later=later)
 
     def view(self, pin: Pin) -> View:
         life = self._pinned(pin)
-        if (view := life and view_of(life, pin.version, pin.reader)) is None:
+        if life is None or (view := view_of(life, pin.version, pin.reader)) is None:
             raise NotFound(f"Catalog {pin.catalog} has been removed, or is no longer shared.")
         return view
 
@@ -248,12 +261,6 @@ class Store:
         life = self._life(name, user, administering=True)
         if user not in (OWNER, life.importer):
             raise Forbidden(f"Only the home's owner, or the user who imported a catalog, may {deed}.")
-        return life
-
-    def _upload(self, name: str, user: str) -> Life:
-        life = self._managed(name, user, "say who can ask about it")
-        if not life.uploader:
-            raise Invalid(f"{name} is the owner's, and so is open to all. Only an upload is shared or private.")
         return life
 
     def _pinned(self, pin: Pin) -> Life | None:

@@ -224,7 +224,9 @@ def test_recheck_finds_what_a_reload_restates(tmp_path):
     run = relay("Why did the NPL ratio rise?", paradox(tmp_path, "restated"))
 
     def recheck():
-        return asyncio.run(evidence_of(run.bag).recheck(Threaded(store())))
+        return asyncio.run(
+            evidence_of(run.bag).recheck(Threaded(store()), store().pin(run.bag["parsed_query"]["query"]["catalog"]))
+        )
 
     assert (recheck().restated, recheck().rows_changed) == ((), 0)
     before = [("Safe", "Lyon", 8, 100, 2), ("Risky", "Lyon", 2, 100, 10)]

@@ -193,9 +193,9 @@ def test_a_breach_cannot_be_worded_away(small):
 
 def test_recheck(tmp_path):
     run = run_pack(SMALL | {"catalog": paradox(tmp_path, "repacked")})
-    assert asyncio.run(evidence_of(run.bag).recheck(Threaded(store()))).restated == ()
+    assert asyncio.run(evidence_of(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated == ()
     load_book(tmp_path, "repacked", *[[("Risky", "Lyon", 1, 100, 9), ("Safe", "Nice", 1, 100, 1)]] * 2)
-    first = asyncio.run(evidence_of(run.bag).recheck(Threaded(store()))).restated[0]
+    first = asyncio.run(evidence_of(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated[0]
     assert (first.published, first.now) == (Decimal("0.08"), Decimal("0.09"))
 
 

@@ -24,6 +24,7 @@ def load(
     text: str = "",
     importer: str | None = None,
     origin: str = "",
+    sharing: registry.Sharing | None = None,
     approve: Callable[[Mapping[str, str]], None] = lambda built: None,
 ) -> dict[str, Any]:
     """Load a checked catalog from its tables' batches, wherever those come from. A ClickHouse table needs none.
@@ -52,7 +53,13 @@ def load(
             if fact_table(version, name) not in present:
                 stage.command(f"RENAME TABLE {table} TO {fact_table(version, name)}")
         entry = registry.Entry(
-            catalog=catalog, version=version, coverage=coverage, text=text, importer=importer, origin=origin
+            catalog=catalog,
+            version=version,
+            coverage=coverage,
+            text=text,
+            importer=importer,
+            origin=origin,
+            sharing=sharing,
         )
         life = registry.living(client, catalog.name).get(catalog.name)
         changed = not life or life.versions[-1] != version or bool(life.uploader) != entry.is_upload

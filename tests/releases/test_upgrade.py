@@ -1,0 +1,82 @@
+"""A home that the last release filled, opened by today's code. `make_home.py` says what is in it."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.server import Api, Server, iris
+from tests.support.tapes import NAME, by_branch, figures, load_book, revised
+
+RELEASE = Path(__file__).parent / "57ab202"
+RUNS = json.loads((RELEASE / "runs.json").read_text())
+JOBS = ("report", "explanation", "pack")
+
+
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
+    home = tmp_path_factory.mktemp("upgraded")
+    assert iris("restore", RELEASE / "home.zip", "--home", home).returncode == 0
+    with Server(home) as server:
+        for name in ("ana", "bob", "committee"):
+            setattr(server, name, Api(server.url, server.cli("user", "token", name).stdout.split()[-1]))
+        yield server
+
+
+def test_reports_keep_their_bytes_and_bundles_verify(upgraded, tmp_path):
+    for run in RUNS.values():
+        if run["report_sha256"]:
+            assert upgraded.owner.of(run).json()["state"] == run["state"]
+            assert hashlib.sha256(upgraded.owner.of(run, "report").content).hexdigest() == run["report_sha256"]
+            assert upgraded.committee.get(f"/runs/{run['id']}").status_code == 200
+    (bundle := tmp_path / "bundle.zip").write_bytes(upgraded.owner.of(RUNS["published"], "bundle").content)
+    assert iris("verify", bundle, "--key", upgraded.cli("key").stdout.strip()).returncode == 0
+
+
+def test_runs_that_were_at_work_go_on(upgraded):
+    assert by_branch(upgraded.ana.wait(RUNS["running"]))["Metz"] == "600.00"
+    assert upgraded.ana.wait(RUNS["queued"])["state"] == "parked"
+
+
+@pytest.mark.parametrize("name", ["upload", "demo", *(f"{data}_{job}" for data in ("book", "swept") for job in JOBS)])
+def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, name):
+    run = upgraded.committee.wait(RUNS[name])
+    again = revised(upgraded.committee, run, note="Make it shorter")
+    assert again["lap"] == 2 and figures(again) == figures(run)
+    if name.startswith("swept"):
+        assert again["data"]["state"] == "replaced" and upgraded.committee.decide(again, "publish").status_code == 409
+    assert upgraded.committee.decide(again, "publish", note="Read.").json()["state"] == "published"
+
+
+def test_a_memo_and_a_held_report_are_revised(upgraded, tmp_path):
+    assert revised(upgraded.committee, RUNS["memo"], note="Again")["state"] == "parked"
+    rows = upgraded.ana.wait(RUNS["held"])["bag"]["data_result"]["rows"]
+    load_book(upgraded, tmp_path, "book", factor=3, min_cell=3)
+    again = revised(upgraded.committee, RUNS["held"], note="only Risky")
+    assert again["state"] == "parked" and again["bag"]["data_result"]["rows"] == rows[:1]
+
+
+def test_an_upload_has_become_private_and_can_be_shared(upgraded):
+    ana, bob = upgraded.ana, upgraded.bob
+    assert bob.get("/api/catalogs").json()["catalogs"] == ["book", "demo", "owners", "swept"]
+    run = bob.wait(RUNS["others_upload"])
+    assert figures(revised(bob, run, note="by borrower")) == figures(run)
+    assert bob.post("/api/runs", json={"question": "and by borrower?", "follows": run["id"]}).status_code == 422
+
+    shared = ana.post("/api/catalogs/anas/share").raise_for_status().json()
+    assert (shared["hidden"], shared["counts"]) == (["borrower"], "customers")
+    # Metz has six rows, and two customers.
+    seen = by_branch(bob.ask("Balance by branch", catalog="anas"))
+    assert "Metz" not in seen and seen["Nice"] == "1600.00"
+    assert bob.ask("Balance by borrower", catalog="anas")["state"] == "unsupported"
+    assert NAME in json.dumps(ana.ask("Balance by borrower", catalog="anas"))
+
+
+def test_the_owners_import_stays_open_and_shows_no_more_names(upgraded):
+    bob = upgraded.bob
+    assert by_branch(bob.ask("Balance by branch", catalog="owners"))["Nice"] == "1600.00"
+    assert bob.ask("Balance by borrower", catalog="owners")["state"] == "unsupported"
+    assert bob.ask("only the top 3", follows=RUNS["names"]["id"])["state"] == "unsupported"
+    run = bob.wait(RUNS["names"])
+    assert figures(revised(bob, run, note="only Defaulted")) == figures(run)
