@@ -33,11 +33,13 @@ def fill(server, folder):
     cli("import", folder / "tape.csv", "--name", "owners", "--answer", "currency=EUR")
     load_book(server, folder, "book", min_cell=3)
     load_book(server, folder, "swept")
+    load_book(server, folder, "moved")
 
     runs = {
         "upload": ana.ask("Balance by borrower", catalog="anas"),
         "others_upload": bob.ask("Balance by branch", catalog="anas"),
         "names": bob.ask("Balance by borrower", catalog="owners"),
+        "moved": ana.ask("Loan balance by branch", catalog="moved"),
         "demo": ana.ask("Loan portfolio by product"),
         "memo": ana.ask("Credit memo for Solvane"),
     }
@@ -52,7 +54,8 @@ def fill(server, folder):
     false = {"place": "executive_summary", "text": "The NPL ratio was 99%."}
     runs["held"] = ana.wait(ana.decide(held, "revise", **false).raise_for_status().json())
     assert runs["held"]["state"] == "held"
-    load_book(server, folder, "swept", factor=2)
+    for name in ("swept", "moved"):
+        load_book(server, folder, name, factor=2)
 
     # With the agents frozen, one run takes the only slot and the next one waits.
     for agent in (agents := server.actors("Host")):

@@ -57,9 +57,15 @@ def test_a_memo_and_a_held_report_are_revised(upgraded, tmp_path):
     assert again["state"] == "parked" and again["bag"]["data_result"]["rows"] == rows[:1]
 
 
+def test_a_sweep_keeps_a_version_that_was_replaced_long_ago_while_a_run_pins_it(upgraded, tmp_path):
+    load_book(upgraded, tmp_path, "another")
+    again = revised(upgraded.committee, RUNS["moved"], note="excluding Lyon")
+    assert by_branch(again) == {"Nice": "1165.00", "Lille": "1004.00", "Metz": "130.00"}
+
+
 def test_an_upload_has_become_private_and_can_be_shared(upgraded):
     ana, bob = upgraded.ana, upgraded.bob
-    assert bob.get("/api/catalogs").json()["catalogs"] == ["book", "demo", "owners", "swept"]
+    assert {"anas", "owners"} & set(bob.get("/api/catalogs").json()["catalogs"]) == {"owners"}
     run = bob.wait(RUNS["others_upload"])
     assert figures(revised(bob, run, note="by borrower")) == figures(run)
     assert bob.post("/api/runs", json={"question": "and by borrower?", "follows": run["id"]}).status_code == 422

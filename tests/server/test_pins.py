@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from zipfile import ZipFile
 
 import pytest
@@ -57,7 +58,7 @@ def test_a_note_that_changes_the_query_reads_the_pinned_version(server, ana, rev
     assert by_branch(ana.ask("only in Metz", follows=run["id"])) == {"Metz": "260.00"}
 
     told = server.cli("review", run["id"], "--out", tmp_path / "report.html").stdout
-    assert "has since been replaced" in told and "1165.00 -> 2330.00" in told
+    assert "has since been replaced" in told and re.search(r"Nice.*: 1165\S* -> 2330", told), told
     done = server.cli("review", run["id"], "revise", "--refresh", "--sha256", again["report_sha256"], "--json")
     assert by_branch(json.loads(done.stdout)) == {"Nice": "2330.00", "Lille": "2008.00", "Metz": "260.00"}
 

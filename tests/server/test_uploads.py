@@ -175,10 +175,11 @@ def test_an_import_that_would_drop_dates_must_be_asked_for(server, ana, tmp_path
 
     assert upload(ana, ana.name, tape(days=["2024-10-31", "2024-11-30", "2024-12-31"], amount=2))["loaded"]
     (file := tmp_path / "december.csv").write_text(tape(amount=3))
-    command = ("import", file, "--name", ana.name, "--token", ana.token)
+    command = ("import", file, "--name", ana.name, "--answer=currency=EUR", "--token", ana.token)
     asked = server.cli(*command)
     assert asked.returncode == 1 and "2024-10-31, 2024-11-30" in asked.stderr and "--replace" in asked.stderr
     assert months() == dict.fromkeys(["2024-10", "2024-11", "2024-12"], "80.00")
     assert server.cli(*command, "--replace").returncode == 0
-    assert months() == {"2024-12": "120.00"}
+    assert by_branch(ana.ask(BY_BRANCH, catalog=ana.name))["Nice"] == "48.00"
+    assert ana.ask("Balance in October 2024", catalog=ana.name)["state"] == "unsupported"
     assert upload(ana, ana.name, tape(days=["2024-09-30"]), "replace=yes")["loaded"]

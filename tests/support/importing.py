@@ -15,7 +15,7 @@ from tests.support.warehouse import answer, importer_of, store
 def bring(content, *answers, name="mine", filename="data.csv", importer="ana", **more):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "upload").write_bytes(content.encode() if isinstance(content, str) else content)
-        given = dict(pair.split("=", 1) for pair in answers)
+        given = {"replace": "yes"} | dict(pair.split("=", 1) for pair in answers)
         return store().bring(Order(name=name, importer=importer, path=path, filename=filename, answers=given, **more))
 
 

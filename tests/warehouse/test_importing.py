@@ -243,15 +243,15 @@ def test_any_heading_and_value_stays_text():
 
 
 def test_a_draft_is_a_catalog_to_edit_and_load(tmp_path):
-    bring(FRENCH, name="edited", filename="prêts.csv")
+    bring(FRENCH, name="edited", filename="prêts.csv", importer=OWNER)
     (tmp_path / "prêts.csv").write_text(FRENCH)
-    (tmp_path / "c.yaml").write_text(text := store().entry("edited").file())
+    (tmp_path / "c.yaml").write_text(text := store().describe("edited", OWNER)["text"])
     assert not store().load(tmp_path / "c.yaml", tmp_path)["changed"]
     (tmp_path / "c.yaml").write_text(text.replace("* 1000", "* 1"))
     store().load(tmp_path / "c.yaml", tmp_path)
     assert ask("total amount", "edited") == Decimal("4500.5")
     with pytest.raises(Invalid, match="is taken"):
-        bring(FRENCH, name="edited")
+        bring(FRENCH, name="edited", importer=OWNER)
 
 
 def test_an_import_replaces_only_its_senders_own():

@@ -44,6 +44,8 @@ def test_a_query_keeps_its_version_until_that_is_swept(tmp_path, monkeypatch):
     assert asyncio.run(fetch(query("moving", "lent"), old, select))[0].rows == ({"lent": "30.50"},)
     monkeypatch.setattr(registry, "KEEP_SECONDS", 0)
     with connect() as client:
+        registry.sweep(client, pinned=[old.version])
+        assert fact_table(old.version, "lending") in registry.tables(client)
         registry.sweep(client)
         assert fact_table(old.version, "lending") not in registry.tables(client)
     assert lent("moving") == "31.50"

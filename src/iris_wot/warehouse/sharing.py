@@ -23,8 +23,8 @@ def share(client: "Client", entry: Entry, people: People, min_cell: int, hide: C
     hidden = tuple(sorted({*people.names, *(_dimension(catalog, text) for text in hide)}))
     for fact, column in people.subjects.items():
         # An alias holds no data, so the version's rows stay what they were.
-        table = fact_table(entry.version, fact)
-        client.command(f"ALTER TABLE {table} ADD COLUMN IF NOT EXISTS {SUBJECT} ALIAS {quoted(column)}")
+        alias = f"{SUBJECT} Nullable(UInt64) ALIAS sipHash64(toString({quoted(column)}))"
+        client.command(f"ALTER TABLE {fact_table(entry.version, fact)} ADD COLUMN IF NOT EXISTS {alias}")
     registry.register(client, entry.model_copy(update={"sharing": Sharing(min_cell=min_cell, hidden=hidden)}))
 
 
