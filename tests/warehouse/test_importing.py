@@ -13,6 +13,7 @@ from iris_wot.reports.author import write_report
 from iris_wot.reports.citations import prose
 from iris_wot.reports.claims import Checker
 from iris_wot.warehouse.files import delimited
+from iris_wot.warehouse.registry import OWNER
 from iris_wot.warehouse.undecided import require_decided
 from iris_wot.wot.agent.desk import Stop
 from tests.support.importing import ask, bring, keys, reading, told, workbook
@@ -92,7 +93,7 @@ def test_a_french_extract_is_asked_about_in_either_language():
     assert ask("Nombre de prêts par durée") == {"24": 2, "12": 1}
     assert ask("How many customers?") == 2
     assert "Multiplied by 1,000" in told(result) and "2 rows, the first at line 7" in told(result)
-    source = store().source("mine")
+    source = store().source("mine", reader="ana")
     assert source.catalog.currency == "EUR" and "Dupont" not in source.model_dump_json()
     assert keys(result) == ["role.nom_du_client"]
     bring(FRENCH, "role.Nom du client=dimension")
@@ -103,7 +104,7 @@ def test_a_french_extract_is_asked_about_in_either_language():
 @pytest.mark.parametrize("content", [FRENCH, SNAPSHOTS], ids=["events", "snapshots"])
 def test_reports_on_a_draft_pass_the_claim_checker(content, language):
     bring(content, *["kind=stock"] * (content == SNAPSHOTS))
-    catalog = store().source("mine").catalog
+    catalog = store().source("mine", reader="ana").catalog
     for metric in catalog.metrics:
         assert not unverified(query("mine", metric, catalog.cuts(metric)[0], language=language))
 
@@ -131,12 +132,12 @@ def test_nothing_is_summed_over_snapshots_until_the_user_has_said(content):
 
 def test_an_undecided_amount_is_answered_only_where_both_readings_agree():
     for question in (*bring(SNAPSHOTS)["examples"], "amount by month", "amount in November 2024", "balance in 2024"):
-        require_decided(reading(question), store().source("mine"))
+        require_decided(reading(question), store().source("mine", reader="ana"))
     for question in ("amount in 2024", "amount by branch", "amount by quarter"):
         with pytest.raises(Stop, match="a stock or a flow"):
-            require_decided(reading(question), store().source("mine"))
+            require_decided(reading(question), store().source("mine", reader="ana"))
     bring(SNAPSHOTS, "kind=stock")
-    require_decided(reading("amount in 2024"), store().source("mine"))
+    require_decided(reading("amount in 2024"), store().source("mine", reader="ana"))
 
 
 def test_a_running_balance_beside_payments_is_not_summed():
@@ -165,10 +166,10 @@ def test_a_running_balance_beside_payments_is_not_summed():
     ids=range(13),
 )
 def test_what_has_two_readings_is_asked_and_not_loaded(content, given, question, expected):
-    before = store().version(bring(CLEAN)["name"])
+    before = store().version(bring(CLEAN)["name"], "ana")
     result = bring(content)
     key, value = given.split("=")
-    assert (result["loaded"], keys(result), store().version("mine")) == (False, [key], before)
+    assert (result["loaded"], keys(result), store().version("mine", "ana")) == (False, [key], before)
     assert value in [choice["value"] for choice in result["questions"][0]["choices"]]
     assert bring(content, given)["loaded"] and ask(question) == expected
 
@@ -264,7 +265,7 @@ def test_an_import_replaces_only_its_senders_own():
         bring(CLEAN, name="more", importer="bob", quota=1)
     store().remove("bobs")
     with pytest.raises(NotFound):
-        store().version("bobs")
+        store().version("bobs", "bob")
     assert bring(CLEAN, name="bobs")["loaded"] and ask("amount by country", "bobs") == BY_COUNTRY
 
 

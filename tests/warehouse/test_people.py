@@ -36,7 +36,20 @@ def test_names_are_hidden_and_groups_are_not(importer, days, loan, customer, nam
     assert NAME not in source.model_dump_json()
 
 
-@pytest.mark.parametrize("name", ["demo", "berka", "fdic", "ibrd"])
+def test_the_name_beside_a_code_is_a_customers_only_if_it_reads_as_one():
+    letters = [first + second for first in "BCDEFG" for second in "aeiou"]
+    rows = [
+        f"2024-01-{day + 1:02},K{n},{NAME} {letters[n]},Z{n // 20},S{m},{letters[m]}land,5"
+        for n in range(30)
+        for day in range(20)
+        for m in [(n + day) % 25]
+    ]
+    content = "\n".join(["Date,Ref,Who,Zip code,Stnum,Stlabel,Amount", *rows])
+    bring(content, "role.Who=dimension", "kind=flow", name="payments", importer=OWNER)
+    assert list(store().source("payments").catalog.dimensions) == ["stlabel"]
+
+
+@pytest.mark.parametrize("name", ["berka", "fdic", "ibrd"])
 def test_the_shipped_catalogs_name_nobody(name):
     assert store(name).describe(name, OWNER)["hidden"] == []
 

@@ -136,14 +136,19 @@ def _telling(
         filled = f"{column} != {{blank:String}}"
         like = f"uniqIf({column}, match({quoted(dimension)}, {{like:String}}))"
         counts.append(f"(uniqIf({column}, {filled}), uniqIf(cityHash64({column}, _who), {filled}), {like})")
-    sql = f"SELECT uniq(_who), {', '.join(counts)} FROM ({rows})"
-    ((everyone, *found),) = select(Statement(sql=sql, parameters={"blank": BLANK, "like": _NAME_LIKE}))
+    standing = "uniq(_who, _day)" if fact.kind == "stock" else "uniq(_who)"
+    sql = f"SELECT uniq(_who), count() < {CROWD} * {standing}, {', '.join(counts)} FROM ({rows})"
+    ((everyone, has_few_rows, *found),) = select(Statement(sql=sql, parameters={"blank": BLANK, "like": _NAME_LIKE}))
     sure = bool(whom(identifier.heading)) or says(identifier.heading, "holding")
     telling = {}
     for (dimension, texts), (values, pairs, name_like) in zip(headings.items(), found, strict=True):
         one_to_one = values >= 0.9 * pairs
         if _is_grouping(*texts):
             tells = sure and one_to_one and values >= MANY
+        elif not (sure or has_few_rows):
+            # The identifier may as well number states as customers, so only its own label is in doubt.
+            is_label = one_to_one and everyone >= 0.9 * pairs and values >= MANY
+            tells = is_label and (entry.is_upload or name_like >= 0.8 * values)
         elif values >= FEW and one_to_one:
             tells = True
         else:

@@ -278,7 +278,8 @@ class Store:
             return registry.read(client, name, version)
 
     def _find_people(self, name: str, version: str) -> People:
-        return find_people(self._entry(name, version), self.select)
+        # The built-in bank has no names, and its first question need not wait to learn that.
+        return People() if name == DEMO else find_people(self._entry(name, version), self.select)
 
     def _read_source(self, view: View, scope_json: str, scoped: tuple[str, ...]) -> Source:
         scope, entry = json.loads(scope_json), self._entry(view.catalog, view.version)

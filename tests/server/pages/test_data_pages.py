@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 from tests.support.tapes import by_branch, load_book, tape, upload
 
 
-
-
 def test_an_uploader_shares_takes_back_and_is_asked_before_replacing(server, visitors):
     ana, bob = server.user("analyst"), server.user("analyst")
     for name in (ana.name, f"{ana.name}-2"):
@@ -28,7 +26,9 @@ def test_an_uploader_shares_takes_back_and_is_asked_before_replacing(server, vis
     expect(page.get_by_role("button", name="Private", exact=False).first).to_contain_text("· Share")
     assert bob.get(f"/api/catalogs/{ana.name}").status_code == 404
 
-    page.locator("#file").set_input_files({"name": "tape.csv", "mimeType": "text/csv", "buffer": tape(amount=2).encode()})
+    page.locator("#file").set_input_files(
+        {"name": "tape.csv", "mimeType": "text/csv", "buffer": tape(amount=2).encode()}
+    )
     for name in (f"{ana.name}-2", ana.name):
         dialog.get_by_label("Name of its catalog").fill(name)
         dialog.get_by_role("button", name="Import").click()
