@@ -6,6 +6,8 @@ Each fact is one table with every join and expression already worked out, so a q
 
 from typing import Any
 
+from iris_wot.warehouse.catalog import Catalog, Metric
+
 FORMAT = 1
 REGISTRY = "iris_catalogs"
 STAGE_PREFIX = "iris_stage_"
@@ -33,6 +35,15 @@ def former_column(dimension: str) -> str:
 
 def per_column(metric: str) -> str:
     return f"{metric}__per"
+
+
+def summed_columns(name: str, metric: Metric) -> list[str]:
+    """A metric's own, then a ratio's denominator. A distinct count sums none."""
+    return [] if metric.kind == "distinct" else [name, *[per_column(name)] * (metric.kind == "ratio")]
+
+
+def identity_column(catalog: Catalog, dimension: str) -> str:
+    return quoted(key_column(dimension) if catalog.dimensions[dimension].key_label else dimension)
 
 
 def quoted(name: str) -> str:

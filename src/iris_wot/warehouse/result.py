@@ -1,13 +1,15 @@
 """`data_result` and `data_summary`. Scope and suppression have been applied to everything here."""
 
+from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, JsonValue, PlainSerializer
+from pydantic import Field, JsonValue, PlainSerializer, model_validator
 
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.migrations import from_format_1
 from iris_wot.warehouse.periods import Period
 
 #: Written in full, since `str` would turn a zero to ten places into `0E-10`.
@@ -28,6 +30,17 @@ class Group(Record):
     """By metric. None is not available, which is never zero."""
     parts: dict[str, tuple[Number, Number]] = Field(default_factory=dict)
     """The numerator and denominator of each ratio."""
+    withheld: tuple[str, ...] = ()
+    """The metrics whose value is None because it is withheld."""
+
+
+class Withheld(Record):
+    """That some groups of one breakdown lack a metric's value, or are left out whole, to protect small cells."""
+
+    metric: str
+    by: tuple[str, ...]
+    """Empty for the total."""
+    groups: int
 
 
 class Slice(Record):
@@ -45,6 +58,11 @@ class Slice(Record):
     """With two dimensions, the groups of each alone."""
     total: Group
     """Over all groups. For a stock over time it is the closing value, as is a subtotal."""
+    withheld: tuple[Withheld, ...] = ()
+
+    def withholds(self, metric: str | None = None, by: Collection[str] | None = None) -> bool:
+        """Of this metric and this very breakdown, or of any."""
+        return any(metric in (None, each.metric) and (by is None or set(by) == set(each.by)) for each in self.withheld)
 
 
 class Statement(Record):
@@ -55,7 +73,7 @@ class Statement(Record):
 class DataSummary(Record):
     """All that is needed to recompute any figure of a report, with no warehouse."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     catalog: Catalog
     version: str
     scope: dict[str, tuple[str, ...]] = Field(default_factory=dict)
@@ -75,5 +93,14 @@ class DataSummary(Record):
     tied: int = 0
     """How many groups a top or bottom N left out although they equal the last one kept. Names break the tie."""
     suppressed: int = 0
-    """How many groups were withheld as too small, complements included."""
+    """How many groups are left out whole, as too small or as their complements. Each slice says what else it lacks."""
     statements: tuple[Statement, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, value: Any) -> Any:
+        return from_format_1(value) if isinstance(value, dict) and value.get("format") == 1 else value
+
+    def withholds(self, metric: str | None = None, by: Collection[str] | None = None) -> bool:
+        """In either window."""
+        return any(part.withholds(metric, by) for part in (self.current, self.prior) if part)

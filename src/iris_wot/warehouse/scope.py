@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from iris_wot.warehouse.catalog import Catalog
-from iris_wot.warehouse.layout import Rows, fact_table, former_column, key_column, quoted
+from iris_wot.warehouse.layout import Rows, fact_table, former_column, identity_column, key_column, quoted
+from iris_wot.warehouse.nesting import read_nesting
 from iris_wot.warehouse.redaction import redacted
 from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.result import Statement
@@ -27,10 +28,6 @@ def unscoped(catalog: Catalog, fact: str, scope: Scope) -> list[str]:
 
 def identity(value: Value) -> str:
     return value.name if value.key is None else value.key
-
-
-def identity_column(catalog: Catalog, dimension: str) -> str:
-    return quoted(key_column(dimension) if catalog.dimensions[dimension].key_label else dimension)
 
 
 def matching(text: str, values: Iterable[Value]) -> list[Value]:
@@ -78,7 +75,14 @@ def read_source(entry: Entry, select: Callable[[Statement], Rows], scope: Scope,
         )
         for dimension, names in found.items()
     }
+    guarded = entry.coverage if catalog.min_cell > 1 else ()
+    nesting = whole.nesting if whole else {name: read_nesting(catalog, entry.version, name, select) for name in guarded}
     catalog = redacted(catalog, values) if scope else catalog
     return Source(
-        catalog=catalog, version=entry.version, scope=normalized(scope), values=values, coverage=entry.coverage
+        catalog=catalog,
+        version=entry.version,
+        scope=normalized(scope),
+        values=values,
+        coverage=entry.coverage,
+        nesting=nesting,
     )

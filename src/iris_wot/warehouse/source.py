@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from pydantic import Field
+
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
 
@@ -19,6 +21,13 @@ class Coverage(Record):
     """For a stock, every date that it was recorded on."""
 
 
+class Nesting(Record):
+    within: dict[str, tuple[str, ...]]
+    """For a dimension, those in one of whose values each of its own lies: `branch: (region,)`."""
+    part_of: dict[str, tuple[str, ...]]
+    """For a summed column, those that it equals in every row where it is not zero."""
+
+
 class Source(Record):
     catalog: Catalog
     version: str
@@ -28,3 +37,5 @@ class Source(Record):
     """By dimension, within the scope."""
     coverage: dict[str, Coverage]
     """By fact; one with no rows is left out."""
+    nesting: dict[str, Nesting] = Field(default_factory=dict)
+    """By fact, where small cells are withheld."""

@@ -9,7 +9,7 @@ from iris_wot.documents import Record
 from iris_wot.reports.content import Figure, ReportContent
 from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.fetching import fetch_alone
-from iris_wot.warehouse.fetching.reading import Select
+from iris_wot.warehouse.fetching.statements import Select
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary, Statement
@@ -37,14 +37,14 @@ class Part(Record):
     result: DataResult
     summary: DataSummary
     withheld: bool = False
-    """Some group was withheld, in either window."""
+    """Some group was withheld, in either window. Where none was, an absent group is really absent."""
     within: tuple[tuple[str, str], ...] = ()
     """In an explanation, the groups that were drilled into: each dimension, with its value as a report shows it."""
 
     @classmethod
     async def read(cls, query: Query, source: Source, select: Select, against: Period | None = None) -> "Part":
-        result, summary, withheld = await fetch_alone(query, source, select, against)
-        return cls(query=query, result=result, summary=summary, withheld=withheld)
+        result, summary = await fetch_alone(query, source, select, against)
+        return cls(query=query, result=result, summary=summary, withheld=summary.withholds())
 
     @property
     def keys(self) -> list[str]:

@@ -6,7 +6,7 @@ from iris_wot.documents import Record
 from iris_wot.reports.dossier.parts import Part
 from iris_wot.reports.explanation.choice import Lead
 from iris_wot.reports.explanation.inquiry import Inquiry
-from iris_wot.warehouse.fetching.reading import Select
+from iris_wot.warehouse.fetching.statements import Select
 from iris_wot.warehouse.query import Filter
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Stop

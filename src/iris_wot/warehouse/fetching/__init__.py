@@ -1,10 +1,11 @@
-"""From a query to `data_result` and `data_summary`: validate, plan, read, suppress, assemble."""
+"""From a query to `data_result` and `data_summary`: validate, plan, suppress, read, assemble."""
 
 from dataclasses import replace
 
 from iris_wot.warehouse.fetching.assembly import assemble
 from iris_wot.warehouse.fetching.plan import make_plan
-from iris_wot.warehouse.fetching.reading import Select, read
+from iris_wot.warehouse.fetching.reading import read
+from iris_wot.warehouse.fetching.statements import Select
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
@@ -19,15 +20,10 @@ async def fetch(query: Query, source: Source, select: Select) -> tuple[DataResul
 
 async def fetch_alone(
     query: Query, source: Source, select: Select, against: Period | None = None
-) -> tuple[DataResult, DataSummary, bool]:
-    """As `fetch`, with no companion metric, and with `against` for the prior window if it is given.
-
-    The flag says whether anything was withheld in either window. Where nothing was, an absent group is really absent.
-    """
+) -> tuple[DataResult, DataSummary]:
+    """As `fetch`, with no companion metric, and with `against` for the prior window if it is given."""
     plan = make_plan(query, source, companions=False)
     if against:
         earlier = make_plan(query.model_copy(update={"periods": (against,)}), source, companions=False)
         plan = replace(plan, prior=earlier.current)
-    readings = await read(plan, select)
-    withheld = any(each.hidden for each in (*readings.current.values(), *readings.prior.values()))
-    return *assemble(plan, readings), withheld
+    return assemble(plan, await read(plan, select))

@@ -8,13 +8,14 @@ from fractions import Fraction
 from typing import Any
 
 from iris_wot.warehouse.catalog import PERIOD, Metric
-from iris_wot.warehouse.fetching.cells import Place
+from iris_wot.warehouse.fetching.cells import Cells, Place
 from iris_wot.warehouse.fetching.plan import Plan, Window
-from iris_wot.warehouse.fetching.reading import Reading, Readings, too_many
+from iris_wot.warehouse.fetching.reading import Readings
 from iris_wot.warehouse.fetching.sql import MAX_GROUPS
+from iris_wot.warehouse.fetching.statements import too_many
 from iris_wot.warehouse.fetching.windows import describe
 from iris_wot.warehouse.layout import SCALE
-from iris_wot.warehouse.result import DataResult, DataSummary, Group, Slice
+from iris_wot.warehouse.result import DataResult, DataSummary, Group, Slice, Withheld
 from iris_wot.wot.agent.desk import Stop
 
 _EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
@@ -45,7 +46,8 @@ def assemble(plan: Plan, readings: Readings) -> tuple[DataResult, DataSummary]:
     keyed = [name for name in query.dimensions if name in names.keyed]
     columns = (*query.dimensions, *(f"{name}_key" for name in keyed), *plan.metrics)
     rows = tuple(_row(plan, current.places[at], groups[at], names) for at in shown)
-    present = {group.keys.get(PERIOD) for group in groups}
+    # A step that is withheld keeps its place in time, or the one before it would be taken for the latest.
+    present = {names.keys(place).get(PERIOD) for place in current.seen | current.hidden}
     steps = [step for step in plan.steps if step.period.label in present]
     summary = DataSummary(
         catalog=source.catalog,
@@ -102,11 +104,12 @@ class _Names:
 class _Cut:
     """The facts of one window, side by side. Only those that were asked for decide which groups there are."""
 
-    def __init__(self, plan: Plan, readings: Mapping[str, Reading], names: _Names) -> None:
+    def __init__(self, plan: Plan, readings: Mapping[str, Cells], names: _Names) -> None:
         self.plan, self.readings, self.names = plan, readings, names
         asked = [readings[fact] for fact in plan.facts(plan.asked) if fact in readings]
-        self.hidden = {place for reading in asked for place in reading.hidden}
-        self.seen = {place for reading in asked for place in reading.cells} - self.hidden
+        self.seen = {place for cells in asked for place, cell in cells.items() if cell.keys() & set(plan.asked)}
+        self.hidden = {place for cells in asked for place in cells} - self.seen
+        """Those with nothing to show of what was asked for."""
         self.places = self._ordered(place for place in self.seen if None not in place)
 
     def group(self, place: Place) -> Group:
@@ -116,11 +119,19 @@ class _Cut:
             values[name], sides = self._value(name, place)
             if sides:
                 parts[name] = sides
-        return Group(keys=self.names.keys(place), values=values, parts=parts)
+        withheld = tuple(name for name in self.plan.metrics if self._withholds(name, place))
+        return Group(keys=self.names.keys(place), values=values, parts=parts, withheld=withheld)
 
     def slice(self, window: Window, groups: Iterable[Group]) -> Slice:
         dimensions = self.plan.query.dimensions
         alone = [place for place in self.seen if place.count(None) == len(dimensions) - 1]
+        whole = (None,) * len(dimensions)
+        lacking = Counter(
+            (name, tuple(self.names.keys(place)))
+            for place in self.seen | self.hidden
+            for name in self.plan.metrics
+            if self._withholds(name, place) or (place in self.hidden and place != whole)
+        )
         return Slice(
             period=window.period,
             complete=window.complete,
@@ -131,19 +142,23 @@ class _Cut:
                 for at, name in enumerate(dimensions)
                 if len(dimensions) > 1
             },
-            total=self.group((None,) * len(dimensions)),
+            total=self.group(whole),
+            withheld=tuple(Withheld(metric=name, by=by, groups=count) for (name, by), count in sorted(lacking.items())),
         )
+
+    def _withholds(self, name: str, place: Place) -> bool:
+        cell = self.readings.get(self.plan.source.catalog.metrics[name].fact, {}).get(place)
+        return cell is not None and name not in cell
 
     def _ordered(self, places: Iterable[Place]) -> list[Place]:
         return sorted(places, key=lambda place: self.names.order(place, self._value(self.plan.asked[0], place)[0]))
 
     def _value(self, name: str, place: Place) -> tuple[Decimal | None, tuple[Decimal, Decimal] | None]:
         metric = self.plan.source.catalog.metrics[name]
-        reading = self.readings.get(metric.fact)
-        cell = reading.cells.get(place) if reading else None
-        if cell is None or None in cell.sums[name]:
+        sums = self.readings.get(metric.fact, {}).get(place, {}).get(name)
+        if sums is None or None in sums:
             return None, None
-        first, *rest = (Decimal(number or 0) for number in cell.sums[name])
+        first, *rest = (Decimal(number or 0) for number in sums)
         if not rest:
             return (_rounded(first, _CENT) if metric.unit == "money" else _plain(first)), None
         return _rounded(_EXACT.divide(first, rest[0]), _FINE) if rest[0] else None, (_plain(first), _plain(rest[0]))
@@ -203,8 +218,8 @@ def _nothing(plan: Plan, *, withheld: bool) -> Stop:
     if withheld:
         return Stop(
             "denied",
-            f"The answer would describe groups of fewer than {catalog.min_cell}, which could identify someone. "
-            "Ask about a wider group or a longer period.",
+            f"This is withheld: alone, or subtracted from another answer, it would describe a group of fewer than "
+            f"{catalog.min_cell}, which could identify someone. Ask about a wider group, or a whole quarter or year.",
         )
     name, window = plan.asked[0], plan.current
     when = f"at {window.closing}" if window.closing and not plan.steps else f"in {window.period.label}"

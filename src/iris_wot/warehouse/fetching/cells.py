@@ -1,18 +1,9 @@
 """Cells: what one fact sums to at a group, a subtotal or the total."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 
 #: For each of the query's dimensions, its value, or None where it is rolled up.
 Place = tuple[str | None, ...]
-
-
-@dataclass(frozen=True)
-class Cell:
-    size: int
-    """How many subjects it speaks for."""
-    sums: dict[str, tuple[Decimal | int | None, ...]]
-    """By metric: its sum, or a ratio's numerator and denominator."""
-
-
+#: By metric: its sum, or a ratio's numerator and denominator. A metric that is withheld there is left out.
+Cell = dict[str, tuple[Decimal | int | None, ...]]
 Cells = dict[Place, Cell]

@@ -37,6 +37,17 @@ class Plan:
     prior: Window | None
     steps: tuple[Window, ...]
 
+    @property
+    def breakdown(self) -> tuple[str, ...]:
+        """The query's dimensions, time aside."""
+        return tuple(name for name in self.query.dimensions if name != PERIOD)
+
+    @property
+    def levels(self) -> tuple[tuple[str, ...], ...]:
+        """What the current and the prior window are grouped by: the whole breakdown, each part of it, and nothing."""
+        whole = [self.breakdown] if len(self.breakdown) > 1 and not self.steps else []
+        return (*whole, *((name,) for name in self.breakdown), ())
+
     def facts(self, metrics: Sequence[str]) -> list[str]:
         return _facts(self.source, metrics)
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.plan import Plan, Window
+from iris_wot.warehouse.fetching.validation import Condition
 from iris_wot.warehouse.fetching.windows import Days, is_stock, merged
-from iris_wot.warehouse.layout import fact_table, per_column, quoted
+from iris_wot.warehouse.layout import fact_table, identity_column, quoted, summed_columns
 from iris_wot.warehouse.result import Statement
-from iris_wot.warehouse.scope import identity_column
 
 MAX_GROUPS = 50_000
 #: Room for the subtotals of as many groups. A result that reaches it has too many.
@@ -22,7 +22,7 @@ _EPOCH = date(1970, 1, 1)
 
 @dataclass(frozen=True)
 class Read:
-    """One statement. Its rows are: which `dimensions` are rolled up, as bits; their values; rows; subjects; sums."""
+    """One statement. Its rows are: which `dimensions` are rolled up, as bits; their values; rows; sums."""
 
     fact: str
     prior: bool
@@ -33,20 +33,17 @@ class Read:
 
 
 def compile_plan(plan: Plan) -> Iterator[Read]:
-    dimensions = plan.query.dimensions
-    others = tuple(name for name in dimensions if name != PERIOD)
     # Totals and subtotals are read and not added up here, since distinct counts, rates and stocks do not add.
-    alone: list[tuple[str, ...]] = [(name,) for name in others]
-    sets = [*([others] if len(others) > 1 and not plan.steps else []), *alone, ()]
+    dimensions, others = plan.query.dimensions, plan.breakdown
     for fact in plan.facts(plan.metrics):
         for window in filter(None, (plan.current, plan.prior)):
             if fact in window.days:
-                statement = _statement(plan, fact, others, sets, window.days[fact], [])
+                statement = _statement(plan, fact, others, plan.levels, window.days[fact])
                 yield Read(fact, window is plan.prior, others, (), statement)
         for layer in _layers([step for step in plan.steps if fact in step.days], fact):
             days = [step.days[fact][0] for step in layer]
             stepped = list(dict.fromkeys([dimensions, (PERIOD,)]))
-            statement = _statement(plan, fact, dimensions, stepped, days, [(start - _EPOCH).days for start, _ in days])
+            statement = _statement(plan, fact, dimensions, stepped, days)
             yield Read(fact, False, dimensions, tuple(step.period.label for step in layer), statement)
 
 
@@ -63,48 +60,55 @@ def _statement(
     dimensions: tuple[str, ...],
     sets: Sequence[tuple[str, ...]],
     days: Sequence[Days],
-    starts: list[int],
 ) -> Statement:
-    catalog = plan.source.catalog
-    parameters: dict[str, Any] = {}
-
-    def bind(name: str, kind: str, value: Any) -> str:
-        parameters[name] = value
-        return f"{{{name}:{kind}}}"
-
+    catalog, sql = plan.source.catalog, Builder(plan, fact)
     columns = {name: "_step" if name == PERIOD else identity_column(catalog, name) for name in dimensions}
     selected = [f"grouping({', '.join(columns.values())})" if columns else "0"]
-    for column in columns.values():
-        if column == "_step":
-            steps = bind("first_days", "Array(Int32)", starts)
-            column = f"indexOf({steps}, roundDown(toInt32(_day), {steps})) AS _step"
-        selected.append(column)
-    selected += ["count()", "uniqExact(_subject)" if catalog.min_cell and catalog.facts[fact].subject else "count()"]
+    selected += [sql.step([start for start, _ in days]) if name == PERIOD else own for name, own in columns.items()]
+    selected.append("count()")
     for name in plan.metrics_of(fact):
-        kind = catalog.metrics[name].kind
-        selected.append(f"{'uniqExact' if kind == 'distinct' else 'sum'}({quoted(name)})")
-        if kind == "ratio":
-            selected.append(f"sum({quoted(per_column(name))})")
+        sums = [f"sum({quoted(column)})" for column in summed_columns(name, catalog.metrics[name])]
+        selected += sums or [f"uniqExact({quoted(name)})"]
+    listed = ", ".join(f"({', '.join(columns[name] for name in each)})" for each in sets)
+    ending = [f"GROUP BY GROUPING SETS ({listed})", f"LIMIT {ROW_LIMIT}"] if columns else []
+    return sql.statement(selected, [sql.days(days), *sql.tests(plan.conditions)], *ending)
 
-    if is_stock(plan.source, fact):
-        tests = [f"_day IN {bind('closing', 'Array(Date32)', [str(day) for day, _ in days])}"]
-    else:
+
+class Builder:
+    """The pieces of one statement on a fact's table. It keeps the parameters that they bind."""
+
+    def __init__(self, plan: Plan, fact: str) -> None:
+        self.plan, self.fact, self.table = plan, fact, fact_table(plan.source.version, fact)
+        self._parameters: dict[str, Any] = {}
+
+    def step(self, starts: Sequence[date]) -> str:
+        """The column `_step`: which of these first days a row comes under, from 1."""
+        steps = self._bind("first_days", "Array(Int32)", [(start - _EPOCH).days for start in starts])
+        return f"indexOf({steps}, roundDown(toInt32(_day), {steps})) AS _step"
+
+    def days(self, days: Sequence[Days]) -> str:
+        if is_stock(self.plan.source, self.fact):
+            return f"_day IN {self._bind('closing', 'Array(Date32)', [str(day) for day, _ in days])}"
         spans = [
-            f"_day >= {bind(f'start{n}', 'Date32', str(start))} AND _day < {bind(f'end{n}', 'Date32', str(end))}"
+            f"_day >= {self._bind(f'start{n}', 'Date32', str(start))} "
+            f"AND _day < {self._bind(f'end{n}', 'Date32', str(end))}"
             for n, (start, end) in enumerate(merged(days), 1)
         ]
-        tests = [f"({' OR '.join(spans)})"]
-    for number, condition in enumerate(plan.conditions, 1):
-        if condition.values:
-            values = bind(f"values{number}", "Array(String)", list(condition.values))
-            tests.append(f"{identity_column(catalog, condition.dimension)} {'NOT ' * condition.exclude}IN {values}")
+        return f"({' OR '.join(spans)})"
 
-    lines = [
-        f"SELECT {', '.join(selected)}",
-        f"FROM {fact_table(plan.source.version, fact)}",
-        f"WHERE {' AND '.join(tests)}",
-    ]
-    if columns:
-        listed = ", ".join(f"({', '.join(columns[name] for name in each)})" for each in sets)
-        lines += [f"GROUP BY GROUPING SETS ({listed})", f"LIMIT {ROW_LIMIT}"]
-    return Statement(sql="\n".join(lines), parameters=parameters)
+    def tests(self, conditions: Sequence[Condition]) -> list[str]:
+        """Of those among the plan's conditions."""
+        return [
+            f"{identity_column(self.plan.source.catalog, each.dimension)} {'NOT ' * each.exclude}IN "
+            + self._bind(f"values{number}", "Array(String)", list(each.values))
+            for number, each in enumerate(self.plan.conditions, 1)
+            if each.values and each in conditions
+        ]
+
+    def statement(self, selected: Sequence[str], tests: Sequence[str], *ending: str) -> Statement:
+        lines = [f"SELECT {', '.join(selected)}", f"FROM {self.table}", f"WHERE {' AND '.join(tests) or 'true'}"]
+        return Statement(sql="\n".join([*lines, *ending]), parameters=self._parameters)
+
+    def _bind(self, name: str, kind: str, value: Any) -> str:
+        self._parameters[name] = value
+        return f"{{{name}:{kind}}}"

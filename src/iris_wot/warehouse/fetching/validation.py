@@ -23,6 +23,7 @@ class Condition:
     dimension: str
     values: tuple[str, ...]
     exclude: bool = False
+    of_scope: bool = False
 
 
 def asked_metrics(query: Query) -> tuple[str, ...]:
@@ -53,7 +54,7 @@ def validate(query: Query, source: Source) -> tuple[Condition, ...]:
                 known = ", ".join((*catalog.cuts(name), PERIOD))
                 raise Stop("unsupported", f"{name} is not recorded by {dimension}. It can be cut by: {known}.")
     _check_shape(query)
-    scope = [Condition(name, tuple(map(identity, source.values[name]))) for name in source.scope]
+    scope = [Condition(name, tuple(map(identity, source.values[name])), of_scope=True) for name in source.scope]
     if not all(condition.values for condition in scope):
         raise Stop("denied", f"Your scope covers nothing in catalog {catalog.name}.")
     return (*scope, *(_condition(each, source) for each in query.filters))

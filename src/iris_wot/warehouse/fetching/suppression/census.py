@@ -1,0 +1,57 @@
+"""Counting who contributes. It reads no amount, and of subjects only enough hashes to tell few from many."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+
+from iris_wot.warehouse.fetching.plan import Plan
+from iris_wot.warehouse.fetching.sql import ROW_LIMIT, Builder
+from iris_wot.warehouse.fetching.statements import Select, traced
+from iris_wot.warehouse.fetching.suppression.axes import OVER_TIME, Axis, Calendar
+from iris_wot.warehouse.fetching.suppression.pools import Tally
+from iris_wot.warehouse.layout import identity_column
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    """The rows of one span that have the same values in the answer's breakdown and along one axis."""
+
+    span: int
+    values: dict[str, str]
+    kept: bool
+    """They pass the question's filters on that axis."""
+    tallies: list[Tally]
+    """For each measure."""
+
+
+async def take_census(
+    plan: Plan, fact: str, axis: Axis, calendar: Calendar, tests: Sequence[str], select: Select
+) -> list[Atom]:
+    """Of all that the question would cover with no condition on the axis. The scope always applies."""
+    catalog, sql = plan.source.catalog, Builder(plan, fact)
+    least, by_subject = catalog.min_cell, bool(catalog.facts[fact].subject)
+    dimensions = list(dict.fromkeys([*plan.breakdown, *(() if axis == OVER_TIME else axis)]))
+    lifted = [each for each in plan.conditions if each.dimension in axis and not each.of_scope]
+    groups = [sql.step(calendar.starts), *(identity_column(catalog, name) for name in dimensions)]
+    selected = [*groups, " AND ".join(sql.tests(lifted)) or "true"]
+    for test in tests:
+        subjects = f"groupUniqArrayIf({least})(cityHash64(_subject), {test})" if by_subject else "[]"
+        selected += [f"countIf({test})", subjects]
+    where = [] if axis == OVER_TIME else [sql.days(calendar.read)]
+    where += sql.tests([each for each in plan.conditions if each not in lifted])
+    grouped = f"GROUP BY {', '.join(['_step', *groups[1:]])}"
+    statement = sql.statement(selected, where, grouped, f"LIMIT {ROW_LIMIT}")
+    async with traced("count contributors in", sql.table, statement, select) as (rows, _):
+        pass
+    strangers: Iterator[int] = count()
+
+    def tally(size: int, subjects: list[int]) -> Tally:
+        few = subjects if by_subject else list(islice(strangers, min(size, least)))
+        return Tally(size, frozenset(few) if len(few) < least else None)
+
+    atoms = []
+    for step, *row in rows:
+        kept, *counts = row[len(dimensions) :]
+        tallies = list(map(tally, counts[::2], counts[1::2]))
+        atoms.append(Atom(step - 1, dict(zip(dimensions, row, strict=False)), bool(kept), tallies))
+    return atoms

@@ -1,0 +1,38 @@
+"""The amounts that a metric gives away, each as the SQL test of a row that contributes to it."""
+
+from iris_wot.warehouse.layout import quoted, summed_columns
+from iris_wot.warehouse.source import Source
+
+#: Even a zero says something of a group of one, so being in the group counts as a measure too.
+_PRESENT = "true"
+
+
+def measures_of(source: Source, name: str) -> list[str]:
+    """Its sum, or each side of its ratio; and what subtracting leaves, where one amount is part of another.
+
+    Of a part and a whole, one must answer for their difference. The widest whole never does, and nor does the
+    narrowest part for anything between: the balance and the non-performing balance are withheld last.
+    """
+    metric = source.catalog.metrics[name]
+    if metric.kind == "distinct":
+        return [_PRESENT, f"{quoted(name)} IS NOT NULL"]
+    part_of = source.nesting[metric.fact].part_of
+
+    def same(column: str) -> str:
+        """Equal columns go by one name, so that each is counted once."""
+        return min([column, *(other for other in part_of.get(column, ()) if column in part_of.get(other, ()))])
+
+    def wholes(column: str) -> set[str]:
+        return set(map(same, part_of.get(column, ()))) - {column}
+
+    sides = list(map(same, summed_columns(name, metric)))
+    pairs = [set(sides)] if metric.unit == "percent" else []
+    for side in sides:
+        pairs += [{side, whole} for whole in sorted(wholes(side)) if not wholes(whole)]
+        pairs += [{side, same(part)} for part in part_of if wholes(side) and side in wholes(same(part))]
+    amounts = [[_amount(side), "0"] for side in sides] + [sorted(map(_amount, pair)) for pair in pairs if len(pair) > 1]
+    return list(dict.fromkeys([_PRESENT, *map(" != ".join, amounts)]))
+
+
+def _amount(column: str) -> str:
+    return f"ifNull({quoted(column)}, 0)"
