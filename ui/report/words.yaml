@@ -29,10 +29,17 @@ missing_note: {en: "Left out as not available: {count}.", fr: "Valeurs non dispo
 none_pass_note:
   en: No group meets the question's conditions, so the chart ignores them.
   fr: Aucun groupe ne remplit les conditions de la question ; le graphique les ignore donc.
+none_shown_pass_note:
+  en: None of the groups shown meets the question's conditions, so the chart ignores them. A withheld group may.
+  fr: Aucun groupe disponible ne remplit les conditions de la question ; le graphique les ignore donc. Un groupe masqué peut les remplir.
+withheld_marks_note: {en: Withheld values are neither drawn nor ranked., fr: Les valeurs masquées ne sont ni tracées ni classées.}
 
 data: {en: Data, fr: Données}
 rows: {en: "{count} rows", fr: "{count} lignes"}
 no_rows: {en: No group meets the question's conditions., fr: Aucun groupe ne remplit les conditions de la question.}
+no_rows_shown:
+  en: None of the groups shown meets the question's conditions. A withheld group may.
+  fr: Aucun groupe disponible ne remplit les conditions de la question. Un groupe masqué peut les remplir.
 total: {en: Total, fr: Total}
 closing: {en: Closing value, fr: Valeur de clôture}
 total_or_closing: {en: Total (stocks at closing), fr: Total (stocks à la clôture)}
@@ -75,6 +82,13 @@ suppression: {en: Suppression, fr: Secret statistique}
 suppressed:
   en: "Groups withheld to protect small cells: {count}. They are in no table or ranking, so the rows may not add up to the total."
   fr: "Groupes masqués pour protéger les petits effectifs : {count}. Ils ne figurent dans aucun tableau ni classement ; la somme des lignes peut donc différer du total."
+values_withheld:
+  en: "Some values are withheld to protect small cells, and are in no ranking: {metrics}."
+  fr: "Certaines valeurs sont masquées pour protéger les petits effectifs, et ne sont pas classées : {metrics}."
+prior_withheld:
+  en: "Some values of the prior period are withheld to protect small cells: {metrics}."
+  fr: "Certaines valeurs de la période précédente sont masquées pour protéger les petits effectifs : {metrics}."
+withheld_value: {en: withheld, fr: masqué}
 unsuppressed: {en: No group was withheld., fr: Aucun groupe n’a été masqué.}
 incomplete:
   en: "Incomplete period: the data covers only {days}."

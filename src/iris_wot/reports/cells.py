@@ -38,6 +38,14 @@ class Cells:
         group = self.group(cell)
         return group.values.get(metric) if group else None
 
+    def hides(self, metric: str, dimensions: Iterable[str], prior: bool = False) -> bool:
+        """Some group of this breakdown is withheld, so nothing can be said of them all."""
+        return self.slice(prior).withholds(metric, set(dimensions))
+
+    def withheld(self, metric: str, cell: Cell) -> bool:
+        group = self.group(cell)
+        return group is not None and metric in group.withheld
+
     def level(self, dimensions: Iterable[str], prior: bool = False) -> tuple[Group, ...]:
         """Every group of exactly these dimensions; none if the summary has no such breakdown."""
         wanted, part = set(dimensions), self.slice(prior)

@@ -44,6 +44,8 @@ class Table:
     rows: tuple[Row, ...]
     total: tuple[str, ...]
     """Its name, then a value for each metric; empty with no breakdown."""
+    empty: str
+    """What it says if it has no rows."""
 
 
 def key_figures(book: Book) -> list[KeyFigure]:
@@ -64,6 +66,7 @@ def key_figures(book: Book) -> list[KeyFigure]:
             if gap and (worse := cells.catalog.metrics[metric].worse):
                 tone = "worse" if (gap > 0) == (worse == "high") else "better"
         value = names.formats.short(cells.value(metric, cell), unit)
+        value = capital(say["withheld_value"]) if cells.withheld(metric, cell) else value
         earlier = steps and cell.keys[PERIOD] != cells.summary.steps[-1].label
         date = names.key(PERIOD, cell.keys[PERIOD]) if earlier else names.date(metric, cell)
         found.append(KeyFigure(metric, capital(names.metric(metric).bare), value, date, change, tone))
@@ -76,25 +79,28 @@ def data_table(result: DataResult, names: Names) -> Table:
     columns = {name: [None if (v := row[name]) is None else Decimal(v) for row in result.rows] for name in metrics}
     places = {name: column_places([*columns[name], cells.value(name, TOTAL)], names.unit(name)) for name in metrics}
 
-    def written(metric: str, value: Decimal | None) -> str:
+    def written(metric: str, cell: Cell, value: Decimal | None) -> str:
+        if cells.withheld(metric, cell):
+            return say["withheld_value"]
         return names.formats.full(value, names.unit(metric), places[metric])
 
     rows = []
     for index in range(len(result.rows)):
         cell = Cell(keys=summary.current.groups[summary.shown[index]].keys) if dimensions else TOTAL
         texts = [names.key(name, cell.keys[name]) for name in dimensions]
-        texts += [written(name, columns[name][index]) for name in metrics]
+        texts += [written(name, cell, columns[name][index]) for name in metrics]
         rows.append(Row(tuple(texts), cells.partial(cell)))
     closing = PERIOD in dimensions and [cells.catalog.is_stock(name) for name in metrics]
     total = say["total" if not closing or not any(closing) else "closing" if all(closing) else "total_or_closing"]
     if cells.cut:
-        total += say["of_all"].format(count=names.formats.count(len(summary.current.groups)))
+        total += say["of_all"].format(count=names.formats.count(len(summary.current.groups) + summary.suppressed))
     return Table(
         columns=(*dimensions, *metrics),
         head=tuple(map(capital, (*map(names.dimension, dimensions), *(names.metric(name).bare for name in metrics)))),
         keys=len(dimensions),
         rows=tuple(rows),
-        total=(total, *(written(name, cells.value(name, TOTAL)) for name in metrics)) if dimensions else (),
+        total=(total, *(written(name, TOTAL, cells.value(name, TOTAL)) for name in metrics)) if dimensions else (),
+        empty=say["no_rows_shown" if summary.current.withholds() else "no_rows"],
     )
 
 
@@ -109,11 +115,24 @@ def cautions(names: Names, withheld: bool = True) -> list[str]:
         lines.append(say["incomplete_step"].format(step=names.key(PERIOD, label), days=days))
     if summary.tied:
         lines.append(say["tied"].format(count=names.formats.count(summary.tied)))
-    if summary.suppressed and withheld:
-        lines.append(say["suppressed"].format(count=names.formats.count(summary.suppressed)))
+    if withheld and (note := suppression(names)):
+        lines.append(note)
     if summary.scope:
         lines.append(say["scoped"].format(scope=_scope(names)))
     return lines
+
+
+def suppression(names: Names) -> str:
+    """What is withheld, if anything is."""
+    summary, say = names.cells.summary, words(names.language)
+    lines = [say["suppressed"].format(count=names.formats.count(summary.suppressed))] * bool(summary.suppressed)
+    whole = {"by": set(summary.dimensions), "groups": summary.suppressed}
+    lacking = {e.metric for e in summary.current.withheld if {"by": set(e.by), "groups": e.groups} != whole}
+    if lacking or (not lines and summary.withholds()):
+        metrics = [name for name in summary.metrics if (name in lacking if lacking else summary.withholds(name))]
+        key = "values_withheld" if lacking else "prior_withheld"
+        lines.append(say[key].format(metrics=", ".join(names.metric(name).bare for name in metrics)))
+    return " ".join(lines)
 
 
 def method(query: Query, names: Names) -> list[tuple[str, str]]:
@@ -144,8 +163,7 @@ def method(query: Query, names: Names) -> list[tuple[str, str]]:
         )
         lines.append((say["filter"], capital(text)))
     lines.append((say["scope"], say["scoped"].format(scope=_scope(names)) if summary.scope else say["unscoped"]))
-    withheld = say["suppressed"].format(count=names.formats.count(summary.suppressed))
-    lines.append((say["suppression"], withheld if summary.suppressed else say["unsuppressed"]))
+    lines.append((say["suppression"], suppression(names) or say["unsuppressed"]))
     currency = names.catalog.currency
     amounts = "" if currency == NO_CURRENCY else say["currency_rule"].format(currency=currency)
     return [*lines, (say["rounding"], f"{amounts} {say['rounding_rule']}".lstrip())]

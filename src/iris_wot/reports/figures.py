@@ -101,6 +101,8 @@ def _work(recipe: Recipe, cells: Cells) -> Worked:
 def _read(metric: str, cell: Cell, cells: Cells) -> Decimal:
     if cells.group(cell) is None:
         raise Undefined(_no_such(cell, cells))
+    if cells.withheld(metric, cell):
+        raise Undefined(f"{metric} is withheld for {cell.keys or 'the total'}, to protect small cells.")
     if (value := cells.value(metric, cell)) is None:
         raise Undefined(f"{metric} is not available for {cell.keys or 'the total'}, and missing is not zero.")
     return value

@@ -18,6 +18,7 @@ _LABELS = {
     "growth": Text(en="change from {against} to {of}", fr="variation entre {against} et {of}"),
     "multiple": Text(en="{of} divided by {against}", fr="{of} divisé par {against}"),
 }
+_OF_SHOWN = Text(en=", among the groups shown", fr=", parmi les groupes disponibles")
 _FORMULAS = {
     "value": Text(en="from the warehouse", fr="issu de l’entrepôt"),
     "rank": Text(en="1 + groups with a larger value", fr="1 + groupes de valeur supérieure"),
@@ -40,6 +41,9 @@ def describe(recipe: Recipe, operands: tuple[Decimal, ...], names: Names) -> tup
             count=recipe.count,
         )
     )
+    ranged = recipe.of.keys if recipe.kind == "rank" else [recipe.dimension] if recipe.dimension else ()
+    if ranged and names.cells.hides(metric, ranged, recipe.of.prior):
+        label += _OF_SHOWN.to(language)
     label = capital(names.metric(metric).bare) + (f"{NBSP}: " if language == "fr" else ": ") + label
     if recipe.kind != "value" and names.unit(metric) == "percent":
         written = [names.formats.full(operand, "percent", 4) for operand in operands]

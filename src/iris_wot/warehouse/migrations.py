@@ -10,13 +10,15 @@ def from_format_1(summary: Json) -> Json:
     """Format 1 counted only the groups that the current window left out. What else it lacks is told from its sums."""
     dimensions, suppressed = summary["dimensions"], summary.get("suppressed", 0)
     levels = list(dict.fromkeys([tuple(dimensions), *((name,) for name in dimensions)])) if dimensions else []
+    # Each fact was suppressed by itself, so a group could keep the metrics of one and lose those of another.
+    several = len({summary["catalog"]["metrics"][metric]["fact"] for metric in summary["metrics"]}) > 1
     migrated = summary | {"format": 2}
     for window in ("current", "prior"):
-        if (part := summary.get(window)) and (suppressed or summary["catalog"].get("min_cell")):
+        if (part := summary.get(window)) and (suppressed or summary["catalog"].get("min_cell", 0) > 1):
             lacking = [
                 metric
                 for metric in summary["metrics"]
-                if any(group["values"][metric] is None and metric not in group["parts"] for group in part["groups"])
+                if (several and any(g["values"][metric] is None and metric not in g["parts"] for g in part["groups"]))
                 or (suppressed if window == "current" else not _adds_up(part, metric, summary["catalog"]))
             ]
             # Where the number is not known, two is the least that can have been withheld.

@@ -15,7 +15,7 @@ def state(pen: Pen, metric: str, cell: Cell, base: Cell | None = None, where: st
     """A value, and its change on `base` where the two can be compared."""
     m = pen.names.metric(metric)
     if pen.cells.value(metric, cell) is None:
-        return pen.say("missing", m=m)
+        return pen.say("withheld" if pen.cells.withheld(metric, cell) else "missing", m=m)
     keys = [verb(pen, metric)]
     slots: dict[str, object] = {"m": m, "where": where, "a": value(metric, cell), "when": pen.when(metric, cell)}
     if not pen.cells.whole(metric, cell) or (not cell.keys and _partial(pen, metric)):
@@ -73,7 +73,8 @@ def movers(
         moves = sorted((move for move in gaps if move[0] * sign > 0), key=lambda move: -abs(move[0]))
         if best := next((move for move in moves if frozenset(move[1].keys.items()) in inside), None):
             rivals = sum(gap * sign >= abs(best[0]) for gap in (*(move[0] for move in moves), *unpaired))
-            found.append((best, rivals == 1 and len(gaps) > 1 and not pen.cells.summary.suppressed))
+            hidden = pen.cells.summary.withholds(metric, best[1].keys)
+            found.append((best, rivals == 1 and len(gaps) > 1 and not hidden))
     found.sort(key=lambda item: -abs(item[0][0]))
     return [
         line
@@ -87,14 +88,14 @@ def extreme(pen: Pen, metric: str, lowest: bool = False) -> Cell | None:
     order = pen.cells.ranked(pen.cells.level([PERIOD]), metric, lowest)
     if len(order) < 3 or order[0][1] == order[1][1] or not pen.cells.whole(metric, order[0][0]):
         return None
-    return order[0][0]
+    return None if pen.cells.hides(metric, [PERIOD]) else order[0][0]
 
 
 def turning_point(pen: Pen, metric: str, lowest: bool = False) -> list[str]:
     """The peak or the trough. One that is reached twice is given with both dates."""
     order = pen.cells.ranked(pen.cells.level([PERIOD]), metric, lowest)
     tied = [cell for cell, number in order if number == order[0][1]]
-    if pen.cells.summary.suppressed and not pen.cells.summary.current.subtotals:
+    if pen.cells.hides(metric, [PERIOD]):
         return []  # A withheld step may lie further out.
     if len(order) < 3 or len(tied) > 2 or not all(pen.cells.whole(metric, cell) for cell in tied):
         return []

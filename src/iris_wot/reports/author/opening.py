@@ -20,7 +20,8 @@ def title(pen: Pen, plan: Outline) -> str:
     lead, *others = (names.metric(name) for name in plan.asked[:MAX_NAMED])
     subject = lead.bare + names.by(dimensions)
     beside = listed([other.the if names.language == "fr" else other.bare for other in others], names.language)
-    if rank and not plan.timed and len(dimensions) == 1 and 1 < rank.count == len(pen.cells.summary.shown):
+    ranked = rank and not plan.timed and len(dimensions) == 1 and not pen.cells.hides(plan.lead, dimensions)
+    if rank and ranked and 1 < rank.count == len(pen.cells.summary.shown):
         groups = names.plural(dimensions[0])
         subject = pen.phrase(f"title_{rank.order}", count=rank.count, groups=groups, m=names.metric(plan.lead))
     return pen.heading(

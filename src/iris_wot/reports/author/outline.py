@@ -34,7 +34,7 @@ def outline(pen: Pen) -> Outline:
     query, summary = pen.query, pen.cells.summary
     lead = query.rank.metric if query.rank else query.thresholds[0].metric if query.thresholds else query.metrics[0]
     under = any(limit.metric == lead and limit.op in ("<", "<=") for limit in query.thresholds)
-    lone = len(summary.current.groups) == 1 and not summary.suppressed
+    lone = len(summary.current.groups) == 1 and not summary.current.withholds()
     return Outline(
         lead=lead,
         asked=tuple(dict.fromkeys([lead, *query.metrics]))[:MAX_METRICS],

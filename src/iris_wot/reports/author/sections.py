@@ -128,7 +128,7 @@ def _trend(pen: Pen, plan: Outline, metric: str) -> Section:
     elif len(steps) > 2 and pen.names.unit(metric) != "percent":
         lines += changes.moved(pen, metric, steps[-1], steps[-2])
     title = m.bare + pen.names.by((PERIOD,))
-    if not pen.cells.summary.suppressed and (peak := changes.extreme(pen, metric)):
+    if peak := changes.extreme(pen, metric):
         title = pen.phrase("title_peak", m=m, when=pen.when(metric, peak))
     return _section(pen, title, lines or changes.latest(pen, metric), (metric,), (PERIOD,))
 

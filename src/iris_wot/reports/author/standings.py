@@ -37,7 +37,7 @@ class Field:
 
 def first(pen: Pen, metric: str, field: Field, lowest: bool = False) -> Cell | None:
     """The group in the pool that stands alone at one end of all its peers."""
-    if pen.cells.summary.suppressed:
+    if _open(pen, metric, field):
         return None
     order, own = pen.cells.ranked(field.peers, metric, lowest), pen.cells.ranked(field.pool, metric, lowest)
     return own[0][0] if len(order) > 1 and own[:1] == order[:1] and order[0][1] != order[1][1] else None
@@ -61,7 +61,7 @@ def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: 
         key, who = f"{end}_tied", listed([pen.names.who(other) for other in tied], pen.names.language)
     else:
         key = f"{end}_among"
-    if remark == "rival" and key == end and len(own) > 1 and own[1] == order[1]:
+    if remark == "rival" and key == end and len(own) > 1 and own[1] == order[1] and not _open(pen, metric, field):
         other = own[1][0]
         slots |= {"other": pen.names.who(other), "b": value(metric, other), "gap": difference(metric, cell, other)}
         return [pen.say("behind" if lowest else "ahead", "gap", **slots)]
@@ -70,8 +70,7 @@ def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: 
         # A share would be read as theirs together, and a gap as the one between them.
         tail = [part for part in tail if part == "against"]
     opener = ["other_end"] if remark == "other_end" and key.startswith(end) else []
-    if pen.cells.summary.suppressed and key.startswith(end):
-        # A withheld group may well lie further out.
+    if _open(pen, metric, field) and key.startswith(end):
         opener, slots["groups"] = ["among_shown"], pen.names.plural(next(name for name in cell.keys if name != PERIOD))
     return [pen.say(*opener, key, *tail, **slots | {"who": who})]
 
@@ -92,7 +91,7 @@ def concentration(pen: Pen, metric: str, dimension: str, count: int | None = Non
     groups = len(pen.cells.ranked(pen.cells.level([dimension]), metric))
     count = count or (10 if groups >= 40 else 5 if groups >= 15 else 3 if groups >= 5 else 0)
     recipe = Recipe(kind="top_share", metric=metric, dimension=dimension, count=count)
-    if pen.cells.summary.suppressed or not 1 < count < groups or pen.book.value(recipe) is None:
+    if pen.cells.hides(metric, [dimension]) or not 1 < count < groups or pen.book.value(recipe) is None:
         return []
     m = pen.names.metric(metric)
     return [pen.say("top", m=m, count=pen.spelled(count), groups=pen.names.plural(dimension), share=recipe)]
@@ -103,7 +102,7 @@ def passing(pen: Pen, threshold: Threshold, dimension: str) -> list[str]:
     metric, names = threshold.metric, pen.names
     order = pen.cells.ranked(pen.cells.level([dimension]), metric)
     count = sum(_PASSES[threshold.op](number, threshold.value) for _, number in order)
-    if len(order) < 2 or pen.cells.summary.suppressed:
+    if len(order) < 2 or pen.cells.hides(metric, [dimension]):
         return []
     m = names.metric(metric)
     return [
@@ -117,6 +116,11 @@ def passing(pen: Pen, threshold: Threshold, dimension: str) -> list[str]:
             limit=pen.phrase(threshold.op, m=m, limit=_exactly(pen, threshold.value, names.unit(metric))),
         )
     ]
+
+
+def _open(pen: Pen, metric: str, field: Field) -> bool:
+    """A withheld group may lie further out than any of the peers."""
+    return any(pen.cells.hides(metric, group.keys) for group in field.peers[:1])
 
 
 def _exactly(pen: Pen, limit: Decimal, unit: str) -> str:

@@ -6,7 +6,7 @@ from iris_wot.errors import Invalid
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.charts import specs
 from iris_wot.reports.charts.fit import dimensions_of, fit_charts, form_faults, groups_of, objection
-from iris_wot.reports.charts.marks import MAX_BARS, Plot, entities, left_out, mark_label, plot
+from iris_wot.reports.charts.marks import MAX_BARS, Plot, entities, left_out, mark_label, none_pass, plot
 from iris_wot.reports.content import Cell, Section
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital, listed
@@ -97,7 +97,7 @@ def _table(section: Section, names: Names, caption: str, lowest: bool) -> Chart:
 
     def entry(metric: str, cell: Cell) -> Entry:
         value = cells.value(metric, cell)
-        text = names.formats.short(value, names.unit(metric))
+        text = say["withheld_value"] if cells.withheld(metric, cell) else names.formats.short(value, names.unit(metric))
         return Entry(text, None if value is None else mark_label(names, metric, cell, text))
 
     def across(metric: str, cell: Cell) -> list[Entry]:
@@ -109,7 +109,7 @@ def _table(section: Section, names: Names, caption: str, lowest: bool) -> Chart:
         return Chart("table", say["totals"], head=tuple(head), rows=tuple(rows))
     listing = [Cell(keys=group.keys) for group in groups_of(section, cells)]
     if PERIOD in dimensions or len(listing) <= MAX_BARS:
-        kept, notes = listing[-MAX_TABLE_ROWS:], [] if cells.shown(dimensions) else [say["none_pass_note"]]
+        kept, notes = listing[-MAX_TABLE_ROWS:], none_pass(section, names)
         if len(kept) < len(listing):
             notes.append(say["latest_note"].format(drawn=len(kept), all=names.formats.count(len(listing))))
     else:

@@ -62,7 +62,7 @@ def objection(kind: ChartType, section: Section, cells: Cells) -> str | None:
         return "a pie needs one dimension, in one period"
     if not cells.catalog.metrics[metric].additive or min(values) < 0:
         return "rates, averages, distinct counts and negative values are not parts of a whole"
-    if cells.summary.suppressed or len(values) != len(cells.level(dimensions)) or len(values) > MAX_SLICES:
+    if cells.hides(metric, dimensions) or len(values) != len(cells.level(dimensions)) or len(values) > MAX_SLICES:
         return f"a pie must show every group, and at most {MAX_SLICES}"
     return None
 

@@ -110,7 +110,7 @@ def mark_label(names: Names, metric: str, cell: Cell, text: str) -> str:
 def left_out(section: Section, names: Names, everyone: Sequence[Entity], drawn: int, lowest: bool) -> list[str]:
     cells, metric, say = names.cells, section.chart_columns[0], words(names.language)
     dimensions, count = dimensions_of(section, cells), names.formats.count
-    notes = [] if cells.shown(dimensions) else [say["none_pass_note"]]
+    notes = none_pass(section, names)
     if rest := everyone[drawn:]:
         key = "moved_note" if section.chart_prior else "lowest_note" if lowest else "highest_note"
         notes.append(say[key].format(drawn=count(drawn), all=count(len(everyone))))
@@ -121,6 +121,16 @@ def left_out(section: Section, names: Names, everyone: Sequence[Entity], drawn: 
             notes.append(
                 say["rest_note"].format(rest=count(len(rest)), sum=names.formats.short(total, names.unit(metric)))
             )
-    if missing := sum(group.values.get(metric) is None for group in groups_of(section, cells)):
+    lacking = (group for group in groups_of(section, cells) if group.values.get(metric) is None)
+    if missing := sum(metric not in group.withheld for group in lacking):
         notes.append(say["missing_note"].format(count=count(missing)))
+    if cells.hides(metric, dimensions) or (section.chart_prior and cells.hides(metric, dimensions, prior=True)):
+        notes.append(say["withheld_marks_note"])
     return notes
+
+
+def none_pass(section: Section, names: Names) -> list[str]:
+    cells = names.cells
+    if cells.shown(dimensions_of(section, cells)):
+        return []
+    return [words(names.language)["none_shown_pass_note" if cells.summary.current.withholds() else "none_pass_note"]]

@@ -1,10 +1,11 @@
 """Exact values from a `data_summary`. Nothing here is shared with the code that computes a report's figures."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from itertools import product
 from math import prod
 
-from iris_wot.reports.claims.language import Key, Subject, Unverifiable
+from iris_wot.reports.claims.language import Key, Subject, Unverifiable, Withheld
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary, Group
 
@@ -12,8 +13,10 @@ Address = frozenset[tuple[str, str]]
 
 
 class Cells:
-    def __init__(self, summary: DataSummary) -> None:
-        self.summary = summary
+    """With `of_shown`, ranks, counts and averages pass over withheld groups. Without it, they raise `Withheld`."""
+
+    def __init__(self, summary: DataSummary, of_shown: bool = False) -> None:
+        self.summary, self.of_shown = summary, of_shown
         self.catalog = summary.catalog
         self._groups: dict[bool, dict[Address, Group]] = {}
         self._members: dict[tuple[bool, str], dict[str, None]] = {}
@@ -34,9 +37,14 @@ class Cells:
     def label(self, metric: str) -> str:
         return self.catalog.metrics[metric].label.en
 
-    def withholds(self, prior: bool) -> bool:
-        """Whether a total may count groups that are not listed. Only the current period says how many."""
-        return bool(self.catalog.min_cell if prior else self.summary.suppressed)
+    def withholds(self, metric: str | None, prior: bool, by: Collection[str]) -> bool:
+        part = self.summary.prior if prior else self.summary.current
+        return part is not None and part.withholds(metric, by)
+
+    def unlisted(self, metric: str, dimension: str, within: Subject) -> bool:
+        """Whether a subject may cover groups that `members` cannot name. A step keeps its place when withheld."""
+        named = dimension == PERIOD or ((key := within.key(dimension)) is not None and not key.exclude)
+        return not (self.of_shown or named) and self.withholds(metric, within.prior, [dimension])
 
     def every(self, dimension: str) -> list[str]:
         """The values of a dimension in either period."""
@@ -50,6 +58,8 @@ class Cells:
         if key is None:
             return list(known)
         if missing := [value for value in key.values if value not in known]:
+            if self.withholds(None, within.prior, [dimension]):
+                raise Withheld
             raise Unverifiable(f"The data has nothing for {missing[0]} in that period.")
         named = dict.fromkeys(key.values)
         return [value for value in known if value not in named] if key.exclude else list(named)
@@ -63,17 +73,28 @@ class Cells:
         )
         return [within.at(first, one).at(second, other) for one, other in found]
 
-    def exists(self, subject: Subject) -> bool:
-        """False for a single cell with no rows behind it."""
+    def has(self, subject: Subject) -> bool:
+        """Whether a single cell is listed."""
+        return frozenset((key.dimension, key.values[0]) for key in subject.keys) in self._groups.get(subject.prior, {})
+
+    def exists(self, metric: str, subject: Subject) -> bool:
+        """False for a single cell with no rows behind it. One that may be withheld exists, unless `of_shown`."""
         if subject.along or any(key.exclude or len(key.values) != 1 for key in subject.keys):
             return True
-        return frozenset((key.dimension, key.values[0]) for key in subject.keys) in self._groups.get(subject.prior, {})
+        keys = {key.dimension: key.values[0] for key in subject.keys}
+        group = self._groups.get(subject.prior, {}).get(frozenset(keys.items()))
+        if self.withholds(metric, subject.prior, keys) and not (group and _gives(group, metric)):
+            return not self.of_shown
+        return group is not None
 
     def chosen(self, metric: str, subject: Subject, dimension: str) -> list[str]:
         """As `members`, once a top N is applied."""
         if subject.top is None or subject.along != dimension:
             return self.members(dimension, subject)
-        order = self.order(metric, Subject(subject.keys, subject.prior), dimension)
+        try:
+            order = self.order(metric, Subject(subject.keys, subject.prior), dimension)
+        except Withheld:
+            raise Withheld from None  # its count bounds nothing here
         if not 0 < subject.top <= len(order):
             raise Unverifiable(f"There are only {len(order)} groups by {dimension}.")
         names = [name for _, name in (order if subject.end == "high" else reversed(order))]
@@ -82,14 +103,20 @@ class Cells:
     def order(self, metric: str, within: Subject, dimension: str) -> list[tuple[Fraction, str]]:
         """The groups that have a value, largest first."""
         if (memo := (metric, within, dimension)) not in self._orders:
-            found = []
+            found, lacking = [], self.unlisted(metric, dimension, within)
             for name in self.members(dimension, within):
                 try:
                     found.append((self.value(metric, within.at(dimension, name)), name))
-                except Unverifiable:
-                    continue
+                except Unverifiable as why:
+                    lacking |= self.minds(why)
+            if lacking:
+                raise Withheld(len(found))
             self._orders[memo] = sorted(found, key=lambda pair: pair[0], reverse=True)
         return self._orders[memo]
+
+    def minds(self, why: Unverifiable) -> bool:
+        """Whether a group that has no value for this reason cannot be passed over."""
+        return isinstance(why, Withheld) and not self.of_shown
 
     def value(self, metric: str, subject: Subject) -> Fraction:
         if (metric, subject) not in self._values:
@@ -118,10 +145,14 @@ class Cells:
         if subject.along and (subject.top is not None or subject.mean):
             names = self.chosen(metric, subject, subject.along)
             if subject.mean and self.catalog.metrics[metric].kind != "ratio":
-                cells = [cell for name in names if self.exists(cell := subject.at(subject.along, name))]
+                if self.unlisted(metric, subject.along, subject):
+                    raise Withheld
+                cells = [cell for name in names if self.exists(metric, cell := subject.at(subject.along, name))]
                 if not cells:
                     raise Unverifiable("There is nothing to average.")
                 return sum((self.value(metric, cell) for cell in cells), Fraction()) / len(cells)
+            if subject.top is None and self.unlisted(metric, subject.along, subject):
+                return self.value(metric, Subject(subject.keys, subject.prior))  # a ratio's mean is its whole
             if subject.top and not subject.rest and subject.top > 1 and self._is_stock_over_time(metric, subject.along):
                 raise Unverifiable(f"{self.label(metric).capitalize()} is a stock, which does not add up over time.")
             return self.value(metric, subject.at(subject.along, *names))
@@ -132,6 +163,10 @@ class Cells:
             groups = [group for at, group in index.items() if len(at) == len(axes) and at <= allowed]
         else:
             groups = [index[at] for pairs in product(*axes) if (at := frozenset(pairs)) in index]
+        level = [axis[0][0] for axis in axes if axis]
+        short = sum(_gives(group, metric) for group in groups) < prod(map(len, axes))
+        if short and self.withholds(metric, subject.prior, level):
+            raise Withheld
         return self._combine(metric, groups)
 
     def _is_stock_over_time(self, metric: str, dimension: str) -> bool:
@@ -142,9 +177,9 @@ class Cells:
         names = self.members(key.dimension, subject)
         if len(names) > 1 and self._is_stock_over_time(metric, key.dimension):
             names = [max(names, key=self.members(PERIOD).index)]
-        elif key.dimension != PERIOD and self.withholds(subject.prior):
+        elif key.dimension != PERIOD and self.withholds(metric, subject.prior, [key.dimension]):
             if key.exclude:
-                raise Unverifiable("Some groups are withheld, so those that are left do not make up the rest.")
+                raise Withheld
         elif len(names) > 1 and len(names) == len(self._members[subject.prior, key.dimension]):
             return None
         return [(key.dimension, name) for name in names]
@@ -159,6 +194,11 @@ class Cells:
             above, below = (sum(Fraction(group.parts[metric][side]) for group in groups) for side in (0, 1))
             return divide(Fraction(above), Fraction(below))
         raise Unverifiable(f"{self.label(metric).capitalize()} does not add up across groups.")
+
+
+def _gives(group: Group, metric: str) -> bool:
+    """A ratio with nothing to divide by has no value, and yet nothing of it is hidden."""
+    return group.values.get(metric) is not None or metric in group.parts
 
 
 def divide(above: Fraction, below: Fraction) -> Fraction:

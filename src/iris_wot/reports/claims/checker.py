@@ -1,8 +1,9 @@
 """One run's checker: text in, a verdict on each of its claims out."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal
 
@@ -27,6 +28,8 @@ from iris_wot.warehouse.result import DataSummary
 MAX_TEXT = 20_000
 #: A longer sentence is not read, which keeps the time linear in the text.
 MAX_TERMS = 200
+
+_OF_SHOWN = re.compile(r"(among|of) the [^,]+ shown,|parmi les [^,]+ disponibles,", re.IGNORECASE)
 
 
 class ClaimCheck(Record):
@@ -127,9 +130,9 @@ class Checker:
         return self._days[text]
 
     def judge(self, text: str, readings: Iterable[Reading]) -> list[ClaimCheck]:
-        checks = []
+        checks, of_shown = [], bool(_OF_SHOWN.match(text))
         for reading in readings:
-            verdict, reason = self.evaluator.judge(reading.claim)
+            verdict, reason = self.evaluator.judge(replace(reading.claim, of_shown=of_shown))
             if verdict == "contradicted" and not reading.firm:
                 verdict, reason = "unverifiable", f"It can be read in several ways, and on one it is false. {reason}"
             checks.append(ClaimCheck(text=text, verdict=verdict, reason=reason))

@@ -4,9 +4,10 @@ from bisect import bisect_left, bisect_right
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 
 from iris_wot.reports.claims.cells import Cells, divide
-from iris_wot.reports.claims.language import Amount, Claim, Subject, Unverifiable, Verdict, whole
+from iris_wot.reports.claims.language import Amount, Claim, Subject, Unverifiable, Verdict, Withheld, whole
 from iris_wot.reports.claims.precision import matcher
 from iris_wot.reports.claims.wording import describe, name_of, show
 from iris_wot.warehouse.catalog import PERIOD
@@ -17,14 +18,23 @@ _VERDICTS: dict[bool | None, Verdict] = {True: "supported", False: "contradicted
 
 
 class Evaluator:
-    def __init__(self, summary: DataSummary) -> None:
-        self.cells = Cells(summary)
+    def __init__(self, summary: DataSummary, of_shown: bool = False) -> None:
+        self.cells = Cells(summary, of_shown)
         self._verdicts: dict[Claim, tuple[Verdict, str]] = {}
         self._fields: dict[Claim, dict[Subject, Fraction]] = {}
         self._sorted: dict[int, list[Fraction]] = {}
+        self._open: set[int] = set()
+        """The fields that a withheld group belongs in."""
         self._series: dict[tuple[Claim, str], dict[str, Fraction | None]] = {}
 
+    @cached_property
+    def of_shown(self) -> "Evaluator":
+        """One that passes over withheld groups."""
+        return Evaluator(self.cells.summary, of_shown=True) if self.cells.summary.withholds() else self
+
     def judge(self, claim: Claim) -> tuple[Verdict, str]:
+        if claim.of_shown:
+            return self.of_shown.judge(replace(claim, of_shown=False))
         if claim not in self._verdicts:
             try:
                 if claim.metric not in self.cells.summary.metrics:
@@ -36,6 +46,8 @@ class Evaluator:
         return self._verdicts[claim]
 
     def measure(self, claim: Claim) -> Fraction:
+        if claim.of_shown:
+            return self.of_shown.measure(replace(claim, of_shown=False))
         cells, metric = self.cells, claim.metric
         match claim.kind:
             case "value":
@@ -82,7 +94,13 @@ class Evaluator:
         return _UNITS.get(claim.kind, "plain")
 
     def _judge_one(self, claim: Claim) -> tuple[bool | None, str]:
-        value = self.measure(claim)
+        try:
+            value = self.measure(claim)
+        except Withheld as why:
+            if why.least is None or self._unit_fault(claim) or claim.sign == -1:
+                raise
+            reason = f"{describe(claim, None, self.cells)} is at least {why.least}. {why}"
+            return _negate(_from(why.least, claim.amount), claim), reason
         other = self.other(claim) if claim.kind in ("gap", "share_gap", "growth", "ratio") else claim.against
         shown = show(value, self.unit(claim), self.cells.catalog.currency, claim.amount)
         reason = f"{describe(claim, other, self.cells)} is {shown}."
@@ -103,7 +121,8 @@ class Evaluator:
         test, series = matcher(claim.amount), self._over(claim, dimension)
         results = {n: v if v is None else _negate(test(_signed(v, claim)), claim) for n, v in series.items()}
         if claim.tally is None:  # `every group` includes those that have no such cell
-            results = dict.fromkeys(self.cells.chosen(claim.metric, claim.of, dimension)) | results
+            names = self.cells.chosen(claim.metric, claim.of, dimension)
+            results = dict.fromkeys(() if self.cells.of_shown else names) | results
         passing = [name for name, result in results.items() if result]
         doubtful = sum(result is None for result in results.values())
         if len(results) == doubtful:
@@ -116,7 +135,14 @@ class Evaluator:
         listed = "; ".join(f"{n}: {show(series[n] or Fraction(), unit, currency, claim.amount)}" for n in examples[:3])
         reason = f"On {self.cells.label(claim.metric)}, that holds for {len(passing)} of {len(results)} by {dimension}"
         reason += f" ({'' if claim.tally else 'not for '}{listed})." if listed else "."
-        return ends.pop() if len(ends) == 1 else None, reason
+        holds = ends.pop() if len(ends) == 1 else None
+        if not self.cells.unlisted(claim.metric, dimension, claim.of):
+            return holds, reason
+        if claim.tally:
+            holds = None if tally.unit == "percent" else _from(len(passing), tally)
+        elif holds:
+            holds = None
+        return holds, f"{reason} {Withheld()}" if holds is None else reason
 
     def _over(self, claim: Claim, dimension: str) -> dict[str, Fraction | None]:
         """The claim's measure for each group of a dimension."""
@@ -125,7 +151,7 @@ class Evaluator:
             series: dict[str, Fraction | None] = {}
             for name in self.cells.chosen(claim.metric, claim.of, dimension):
                 one = claim.of.at(dimension, name)
-                if not self.cells.exists(one):
+                if not self.cells.exists(claim.metric, one):
                     continue
                 against = claim.against
                 if against and not claim.over_time and claim.kind != "share" and not against.key(dimension):
@@ -170,10 +196,16 @@ class Evaluator:
                 pairs if pairs is not None else [field.at(along, name) for name in self.cells.members(along, field)]
             )
             found = self._fields[basis] = {}
+            lacking = self.cells.unlisted(claim.metric, along, field)
+            if across and not self.cells.of_shown:
+                lacking = self.cells.withholds(claim.metric, field.prior, self.cells.summary.dimensions)
             for rival in rivals:
-                with suppress(Unverifiable):
+                try:
                     value = self.measure(replace(basis, of=rival))
                     found[rival.tidy()] = value if claim.end == "high" else -value
+                except Unverifiable as why:
+                    lacking |= self.cells.minds(why)
+            self._open.update([id(found)] * lacking)
             self._sorted[id(found)] = sorted(found.values())
         return self._fields[basis]
 
@@ -185,10 +217,11 @@ class Evaluator:
             raise Unverifiable("It does not rank one group that has a value.")
         own, leader = field[subjects[0].tidy()], field[subjects[-1].tidy()]
         below, through = bisect_left(order, own), bisect_right(order, own)
-        if claim.kind == "rank":
-            return Fraction(len(order) - through + 1)
-        if claim.kind == "ties":
-            return Fraction(through - below - 1)
+        counted = {"rank": len(order) - through + 1, "ties": through - below - 1}.get(claim.kind)
+        if id(field) in self._open:
+            raise Withheld(counted)
+        if counted is not None:
+            return Fraction(counted)
         if claim.kind == "margin":
             rival = order[through - 2] if through > 1 else own
             return divide(own - rival, max(abs(own), abs(rival)))
@@ -225,6 +258,13 @@ def unit_fault(amount: Amount, unit: str, currency: str) -> str | None:
         return None
     words = {"plain": "a plain number", "money": "money", "percent": "a percentage", "points": "in points"}
     return f"That is {words.get(unit, 'a multiple')}, not {words.get(amount.unit, 'a multiple')}."
+
+
+def _from(least: int, amount: Amount) -> bool | None:
+    """Whether an amount is true of a whole number that is only known to be `least` or more."""
+    near = max(least, int(amount.value))
+    found = set(map(matcher(amount), map(Fraction, (least, near, near + 1, 10 * near + 10))))
+    return found.pop() if len(found) == 1 else None
 
 
 def _signed(value: Fraction, claim: Claim) -> Fraction:

@@ -31,6 +31,15 @@ class Unverifiable(Exception):
     """The words cannot be read whole, or the data cannot settle them. The message says why."""
 
 
+class Withheld(Unverifiable):
+    """A group that is withheld could change the answer."""
+
+    def __init__(self, least: int | None = None) -> None:
+        super().__init__("Some groups are withheld to protect small cells, and they could change that.")
+        self.least = least
+        """Of a rank or a count, what the groups that are shown make it. The others can only add to it."""
+
+
 @dataclass(frozen=True)
 class Amount:
     """A number as it was written: `12.5%` is 0.125 with a step of 0.001."""
@@ -120,6 +129,8 @@ class Claim:
     """A dimension: the claim is made of each of its groups in `of`."""
     tally: Amount | None = None
     """With `each`, of how many it holds, if not of all."""
+    of_shown: bool = False
+    """It says that it leaves out the groups that are withheld."""
 
 
 def whole(number: int, relation: Relation = "=") -> Amount:

@@ -23,22 +23,22 @@ def recompute(recipe: Recipe, summary: DataSummary) -> Decimal:
 
 
 def as_claim(recipe: Recipe) -> Claim:
+    """A count, a rank and a top share are of the groups that are shown, as their labels say."""
     of, against = _subject(recipe.of), _subject(recipe.against) if recipe.against else None
     metric, none = recipe.metric, whole(0)
     match recipe.kind:
         case "value":
             return Claim("value", metric, none, of)
         case "count":
-            return Claim("count", metric, none, of, along=recipe.dimension)
+            return Claim("count", metric, none, of, along=recipe.dimension, of_shown=True)
         case "rank":
             along, across, *_ = (*recipe.of.keys, None, None)
-            return Claim("rank", metric, none, of, along=along, across=across)
+            return Claim("rank", metric, none, of, along=along, across=across, of_shown=True)
         case "top_share":
             if not recipe.dimension or not recipe.count:
                 raise Unverifiable("A top share needs a dimension and a count.")
-            return Claim(
-                "share", metric, none, Subject(of.keys, of.prior, recipe.dimension, recipe.count), against or of
-            )
+            top = Subject(of.keys, of.prior, recipe.dimension, recipe.count)
+            return Claim("share", metric, none, top, against or of, of_shown=True)
         case "share":
             against = against or Subject(prior=of.prior)
     return Claim(_KINDS[recipe.kind], metric, none, of, against)

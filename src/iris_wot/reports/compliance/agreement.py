@@ -121,5 +121,5 @@ def _holds(papers: Papers, figure: Figure, number: int, way: int) -> bool:
     with suppress(Unverifiable):
         of = Subject(base.of.keys, base.of.prior)
         claim = Claim("rank", figure.metric, base.amount, of, along=along, end="high" if way > 0 else "low")
-        return papers.checker.evaluator.measure(claim) == number
+        return papers.checker.evaluator.of_shown.measure(claim) == number
     return False

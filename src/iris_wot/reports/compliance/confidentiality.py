@@ -18,7 +18,9 @@ _REFERENCE = re.compile(
 def data(papers: Papers) -> Iterator[Finding]:
     summary = papers.summary
     fix = "No wording can mend this. Ask for a coarser breakdown, or have the catalog corrected."
-    if summary.suppressed == 1 and summary.current.groups and len(summary.dimensions) == 1 and not summary.steps:
+    lone = (each.metric for each in summary.current.withheld if each.by and each.groups == 1)
+    totals = summary.current.total.values
+    if len(summary.dimensions) == 1 and not summary.steps and any(totals.get(name) is not None for name in lone):
         issue = "One group alone is withheld, so the total gives it away."
         yield rules.SMALL_CELLS.finding("data_summary", issue, fix)
     groups = [group for part in (summary.current, summary.prior) if part for group in part.groups]

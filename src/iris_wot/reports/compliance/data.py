@@ -19,10 +19,9 @@ _REFETCH = "No wording can mend this. Check the catalog's tables and joins, then
 def totals(papers: Papers) -> Iterator[Finding]:
     summary = papers.summary
     for name, part in (("current", summary.current), ("prior", summary.prior)):
-        withheld = papers.checker.evaluator.cells.withholds(name == "prior")
         for metric in summary.metrics if part else ():
             assert part is not None
-            if issue := next(_faults(summary, part, metric, withheld), None):
+            if issue := next(_faults(summary, part, metric), None):
                 yield rules.TOTALS.finding(f"data_summary.{name}", issue, _REFETCH)
 
 
@@ -63,7 +62,7 @@ def _number(cell: str | int | None) -> Decimal | str | None:
         return str(cell)
 
 
-def _faults(summary: DataSummary, part: Slice, metric: str, withheld: bool) -> Iterator[str]:
+def _faults(summary: DataSummary, part: Slice, metric: str) -> Iterator[str]:
     definition = summary.catalog.metrics[metric]
     slack = HALF_CENT if definition.unit == "money" else LAST_PLACE
     for group in (part.total, *part.groups, *(group for some in part.subtotals.values() for group in some)):
@@ -74,6 +73,7 @@ def _faults(summary: DataSummary, part: Slice, metric: str, withheld: bool) -> I
     if not part.groups or not (definition.additive or metric in part.total.parts):
         return
     closing = summary.catalog.is_stock(metric) and PERIOD in summary.dimensions
+    withheld = part.withholds(metric)
     for level in (part.groups, *part.subtotals.values()):
         if closing and level and PERIOD in level[0].keys:
             dated = {group.keys[PERIOD] for group in level if group.values.get(metric) is not None}

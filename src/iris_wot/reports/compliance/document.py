@@ -183,7 +183,7 @@ def _subject(papers: Papers, dimensions: list[str], keys: list[str], prior: bool
     for cut in cuts:
         values = (" | ".join(keys[:cut]), " | ".join(keys[cut:]))
         subject = Subject(tuple(Key(name, (value,)) for name, value in zip(dimensions, values, strict=False)), prior)
-        if papers.checker.evaluator.cells.exists(subject):
+        if papers.checker.evaluator.cells.has(subject):
             return subject
     return None
 
@@ -251,7 +251,7 @@ def undisclosed(papers: Papers, page: Any) -> Iterator[str]:
     for item in papers.query.filters:
         if not all(" ".join(value.split()).casefold() in method for value in item.values):
             yield f"its filter on {item.dimension}"
-    limited = summary.suppressed or summary.scope or summary.incomplete_steps or not summary.current.complete
+    limited = summary.withholds() or summary.scope or summary.incomplete_steps or not summary.current.complete
     if limited and not page.find_class("caution"):
         yield "that its data is withheld, scoped or incomplete in part"
     if summary.catalog.synthetic and not page.find_class("badge"):

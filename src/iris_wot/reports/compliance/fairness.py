@@ -51,7 +51,7 @@ def cause(place: str, sentence: Checked) -> Iterator[Finding]:
 def _outlier(papers: Papers, metric: str) -> tuple[list[str], str] | None:
     """The worst groups of the first breakdown, where they stand far from the whole."""
     cells, definition, axes = (
-        papers.checker.evaluator.cells,
+        papers.checker.evaluator.of_shown.cells,
         papers.summary.catalog.metrics[metric],
         papers.checker.world.axes,
     )

@@ -99,7 +99,7 @@ def _strangers(papers: Papers, sentence: Checked) -> list[str]:
 
 
 def _real_groups(papers: Papers) -> str:
-    evaluator, metric = papers.checker.evaluator, papers.query.metrics[0]
+    evaluator, metric = papers.checker.evaluator.of_shown, papers.query.metrics[0]
     lines = []
     for dimension in papers.checker.world.axes:
         order = evaluator.cells.order(metric, Subject(), dimension)

@@ -21,6 +21,8 @@ class Standing:
     status: Status
     worst: str | None = None
     """For a limit on each group, the one nearest to it or furthest past it. Both values are that group's."""
+    unseen: bool = False
+    """A withheld group could change the value."""
 
     @property
     def headroom(self) -> Decimal | None:
@@ -47,19 +49,19 @@ def standing(limit: Limit, book: Book) -> Standing:
     current = book.value(recipe)
     earlier = recipe.model_copy(update={"of": Cell(keys=recipe.of.keys, prior=True)})
     exact = current if limit.on_share else _unrounded(book, recipe.of)
+    unseen = bool(dimension) and limit.group is None and cells.hides(metric, [dimension])
     status: Status
-    if exact is None:
+    if exact is None or (unseen and limit.top is not None and limit.side == "min"):
         status = "unknown"
     elif (exact - limit.value) * sign > 0:
         status = "breach"
-    elif cells.summary.suppressed and limit.group is None:
+    elif unseen:
         status = "unknown"  # a group that is withheld may be past the limit
     else:
         status = "watch" if limit.watch is not None and (exact - limit.watch) * sign > 0 else "within"
     prior = book.value(earlier)
-    return Standing(
-        limit, "percent" if limit.on_share else book.names.unit(metric), recipe, current, prior, status, worst
-    )
+    unit = "percent" if limit.on_share else book.names.unit(metric)
+    return Standing(limit, unit, recipe, current, prior, status, worst, unseen)
 
 
 def _unrounded(book: Book, cell: Cell) -> Decimal | None:

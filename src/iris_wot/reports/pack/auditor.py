@@ -17,10 +17,10 @@ from iris_wot.reports.dossier.parts import PartFigure
 from iris_wot.reports.dossier.sentences import Judged
 from iris_wot.reports.pack.agenda import Agenda, Limit
 from iris_wot.reports.pack.phrases import phrases
-from iris_wot.warehouse.catalog import PERIOD, Language
+from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.result import Group, Slice
 
-_FIGURES = r"(?:, {} <N:current>(?: <E:who>)? {} <N:limit>)?"
+_FIGURES = r"(?:, {} <N:current>(?: <E:who>)?(?P<more> or more| ou plus)? {} <N:limit>)?"
 #: L is a limit's name, E a group and N a number.
 _ONE = {
     "en": form(
@@ -36,10 +36,13 @@ _ONE = {
     ),
 }
 _TALLY = {
-    "en": form(r"no limit is (?P<known>known to be )?breached|<N:count> of the <N:all> limits (?:is|are) breached"),
+    "en": form(
+        r"no limit is (?P<known>known to be )?breached"
+        r"|(?P<least>at least )?<N:count> of the <N:all> limits (?:is|are) breached"
+    ),
     "fr": form(
         r"aucune limite n’est dépassée|(?P<known>aucun dépassement de limite n’est établi)"
-        r"|<N:count> limites? sur <N:all> (?:est dépassée|sont dépassées)"
+        r"|(?P<least>au moins )?<N:count> limites? sur <N:all> (?:est dépassée|sont dépassées)"
     ),
 }
 
@@ -52,6 +55,8 @@ class Assessed:
     unit: str
     worst: tuple[str, ...]
     """Under a limit on each group, those that tie for the worst."""
+    at_least: bool = False
+    """A top share, which a withheld group could raise."""
 
 
 class Scrutineer(Auditor):
@@ -90,7 +95,7 @@ class Scrutineer(Auditor):
         if match := _TALLY[language].fullmatch(skeleton.shape):
             statuses = [own.status for own in self.assessed]
             count, reason = statuses.count("breach"), f"Breached: {statuses.count('breach')} of {len(statuses)}."
-            if not match["count"] and not match["known"] and not count and "unknown" in statuses:
+            if not (match["least"] or match["known"]) and (match["count"] or not count) and "unknown" in statuses:
                 raise Unverifiable("Some limits cannot be assessed.")
             if match["count"]:
                 self.equals(judged, skeleton.tokens[match["count"]], Fraction(count), "count", "The number breached")
@@ -108,6 +113,8 @@ class Scrutineer(Auditor):
         own, said = self.assessed[at], next(name for name in ("breach", "watch", "within", "unknown") if match[name])
         self.holds(judged, said == own.status, f"Its status is: {phrases('en')[own.status].lower()}.")
         judged.tells.add(f"{said} {at}")
+        if match["current"] and own.at_least and not match["more"]:
+            raise Unverifiable("A withheld group could raise that share. Add “or more”.")
         if match["who"]:
             self.holds(judged, bool(set(skeleton.tokens[match["who"]]) & set(own.worst)), f"The worst: {own.worst}.")
         for name in ("current", "limit"):
@@ -131,7 +138,9 @@ class Scrutineer(Auditor):
                 cell = row[name]
                 if (cell is None) != (value is None) or abs(Fraction(cell or 0) - (value or 0)) > slack:
                     yield f"The {name} of {row['measure']} is {cell}, which the rows do not give."
-            if row["status"] != own.status or row["group"] not in (own.worst or (None,)):
+            # Earlier bundles hold a floor on such a share to be breached, by the groups shown.
+            statuses = {own.status, *["breach"] * (own.at_least and (own.values["headroom"] or 0) < 0)}
+            if row["status"] not in statuses or row["group"] not in (own.worst or (None,)):
                 yield f"{row['measure']} is given as {row['status']} for {row['group']}, and is {own.status}."
 
     def duties(self, told: set[str]) -> Iterator[Finding]:
@@ -139,7 +148,6 @@ class Scrutineer(Auditor):
             if own.status == "breach" and f"breach {at}" not in told:
                 issue = f"The breach of {quote(limit.name)} is not among the key messages."
                 yield rules.BREACH.finding("executive_summary", issue, f"Add it, as: {self.hint}")
-        yield from self._overlaps()
 
     def page_faults(self, page: Any) -> Iterator[str]:
         if len(self.content.sections) != len(self.ask.sections):
@@ -162,26 +170,6 @@ class Scrutineer(Auditor):
 
     def page_gaps(self, page: Any) -> Iterable[str]:
         return dict.fromkeys(gap for papers in self.papers for gap in undisclosed(papers, page))
-
-    def _overlaps(self) -> Iterator[Finding]:
-        """Each part is suppressed by itself, and a region less the branches shown of it may be a withheld branch."""
-
-        def facts(at: int) -> set[str]:
-            return {self.catalog.metrics[name].fact for name in self.ask.queries[at].metrics}
-
-        def cut(at: int) -> tuple[set[str], Any]:
-            return set(self.ask.queries[at].dimensions) - {PERIOD}, self.ask.queries[at].filters
-
-        names = {item.part: item.name for item in self.ask.limits} | {i.part: i.heading for i in self.ask.sections}
-        for one in (at for at in names if self.dossier.parts[at].summary.suppressed):
-            if others := [
-                quote(names[at]) for at in names if facts(at) & facts(one) and any(cut(at)) and cut(at) != cut(one)
-            ]:
-                issue = (
-                    f"{quote(names[one])} withholds small groups. The same rows are also cut in {', '.join(others)}."
-                )
-                fix = "Confirm that no such cut is made of its groups, as regions are of branches, or take one out."
-                yield rules.OVERLAP.finding("data_summary", issue, fix)
 
     def _assess(self, limit: Limit, followed: Any) -> Assessed:
         summary, sign = self.dossier.parts[limit.part].summary, 1 if limit.side == "max" else -1
@@ -215,11 +203,12 @@ class Scrutineer(Auditor):
         key = followed if followed in worst else next(iter(worst), None)
         current, bound = measured(summary.current, key), Fraction(limit.value)
         room = None if current is None else (bound - current) * sign
-        unseen = summary.suppressed and limit.group is None
+        unseen = limit.group is None and summary.current.withholds(metric, summary.dimensions)
+        at_least = unseen and limit.top is not None
         watched = current is not None and limit.watch is not None and (current - Fraction(limit.watch)) * sign > 0
         status = (
             "unknown"
-            if room is None
+            if room is None or (at_least and limit.side == "min")
             else "breach"
             if room < 0
             else "unknown"
@@ -229,4 +218,5 @@ class Scrutineer(Auditor):
             else "within"
         )
         values = {"current": current, "prior": measured(summary.prior, key), "limit": bound, "headroom": room}
-        return Assessed(values, status, "percent" if limit.on_share else self.catalog.metrics[metric].unit, worst)
+        unit = "percent" if limit.on_share else self.catalog.metrics[metric].unit
+        return Assessed(values, status, unit, worst, at_least)

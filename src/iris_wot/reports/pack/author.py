@@ -82,7 +82,7 @@ class Secretary(Author):
     def render(self, question: str, content: Content, origin: Provenance) -> str:
         items, house = self.agenda.sections, words(self.ask.language)
         tiles = self._leading()
-        withheld = [self.words["withheld"]] * any(part.summary.suppressed for part in self.dossier.parts)
+        withheld = [self.words["withheld"]] * any(part.summary.withholds() for part in self.dossier.parts)
         method = self.method(range(len(self.pens)))
         method = [(head, withheld[0] if withheld and head == house["suppression"] else text) for head, text in method]
         limited = [line for pen in self.pens for line in exhibits.cautions(pen.names, withheld=False)]
@@ -97,6 +97,7 @@ class Secretary(Author):
             key_figures=[exhibits.key_figures(self.pens[part].book)[at] for part, at in tiles],
             tile_parts=[part for part, _ in tiles],
             cautions=[*dict.fromkeys(limited), *withheld],
+            suppressions=[exhibits.suppression(self.pens[item.part].names) for item in items],
             appetite=[self._shown(own) for own in self.standings],
             charts=[self._chart(*pair) for pair in zip(items, content.sections, strict=True)],
             tables=[exhibits.data_table(self.dossier.parts[i.part].result, self.pens[i.part].names) for i in items],
@@ -145,6 +146,7 @@ class Secretary(Author):
         }
         count = len(by_status["breach"])
         key = {0: "none_known" if by_status["unknown"] else "none_breached", 1: "one_breached"}.get(count, "breached")
+        key += "_or_more" * bool(count and by_status["unknown"])
         tally = [self.words[key].format(count=count, all=len(self.standings))] * (len(self.standings) > 1 or not count)
         breaches, *others = ([self._on_limit(at) for at in places] for places in by_status.values())
         return [" ".join(lines) for lines in ([*tally, *breaches], *others) if lines]
@@ -157,6 +159,7 @@ class Secretary(Author):
         bound = self.special(own.limit.part, "limit", Recipe(kind="value", metric=own.recipe.metric, count=at))
         value, (written, limit) = pen.book.add(own.recipe), self._apart(own)
         who = "" if own.worst is None else f" ({pen.names.key(pen.query.dimensions[0], own.worst)})"
+        who += self.words["or_more"] * (own.unseen and own.limit.top is not None)
         return self.words[f"says_{own.status}"].format(
             name=own.limit.name, value=f"{written} [{value.id}]", who=who, limit=f"{limit} [{bound.id}]"
         )
@@ -180,6 +183,8 @@ class Secretary(Author):
         if own.worst is not None:
             who = names.key(names.cells.summary.dimensions[0], own.worst)
             notes.append(say["worst"].format(end=say[limit.side], who=who))
+        if own.unseen:
+            notes.append(say["of_shown"])
         if limit.watch is not None:
             notes.append(say[f"watch_{limit.side}"].format(level=self.formats.short(limit.watch, own.unit)))
         room = own.headroom

@@ -8,6 +8,15 @@ _PHRASES = {
     "none_known": ("No limit is known to be breached.", "Aucun dépassement de limite n’est établi."),
     "one_breached": ("1 of the {all} limits is breached.", "1 limite sur {all} est dépassée."),
     "breached": ("{count} of the {all} limits are breached.", "{count} limites sur {all} sont dépassées."),
+    "one_breached_or_more": (
+        "At least 1 of the {all} limits is breached.",
+        "Au moins 1 limite sur {all} est dépassée.",
+    ),
+    "breached_or_more": (
+        "At least {count} of the {all} limits are breached.",
+        "Au moins {count} limites sur {all} sont dépassées.",
+    ),
+    "or_more": (" or more", " ou plus"),
     "says_breach": (
         "“{name}” is in breach, at {value}{who} against a limit of {limit}.",
         "La limite « {name} » est dépassée, à {value}{who} pour une limite de {limit}.",
@@ -38,6 +47,7 @@ _PHRASES = {
     "max": ("highest", "valeur la plus élevée"),
     "min": ("lowest", "valeur la plus faible"),
     "worst": ("{end}: {who}", "{end} : {who}"),
+    "of_shown": ("among the groups shown", "parmi les groupes disponibles"),
     "watch_max": ("watch above {level}", "surveillance au-dessus de {level}"),
     "watch_min": ("watch below {level}", "surveillance en dessous de {level}"),
     "from_file": ("set in the pack's file", "fixée dans le fichier du dossier"),

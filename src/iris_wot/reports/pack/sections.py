@@ -8,6 +8,7 @@ from iris_wot.reports.author.pen import Pen, difference, value
 from iris_wot.reports.author.sections import sections
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import Cell, Section
+from iris_wot.warehouse.catalog import PERIOD
 
 #: Up to this many groups, each one's move is told.
 FEW = 4
@@ -72,7 +73,7 @@ def _briefly(pen: Pen, metric: str, cell: Cell, base: Cell) -> list[str]:
 
 def _direction(pen: Pen, metric: str) -> str:
     steps = pen.cells.whole_steps(metric)
-    if pen.cells.steps and len(steps) < 2:
+    if pen.cells.steps and (len(steps) < 2 or pen.cells.hides(metric, [PERIOD])):
         return ""
     cell, base = (steps[-1], steps[-2]) if steps else (TOTAL, before(TOTAL))
     if not (gap := pen.gap(metric, cell, base)):

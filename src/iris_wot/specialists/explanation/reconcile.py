@@ -22,7 +22,7 @@ async def reconcile_change(desk: Desk, args: Nothing) -> dict[str, int]:
         await read_cut(ask, trail.steps[:depth], step.dimension, source, select)
         for depth, step in enumerate(trail.steps)
     ]
-    views = await read_cuts(ask, (), _beside(levels, trail), source, select)
+    views = await read_cuts(ask, (), _beside(trail), source, select)
     views = await asyncio.to_thread(lambda: [view for view in views if not view.withheld and _tells(view)])
     await publish(desk, Dossier.of([*levels, *views], len(levels)))
     return {"levels": len(levels), "other cuts": len(views)}
@@ -36,9 +36,6 @@ def _tells(view: Part) -> bool:
     return lead_of(view, split(view, view.summary)).surprise > 0
 
 
-def _beside(levels: list[Part], trail: Trail) -> list[str]:
-    """Other cuts of the whole. None stands beside a withheld group, or a region less its shown branches would tell."""
-    if levels[0].withheld:
-        return []
-    barred = {trail.steps[0].dimension, *(level.summary.dimensions[0] for level in levels if level.withheld)}
-    return [name for name in trail.views if name not in barred][:MAX_VIEWS]
+def _beside(trail: Trail) -> list[str]:
+    """Other cuts of the whole."""
+    return [name for name in trail.views if name != trail.steps[0].dimension][:MAX_VIEWS]

@@ -44,14 +44,14 @@ async def read_cut(ask: Inquiry, path: tuple[Step, ...], dimension: str | None, 
 async def read_cuts(
     ask: Inquiry, path: tuple[Step, ...], dimensions: list[str], source: Source, select: Select
 ) -> list[Part]:
-    """Side by side. A cut that is all withheld, or too large, is left out."""
+    """Side by side. A cut that is too large, or whose groups or total are withheld, is left out."""
 
     async def read(dimension: str) -> Part | None:
         try:
             part = await read_cut(ask, path, dimension, source, select)
         except Stop:
             return None
-        return part if part.summary.prior else None
+        return part if part.summary.prior and not part.summary.withholds(by=()) else None
 
     return [part for part in await asyncio.gather(*map(read, dimensions)) if part]
 

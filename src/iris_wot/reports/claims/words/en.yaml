@@ -186,7 +186,7 @@ close: end, close, year end, end of the year, quarter end, month end
 mid: mid
 
 partial: (incomplete|partial) (period|year|quarter|month), incomplete
-missing: could not be computed, (is|are|was) not available
+missing: could not be computed, cannot be shown, (is|are|was) not available
 selection: selected, a selection of
 
 # Order
