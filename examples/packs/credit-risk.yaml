@@ -58,5 +58,5 @@ limits:
     watch: 25%
   - title: {en: Deposit base, fr: Base de dépôts}
     ask: Deposits
-    min: 220m
-    watch: 235m
+    min: 660m
+    watch: 700m

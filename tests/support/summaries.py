@@ -12,7 +12,7 @@ from decimal import Decimal
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.periods import between, containing
 from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataResult, DataSummary, Group, Slice
+from iris_wot.warehouse.result import DataResult, DataSummary, Group, Slice, Withheld
 
 
 def _metric(english, french, fact, kind, unit, **more):
@@ -60,6 +60,9 @@ def made(rows, prior=None, dimensions=("branch",), metric="lent", language="en",
     years = [] if at is None else sorted({int(_keys(key)[at]) for key in rows})
     window = between(date(min(years, default=2025), 1, 1), date(max(years, default=2025) + 1, 1, 1))
     current = _slice(rows, dimensions, metrics, window)
+    if count := more.get("suppressed"):
+        withheld = tuple(Withheld(metric=name, by=dimensions, groups=count) for name in metrics)
+        current = current.model_copy(update={"withheld": withheld})
     shown = tuple(range(len(current.groups)) if shown is None else shown)
     summary = DataSummary(
         catalog=CATALOG,

@@ -1,17 +1,13 @@
 import json
-from collections import Counter
-from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from iris_wot.warehouse.fetching.cells import Cell
-from iris_wot.warehouse.fetching.suppression import withheld
-from iris_wot.warehouse.query import Rank
+from iris_wot.warehouse.query import Filter, Rank
 from iris_wot.wot.agent.desk import Stop
+from tests.support.books import load_book
 from tests.support.desk import work
-from tests.support.warehouse import answer, load_files, metric, query, small_catalog, store
+from tests.support.relay import relay
+from tests.support.warehouse import answer, load_files, metric, query, small_catalog, source, store
 
 
 @pytest.fixture(scope="module")
@@ -71,33 +67,47 @@ def test_a_companion_is_withheld_without_taking_the_row(private):
     }
 
 
-def rank(vectors):
-    rows, found = [list(map(Fraction, vector)) for vector in vectors], 0
-    while rows:
-        row = rows.pop()
-        if (pivot := next((at for at, value in enumerate(row) if value), None)) is not None:
-            rows = [[a - b * other[pivot] / row[pivot] for a, b in zip(other, row, strict=True)] for other in rows]
-            found += 1
-    return found
+@pytest.fixture(scope="module")
+def brest(tmp_path_factory):
+    """Brest has one Premium customer, and one in default. Metz is a branch of two."""
+    book = [
+        *[("Basic", "Brest", 5, 100, 0), ("Basic", "Brest", 1, 431, 431), ("Premium", "Brest", 1, 9001, 0)],
+        *[("Basic", "Lyon", 9, 100, 10), ("Premium", "Lyon", 8, 500, 0), ("Basic", "Metz", 2, 77, 0)],
+        *[("Basic", "Nice", 12, 100, 20), ("Premium", "Nice", 3, 500, 0), ("Basic", "Pau", 4, 100, 30)],
+    ]
+    return load_book(tmp_path_factory.mktemp("brest"), "brest", book, book, min_cell=3)
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
-@given(
-    st.dictionaries(st.tuples(*[st.sampled_from("abcd")] * 2), st.sampled_from([1, 2, 5, 9, 20]), min_size=1),
-    st.booleans(),
+def test_a_ratio_is_withheld_where_its_numerator_is_one_customer_s(brest):
+    result, summary = answer(query(brest, "balance npl", "branch", segment=["Basic"]))
+    assert {row["branch"]: row["npl"] for row in result.rows}.get("Brest") is None
+    assert "431" not in summary.model_dump_json(exclude={"version"})
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [
+        [Filter(dimension="branch", values=["Metz"], exclude=True)],
+        [Filter(dimension="branch", values=["Brest", "Lyon", "Nice", "Pau"])],
+        [Filter(dimension="branch", values=["Lyon", "Metz"])],
+        [Filter(dimension="branch", values=["Brest"]), Filter(dimension="segment", values=["Basic"])],
+    ],
 )
-def test_no_small_cell_can_be_solved_for_from_the_cells_shown(sizes, stock):
-    closing = max(step for _, step in sizes)
-    parts = {}
-    for key, step in sizes:
-        whole = [(key, None), (None, None)] if not stock or step == closing else []
-        for place in [(key, step), (None, step), *whole]:
-            parts.setdefault(place, Counter())[key, step] = 1
-    cells = {place: Cell(sum(sizes[part] for part in made_of), {}) for place, made_of in parts.items()}
-    hidden = withheld(cells, 3, (1, closing) if stock else None)
-    shown = [[made_of[part] for part in sizes] for place, made_of in parts.items() if place not in hidden]
-    small = [place for place, cell in cells.items() if cell.size < 3]
-    assert set(small) <= hidden
-    assert bool(hidden) == bool(small)
-    for place in small:
-        assert rank([*shown, [parts[place][part] for part in sizes]]) > rank(shown), place
+def test_a_large_cell_is_denied_when_a_wider_one_differs_from_it_by_too_few(brest, filters):
+    with pytest.raises(Stop, match="subtracted from another answer"):
+        answer(query(brest, "balance", filters=filters))
+
+
+def test_what_gives_nothing_away_is_answered(brest):
+    def balance(**filters):
+        return answer(query(brest, "balance", **filters))[0].rows[0]["balance"]
+
+    assert balance(branch=["Brest"]) == "9932.00"
+    assert balance(branch=["Lyon"], segment=["Basic"]) == "900.00"
+    assert balance(branch=["Metz", "Pau"]) == "554.00"
+    assert balance(filters=[Filter(dimension="branch", values=["Nice"], exclude=True)]) == "15386.00"
+
+
+def test_every_example_of_the_demo_bank_is_shown_in_full():
+    for example in source("demo").catalog.examples:
+        assert relay(example).bag["data_summary"]["current"]["withheld"] == [], example

@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 
 from iris_wot.warehouse.periods import add_months
 
-SEED = 20261130
+SEED = 20261144
 FIRST_MONTH = date(2023, 12, 1)
 MONTHS = 36
+#: Large enough that each branch and each sector has `min_cell` borrowers in default at every quarter's end.
+SCALE = 3
 
 # The stories, by the month in which each begins.
 MARSEILLE_BUILDERS_FAIL = 17  # May 2025
@@ -92,11 +94,11 @@ class Loan:
 def generate() -> dict[str, list[Row]]:
     bank = _Bank()
     for branch, (_, size) in BRANCHES.items():
-        for _ in range(round(85 * size)):
+        for _ in range(round(85 * SCALE * size)):
             bank.welcome(branch, -1 - bank.below(120))
     for month in range(-18, MONTHS):
         for branch, (_, size) in BRANCHES.items():
-            for _ in range(3 if month >= 0 and month % 3 == len(branch) % 3 else 0):
+            for _ in range(3 * SCALE if month >= 0 and month % 3 == len(branch) % 3 else 0):
                 bank.welcome(branch, month)
             bank.lend(branch, size, month)
         bank.service(month)
@@ -151,7 +153,7 @@ class _Bank:
     def lend(self, branch: str, size: float, month: int) -> None:
         for name, product in PRODUCTS.items():
             pushed = branch == "Lyon" and name == "Mortgage" and month >= LYON_PUSHES_MORTGAGES
-            for _ in range(int(size * (2.2 if pushed else 1) + self.random() * 0.9)):
+            for _ in range(int(SCALE * size * (2.2 if pushed else 1) + self.random() * 0.9)):
                 pool = branch, product.for_firms
                 self.turns[pool] += 1
                 customer = self.customers[pool][self.turns[pool] % len(self.customers[pool])]
@@ -172,9 +174,10 @@ class _Bank:
         stressed = month >= MARSEILLE_BUILDERS_FAIL
         for loan in self.loans:
             product, customer, written_off = loan.product, loan.customer, 0
-            strained = stressed and customer.branch == "Marseille" and customer.sector == "Construction"
+            builder = customer.branch == "Marseille" and customer.sector == "Construction"
+            strained = stressed and builder
             if not loan.late:
-                loan.late = random() < (0.11 if strained else product.risk)
+                loan.late = random() < (0.11 if strained else product.risk * (1 + builder))
             elif random() < (0.02 if strained or loan.late > 3 else 0.3):
                 loan.late = 0
             else:
@@ -206,7 +209,7 @@ class _Bank:
         channels = {"Mobile": 14 + 1.2 * month, "Web": 30, "Counter": 40 - 0.8 * month, "ATM": 0}
         days, kinds = [_day(month, number) for number in range(1, 29)], list(PAYMENTS)
         for customers in self.customers.values():
-            for _ in range(len(customers) // 3):
+            for _ in range(len(customers) // 6):
                 customer, kind = customers[self.below(len(customers))], kinds[self.below(len(kinds))]
                 channel = "ATM" if kind == "Cash withdrawal" else self.pick(channels)
                 cents = int(self.around(100 * PAYMENTS[kind] * WEALTH[customer.segment]))
