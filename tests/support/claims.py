@@ -1,5 +1,6 @@
 """The runs that sentences are checked against, by the question that they answer."""
 
+import json
 from datetime import date
 from functools import cache
 
@@ -7,7 +8,10 @@ from iris_wot.reports.claims import Checker
 from iris_wot.specialists.questions import read_question
 from iris_wot.warehouse.periods import containing
 from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.result import DataSummary
 from tests.support.shapes import answered
+from tests.support.shared import ROOT
+from tests.support.summaries import Case
 from tests.support.warehouse import source
 
 
@@ -32,8 +36,17 @@ RUNS = {
 }
 
 
+def stored(question):
+    """An answer of a smaller demo bank, kept in format 1, since the sentences about it quote its numbers."""
+    kept = json.loads((ROOT / "tests/reports/claims/sentences/stored.json").read_text(encoding="utf-8"))[question]
+    summary = DataSummary.model_validate(kept | {"catalog": source("demo").catalog.model_dump(mode="json")})
+    return Case(read_question(question, source("demo")), None, summary)
+
+
 @cache
 def run(name):
+    if name.startswith("stored: "):
+        return stored(name.removeprefix("stored: "))
     if ":" in name:
         catalog, question = name.split(": ")
         return answered(read_question(question, source(catalog)))

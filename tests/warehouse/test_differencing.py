@@ -39,7 +39,9 @@ def make_book(seed):
         for _ in range(chance.choice([1, 1, 2])):
             (branch,), (day,) = chance.choices(list(REGIONS), weights[0]), chance.choices(DAYS, weights[1])
             segment, amount = chance.choice("AAAABBC"), chance.randint(1, 999)
-            loans.append(Loan(customer, day, REGIONS[branch], branch, segment, amount, amount * (chance.random() < 0.4)))
+            loans.append(
+                Loan(customer, day, REGIONS[branch], branch, segment, amount, amount * (chance.random() < 0.4))
+            )
     return loans
 
 

@@ -185,7 +185,7 @@ ORACLES = {
     "berka": (berka, [None, "1997", "1996-Q1", "1995-11-03..1996-02-29"]),
     "fdic": (fdic, [None, "2021", "2021-01-01..2022-12-31"]),
     "ibrd": (ibrd, [None, "2020"]),
-    "demo": (demo, [None, "2025-Q4", "2024-02-01..2025-03-15"]),
+    "demo": (demo, [None, "2025-Q4", "2024-02-01..2025-02-28"]),
 }
 
 
@@ -216,11 +216,14 @@ def test_each_metric_matches_an_independent_calculation(name, when):
             result, summary = answer(query(name, " ".join(metrics), dimension, *filter(None, [when])))
             found = {row.get(f"{dimension}_key", row[dimension]): row for row in result.rows}
             assert set(found) == set(groups)
+            withheld = [group.withheld for group in summary.current.groups]
             for metric in metrics:
                 calculate, declared_metric = oracle[metric][2], catalog.metrics[metric]
                 assert agrees(summary.current.total.values[metric], calculate(rows), declared_metric), metric
-                for key, row in found.items():
-                    assert agrees(row[metric], calculate(groups[key]), declared_metric), (metric, key)
+                for (key, row), lacking in zip(found.items(), withheld, strict=True):
+                    exact = None if metric in lacking else calculate(groups[key])
+                    assert agrees(row[metric], exact, declared_metric), (metric, key)
+                assert not all(metric in lacking for lacking in withheld)
 
 
 def test_a_trend_by_two_dimensions_matches_cell_by_cell():

@@ -18,7 +18,7 @@ def from_format_1(summary: Json) -> Json:
             lacking = [
                 metric
                 for metric in summary["metrics"]
-                if (several and any(g["values"][metric] is None and metric not in g["parts"] for g in part["groups"]))
+                if (several and not _lacks(part["total"], metric) and any(_lacks(g, metric) for g in part["groups"]))
                 or (suppressed if window == "current" else not _adds_up(part, metric, summary["catalog"]))
             ]
             # Where the number is not known, two is the least that can have been withheld.
@@ -26,6 +26,10 @@ def from_format_1(summary: Json) -> Json:
             withheld = [{"metric": metric, "by": by, "groups": count} for metric in lacking for by in levels]
             migrated[window] = part | {"withheld": withheld}
     return migrated
+
+
+def _lacks(group: Json, metric: str) -> bool:
+    return group["values"][metric] is None and metric not in group["parts"]
 
 
 def _adds_up(part: Json, metric: str, catalog: Json) -> bool:

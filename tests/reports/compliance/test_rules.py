@@ -80,7 +80,7 @@ FAULTS = [
     ("wording-readable", "pass", lambda: saying(f"North cheerfully lent €500 [{cite('North')}].")),
     ("totals-add-up", "reject", wrong_total),
     ("rows-match-summary", "reject", wrong_row),
-    ("small-cells", "reject", lambda: summary(suppressed=1)),
+    ("small-cells", "reject", lambda: papers_of(made({"North": 5, "South": 3}, suppressed=1))),
     ("data-confidential", "reject", lambda: summary(scope={"branch": ("North",)})),
     ("data-confidential", "reject", lambda: papers_of(made({"jo@example.org": 5, "North": 3}))),
     ("text-confidential", "revise", lambda: saying("See GB82 WEST 1234 5698 7654 32.")),
@@ -99,7 +99,7 @@ FAULTS = [
 
 
 #: Their faults are in the tests of explanations and packs.
-OF_OTHER_JOBS = {"premise-answered", "breach-reported", "cuts-overlap"}
+OF_OTHER_JOBS = {"premise-answered", "breach-reported"}
 
 
 def test_every_rule_has_a_fault():

@@ -56,7 +56,7 @@ def test_every_segment_improves_while_the_total_worsens(simpson):
 
 def test_it_drills_over_autonomous_edges_to_where_the_demo_hid_its_story(marseille):
     steps = [(step["dimension"], step["into"]) for step in marseille.bag["trail"]["steps"]]
-    assert steps[:2] == [("branch", "Marseille"), ("sector", "Construction")]
+    assert steps[:2] == [("sector", "Construction"), ("region", "Provence-Alpes-Côte d'Azur")]
     assert marseille.hops[:3] == [
         ("interpret", "investigate", "route"),
         ("investigate", "probe", "autonomous"),
@@ -66,7 +66,7 @@ def test_it_drills_over_autonomous_edges_to_where_the_demo_hid_its_story(marseil
     assert total(marseille) == Decimal(now["npl_ratio"]) - Decimal(before["npl_ratio"])
     assert total(marseille, "rate_effect") + total(marseille, "mix_effect") == total(marseille)
     within = evidence_of(marseille.bag).tables()[1]
-    assert sum(row[3] for row in within[2]) == Decimal(rows(marseille)["Marseille"]["contribution"])
+    assert sum(row[3] for row in within[2]) == Decimal(rows(marseille)["Construction"]["contribution"])
     assert marseille.findings == []
 
 
@@ -133,12 +133,14 @@ def test_a_group_withheld_at_either_date_has_no_contribution(tmp_path):
     assert evidence_of(run.bag).check("Metz contributed −€7,277.").verdict == "unverifiable"
 
 
-def test_no_other_cut_stands_beside_a_withheld_group(tmp_path):
+def test_another_cut_does_not_give_a_withheld_group_away(tmp_path):
     """The segment Firms, less Lyon, would be Metz."""
     book = [("Firms", "Lyon", 9, 100, 1), ("Homes", "Paris", 8, 100, 1), ("Homes", "Nice", 4, 100, 2)]
     before, now = ([*book, ("Firms", "Metz", 1, amount, 5)] for amount in (50, 900))
     run = relay("Why did the loan balance rise by branch?", load_book(tmp_path, "small", before, now, min_cell=3))
-    assert [part["summary"]["dimensions"] for part in run.bag["data_summary"]["parts"]] == [["branch"]]
+    by_branch, by_segment = (part["result"]["rows"] for part in run.bag["data_summary"]["parts"])
+    assert {row["branch"] for row in by_branch} == {"Paris", "Nice"}
+    assert {row["segment"] for row in by_segment} == {"Firms", "Homes"}
 
 
 def test_a_group_that_went_takes_all_of_itself_off(tmp_path):
@@ -204,7 +206,7 @@ def test_any_prose_is_checked(simpson, text, verdict):
 def test_a_figure_within_a_group_does_not_pass_for_the_whole(marseille):
     inner = evidence_of(marseille.bag).tables()[1][2][0]
     said, check = f"the NPL ratio for {inner[0]} was {inner[2]:.2%}.", evidence_of(marseille.bag).check
-    assert check(f"In Marseille, {said}").verdict == "supported"
+    assert check(f"In Construction, {said}").verdict == "supported"
     assert check(said.capitalize()).verdict != "supported"
 
 

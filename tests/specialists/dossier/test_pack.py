@@ -107,7 +107,22 @@ def test_a_limit_is_not_called_met_while_a_group_is_withheld(tmp_path):
     run = run_pack(SMALL | {"catalog": name, "sections": ["NPL ratio by segment"], "limits": limits})
     assert appetite(run)["Any branch"][-1] == "unknown" and "Metz" not in json.dumps(run.bag)
     assert run.bag["report_content"]["executive_summary"].startswith("No limit is known to be breached.")
-    assert [(finding["rule"], finding["severity"]) for finding in run.findings] == [("cuts-overlap", "warning")]
+    # The segment Firms is shown, so Lyon must not be: the difference would be Metz.
+    shown = [{next(iter(row.values())) for row in part["result"]["rows"]} for part in run.bag["data_summary"]["parts"]]
+    assert (shown, run.findings) == ([{"Firms", "Homes"}, {"Paris", "Nice"}], [])
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_top_share_and_a_count_of_breaches_are_floors_while_a_group_is_withheld(tmp_path, language):
+    book = [("Homes", "Lyon", 4, 900, 1), ("Homes", "Paris", 8, 300, 1), ("Homes", "Nice", 6, 100, 2)]
+    name = load_book(tmp_path, "floors", book, [*book, ("Homes", "Metz", 1, 77, 7)], min_cell=3)
+    top = {"ask": "Loan balance by branch", "share_of_top": 1}
+    limits = [{"title": "Ceiling", "max": "20%"} | top, {"title": "Floor", "min": "50%"} | top]
+    run = run_pack(SMALL | {"catalog": name, "sections": ["Loan balance"], "limits": limits, "language": language})
+    assert [row[-1] for row in appetite(run).values()] == ["breach", "unknown"] and run.findings == []
+    words = {"en": ("At least 1 of the 2 limits", " or more "), "fr": ("Au moins 1 limite sur 2", " ou plus ")}
+    assert all(each in run.bag["report_content"]["executive_summary"] for each in words[language])
+    assert evidence_of(run.bag).check("1 of the 2 limits is breached.").verdict == "unverifiable"
 
 
 def test_scope_holds_in_every_section(small):
