@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from dataclasses import replace
 
 import pytest
@@ -21,6 +22,7 @@ from iris_wot.wot.runtime.ledger.writer import Writer
 from iris_wot.wot.runtime.packet import Opening, Result
 from iris_wot.wot.runtime.settings import RuntimeSettings
 from tests.support.plans import plan
+from tests.support.server import eventually
 
 PLAN = plan("a parallel b, a parallel c, b > d, c > d")
 
@@ -162,6 +164,31 @@ def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):
     results = asyncio.run(scene(play := Play(url)))
     assert [type(result) for result in results if result] == [NotFound]
     assert len(play.read(reading.events, play.run.id, kinds=["note"])) == 60
+
+
+HOLDER = (
+    "SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid) "
+    "WHERE locktype = 'advisory' AND granted AND datname = current_database()"
+)
+
+
+def test_the_lock_is_taken_again_when_postgresql_drops_its_session(new_database):
+    engine, replaced = connect(new_database()), threading.Event()
+    with sole_server(engine, replaced.set), engine.connect().execution_options(isolation_level="AUTOCOMMIT") as admin:
+        for _ in range(2):
+            lost = admin.exec_driver_sql(HOLDER).scalar_one()
+            admin.exec_driver_sql(f"SELECT pg_terminate_backend({lost})")
+            eventually(lambda lost=lost: admin.exec_driver_sql(HOLDER).scalar() not in (None, lost))
+        with pytest.raises(Conflict), sole_server(engine):
+            pass
+    assert not replaced.is_set()
+
+
+def test_a_server_gives_way_to_one_that_took_the_lock_meanwhile(new_database):
+    engine, replaced = connect(new_database()), threading.Event()
+    with sole_server(engine, replaced.set), engine.connect() as rival:
+        rival.exec_driver_sql(f"SELECT pg_terminate_backend(pid), pg_advisory_lock({0x1816}) FROM ({HOLDER}) AS holder")
+        eventually(replaced.is_set)
 
 
 def test_a_ledger_has_one_server_at_a_time(new_database):
