@@ -10,7 +10,7 @@ services:
     environment:
       IRIS_LEDGER_URL: postgresql://iris:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/iris
       IRIS_CLICKHOUSE_URL: http://iris:${CLICKHOUSE_PASSWORD:?set it in deploy/.env}@clickhouse:8123/iris
-      IRIS_MODEL_KEY: ${IRIS_MODEL_KEY:-}
+      IRIS_MODEL_KEY:  # with no value here, it is passed on only if it is set
     ports: ["127.0.0.1:8470:8470"]
     volumes: ["home:/var/lib/iris"]
     networks: [default, data]
@@ -37,7 +37,7 @@ services:
       retries: 20
 
   clickhouse:
-    image: clickhouse/clickhouse-server:25.8
+    image: clickhouse/clickhouse-server:26.11
     environment:
       CLICKHOUSE_DB: iris
       CLICKHOUSE_USER: iris

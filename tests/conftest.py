@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.clickhouse import clickhouse_server
 from tests.support.model import MODEL, ScriptedModel
 from tests.support.server import Server
 from tests.support.services import postgres
@@ -59,6 +60,12 @@ def scripted():
 def model_server(tmp_path_factory, scripted):
     """A second server, whose mind is the scripted model."""
     with Server(tmp_path_factory.mktemp("home"), f"--model={MODEL}", f"--model-url={scripted.url}", slots=3) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def clickhouse(tmp_path_factory):
+    with clickhouse_server(tmp_path_factory.mktemp("clickhouse")) as running:
         yield running
 
 

@@ -15,8 +15,9 @@ import yaml
 
 from iris_wot.hive.config import load_config
 from iris_wot.home import Home
+from tests.support.clickhouse import clickhouse_url
 from tests.support.server import Api, assert_whole_trace, eventually
-from tests.support.services import clickhouse, running
+from tests.support.services import running
 from tests.support.shared import ROOT
 
 DEPLOY = ROOT / "deploy"
@@ -25,6 +26,7 @@ KINDS = {doc["kind"]: doc for path in DEPLOY.glob("kubernetes/*.yaml") for doc i
 SERVER = KINDS["StatefulSet"]["spec"]["template"]["spec"]
 RAY = KINDS["RayCluster"]["spec"]
 PODS = [SERVER, *(group["template"]["spec"] for group in (RAY["headGroupSpec"], *RAY["workerGroupSpecs"]))]
+COMPOSE = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
 COMPOSE_SETTINGS = dict(re.findall(r"(?m)^(\w+)=(.*)", (DEPLOY / "iris.env").read_text()))
 
 apart = pytest.mark.skipif(
@@ -45,6 +47,18 @@ def test_the_settings_are_ones_that_iris_reads(settings, tmp_path, monkeypatch):
     assert config.traces.payload_days == 90
     assert {name.removeprefix("IRIS_").split("__")[0].lower() for name in settings} == config.model_fields_set
     assert not (config.ledger_url or config.clickhouse_url)
+
+
+def test_compose_ships_the_clickhouse_that_is_tested(clickhouse):
+    shipped = COMPOSE["clickhouse"]["image"].partition(":")[2]
+    assert clickhouse.admin("SELECT version()").split(".")[:2] == shipped.split(".")
+    assert f"The tested version is {shipped};" in (ROOT / "docs/clickhouse.md").read_text()
+
+
+def test_compose_passes_no_variable_empty():
+    given = COMPOSE["iris"]["environment"]
+    assert given["IRIS_MODEL_KEY"] is None
+    assert all(":?" in variable for value in given.values() for variable in re.findall(r"\$\{.*?}", value or ""))
 
 
 def test_nothing_runs_as_root_or_without_rays_token_or_a_health_check():
@@ -68,7 +82,7 @@ def image(tmp_path_factory, new_database):
     """The environment that the image gives, with the databases' URLs as the secrets give them."""
     folder = tmp_path_factory.mktemp("i")
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
-    with clickhouse(folder / "clickhouse") as url:
+    with clickhouse_url(folder / "clickhouse") as url:
         yield {
             **dict(pair.split("=") for pair in instruction("ENV").split()),
             "PATH": f"{Path(sys.executable).parent}:{os.defpath}",

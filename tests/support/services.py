@@ -72,16 +72,6 @@ def postgres():
 
 
 @contextlib.contextmanager
-def clickhouse(folder):
-    """The URL in IRIS_TEST_CLICKHOUSE_URL, of a database that tests may fill; else a front over chDB."""
-    if url := os.environ.get("IRIS_TEST_CLICKHOUSE_URL"):
-        yield url
-        return
-    with running([sys.executable, HERE / "clickhouse_front.py", folder]) as front:
-        yield f"http://127.0.0.1:{int(front.stdout.readline())}/default?compress=false"
-
-
-@contextlib.contextmanager
 def two_nodes():
     """Gives the address, the environment that a server needs to join, and the second node's raylet."""
     with tempfile.TemporaryDirectory(dir="/tmp", prefix="ray") as folder:

@@ -15,6 +15,8 @@ from clickhouse_connect.driver.exceptions import ClickHouseError
 
 from iris_wot.errors import Unavailable
 from iris_wot.hive.backup.tables import Dumper
+from iris_wot.hive.clickhouse_profile import keep_within_profile
+from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.tracing import overview, retention, table
 from iris_wot.tracing.settings import TraceSettings
 from iris_wot.tracing.spans import SpanRow
@@ -81,8 +83,14 @@ def _reading() -> Iterator[None]:
 
 
 def connector(directory: str, url: str | None) -> Callable[[], Client]:
-    where: dict[str, Any] = {"dsn": url} if url else {"interface": "chdb", "path": directory}
-    return partial(clickhouse_connect.get_client, **where)
+    """Every client is made here."""
+    if not url:
+        return partial(clickhouse_connect.get_client, interface="chdb", path=directory)
+    return partial(_connect_to_server, url)
+
+
+def _connect_to_server(url: str) -> Client:
+    return keep_within_profile(clickhouse_connect.get_client(**client_options(url)))
 
 
 def services(directory: str, url: str | None, traces: TraceSettings) -> dict[str, Any]:

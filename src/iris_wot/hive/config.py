@@ -7,6 +7,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, SettingsConfigDi
 
 from iris_wot.documents import explain, read_yaml
 from iris_wot.errors import Invalid
+from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.hive.door import Door
 from iris_wot.home import Home
 from iris_wot.tracing.settings import TraceSettings
@@ -39,6 +40,13 @@ class Config(BaseSettings):
     @classmethod
     def _bare_name(cls, value: Any) -> Any:
         return {"model": value} if isinstance(value, str | None) else value
+
+    @field_validator("clickhouse_url")
+    @classmethod
+    def _usable_url(cls, value: SecretStr | None) -> SecretStr | None:
+        if value:
+            client_options(value.get_secret_value())
+        return value
 
     def ledger(self, home: Home) -> str:
         if self.ledger_url:

@@ -15,6 +15,7 @@ from sqlalchemy import func, select
 from iris_wot.errors import IrisError, Unavailable
 from iris_wot.hive.bundle.keys import signing_key
 from iris_wot.hive.clickhouse import connector
+from iris_wot.hive.clickhouse_grants import try_a_write
 from iris_wot.hive.config import Config, load_config
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
@@ -118,7 +119,9 @@ def _ledger(home: Home, config: Config) -> str:
 def _clickhouse(home: Home, config: Config) -> str:
     if url := config.clickhouse():
         with connector("", url)() as client:
-            return f"a server, version {client.server_version}"
+            try_a_write(client)
+            transport = "over TLS" if client.uri.startswith("https:") else "with no TLS"
+            return f"a server, version {client.server_version}, {transport}; it takes writes"
     # One process at a time can open the embedded engine's folder.
     if (held := lock(home.lock)) is None:
         return "embedded, and held by the server"

@@ -93,7 +93,7 @@ def read(
         SELECT TraceId, SpanId, ParentSpanId, SpanName, SpanKind, toUnixTimestamp64Nano(Timestamp), Duration,
                StatusCode, StatusMessage, mapFilter((key, _) -> NOT has({hidden:Array(String)}, key), SpanAttributes)
         FROM otel_traces
-        WHERE TraceId = {trace:String} AND {span:String} IN ('', SpanId)
+        WHERE TraceId = {trace:String} AND ({span:String} = '' OR SpanId = {span:String})
           AND (empty({texts:Array(String)}) OR arrayExists(
               text -> arrayExists(value -> positionCaseInsensitiveUTF8(value, text) > 0, mapValues(SpanAttributes)),
               {texts:Array(String)}))

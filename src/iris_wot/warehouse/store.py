@@ -1,6 +1,7 @@
 """The store: the one owner of the warehouse's ClickHouse clients. Its methods may be called from several threads."""
 
 import json
+import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -185,12 +186,15 @@ class Store:
 
 
 def _explained(message: str) -> str:
-    limits = {
-        "TIMEOUT_EXCEEDED": f"{MAX_SECONDS} seconds",
-        "TOO_MANY_ROWS_OR_BYTES": f"{MAX_ROWS:,} rows",
-        "MEMORY_LIMIT_EXCEEDED": "memory",
-    }
-    for code, limit in limits.items():
-        if code in message:
-            return f"The warehouse stopped a statement at its limit of {limit}. Narrow the period or the breakdown."
-    return f"ClickHouse failed: {message[:500]}"
+    """The limit is read from ClickHouse's own words, since the user's profile may have set another than IRIS did."""
+    if "TIMEOUT_EXCEEDED" in message:
+        found = re.search(r"maximum: ([0-9.]+)( ms)?", message)
+        limit = f"{float(found[1]) / (1000 if found[2] else 1):g} seconds" if found else "time"
+    elif "TOO_MANY_ROWS_OR_BYTES" in message:
+        found = re.search(r"max rows: ([0-9.]+)( [a-z]+)?,", message)
+        limit = f"{float(found[1]):g}{found[2] or ''} rows" if found else "size"
+    elif "MEMORY_LIMIT_EXCEEDED" in message:
+        limit = "memory"
+    else:
+        return f"ClickHouse failed: {message[:500]}"
+    return f"The warehouse stopped a statement at its limit of {limit}. Narrow the period or the breakdown."

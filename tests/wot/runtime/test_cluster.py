@@ -6,14 +6,15 @@ import pytest
 import yaml
 
 from iris_wot.hive.clickhouse import connector
+from tests.support.clickhouse import clickhouse_url
 from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
-from tests.support.services import clickhouse, two_nodes
+from tests.support.services import two_nodes
 from tests.support.shared import ROOT, shared
 
 
 @pytest.fixture(scope="module")
 def joined(tmp_path_factory, new_database):
-    with two_nodes() as (address, environment, raylet), clickhouse(tmp_path_factory.mktemp("clickhouse")) as url:
+    with two_nodes() as (address, environment, raylet), clickhouse_url(tmp_path_factory.mktemp("clickhouse")) as url:
         where = {"ray_address": address, "ledger_url": new_database(), "clickhouse_url": url}
         with Server(
             tmp_path_factory.mktemp("joined"), env=environment, runtime={"lease_seconds": 5}, **where
@@ -39,7 +40,7 @@ def test_a_table_of_the_clickhouse_server_is_drafted_and_asked_about(joined):
     server, _ = joined
     url = yaml.safe_load((server.home / "iris.yaml").read_text())["clickhouse_url"]
     with connector("", url)() as client:
-        client.command("CREATE OR REPLACE TABLE sales (day Date, shop String, amount Decimal(9, 2)) ENGINE = Memory")
+        client.command("CREATE OR REPLACE TABLE sales (day Date, shop String, amount Decimal(9, 2)) ENGINE = MergeTree ORDER BY day")
         client.command("INSERT INTO sales VALUES ('2024-01-05', 'Lyon', 10), ('2024-02-09', 'Lyon', 5.5)")
     done = server.cli("catalog", "draft", "sales", "--name=sales", "--answer=kind=flow", "--answer=currency=EUR")
     assert done.returncode == 0, done.stderr

@@ -8,7 +8,10 @@ from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.exceptions import ClickHouseError
+from urllib3.exceptions import HTTPError
 
+from iris_wot.errors import Unavailable
 from iris_wot.hive.backup.format import Table
 from iris_wot.warehouse.layout import REGISTRY, STAGE_PREFIX, quoted
 
@@ -16,6 +19,8 @@ _OURS = (
     "FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree' "
     f"AND match(name, '^(otel_traces|iris_[a-z0-9_]+)$') AND NOT startsWith(name, '{STAGE_PREFIX}')"
 )
+#: A profile's defaults are meant for queries, and a whole table is larger.
+_UNLIMITED = {"max_execution_time": 0, "max_result_rows": 0, "max_result_bytes": 0}
 
 
 class Dumper:
@@ -24,14 +29,18 @@ class Dumper:
 
     def dump(self, archive: Path) -> list[Table]:
         """The registry goes first: every version that it names is whole by then, and outlives its replacement."""
-        with self._connect() as client, ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as backup:
-            return [
-                _dump(client, backup, name, create)
-                for test in ("=", "!=")
-                for name, create in client.query(
-                    f"SELECT name, create_table_query {_OURS} AND name {test} '{REGISTRY}'"
-                ).result_rows
-            ]
+        try:
+            with self._connect() as client, ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as backup:
+                return [
+                    _dump(client, backup, name, create)
+                    for test in ("=", "!=")
+                    for name, create in client.query(
+                        f"SELECT name, create_table_query {_OURS} AND name {test} '{REGISTRY}'"
+                    ).result_rows
+                ]
+        # A server that fails after its first rows breaks the stream off.
+        except (ClickHouseError, HTTPError) as error:
+            raise Unavailable(f"ClickHouse did not give all its rows, so no backup was made: {error!s:.300}") from None
 
 
 def is_empty(client: Client) -> bool:
@@ -44,16 +53,16 @@ def restore(client: Client, backup: ZipFile, tables: Sequence[Table]) -> None:
         if backup.getinfo(table.member).file_size:
             with backup.open(table.member) as rows:
                 # The spans' table has a partition for each day, and a backup holds any number of days.
-                settings = {"max_partitions_per_insert_block": 0}
+                settings = {"max_partitions_per_insert_block": 0, **_UNLIMITED}
                 client.raw_insert(table.name, insert_block=rows, fmt="Native", settings=settings)  # type: ignore[arg-type]
 
 
 def _dump(client: Client, backup: ZipFile, name: str, create: str) -> Table:
     table = Table(name=name, create=re.sub(rf"^CREATE TABLE .*?\b{name}`? ", "", create))
     # Blocks of spans are kept short, since each span may carry a large payload.
-    block = 1_000 if name == "otel_traces" else 65_536
+    settings = {"max_block_size": 1_000 if name == "otel_traces" else 65_536, **_UNLIMITED}
     with (
-        client.raw_stream(f"SELECT * FROM {quoted(name)} SETTINGS max_block_size = {block}", fmt="Native") as rows,
+        client.raw_stream(f"SELECT * FROM {quoted(name)}", settings=settings, fmt="Native") as rows,
         backup.open(table.member, "w", force_zip64=True) as member,
     ):
         shutil.copyfileobj(cast(BinaryIO, rows), member)

@@ -12,7 +12,7 @@ DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
 EXCEL = "excel"
 
 # The day is the one written, whatever the time and its zone.
-_TIME = re.compile(r"(T|,? )[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)? ?([AP]M)? ?(Z|UTC|[-+][0-9:]{2,5})?$", re.I)
+TIME = re.compile(r"(T|,? )[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)? ?([AP]M)? ?(Z|UTC|[-+][0-9:]{2,5})?$", re.I)
 _YEAR_FIRST = re.compile(r"([0-9]{4})([-/.])([0-9]{1,2})\2([0-9]{1,2})|([0-9]{4})([0-9]{2})([0-9]{2})")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})")
 _DAY = r"(?P<day>[0-9]{1,2})(st|nd|rd|th|er|\.)?"
@@ -42,14 +42,14 @@ def readings(text: str, pattern: str | None = None) -> dict[str, str]:
 
 def without_time(text: str) -> str:
     colon = text.find(":")
-    found = _TIME.search(text, max(colon - 4, 0)) if colon > 0 else None
+    found = TIME.search(text, max(colon - 4, 0)) if colon > 0 else None
     return text[: found.start()] if found else text
 
 
 def without_times(cells: list[str]) -> list[str]:
     """A column at once. Where each time starts at one place, only the distinct times need reading."""
     cut = len(without_time(first := next(filter(None, cells), "")))
-    if cut < len(first) and all(not end or _TIME.match(end) for end in {cell[cut:] for cell in cells}):
+    if cut < len(first) and all(not end or TIME.match(end) for end in {cell[cut:] for cell in cells}):
         return [cell[:cut] for cell in cells]
     return list(map(without_time, cells))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from iris_wot.errors import Invalid, unknown
 from iris_wot.warehouse.catalog import Column, Table
@@ -18,8 +18,13 @@ if TYPE_CHECKING:
 #: A draft is made from about this many of a table's rows.
 SAMPLE_ROWS = 200_000
 
-_WRAPPERS = re.compile(r"^(Nullable\(|LowCardinality\()+")
-_PLAIN = ("String", "FixedString", "Enum", "UUID", "Bool", "Int", "UInt", "Float", "Decimal", "Date")
+_SIGN = re.compile(r"VersionedCollapsingMergeTree\((?:'(?:[^'\\]|\\.)*', )*(`(?:[^`\\]|\\.)+`|\w+),")
+_WRAPPER = re.compile(r"(?:Nullable\(|LowCardinality\(|SimpleAggregateFunction\(\w+(?:\([^)]*\))?, )(.*)\)", re.S)
+_TEXTS = ("String", "FixedString", "Enum", "UUID", "IPv")
+_PLAIN = (*_TEXTS, "Bool", "Int", "UInt", "Float", "Decimal", "Date")
+#: In place of the type of a column that holds no values.
+_EPHEMERAL = "EPHEMERAL"
+_ISO_AND_MORE, _FIRST_GROUP = r"^([0-9]{4}-[0-9]{2}-[0-9]{2})[^0-9].*", r"'\\1'"
 # IRIS's own tables hold what scopes and suppression keep back.
 _OTHERS = (
     "lower(database) NOT IN ('system', 'information_schema') AND NOT match(table, '^(iris_|otel_traces$|[.]inner)')"
@@ -31,21 +36,36 @@ class Served:
     name: str
     sql: str
     columns: dict[str, str]
-    """Each one's type, without `Nullable` and `LowCardinality`."""
+    """The type of each one's values, without `Nullable`, `LowCardinality` and `SimpleAggregateFunction`."""
 
-    def converted(self, table: Table) -> Iterator[str]:
-        """SQL for each declared column."""
+    merged: dict[str, Any]
+    """The settings to read it with."""
+
+    def left_out(self) -> list[str]:
+        """A sentence for each column that a draft cannot use."""
+        return [
+            f"Left out ({kind[:60]} is no text, number or date): {name!r}. To use it, convert it in a view."
+            for name, kind in self.columns.items()
+            if not kind.startswith(_PLAIN)
+        ]
+
+    def declared(self, table: Table) -> Iterator[tuple[str, Column, str]]:
+        """Each declared column's name, how it is to be read, and its SQL. A date's SQL gives its spelling."""
         loose = {folded(name): name for name in self.columns}
         for name, column in table.columns.items():
             heading = column.header or name
             if (own := heading if heading in self.columns else loose.get(folded(heading))) is None:
                 raise Invalid(f"{self.name} has no column {heading!r}. It has: {', '.join(self.columns)}.")
-            yield _converted(_quoted(own), self.columns[own], column, ("", *table.missing, *column.missing))
+            if (held := self.columns[own]).startswith(("AggregateFunction", _EPHEMERAL)):
+                raise Invalid(f"{self.name}: {own!r} is {held[:60]}, which cannot be read. Convert it in a view.")
+            read = column.model_copy(update={"format": None}) if held.startswith("Date") else column
+            yield name, read, _converted(_quoted(own), held, read, ("", *table.missing, *column.missing))
 
 
 def find_table(client: "Client", name: str) -> Served:
     found = client.query(
-        f"SELECT database, table, name, type FROM system.columns WHERE {_OTHERS} AND (concat(database, '.', table) = "
+        f"SELECT database, table, name, if(default_kind = '{_EPHEMERAL}', default_kind, type) "
+        f"FROM system.columns WHERE {_OTHERS} AND (concat(database, '.', table) = "
         "{name:String} OR (database = currentDatabase() AND table = {name:String})) ORDER BY database, position",
         {"name": name},
     ).result_rows
@@ -56,8 +76,25 @@ def find_table(client: "Client", name: str) -> Served:
         hint = "" if known else " Set `clickhouse_url` in iris.yaml to the server that holds it."
         raise Invalid(unknown("ClickHouse table", name[:200], (row[0] for row in known)) + hint)
     database, table = found[0][:2]
-    columns = {row[2]: _WRAPPERS.sub("", row[3]) for row in found if row[0] == database}
-    return Served(f"{database}.{table}", f"{_quoted(database)}.{_quoted(table)}", columns)
+    columns = {row[2]: _unwrapped(row[3]) for row in found if row[0] == database}
+    return Served(f"{database}.{table}", f"{_quoted(database)}.{_quoted(table)}", columns, _merged(client))
+
+
+def _merged(client: "Client") -> dict[str, Any]:
+    """Until it merges, a Replacing, Collapsing, Summing or Aggregating table also holds rows that others supersede.
+
+    Unlike the keyword FINAL, these settings reach through views, and do nothing to other engines.
+    """
+    versioned = client.query(
+        "SELECT database, name, engine_full FROM system.tables WHERE engine LIKE '%VersionedCollapsingMergeTree'"
+    ).result_rows
+    # That engine alone gives a cancelling row whose other half has not come, and it would be counted as a live one.
+    live = {f"{base}.{name}": f"{sign[1]} = 1" for base, name, engine in versioned if (sign := _SIGN.search(engine))}
+    return {"final": 1} | ({"additional_table_filters": live} if live else {})
+
+
+def _unwrapped(kind: str) -> str:
+    return _unwrapped(found[1]) if (found := _WRAPPER.fullmatch(kind)) else kind
 
 
 class Sample(Grid):
@@ -67,9 +104,9 @@ class Sample(Grid):
         super().__init__(table.name)
         types = {name: kind for name, kind in table.columns.items() if kind.startswith(_PLAIN)}
         if not types:
-            raise Invalid(f"{table.name} has no column of text, numbers or dates.")
-        self.texts = frozenset(name for name, kind in types.items() if kind.startswith(_PLAIN[:4]))
-        ((self.size,),) = client.query(f"SELECT count() FROM {table.sql}").result_rows
+            raise Invalid(" ".join([f"{table.name} has no column of text, numbers or dates.", *table.left_out()[:12]]))
+        self.texts = frozenset(name for name, kind in types.items() if kind.startswith(_TEXTS))
+        ((self.size,),) = client.query(f"SELECT count() FROM {table.sql}", settings=table.merged).result_rows
         self.sampled = self.size > SAMPLE_ROWS
         values = ", ".join(
             f"ifNull(toString({f'toDate32({_quoted(name)})' if kind.startswith('Date') else _quoted(name)}), '')"
@@ -80,9 +117,8 @@ class Sample(Grid):
             endings += [f"ORDER BY {_quoted(name)} DESC LIMIT 1" for name in types if types[name].startswith("Date")]
         self._header = list(types)
         self._numeric = [kind.startswith(("Float", "Decimal")) for kind in types.values()]
-        self._rows = [
-            row for ending in endings for row in client.query(f"SELECT {values} FROM {table.sql} {ending}").result_rows
-        ]
+        selects = (f"SELECT {values} FROM {table.sql} {ending}" for ending in endings)
+        self._rows = [row for select in selects for row in client.query(select, settings=table.merged).result_rows]
 
     def rows(self, separator: str, skipped: int) -> Iterator[Row]:
         yield 0, self._header
@@ -103,22 +139,22 @@ def _converted(sql: str, held: str, column: Column, missing: tuple[str, ...]) ->
         case "text":
             return text
         case "date" if held.startswith("Date"):
-            return f"toDate32({sql})"
-        case "date" if column.format == dates.EXCEL:
-            return f"toDate32('1970-01-01') + (toInt32(toFloat64({text})) - 25569)"
-        case "date" if column.format and "%d" in column.format:
-            return f"toDate32(parseDateTime({text}, {_literal(column.format)}, 'UTC'))"
-        case "date" if column.format:
-            first = f"toDate32(parseDateTime({text}, {_literal(column.format)}, 'UTC'))"
-            return f"addMonths({first}, {1 if '%m' in column.format else 12}) - 1"
+            return f"if({text} IS NULL, NULL, toString(toDate32({sql})))"
+        case "date" if "%H" in (column.format or ""):
+            return text
         case "date":
-            return f"toDate32(parseDateTime(substring({text}, 1, 10), '%Y-%m-%d', 'UTC'))"
+            # Without their times, the spellings are few.
+            day = f"replaceRegexpOne({text}, {_literal(f'(?i){dates.TIME.pattern}')}, '')"
+            return day if column.format else f"replaceRegexpOne({day}, {_literal(_ISO_AND_MORE)}, {_FIRST_GROUP})"
         case "decimal" if held.startswith("Float"):
             # By way of its shortest spelling, and rounded, or 0.3 would come out as 0.2999999999.
             return f"toDecimal128(round(toDecimal256({text}, 30), {SCALE}), {SCALE})"
         case "decimal":
             return f"toDecimal128({text}, {SCALE})"
-    return f"toBool({text})" if column.type == "boolean" else f"toInt64({text})"
+        case "integer":
+            # toInt64 would wrap a larger number round.
+            return f"accurateCast(toInt256({text}), 'Nullable(Int64)')"
+    return f"toBool({text})"
 
 
 def _quoted(name: str) -> str:

@@ -4,8 +4,9 @@ import hashlib
 import json
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from iris_wot.errors import Invalid
@@ -14,12 +15,13 @@ from iris_wot.warehouse.files.tables import Batch
 from iris_wot.warehouse.layout import SCALE, STAGE_PREFIX, Rows, quoted
 from iris_wot.warehouse.loading.expressions import Compiler, alias
 from iris_wot.warehouse.loading.served import find_table
+from iris_wot.warehouse.loading.served_dates import read_days
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
 
 _TYPES = {"text": "String", "integer": "Int64", "decimal": f"Decimal(38, {SCALE})", "date": "Date32", "boolean": "Bool"}
-_SETTINGS = {
+SETTINGS = {
     "join_use_nulls": 1,
     "max_memory_usage": 4 * 2**30,
     "max_bytes_before_external_group_by": 2**29,
@@ -36,10 +38,10 @@ class Stage:
     origins: list[str] = field(default_factory=list)
 
     def command(self, sql: str) -> None:
-        self.client.command(sql, settings=_SETTINGS)
+        self.client.command(sql, settings=SETTINGS)
 
     def select(self, sql: str) -> Rows:
-        return [tuple(row) for row in self.client.query(sql, settings=_SETTINGS).result_rows]
+        return [tuple(row) for row in self.client.query(sql, settings=SETTINGS).result_rows]
 
     def create(self, name: str, definition: str) -> str:
         self.created.append(self.prefix + name)
@@ -69,23 +71,46 @@ class Stage:
         return rows, content.hexdigest()
 
     def _copy(self, name: str, staged: str) -> tuple[int, str]:
-        """The rows never leave the server."""
+        """The rows never leave the server. They are read once, so a table that changes meanwhile does no harm."""
         from clickhouse_connect.driver.exceptions import DatabaseError
 
         table = self.catalog.tables[name]
         found = find_table(self.client, table.clickhouse)
-        values = ", ".join(found.converted(table))
+        declared = list(found.declared(table))
         self.origins.append(table.clickhouse)
+        # The copy has its dates as text. Its columns are numbered, so that no name can hide one of the source's.
+        kinds = ("String" if column.type == "date" else _TYPES[column.type] for _, column, _ in declared)
+        typed = ", ".join(f"c{place} Nullable({kind})" for place, kind in enumerate(kinds))
+        copy = self.create(f"_copy_{name}", f"({typed}, _line UInt64) ENGINE = MergeTree ORDER BY tuple()")
         try:
-            places = f"{len(self.origins) - 1}, rowNumberInAllBlocks() + 1"
-            self.command(f"INSERT INTO {staged} SELECT {values}, {places} FROM {found.sql}")
+            values = ", ".join(sql for _, _, sql in declared)
+            select = f"SELECT {values}, rowNumberInAllBlocks() + 1 FROM {found.sql}"
+            self.client.command(f"INSERT INTO {copy} {select}", settings=SETTINGS | found.merged)
         except DatabaseError as error:
             if not re.search("CANNOT_(PARSE|CONVERT)|OVERFLOW|OUT_OF_BOUND|ILLEGAL_TYPE", str(error)):
                 raise
             raise Invalid(f"{table.clickhouse} holds a value that its column's type refuses: {error!s:.400}") from error
+        read, joins = [f"c{place}" for place in range(len(declared))], ""
+        for place, (title, column, _) in enumerate(declared):
+            if column.type == "date":
+                days = self._days(f"_days{place}_{name}", copy, f"c{place}", partial(read_days, table, title, column))
+                joins += f" LEFT JOIN {days} AS d{place} ON c{place} = d{place}.spelling"
+                read[place] = f"d{place}.day"
+        places = f"{len(self.origins) - 1}, _line"
+        self.command(f"INSERT INTO {staged} SELECT {', '.join(read)}, {places} FROM {copy}{joins}")
+        self.command(f"DROP TABLE {copy} SYNC")
         row = f"toString(tuple({', '.join(map(quoted, table.columns))}))"
         ((rows, content),) = self.select(f"SELECT count(), sum(toUInt128(sipHash64({row}))) FROM {staged}")
         return rows, f"{rows} {content}"
+
+    def _days(self, name: str, copy: str, column: str, read: Callable[[Rows], dict[str, str | None]]) -> str:
+        """Makes a table of the day that each spelling in a column of the copy means."""
+        spellings = f"SELECT min(_line), {column} FROM {copy} WHERE {column} IS NOT NULL GROUP BY {column} ORDER BY 1"
+        days = read(self.select(spellings))
+        made = self.create(name, "(spelling String, day Nullable(Date32)) ENGINE = MergeTree ORDER BY tuple()")
+        block = json.dumps([list(days), list(days.values())]).encode()
+        self.client.raw_insert(made, insert_block=block, fmt="JSONCompactColumns")
+        return made
 
     def kept(self, name: str) -> str:
         """The rows of a table that its `where` keeps, as SQL to select from."""
