@@ -22,6 +22,7 @@ from iris_wot.tracing.spans import PAYLOADS, root_span
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.store import Store
 from tests.support.clickhouse import GRANTS, PASSWORD
+from tests.support.server import iris
 from tests.support.tls import listening, self_signed, terminator
 
 DAY = 86_400
@@ -80,6 +81,8 @@ def test_which_urls_use_tls(url, interface):
         ("https://u:[s3cret]@h:x/d", "percent-encode"),
         ("https:///s3cret", "host"),
         ("https://u:s3cret@h/d?verify=false", "always checked"),
+        ("https://h/d?user=u&password=s3cret", "unknown option"),
+        ("https://u:s3cret@h/d?interface=http", "unknown option"),
         ("http://u:s3cret@h/d?ca_cert=/ca.pem", "must start with https://"),
     ],
 )
@@ -100,6 +103,14 @@ def test_no_failure_to_connect_shows_the_password(clickhouse, doctor, caplog, ri
         services("", url, TraceSettings())
     assert not (found := doctor(url)).ok
     assert PASSWORD not in f"{refused.value}{found.message}{caplog.text}"
+
+
+def test_a_server_that_is_refused_by_clickhouse_says_so_without_the_password(clickhouse, tmp_path):
+    url = clickhouse.url().replace(PASSWORD, f"{PASSWORD}2")
+    done = iris("serve", "--port=0", "--home", tmp_path, env={"IRIS_CLICKHOUSE_URL": url})
+    assert (done.returncode, "Cannot open ClickHouse" in done.stderr) == (1, True), done.stderr
+    assert PASSWORD not in done.stdout + done.stderr
+    assert not [file for file in tmp_path.rglob("*") if file.is_file() and PASSWORD.encode() in file.read_bytes()]
 
 
 def test_the_least_grants_serve_traces_retention_backup_and_restore(clickhouse, tmp_path):
@@ -172,6 +183,7 @@ def test_a_backup_that_reaches_a_cap_halfway_fails(clickhouse, tmp_path):
         ("reader", "GRANT INSERT, DROP TABLE, ALTER UPDATE, ALTER DELETE, ALTER ADD COLUMN ON reader.* TO reader"),
         ("no_engine", "grant TABLE ENGINE ON MergeTree"),
         ("read_only", "readonly"),
+        ("always_cut", "limit should not be changed"),
         ("no_nulls", "needs the setting join_use_nulls = 1"),
     ],
 )

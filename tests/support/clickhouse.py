@@ -13,6 +13,7 @@ from iris_wot.hive.clickhouse import connector
 from tests.support.server import eventually
 from tests.support.services import running
 from tests.support.shared import ROOT
+from tests.support.tls import self_signed, terminator
 
 PASSWORD = "s3cret-word"
 #: Exactly what the manual tells an operator to grant.
@@ -62,7 +63,9 @@ USERS = {
     "restored": (CAREFUL, GRANTS),
     "importer": (CAREFUL, GRANTS),
     "hurried": (capped(max_execution_time=0.2), GRANTS),
-    "cut_short": ({"max_rows_to_read": 20_000, "read_overflow_mode": "break", "limit": 5_000}, GRANTS),
+    "cut_short": ({"max_rows_to_read": 20_000, "read_overflow_mode": "break", "limit": 50}, GRANTS),
+    "always_cut": (fixed(limit=5_000), GRANTS),
+    "filtered": ({"additional_table_filters": "{'bank.versions': 'loan_id = 2'}"}, GRANTS),
     "few_rows": (capped(max_result_rows=300_000), GRANTS),
     "no_nulls": (fixed(join_use_nulls=0, final=0), GRANTS),
     "read_only": ({"readonly": 1}, GRANTS),
@@ -120,9 +123,9 @@ def clickhouse_server(folder):
 
 @contextlib.contextmanager
 def clickhouse_url(folder):
-    """Of a database that tests may fill: IRIS_TEST_CLICKHOUSE_URL, or else a new server's, with the least grants."""
+    """Of a database that tests may fill: IRIS_TEST_CLICKHOUSE_URL, or a careful operator's new server, over TLS."""
     if url := os.environ.get("IRIS_TEST_CLICKHOUSE_URL"):
         yield url
         return
-    with clickhouse_server(folder) as server:
-        yield server.url()
+    with clickhouse_server(folder) as server, terminator(server.port, files := self_signed(folder), []) as port:
+        yield f"https://iris:{PASSWORD}@127.0.0.1:{port}/iris?ca_cert={files[0]}"

@@ -17,6 +17,11 @@ from iris_wot.wot.runtime import cluster
 from tests.support.server import eventually
 
 HERE = Path(__file__).parent
+#: The session that holds a ledger's lock.
+HOLDER = (
+    "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted "
+    "AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+)
 
 
 def lacking(what):
@@ -69,6 +74,13 @@ def postgres():
             yield database
             server.send_signal(2)
             server.wait(30)
+
+
+def drop_the_lock(connection):
+    """Ends the session that holds the ledger's lock, as a restart of PostgreSQL does, and waits for the next."""
+    lost = connection.exec_driver_sql(HOLDER).scalar_one()
+    connection.exec_driver_sql(f"SELECT pg_terminate_backend({lost})")
+    eventually(lambda: connection.exec_driver_sql(HOLDER).scalar() not in (None, lost))
 
 
 @contextlib.contextmanager

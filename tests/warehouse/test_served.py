@@ -12,6 +12,7 @@ from iris_wot.specialists.questions import read_question
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.loading import served
+from iris_wot.warehouse.loading.served_final import sign_column
 from iris_wot.warehouse.loading.stage import Stage
 from iris_wot.warehouse.order import Order
 from iris_wot.warehouse.store import Store
@@ -100,7 +101,7 @@ ENGINES = {
     ),
     "VersionedCollapsingMergeTree(s, v)": (
         "Int64, s Int8, v UInt8",
-        ["(1, 99, -1, 1), (2, 20, 1, 1), (3, 7, 1, 1)", "(1, 99, 1, 1), (1, 10, 1, 2), (3, 7, -1, 1), (4, 5, -1, 1)"],
+        ["(1, 99, -1, 1), (2, 20, 1, 1), (3, 7, 1, 1)", "(1, 99, 1, 1), (1, 10, 1, 2), (3, 7, -1, 1)"],
     ),
     "SummingMergeTree": ("Int64", ["(1, 4), (2, 20)", "(1, 6)"]),
     "AggregatingMergeTree": ("SimpleAggregateFunction(max, Decimal(18, 2))", ["(1, 10), (2, 20)", "(1, 6)"]),
@@ -111,6 +112,7 @@ ROUTES = {
     "versions": None,
     "viewed": "VIEW bank.viewed AS SELECT * FROM (SELECT * FROM bank.versions)",
     "defined": "VIEW bank.defined DEFINER = admin SQL SECURITY DEFINER AS SELECT * FROM bank.versions",
+    "materialized": "MATERIALIZED VIEW bank.materialized TO bank.versions AS SELECT * FROM bank.feed",
     "merged": "TABLE bank.merged AS bank.versions ENGINE = Merge(bank, '^versions$')",
 }
 
@@ -121,6 +123,7 @@ def make_versions(clickhouse, engine):
         "CREATE OR REPLACE TABLE bank.versions (day Date DEFAULT '2024-03-01', "
         f"branch String DEFAULT ['Lyon', 'Nice'][loan_id], loan_id UInt8, amount {columns}) "
         f"ENGINE = {engine} ORDER BY (loan_id, day, branch)",
+        "CREATE OR REPLACE TABLE bank.feed AS bank.versions ENGINE = Null",
         "SYSTEM STOP MERGES bank.versions",
         *(f"INSERT INTO bank.versions (* EXCEPT (day, branch)) VALUES {rows}" for rows in inserts),
     )
@@ -140,6 +143,30 @@ def test_superseded_rows_are_neither_sampled_nor_counted_nor_copied(remote, clic
     assert (sample.size, sorted(row[3] for line, row in sample.rows(",", 0) if line)) == (2, ["10", "20"])
     assert draft(remote, f"bank.{route}", kind="flow", **{"role.amount": "amount"})["rows"] == 2
     assert ask(remote, "amount by branch") == {"Lyon": 10, "Nice": 20}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_cancelling_row_with_nothing_to_cancel_is_never_counted(remote, clickhouse, route):
+    make_versions(clickhouse, "VersionedCollapsingMergeTree(s, v)")
+    clickhouse.admin("INSERT INTO bank.versions (loan_id, amount, s, v) VALUES (4, 5, -1, 1)")
+    if ROUTES[route]:
+        clickhouse.admin(f"CREATE OR REPLACE {ROUTES[route]}")
+    if route in ("versions", "viewed"):
+        assert draft(remote, f"bank.{route}", kind="flow", **{"role.amount": "amount"})["rows"] == 2
+    else:
+        with pytest.raises(Invalid, match=r"bank\.versions has a cancelling row with nothing to cancel"):
+            draft(remote, f"bank.{route}")
+
+
+def test_a_row_filter_of_the_profile_still_holds(clickhouse):
+    make_versions(clickhouse, "VersionedCollapsingMergeTree(s, v)")
+    with clickhouse.connector("filtered")() as client:
+        assert served.Sample(client, served.find_table(client, "bank.versions")).size == 1
+
+
+def test_the_sign_of_a_replicated_table_follows_its_path_and_replica():
+    engine = r"ReplicatedVersionedCollapsingMergeTree('/t/{shard}, \'x', '{replica}', `the sign`, v) ORDER BY id"
+    assert sign_column(engine) == "`the sign`"
 
 
 def test_a_profile_that_forbids_final_stops_an_import(clickhouse):

@@ -7,8 +7,10 @@ from typing import Any
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import ProgrammingError
 
-#: With other values, ClickHouse gives part of a result or acknowledges an insert that it may lose, and says nothing.
-_WHOLE = {"limit": 0, "offset": 0, "wait_for_async_insert": 1}
+#: With other values, ClickHouse gives a stale result or acknowledges an insert that it may lose, and says nothing.
+_SOUND = {"use_query_cache": "0", "wait_for_async_insert": "1"}
+#: Sent with every statement, since `system.settings` shows 0 for these whatever the profile says.
+_UNCUT = {"limit": "0", "offset": "0"}
 #: Stands for no limit where a profile's minimum forbids 0.
 _HIGH = 2**31 - 1
 
@@ -38,14 +40,15 @@ class Constraint:
 
 class Profile:
     def __init__(self, client: Client) -> None:
-        found = client.query(
-            "SELECT name, value, min, max, readonly FROM system.settings "
-            "WHERE readonly OR min IS NOT NULL OR max IS NOT NULL"
-        )
-        self.constraints = {name: Constraint(*rest) for name, *rest in found.result_rows}
-        values = {name: setting.value for name, setting in client.server_settings.items()}
-        whole = _WHOLE | {name: "throw" for name in values if "overflow_mode" in name}
-        self._overrides = {name: value for name, value in whole.items() if values.get(name, str(value)) != str(value)}
+        found = client.query("SELECT name, value, min, max, readonly FROM system.settings").result_rows
+        self.constraints = {
+            name: Constraint(value, least, most, fixed)
+            for name, value, least, most, fixed in found
+            if fixed or least or most
+        }
+        values = {name: value for name, value, *_ in found}
+        sound = _SOUND | {name: "throw" for name in values if "overflow_mode" in name}
+        self._overrides = {name: value for name, value in sound.items() if values.get(name, value) != value}
 
     def fit(self, settings: dict[str, Any] | None) -> dict[str, Any]:
         """A limit gives way to the profile. Any other setting decides a result, so it is had or the statement fails."""
@@ -64,6 +67,8 @@ class Profile:
 
 def keep_within_profile(client: Client) -> Client:
     """The driver has no public hook, but each of its methods passes a statement's settings through this one."""
-    profile, validate = Profile(client), client._validate_settings
-    client._validate_settings = lambda settings: validate(profile.fit(settings))  # type: ignore[method-assign]
+    validate = client._validate_settings
+    client._validate_settings = lambda settings: validate(settings) | _UNCUT  # type: ignore[method-assign]
+    profile = Profile(client)
+    client._validate_settings = lambda settings: validate(profile.fit(settings)) | _UNCUT  # type: ignore[method-assign]
     return client

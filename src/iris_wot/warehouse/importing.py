@@ -100,6 +100,8 @@ def _draft(order: Order, client: "Client", interview: Interview, progress: Progr
         called, several = served.name.partition(".")[2], len(set(order.tables)) > 1
         interview.subject = f"{served.name}: " if several else ""
         found = study([Sample(client, served)], "", interview, studied)
+        for sentence in served.left_out():
+            interview.assume(sentence)
         composer.add(called, {"clickhouse": served.name}, found, qualified=several)
     interview.close()
     return composer.text(), studies

@@ -1,4 +1,4 @@
-"""More than one machine: an existing Ray cluster of two nodes, PostgreSQL, and ClickHouse by URL."""
+"""More than one machine: an existing Ray cluster of two nodes, PostgreSQL, and ClickHouse over TLS with caps."""
 
 import shutil
 
@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 from iris_wot.hive.clickhouse import connector
-from tests.support.clickhouse import clickhouse_url
+from tests.support.clickhouse import PASSWORD, clickhouse_url
 from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
-from tests.support.services import two_nodes
+from tests.support.services import drop_the_lock, two_nodes
 from tests.support.shared import ROOT, shared
 
 
@@ -40,16 +40,26 @@ def test_a_table_of_the_clickhouse_server_is_drafted_and_asked_about(joined):
     server, _ = joined
     url = yaml.safe_load((server.home / "iris.yaml").read_text())["clickhouse_url"]
     with connector("", url)() as client:
-        client.command("CREATE OR REPLACE TABLE sales (day Date, shop String, amount Decimal(9, 2)) ENGINE = MergeTree ORDER BY day")
-        client.command("INSERT INTO sales VALUES ('2024-01-05', 'Lyon', 10), ('2024-02-09', 'Lyon', 5.5)")
+        client.command(
+            "CREATE OR REPLACE TABLE sales (day String, shop String, amount SimpleAggregateFunction(max, "
+            "Decimal(9, 2)), tags Array(String)) ENGINE = ReplacingMergeTree ORDER BY (day, shop) "
+            "SETTINGS max_bytes_to_merge_at_max_space_in_pool = 0"
+        )
+        client.command("INSERT INTO sales VALUES ('1965-01-05', 'Lyon', 99, []), ('1965-02-09', 'Lyon', 5.5, [])")
+        client.command("INSERT INTO sales VALUES ('1965-01-05', 'Lyon', 10, [])")
+        assert client.command("SELECT count() FROM sales") == 3
     done = server.cli("catalog", "draft", "sales", "--name=sales", "--answer=kind=flow", "--answer=currency=EUR")
     assert done.returncode == 0, done.stderr
-    run = server.owner.ask("Amount in 2024", catalog="sales")
+    assert "Left out (Array(String) is no text, number or date): 'tags'" in " ".join(done.stdout.split())
+    run = server.owner.ask("Amount in 1965", catalog="sales")
     assert [row["amount"] for row in run["bag"]["data_result"]["rows"]] == ["15.50"], run["message"]
+    assert PASSWORD not in server.log
 
 
-def test_a_second_server_on_the_ledger_is_refused_and_the_first_goes_on(joined, tmp_path):
+def test_a_second_server_is_refused_even_after_the_first_lost_its_lock(joined, tmp_path):
     server, _ = joined
+    with server.engine().connect() as connection:
+        drop_the_lock(connection)
     shutil.copy(server.home / "iris.yaml", tmp_path)
     done = iris("serve", "--port=0", "--home", tmp_path, env=server.env)
     assert (done.returncode, "Another server is using the ledger" in done.stderr) == (1, True), done.stderr

@@ -23,6 +23,7 @@ from iris_wot.wot.runtime.packet import Opening, Result
 from iris_wot.wot.runtime.settings import RuntimeSettings
 from tests.support.plans import plan
 from tests.support.server import eventually
+from tests.support.services import HOLDER, drop_the_lock
 
 PLAN = plan("a parallel b, a parallel c, b > d, c > d")
 
@@ -166,19 +167,11 @@ def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):
     assert len(play.read(reading.events, play.run.id, kinds=["note"])) == 60
 
 
-HOLDER = (
-    "SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid) "
-    "WHERE locktype = 'advisory' AND granted AND datname = current_database()"
-)
-
-
 def test_the_lock_is_taken_again_when_postgresql_drops_its_session(new_database):
     engine, replaced = connect(new_database()), threading.Event()
-    with sole_server(engine, replaced.set), engine.connect().execution_options(isolation_level="AUTOCOMMIT") as admin:
-        for _ in range(2):
-            lost = admin.exec_driver_sql(HOLDER).scalar_one()
-            admin.exec_driver_sql(f"SELECT pg_terminate_backend({lost})")
-            eventually(lambda lost=lost: admin.exec_driver_sql(HOLDER).scalar() not in (None, lost))
+    with sole_server(engine, replaced.set), engine.connect() as admin:
+        drop_the_lock(admin)
+        drop_the_lock(admin)
         with pytest.raises(Conflict), sole_server(engine):
             pass
     assert not replaced.is_set()

@@ -11,6 +11,7 @@ from iris_wot.warehouse.files import dates
 from iris_wot.warehouse.files.grids import Grid, Row, spelt
 from iris_wot.warehouse.files.sheets import folded
 from iris_wot.warehouse.layout import SCALE
+from iris_wot.warehouse.loading.served_final import final_settings
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 #: A draft is made from about this many of a table's rows.
 SAMPLE_ROWS = 200_000
 
-_SIGN = re.compile(r"VersionedCollapsingMergeTree\((?:'(?:[^'\\]|\\.)*', )*(`(?:[^`\\]|\\.)+`|\w+),")
 _WRAPPER = re.compile(r"(?:Nullable\(|LowCardinality\(|SimpleAggregateFunction\(\w+(?:\([^)]*\))?, )(.*)\)", re.S)
 _TEXTS = ("String", "FixedString", "Enum", "UUID", "IPv")
 _PLAIN = (*_TEXTS, "Bool", "Int", "UInt", "Float", "Decimal", "Date")
@@ -37,7 +37,6 @@ class Served:
     sql: str
     columns: dict[str, str]
     """The type of each one's values, without `Nullable`, `LowCardinality` and `SimpleAggregateFunction`."""
-
     merged: dict[str, Any]
     """The settings to read it with."""
 
@@ -77,20 +76,8 @@ def find_table(client: "Client", name: str) -> Served:
         raise Invalid(unknown("ClickHouse table", name[:200], (row[0] for row in known)) + hint)
     database, table = found[0][:2]
     columns = {row[2]: _unwrapped(row[3]) for row in found if row[0] == database}
-    return Served(f"{database}.{table}", f"{_quoted(database)}.{_quoted(table)}", columns, _merged(client))
-
-
-def _merged(client: "Client") -> dict[str, Any]:
-    """Until it merges, a Replacing, Collapsing, Summing or Aggregating table also holds rows that others supersede.
-
-    Unlike the keyword FINAL, these settings reach through views, and do nothing to other engines.
-    """
-    versioned = client.query(
-        "SELECT database, name, engine_full FROM system.tables WHERE engine LIKE '%VersionedCollapsingMergeTree'"
-    ).result_rows
-    # That engine alone gives a cancelling row whose other half has not come, and it would be counted as a live one.
-    live = {f"{base}.{name}": f"{sign[1]} = 1" for base, name, engine in versioned if (sign := _SIGN.search(engine))}
-    return {"final": 1} | ({"additional_table_filters": live} if live else {})
+    sql = f"{_quoted(database)}.{_quoted(table)}"
+    return Served(f"{database}.{table}", sql, columns, final_settings(client, sql))
 
 
 def _unwrapped(kind: str) -> str:
