@@ -39,7 +39,7 @@ def test_the_main_job_keeps_nothing_in_the_home(joined):
 def test_a_table_of_the_clickhouse_server_is_drafted_and_asked_about(joined):
     server, _ = joined
     url = yaml.safe_load((server.home / "iris.yaml").read_text())["clickhouse_url"]
-    with connector("", url)() as client:
+    with connector("", url.replace(f"iris:{PASSWORD}@", f"admin:{PASSWORD}@"))() as client:
         client.command(
             "CREATE OR REPLACE TABLE sales (day String, shop String, amount SimpleAggregateFunction(max, "
             "Decimal(9, 2)), tags Array(String)) ENGINE = ReplacingMergeTree ORDER BY (day, shop) "
