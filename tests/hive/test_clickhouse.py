@@ -4,15 +4,17 @@ import json
 import logging
 import time
 from contextlib import closing
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import pytest
+import sqlglot
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
 from iris_wot.errors import Invalid, Unavailable
 from iris_wot.hive import clickhouse_grants
 from iris_wot.hive.backup import tables
-from iris_wot.hive.clickhouse import connector, services
+from iris_wot.hive.clickhouse import Traces, connector, services
 from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.hive.config import load_config
 from iris_wot.hive.doctor import examine
@@ -135,6 +137,20 @@ def test_the_least_grants_serve_traces_retention_backup_and_restore(clickhouse, 
         tables.restore(client, backup, dumped)
         assert client.command("SELECT count() FROM otel_traces") == 2
         client.command("ALTER TABLE otel_traces ADD COLUMN IF NOT EXISTS added String")
+
+
+def test_no_trace_query_has_a_column_on_the_right_of_in(clickhouse):
+    """ClickHouse 25.8 refuses that, and the version under test does not."""
+    with clickhouse.connector("no_nulls")() as client, patch.object(client, "query", wraps=client.query) as query:
+        traces = Traces(lambda: client, TraceSettings(payload_days=1))
+        traces.write([json.dumps([root_span("f" * 32, 0, 1, {})])], True)
+        traces.read("f" * 32, payloads=True)
+        traces.standings(0, None)
+        traces.expire()
+    statements = [sqlglot.parse_one(call.args[0], "clickhouse") for call in query.call_args_list]
+    found = [each for statement in statements for each in statement.find_all(sqlglot.exp.In)]
+    assert found
+    assert not [each.sql() for each in found if any(side.find(sqlglot.exp.Column) for side in each.expressions)]
 
 
 def test_settings_take_the_nearest_value_that_the_profile_allows(clickhouse):

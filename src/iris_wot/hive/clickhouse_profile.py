@@ -52,7 +52,7 @@ class Profile:
 
     def fit(self, settings: dict[str, Any] | None) -> dict[str, Any]:
         """A limit gives way to the profile. Any other setting decides a result, so it is had or the statement fails."""
-        fitted = self._overrides | (settings or {})
+        fitted: dict[str, Any] = self._overrides | (settings or {})
         for name in fitted.keys() & self.constraints.keys():
             constraint = self.constraints[name]
             if name.startswith("max_") or name == "mutations_sync":
