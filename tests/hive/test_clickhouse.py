@@ -143,7 +143,7 @@ def test_no_trace_query_has_a_column_on_the_right_of_in(clickhouse):
     """ClickHouse 25.8 refuses that, and the version under test does not."""
     with clickhouse.connector("no_nulls")() as client, patch.object(client, "query", wraps=client.query) as query:
         traces = Traces(lambda: client, TraceSettings(payload_days=1))
-        traces.write([json.dumps([root_span("f" * 32, 0, 1, {})])], True)
+        traces.write([json.dumps([root_span("f" * 32, time.time(), time.time(), {})])], True)
         traces.read("f" * 32, payloads=True)
         traces.standings(0, None)
         traces.expire()
