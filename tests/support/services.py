@@ -17,6 +17,11 @@ from iris_wot.wot.runtime import cluster
 from tests.support.server import eventually
 
 HERE = Path(__file__).parent
+#: The session that holds a ledger's lock.
+HOLDER = (
+    "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted "
+    "AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+)
 
 
 def lacking(what):
@@ -71,14 +76,11 @@ def postgres():
             server.wait(30)
 
 
-@contextlib.contextmanager
-def clickhouse(folder):
-    """The URL in IRIS_TEST_CLICKHOUSE_URL, of a database that tests may fill; else a front over chDB."""
-    if url := os.environ.get("IRIS_TEST_CLICKHOUSE_URL"):
-        yield url
-        return
-    with running([sys.executable, HERE / "clickhouse_front.py", folder]) as front:
-        yield f"http://127.0.0.1:{int(front.stdout.readline())}/default?compress=false"
+def drop_the_lock(connection):
+    """Ends the session that holds the ledger's lock, as a restart of PostgreSQL does, and waits for the next."""
+    lost = connection.exec_driver_sql(HOLDER).scalar_one()
+    connection.exec_driver_sql(f"SELECT pg_terminate_backend({lost})")
+    eventually(lambda: connection.exec_driver_sql(HOLDER).scalar() not in (None, lost))
 
 
 @contextlib.contextmanager
