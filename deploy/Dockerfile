@@ -2,7 +2,7 @@
 FROM python:3.11-slim AS build
 COPY . /source
 RUN python -m venv /opt/iris \
-    && /opt/iris/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[postgres]"
+    && /opt/iris/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[postgres,bedrock,vertex]"
 
 FROM python:3.11-slim
 COPY --from=build /opt/iris /opt/iris

@@ -6,6 +6,7 @@ import re
 import secrets
 import subprocess
 import sys
+import tomllib
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -56,6 +57,14 @@ def test_nothing_runs_as_root_or_without_rays_token_or_a_health_check():
         assert given["RAY_AUTH_MODE"]["value"] == "token"
         assert "secretKeyRef" in given["RAY_AUTH_TOKEN"]["valueFrom"]
         assert {"livenessProbe", "readinessProbe"} <= container.keys()
+
+
+def test_the_image_has_every_extra_at_pinned_versions():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    assert set(re.search(r"/source\[(.*?)]", DOCKERFILE)[1].split(",")) == extras.keys()
+    assert {"psycopg", "boto3", "google-auth"} <= set(
+        re.findall(r"(?m)^(.*)==", (ROOT / "constraints.txt").read_text())
+    )
 
 
 def test_the_build_context_has_all_that_the_wheel_holds():

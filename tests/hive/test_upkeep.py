@@ -1,19 +1,17 @@
 """What an operator relies on: backups, metrics, logs, OTLP, retention, a gentle stop and the doctor."""
 
 import json
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
 
 from iris_wot.errors import Invalid
 from iris_wot.hive.backup.restoring import restore
 from iris_wot.home import Home
 from tests.support.archives import mislabelled
+from tests.support.collector import collecting
 from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
 
 QUESTION = "Deposit balance by region"
@@ -21,20 +19,8 @@ QUESTION = "Deposit balance by region"
 
 @pytest.fixture(scope="module")
 def collector():
-    spans = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            sent = ExportTraceServiceRequest.FromString(self.rfile.read(int(self.headers["content-length"])))
-            if self.headers["x-key"] == "k":
-                spans.extend(s for resource in sent.resource_spans for part in resource.scope_spans for s in part.spans)
-            self.send_response(200)
-            self.end_headers()
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listener:
-        threading.Thread(target=listener.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{listener.server_port}/v1/traces", spans
-        listener.shutdown()
+    with collecting() as found:
+        yield found
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,7 @@ def weak(tmp_path_factory):
         "max_tokens": 400,
         "turns": 3,
         "call_seconds": 1_800,
+        "silence_seconds": 1_800,
         "fall_back_to_rules": True,
     }
     runtime = {"visit_seconds": 3_400, "token_seconds": 20_000, "idle_seconds": 20_000}

@@ -6,6 +6,8 @@
 
 A script is a list of replies for each agent (and `architect`); the last one repeats. A reply may be a function of the
 request. An agent with no script gets prose, so that the rail's rules end up standing in.
+
+It streams when asked to, and answers in Bedrock's and Vertex's forms at their paths.
 """
 
 import hashlib
@@ -17,8 +19,11 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
+from tests.support import streams
+
 MODEL = "scripted-model"
 USAGE = {"input_tokens": 100, "output_tokens": 20}
+WITHOUT_EFFORT = ("claude-haiku-4-5", "claude-sonnet-4-5")
 
 
 @dataclass
@@ -30,6 +35,8 @@ class Reply:
     headers: dict = field(default_factory=dict)
     delay: float = 0
     raw: bytes | None = None
+    breaks: str | None = None
+    """Halfway through a stream: the type of an error event, or `hang up`."""
 
 
 def calls(*pairs, **tools):
@@ -74,6 +81,7 @@ class ScriptedModel:
         self.headers = []
         self.paths = []
         self.rejected = []
+        self.efforts_refused = 0
         self.busy = self.busiest = 0
 
     def __enter__(self):
@@ -94,7 +102,10 @@ class ScriptedModel:
     def answer(self, path, headers, body):
         if fault := _fault(path, headers, body):
             self.rejected.append(fault)
-            return 400, {}, {"type": "error", "error": {"type": "invalid_request_error", "message": fault}}
+            return _refusal(fault)
+        if "effort" in body.get("output_config", {}) and any(m in body.get("model", path) for m in WITHOUT_EFFORT):
+            self.efforts_refused += 1  # no fault of the client, which cannot know every model
+            return _refusal("This model does not support the effort parameter.")
         named = re.search(r"You are the agent `([\w-]+)`", text_of(body))
         agent = named[1] if named else "other"
         with self._lock:
@@ -115,7 +126,16 @@ class ScriptedModel:
         content = [{"type": "thinking", "thinking": "", "signature": _signature(body["messages"])}]
         content += [{"id": f"toolu_{next(self._ids)}", **b} if b["type"] == "tool_use" else b for b in reply.content]
         message = {"id": f"msg_{next(self._ids)}", "type": "message", "role": "assistant", "model": body.get("model")}
-        return 200, {}, {**message, "content": content, "stop_reason": reply.stop_reason, "usage": reply.usage}
+        message |= {"content": content, "stop_reason": reply.stop_reason, "usage": reply.usage}
+        if path.endswith("/invoke-with-response-stream"):
+            return 200, *streams.as_aws_frames(streams.events(message, reply.breaks))
+        if body.get("stream"):
+            return 200, *streams.as_sse(streams.events(message, reply.breaks))
+        return 200, {}, message
+
+
+def _refusal(why):
+    return 400, {}, {"type": "error", "error": {"type": "invalid_request_error", "message": why}}
 
 
 def _blocks(message):
@@ -130,8 +150,12 @@ def _signature(messages):
 
 def _fault(path, headers, body):
     messages = body.get("messages") or []
-    if not (headers.get("x-api-key") or headers.get("authorization")):
+    if not (headers.get("x-api-key") or headers.get("authorization", "").removeprefix("Bearer").strip()):
         return "no key"
+    if path.startswith("/model/") and not re.match(r"/model/((\w+\.)?anthropic\.|arn:)", path):
+        return "The provided model identifier is invalid."
+    if body.get("output_config", {}).get("effort", "low") not in ("low", "medium", "high", "xhigh", "max"):
+        return "no such level"
     if path.startswith("/v1/messages") and not (headers.get("anthropic-version") and body.get("model")):
         return "anthropic-version and model are required"
     if not body.get("max_tokens") or not messages or messages[0]["role"] != "user":

@@ -19,6 +19,7 @@ from iris_wot.hive.config import Config, load_config
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.locks import is_free, lock
+from iris_wot.wot.agent import providers
 from iris_wot.wot.architect.brief import verify_code
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import connect
@@ -140,9 +141,8 @@ def _model(config: Config) -> str:
     model = config.model
     if not model.models:
         return "none: the rules do the work, and nothing leaves the machine"
-    keyless = model.url or model.provider != "anthropic"
-    if not (keyless or os.environ.get("IRIS_MODEL_KEY") or "ANTHROPIC_API_KEY" in os.environ):
-        raise Unavailable("A model is named and there is no key. Set IRIS_MODEL_KEY for the server.")
+    if fault := providers.fault(model) or providers.missing_extra(model):
+        raise Unavailable(fault)
     return f"{', '.join(sorted(model.models))} at {model.url.host if model.url else model.provider}; not called"
 
 

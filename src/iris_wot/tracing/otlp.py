@@ -9,6 +9,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 from opentelemetry.trace import SpanContext, SpanKind, Status, StatusCode, TraceFlags
 
+from iris_wot.tracing.conventions import typed
 from iris_wot.tracing.settings import Otlp
 from iris_wot.tracing.spans import PAYLOADS, SpanRow
 from iris_wot.tracing.table import FORMAT
@@ -43,7 +44,7 @@ class Forwarder:
             parent=context(row["parent_span_id"]) if row["parent_span_id"] else None,
             resource=_RESOURCE,
             attributes={
-                key: int(value) if key.startswith("gen_ai.usage.") else value
+                key: typed(key, value)
                 for key, value in row["attributes"].items()
                 if self._payloads or key not in PAYLOADS
             },

@@ -36,7 +36,6 @@ def test_a_passing_fault_is_retried(status):
         (fails(400), 1, "HTTP 400"),
         (fails(401), 1, "Set IRIS_MODEL_KEY"),
         (fails(404), 1, "Check the model's name"),
-        (fails(529), 4, "4 attempt(s): HTTP 529"),
         (fails(429, retry_after="86400"), 1, "HTTP 429"),
         (says("", "refusal"), 1, "refused to answer"),
         (says("", "model_context_window_exceeded"), 1, "context window"),
@@ -48,6 +47,96 @@ def test_a_lasting_fault_ends_the_run_with_its_cause(reply, requests, cause):
     done, model = play(reply)
     assert (done.stop.outcome, len(model.requests)) == ("failed", requests)
     assert cause in done.stop.reason
+
+
+def on_a_clock(*replies, **settings):
+    """A call whose waits take no time. Gives its reply or failure, and the waits."""
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    with ScriptedModel(other=list(replies)) as model:
+        gateway = ModelGateway(ModelSettings(**{"url": model.url} | settings), lambda: 1 + sum(waits), sleep)
+        try:
+            return asyncio.run(gateway.create(HELLO))[0], waits
+        except ModelFailure as failure:
+            return failure, waits
+
+
+def test_an_overloaded_server_is_tried_until_the_deadline_with_growing_waits():
+    failure, waits = on_a_clock(fails(529))
+    assert f"{len(waits) + 1} attempt(s): HTTP 529" in str(failure)
+    assert 270 <= sum(waits) < 300 and waits[:6] == sorted(waits[:6]) and max(waits) <= 30
+    assert on_a_clock(*[fails(529)] * 9, says("Hi"))[0]["content"][-1]["text"] == "Hi"
+    assert on_a_clock(fails(429, retry_after="45"), says("Hi"))[1] == [45]
+    assert "3 attempt(s)" in str(on_a_clock(fails(529), attempts=3)[0])
+
+
+def test_a_server_that_was_never_reached_is_not_waited_for():
+    with ScriptedModel() as stopped:
+        pass
+    assert "4 attempt(s): cannot reach 127.0.0.1" in str(on_a_clock(url=stopped.url)[0])
+
+
+@pytest.mark.parametrize("effort", ["low", "max"])
+def test_a_time_out_is_retried(effort):
+    done, _ = play(replace(GOOD, delay=600), GOOD, silence_seconds=0.5, effort=effort)
+    assert done.author == MODEL
+    assert "model.silence_seconds" in done.named("chat")[0]["attributes"]["iris.retry_errors"]
+
+
+def test_by_default_a_time_out_leaves_room_for_another_attempt():
+    assert play(replace(GOOD, delay=600), GOOD, call_seconds=5)[0].author == MODEL
+
+
+@pytest.mark.parametrize("how", ["overloaded_error", "hang up"])
+def test_a_stream_that_breaks_off_is_retried_and_its_half_is_not_used(how):
+    half = replace(calls(produce={"field": "a_out", "result": {"half": True}}), breaks=how)
+    done, model = play(half, GOOD, effort="max")
+    assert (done.fields, len(model.requests)) == ({"a_out": {}}, 2)
+
+
+def test_a_stream_that_faults_the_request_is_not_retried():
+    done, model = play(replace(GOOD, breaks="invalid_request_error"), effort="max")
+    assert (done.stop.outcome, len(model.requests)) == ("failed", 1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "effort", "tokens", "streamed"),
+    [
+        ({}, "medium", 16_000, False),
+        ({"effort": "none"}, None, 16_000, False),
+        ({"effort": None}, None, 16_000, False),
+        ({"effort": "max", "members": {"a": {"effort": "none"}}}, None, 16_000, False),
+        ({"effort": "high"}, "high", 32_000, True),
+        ({"members": {"a": {"effort": "xhigh"}}}, "xhigh", 64_000, True),
+        ({"effort": "max", "max_tokens": 900}, "max", 900, False),
+        ({"max_tokens": 16_001}, "medium", 16_001, True),
+    ],
+)
+def test_the_token_limit_fits_the_effort_and_a_long_reply_is_streamed(settings, effort, tokens, streamed):
+    first = Reply([*says("Un été à Brest.").content, *calls(bag_read={"field": "é"}).content], "tool_use")
+    done, model = play(first, GOOD, **settings)
+    sent = model.asked("a")[1]
+    assert (sent.get("output_config"), sent["max_tokens"]) == (effort and {"effort": effort}, tokens)
+    assert sent.get("stream", False) == streamed
+    thinking, text, call = sent["messages"][1]["content"]
+    assert (sorted(thinking), text) == (["signature", "thinking", "type"], first.content[0])
+    assert call == {"id": call["id"], **first.content[1]}
+    assert (done.author, done.usage.input_tokens, done.usage.output_tokens) == (MODEL, 200, 40)
+
+
+def test_a_server_that_does_not_stream_is_still_understood():
+    whole = b'{"content": [{"type": "text", "text": "No."}], "stop_reason": "refusal"}'
+    assert "refused to answer" in play(Reply(raw=whole), effort="max")[0].stop.reason
+
+
+def test_the_defaults_work_on_a_model_that_refuses_effort_and_a_chosen_effort_is_never_dropped():
+    done, model = play(says("Hmm."), GOOD, model="claude-haiku-4-5")
+    assert (done.author, model.efforts_refused, len(model.requests)) == ("claude-haiku-4-5", 1, 2)
+    done, model = play(GOOD, model="claude-haiku-4-5", effort="high")
+    assert "Set its `effort` to another, or to none" in done.stop.reason and not model.requests
 
 
 def test_time_limits_name_their_setting():
@@ -105,15 +194,3 @@ def test_the_environment_chooses_neither_headers_nor_key_for_another_server(monk
     _, model = play(GOOD)
     assert "dummy-for-anthropic" not in str(model.headers)
     assert "x-leak" not in model.headers[0]
-
-
-@pytest.mark.parametrize(
-    ("provider", "path"),
-    [
-        ("bedrock", f"/model/{MODEL}/invoke"),
-        ("vertex", f"/projects/p/locations/r/publishers/anthropic/models/{MODEL}:rawPredict"),
-    ],
-)
-def test_other_providers_get_their_own_form_of_the_call(provider, path):
-    done, model = play(GOOD, provider=provider, region="r", project="p")
-    assert (done.author, model.paths) == (MODEL, [path])

@@ -2,17 +2,20 @@
 
 import asyncio
 import json
-import os
 import random
+import re
 import time
+from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import Any
 
 from iris_wot.errors import Unavailable
-from iris_wot.wot.agent.settings import ModelSettings
+from iris_wot.wot.agent import providers
+from iris_wot.wot.agent.settings import UNSTREAMED_TOKENS, Effort, ModelSettings
 
-_ANTHROPIC_URL = "https://api.anthropic.com"
-_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+_FIRST_WAIT, _LONGEST_WAIT = 0.5, 30
+#: A server that has never answered is more likely misnamed than down, and nobody should wait minutes to learn that.
+_ATTEMPTS_TO_FIND = 4
 _FIXES = {
     401: " Set IRIS_MODEL_KEY to a valid key.",
     403: " Check that the key may use this model.",
@@ -24,83 +27,130 @@ class ModelFailure(Unavailable):
     """The model gave no usable reply, and trying again would not help or has not."""
 
 
+class _EffortRefused(ModelFailure):
+    pass
+
+
+class _Passing(Exception):
+    """A fault that another attempt may not meet. `wait` is what the server asked for."""
+
+    def __init__(self, cause: str, wait: float = 0, reached: bool = True) -> None:
+        super().__init__(cause)
+        self.wait, self.reached = wait, reached
+
+
 class ModelGateway:
-    def __init__(self, settings: ModelSettings) -> None:
-        self._settings = settings
+    def __init__(
+        self,
+        settings: ModelSettings,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+    ) -> None:
+        self._settings, self._clock, self._sleep = settings, clock, sleep
         self._slots = asyncio.Semaphore(settings.concurrent_calls)
+        self._refusing_effort: set[str] = set()
+        self._has_answered = False
 
-    async def create(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    async def create(self, request: dict[str, Any], effort: Effort | None = None) -> tuple[dict[str, Any], list[str]]:
         """The reply, and the passing faults that were retried on the way to it."""
-        import anthropic
+        if effort in (None, "none") or (effort == "auto" and request["model"] in self._refusing_effort):
+            return await self._persist(request)
+        try:
+            level = "medium" if effort == "auto" else effort
+            return await self._persist({**request, "output_config": {"effort": level}})
+        except _EffortRefused as refusal:
+            if effort != "auto":
+                raise ModelFailure(f"{refusal} Set its `effort` to another, or to none.") from None
+        # Only the server knows: an id can be an ARN, or a gateway's own name.
+        self._refusing_effort.add(request["model"])
+        return await self._persist(request)
 
-        faults: list[str] = []
+    async def _persist(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+        streamed = request["max_tokens"] > UNSTREAMED_TOKENS
+        seconds = self._settings.seconds_for(streamed)
+        silence = self._settings.silence_seconds or seconds / 2
         client = self._client
-        async with self._slots:
-            deadline = time.monotonic() + self._settings.call_seconds
-            while True:
-                wait = 0.5 * 2 ** len(faults) * random.uniform(0.5, 1)
-                try:
-                    async with asyncio.timeout(deadline - time.monotonic()):
-                        return _message(await client.messages.with_raw_response.create(**request)), faults
-                except anthropic.APIStatusError as error:
-                    faults.append(f"HTTP {error.status_code}: {_detail(error.body)}")
-                    if error.status_code not in (408, 409, 429) and error.status_code < 500:
-                        fix = _FIXES.get(error.status_code, "")
-                        raise ModelFailure(f"The model's server refused the call with {faults[-1]}.{fix}") from None
-                    asked = error.response.headers.get("retry-after", "")
-                    wait = float(asked) if asked.replace(".", "", 1).isdecimal() else wait
-                except (anthropic.APITimeoutError, TimeoutError):
-                    faults.append(f"no reply within model.call_seconds, {self._settings.call_seconds:g} s")
-                except anthropic.APIConnectionError as error:
-                    faults.append(f"cannot reach {client.base_url.host} ({error.__cause__!r})")
-                if len(faults) >= self._settings.attempts or time.monotonic() + wait >= deadline:
-                    raise ModelFailure(f"The model did not answer in {len(faults)} attempt(s): {faults[-1]}.")
-                await asyncio.sleep(wait)
+        faults: list[str] = []
+        deadline, step = None, _FIRST_WAIT
+        while True:
+            try:
+                # The slot is free during a wait, so that in an outage calls do not spend their deadlines one by one.
+                async with self._slots:
+                    deadline = deadline or self._clock() + seconds
+                    async with asyncio.timeout(deadline - self._clock()):
+                        message = await _attempt(client, {**request, "timeout": silence}, streamed)
+                self._has_answered = True
+                return message, faults
+            except TimeoutError:
+                fault = _Passing(f"no reply within model.call_seconds, {seconds:g} s")
+            except _Passing as passing:
+                fault = passing
+            faults.append(str(fault))
+            self._has_answered |= fault.reached
+            attempts = self._settings.attempts or (None if self._has_answered else _ATTEMPTS_TO_FIND)
+            wait, step = max(fault.wait, step * random.uniform(0.5, 1)), min(2 * step, _LONGEST_WAIT)
+            if (attempts and len(faults) >= attempts) or self._clock() + wait >= (deadline or 0):
+                raise ModelFailure(f"The model did not answer in {len(faults)} attempt(s): {faults[-1]}.")
+            await self._sleep(wait)
 
     @cached_property
     def _client(self) -> Any:
-        import anthropic
-
-        settings = self._settings
-        url = str(settings.url) if settings.url else None
-        key = os.environ.get("IRIS_MODEL_KEY")
-        options: dict[str, Any] = {
-            "max_retries": 0,
-            "timeout": settings.call_seconds,
-            "default_headers": settings.headers,
-            "open_telemetry": False,
-            "http_client": anthropic.DefaultAsyncHttpxClient(
-                trust_env=not settings.url or settings.url.host not in _LOOPBACK, follow_redirects=False
-            ),
-        }
-        # The SDK would take a URL and headers from these unasked. Only the configuration says where data goes.
-        hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("ANTHROPIC_")}
-        try:
-            if settings.provider == "bedrock":
-                return anthropic.AsyncAnthropicBedrock(aws_region=settings.region, api_key=key, base_url=url, **options)
-            if settings.provider == "vertex":
-                where: dict[str, Any] = {"region": settings.region, "project_id": settings.project}
-                return anthropic.AsyncAnthropicVertex(**where, access_token=key, base_url=url, **options)
-            # Anthropic's key is never sent to another server.
-            key = key or ("none" if url else hidden.get("ANTHROPIC_API_KEY"))
-            if not key:
-                raise ModelFailure("A model is configured, but no key. Set IRIS_MODEL_KEY, or name no model.")
-            return anthropic.AsyncAnthropic(api_key=key, base_url=url or _ANTHROPIC_URL, **options)
-        finally:
-            os.environ.update(hidden)
+        if fault := providers.fault(self._settings):
+            raise ModelFailure(fault)
+        return providers.client_for(self._settings)
 
 
-def _message(response: Any) -> dict[str, Any]:
+async def _attempt(client: Any, request: dict[str, Any], streamed: bool) -> dict[str, Any]:
+    import anthropic
+
+    try:
+        if streamed:
+            return _message(await _stream(client, request))
+        return _message((await client.messages.with_raw_response.create(**request)).http_response.content)
+    except anthropic.APIStatusError as error:
+        raise _status_fault(error) from None
+    except anthropic.APITimeoutError:
+        limit = f"model.silence_seconds, {request['timeout']:g} s (by default half of model.call_seconds)"
+        raise _Passing(f"nothing came within {limit}") from None
+    except anthropic.APIConnectionError as error:
+        raise _Passing(f"cannot reach {client.base_url.host} ({error.__cause__!r})", reached=False) from None
+    except (ModelFailure, _Passing):
+        raise
+    except Exception as error:
+        # A cloud's own library, when it is missing or finds no credentials, or a stream that makes no sense.
+        raise ModelFailure(f"The call could not be made: {error!r:.300}. `iris doctor` checks the settings.") from None
+
+
+async def _stream(client: Any, request: dict[str, Any]) -> bytes | str:
+    async with client.messages.stream(**request) as stream:
+        if stream.response.headers.get("content-type", "").startswith("application/json"):
+            return bytes(await stream.response.aread())  # a server that does not stream
+        if "message_stop" not in {event.type async for event in stream}:
+            raise _Passing("the reply broke off")
+        return json.dumps(stream.current_message_snapshot.to_dict(warnings=False))
+
+
+def _status_fault(error: Any) -> Exception:
+    status, body = error.status_code, error.body
+    inner = body.get("error", body) if isinstance(body, dict) else None
+    detail = str(inner.get("message") if isinstance(inner, dict) else body)[:300].rstrip(".")
+    if status == 200:  # an error in the middle of a stream
+        if not (isinstance(inner, dict) and inner.get("type") in ("invalid_request_error", "validationException")):
+            return _Passing(f"the reply broke off: {detail}")
+        status = 400
+    if status in (408, 409, 429) or status >= 500:
+        asked = error.response.headers.get("retry-after", "")
+        return _Passing(f"HTTP {status}: {detail}", float(asked) if asked.replace(".", "", 1).isdecimal() else 0)
+    kind = _EffortRefused if status in (400, 422) and re.search("effort|output_config", str(body)) else ModelFailure
+    return kind(f"The model's server refused the call with HTTP {status}: {detail}.{_FIXES.get(status, '')}")
+
+
+def _message(body: bytes | str) -> dict[str, Any]:
     try:
         # Half a surrogate pair is valid JSON, but could be neither stored nor sent back.
-        message = json.loads(json.dumps(response.http_response.json(), ensure_ascii=False).encode(errors="replace"))
+        message = json.loads(json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace"))
         if all(isinstance(block["type"], str) for block in message["content"]):
             return dict(message)
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
     raise ModelFailure("The model's server sent something that is no Messages API reply. Check model.url.")
-
-
-def _detail(body: object) -> str:
-    error = body.get("error") if isinstance(body, dict) else None
-    return str(error.get("message") if isinstance(error, dict) else body)[:300].rstrip(".")

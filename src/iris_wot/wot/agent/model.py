@@ -1,9 +1,10 @@
 """One model's side of a conversation: the request, its span and its cost."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from iris_wot.tracing.conventions import PROVIDER_NAMES
 from iris_wot.tracing.spans import span
 from iris_wot.wot.agent.gateway import ModelFailure
 from iris_wot.wot.agent.settings import Mind, ModelSettings
@@ -68,21 +69,20 @@ class Conversation:
         request = {
             "model": model,
             "max_tokens": self.mind.max_tokens,
-            "output_config": {"effort": self.mind.effort},
             "system": [{"type": "text", "text": self.system, **_CACHED}],
             "messages": self._with_cache_mark(),
             **({"tools": list(self.tools)} if self.tools else {}),
         }
         asked = {
             "gen_ai.operation.name": "chat",
-            "gen_ai.provider.name": self.settings.provider,
+            "gen_ai.provider.name": PROVIDER_NAMES[self.settings.provider],
             "gen_ai.request.model": model,
             "gen_ai.request.max_tokens": self.mind.max_tokens,
             "gen_ai.system_instructions": self.system,
             "gen_ai.input.messages": self.messages,
         }
         with span(f"chat {model}", asked, client=True) as current:
-            message, retried = await self.gateway.create(request)
+            message, retried = await self.gateway.create(request, self.mind.effort)
             usage = Usage.of(message.get("usage") or {}, self.settings.prices.get(model))
             self.usage += usage
             reply = Reply(message["content"], str(message.get("stop_reason")))
@@ -91,7 +91,7 @@ class Conversation:
                     "gen_ai.response.id": message.get("id"),
                     "gen_ai.response.model": message.get("model"),
                     "gen_ai.response.finish_reasons": [reply.stop_reason],
-                    "gen_ai.output.messages": [{"role": "assistant", "content": reply.content}],
+                    "gen_ai.output.messages": [{"role": "assistant", **asdict(reply)}],
                     "gen_ai.usage.input_tokens": usage.input_tokens,
                     "gen_ai.usage.cache_read.input_tokens": usage.cache_read_tokens,
                     "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens,

@@ -8,10 +8,15 @@ from pydantic import Field, HttpUrl, model_validator
 from iris_wot.documents import Record
 from iris_wot.wot.agent.desk import RULES
 
-Effort = Literal["low", "medium", "high", "xhigh", "max"]
+#: `auto` is `medium` for a model that takes an effort, and `none` for one that refuses it. `none` sends none.
+Effort = Literal["auto", "none", "low", "medium", "high", "xhigh", "max"]
 
 #: What `claude` stands for wherever a model is named.
 CLAUDE = "claude-sonnet-5-6"
+#: A call that allows a longer reply is streamed.
+UNSTREAMED_TOKENS = 16_000
+# Thinking counts toward a reply's limit.
+_TOKENS_FOR_EFFORT = {"high": 32_000, "xhigh": 64_000, "max": 64_000}
 
 
 class Price(Record):
@@ -32,8 +37,9 @@ class Mind(Record):
 class ModelSettings(Record):
     model: str | None = Field(default=None, min_length=1)
     """With none named, rules run everything and nothing leaves the machine."""
-    effort: Effort = "medium"
-    max_tokens: int = Field(default=16_000, ge=1)
+    effort: Effort | None = "auto"
+    max_tokens: int | None = Field(default=None, ge=1)
+    """By default, as many as the effort needs."""
     members: dict[str, Mind] = Field(default_factory=dict)
     """Overrides for a member, or for `architect`. The model `rules` keeps one from any model."""
     provider: Literal["anthropic", "bedrock", "vertex"] = "anthropic"
@@ -42,9 +48,12 @@ class ModelSettings(Record):
     region: str | None = None
     project: str | None = None
     concurrent_calls: int = Field(default=16, ge=1)
-    attempts: int = Field(default=4, ge=1, le=20)
-    call_seconds: float = Field(default=300, gt=0)
+    attempts: int | None = Field(default=None, ge=1)
+    """By default, as many as fit in `call_seconds`."""
+    call_seconds: float | None = Field(default=None, gt=0)
     """For one call, its retries and the waits between them included."""
+    silence_seconds: float | None = Field(default=None, gt=0)
+    """How long the server may send nothing before the call is tried again. By default, half of `call_seconds`."""
     fall_back_to_rules: bool = False
     turns: int = Field(default=12, ge=1)
     prices: dict[str, Price] = Field(default_factory=dict)
@@ -68,8 +77,13 @@ class ModelSettings(Record):
     def mind(self, member: str) -> Mind:
         own = self.members.get(member, Mind())
         model = own.model or self.model
+        effort = own.effort or self.effort or "none"
         return Mind(
             model={RULES: None, "claude": CLAUDE}.get(model or RULES, model),
-            effort=own.effort or self.effort,
-            max_tokens=own.max_tokens or self.max_tokens,
+            effort=effort,
+            max_tokens=own.max_tokens or self.max_tokens or _TOKENS_FOR_EFFORT.get(effort, UNSTREAMED_TOKENS),
         )
+
+    def seconds_for(self, streamed: bool) -> float:
+        """The defaults end within a visit's own limit, so that the rules can still stand in."""
+        return self.call_seconds or (800 if streamed else 300)
