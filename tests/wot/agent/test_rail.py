@@ -109,7 +109,8 @@ def test_without_rules_two_refusals_end_the_run_with_the_cause():
 
 
 def test_an_endless_loop_ends_at_the_turn_cap():
-    done, model = play(calls(bag_read={"field": "x"}), bag={"x": 1}, settings={"turns": 3})
+    reader = plan("a > b", a={"reads": ["x"]})
+    done, model = play(calls(bag_read={"field": "x"}), bag={"x": 1}, plan=reader, settings={"turns": 3})
     assert (done.author, len(model.requests)) == ("rules", 3)
 
 
@@ -164,7 +165,7 @@ def test_frames_appear_when_their_field_does_and_a_declared_handoff_is_made():
         Frame(when_bag="x", body=("Look:", Slot(domain="bag", name="x"))),
         Frame(body=(Condition(domain="bag", name="a_out", body=(declared,)),)),
     )
-    framed = plan("a route b, a route c, b > d, c > d", frames={"a": frames})
+    framed = plan("a route b, a route c, b > d, c > d", frames={"a": frames}, a={"reads": ["x"]})
     done, model = play(calls(PRODUCE), plan=framed, bag={"x": 41})
     assert "Always." in model.prompt("a") and "Look: 41" in model.prompt("a") and "Never." not in model.prompt("a")
     assert done.move == Move("route", ("c",))

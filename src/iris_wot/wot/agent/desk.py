@@ -56,6 +56,8 @@ class Desk:
     """The fields that the latest feedback hop or revision set aside."""
     part: Any = None
     """For an orchestrated worker, its item of the split list."""
+    shown: frozenset[str] = frozenset()
+    """The fields that its model may see."""
     authors: Mapping[str, str] = field(default_factory=dict)
     """Who wrote each field of the bag, or else of `previous`: a model's id, or `rules`."""
     mind: str = RULES
@@ -81,6 +83,10 @@ class Desk:
         if name == self.member.splits and not (isinstance(value, list) and 1 <= len(value) <= MAX_PARTS):
             raise Refusal(f"{name} is split into parts, so it must be a list of 1 to {MAX_PARTS} items.")
         self.produced[name] = value
+
+    def for_model(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Every field that the platform gives a model passes through here."""
+        return {name: value for name, value in fields.items() if name in self.shown}
 
     def service(self, name: str) -> Any:
         """A resource that lives in another process. Each of its methods is awaited."""

@@ -43,5 +43,14 @@ def _hold_to(schema: Mapping[str, Any], name: str, value: Any) -> None:
 
     # An empty registry, so that a `$ref` is never fetched from the network.
     errors = Draft202012Validator(schema, registry=Registry()).iter_errors(value)
-    if faults := [f"- {error.json_path}: {error.message[:300]}" for error in islice(errors, 10)]:
+    if faults := [f"- {error.json_path}: {_unmet(error)[:300]}" for error in islice(errors, 10)]:
         raise Refusal("\n".join([f"{name} does not fit its schema:", *faults]))
+
+
+def _unmet(error: Any) -> str:
+    """Never quotes the value: a tool may have built it from what its model may not see, and the model reads this."""
+    if error.validator in ("required", "dependentRequired"):
+        return str(error.message)
+    if error.validator is None:
+        return "nothing is allowed here"
+    return f"it must meet {json.dumps({error.validator: error.validator_value}, ensure_ascii=False, default=str)}"

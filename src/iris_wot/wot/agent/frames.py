@@ -34,8 +34,9 @@ def render(parts: Iterable[str | Slot], bag: Mapping[str, Any], actions: Sequenc
             return "" if "<thinking>" in part else part
         if part.domain == "thinking":
             return f"Your last actions: {'; '.join(actions[-3:]) or 'none yet'}."
-        # The bag as a whole is in every prompt already.
-        return sample(bag[part.name]) if part.domain == "bag" and part.name and part.name in bag else ""
+        if part.domain != "bag" or not part.name:
+            return ""  # the bag as a whole is in every prompt already
+        return sample(bag[part.name]) if part.name in bag else f"[{part.name} is not among your fields]"
 
     return " ".join(filter(None, map(text, parts)))
 

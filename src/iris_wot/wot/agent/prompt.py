@@ -32,7 +32,7 @@ async def opening(plan: Plan, visit: Visit, desk: Desk, moves: list[Move]) -> st
         f"The user's request: <will>{quote(desk.will)}</will>",
         *(f"A human sent the work back, with this note: <note>{quote(note)}</note>" for note in desk.notes),
         f"This is lap {visit.lap}. You were handed the work by {senders}.\n{ways_on(plan, moves)}",
-        f"<input>\n{await resolve(briefing)(desk) if briefing else _inputs(desk)}\n</input>",
+        f"<input>\n{await resolve(briefing)(desk) if briefing else _inputs(plan, visit, desk)}\n</input>",
     ]
     return "\n\n".join(parts)
 
@@ -47,13 +47,16 @@ def ways_on(plan: Plan, moves: list[Move]) -> str:
     return "\n".join(["Permitted next agents:", *map(line, moves)])
 
 
-def _inputs(desk: Desk) -> str:
+def _inputs(plan: Plan, visit: Visit, desk: Desk) -> str:
+    given = {name: desk.inputs[name] for name in desk.member.inputs if name in desk.inputs}
+    has_part = desk.part is not None and plan.members[visit.senders[0][0]].splits in desk.shown
+    history, previous = desk.for_model(desk.history), desk.for_model(desk.previous)
     wanted = [name for name in (*desk.member.consumes, *desk.member.reads) if name in desk.bag]
     shown = {
-        **({"inputs of the run": desk.inputs} if desk.inputs else {}),
-        **({"your part": desk.part} if desk.part is not None else {}),
+        **({"inputs of the run": given} if given else {}),
+        **({"your part": desk.part} if has_part else {}),
         **{name: desk.bag[name] for name in wanted},
-        **{f"{name}, each value so far": values for name, values in desk.history.items() if len(values) > 1},
-        **{f"{name}, from the lap before": value for name, value in desk.previous.items()},
+        **{f"{name}, each value so far": values for name, values in history.items() if len(values) > 1},
+        **{f"{name}, from the lap before": value for name, value in previous.items()},
     }
     return "\n".join(f"{name}: {sample(value)}" for name, value in shown.items()) or "Nothing but the request."

@@ -66,8 +66,11 @@ class Rail:
         review = self.member.reviews
         return bool(review and review.passes.field in self.desk.produced and not review.passes.holds(self.bag))
 
-    def frames(self) -> list[list[str | Slot]]:
-        return list(frames.active(self.plan.agents[self.visit.agent], self.bag, self.verdict_failed))
+    def frame_texts(self) -> list[str]:
+        """For the model. Of a field that it may not see, a frame can tell only that it is there."""
+        shown = self.desk.for_model(self.bag)
+        active = self._frames(dict.fromkeys(self.bag) | shown)
+        return [frames.render(parts, shown, self.actions) for parts in active]
 
     def note(self, kind: str, **facts: Any) -> None:
         self.events.append({"type": kind, "agent": self.visit.agent, "lap": self.visit.lap, **facts})
@@ -101,7 +104,7 @@ class Rail:
         if self.member.reviews:
             revise = self.verdict_failed and not self.why_no_revision()
             allowed = back if revise else [move for move in allowed if move not in back]
-        declared = set(frames.declared_handoffs(self.frames()))
+        declared = set(frames.declared_handoffs(self._frames(self.bag)))
         allowed = [move for move in allowed if declared & set(move.targets)] or allowed
         return [move for move in allowed if self._applies(move)]
 
@@ -160,6 +163,9 @@ class Rail:
         self.take(move)
         return "Handed off."
 
+    def _frames(self, bag: Mapping[str, Any]) -> Iterator[list[str | Slot]]:
+        return frames.active(self.plan.agents[self.visit.agent], bag, self.verdict_failed)
+
     def _applies(self, move: Move) -> bool:
         if move.pattern not in (Pattern.ROUTE, Pattern.AUTONOMOUS):
             return True
@@ -201,6 +207,7 @@ class Rail:
             history=history,
             previous=bag_of(previous),
             part=bag[split][visit.part] if split else None,
+            shown=self.plan.shown_to(visit.agent),
             authors={name: entry.author for entry in (*previous, *past) for name in entry.fields},
             stand_ins={entry.agent: entry.stand_in for entry in past if entry.stand_in},
             services=services,

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from iris_wot.documents import Record, explain
 from iris_wot.errors import Invalid, Refusal, unknown
-from iris_wot.wot.agent.desk import Desk, Outcome, Stop
+from iris_wot.wot.agent.desk import RULES, Desk, Outcome, Stop
 from iris_wot.wot.agent.fields import schema_of
 from iris_wot.wot.design.code import resolve
 from iris_wot.wot.design.member import Member, dig
@@ -60,6 +60,7 @@ class BagRead(Record):
 async def bag_read(desk: Desk, args: BagRead) -> Any:
     """Read more of a field than your prompt shows. A long list comes a page at a time."""
     fields = {**desk.previous, **desk.bag, **desk.produced}
+    fields = fields if desk.mind == RULES else desk.for_model(fields)
     name = args.field.partition(".")[0]
     if name not in fields:
         raise Refusal(unknown("field in the bag", name, fields))

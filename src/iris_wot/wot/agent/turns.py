@@ -30,7 +30,7 @@ async def take_turns(rail: Rail, mind: Mind) -> str | None:
     told = {""}
     refusals = 0
     for _ in range(rail.settings.turns):
-        texts = [frames.render(parts, rail.bag, rail.actions) for parts in rail.frames()]
+        texts = rail.frame_texts()
         blocks += [text for text in dict.fromkeys(texts) if text not in told]
         told.update(texts)
         try:

@@ -44,6 +44,9 @@ class Member(Record):
     consumes: tuple[Name, ...] = ()
     reads: tuple[Name, ...] = ()
     """Fields that it uses when they are there."""
+    # Left out when empty, so that plans and cached designs which declare none keep their digests.
+    inputs: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)
+    """The inputs of the run that its model is shown. Its code has them all."""
     produces: dict[Name, str | dict[str, Any]] = Field(min_length=1)
     """Each field's schema: the import path of a Pydantic model, or a JSON Schema."""
     reviews: Review | None = None

@@ -113,6 +113,21 @@ class Plan(Record):
         """The edges that need no budget."""
         return tuple(e for e in self.outgoing[agent] if not e.goes_back and e.pattern != Pattern.AUTONOMOUS)
 
+    def shown_to(self, agent: str) -> frozenset[str]:
+        """The fields that an agent's model may see: those that it takes or makes, and the verdicts on its work.
+
+        Only the members' contracts count, so no edge or frame of a design can add one.
+        """
+        member = self.members[agent]
+        verdicts = {
+            path.partition(".")[0]
+            for other in self.members.values()
+            if other.reviews and other.reviews.field in member.produces
+            for path in (other.reviews.passes.path, other.reviews.findings)
+            if path and path.partition(".")[0] in other.produces
+        }
+        return frozenset({*member.consumes, *member.reads, *member.produces, *verdicts})
+
     def budget(self, edge: Edge) -> int:
         if edge.budget is not None:
             return edge.budget
