@@ -163,8 +163,25 @@ def test_a_broken_stored_deal_stops_only_the_question_that_names_it(tmp_path):
     (tmp_path / "deals/falcon.yaml").write_text("borrower: Falcon")
     (tmp_path / "deals/first-offer.yaml").write_text(DEAL)
     (tmp_path / "deals/second-offer.yaml").write_text(edited(DEAL, "30100000", "30000000"))
-    choices = papers(tmp_path, "Credit memo for Orvelle Holding", {})["stop"]["choices"]
-    amounts = [papers(tmp_path, choice, {})["case"]["deal"]["facility"]["amount"] for choice in choices]
+    choices = papers(tmp_path, "Credit memo for Orvelle Holding", {}, granted=True)["stop"]["choices"]
+    amounts = [papers(tmp_path, choice, {}, granted=True)["case"]["deal"]["facility"]["amount"] for choice in choices]
     assert amounts == ["30100000", "30000000"]
     with pytest.raises(Invalid, match=r"(?s)falcon\.yaml.*currency"):
-        read(tmp_path, "Credit memo for Falcon")
+        read(tmp_path, "Credit memo for Falcon", granted=True)
+
+
+@pytest.mark.parametrize("scoped", [False, True])
+@pytest.mark.parametrize("catalog", ["demo", "berka"])
+def test_without_the_right_no_answer_depends_on_the_homes_deals(tmp_path, catalog, scoped):
+    empty, full = tmp_path / "empty", tmp_path / "full"
+    (full / "deals").mkdir(parents=True)
+    (full / "deals/falcon.yaml").write_text("borrower: Falcon")
+    (full / "deals/offer.yaml").write_text(DEAL)
+    (full / "deals/solvane.yaml").write_text(DEAL)
+    forms = ["{}", "Credit memo for {}", "Should we lend to {}?", "Credit memo for {} with EBITDA of 9m"]
+    questions = [form.format(name) for form in forms for name in ("", "Orvelle Holding", "falcon", "offer", "Solvane")]
+    for question in questions:
+        for more in ({}, {"follows": {"state": "needs_input", "question": "Credit memo"}}):
+            inputs = {"catalog": catalog, **more}
+            assert papers(full, question, inputs, scoped=scoped) == papers(empty, question, inputs, scoped=scoped)
+    assert papers(full, "Credit memo for offer", {"catalog": catalog}, scoped=scoped, granted=True)["stored"]

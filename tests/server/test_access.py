@@ -11,9 +11,11 @@ from fastapi import HTTPException
 from fastapi.testclient import TestClient
 from joserfc.jwk import RSAKey
 
+from iris_wot.errors import Conflict
 from iris_wot.hive import sessions, users
 from iris_wot.hive.config import Config
 from iris_wot.hive.ledger import Ledger
+from iris_wot.hive.rights import Right
 from iris_wot.hive.users import User
 from iris_wot.server.app import create_app
 from iris_wot.server.guard import MAX_BODY_BYTES
@@ -111,11 +113,26 @@ def test_a_sign_in_leads_back_only_to_a_page_of_iris(door):
 def test_only_first_start_users_stay_signed_in_side_by_side(door):
     client = door()
     assert client.change(sessions.welcome, HERE) == {}
-    for user in sessions.FIRST_USERS:
+    for user in users.FIRST_USERS:
         client.sign_in(token=users.add_user(client.engine, user))
     assert client.post("/switch", json={"name": "demo-reviewer"}, headers=client.csrf).headers["location"] == "/review"
     client.sign_in()
     assert client.post("/switch", json={"name": "demo-analyst"}, headers=client.csrf).status_code == 404
+
+
+def test_the_first_real_user_ends_the_links_and_sessions_of_the_first_start(tmp_path):
+    with writing(Ledger(f"sqlite:///{tmp_path}/ledger.sqlite").engine) as connection:
+        analyst, reviewer, _ = (link.partition("link=")[2] for link in sessions.welcome(connection, HERE).values())
+        session = users.issue_token(connection, sessions.redeem(connection, analyst).name, "cookie")
+        users.enrol(connection, User(name="ada", roles=("analyst",)))
+        assert not sessions.redeem(connection, reviewer) and not users.holder_of(connection, session, "cookie")
+
+
+def test_a_user_whom_the_release_stored_opens_with_no_right(door):
+    client = door()
+    body = '{"name":"ada","roles":["reviewer"],"scope":{},"subject":null}'
+    client.change(lambda connection: connection.execute(tables.users.update().values(body=body)))
+    assert client.change(users.holder_of, client.token) == User(name="ada", roles=("reviewer",), rights=())
 
 
 def test_hosts_are_loopback_addresses_or_configured(door):
@@ -171,11 +188,12 @@ def provider():
 def sso(door, provider):
     roles = {"risk-committee": "reviewer", "finance": "analyst"}
     oidc = {"issuer": provider.url, "client_id": CLIENT, "client_secret": SECRET, "roles": roles}
-    client = door(oidc=oidc | {"roles_claim": "realm.groups", "scope_claim": "data"})
+    client = door(oidc=oidc | {"roles_claim": "realm.groups", "scope_claim": "data", "rights": {"lending": "deals"}})
     person = {"sub": "1", "preferred_username": "grace", "realm": {"groups": ["risk-committee", "x"]}, "data": "*"}
 
-    def visit(on_return=lambda: None, **claims):
-        provider.claims = person | claims
+    def visit(on_return=lambda: None, userinfo=None, **claims):
+        provider.claims = {name: value for name, value in (person | claims).items() if value is not None}
+        provider.userinfo = userinfo
         away = client.get("/sso/start?next=/library").headers["location"]
         back = httpx.get(away, trust_env=False).headers["location"]
         on_return()
@@ -220,6 +238,63 @@ def test_single_sign_on_needs_the_providers_key_and_the_browser_that_began(sso, 
     assert sso.visit(on_return=sso.cookies.clear).status_code == 401
     monkeypatch.setattr(provider, "signing_key", RSAKey.generate_key(2048))
     assert sso.visit().status_code == 401 and not sso.admitted
+
+
+THIN = {"preferred_username": None, "realm": None, "data": None}
+ABOUT = {"sub": "1", "preferred_username": "grace", "realm": {"groups": ["finance", "lending"]}, "data": ["region=A"]}
+
+
+def access(sso):
+    return [(user.name, *user.roles, *user.rights, user.scope) for user in sso.vouched()]
+
+
+def test_userinfo_fills_the_gaps_of_an_id_token_and_overrules_nothing(sso):
+    assert sso.visit(userinfo=ABOUT, **THIN).status_code == 303
+    assert access(sso) == [("grace", "analyst", "deals", {"region": ["A"]})]
+    sso.visit(userinfo=ABOUT, **THIN | {"realm": {"other": 1}, "data": ["region=B"]})
+    assert access(sso) == [("grace", "analyst", "deals", {"region": ["B"]})]
+    sso.visit(userinfo=ABOUT, data=None)
+    assert access(sso) == [("grace", "reviewer", {"region": ["A"]})]
+    assert sso.visit(userinfo=ABOUT, **THIN | {"realm": {"groups": []}}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("userinfo", "status"),
+    [(500, 503), (401, 503), ([1], 503), ({}, 401), (ABOUT | {"sub": "2", "data": "*"}, 401)],
+)
+def test_a_userinfo_that_fails_or_speaks_of_another_changes_nobodys_access(sso, userinfo, status):
+    assert sso.visit(userinfo=userinfo, **THIN).status_code == status and not sso.vouched()
+    sso.visit(userinfo=ABOUT, **THIN)
+    before = sso.vouched()
+    assert sso.visit(userinfo=userinfo, data=None).status_code == status
+    assert sso.vouched() == before and sso.admitted
+
+
+def test_an_id_token_that_says_everything_needs_no_userinfo(sso):
+    assert sso.visit(userinfo=500).status_code == 303
+
+
+def test_the_provider_alone_gives_and_takes_the_rights_of_its_users(sso):
+    sso.visit(realm={"groups": ["finance", "lending"]})
+    with pytest.raises(Conflict, match="come from single sign-on"):
+        sso.change(users.set_right, "grace", Right.DEALS, False)
+    sso.visit(realm={"groups": ["finance", "deals"]})
+    assert access(sso) == [("grace", "analyst", {})]
+
+
+def test_the_token_of_a_single_sign_on_user_works_only_while_the_provider_vouches_for_them(sso, monkeypatch):
+    sso.visit()
+    token = sso.change(users.issue_token, "grace")
+
+    def works(token):
+        return sso.get("/api/runs", headers={"Authorization": f"Bearer {token}"}).status_code == 200
+
+    assert works(token)
+    for module in (users, sessions):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: time.time() + 13 * 3600))
+    assert works(sso.token) and not works(token) and sso.sign_in(token=token).status_code == 401
+    sso.visit()
+    assert works(token)
 
 
 def test_a_provider_that_is_down_is_named(door):

@@ -21,6 +21,7 @@ class Provider(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.key = self.signing_key = RSAKey.generate_key(2048, {"kid": "one"})
         self.claims, self.codes = {}, {}
+        self.userinfo = None  # what UserInfo answers, or an HTTP status; with None, there is no such endpoint
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *_):
@@ -34,9 +35,13 @@ class _Handler(BaseHTTPRequestHandler):
         if parts.path == "/authorize":
             asked = self.server.codes[code := secrets.token_hex()] = dict(parse_qsl(parts.query))
             return self._send({}, 302, f"{asked['redirect_uri']}?{urlencode({'code': code, 'state': asked['state']})}")
+        if parts.path == "/userinfo":
+            answer = self.server.userinfo if self.headers["authorization"] == "Bearer dummy" else 401
+            return self._send({}, answer) if isinstance(answer, int) else self._send(answer)
         if parts.path == "/keys":
             return self._send({"keys": [self.server.key.as_dict(private=False)]})
         places = {"authorization_endpoint": "authorize", "token_endpoint": "token", "jwks_uri": "keys"}
+        places |= {} if self.server.userinfo is None else {"userinfo_endpoint": "userinfo"}
         about = {"issuer": url, "id_token_signing_alg_values_supported": ["RS256"]}
         return self._send(about | {name: f"{url}/{path}" for name, path in places.items()})
 

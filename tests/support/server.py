@@ -108,11 +108,11 @@ class Server:
 
         return connect(load_config(Home(self.home)).ledger(Home(self.home)))
 
-    def user(self, *roles, **scope):
+    def user(self, *roles, rights=(), **scope):
         from iris_wot.hive.users import User, add_user
 
         name, engine = f"{roles[0]}-{uuid.uuid4().hex[:6]}", self.engine()
-        api = Api(self.url, add_user(engine, User(name=name, roles=roles, scope=scope)))
+        api = Api(self.url, add_user(engine, User(name=name, roles=roles, rights=rights, scope=scope)))
         api.name = name
         engine.dispose()
         return api

@@ -10,13 +10,20 @@ import typer
 from iris_wot.cli import shared
 from iris_wot.cli.operating import DEFAULT_PORT
 from iris_wot.cli.shared import HomeOption, JsonOption, say
+from iris_wot.hive.rights import Right
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
 app = typer.Typer(
-    help="Add users, and issue and revoke their tokens and sign-in links.", no_args_is_help=True, rich_markup_mode=None
+    help="Add users, grant them rights, and issue and revoke their tokens and sign-in links.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
+
+
+_RIGHTS = "deals: to ask for the home's stored deals."
+RightArgument = Annotated[Right, typer.Argument(case_sensitive=False, help=_RIGHTS)]
 
 
 class RoleName(StrEnum):
@@ -32,14 +39,28 @@ def add(
     scope: Annotated[
         list[str] | None, typer.Option(metavar="DIMENSION=VALUE", help="Limit the data that they see. It repeats.")
     ] = None,
+    right: Annotated[list[Right] | None, typer.Option(case_sensitive=False, help=f"{_RIGHTS} It repeats.")] = None,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
     """Add a user, and print their token."""
     from iris_wot.hive.users import Role, User, add_user, read_scope
 
-    user = User(name=name, roles=tuple(sorted({Role(given) for given in role})), scope=read_scope(scope or ()))
+    roles, rights = tuple(sorted({Role(given) for given in role})), tuple(sorted(set(right or ())))
+    user = User(name=name, roles=roles, rights=rights, scope=read_scope(scope or ()))
     _hand_over(name, add_user(_ledger(home), user), as_json)
+
+
+@app.command()
+def grant(name: str, right: RightArgument, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Give a user a right."""
+    _set_right(name, right, True, as_json, home)
+
+
+@app.command()
+def withdraw(name: str, right: RightArgument, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Take a right from a user, at once."""
+    _set_right(name, right, False, as_json, home)
 
 
 @app.command()
@@ -87,8 +108,21 @@ def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
         shared.say_json({"users": [user.model_dump() for user in users]})
         return
     scopes = ["; ".join(f"{key}={'|'.join(values)}" for key, values in user.scope.items()) for user in users]
-    rows = [(user.name, ", ".join(user.roles), scope or "all") for user, scope in zip(users, scopes, strict=True)]
-    shared.say_table(("Name", "Roles", "Data"), rows)
+    rows = [
+        (user.name, ", ".join(user.roles), scope or "all", ", ".join(user.rights) or "none")
+        for user, scope in zip(users, scopes, strict=True)
+    ]
+    shared.say_table(("Name", "Roles", "Data", "Rights"), rows)
+
+
+def _set_right(name: str, right: Right, held: bool, as_json: bool, home: Path | None) -> None:
+    from iris_wot.hive.users import set_right
+    from iris_wot.wot.runtime.ledger.database import writing
+
+    with writing(_ledger(home)) as connection:
+        rights = set_right(connection, name, right, held).rights
+    told = f"The rights of {name}: {', '.join(rights) or 'none'}."
+    shared.say_json({"name": name, "rights": rights}) if as_json else say(told)
 
 
 def _ledger(given: Path | None) -> "Engine":

@@ -30,10 +30,10 @@ def policy_of(home: Path) -> tuple[Policy, bool]:
     return read_policy(read_bytes(path), f"The home's {path.name}"), own is None
 
 
-def stored_deals(home: Path, demo: bool) -> list[Stored]:
-    """The home's own take the place of the demo bank's of the same name."""
+def stored_deals(home: Path | None, demo: bool) -> list[Stored]:
+    """The home's own take the place of the demo bank's of the same name. With no home, only the demo bank's."""
     found = {}
-    for root in (DEMO, home) if demo else (home,):
+    for root in filter(None, (DEMO if demo else None, home)):
         for path in sorted((root / DEALS_FOLDER).glob("[!.]*")):
             if path.suffix.lower() in (".yaml", ".yml", ".json") and path.is_file():
                 about = path.stat()

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, IPvAnyNetwork, SecretStr
 
 from iris_wot.documents import Record
+from iris_wot.hive.rights import Right
 
 
 def is_loopback(host: str) -> bool:
@@ -39,6 +40,8 @@ class Oidc(Record):
     roles_claim: str = "roles"
     roles: dict[str, Literal["analyst", "reviewer", "engineer"]] = {}  # noqa: RUF012
     """The role that each value of the claim gives. Without it, the values are the roles' own names."""
+    rights: dict[str, Right] = {}  # noqa: RUF012
+    """The right that each value of the roles' claim gives."""
     scope_claim: str | None = None
     """Holds `dimension=value` pairs, or `*`. Once it is named, whoever lacks it is turned away."""
 

@@ -64,7 +64,7 @@ class Hive:
 
     async def visible(self, run_id: str, user: User) -> Run:
         run = await self.ledger.run(run_id)
-        if not user.sees(run.requester, run.scope):
+        if not user.sees(run):
             raise missing(run_id)
         return run
 

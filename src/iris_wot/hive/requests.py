@@ -11,7 +11,8 @@ from iris_wot.documents import Body, digest
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound
 from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
-from iris_wot.hive.users import OWNER, User
+from iris_wot.hive.rights import Right
+from iris_wot.hive.users import OWNER, User, tells_of_stored_deals
 from iris_wot.specialists.jobs import part
 from iris_wot.specialists.memo.interpret import papers
 from iris_wot.wot.runtime.ledger.run import Run
@@ -44,7 +45,7 @@ async def start(hive: Hive, user: User, request: RunRequest, key: str | None) ->
     asked = digest(request.model_dump(exclude_defaults=True)) if key else ""
     # First, since what let a request in then may no longer hold: its catalog, the run that it follows, the queue.
     if key and (earlier := await hive.replay(user.name, key, asked)):
-        return earlier
+        return await hive.visible(earlier.id, user)
     run = Run(requester=user.name, will=request.question, scope=user.scope, request_key=key, request_digest=asked)
     return await hive.submit(await _prepare(hive, user, request, run))
 
@@ -76,9 +77,13 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
         run.follows = earlier.id
         run.conversation = (earlier.conversation or earlier.id) if earlier.requester == user.name else ""
     if request.pack is None and (
-        credit := await asyncio.to_thread(papers, hive.home.root, run.will, run.inputs, bool(user.scope))
+        credit := await asyncio.to_thread(
+            papers, hive.home.root, run.will, run.inputs, scoped=bool(user.scope), granted=Right.DEALS in user.rights
+        )
     ):
         run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}
+    if request.follows and tells_of_stored_deals(earlier) and not tells_of_stored_deals(run):
+        del run.inputs["follows"]  # it names the deal, and more people see this run than that one
     try:
         await hive.warehouse.version(run.inputs["catalog"])
     except NotFound as error:

@@ -12,8 +12,10 @@ from sqlalchemy import Connection, Engine, or_, select
 
 from iris_wot.documents import Record
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, unknown
+from iris_wot.hive.rights import Right
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
+from iris_wot.wot.runtime.ledger.run import Run
 
 TokenKind = Literal["api", "link", "cookie"]
 
@@ -29,10 +31,17 @@ class Role(StrEnum):
 class User(Record):
     name: str
     roles: tuple[Role, ...]
+    rights: tuple[Right, ...] = ()
     scope: dict[str, list[str]] = {}  # noqa: RUF012
     """For each dimension, the values that they may see. Empty means everything."""
     subject: str | None = None
     """Who they are at the identity provider, if they come from one."""
+    vouched_until: float = 0
+    """When the provider's last word on them runs out. IRIS is not told when it disables someone."""
+
+    @property
+    def lapsed(self) -> bool:
+        return self.subject is not None and self.vouched_until <= time.time()
 
     def covers(self, scope: Mapping[str, Sequence[str]]) -> bool:
         """Whether all data within `scope` is within their own."""
@@ -41,8 +50,11 @@ class User(Record):
             for dimension, values in self.scope.items()
         )
 
-    def sees(self, requester: str, scope: Mapping[str, Sequence[str]]) -> bool:
-        return requester == self.name or (self.oversees and self.covers(scope))
+    def sees(self, run: Run) -> bool:
+        if tells_of_stored_deals(run) and Right.DEALS not in self.rights:
+            # A memo must reach those who review it. A list of deals to choose from need not.
+            return "case" in run.inputs["credit"] and Role.REVIEWER in self.roles and self.covers(run.scope)
+        return run.requester == self.name or (self.oversees and self.covers(run.scope))
 
     @property
     def oversees(self) -> bool:
@@ -59,7 +71,13 @@ class User(Record):
 
 
 #: Whoever can read the home. The command line acts as this user.
-OWNER = User(name="local", roles=tuple(Role))
+OWNER = User(name="local", roles=tuple(Role), rights=tuple(Right))
+#: For a first walk through a new home. Not the bare names of the roles, which people give to their own users.
+FIRST_USERS = tuple(User(name=f"demo-{role}", roles=(role,)) for role in Role)
+
+
+def tells_of_stored_deals(run: Run) -> bool:
+    return not run.web and bool(run.inputs.get("credit", {}).get("stored"))
 
 
 def add_user(engine: Engine, user: User) -> str:
@@ -73,17 +91,40 @@ def enrol(connection: Connection, user: User) -> None:
     if not _NAME.fullmatch(user.name) or len(user.name) > 100:
         raise Invalid("A user's name has up to 100 letters, digits, single spaces and . @ + ' _ -.")
     # A name is never given twice, since runs and decisions are recorded under it.
-    if user.name.casefold() in {other.name.casefold() for other in (OWNER, *list_users(connection))}:
+    known = {other.name for other in list_users(connection)}
+    if user.name.casefold() in {name.casefold() for name in (OWNER.name, *known)}:
         raise Conflict(f"The name {user.name} is taken. Pick another, or get a new token with `iris user token`.")
     connection.execute(tables.users.insert().values(name=user.name, body=user.model_dump_json()))
+    first = {each.name for each in FIRST_USERS}
+    if known <= first and user.name not in first:
+        # The first real user ends the walk, whose links were handed out unasked.
+        connection.execute(tables.tokens.delete().where(tables.tokens.c.name.in_(first), tables.tokens.c.kind != "api"))
+
+
+def update_user(connection: Connection, user: User) -> None:
+    connection.execute(
+        tables.users.update().where(tables.users.c.name == user.name).values(body=user.model_dump_json())
+    )
 
 
 def replace_user(connection: Connection, user: User) -> None:
     """New roles or a new scope end the sessions and streams that began under the old."""
-    connection.execute(
-        tables.users.update().where(tables.users.c.name == user.name).values(body=user.model_dump_json())
-    )
+    update_user(connection, user)
     revoke_tokens(connection, user.name)
+
+
+def set_right(connection: Connection, name: str, right: Right, held: bool) -> User:
+    """It applies from their next request, with the tokens that they have."""
+    user = require_user(connection, name)
+    if user.subject:
+        raise Conflict(
+            f"The rights of {name} come from single sign-on. Change them at the provider; see server.oidc.rights. "
+            "To end their access now, use `iris user revoke`."
+        )
+    rights = {*user.rights, right} if held else set(user.rights) - {right}
+    user = user.model_copy(update={"rights": tuple(sorted(rights))})
+    update_user(connection, user)
+    return user
 
 
 def read_scope(pairs: Iterable[str]) -> dict[str, list[str]]:
@@ -106,8 +147,14 @@ def find_user(connection: Connection, name: str) -> User | None:
     return User.model_validate_json(body) if body else None
 
 
+def require_user(connection: Connection, name: str) -> User:
+    if user := find_user(connection, name):
+        return user
+    raise NotFound(unknown("user", name, (user.name for user in list_users(connection))))
+
+
 def issue_token(connection: Connection, name: str, kind: TokenKind = "api", seconds: float | None = None) -> str:
-    _require_user(connection, name)
+    require_user(connection, name)
     connection.execute(tables.tokens.delete().where(tables.tokens.c.expires < time.time()))
     token = new_token()
     row = {"sha256": _hashed(token), "name": name, "kind": kind, "expires": seconds and time.time() + seconds}
@@ -116,7 +163,7 @@ def issue_token(connection: Connection, name: str, kind: TokenKind = "api", seco
 
 
 def revoke_tokens(connection: Connection, name: str) -> int:
-    _require_user(connection, name)
+    require_user(connection, name)
     return connection.execute(tables.tokens.delete().where(tables.tokens.c.name == name)).rowcount
 
 
@@ -133,7 +180,8 @@ def holder_of(connection: Connection, token: str, kind: TokenKind = "api") -> Us
         .where(or_(tokens.expires.is_(None), tokens.expires > time.time()))
     )
     body = connection.execute(query).scalar()
-    return User.model_validate_json(body) if body else None
+    user = User.model_validate_json(body) if body else None
+    return user if user and not user.lapsed else None
 
 
 def new_token() -> str:
@@ -142,8 +190,3 @@ def new_token() -> str:
 
 def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
-def _require_user(connection: Connection, name: str) -> None:
-    if not connection.execute(select(tables.users.c.name).where(tables.users.c.name == name)).first():
-        raise NotFound(unknown("user", name, (user.name for user in list_users(connection))))

@@ -48,10 +48,16 @@ def search(connection: Connection, user: User, wanted: Search) -> list[Run]:
     query = select(column.requester, column.scope, column.body)
     query = query.order_by(column.created if wanted.oldest_first else column.created.desc(), column.id)
     query = query.where(*(test for test in tests if not isinstance(test, bool)))
-    query = query if user.oversees and user.scope else query.limit(wanted.skip + wanted.limit)
+    if not (user.oversees and user.scope):
+        page = connection.execute(query.limit(wanted.skip + wanted.limit))
+        runs = [Run.model_validate_json(row.body) for row in page]
+        if all(map(user.sees, runs)):
+            return runs[wanted.skip :]
     with connection.execution_options(yield_per=200).execute(query) as rows:
-        seen = (row.body for row in rows if user.sees(row.requester, json.loads(row.scope)))
-        return [Run.model_validate_json(body) for body in islice(seen, wanted.skip, wanted.skip + wanted.limit)]
+        # What a scope hides is passed over without parsing its body.
+        near = (row.body for row in rows if row.requester == user.name or user.covers(json.loads(row.scope)))
+        seen = filter(user.sees, map(Run.model_validate_json, near))
+        return list(islice(seen, wanted.skip, wanted.skip + wanted.limit))
 
 
 def conversations(connection: Connection, user: User, text: str, limit: int) -> list[tuple[str, str, float]]:

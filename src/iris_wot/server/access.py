@@ -57,6 +57,8 @@ async def caller(request: Request, hive: TheHive) -> User:
                 raise HTTPException(403, "This page belongs to another session. Reload it, and try again.")
         return user
     message = "Send `Authorization: Bearer TOKEN` with a valid token. `iris user add` makes one."
+    if hive.config.server.oidc:
+        message += " If you use single sign-on, sign in again: your tokens work only as long as a sign-in lasts."
     raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 

@@ -75,7 +75,7 @@ async def events(
                 for event in await hive.ledger.read(reading.events, run.id, after):
                     after = event["number"]
                     yield {"id": str(after), "data": json.dumps(event)}
-                if not now.active or not await _still_allowed(request, hive):
+                if not now.active or not await _still_allowed(request, hive, run):
                     return
 
     return EventSourceResponse(stream(last_event_id), sep="\n")
@@ -135,10 +135,9 @@ def _json(content: Any, status: int = 200) -> Response:
     return Response(json.dumps(content), status, media_type="application/json")
 
 
-async def _still_allowed(request: Request, hive: Hive) -> bool:
-    """A revoked token ends its streams too."""
+async def _still_allowed(request: Request, hive: Hive, run: Run) -> bool:
+    """A revoked token or a withdrawn right ends its streams too."""
     try:
-        await caller(request, hive)
+        return (await caller(request, hive)).sees(run)
     except HTTPException:
         return False
-    return True

@@ -12,6 +12,7 @@ from typing import Any
 
 from iris_wot.errors import Conflict, Invalid, Unavailable
 from iris_wot.hive.config import Config
+from iris_wot.hive.door import is_loopback
 from iris_wot.home import Home, write_private
 from iris_wot.locks import lock
 from iris_wot.wot.runtime.cluster import cluster
@@ -78,7 +79,8 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
         # Where an identity provider says who may come in, nobody else is let in by default.
         if not on_demand and not config.server.oidc:
             with writing(hive.ledger.engine) as connection:
-                links = welcome(connection, public)
+                # What a server that others can reach prints goes to a log, which more people read than may sign in.
+                links = welcome(connection, url if is_loopback(host) and not config.server.public_url else None)
         write_private(
             home.address, json.dumps({"url": url, "token": token, "pid": os.getpid(), "on_demand": on_demand})
         )

@@ -19,8 +19,10 @@ def reword(api, run, sentence):
     return api.wait(api.decide(run, "revise", place="executive_summary", text=text).raise_for_status().json())
 
 
-def test_a_newcomer_walks_from_question_to_trace_with_the_printed_links(server, visitors):
-    links = dict(re.findall(r"(demo-\w+) +(http\S+)", server.log))
+def test_a_newcomer_walks_from_question_to_trace_as_the_first_users(server, visitors):
+    # The printed links ended when another test added a user.
+    printed = dict(re.findall(r"(demo-\w+) +(http\S+)", server.log))
+    links = {name: server.cli("user", "link", name).stdout.split()[-1] for name in printed}
     page = visitors.anonymous(server.url)
     sign_in(page, links["demo-analyst"])
     page.get_by_role("button", name=QUESTION).click()

@@ -4,14 +4,16 @@ import json
 import re
 
 import pytest
+from sqlalchemy import select
 
 from iris_wot.assets import ASSETS
 from iris_wot.wot.architect.brief import load_web
 from iris_wot.wot.architect.derive import derive
 from iris_wot.wot.design.xml import write_design
+from iris_wot.wot.runtime.ledger import tables
 from tests.support.deals import BREACHED, CLEAN, bag_of, case_of
 from tests.support.model import MODEL, calls
-from tests.support.server import assert_whole_trace, iris
+from tests.support.server import Api, assert_whole_trace, iris
 from tests.support.shared import ROOT
 
 DRAFT = bag_of(case_of(BREACHED))["report_content"]
@@ -55,6 +57,63 @@ def test_the_command_a_stored_deal_and_a_malformed_one(server):
     assert "Synthetic data" in server.owner.of(run, "report").text
     refused = server.owner.post("/api/runs", json={"deal": CLEAN | {"equity": "lots"}})
     assert (refused.status_code, "equity" in refused.text) == (422, True)
+
+
+@pytest.fixture
+def stored(server):
+    (server.home / "deals").mkdir(exist_ok=True)
+    (path := server.home / "deals/falcon.json").write_text(json.dumps(CLEAN | {"target": "Falcon Freight"}))
+    yield "Credit memo for Falcon Freight"
+    path.unlink()
+
+
+def test_a_stored_deal_takes_a_right_and_its_memo_still_reaches_reviewers(server, stored):
+    plain, reviewer, engineer = (server.user(role) for role in ("analyst", "reviewer", "engineer"))
+    refused = plain.ask(stored)
+    assert (refused["state"], "right `deals`" in refused["message"]) == ("needs_input", True)
+    assert "Falcon" not in f"{refused['message']}{refused['choices']}"
+    assert plain.ask(refused["choices"][0], follows=refused["id"])["state"] == "parked"
+
+    granted = server.user("analyst", rights=["deals"])
+    menu = granted.ask("Credit memo")
+    memo = granted.ask("Falcon Freight", follows=menu["id"])
+    assert (memo["state"], len(menu["choices"])) == ("parked", 4)
+    for user, seen in ((granted, [memo, menu]), (reviewer, [memo]), (engineer, []), (plain, [])):
+        listed = user.get("/api/runs").text
+        assert [run for run in (memo, menu) if user.of(run).status_code == 200] == seen
+        assert [run for run in (memo, menu) if f'"id": "{run["id"]}"' in listed] == seen
+    assert len(engineer.get("/api/runs", params={"limit": 1}).json()["runs"]) == 1
+    assert server.user("engineer", rights=["deals"]).spans(memo)
+    assert reviewer.ask(stored, follows=memo["id"])["state"] == "needs_input"
+    with (engine := server.engine()).connect() as connection:
+        after = granted.ask("Deposits by branch", follows=memo["id"])
+        body = connection.scalar(select(tables.runs.c.body).where(tables.runs.c.id == after["id"]))
+    engine.dispose()
+    assert (after["state"], "Falcon" in body) == ("parked", False)
+    assert reviewer.decide(memo, "publish").status_code == 200
+
+
+def test_a_withdrawn_right_closes_every_way_back_to_the_deal(server, stored):
+    added = server.cli("user", "add", "lender", "--role", "analyst", "--right", "deals")
+    lender = Api(server.url, added.stdout.split()[-1])
+    assert re.search(r"lender.*analyst.*deals", server.cli("user", "list").stdout)
+
+    def send():
+        return lender.post("/api/runs", json={"question": stored}, headers={"Idempotency-Key": "once"})
+
+    memo = lender.wait(send().json())
+    assert memo["state"] == "parked"
+    assert "none" in server.cli("user", "withdraw", "lender", "deals").stdout
+    answers = [
+        *(lender.of(memo, part) for part in ("", "report", "events", "laps")),
+        lender.decide(memo, "revise", note="Again"),
+        lender.post("/api/runs", json={"question": stored, "follows": memo["id"]}),
+        send(),
+    ]
+    assert {answer.status_code for answer in answers} == {404}
+    assert lender.ask(stored)["state"] == "needs_input"
+    assert json.loads(server.cli("user", "grant", "lender", "deals", "--json").stdout)["rights"] == ["deals"]
+    assert lender.of(memo, "report").status_code == 200
 
 
 def test_a_reviewers_words_are_checked_like_any_others(server):

@@ -22,7 +22,7 @@ from iris_wot.wot.runtime.ledger.database import writing
 T = TypeVar("T")
 
 _SPENT = "This link has been used, or has expired. Get a new one with `iris user link NAME`."
-_FIRST = {user.name for user in sessions.FIRST_USERS}
+_FIRST = {user.name for user in users.FIRST_USERS}
 
 router = APIRouter()
 

@@ -1,4 +1,7 @@
-"""Single sign-on: OpenID Connect's code flow with PKCE. Authlib checks the state, the nonce and the ID token."""
+"""Single sign-on: OpenID Connect's code flow with PKCE.
+
+Authlib checks the state, the nonce, the ID token, and that UserInfo speaks of the ID token's subject.
+"""
 
 import logging
 import secrets
@@ -50,15 +53,21 @@ def install(app: FastAPI, door: Door, oidc: Oidc) -> None:
         expected = {"iss": oidc.issuer, "aud": oidc.client_id}
         options = {claim: {"essential": True, "value": value} for claim, value in expected.items()}
         try:
-            claims = (await provider.authorize_access_token(request, claims_options=options))["userinfo"]
-        except (httpx2.HTTPError, ValueError, RuntimeError) as error:
+            token = await provider.authorize_access_token(request, claims_options=options)
+            claims = token["userinfo"]  # Authlib's name for the ID token's claims
+            if sessions.lacking(oidc, claims) and (await provider.load_server_metadata()).get("userinfo_endpoint"):
+                claims = sessions.completed(oidc, claims, await provider.userinfo(token=token))
+        except (httpx2.HTTPError, ValueError, TypeError, RuntimeError) as error:
+            # Half an answer says nothing of a person's access, so theirs stays as it is.
             _log.warning("Single sign-on could not finish: %r", error)
             raise Unavailable(down) from None
         except (AuthlibBaseError, JoseError, KeyError) as error:
             _log.warning("Single sign-on was refused: %r", error)
             return sign_in_page(request, 401, "Single sign-on was refused, or took too long. Try again.")
         try:
-            user = await transact(hive, lambda connection: sessions.vouched(connection, oidc, claims))
+            user = await transact(
+                hive, lambda connection: sessions.vouched(connection, oidc, claims, door.session_hours)
+            )
         except (Conflict, Invalid):
             problem = f"Your name in the claim {oidc.name_claim!r} is taken or not allowed here. Tell IRIS's operator."
             return sign_in_page(request, 403, problem)

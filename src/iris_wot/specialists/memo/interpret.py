@@ -18,6 +18,8 @@ MAX_CHOICES = 8
 #: A longer question is refused once this module is done with it.
 _MAX_WILL = 2_000
 
+_NO_RIGHT = "Asking for the bank's stored deals takes the right `deals`. Ask IRIS's operator for it, or send the deal."
+
 _MEMO = re.compile(r"\b(credit (memo|memorandum|paper)s?|underwrite|(note|memo|dossier) de credit)\b")
 #: Beside a deal's name these ask for a memo too. Alone they do not: "a memo on deposits" is a report.
 _HINT = re.compile(r"\b(memo|memorandum|deal|lend|loan|approve|assess|acquisition|finance|dossier|preter)\b")
@@ -35,10 +37,14 @@ def accept(document: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     return _will(deal), {"deal": deal.model_dump(mode="json")}
 
 
-def papers(home: Path, will: str, inputs: Mapping[str, Any], scoped: bool = False) -> dict[str, Any] | None:
+def papers(
+    home: Path, will: str, inputs: Mapping[str, Any], *, scoped: bool = False, granted: bool = False
+) -> dict[str, Any] | None:
     """The case to assess, or why there is none; None if no memo is asked for.
 
-    It is fixed when the run is accepted, so that every lap, on any machine, meets the same policy.
+    It is fixed when the run is accepted, so that every lap, on any machine, meets the same policy. Unless the
+    right to the home's deals is `granted`, their folder is never opened, so no answer can depend on it. An answer that
+    tells of them is marked `stored`, which limits who sees the run.
     """
     if "deal" in inputs:
         deal = Deal.model_validate(inputs["deal"])
@@ -47,10 +53,10 @@ def papers(home: Path, will: str, inputs: Mapping[str, Any], scoped: bool = Fals
     earlier = inputs.get("follows") or {}
     answers = earlier.get("state") == "needs_input" and _MEMO.search(_words(earlier["question"]))
     asked = bool(_MEMO.search(words) or answers)
-    if scoped:
-        # A stored deal belongs to no branch, so no scope covers it, and not even its name is given away.
-        return _stop("denied", "Your access is limited, and covers no stored deal. Send the deal.") if asked else None
-    shelf = stored_deals(home, demo=inputs.get("catalog") == "demo")
+    # A deal belongs to no branch, so no scope covers the demo bank's.
+    shelf = stored_deals(home if granted else None, demo=inputs.get("catalog") == "demo" and (granted or not scoped))
+    if not (granted or shelf):
+        return _stop("denied", _NO_RIGHT) if asked else None
     named, whole = _named(words, shelf)
     unread = [word for word in _without(words, named).split() if not _IDLE.fullmatch(word)]
     if not (asked or (named and not unread and (whole or _HINT.search(words)))):
@@ -58,16 +64,17 @@ def papers(home: Path, will: str, inputs: Mapping[str, Any], scoped: bool = Fals
     if len(named) == 1 and not unread:
         if named[0].deal is None:
             raise Invalid(named[0].fault)
-        return _case(home, named[0].deal, named[0].synthetic, "")
+        return _case(home, named[0].deal, named[0].synthetic, "") | {"stored": not named[0].synthetic}
     if answers and unread and not _MEMO.search(words):
         return None  # the user has moved on
     choices = [f"Credit memo for {_label(each, shelf)}" for each in (named or shelf)[:MAX_CHOICES]]
     if len(named) == 1:
         reason = f"A memo takes its deal as it is stored, so it cannot act on: {' '.join(unread)[:200]}."
     else:
-        reason = "Which deal?" if named or not unread else "No stored deal has that name."
+        reason = "Which deal?" if named or not unread else "No deal that you may ask for has that name."
     how = f"To assess another, send its file, or keep it in the home's {DEALS_FOLDER} folder."
-    return _stop("needs_input" if choices else "unsupported", f"{reason} {how}", choices)
+    stop = _stop("needs_input" if choices else "unsupported", f"{reason} {how if granted else _NO_RIGHT}", choices)
+    return stop | {"stored": not all(each.synthetic for each in shelf)}
 
 
 async def recognise(desk: Desk) -> ParsedQuery | None:
