@@ -1,6 +1,7 @@
 name: compliance
 description: Audits the finished report against the rows and the compliance rules, and sends it back with findings if it fails.
 consumes: [parsed_query, data_result, data_summary, report_content, report_html]
+inputs: [credit]
 produces:
   compliance_result: iris_wot.reports.content:ComplianceResult
 reviews:

@@ -1,6 +1,7 @@
 name: generate
 description: Writes the report's title, executive summary and sections from the fetched rows, citing a computed figure for every number.
 consumes: [parsed_query, data_result, data_summary]
+inputs: [revision]
 produces:
   report_content: iris_wot.specialists.jobs:Content
 tools:

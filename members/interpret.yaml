@@ -1,5 +1,6 @@
 name: interpret
 description: Reads a banking question, in English or French, as a query on the governed catalog, or declines it with the reason.
+inputs: [catalog, follows]
 produces:
   parsed_query: iris_wot.specialists.jobs:ParsedQuery
 tools: [iris_wot.specialists.interpret:submit_reading]

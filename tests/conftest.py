@@ -1,8 +1,10 @@
+import json
 import os
 
 import pytest
 from hypothesis import settings
 
+from tests.support.deals import CLEAN
 from tests.support.model import MODEL, ScriptedModel
 from tests.support.server import Server
 from tests.support.services import postgres
@@ -47,6 +49,15 @@ def berka(server):
     done = server.cli("load", ROOT / "examples/berka/catalog.yaml", "--from", shared("data/berka"))
     assert done.returncode == 0, done.stderr
     return "berka"
+
+
+@pytest.fixture
+def stored_deal(server):
+    """The question that asks for a deal in the server's home."""
+    (server.home / "deals").mkdir(exist_ok=True)
+    (path := server.home / "deals/falcon.json").write_text(json.dumps(CLEAN | {"target": "Falcon Freight"}))
+    yield "Credit memo for Falcon Freight"
+    path.unlink()
 
 
 @pytest.fixture(scope="session")

@@ -46,6 +46,25 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
     assert "Do not rely" in held["status"] and not {"rows", "summary"} & held.keys()
 
 
+def test_an_assistant_learns_of_a_stored_deal_only_with_the_right(server, stored_deal):
+    memo = server.owner.ask(stored_deal)
+    arguments = [*IRIS[1:], "mcp", "--home", str(server.home)]
+    user = server.user("analyst", "engineer")
+
+    async def session():
+        parameters = StdioServerParameters(command=IRIS[0], args=arguments, env={"IRIS_TOKEN": user.token})
+        async with Client(parameters) as mcp:
+            menu = (await mcp.call_tool("ask", {"question": "Credit memo"})).structured_content
+            assert len(menu["choices"]) == 3 and "Falcon" not in str(menu)
+            assert (await mcp.call_tool("get_run", {"run_id": memo["id"]})).is_error
+            assert (await mcp.call_tool("ask", {"question": "Credit memo", "follows": memo["id"]})).is_error
+            assert (await mcp.call_tool("check_prose", {"run_id": memo["id"], "text": "Leverage is 3x."})).is_error
+            server.cli("user", "grant", user.name, "deals")
+            assert "Falcon" in str((await mcp.call_tool("get_run", {"run_id": memo["id"]})).structured_content)
+
+    asyncio.run(session())
+
+
 def test_it_never_acts_as_the_owner_for_want_of_a_token(server):
     for arguments, told in (((), "Set IRIS_TOKEN"), (("--token", "x", "--url", server.url), "mistyped or revoked")):
         done = server.cli("mcp", *arguments)

@@ -59,17 +59,9 @@ def test_the_command_a_stored_deal_and_a_malformed_one(server):
     assert (refused.status_code, "equity" in refused.text) == (422, True)
 
 
-@pytest.fixture
-def stored(server):
-    (server.home / "deals").mkdir(exist_ok=True)
-    (path := server.home / "deals/falcon.json").write_text(json.dumps(CLEAN | {"target": "Falcon Freight"}))
-    yield "Credit memo for Falcon Freight"
-    path.unlink()
-
-
-def test_a_stored_deal_takes_a_right_and_its_memo_still_reaches_reviewers(server, stored):
+def test_a_stored_deal_takes_a_right_and_its_memo_still_reaches_reviewers(server, stored_deal):
     plain, reviewer, engineer = (server.user(role) for role in ("analyst", "reviewer", "engineer"))
-    refused = plain.ask(stored)
+    refused = plain.ask(stored_deal)
     assert (refused["state"], "right `deals`" in refused["message"]) == ("needs_input", True)
     assert "Falcon" not in f"{refused['message']}{refused['choices']}"
     assert plain.ask(refused["choices"][0], follows=refused["id"])["state"] == "parked"
@@ -84,7 +76,7 @@ def test_a_stored_deal_takes_a_right_and_its_memo_still_reaches_reviewers(server
         assert [run for run in (memo, menu) if f'"id": "{run["id"]}"' in listed] == seen
     assert len(engineer.get("/api/runs", params={"limit": 1}).json()["runs"]) == 1
     assert server.user("engineer", rights=["deals"]).spans(memo)
-    assert reviewer.ask(stored, follows=memo["id"])["state"] == "needs_input"
+    assert reviewer.ask(stored_deal, follows=memo["id"])["state"] == "needs_input"
     with (engine := server.engine()).connect() as connection:
         after = granted.ask("Deposits by branch", follows=memo["id"])
         body = connection.scalar(select(tables.runs.c.body).where(tables.runs.c.id == after["id"]))
@@ -93,13 +85,13 @@ def test_a_stored_deal_takes_a_right_and_its_memo_still_reaches_reviewers(server
     assert reviewer.decide(memo, "publish").status_code == 200
 
 
-def test_a_withdrawn_right_closes_every_way_back_to_the_deal(server, stored):
+def test_a_withdrawn_right_closes_every_way_back_to_the_deal(server, stored_deal):
     added = server.cli("user", "add", "lender", "--role", "analyst", "--right", "deals")
     lender = Api(server.url, added.stdout.split()[-1])
     assert re.search(r"lender.*analyst.*deals", server.cli("user", "list").stdout)
 
     def send():
-        return lender.post("/api/runs", json={"question": stored}, headers={"Idempotency-Key": "once"})
+        return lender.post("/api/runs", json={"question": stored_deal}, headers={"Idempotency-Key": "once"})
 
     memo = lender.wait(send().json())
     assert memo["state"] == "parked"
@@ -107,11 +99,11 @@ def test_a_withdrawn_right_closes_every_way_back_to_the_deal(server, stored):
     answers = [
         *(lender.of(memo, part) for part in ("", "report", "events", "laps")),
         lender.decide(memo, "revise", note="Again"),
-        lender.post("/api/runs", json={"question": stored, "follows": memo["id"]}),
+        lender.post("/api/runs", json={"question": stored_deal, "follows": memo["id"]}),
         send(),
     ]
     assert {answer.status_code for answer in answers} == {404}
-    assert lender.ask(stored)["state"] == "needs_input"
+    assert lender.ask(stored_deal)["state"] == "needs_input"
     assert json.loads(server.cli("user", "grant", "lender", "deals", "--json").stdout)["rights"] == ["deals"]
     assert lender.of(memo, "report").status_code == 200
 
