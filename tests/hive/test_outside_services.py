@@ -94,3 +94,9 @@ def test_a_thin_id_token_signs_in_through_userinfo(bank):
     assert (sign_in("someone else"), sign_in("1")) == (401, 200)
     [user] = json.loads(bank.server.cli("user", "list", "--json").stdout)["users"]
     assert (user["name"], user["roles"], user["rights"]) == ("grace", ["analyst"], ["deals"])
+
+
+def test_a_server_that_others_reach_writes_no_sign_in_link_to_its_log(tmp_path):
+    with Server(tmp_path, server={"public_url": "https://iris.test"}) as server:
+        eventually(lambda: "iris user link NAME" in server.log)
+        assert "link=" not in server.log and "link=" in server.cli("user", "link", "demo-analyst").stdout

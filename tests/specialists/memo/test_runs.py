@@ -71,9 +71,12 @@ def test_a_stored_deal_takes_a_right_and_its_memo_still_reaches_reviewers(server
     memo = granted.ask("Falcon Freight", follows=menu["id"])
     assert (memo["state"], len(menu["choices"])) == ("parked", 4)
     for user, seen in ((granted, [memo, menu]), (reviewer, [memo]), (engineer, []), (plain, [])):
-        listed = user.get("/api/runs").text
+        listed = {run["id"] for run in user.get("/api/runs").json()["runs"]}
         assert [run for run in (memo, menu) if user.of(run).status_code == 200] == seen
-        assert [run for run in (memo, menu) if f'"id": "{run["id"]}"' in listed] == seen
+        assert [run for run in (memo, menu) if run["id"] in listed] == seen
+    for page in ("/traces", "/review"):
+        assert memo["id"] in server.owner.get(page).text and memo["id"] not in engineer.get(page).text
+    assert {engineer.get(f"/{pages}/{memo['id']}").status_code for pages in ("traces", "runs")} == {404}
     assert len(engineer.get("/api/runs", params={"limit": 1}).json()["runs"]) == 1
     assert server.user("engineer", rights=["deals"]).spans(memo)
     assert reviewer.ask(stored_deal, follows=memo["id"])["state"] == "needs_input"

@@ -53,7 +53,8 @@ def client_for(settings: ModelSettings) -> Any:
         if settings.provider == "vertex":
             where: dict[str, Any] = {"region": settings.region, "project_id": settings.project}
             return anthropic.AsyncAnthropicVertex(**where, access_token=key, **options)
-        return anthropic.AsyncAnthropic(api_key=key, **options | {"base_url": options["base_url"] or _ANTHROPIC_URL})
+        options["base_url"] = options["base_url"] or _ANTHROPIC_URL
+        return anthropic.AsyncAnthropic(api_key=key, **options)
     finally:
         os.environ.update(hidden)
 
