@@ -70,9 +70,9 @@ def parse_yaml(content: bytes | str, source: str, *, as_text: bool = False) -> A
         raise Invalid(f"{source} is not valid YAML in UTF-8: {str(error).splitlines()[0]}.") from error
 
 
-def parse(model: type[M], data: Any, source: str) -> M:
+def parse(model: type[M], data: Any, source: str, context: Any = None) -> M:
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=context)
     except ValidationError as error:
         raise Invalid(f"{source} is not valid:\n{explain(error)}") from error
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from iris_wot.credit.assessment import Case, assess
-from iris_wot.credit.deal import read_deal, read_deal_text
+from iris_wot.credit.deal import Deal, read_deal, read_deal_text
 from iris_wot.credit.policy import read_policy
 from iris_wot.credit.shelf import DEMO, policy_of, stored_deals
 from iris_wot.errors import Invalid
@@ -42,6 +42,13 @@ def test_another_spelling_is_the_same_deal(old, new):
     assert read_deal_text(edited(DEAL, old, new)) == read_deal_text(DEAL)
 
 
+def test_an_amount_with_two_readings_is_refused_in_a_request_and_still_opens_in_a_stored_run():
+    deal = CLEAN | {"equity": "900.125"}
+    with pytest.raises(Invalid, match=r"could be 900\.125 or 900125"):
+        accept(deal)
+    assert Deal.model_validate(deal).equity == Decimal("900.125")
+
+
 def test_json_and_windows_files_are_read_and_no_digit_is_lost():
     deal = read_deal(DEAL, "")
     assert read_deal(json.dumps(read_deal_text(DEAL), indent="\t"), "") == deal
@@ -56,6 +63,8 @@ def test_json_and_windows_files_are_read_and_no_digit_is_lost():
     [
         ("ebitda: 12000000", "ebitda: plenty", "ebitda: 'plenty' is not a number"),
         ("ebitda: 12000000", "ebitda: 12,000", "ebitda: '12,000' could be 12 or 12000"),
+        ("ebitda: 12000000", "ebitda: -12.000", "ebitda: '-12.000' could be -12 or -12000"),
+        ("amount: 30100000", "amount: 900.500 EUR", "facility.amount: '900.500' could be 900.5 or 900500"),
         ("ebitda: 12000000", "ebitda: $12000000", "ebitda: .* is not a number"),
         ("ebitda: 12000000", "ebitda: .nan", "ebitda: .* is not a number"),
         ("ebitda: 12000000", "ebitda: 1e400", "ebitda: is over the limit"),

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from babel.numbers import get_currency_symbol, is_currency
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from iris_wot.credit.written import Form, Name, identity, load, number, word
 from iris_wot.documents import parse
@@ -15,8 +15,18 @@ from iris_wot.warehouse.result import Number
 MAX_HOLDINGS = 300
 VERIFIED, NOT_GIVEN = "verified", "not given"
 
-Signed = Annotated[Number, BeforeValidator(number)]
-Amount = Annotated[Number, Field(ge=0), BeforeValidator(number)]
+_AS_TYPED = "as typed"
+_POINT_OR_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
+
+
+def _money(given: Any, info: ValidationInfo) -> Decimal:
+    if info.context == _AS_TYPED and _POINT_OR_THOUSANDS.fullmatch(text := str(given).strip()):
+        raise ValueError(f"{text!r} could be {number(text)} or {text.replace('.', '')}; give at most two decimals")
+    return number(given)
+
+
+Signed = Annotated[Number, BeforeValidator(_money)]
+Amount = Annotated[Number, Field(ge=0), BeforeValidator(_money)]
 
 #: What a policy's ratios are made of: each one's name in prose, and the fields that add up to it.
 TERMS: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -128,8 +138,13 @@ class Deal(Form):
         ]
 
 
+def receive_deal(document: Mapping[str, Any], source: str) -> Deal:
+    """A deal as a person wrote it. One in a run or a bundle was written by IRIS, whose point is always decimal."""
+    return parse(Deal, document, source, context=_AS_TYPED)
+
+
 def read_deal(content: bytes | str, source: str) -> Deal:
-    return parse(Deal, load(content, source), source)
+    return receive_deal(load(content, source), source)
 
 
 def read_deal_text(text: str) -> dict[str, Any]:

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from iris_wot.credit.assessment import Case
-from iris_wot.credit.deal import Deal
+from iris_wot.credit.deal import Deal, receive_deal
 from iris_wot.credit.shelf import DEALS_FOLDER, Stored, policy_of, stored_deals
-from iris_wot.documents import parse
 from iris_wot.errors import Invalid
 from iris_wot.specialists.memo.fields import ParsedQuery
 from iris_wot.wot.agent.desk import Desk, Stop
@@ -33,7 +32,7 @@ _IDLE = re.compile(
 
 def accept(document: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The will and inputs of a run on a deal that came with the request."""
-    deal = parse(Deal, document, "The deal")
+    deal = receive_deal(document, "The deal")
     return _will(deal), {"deal": deal.model_dump(mode="json")}
 
 
