@@ -1,8 +1,11 @@
+import json
 import os
 
 import pytest
 from hypothesis import settings
 
+from tests.support.clickhouse import clickhouse_server
+from tests.support.deals import CLEAN
 from tests.support.model import MODEL, ScriptedModel
 from tests.support.server import Server
 from tests.support.services import postgres
@@ -49,6 +52,15 @@ def berka(server):
     return "berka"
 
 
+@pytest.fixture
+def stored_deal(server):
+    """The question that asks for a deal in the server's home."""
+    (server.home / "deals").mkdir(exist_ok=True)
+    (path := server.home / "deals/falcon.json").write_text(json.dumps(CLEAN | {"target": "Falcon Freight"}))
+    yield "Credit memo for Falcon Freight"
+    path.unlink()
+
+
 @pytest.fixture(scope="session")
 def scripted():
     with ScriptedModel() as model:
@@ -59,6 +71,12 @@ def scripted():
 def model_server(tmp_path_factory, scripted):
     """A second server, whose mind is the scripted model."""
     with Server(tmp_path_factory.mktemp("home"), f"--model={MODEL}", f"--model-url={scripted.url}", slots=3) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def clickhouse(tmp_path_factory):
+    with clickhouse_server(tmp_path_factory.mktemp("clickhouse")) as running:
         yield running
 
 

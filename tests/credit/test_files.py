@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from iris_wot.credit.assessment import Case, assess
-from iris_wot.credit.deal import read_deal, read_deal_text
+from iris_wot.credit.deal import Deal, read_deal, read_deal_text
 from iris_wot.credit.policy import read_policy
 from iris_wot.credit.shelf import DEMO, policy_of, stored_deals
 from iris_wot.errors import Invalid
@@ -42,6 +42,13 @@ def test_another_spelling_is_the_same_deal(old, new):
     assert read_deal_text(edited(DEAL, old, new)) == read_deal_text(DEAL)
 
 
+def test_an_amount_with_two_readings_is_refused_in_a_request_and_still_opens_in_a_stored_run():
+    deal = CLEAN | {"equity": "900.125"}
+    with pytest.raises(Invalid, match=r"could be 900\.125 or 900125"):
+        accept(deal)
+    assert Deal.model_validate(deal).equity == Decimal("900.125")
+
+
 def test_json_and_windows_files_are_read_and_no_digit_is_lost():
     deal = read_deal(DEAL, "")
     assert read_deal(json.dumps(read_deal_text(DEAL), indent="\t"), "") == deal
@@ -56,6 +63,8 @@ def test_json_and_windows_files_are_read_and_no_digit_is_lost():
     [
         ("ebitda: 12000000", "ebitda: plenty", "ebitda: 'plenty' is not a number"),
         ("ebitda: 12000000", "ebitda: 12,000", "ebitda: '12,000' could be 12 or 12000"),
+        ("ebitda: 12000000", "ebitda: -12.000", "ebitda: '-12.000' could be -12 or -12000"),
+        ("amount: 30100000", "amount: 900.500 EUR", "facility.amount: '900.500' could be 900.5 or 900500"),
         ("ebitda: 12000000", "ebitda: $12000000", "ebitda: .* is not a number"),
         ("ebitda: 12000000", "ebitda: .nan", "ebitda: .* is not a number"),
         ("ebitda: 12000000", "ebitda: 1e400", "ebitda: is over the limit"),
@@ -163,8 +172,25 @@ def test_a_broken_stored_deal_stops_only_the_question_that_names_it(tmp_path):
     (tmp_path / "deals/falcon.yaml").write_text("borrower: Falcon")
     (tmp_path / "deals/first-offer.yaml").write_text(DEAL)
     (tmp_path / "deals/second-offer.yaml").write_text(edited(DEAL, "30100000", "30000000"))
-    choices = papers(tmp_path, "Credit memo for Orvelle Holding", {})["stop"]["choices"]
-    amounts = [papers(tmp_path, choice, {})["case"]["deal"]["facility"]["amount"] for choice in choices]
+    choices = papers(tmp_path, "Credit memo for Orvelle Holding", {}, granted=True)["stop"]["choices"]
+    amounts = [papers(tmp_path, choice, {}, granted=True)["case"]["deal"]["facility"]["amount"] for choice in choices]
     assert amounts == ["30100000", "30000000"]
     with pytest.raises(Invalid, match=r"(?s)falcon\.yaml.*currency"):
-        read(tmp_path, "Credit memo for Falcon")
+        read(tmp_path, "Credit memo for Falcon", granted=True)
+
+
+@pytest.mark.parametrize("scoped", [False, True])
+@pytest.mark.parametrize("catalog", ["demo", "berka"])
+def test_without_the_right_no_answer_depends_on_the_homes_deals(tmp_path, catalog, scoped):
+    empty, full = tmp_path / "empty", tmp_path / "full"
+    (full / "deals").mkdir(parents=True)
+    (full / "deals/falcon.yaml").write_text("borrower: Falcon")
+    (full / "deals/offer.yaml").write_text(DEAL)
+    (full / "deals/solvane.yaml").write_text(DEAL)
+    forms = ["{}", "Credit memo for {}", "Should we lend to {}?", "Credit memo for {} with EBITDA of 9m"]
+    questions = [form.format(name) for form in forms for name in ("", "Orvelle Holding", "falcon", "offer", "Solvane")]
+    for question in questions:
+        for more in ({}, {"follows": {"state": "needs_input", "question": "Credit memo"}}):
+            inputs = {"catalog": catalog, **more}
+            assert papers(full, question, inputs, scoped=scoped) == papers(empty, question, inputs, scoped=scoped)
+    assert papers(full, "Credit memo for offer", {"catalog": catalog}, scoped=scoped, granted=True)["stored"]

@@ -6,6 +6,7 @@ import re
 import secrets
 import subprocess
 import sys
+import tomllib
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,8 +16,9 @@ import yaml
 
 from iris_wot.hive.config import load_config
 from iris_wot.home import Home
+from tests.support.clickhouse import clickhouse_url
 from tests.support.server import Api, assert_whole_trace, eventually
-from tests.support.services import clickhouse, running
+from tests.support.services import running
 from tests.support.shared import ROOT
 
 DEPLOY = ROOT / "deploy"
@@ -25,6 +27,7 @@ KINDS = {doc["kind"]: doc for path in DEPLOY.glob("kubernetes/*.yaml") for doc i
 SERVER = KINDS["StatefulSet"]["spec"]["template"]["spec"]
 RAY = KINDS["RayCluster"]["spec"]
 PODS = [SERVER, *(group["template"]["spec"] for group in (RAY["headGroupSpec"], *RAY["workerGroupSpecs"]))]
+COMPOSE = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
 COMPOSE_SETTINGS = dict(re.findall(r"(?m)^(\w+)=(.*)", (DEPLOY / "iris.env").read_text()))
 
 apart = pytest.mark.skipif(
@@ -47,6 +50,18 @@ def test_the_settings_are_ones_that_iris_reads(settings, tmp_path, monkeypatch):
     assert not (config.ledger_url or config.clickhouse_url)
 
 
+def test_compose_ships_the_clickhouse_that_is_tested(clickhouse):
+    shipped = COMPOSE["clickhouse"]["image"].partition(":")[2]
+    assert clickhouse.admin("SELECT version()").split(".")[:2] == shipped.split(".")
+    assert f"The tested version is {shipped};" in (ROOT / "docs/clickhouse.md").read_text()
+
+
+def test_compose_passes_no_variable_empty():
+    given = COMPOSE["iris"]["environment"]
+    assert given["IRIS_MODEL_KEY"] is None
+    assert all(":?" in variable for value in given.values() for variable in re.findall(r"\$\{.*?}", value or ""))
+
+
 def test_nothing_runs_as_root_or_without_rays_token_or_a_health_check():
     assert instruction("USER") == "10001:10001"
     for pod in PODS:
@@ -56,6 +71,14 @@ def test_nothing_runs_as_root_or_without_rays_token_or_a_health_check():
         assert given["RAY_AUTH_MODE"]["value"] == "token"
         assert "secretKeyRef" in given["RAY_AUTH_TOKEN"]["valueFrom"]
         assert {"livenessProbe", "readinessProbe"} <= container.keys()
+
+
+def test_the_image_has_every_extra_at_pinned_versions():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    assert set(re.search(r"/source\[(.*?)]", DOCKERFILE)[1].split(",")) == extras.keys()
+    assert {"psycopg", "boto3", "google-auth"} <= set(
+        re.findall(r"(?m)^(.*)==", (ROOT / "constraints.txt").read_text())
+    )
 
 
 def test_the_build_context_has_all_that_the_wheel_holds():
@@ -68,7 +91,7 @@ def image(tmp_path_factory, new_database):
     """The environment that the image gives, with the databases' URLs as the secrets give them."""
     folder = tmp_path_factory.mktemp("i")
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
-    with clickhouse(folder / "clickhouse") as url:
+    with clickhouse_url(folder / "clickhouse") as url:
         yield {
             **dict(pair.split("=") for pair in instruction("ENV").split()),
             "PATH": f"{Path(sys.executable).parent}:{os.defpath}",

@@ -15,10 +15,12 @@ from sqlalchemy import func, select
 from iris_wot.errors import IrisError, Unavailable
 from iris_wot.hive.bundle.keys import signing_key
 from iris_wot.hive.clickhouse import connector
+from iris_wot.hive.clickhouse_grants import try_a_write
 from iris_wot.hive.config import Config, load_config
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.locks import is_free, lock
+from iris_wot.wot.agent import providers
 from iris_wot.wot.architect.brief import verify_code
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import connect
@@ -118,7 +120,9 @@ def _ledger(home: Home, config: Config) -> str:
 def _clickhouse(home: Home, config: Config) -> str:
     if url := config.clickhouse():
         with connector("", url)() as client:
-            return f"a server, version {client.server_version}"
+            try_a_write(client)
+            transport = "over TLS" if client.uri.startswith("https:") else "with no TLS"
+            return f"a server, version {client.server_version}, {transport}; it takes writes"
     # One process at a time can open the embedded engine's folder.
     if (held := lock(home.lock)) is None:
         return "embedded, and held by the server"
@@ -140,9 +144,8 @@ def _model(config: Config) -> str:
     model = config.model
     if not model.models:
         return "none: the rules do the work, and nothing leaves the machine"
-    keyless = model.url or model.provider != "anthropic"
-    if not (keyless or os.environ.get("IRIS_MODEL_KEY") or "ANTHROPIC_API_KEY" in os.environ):
-        raise Unavailable("A model is named and there is no key. Set IRIS_MODEL_KEY for the server.")
+    if fault := providers.fault(model) or providers.missing_extra(model):
+        raise Unavailable(fault)
     return f"{', '.join(sorted(model.models))} at {model.url.host if model.url else model.provider}; not called"
 
 

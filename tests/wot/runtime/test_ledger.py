@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from dataclasses import replace
 
 import pytest
@@ -21,6 +22,8 @@ from iris_wot.wot.runtime.ledger.writer import Writer
 from iris_wot.wot.runtime.packet import Opening, Result
 from iris_wot.wot.runtime.settings import RuntimeSettings
 from tests.support.plans import plan
+from tests.support.server import eventually
+from tests.support.services import HOLDER, drop_the_lock
 
 PLAN = plan("a parallel b, a parallel c, b > d, c > d")
 
@@ -162,6 +165,23 @@ def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):
     results = asyncio.run(scene(play := Play(url)))
     assert [type(result) for result in results if result] == [NotFound]
     assert len(play.read(reading.events, play.run.id, kinds=["note"])) == 60
+
+
+def test_the_lock_is_taken_again_when_postgresql_drops_its_session(new_database):
+    engine, replaced = connect(new_database()), threading.Event()
+    with sole_server(engine, replaced.set), engine.connect() as admin:
+        drop_the_lock(admin)
+        drop_the_lock(admin)
+        with pytest.raises(Conflict), sole_server(engine):
+            pass
+    assert not replaced.is_set()
+
+
+def test_a_server_gives_way_to_one_that_took_the_lock_meanwhile(new_database):
+    engine, replaced = connect(new_database()), threading.Event()
+    with sole_server(engine, replaced.set), engine.connect() as rival:
+        rival.exec_driver_sql(f"SELECT pg_terminate_backend(pid), pg_advisory_lock({0x1816}) FROM ({HOLDER}) AS holder")
+        eventually(replaced.is_set)
 
 
 def test_a_ledger_has_one_server_at_a_time(new_database):
