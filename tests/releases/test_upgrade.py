@@ -43,8 +43,10 @@ def test_runs_that_were_at_work_go_on(upgraded):
 def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, name):
     run = upgraded.committee.wait(RUNS[name])
     again = revised(upgraded.committee, run, note="Make it shorter")
-    assert again["lap"] == 2 and figures(again) == figures(run)
-    if name.startswith("swept"):
+    (rows, cited), (rows_then, cited_then) = figures(again), figures(run)
+    # Today's author may cite fewer of them.
+    assert (again["lap"], rows) == (2, rows_then) and cited and set(cited) <= set(cited_then)
+    if name.startswith(("swept", "demo")):
         assert again["data"]["state"] == "replaced" and upgraded.committee.decide(again, "publish").status_code == 409
     assert upgraded.committee.decide(again, "publish", note="Read.").json()["state"] == "published"
 

@@ -36,17 +36,24 @@ def test_names_are_hidden_and_groups_are_not(importer, days, loan, customer, nam
     assert NAME not in source.model_dump_json()
 
 
-def test_the_name_beside_a_code_is_a_customers_only_if_it_reads_as_one():
+@pytest.mark.parametrize("code", ["Ref", "Tp ref"])
+def test_the_name_beside_a_code_is_a_customers_only_if_it_reads_as_one(code):
     letters = [first + second for first in "BCDEFG" for second in "aeiou"]
     rows = [
-        f"2024-01-{day + 1:02},K{n},{NAME} {letters[n]},Z{n // 20},S{m},{letters[m]}land,5"
+        f"2024-01-{day + 1:02},K{n},{NAME} {letters[n]},S{m},{letters[m]}land,5"
         for n in range(30)
         for day in range(20)
         for m in [(n + day) % 25]
     ]
-    content = "\n".join(["Date,Ref,Who,Zip code,Stnum,Stlabel,Amount", *rows])
-    bring(content, "role.Who=dimension", "kind=flow", name="payments", importer=OWNER)
+    content = "\n".join([f"Date,{code},Who,Stnum,Stlabel,Amount", *rows])
+    bring(content, "role.Who=dimension", "role.Stnum=identifier", "kind=flow", name="payments", importer=OWNER)
     assert list(store().source("payments").catalog.dimensions) == ["stlabel"]
+
+
+def test_an_upload_with_no_identifier_hides_what_reads_as_names():
+    bring(tape(",,Who,Branch,Status,As of,Balance"), name="bare")
+    store().share("bare", "ana")
+    assert list(store().source("bare").catalog.dimensions) == ["branch", "status"]
 
 
 @pytest.mark.parametrize("name", ["berka", "fdic", "ibrd"])

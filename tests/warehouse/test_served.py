@@ -57,7 +57,7 @@ def copied(clickhouse):
 
 
 def draft(store, *tables, **answers):
-    return store.bring(Order(name="served", importer="local", tables=tables, answers=answers))
+    return store.bring(Order(name="served", importer="local", tables=tables, answers={"replace": "yes", **answers}))
 
 
 def ask(store, question):

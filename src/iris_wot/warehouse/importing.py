@@ -13,6 +13,7 @@ from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.drafting.compose import Composer
 from iris_wot.warehouse.drafting.interview import Blocked, Interview, listed
 from iris_wot.warehouse.drafting.table import Study, study
+from iris_wot.warehouse.drafting.words import whom
 from iris_wot.warehouse.files.grids import Doubt
 from iris_wot.warehouse.files.sheets import open_grids
 from iris_wot.warehouse.files.tables import Batch, read_grids
@@ -98,7 +99,8 @@ def _origin(order: Order) -> str:
 
 def _first_terms(order: Order, studies: Mapping[str, Study]) -> Sharing | None:
     """The owner's import is open at once, so one with customer numbers is registered with a `min_cell`."""
-    numbered = any(each.customer and each.customer.says("identifier") for each in studies.values())
+    customers = [each.customer for each in studies.values() if each.customer]
+    numbered = any(each.says("identifier") and whom(each.heading) for each in customers)
     return Sharing(min_cell=registry.DEFAULT_MIN_CELL) if numbered and order.importer == registry.OWNER else None
 
 

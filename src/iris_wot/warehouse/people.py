@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from iris_wot.warehouse.catalog import Catalog, Fact, Table
-from iris_wot.warehouse.drafting.words import says, whom
+from iris_wot.warehouse.drafting.words import says, subject, whom
 from iris_wot.warehouse.layout import BLANK, SUBJECT, Rows, fact_table, key_column, quoted
 from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.result import Statement
@@ -51,6 +51,8 @@ def find_people(entry: Entry, select: Select) -> People:
         if name in entry.coverage and fact.dimensions:
             for identifier in identifiers:
                 telling |= _telling(entry, name, identifier, headings, select)
+            if entry.is_upload:
+                telling |= _name_like(entry, name, headings, select)
         found.names |= {*telling, *(each for each, texts in headings.items() if _says_person(texts, table))}
         if fact.subject:
             continue
@@ -104,7 +106,8 @@ def _identifiers(catalog: Catalog, name: str) -> Iterator[_Identifier]:
     fact = catalog.facts[name]
     table = catalog.tables[fact.table]
     if fact.subject:
-        yield _Identifier(SUBJECT, "customer")
+        heading = _heading(table, fact.subject)
+        yield _Identifier(SUBJECT, heading if heading and not subject(heading) else "customer")
     counted = {
         key: metric.value
         for key, metric in catalog.metrics.items()
@@ -119,6 +122,20 @@ def _identifiers(catalog: Catalog, name: str) -> Iterator[_Identifier]:
     yield from (each for each in found if whom(each.heading) or not _is_grouping(each.heading))
 
 
+def _name_like(entry: Entry, name: str, headings: dict[str, tuple[str, ...]], select: Select) -> dict[str, int]:
+    """The dimensions whose many values read as names, with or without an identifier beside them."""
+    if not (doubtful := [dimension for dimension, texts in headings.items() if not _is_grouping(*texts)]):
+        return {}
+    counts = (f"(uniq({each}), uniqIf({each}, match({each}, {{like:String}})))" for each in map(quoted, doubtful))
+    sql = f"SELECT {', '.join(counts)} FROM {fact_table(entry.version, name)}"
+    (found,) = select(Statement(sql=sql, parameters={"like": _NAME_LIKE}))
+    return {
+        each: values
+        for each, (values, like) in zip(doubtful, found, strict=True)
+        if values >= MANY and like >= 0.8 * values
+    }
+
+
 def _telling(
     entry: Entry, name: str, identifier: _Identifier, headings: dict[str, tuple[str, ...]], select: Select
 ) -> dict[str, int]:
@@ -128,7 +145,8 @@ def _telling(
         rows = f"SELECT *, {quoted(identifier.column)} AS _who FROM {table} WHERE _who IS NOT NULL"
     else:
         rows = f"SELECT *, rowNumberInAllBlocks() AS _who FROM {table}"
-        if fact.kind == "stock" and len(entry.catalog.tables[fact.table].key) != 1:  # a record stands at each date
+        key = entry.catalog.tables[fact.table].key
+        if len(key) > 1 or (fact.kind == "stock" and not key):  # a record stands at each date
             rows += f" WHERE _day = (SELECT _day FROM {table} GROUP BY _day ORDER BY count() DESC, _day LIMIT 1)"
     counts = []
     for dimension in headings:

@@ -57,7 +57,7 @@ def study(
     kind, kinds = read_kinds(fields, timeline, found.sampled, interview)
     own, key = _identity(found, fields, timeline, kind, interview)
     _tell_roles(found, fields, interview, private)
-    customer = _customer(fields)
+    customer = _customer(fields, own)
 
     absent = [each for each in fields if each.tally in labelling]
     used = [each for each in fields if each.role != "skip" or each in absent or each is customer]
@@ -77,11 +77,14 @@ def study(
     return Study(grids, found.rows, fields, timeline, units, kind, kinds, own, customer, declared)
 
 
-def _customer(fields: Sequence[Field]) -> Field | None:
+def _customer(fields: Sequence[Field], own: Field | None) -> Field | None:
     """An identifier before a name, which two customers may share and one may spell in two ways."""
     texts = [each for each in fields if each.role in ("identifier", "dimension", "skip") and each.distinct]
     named = [each for each in texts if whom(each.heading) == "customer"]
     named = named or [each for each in texts if each.says("surname") and each.role == "skip"]
+    # A bare `ID` that comes back from row to row may well be a customer's, and is safer to count than rows.
+    bare = [each for each in texts if each.role == "identifier" and not subject(each.heading) and each is not own]
+    named = named or [each for each in bare if each.distinct < len(each.tally.hashes) - each.empty]
     return max(
         named,
         key=lambda each: (2 * each.empty < len(each.tally.hashes), each.says("identifier"), each.distinct),
