@@ -44,8 +44,11 @@ def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, n
     run = upgraded.committee.wait(RUNS[name])
     again = revised(upgraded.committee, run, note="Make it shorter")
     (rows, cited), (rows_then, cited_then) = figures(again), figures(run)
-    # Today's author may cite fewer of them.
-    assert (again["lap"], rows) == (2, rows_then) and cited and set(cited) <= set(cited_then)
+    assert (again["lap"], rows) == (2, rows_then)
+    assert again["bag"]["data_summary"]["version"] == run["bag"]["data_summary"]["version"]
+    # Today's author may choose other figures to cite.
+    both = {label: value for label, value in cited if label in dict(cited_then)}
+    assert len(both) > 2 and both.items() <= set(cited_then)
     if name.startswith(("swept", "demo")):
         assert again["data"]["state"] == "replaced" and upgraded.committee.decide(again, "publish").status_code == 409
     assert upgraded.committee.decide(again, "publish", note="Read.").json()["state"] == "published"

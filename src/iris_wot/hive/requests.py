@@ -83,7 +83,7 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
         )
     ):
         run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}
-    if request.follows and tells_of_stored_deals(earlier) and not tells_of_stored_deals(run):
+    if earlier and tells_of_stored_deals(earlier) and not tells_of_stored_deals(run):
         del run.inputs["follows"]  # it names the deal, and more people see this run than that one
     try:
         if earlier:
