@@ -138,8 +138,10 @@ def test_the_owners_import_is_open_to_all_with_no_names(server, bob, tmp_path):
     name, file, draft = f"for-{bob.name}", tmp_path / "tape.csv", tmp_path / "draft.yaml"
     file.write_text(tape())
     done = server.cli("import", file, "--name", name, "--answer", NAMED, "--answer=currency=EUR", "--out", draft)
-    assert "shown to nobody: 'borrower'" in done.stdout and "no group of fewer than 5" in done.stdout
+    assert "shown to nobody: 'borrower'" in done.stdout and "--min-cell N" in done.stdout
     assert NAME not in all_that_is_told(bob, name) + all_that_is_told(server.owner, name)
+    assert by_branch(bob.ask(BY_BRANCH, catalog=name)) == WHOLE
+    assert server.cli("catalog", "share", name).returncode == 0
     assert by_branch(server.owner.ask(BY_BRANCH, catalog=name)) == WHOLE
     assert "Metz" not in by_branch(bob.ask(BY_BRANCH, catalog=name))
     assert server.owner.delete(f"/api/catalogs/{name}/share").status_code == 422

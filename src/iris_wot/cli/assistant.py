@@ -13,6 +13,7 @@ from pydantic import Field
 
 from iris_wot.client import Client, Json
 from iris_wot.errors import IrisError
+from iris_wot.warehouse.result import rows_are_partial
 
 #: Under the minute after which many clients give up on a call.
 WAIT_SECONDS = 45
@@ -23,6 +24,7 @@ _INSTRUCTIONS = (
     "be asked, and ask for the answer. Before you state a figure or a comparison in your own words, pass the sentence "
     "to check_prose. Always pass on an answer's `status`. Only a person can publish a report, in IRIS itself."
 )
+_WITHHELD = "Small groups are withheld. Say nothing of every group, no group, the highest or a count."
 _STATUS = {
     "queued": "Still at work. Call get_run with this run_id.",
     "running": "Still at work. Call get_run with this run_id.",
@@ -98,6 +100,7 @@ def answer(run: Json) -> Json:
             "synthetic_data": catalog.get("synthetic"),
             "rows": rows[:MAX_ROWS],
             "rows_left_out": len(rows[MAX_ROWS:]),
+            "withheld": _WITHHELD * rows_are_partial(bag.get("data_summary", {})),
         }
     return {key: value for key, value in told.items() if value}
 

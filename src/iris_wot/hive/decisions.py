@@ -53,8 +53,8 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
     findings = bag.get("compliance_result", {}).get("findings", [])
     data = None if decision.decision == "refuse" else await pins.freshness(hive, user, run)
     findings += [data.warning.model_dump()] if data and data.warning else []
-    if decision.decision == "publish" and run.state == State.PARKED and user.name in run.reworded_by:
-        raise Forbidden("You reworded this report, so another reviewer must publish it.")
+    if decision.decision == "publish" and run.state == State.PARKED and findings and user.name in run.reworded_by:
+        raise Forbidden("You reworded this report, so another reviewer must waive its warnings and publish it.")
     _check_state(run, decision)
     if decision.decision == "revise":
         await _check_requester(hive, run)

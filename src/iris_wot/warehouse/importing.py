@@ -13,7 +13,6 @@ from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.drafting.compose import Composer
 from iris_wot.warehouse.drafting.interview import Blocked, Interview, listed
 from iris_wot.warehouse.drafting.table import Study, study
-from iris_wot.warehouse.drafting.words import whom
 from iris_wot.warehouse.files.grids import Doubt
 from iris_wot.warehouse.files.sheets import open_grids
 from iris_wot.warehouse.files.tables import Batch, read_grids
@@ -23,7 +22,7 @@ from iris_wot.warehouse.loading.load import load
 from iris_wot.warehouse.loading.served import Sample, find_table
 from iris_wot.warehouse.order import Order
 from iris_wot.warehouse.people import People
-from iris_wot.warehouse.registry import Entry, Sharing
+from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.store import DEMO
 
 if TYPE_CHECKING:
@@ -65,13 +64,7 @@ def bring(
                 if earlier and not replace and not (origin and origin == earlier.origin):
                     _keep_dates(client, earlier, catalog, built, interview)
 
-            told: dict[str, Any] = {
-                "text": text,
-                "importer": order.importer,
-                "origin": origin,
-                "sharing": _first_terms(order, studies),
-            }
-            report = load(client, catalog, content, approve=approve, **told)
+            report = load(client, catalog, content, text=text, importer=order.importer, origin=origin, approve=approve)
             entry = registry.read(client, order.name, report["version"])
             _settle_access(client, earlier, entry, people(order.name, entry.version), interview)
     except Blocked:
@@ -95,13 +88,6 @@ def _origin(order: Order) -> str:
         return ""
     with order.path.open("rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.sha256(order.filename.encode(errors="replace"))).hexdigest()
-
-
-def _first_terms(order: Order, studies: Mapping[str, Study]) -> Sharing | None:
-    """The owner's import is open at once, so one with customer numbers is registered with a `min_cell`."""
-    customers = [each.customer for each in studies.values() if each.customer]
-    numbered = any(each.says("identifier") and whom(each.heading) for each in customers)
-    return Sharing(min_cell=registry.DEFAULT_MIN_CELL) if numbered and order.importer == registry.OWNER else None
 
 
 def _keep_dates(
@@ -135,11 +121,8 @@ def _settle_access(client: "Client", earlier: Entry | None, entry: Entry, people
         interview.assume("Every user can ask about it, within their own scope." + hidden * bool(people.names))
         if settled:
             sharing.keep(client, entry, people, settled)
-        if (terms := settled or entry.sharing) and terms.min_cell > 1:
-            interview.assume(
-                f"Other users get no group of fewer than {terms.min_cell}. "
-                f"To change that: iris catalog share {name} --min-cell N."
-            )
+        small = f"no group of fewer than {settled.min_cell}" if settled and settled.min_cell > 1 else "every group"
+        interview.assume(f"Other users get {small}. To set the smallest: iris catalog share {name} --min-cell N.")
     elif earlier and settled and sharing.has_same_columns(earlier.catalog, entry.catalog):
         sharing.keep(client, entry, people, settled)
         interview.assume(f"It stays shared, with no names shown and no group of fewer than {settled.min_cell}.")

@@ -1,6 +1,6 @@
 """`data_result` and `data_summary`. Scope and suppression have been applied to everything here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -104,3 +104,9 @@ class DataSummary(Record):
     def withholds(self, metric: str | None = None, by: Collection[str] | None = None) -> bool:
         """In either window."""
         return any(part.withholds(metric, by) for part in (self.current, self.prior) if part)
+
+
+def rows_are_partial(field: Mapping[str, Any]) -> bool:
+    """Whether some value of the answer is withheld, from any job's stored `data_summary`."""
+    summaries = [part["summary"] for part in field.get("parts", ())] or [field]
+    return any(each.get("suppressed") or each.get("current", {}).get("withheld") for each in summaries)

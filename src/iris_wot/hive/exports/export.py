@@ -8,6 +8,7 @@ from iris_wot.errors import Conflict, Invalid
 from iris_wot.hive import copies, views
 from iris_wot.hive.hive import Hive
 from iris_wot.specialists.jobs import evidence_of
+from iris_wot.warehouse.result import rows_are_partial
 from iris_wot.wot.runtime.ledger.run import Run
 
 Format = Literal["pdf", "xlsx", "csv"]
@@ -21,6 +22,7 @@ _WORDS = {
     "en": ("About", "Item", "Text", "Report", "Note", "Run", "Published"),
     "fr": ("À propos", "Élément", "Texte", "Rapport", "Remarque", "Exécution", "Publié"),
 }
+_WITHHELD = {"en": "Small groups are withheld", "fr": "De petits groupes sont masqués"}
 _FIELDS = {"parsed_query", "data_result", "data_summary", "report_content"}
 
 
@@ -54,7 +56,8 @@ def render(run: Run, document: bytes, bag: dict[str, Any], form: Format, table: 
 
     about, item, text, report, note, run_word, published = _WORDS[language]
     tables = evidence_of(bag).tables()
-    warning = " · ".join(filter(None, (draft, *badges)))
+    withheld = _WITHHELD[language] * rows_are_partial(bag["data_summary"])
+    warning = " · ".join(filter(None, (draft, *badges, withheld)))
     if form == "csv":
         if table > len(tables):
             titles = "; ".join(f"{number}, {each[0]}" for number, each in enumerate(tables, 1))
