@@ -101,7 +101,7 @@ def test_a_revision_that_stops_short_leaves_the_report_to_revise_again_or_publis
         return api.wait(reviewer.decide(run, "revise", note=note).raise_for_status().json())
 
     def dropped(run):
-        after = revised(run, "in 2019")
+        after = revised(run, "only Agriculture on 2025-03-30")
         assert all(after[key] == run[key] for key in ("state", "report_sha256", "lap", "bag"))
         assert after["message"].startswith("The revision was dropped (unsupported)")
         return after

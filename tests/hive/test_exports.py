@@ -146,7 +146,10 @@ def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
     server.user("reviewer").decide(run, "publish").raise_for_status()
     answer = analyst.of(run, "export", format="csv")
     assert f'"{name}.csv"' in answer.headers["content-disposition"]
-    expected = [[row["outstanding_balance"], "Synthetic data"] for row in run["bag"]["data_result"]["rows"]]
+    expected = [
+        [row["outstanding_balance"], "Synthetic data · Small groups are withheld"]
+        for row in run["bag"]["data_result"]["rows"]
+    ]
     assert [[row[1], row[-1]] for row in rows(answer.content)[1:]] == expected
     assert "Lyon" in str(sheets(analyst.of(run, "export", format="xlsx").content)["About"])
     assert "1, Data" in analyst.of(run, "export", format="csv", table=9).json()["detail"]

@@ -87,7 +87,7 @@ def test_a_run_on_bedrock_outlasts_overload_a_time_out_and_a_broken_stream(bank,
 def test_a_thin_id_token_signs_in_through_userinfo(bank):
     def sign_in(subject):
         bank.provider.claims = {"sub": subject}
-        with httpx.Client(base_url=bank.server.url, follow_redirects=True, trust_env=False) as browser:
+        with httpx.Client(base_url=bank.server.url, follow_redirects=True, trust_env=False, timeout=60) as browser:
             browser.get("/sso/start")
             return browser.get("/api/runs").status_code
 

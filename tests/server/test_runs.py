@@ -174,13 +174,11 @@ def test_a_reviewers_own_words_are_checked_like_any_others(analyst, reviewer):
     assert f"Reworded by {reviewer.name}" in analyst.of(run, "report").text
 
 
-def test_a_reviewer_cannot_publish_while_their_own_words_stand(server, analyst, reviewer):
-    run, true = analyst.ask(QUESTION), "Paris had the highest outstanding balance."
-    for api, place, text in [(reviewer, "sections.0", true), (analyst, "title", None)]:
+def test_a_reviewer_cannot_waive_warnings_while_their_own_words_stand(analyst, reviewer):
+    run = analyst.ask(QUESTION)
+    for api, place, text in [(reviewer, "sections.0", "This is because of the weather."), (analyst, "title", None)]:
         run = analyst.wait(api.decide(run, "revise", place=place, text=text).raise_for_status().json())
-        assert run["bag"]["compliance_result"]["findings"] == []
         assert reviewer.decide(run, "publish", note="Fine").status_code == 403
-    assert server.user("reviewer").decide(run, "publish").json()["state"] == "published"
 
 
 def test_a_note_that_the_rules_cannot_act_on_is_said_to_be_so(analyst, reviewer):

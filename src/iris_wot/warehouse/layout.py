@@ -19,6 +19,8 @@ SCALE = 10
 #: The value of a dimension where the data has none. Such rows stay, so that groups add up to the total.
 BLANK = "(blank)"
 
+_NONZERO = " != 0"
+
 Rows = list[tuple[Any, ...]]
 
 
@@ -45,6 +47,22 @@ def summed_columns(name: str, metric: Metric) -> list[str]:
 
 def identity_column(catalog: Catalog, dimension: str) -> str:
     return quoted(key_column(dimension) if catalog.dimensions[dimension].key_label else dimension)
+
+
+def amount(column: str) -> str:
+    return f"ifNull({quoted(column)}, 0)"
+
+
+def nonzero(column: str) -> str:
+    """The name of a dimension that no catalog lists: whether a row adds to this summed column."""
+    return f"{column}{_NONZERO}"
+
+
+def axis_column(catalog: Catalog, name: str) -> str:
+    """Of a dimension, or of a `nonzero`."""
+    return (
+        f"({amount(name.removesuffix(_NONZERO))} != 0)" if name.endswith(_NONZERO) else identity_column(catalog, name)
+    )
 
 
 def quoted(name: str) -> str:

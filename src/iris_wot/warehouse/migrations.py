@@ -36,6 +36,7 @@ def _adds_up(part: Json, metric: str, catalog: Json) -> bool:
     def amount(group: Json) -> Decimal:
         return Decimal(group["parts"][metric][1] if metric in group["parts"] else group["values"][metric] or 0)
 
-    rounding = Decimal("0.005") * len(part["groups"]) * (catalog["metrics"][metric]["unit"] == "money")
-    adds_up = abs(amount(part["total"]) - sum(map(amount, part["groups"]))) <= rounding
+    rounding = Decimal("0.005") * (catalog["metrics"][metric]["unit"] == "money")
+    levels = (part["groups"], *part.get("subtotals", {}).values())
+    adds_up = all(abs(amount(part["total"]) - sum(map(amount, own))) <= rounding * len(own) for own in levels)
     return bool(adds_up and catalog["metrics"][metric]["kind"] != "distinct")

@@ -1,64 +1,99 @@
 """What lies inside what, as the data shows it: branches in regions, and the overdue balance in the whole balance.
 
-Subtracting the inner from the outer gives what is left, so small-cell suppression must know of both.
+Subtracting the inner from the outer gives what is left, so small-cell suppression must know of both. Neither has to
+hold of every row, or one misfiled loan would turn the protection off for the whole book.
 """
 
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
 from iris_wot.warehouse.catalog import Catalog
-from iris_wot.warehouse.layout import Rows, fact_table, identity_column, quoted, summed_columns
+from iris_wot.warehouse.layout import BLANK, Rows, amount, axis_column, fact_table, nonzero, summed_columns
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.source import Nesting
 
 #: A few rows rule most pairs out, so that only the likely ones cost a reading of the whole table.
 _SAMPLE = 2_000
+#: Guessing each row's outer value from its inner one leaves at most this share of the misses of a blind guess.
+_STRAYS = 0.2
+#: A part equals its whole in at least this share of the rows where it is not zero.
+_WHOLLY = 0.25
 
 
 def read_nesting(catalog: Catalog, version: str, fact: str, select: Callable[[Statement], Rows]) -> Nesting:
-    table, dimensions = fact_table(version, fact), list(catalog.facts[fact].dimensions)
-    # A branch may change its region from one snapshot to the next, and still lie in one at each.
-    day = "_day" if catalog.facts[fact].kind == "stock" else "''"
-    summed = [
-        column
-        for name, metric in catalog.metrics.items()
-        if metric.fact == fact
-        for column in summed_columns(name, metric)
-    ]
-    keys = {name: identity_column(catalog, name) for name in dimensions}
-    amounts = {column: f"ifNull({quoted(column)}, 0)" for column in summed}
-
     def rows(sql: str) -> Rows:
         return select(Statement(sql=sql))
 
-    listed = ", ".join([day, *keys.values(), *amounts.values()])
-    days, *columns = zip(*rows(f"SELECT {listed} FROM {table} LIMIT {_SAMPLE}"), strict=True)
-    sample = dict(zip([*keys.values(), *amounts.values()], columns, strict=True))
-
-    within: dict[str, tuple[str, ...]] = {}
-    for name, key in keys.items():
-        groups = list(zip(days, sample[key], strict=True))
-        if likely := [other for other in keys if other != name and _settles(groups, sample[keys[other]])]:
-            alike = ", ".join(f"min({keys[other]}) = max({keys[other]}) AS _{at}" for at, other in enumerate(likely))
-            always = ", ".join(f"min(_{at})" for at in range(len(likely)))
-            (found,) = rows(f"SELECT {always} FROM (SELECT {alike} FROM {table} GROUP BY {day}, {key})")
-            within[name] = tuple(other for other, holds in zip(likely, found, strict=True) if holds)
-
-    parts: dict[str, tuple[str, ...]] = {}
-    pairs = [
-        (part, whole)
-        for part, whole in permutations(amounts, 2)
-        if all(own in (0, other) for own, other in zip(sample[amounts[part]], sample[amounts[whole]], strict=True))
-    ]
-    for part in dict.fromkeys(part for part, _ in pairs):
-        wholes = [whole for each, whole in pairs if each == part]
-        tests = ", ".join(f"min({amounts[part]} = {amounts[whole]})" for whole in wholes)
-        ((count, *held),) = rows(f"SELECT count(), {tests} FROM {table} WHERE {amounts[part]} != 0")
-        parts[part] = tuple(whole for whole, holds in zip(wholes, held, strict=True) if count and holds)
-    return Nesting(within=within, part_of=parts)
+    table = fact_table(version, fact)
+    metrics = {name: metric for name, metric in catalog.metrics.items() if metric.fact == fact}
+    part_of = _parts([column for pair in metrics.items() for column in summed_columns(*pair)], table, rows)
+    # The non-performing balance is also the balance of stage 3, so being in a part groups rows as a region does.
+    equals = {part: [each for each in wholes if part in part_of.get(each, ())] for part, wholes in part_of.items()}
+    parts = dict.fromkeys(min([part, *equals[part]]) for part in part_of if len(equals[part]) < len(part_of[part]))
+    keys = {name: axis_column(catalog, name) for name in (*catalog.facts[fact].dimensions, *map(nonzero, parts))}
+    # A branch may change its region from one snapshot to the next, and still lie in one at each.
+    day = "_day" if catalog.facts[fact].kind == "stock" else "''"
+    return Nesting(within=_outers(keys, day, table, rows) if keys else {}, part_of=part_of)
 
 
-def _settles(groups: Sequence[Any], values: Sequence[Any]) -> bool:
-    seen: dict[Any, Any] = {}
-    return all(seen.setdefault(group, value) == value for group, value in zip(groups, values, strict=True))
+def _sample(expressions: Sequence[str], table: str, rows: Callable[[str], Rows]) -> list[tuple[Any, ...]]:
+    """Column by column, from all over the table: a file is often sorted by the very thing that is looked for."""
+    ((size,),) = rows(f"SELECT count() FROM {table}")
+    spread = f"cityHash64(_part_offset) % {size // _SAMPLE + 1} = 0 OR _part_offset = 0"
+    return list(zip(*rows(f"SELECT {', '.join(expressions)} FROM {table} WHERE {spread}"), strict=True))
+
+
+def _parts(columns: Sequence[str], table: str, rows: Callable[[str], Rows]) -> dict[str, tuple[str, ...]]:
+    sample = dict(zip(columns, _sample(list(map(amount, columns)), table, rows), strict=True)) if columns else {}
+    found = {}
+    for part, values in sample.items():
+        filled = [at for at, value in enumerate(values) if value]
+        equal = {other: sum(values[at] == sample[other][at] for at in filled) for other in sample if other != part}
+        if likely := [other for other, count in equal.items() if count >= len(filled) * _WHOLLY / 2]:
+            own = amount(part)
+            tests = ", ".join(
+                f"min({own} = {other}) OR (sum(abs({own})) < sum(abs({other})) "
+                f"AND countIf({own} = {other} AND {own} != 0) >= greatest(1, {_WHOLLY} * countIf({own} != 0)))"
+                for other in map(amount, likely)
+            )
+            (held,) = rows(f"SELECT {tests} FROM {table}")
+            found[part] = tuple(other for other, holds in zip(likely, held, strict=True) if holds)
+    return found
+
+
+def _outers(keys: Mapping[str, str], day: str, table: str, rows: Callable[[str], Rows]) -> dict[str, tuple[str, ...]]:
+    days, *columns = _sample([day, *keys.values()], table, rows)
+    sample = dict(zip(keys, columns, strict=True))
+    (sizes,) = rows(f"SELECT {', '.join(f'uniqExact({key})' for key in keys.values())} FROM {table}")
+    # The outer has fewer values, which also keeps any two from lying in each other.
+    order = {name: (size, name) for name, size in zip(keys, sizes, strict=True)}
+    within = defaultdict(list)
+    for inner, outer in permutations(keys, 2):
+        if order[outer][0] > 1 and order[outer] < order[inner]:
+            seen = Counter(zip(days, sample[inner], sample[outer], strict=True))
+            if _may_settle(seen) and rows(_settling(day, keys[inner], keys[outer], table))[0][0]:
+                within[inner].append(outer)
+    return {name: tuple(outers) for name, outers in within.items()}
+
+
+def _may_settle(seen: Mapping[tuple[Any, Any, Any], int]) -> bool:
+    """As `_settling`, more leniently, from a sample's number of rows for each day, inner value and outer value."""
+    told: dict[Any, Counter[Any]] = defaultdict(Counter)
+    blind: dict[Any, Counter[Any]] = defaultdict(Counter)
+    for (day, inner, outer), count in seen.items():
+        if inner != BLANK:
+            told[day, inner][outer] += count
+            blind[day][outer] += count
+    misses = [sum(each.total() - max(each.values()) for each in guesses.values()) for guesses in (told, blind)]
+    return misses[0] <= 2 * _STRAYS * misses[1] + 2
+
+
+def _settling(day: str, inner: str, outer: str, table: str) -> str:
+    counts = (
+        f"SELECT {day} AS _at, {inner} AS _in, {outer} AS _out, grouping(_in) AS _blind, count() AS _rows "
+        f"FROM {table} WHERE toString({inner}) != '{BLANK}' GROUP BY GROUPING SETS ((_at, _in, _out), (_at, _out))"
+    )
+    misses = f"SELECT _blind, sum(_rows) - max(_rows) AS _misses FROM ({counts}) GROUP BY _blind, _at, _in"
+    return f"SELECT sumIf(_misses, _blind = 0) <= {_STRAYS} * sumIf(_misses, _blind = 1) FROM ({misses})"

@@ -23,9 +23,9 @@ class Coverage(Record):
 
 class Nesting(Record):
     within: dict[str, tuple[str, ...]]
-    """For a dimension, those in one of whose values each of its own lies: `branch: (region,)`."""
+    """For a dimension, those in one of whose values each of its own lies, strays aside: `branch: (region,)`."""
     part_of: dict[str, tuple[str, ...]]
-    """For a summed column, those that it equals in every row where it is not zero."""
+    """For a summed column, those that it equals in many rows where it is not zero, and is no larger than."""
 
 
 class Source(Record):

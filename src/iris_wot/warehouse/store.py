@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 DEMO = "demo"
 
 MAX_SECONDS = 60
-MAX_ROWS = 250_000
+MAX_ROWS = 1_000_000
 MAX_MEMORY = 2 * 2**30
 #: The share of a load that reading its files is shown to take.
 _STAGED = 0.85

@@ -15,7 +15,8 @@ def state(pen: Pen, metric: str, cell: Cell, base: Cell | None = None, where: st
     """A value, and its change on `base` where the two can be compared."""
     m = pen.names.metric(metric)
     if pen.cells.value(metric, cell) is None:
-        return pen.say("withheld" if pen.cells.withheld(metric, cell) else "missing", m=m)
+        hidden = pen.cells.withheld(metric, cell) or (cell.keys and pen.cells.hides(metric, cell.keys))
+        return pen.say("withheld" if hidden else "missing", m=m, when=pen.when(metric, cell))
     keys = [verb(pen, metric)]
     slots: dict[str, object] = {"m": m, "where": where, "a": value(metric, cell), "when": pen.when(metric, cell)}
     if not pen.cells.whole(metric, cell) or (not cell.keys and _partial(pen, metric)):
@@ -116,6 +117,9 @@ def latest(pen: Pen, metric: str, where: str = "") -> list[str]:
     last = Cell(keys={PERIOD: next(reversed(pen.cells.steps), "")})
     if last not in steps and pen.cells.value(metric, last) is not None:
         lines.append(state(pen, metric, last, where=where))
+    elif last not in steps and pen.cells.hides(metric, [PERIOD]):
+        # First, or an earlier step would pass for the latest.
+        lines.insert(0, state(pen, metric, last))
     return lines
 
 

@@ -19,7 +19,7 @@ _PHRASES = {
     "flat": (", unchanged from {b}{then}", ", contre {b}{then}"),
     "partial": (" (incomplete period)", " (période incomplète)"),
     "missing": ("{m.the} could not be computed", "{m.the} ne peu{m.vent} pas être calculé{m.es}"),
-    "withheld": ("{m.the} cannot be shown", "{m.the} ne peu{m.vent} pas être affiché{m.es}"),
+    "withheld": ("{m.the} cannot be shown{when}", "{m.the} ne peu{m.vent} pas être affiché{m.es}{when}"),
     "rose": (
         "{m.the}{where} rose by {gap}, from {b}{then} to {a}{when}",
         "{m.the}{where} augmente{m.nt} de {gap}, passant de {b}{then} à {a}{when}",

@@ -13,6 +13,7 @@ from iris_wot.reports.claims.evaluate import Evaluator
 from iris_wot.reports.claims.frame import Context, Reading, World
 from iris_wot.reports.claims.grammar import Grammar
 from iris_wot.reports.claims.language import Unverifiable, Verdict
+from iris_wot.reports.claims.lexicon import keys_of
 from iris_wot.reports.claims.metrics import Binder
 from iris_wot.reports.claims.phrases import Phrasing
 from iris_wot.reports.claims.recipes import as_claim, writes
@@ -29,7 +30,8 @@ MAX_TEXT = 20_000
 #: A longer sentence is not read, which keeps the time linear in the text.
 MAX_TERMS = 200
 
-_OF_SHOWN = re.compile(r"(among|of) the [^,]+ shown,|parmi les [^,]+ disponibles,", re.IGNORECASE)
+_OF_SHOWN = re.compile(r"(?:among|of) the ([^,]+) shown,|parmi les ([^,]+) disponibles,", re.IGNORECASE)
+_NEXT_CLAUSE = re.compile(r"[;:]| (?:and|but|while|whereas|et|mais|tandis) ", re.IGNORECASE)
 
 
 class ClaimCheck(Record):
@@ -130,13 +132,24 @@ class Checker:
         return self._days[text]
 
     def judge(self, text: str, readings: Iterable[Reading]) -> list[ClaimCheck]:
-        checks, of_shown = [], bool(_OF_SHOWN.match(text))
+        checks, shown = [], self._among_shown(text)
+        readings = list(readings)
         for reading in readings:
-            verdict, reason = self.evaluator.judge(replace(reading.claim, of_shown=of_shown))
+            claim, first = reading.claim, readings[0].claim
+            # The opening covers the first claim. "A and B shared the lowest" goes on to rank B, at the same place.
+            covered = replace(claim, of=first.of, against=first.against) == first or not _NEXT_CLAUSE.search(text)
+            of_shown = bool(shown & {claim.along, claim.each, claim.of.along}) and (covered or claim.kind == "ties")
+            verdict, reason = self.evaluator.judge(replace(claim, of_shown=of_shown))
             if verdict == "contradicted" and not reading.firm:
                 verdict, reason = "unverifiable", f"It can be read in several ways, and on one it is false. {reason}"
             checks.append(ClaimCheck(text=text, verdict=verdict, reason=reason))
         return list(dict.fromkeys(checks))
+
+    def _among_shown(self, text: str) -> set[str]:
+        """The dimensions that the sentence's opening narrows to the groups shown."""
+        match = _OF_SHOWN.match(text)
+        meanings = self.world.vocabulary.phrases.entries.get(keys_of(match[1] or match[2]), ()) if match else ()
+        return {name for kind, name in meanings if kind == "group"}
 
     def _citations(self, terms: list[Term], text: str) -> Iterator[ClaimCheck]:
         """The number before a citation must be that figure, as the data has it."""

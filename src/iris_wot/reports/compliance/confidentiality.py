@@ -18,9 +18,13 @@ _REFERENCE = re.compile(
 def data(papers: Papers) -> Iterator[Finding]:
     summary = papers.summary
     fix = "No wording can mend this. Ask for a coarser breakdown, or have the catalog corrected."
-    lone = (each.metric for each in summary.current.withheld if each.by and each.groups == 1)
-    totals = summary.current.total.values
-    if len(summary.dimensions) == 1 and not summary.steps and any(totals.get(name) is not None for name in lone):
+    lone = {each.metric for each in summary.current.withheld if each.by and each.groups == 1}
+    totals, asked = summary.current.total.values, set(papers.query.metrics)
+    if (
+        len(summary.dimensions) == 1
+        and not summary.steps
+        and any(totals.get(name) is not None for name in lone & asked)
+    ):
         issue = "One group alone is withheld, so the total gives it away."
         yield rules.SMALL_CELLS.finding("data_summary", issue, fix)
     groups = [group for part in (summary.current, summary.prior) if part for group in part.groups]

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from itertools import combinations, pairwise
 from typing import Any
 
 from babel.dates import format_date
@@ -179,9 +180,8 @@ def _subject(papers: Papers, dimensions: list[str], keys: list[str], prior: bool
     """A name may itself hold the separator, so each way to cut the keys is tried against the data's names."""
     if len(keys) < len(dimensions) or (keys and not dimensions):
         return None
-    cuts = range(1, len(keys)) if len(dimensions) == 2 else (len(keys),)
-    for cut in cuts:
-        values = (" | ".join(keys[:cut]), " | ".join(keys[cut:]))
+    for cuts in combinations(range(1, len(keys)), max(len(dimensions) - 1, 0)):
+        values = [" | ".join(keys[start:end]) for start, end in pairwise((0, *cuts, len(keys)))]
         subject = Subject(tuple(Key(name, (value,)) for name, value in zip(dimensions, values, strict=False)), prior)
         if papers.checker.evaluator.cells.has(subject):
             return subject

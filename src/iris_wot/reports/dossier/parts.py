@@ -43,7 +43,8 @@ class Part(Record):
 
     @classmethod
     async def read(cls, query: Query, source: Source, select: Select, against: Period | None = None) -> "Part":
-        result, summary = await fetch_alone(query, source, select, against)
+        """One withheld part does not cost a pack the others. An explanation, with its `against`, has no use for it."""
+        result, summary = await fetch_alone(query, source, select, against, even_withheld=against is None)
         return cls(query=query, result=result, summary=summary, withheld=summary.withholds())
 
     @property

@@ -4,6 +4,7 @@ contribution = change in (numerator / overall denominator) - mean overall ratio 
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -165,12 +166,30 @@ class Examiner(Auditor):
             return False
         names = [text_of(row.find_class("name")[0]) for row in rows]
         steps = [f"{name}: {own['contribution']}" for name, own in zip(names, cells, strict=True)]
-        if kind == "effects":
+        if kind == "effects" and self.dossier.parts[part].withheld:
+            steps = [*(f": {label.rpartition(': ')[2]}" for label in labels[1:-1]), ""]
+            if not self._are_effects_shown(part, [step[2:] for step in steps[:-1]]):
+                return False
+            steps = [" ".join(step.split()) for step in steps]
+        elif kind == "effects":
             steps = [f": {cells[-1]['rate']}", f": {cells[-1]['mix']}", ""]
         if not part:
             steps = [f": {cells[-1]['before']}", *steps[:-1], f": {cells[-1]['now']}"]
         shown = [" ".join(label.split()) for label in labels]
         return len(shown) == len(steps) and all(map(str.endswith, shown, steps))
+
+    def _are_effects_shown(self, part: int, texts: list[str]) -> bool:
+        """The rate and the mix effects of the groups that have their own, then what is left of the change."""
+        named = []
+        for key in self.groups[part]:
+            with suppress(Unverifiable):
+                named.append((self.value(part, key, "rate"), self.value(part, key, "mix")))
+        rate, mix = (sum((each[at] for each in named), Fraction()) for at in (0, 1))
+        values, slack = (rate, mix, self.value(part, None, "contribution") - rate - mix), TOLERANCE * len(named)
+        return len(texts) == len(values) and all(
+            any(is_written(self.papers[0], text, value + off, self.unit("rate")) for off in (0, slack, -slack))
+            for text, value in zip(texts, values, strict=True)
+        )
 
     def _read(self, group: Group) -> tuple[Fraction, Fraction] | None:
         if self.ask.metric in group.parts:

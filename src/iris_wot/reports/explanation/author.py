@@ -54,7 +54,7 @@ class Explainer(Author):
         followed = [(at, line) for at in range(self.dossier.levels) if (line := self.followed(at))]
         trail = [self._contributed(at, line, went=not at and not self._has_share(line)) for at, line in followed]
         trail += self._offset()
-        effects = [*self._paradox(), self._effects()] if self.ratio else []
+        effects = [*self._paradox(), *self._effects()] if self.ratio else []
         paragraphs = (first, effects, trail) if self._paradox() else (first, trail, effects)
         summary = "\n\n".join(" ".join(lines) for lines in paragraphs if lines)
         writers = {"bridge": self._bridge, "effects": self._rate_and_mix, "views": self._views}
@@ -204,9 +204,12 @@ class Explainer(Author):
     def _paradox(self) -> list[str]:
         return [self._say(f"paradox_{self.moved}")] if self.ratio and paradox(self.splits[0]) else []
 
-    def _effects(self) -> str:
+    def _effects(self) -> list[str]:
+        """None beside withheld groups: they are one row, in which their mix would count as rate."""
+        if self.dossier.parts[0].withheld:
+            return []
         whole = self.splits[0].whole
-        return self._say("by", "effects", rate=self._figure(0, "rate", whole), mix=self._figure(0, "mix", whole))
+        return [self._say("by", "effects", rate=self._figure(0, "rate", whole), mix=self._figure(0, "mix", whole))]
 
     def _bridge(self, part: int) -> tuple[str, list[str]]:
         split, way = self.splits[part], -1 if self.change < 0 else 1
@@ -220,13 +223,14 @@ class Explainer(Author):
         return self._say("neutral", part=part), lines
 
     def _rate_and_mix(self, part: int) -> tuple[str, list[str]]:
-        split, lines = self.splits[part], [*self._paradox(), self._effects()]
+        split, lines = self.splits[part], [*self._paradox(), *self._effects()]
         rate, mix = abs(split.whole.rate), abs(split.whole.mix)
         leaders = (max(split.named, key=lambda line: abs(getattr(line, aspect))) for aspect in ("rate", "mix"))
         for line in dict.fromkeys(leaders):
             figures = {"rate": self._figure(part, "rate", line), "mix": self._figure(part, "mix", line)}
             lines.append(self._say("own_effects", part=part, who=self._who(part, line), **figures))
-        return self._say("rate_leads" if rate > mix else "mix_leads" if mix > rate else "neither_leads"), lines
+        told = rate != mix and not self.dossier.parts[part].withheld
+        return self._say("neither_leads" if not told else "rate_leads" if rate > mix else "mix_leads"), lines
 
     def _views(self, first: int) -> tuple[str, list[str]]:
         parts = range(first, min(first + 2, len(self.splits)))

@@ -93,7 +93,8 @@ def _row(author: "Explainer", part: int, line: Line, kind: str, name: str = "") 
     if author.ratio:
         for aspect, weight in zip(("weight_before", "weight_now"), line.weights, strict=True):
             cells[aspect] = "–" if kind == "rest" else names.formats.short(weight, "share")
-        cells |= {"rate": _signed(author, line.rate), "mix": _signed(author, line.mix)}
+        lumped = kind != "group" and author.dossier.parts[part].withheld
+        cells |= {aspect: "–" if lumped else _signed(author, getattr(line, aspect)) for aspect in ("rate", "mix")}
     cells["contribution"] = _signed(author, line.contribution)
     dimension = author.dossier.parts[part].summary.dimensions[0]
     return Row(name or names.key(dimension, line.key or ""), part, kind, line.key or "", cells)
@@ -149,8 +150,13 @@ def _bridge(author: "Explainer", part: int) -> Exhibit:
 
 
 def _effects(author: "Explainer", part: int) -> Exhibit:
-    say, whole = author.words, author.splits[part].whole
-    steps = [Step(capital(say[a]), getattr(whole, a), _signed(author, getattr(whole, a))) for a in ("rate", "mix")]
+    say, split, lumped = author.words, author.splits[part], author.dossier.parts[part].withheld
+    lines = split.named if lumped else split.lines
+    names = {aspect: capital(say[aspect]) + say["of_shown"] * lumped for aspect in ("rate", "mix")}
+    amounts = {name: sum((getattr(line, aspect) for line in lines), ZERO) for aspect, name in names.items()}
+    if lumped:
+        amounts[rest_name(author, part)] = split.whole.contribution - sum(amounts.values())
+    steps = [Step(name, amount, _signed(author, amount)) for name, amount in amounts.items()]
     dimension = author.names.dimension(author.dossier.parts[part].summary.dimensions[0])
     caption = say["effects_caption"].format(m=author.names.metric(author.metric), dimension=dimension)
     return Exhibit(_chart(author, caption, _ends(author, steps)), note=say["effects_note"])

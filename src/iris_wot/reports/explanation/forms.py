@@ -81,6 +81,8 @@ class _Said:
     key: str | None
 
     def value(self, aspect: str) -> Fraction:
+        if self.key is None and aspect in ("rate", "mix"):
+            self.everyone()  # in one row, the mix among withheld groups would count as rate
         return self.auditor.value(self.part, self.key, aspect)
 
     def holds(self, true: bool, reason: str) -> None:

@@ -79,6 +79,7 @@ _PHRASES = {
         "This shows where the change sits. The data holds no causes, and none is claimed.",
         "Ce document situe la variation. Les données ne contiennent aucune cause, et aucune n’est avancée.",
     ),
+    "of_shown": (", groups shown", ", groupes disponibles"),
     "withheld_note": (
         "Groups that are too small to show in either period are counted together, with at least one other.",
         "Les groupes trop petits pour être affichés sur l’une des périodes sont regroupés avec au moins un autre.",

@@ -19,11 +19,11 @@ async def fetch(query: Query, source: Source, select: Select) -> tuple[DataResul
 
 
 async def fetch_alone(
-    query: Query, source: Source, select: Select, against: Period | None = None
+    query: Query, source: Source, select: Select, against: Period | None = None, *, even_withheld: bool = False
 ) -> tuple[DataResult, DataSummary]:
     """As `fetch`, with no companion metric, and with `against` for the prior window if it is given."""
     plan = make_plan(query, source, companions=False)
     if against:
         earlier = make_plan(query.model_copy(update={"periods": (against,)}), source, companions=False)
         plan = replace(plan, prior=earlier.current)
-    return assemble(plan, await read(plan, select))
+    return assemble(plan, await read(plan, select), even_withheld=even_withheld)

@@ -29,13 +29,16 @@ _TESTS: dict[str, Callable[[Fraction, Fraction], bool]] = {
 }
 
 
-def assemble(plan: Plan, readings: Readings) -> tuple[DataResult, DataSummary]:
+def assemble(plan: Plan, readings: Readings, *, even_withheld: bool = False) -> tuple[DataResult, DataSummary]:
+    """An answer that has nothing to show stops the run, unless it is wanted `even_withheld`."""
     query, source = plan.query, plan.source
     names = _Names(plan)
     current = _Cut(plan, readings.current, names)
     if len(current.places) > MAX_GROUPS:
         raise too_many()
-    if not current.places:
+    if even_withheld and current.hidden and not query.dimensions:
+        current.places = [()]
+    if not (current.places or (even_withheld and current.hidden)):
         raise _nothing(plan, withheld=bool(current.hidden))
     prior = _Cut(plan, readings.prior, names)
     # A comparator is a courtesy, and must not make the summary outgrow the bag.
@@ -130,7 +133,7 @@ class _Cut:
             (name, tuple(self.names.keys(place)))
             for place in self.seen | self.hidden
             for name in self.plan.metrics
-            if self._withholds(name, place) or (place in self.hidden and place != whole)
+            if self._withholds(name, place) or (place in self.hidden and place != whole and self._has_rows(name, place))
         )
         return Slice(
             period=window.period,
@@ -145,6 +148,9 @@ class _Cut:
             total=self.group(whole),
             withheld=tuple(Withheld(metric=name, by=by, groups=count) for (name, by), count in sorted(lacking.items())),
         )
+
+    def _has_rows(self, name: str, place: Place) -> bool:
+        return place in self.readings.get(self.plan.source.catalog.metrics[name].fact, {})
 
     def _withholds(self, name: str, place: Place) -> bool:
         cell = self.readings.get(self.plan.source.catalog.metrics[name].fact, {}).get(place)

@@ -8,8 +8,8 @@ from itertools import islice
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.cells import Cells
 from iris_wot.warehouse.fetching.plan import Plan
-from iris_wot.warehouse.fetching.sql import Read, compile_plan
-from iris_wot.warehouse.fetching.statements import Select, side_by_side, traced
+from iris_wot.warehouse.fetching.sql import ROW_LIMIT, Read, compile_plan
+from iris_wot.warehouse.fetching.statements import Select, side_by_side, too_many, traced
 from iris_wot.warehouse.fetching.suppression import Spot, withheld
 from iris_wot.warehouse.layout import Rows, fact_table
 from iris_wot.warehouse.result import Statement
@@ -31,6 +31,8 @@ async def read(plan: Plan, select: Select) -> Readings:
 
     async def run(each: Read) -> Cells:
         async with traced("SELECT", fact_table(plan.source.version, each.fact), each.statement, select) as (rows, span):
+            if len(rows) >= ROW_LIMIT:
+                raise too_many()
             cells = _cells(plan, each, rows, hidden[each.fact])
             shown = [place for place in sorted(cells, key=str) if cells[place]]
             listed = [[*place, cells[place]] for place in islice(shown, TRACED_ROWS)]

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 from iris_wot.tracing.spans import Span, span
-from iris_wot.warehouse.fetching.sql import MAX_GROUPS, ROW_LIMIT
+from iris_wot.warehouse.fetching.sql import MAX_GROUPS
 from iris_wot.warehouse.layout import Rows
 from iris_wot.warehouse.result import Statement
 from iris_wot.wot.agent.desk import Stop
@@ -31,10 +31,7 @@ async def traced(deed: str, table: str, statement: Statement, select: Select) ->
         "iris.input": statement.parameters,
     }
     with span(f"{deed} {table}", attributes, client=True) as current:
-        rows = await select(statement)
-        if len(rows) >= ROW_LIMIT:
-            raise too_many()
-        yield rows, current
+        yield await select(statement), current
 
 
 async def side_by_side(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:

@@ -136,7 +136,7 @@ close: fin, clôture
 mid: mi
 
 partial: période (incomplète|partielle), incomplet, incomplète
-missing: (peut|peuvent) pas être (calculé+|affiché+), non disponible+
+missing: (peut|peuvent) pas être calculé+, (peut|peuvent) pas être affiché+, non disponible+
 selection: une sélection (de|d')
 
 joint: partager*

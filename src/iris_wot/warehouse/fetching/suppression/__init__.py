@@ -8,6 +8,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.cells import Place
@@ -25,6 +26,8 @@ Spot = tuple[bool, Place]
 #: The dimensions that a cell is not rolled up over, time aside.
 Level = tuple[str, ...]
 
+K = TypeVar("K")
+
 
 async def withheld(plan: Plan, fact: str, select: Select) -> dict[str, set[Spot]]:
     """For each of the plan's metrics of one fact."""
@@ -36,20 +39,27 @@ async def withheld(plan: Plan, fact: str, select: Select) -> dict[str, set[Spot]
     calendar = calendar_of(plan, fact)
     axes = axes_of(plan, fact, calendar)
     censuses = await side_by_side(take_census(plan, fact, axis, calendar, tests, select) for axis in axes)
-    answer = _Answer(plan, fact, calendar)
-    found = await asyncio.to_thread(
-        lambda: {test: answer.withheld(dict(zip(axes, censuses, strict=True)), at) for at, test in enumerate(tests)}
-    )
-    return {name: set().union(*(found[test] for test in own)) for name, own in measures.items()}
+    found = await asyncio.to_thread(_Answer(plan, fact, calendar).withheld, dict(zip(axes, censuses, strict=True)))
+    return {name: set().union(*(found[tests.index(test)] for test in own)) for name, own in measures.items()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Column:
     """A window of the answer, with the levels at which it has cells."""
 
     prior: bool
     step: str | None
     levels: tuple[Level, ...]
+
+
+@dataclass
+class _Line:
+    """All that differs from some cells along one axis alone."""
+
+    column: _Column | None
+    """None over time."""
+    level: Level
+    leaves: dict[Path, list[Atom]]
 
 
 class _Answer:
@@ -68,39 +78,68 @@ class _Answer:
             for span in calendar.spans_in(window.days.get(fact, ())) if window else ():
                 self.columns[span].append(column)
 
-    def withheld(self, censuses: Mapping[Axis, Sequence[Atom]], measure: int) -> set[Spot]:
-        if not any(atom.tallies[measure].small for atoms in censuses.values() for atom in atoms):
-            return set()
-        split = {spot for axis, atoms in censuses.items() for spot in self._splitting(axis, atoms, measure)}
-        parts: dict[bool, dict[Place, list[Tally]]] = {False: defaultdict(list), True: defaultdict(list)}
-        for atom in next(iter(censuses.values())):
-            for column in self.columns[atom.span] if atom.kept and atom.tallies[measure].rows else ():
-                for level in column.levels:
-                    parts[column.prior][self._place(column, level, atom)].append(atom.tallies[measure])
-        found: set[Spot] = set()
-        for prior, places in parts.items():
-            cells = {place: together(tallies, self.least) for place, tallies in places.items()}
-            seeds = {place for place, tally in cells.items() if tally.small or (prior, place) in split}
-            found |= {(prior, place) for place in margins.protected(cells, seeds, self.least, self._closing())}
+    def withheld(self, censuses: Mapping[Axis, Sequence[Atom]]) -> dict[int, set[Spot]]:
+        """By measure. Those that have the same contributors, as most do, are worked out once."""
+        atoms = [atom for each in censuses.values() for atom in each]
+        found: dict[int, set[Spot]] = defaultdict(set)
+        alike = defaultdict(list)
+        for measure, tallies in enumerate(zip(*(atom.tallies for atom in atoms), strict=True)):
+            alike[tallies].append(measure)
+        if risky := [measures for tallies, measures in alike.items() if any(tally.small for tally in tallies)]:
+            lines = [line for axis, each in censuses.items() for line in self._lines(axis, each)]
+            cells = self._cells(next(iter(censuses.values())))
+            for measures in risky:
+                found |= dict.fromkeys(measures, self._withheld(cells, lines, measures[0]))
         return found
 
-    def _splitting(self, axis: Axis, atoms: Sequence[Atom], measure: int) -> Iterator[Spot]:
-        """The cells that hold part of a pool. A line is all that differs from a cell along the axis alone."""
-        lines: dict[object, dict[Path, list[Tally]]] = defaultdict(lambda: defaultdict(list))
-        holders: dict[tuple[object, Path], set[Spot]] = {}
-        for atom in (atom for atom in atoms if atom.tallies[measure].rows):
-            path = self.calendar.paths[atom.span] if axis == OVER_TIME else tuple(atom.values[name] for name in axis)
-            for level in self.levels:
-                fixed = tuple(atom.values[name] for name in level if name not in axis)
-                inside = [column for column in self.columns[atom.span] if level in column.levels]
-                for when, columns in [(None, inside)] if axis == OVER_TIME else [(each, [each]) for each in inside]:
-                    line = when, level, fixed
-                    lines[line][path].append(atom.tallies[measure])
-                    holders[line, path] = {(c.prior, self._place(c, level, atom)) for c in columns if atom.kept}
-        for key, leaves in lines.items():
-            for pool in pools({path: together(each, self.least) for path, each in leaves.items()}, self.least):
-                spots = [holders[key, path] for path in pool]
-                yield from set.union(*spots) - set.intersection(*spots)
+    def _cells(self, atoms: Sequence[Atom]) -> dict[Spot, list[Atom]]:
+        cells = defaultdict(list)
+        for atom in atoms:
+            for column in self.columns[atom.span] if atom.kept else ():
+                for level in column.levels:
+                    cells[column.prior, self._place(column, level, atom)].append(atom)
+        return cells
+
+    def _lines(self, axis: Axis, atoms: Sequence[Atom]) -> Iterator[_Line]:
+        """Those that a cell of the answer lies on."""
+        timed = axis == OVER_TIME
+        paths = [self.calendar.paths[a.span] if timed else tuple(a.values[name] for name in axis) for a in atoms]
+        for level in self.levels:
+            others = [name for name in level if name not in axis]
+            inside = {span: [each for each in own if level in each.levels] for span, own in self.columns.items()}
+            lines: dict[tuple[_Column | None, Path], dict[Path, list[Atom]]] = defaultdict(lambda: defaultdict(list))
+            for atom, path in zip(atoms, paths, strict=True):
+                fixed = tuple(atom.values[name] for name in others)
+                for column in (None,) if timed else inside.get(atom.span, ()):
+                    lines[column, fixed][path].append(atom)
+            for (column, _), leaves in lines.items():
+                if any(own[0].kept for own in leaves.values()):
+                    yield _Line(column, level, leaves)
+
+    def _withheld(self, cells: Mapping[Spot, list[Atom]], lines: Sequence[_Line], measure: int) -> set[Spot]:
+        def tallied(groups: Mapping[K, list[Atom]]) -> dict[K, Tally]:
+            found = {
+                key: together([a.tallies[measure] for a in own], self.least) if own[1:] else own[0].tallies[measure]
+                for key, own in groups.items()
+            }
+            return {key: tally for key, tally in found.items() if tally.rows}
+
+        split: set[Spot] = set()
+        for line in lines:
+            for pool in pools(tallied(line.leaves), self.least):
+                holders = {self._holders(line, line.leaves[path][0]) for path in pool}
+                split |= frozenset.union(*holders) - frozenset.intersection(*holders)
+        hidden, tallies = set(), tallied(cells)
+        for prior in (False, True):
+            own = {place: tally for (when, place), tally in tallies.items() if when == prior}
+            seeds = {place for place, tally in own.items() if tally.small or (prior, place) in split}
+            hidden |= {(prior, place) for place in margins.protected(own, seeds, self.least, self._closing())}
+        return hidden
+
+    def _holders(self, line: _Line, atom: Atom) -> frozenset[Spot]:
+        """The cells on a line that an atom is in."""
+        columns = () if not atom.kept else [line.column] if line.column else self.columns[atom.span]
+        return frozenset((c.prior, self._place(c, line.level, atom)) for c in columns if line.level in c.levels)
 
     def _place(self, column: _Column, level: Level, atom: Atom) -> Place:
         return tuple(

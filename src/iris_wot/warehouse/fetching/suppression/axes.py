@@ -1,6 +1,7 @@
 """The axes along which another answer can differ from this one: each dimension that it names, and its dates."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -58,12 +59,7 @@ def calendar_of(plan: Plan, fact: str) -> Calendar:
 
 def axes_of(plan: Plan, fact: str, calendar: Calendar) -> list[Axis]:
     """A stock's dates are no axis, since its snapshots do not add up. With no axis at all, there is the empty one."""
-    known, within = plan.source.catalog.facts[fact].dimensions, plan.source.nesting[fact].within
-    # Of two dimensions that are one under two names, either will do as the outer, as long as it is always the same.
-    outer = {
-        name: {e for e in within.get(name, ()) if e in known and (name not in within.get(e, ()) or e < name)}
-        for name in known
-    }
+    outer = defaultdict(set, {name: set(each) for name, each in plan.source.nesting[fact].within.items()})
     named = sorted(set(cuts(plan.query)))
     innermost = [name for name in named if not any(name in outer[other] for other in named)]
     axes = list(islice((axis for name in innermost for axis in _chains(name, outer)), MAX_AXES + 1))

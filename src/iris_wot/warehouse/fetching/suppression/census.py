@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
+from typing import Any
 
 from iris_wot.warehouse.fetching.plan import Plan
-from iris_wot.warehouse.fetching.sql import ROW_LIMIT, Builder
+from iris_wot.warehouse.fetching.sql import Builder
 from iris_wot.warehouse.fetching.statements import Select, traced
 from iris_wot.warehouse.fetching.suppression.axes import OVER_TIME, Axis, Calendar
 from iris_wot.warehouse.fetching.suppression.pools import Tally
-from iris_wot.warehouse.layout import identity_column
+from iris_wot.warehouse.layout import axis_column
+from iris_wot.wot.agent.desk import Stop
+
+MAX_ATOMS = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +21,7 @@ class Atom:
     """The rows of one span that have the same values in the answer's breakdown and along one axis."""
 
     span: int
-    values: dict[str, str]
+    values: dict[str, Any]
     kept: bool
     """They pass the question's filters on that axis."""
     tallies: list[Tally]
@@ -32,7 +36,7 @@ async def take_census(
     least, by_subject = catalog.min_cell, bool(catalog.facts[fact].subject)
     dimensions = list(dict.fromkeys([*plan.breakdown, *(() if axis == OVER_TIME else axis)]))
     lifted = [each for each in plan.conditions if each.dimension in axis and not each.of_scope]
-    groups = [sql.step(calendar.starts), *(identity_column(catalog, name) for name in dimensions)]
+    groups = [sql.step(calendar.starts), *(axis_column(catalog, name) for name in dimensions)]
     selected = [*groups, " AND ".join(sql.tests(lifted)) or "true"]
     for test in tests:
         subjects = f"groupUniqArrayIf({least})(cityHash64(_subject), {test})" if by_subject else "[]"
@@ -40,9 +44,10 @@ async def take_census(
     where = [] if axis == OVER_TIME else [sql.days(calendar.read)]
     where += sql.tests([each for each in plan.conditions if each not in lifted])
     grouped = f"GROUP BY {', '.join(['_step', *groups[1:]])}"
-    statement = sql.statement(selected, where, grouped, f"LIMIT {ROW_LIMIT}")
+    statement = sql.statement(selected, where, grouped, f"LIMIT {MAX_ATOMS}")
     async with traced("count contributors in", sql.table, statement, select) as (rows, _):
-        pass
+        if len(rows) >= MAX_ATOMS:
+            raise Stop("unsupported", "There are too many groups to check for small cells. Ask about fewer periods.")
     strangers: Iterator[int] = count()
 
     def tally(size: int, subjects: list[int]) -> Tally:

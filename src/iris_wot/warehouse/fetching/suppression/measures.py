@@ -1,6 +1,6 @@
 """The amounts that a metric gives away, each as the SQL test of a row that contributes to it."""
 
-from iris_wot.warehouse.layout import quoted, summed_columns
+from iris_wot.warehouse.layout import amount, quoted, summed_columns
 from iris_wot.warehouse.source import Source
 
 #: Even a zero says something of a group of one, so being in the group counts as a measure too.
@@ -30,9 +30,5 @@ def measures_of(source: Source, name: str) -> list[str]:
     for side in sides:
         pairs += [{side, whole} for whole in sorted(wholes(side)) if not wholes(whole)]
         pairs += [{side, same(part)} for part in part_of if wholes(side) and side in wholes(same(part))]
-    amounts = [[_amount(side), "0"] for side in sides] + [sorted(map(_amount, pair)) for pair in pairs if len(pair) > 1]
+    amounts = [[amount(side), "0"] for side in sides] + [sorted(map(amount, pair)) for pair in pairs if len(pair) > 1]
     return list(dict.fromkeys([_PRESENT, *map(" != ".join, amounts)]))
-
-
-def _amount(column: str) -> str:
-    return f"ifNull({quoted(column)}, 0)"

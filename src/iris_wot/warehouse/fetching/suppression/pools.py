@@ -56,14 +56,18 @@ def pools(leaves: Mapping[Path, Tally], least: int) -> list[list[Path]]:
         children = defaultdict(list)
         for path in paths:
             children[path[depth]].append(path)
-        tallies = {name: together(map(leaves.__getitem__, own), least) for name, own in children.items()}
+        tallies = {
+            name: together(map(leaves.__getitem__, own), least) if own[1:] else leaves[own[0]]
+            for name, own in children.items()
+        }
         tied = {name for name, tally in tallies.items() if tally.small}
         if tied and pool is None:
             found.append(pool := [])
         if pool is not None and together(map(tallies.__getitem__, tied), least).few is not None:
             tied.update(sorted(tallies.keys() - tied, key=lambda name: (tallies[name].rows, name))[:1])
         for name, own in children.items():
-            descend(own, depth + 1, pool if name in tied else None)
+            if name in tied or own[1:]:
+                descend(own, depth + 1, pool if name in tied else None)
 
     descend(list(leaves), 0, None)
     return found
