@@ -29,6 +29,7 @@ class Loan(NamedTuple):
     segment: str
     amount: int
     bad: int
+    stage: str
 
 
 def make_book(seed):
@@ -39,14 +40,14 @@ def make_book(seed):
         for _ in range(chance.choice([1, 1, 2])):
             (branch,), (day,) = chance.choices(list(REGIONS), weights[0]), chance.choices(DAYS, weights[1])
             segment, amount = chance.choice("AAAABBC"), chance.randint(1, 999)
-            loans.append(
-                Loan(customer, day, REGIONS[branch], branch, segment, amount, amount * (chance.random() < 0.4))
-            )
+            bad = amount * (chance.random() < 0.4)
+            stage = chance.choice("333334" if bad else "1111111112")
+            loans.append(Loan(customer, day, REGIONS[branch], branch, segment, amount, bad, stage))
     return loans
 
 
 def load(into, seed):
-    loans, cuts = make_book(seed), ("region", "branch", "segment")
+    loans, cuts = make_book(seed), ("region", "branch", "segment", "stage")
     columns = dict.fromkeys(Loan._fields, "integer") | dict.fromkeys(cuts, "text") | {"day": "date"}
     fact = {"table": "loans", "date": "day", "kind": "flow", "subject": "customer", "dimensions": {c: c for c in cuts}}
     catalog = {
@@ -132,6 +133,19 @@ def test_answers_that_differ_in_branches_or_regions_isolate_nobody(book, within)
     cells = [cell for each in narrowed for cell in cells_shown(book, filters=[*within, *each])]
     cells += [cell for by in ("branch", "region", "region branch") for cell in cells_shown(book, by, filters=within)]
     assert list(isolated(book, cells)) == []
+
+
+def test_a_part_and_the_groups_of_its_whole_isolate_nobody(book):
+    """The bad amount is also the amount of stages 3 and 4, so both metrics go in one matrix."""
+    cells = [*cells_shown(book), *cells_shown(book, "stage")]
+    cells += [
+        cell for each in filters_on("stage", present(book, "stage")) for cell in cells_shown(book, filters=[each])
+    ]
+    as_amounts = [
+        ("amount", [own and bool(getattr(loan, column)) for own, loan in zip(inside, book[1], strict=True)])
+        for column, inside in cells
+    ]
+    assert list(isolated(book, as_amounts)) == []
 
 
 def test_answers_that_differ_in_their_dates_isolate_nobody(book):

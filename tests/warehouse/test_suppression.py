@@ -1,8 +1,11 @@
 import json
+from contextlib import suppress
 
 import pytest
 
+from iris_wot.warehouse.layout import fact_table
 from iris_wot.warehouse.query import Filter, Rank
+from iris_wot.warehouse.result import Statement
 from iris_wot.wot.agent.desk import Stop
 from tests.support.books import load_book
 from tests.support.desk import work
@@ -111,3 +114,64 @@ def test_what_gives_nothing_away_is_answered(brest):
 def test_every_example_of_the_demo_bank_is_shown_in_full():
     for example in source("demo").catalog.examples:
         assert relay(example).bag["data_summary"]["current"]["withheld"] == [], example
+
+
+def load_loans(into, name, book):
+    """Each line is a region, a branch, a stage, how many customers, and the balance and bad part of each."""
+    cuts = ("region", "branch", "stage")
+    lines = [
+        f"2024-12-31,{region},{branch},{stage},{each},{bad}"
+        for region, branch, stage, n, each, bad in book
+        for _ in range(n)
+    ]
+    columns = {"day": "date", **dict.fromkeys(cuts, "text"), "balance": "decimal", "bad": "decimal"}
+    catalog = small_catalog(name, min_cell=3) | {
+        "tables": {"loans": {"file": "loans.csv", "columns": columns}},
+        "facts": {"book": {"table": "loans", "date": "day", "kind": "stock", "dimensions": {c: c for c in cuts}}},
+        "dimensions": {c: {"label": c} for c in cuts},
+        "metrics": {c: metric("book", value=c) for c in ("balance", "bad")},
+    }
+    load_files(into, catalog, loans="\n".join([",".join(columns), *lines]))
+    return name
+
+
+def shown(name, metric, dimension):
+    return {row[dimension] for row in answer(query(name, metric, dimension))[0].rows}
+
+
+def test_a_part_s_total_does_not_give_away_a_group_of_its_whole(tmp_path):
+    """The total, less stage 1, less the bad balance, would be the one customer of stage 2."""
+    book = [("N", "Lille", "S1", 50, 100, 0), ("N", "Lille", "S2", 1, 777, 0), ("N", "Lille", "S3", 5, 100, 100)]
+    assert shown(load_loans(tmp_path, "stages", book), "balance", "stage") == {"S3"}
+
+
+def test_no_bucket_of_the_demo_bank_is_what_the_delinquent_balance_leaves():
+    table = fact_table(source("demo").version, "loans")
+    sql = (
+        f"SELECT branch, toString(_day) FROM {table} WHERE arrears_bucket = '1-30 days' "
+        "GROUP BY 1, 2 HAVING uniqExact(_subject) < 3 ORDER BY 2 DESC, 1 LIMIT 5"
+    )
+    small = store().select(Statement(sql=sql))
+    buckets = set()
+    for branch, day in small:
+        with suppress(Stop):
+            result, _ = answer(query("demo", "outstanding_balance", "arrears_bucket", day[:7], branch=[branch]))
+            buckets |= {row["arrears_bucket"] for row in result.rows}
+    assert buckets and buckets.isdisjoint({"Up to date", "1-30 days"})
+
+
+@pytest.mark.parametrize(
+    "strays", [[("N", "", "S1", 5, 100, 0), ("W", "", "S1", 5, 100, 0)], [("N", "Brest", "S1", 3, 100, 0)]]
+)
+def test_a_few_stray_rows_do_not_let_a_region_give_a_branch_away(tmp_path, strays):
+    book = [("S", "Nice", "S1", 40, 100, 0), ("S", "Metz", "S1", 1, 555, 0), ("N", "Lille", "S1", 30, 100, 0)]
+    book += [("N", "Arras", "S1", 5, 100, 0), ("W", "Brest", "S1", 30, 100, 0), *strays]
+    name = load_loans(tmp_path, f"strays{len(strays)}", book)
+    assert "S" in shown(name, "balance", "region") and "Nice" not in shown(name, "balance", "branch")
+
+
+def test_a_loan_that_is_partly_bad_does_not_uncover_the_one_good_loan_elsewhere(tmp_path):
+    book = [("N", "Lille", "S1", 5, 100, 100), ("N", "Lille", "S1", 1, 777, 0), ("N", "Nice", "S1", 1, 100, 60)]
+    book += [("N", branch, "S1", 9, 100, bad) for branch in ("Nice", "Metz") for bad in (0, 100)]
+    name = load_loans(tmp_path, "partly", book)
+    assert "Lille" in shown(name, "balance", "branch") and "Lille" not in shown(name, "bad", "branch")

@@ -6,7 +6,7 @@ hold of every row, or one misfiled loan would turn the protection off for the wh
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from itertools import permutations
+from itertools import product
 from typing import Any
 
 from iris_wot.warehouse.catalog import Catalog
@@ -30,12 +30,14 @@ def read_nesting(catalog: Catalog, version: str, fact: str, select: Callable[[St
     metrics = {name: metric for name, metric in catalog.metrics.items() if metric.fact == fact}
     part_of = _parts([column for pair in metrics.items() for column in summed_columns(*pair)], table, rows)
     # The non-performing balance is also the balance of stage 3, so being in a part groups rows as a region does.
+    # It lies in nothing itself: its total is given whatever pools there are above it.
     equals = {part: [each for each in wholes if part in part_of.get(each, ())] for part, wholes in part_of.items()}
     parts = dict.fromkeys(min([part, *equals[part]]) for part in part_of if len(equals[part]) < len(part_of[part]))
     keys = {name: axis_column(catalog, name) for name in (*catalog.facts[fact].dimensions, *map(nonzero, parts))}
     # A branch may change its region from one snapshot to the next, and still lie in one at each.
     day = "_day" if catalog.facts[fact].kind == "stock" else "''"
-    return Nesting(within=_outers(keys, day, table, rows) if keys else {}, part_of=part_of)
+    inners = list(catalog.facts[fact].dimensions)
+    return Nesting(within=_outers(inners, keys, day, table, rows) if inners else {}, part_of=part_of)
 
 
 def _sample(expressions: Sequence[str], table: str, rows: Callable[[str], Rows]) -> list[tuple[Any, ...]]:
@@ -63,14 +65,16 @@ def _parts(columns: Sequence[str], table: str, rows: Callable[[str], Rows]) -> d
     return found
 
 
-def _outers(keys: Mapping[str, str], day: str, table: str, rows: Callable[[str], Rows]) -> dict[str, tuple[str, ...]]:
+def _outers(
+    inners: Sequence[str], keys: Mapping[str, str], day: str, table: str, rows: Callable[[str], Rows]
+) -> dict[str, tuple[str, ...]]:
     days, *columns = _sample([day, *keys.values()], table, rows)
     sample = dict(zip(keys, columns, strict=True))
     (sizes,) = rows(f"SELECT {', '.join(f'uniqExact({key})' for key in keys.values())} FROM {table}")
     # The outer has fewer values, which also keeps any two from lying in each other.
-    order = {name: (size, name) for name, size in zip(keys, sizes, strict=True)}
+    order = {name: (size, name in inners, name) for name, size in zip(keys, sizes, strict=True)}
     within = defaultdict(list)
-    for inner, outer in permutations(keys, 2):
+    for inner, outer in product(inners, keys):
         if order[outer][0] > 1 and order[outer] < order[inner]:
             seen = Counter(zip(days, sample[inner], sample[outer], strict=True))
             if _may_settle(seen) and rows(_settling(day, keys[inner], keys[outer], table))[0][0]:

@@ -36,6 +36,11 @@ def segments(tmp_path_factory):
         ("Private had the lowest loan balance.", "unverifiable"),
         ("One segment had a loan balance above €500,000.", "unverifiable"),
         ("The top two segments had a loan balance of €850,000.", "unverifiable"),
+        ("Of the total shown, SME had the highest loan balance.", "unverifiable"),
+        (
+            "Among the segments shown, SME had the highest loan balance, and no segment had one above €800,000.",
+            "unverifiable",
+        ),
         ("Private had the highest loan balance.", "contradicted"),
         ("No segment had a loan balance over €500,000.", "contradicted"),
         ("Every segment had a loan balance above €300,000.", "contradicted"),
@@ -57,6 +62,19 @@ def test_a_report_says_nothing_of_all_groups_while_one_is_withheld(segments, que
     run = relay(question, segments)
     assert run.findings == []
     assert [said for said in ("No group meets", "Top 2 segments by loan balance,", " led ") if said in run.html] == []
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("NPL ratio by quarter", "The NPL ratio cannot be shown in Q4 2024."),
+        ("Taux de douteux par trimestre", "Le taux de douteux ne peut pas être affiché au T4"),
+    ],
+)
+def test_a_trend_says_first_that_its_latest_step_is_withheld(tmp_path, question, opening):
+    sound = ("Homes", "Lyon", 9, 100, 0)
+    run = relay(question, load_book(tmp_path, "latest", [sound], [sound, ("Homes", "Lyon", 1, 70, 70)], min_cell=3))
+    assert run.bag["report_content"]["executive_summary"].startswith(opening) and run.findings == []
 
 
 def claims(dimensions, chance):
@@ -120,3 +138,10 @@ def test_a_summary_of_format_1_still_withholds_what_it_counted():
     assert summary.current.withholds("npl_ratio", ["customer_segment"])
     assert summary.prior.withholds("outstanding_balance", ["customer_segment"])
     assert summary.current.groups == whole_answer.current.groups[:2]
+
+
+def test_a_prior_subtotal_that_format_1_left_out_is_withheld_and_no_fault():
+    kept = stored("Outstanding balance and NPL ratio by segment and product").summary.model_dump(mode="json")
+    del kept["prior"]["withheld"], kept["prior"]["subtotals"]["product_type"][-2:]
+    summary = DataSummary.model_validate(kept | {"format": 1})
+    assert summary.prior.withholds("outstanding_balance", ["product_type"])

@@ -143,6 +143,16 @@ def test_another_cut_does_not_give_a_withheld_group_away(tmp_path):
     assert {row["segment"] for row in by_segment} == {"Firms", "Homes"}
 
 
+def test_no_overall_rate_or_mix_effect_is_given_beside_withheld_groups(tmp_path):
+    """No ratio moves. The rise is all mix, between two groups that are withheld together."""
+    steady = [("Homes", "Lyon", 9, 100, 2), ("Shops", "Lyon", 8, 100, 3)]
+    before = [*steady, ("Firms", "Lyon", 2, 100, 50), ("Cars", "Lyon", 6, 100, 1)]
+    now = [*steady, ("Firms", "Lyon", 2, 400, 200), ("Cars", "Lyon", 3, 100, 1)]
+    run = relay("Why did the NPL ratio rise?", load_book(tmp_path, "lumped", before, now, min_cell=3))
+    assert run.findings == [] and "outweighed" not in run.html and "rate effect was" not in run.html
+    assert evidence_of(run.bag).check("The rate effect outweighed the mix effect.").verdict == "unverifiable"
+
+
 def test_a_group_that_went_takes_all_of_itself_off(tmp_path):
     lyon = ("Homes", "Lyon", 2, 100, 1)
     run = relay(

@@ -125,6 +125,17 @@ def test_a_top_share_and_a_count_of_breaches_are_floors_while_a_group_is_withhel
     assert evidence_of(run.bag).check("1 of the 2 limits is breached.").verdict == "unverifiable"
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_limit_or_a_section_that_is_wholly_withheld_does_not_cost_the_pack(tmp_path, language):
+    book = [("Homes", "Lyon", 20, 100, 0), ("Homes", "Lyon", 1, 611, 611), ("Firms", "Nice", 1, 433, 433)]
+    asked = {"sections": ["Loan balance", "NPL ratio", "NPL ratio by branch"], "limits": SMALL["limits"][:2]}
+    run = run_pack(
+        SMALL | asked | {"catalog": load_book(tmp_path, "two", book, book, min_cell=3), "language": language}
+    )
+    assert [row[-1] for row in appetite(run).values()] == ["unknown", "unknown"] and run.findings == []
+    assert evidence_of(run.bag).faults() == [] and "1044" not in json.dumps(run.bag)
+
+
 def test_scope_holds_in_every_section(small):
     run = run_pack(SMALL | {"limits": SMALL["limits"][4:]}, scope={"branch": ["Lyon"]})
     assert appetite(run)["Size"] == [None, "600", "600", "-300", "breach"]

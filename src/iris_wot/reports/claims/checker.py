@@ -138,7 +138,9 @@ class Checker:
             claim, first = reading.claim, readings[0].claim
             # The opening covers the first claim. "A and B shared the lowest" goes on to rank B, at the same place.
             covered = replace(claim, of=first.of, against=first.against) == first or not _NEXT_CLAUSE.search(text)
-            of_shown = bool(shown & {claim.along, claim.each, claim.of.along}) and (covered or claim.kind == "ties")
+            of_shown = bool(shown & {claim.along, claim.across, claim.each, claim.of.along}) and (
+                covered or claim.kind == "ties"
+            )
             verdict, reason = self.evaluator.judge(replace(claim, of_shown=of_shown))
             if verdict == "contradicted" and not reading.firm:
                 verdict, reason = "unverifiable", f"It can be read in several ways, and on one it is false. {reason}"
@@ -148,8 +150,9 @@ class Checker:
     def _among_shown(self, text: str) -> set[str]:
         """The dimensions that the sentence's opening narrows to the groups shown."""
         match = _OF_SHOWN.match(text)
-        meanings = self.world.vocabulary.phrases.entries.get(keys_of(match[1] or match[2]), ()) if match else ()
-        return {name for kind, name in meanings if kind == "group"}
+        keys = list(keys_of(match[1] or match[2])) if match else []
+        meanings = (self.world.vocabulary.phrases.longest(keys, at)[1] or () for at in range(len(keys)))
+        return {name for meaning in meanings for kind, name in meaning if kind == "group"}
 
     def _citations(self, terms: list[Term], text: str) -> Iterator[ClaimCheck]:
         """The number before a citation must be that figure, as the data has it."""
