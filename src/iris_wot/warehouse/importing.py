@@ -2,17 +2,19 @@
 
 import codecs
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse import registry, sharing
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.drafting.compose import Composer
 from iris_wot.warehouse.drafting.interview import Blocked, Interview, listed
+from iris_wot.warehouse.drafting.named_dates import named_dates
 from iris_wot.warehouse.drafting.table import Study, study
+from iris_wot.warehouse.drafting.timeline import Timeline
 from iris_wot.warehouse.files.grids import Doubt
 from iris_wot.warehouse.files.sheets import open_grids
 from iris_wot.warehouse.files.tables import Batch, read_grids
@@ -22,7 +24,7 @@ from iris_wot.warehouse.loading.load import load
 from iris_wot.warehouse.loading.served import Sample, find_table
 from iris_wot.warehouse.order import Order
 from iris_wot.warehouse.people import People
-from iris_wot.warehouse.registry import Entry
+from iris_wot.warehouse.registry import Dating, Entry
 from iris_wot.warehouse.store import DEMO
 
 if TYPE_CHECKING:
@@ -63,8 +65,20 @@ def bring(
                 # The same file, read with other answers, loses nothing.
                 if earlier and not replace and not (origin and origin == earlier.origin):
                     _keep_dates(client, earlier, catalog, built, interview)
+                    # A ClickHouse table that is drafted again keeps its own rows.
+                    if order.path or catalog.source != earlier.catalog.source:
+                        _keep_undated(earlier, [each.timeline for each in studies.values()], interview)
 
-            report = load(client, catalog, content, text=text, importer=order.importer, origin=origin, approve=approve)
+            report = load(
+                client,
+                catalog,
+                content,
+                text=text,
+                importer=order.importer,
+                origin=origin,
+                dating=_joined([each.timeline.dating for each in studies.values()]),
+                approve=approve,
+            )
             entry = registry.read(client, order.name, report["version"])
             _settle_access(client, earlier, entry, people(order.name, entry.version), interview)
     except Blocked:
@@ -103,13 +117,38 @@ def _keep_dates(
     if days := sorted(lost):
         shown = ", ".join(days if len(days) <= 12 else [*days[:6], "…", *days[-6:]])
         count = f"{len(days):,} dates" if days[1:] else "a date"
-        interview.subject = ""
-        interview.block(
-            "replace",
-            f"{catalog.name} has rows at {count} that the new data lacks: {shown}. An import replaces the whole "
-            "catalog, so they would be lost. Replace it? To keep them, import under another name.",
-            {"yes": "Yes: replace it, and drop those rows"},
-        )
+        _ask_to_replace(f"{catalog.name} has rows at {count} that the new data lacks: {shown}.", interview)
+
+
+def _keep_undated(earlier: Entry, timelines: Sequence[Timeline], interview: Interview) -> None:
+    """Two months' files can have the same days in their rows: today's, or those on which the loans were granted."""
+    name, dating = earlier.catalog.name, earlier.dating or _dating_in_draft(earlier)
+    if dating.assumed:
+        _ask_to_replace(f"{name} has rows that nothing dated, so the new data may be of another date.", interview)
+    given = {day for each in timelines for day in (*each.dating.stated, *each.snapshots())}
+    if lacking := [day for day in dating.stated if day not in given]:
+        _ask_to_replace(f"{name} has rows from a file dated {listed(lacking)}, and the new data is not.", interview)
+
+
+def _dating_in_draft(entry: Entry) -> Dating:
+    """For an import that was stored with none. Its draft has the file's name, and notes what was assumed."""
+    names = " ; ".join(table.file or "" for table in entry.catalog.tables.values())
+    return Dating(assumed=", which is today." in entry.text, stated=tuple(named_dates(names)))
+
+
+def _joined(datings: Sequence[Dating]) -> Dating:
+    stated = {day for each in datings for day in each.stated}
+    return Dating(assumed=any(each.assumed for each in datings), stated=tuple(sorted(stated)))
+
+
+def _ask_to_replace(why: str, interview: Interview) -> NoReturn:
+    interview.subject = ""
+    interview.block(
+        "replace",
+        f"{why} An import replaces the whole catalog, so those rows would be lost. Replace it? "
+        "To keep them, import under another name.",
+        {"yes": "Yes: replace it, and drop those rows"},
+    )
 
 
 def _settle_access(client: "Client", earlier: Entry | None, entry: Entry, people: People, interview: Interview) -> None:

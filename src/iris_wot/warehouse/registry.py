@@ -38,6 +38,15 @@ class Sharing(Record):
     """Dimensions that stay hidden, whatever a later version holds in them."""
 
 
+class Dating(Record):
+    """What an import's rows do not say of their own date."""
+
+    assumed: bool = False
+    """Nothing dated them, so they were taken as of the day of the import."""
+    stated: tuple[str, ...] = ()
+    """The dates in the file's name and title, and the one that its sender gave."""
+
+
 class Entry(Record):
     catalog: Catalog
     version: str
@@ -48,6 +57,7 @@ class Entry(Record):
     """Who had it drafted, and so may have it drafted again. None for one that was loaded from its file."""
     origin: str = ""
     """For an import, a digest of the file and its name."""
+    dating: Dating | None = None
     sharing: Sharing | None = None
 
     @property

@@ -12,14 +12,13 @@ from iris_wot.errors import Invalid
 from iris_wot.warehouse.drafting.cells import date_readings, number
 from iris_wot.warehouse.drafting.fields import BARE_DATES, Field, bare_formats
 from iris_wot.warehouse.drafting.interview import Interview, listed
+from iris_wot.warehouse.drafting.named_dates import named_dates, possible_days
 from iris_wot.warehouse.drafting.words import term
 from iris_wot.warehouse.files.dates import DAY_FIRST, MONTH_FIRST
+from iris_wot.warehouse.registry import Dating
 
 _ORDERS = {DAY_FIRST: "dmy", MONTH_FIRST: "mdy"}
 _ANSWERS = ("dmy", "mdy", "ymd", "ym", "excel")
-_WRITTEN = re.compile(
-    r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{4}|([0-9]{1,2} )?\w+ [0-9]{4}|\d{8}"
-)
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,13 @@ class Timeline:
     days: NDArray[np.int64]
     """Each row's ordinal. 0 where it has none, which the load refuses."""
     as_of: date
+    dating: Dating
+
+    def snapshots(self) -> set[str]:
+        """The days that rows are said to be as of. A day on which a loan was granted is none."""
+        if not any(each.says("snapshot") for each in self.fields):
+            return set()
+        return {str(date.fromordinal(day)) for day in np.unique(self.days[self.days > 0]).tolist()}
 
 
 def read_timeline(fields: Sequence[Field], rows: int, context: str, interview: Interview) -> Timeline:
@@ -41,12 +47,15 @@ def read_timeline(fields: Sequence[Field], rows: int, context: str, interview: I
     chosen = next((each for each in (able if told else fit) if told in (None, each.heading)), None)
     if len(fit) > 1 and not told and not fit[0].says("snapshot") and not fit[1].says("year"):
         interview.ask("date", "Which column dates the rows?", {each.heading: each.heading for each in fit})
+    named = named_dates(context)
+    stated = tuple(sorted({*named, str(as_of)} if as_of else named))
     if chosen is None:
-        day = as_of or _named_day(context)
+        day = as_of or _named_day(possible_days(named.values()), interview)
+        dating = Dating(assumed=day is None, stated=stated)
         how = "as you said" if as_of else "from the title or the file's name" if day else "which is today"
         day = day or datetime.now().astimezone().date()
         interview.assume(f"No column dates the rows. They are as of {day}, {how}. To change it: as_of=YYYY-MM-DD.")
-        made = Timeline(f"DATE '{day}'", (), np.full(rows, day.toordinal()), day)
+        made = Timeline(f"DATE '{day}'", (), np.full(rows, day.toordinal()), day, dating)
     else:
         yearly = _is_year(chosen)
         expression, used, days = _by_year(chosen, dated) if yearly else _by_day(chosen, dated, order, interview)
@@ -60,7 +69,7 @@ def read_timeline(fields: Sequence[Field], rows: int, context: str, interview: I
         headings = " and ".join(repr(each.heading) for each in used)
         span = f"all at {known[0]}" if len(known) == 1 else f"from {known[0]} to {known[-1]}"
         interview.assume(f"Rows are dated by {headings}{ends}: {span}.")
-        made = Timeline(expression, used, days.astype(np.int64), as_of or last)
+        made = Timeline(expression, used, days.astype(np.int64), as_of or last, Dating(stated=stated))
     for each in fields:
         if each in made.fields:
             continue
@@ -94,9 +103,11 @@ def _as_of(interview: Interview) -> date | None:
     return date.fromisoformat(days.pop())
 
 
-def _named_day(context: str) -> date | None:
-    found = {day for text in _WRITTEN.finditer(context.replace("_", " ")) for day in date_readings(text[0]).values()}
-    return date.fromisoformat(found.pop()) if len(found) == 1 else None
+def _named_day(days: Sequence[date], interview: Interview) -> date | None:
+    if len(days) > 1:
+        text = "The title or the file's name can be read as several dates. Which are the rows as of?"
+        interview.ask("as_of", text, {str(day): f"{day.day} {day:%B %Y}" for day in days[-12:]})
+    return days[0] if len(days) == 1 else None
 
 
 def _is_year(each: Field) -> bool:

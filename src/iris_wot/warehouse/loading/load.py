@@ -24,6 +24,7 @@ def load(
     text: str = "",
     importer: str | None = None,
     origin: str = "",
+    dating: registry.Dating | None = None,
     sharing: registry.Sharing | None = None,
     approve: Callable[[Mapping[str, str]], None] = lambda built: None,
 ) -> dict[str, Any]:
@@ -59,6 +60,7 @@ def load(
             text=text,
             importer=importer,
             origin=origin,
+            dating=dating,
             sharing=sharing,
         )
         life = registry.living(client, catalog.name).get(catalog.name)
