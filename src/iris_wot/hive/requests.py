@@ -10,9 +10,10 @@ from pydantic import AfterValidator, Field, JsonValue
 from iris_wot.documents import Body, digest
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound
 from iris_wot.hive import pins, views
+from iris_wot.hive.deals import tells_of_stored_deals
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.rights import Right
-from iris_wot.hive.users import OWNER, User, tells_of_stored_deals
+from iris_wot.hive.users import OWNER, User
 from iris_wot.specialists.jobs import part
 from iris_wot.specialists.memo.interpret import papers
 from iris_wot.wot.runtime.ledger.run import Run

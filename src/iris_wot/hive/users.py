@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Engine, or_, select
 
 from iris_wot.documents import Record
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, unknown
+from iris_wot.hive.deals import tells_of_stored_deals
 from iris_wot.hive.rights import Right
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
@@ -74,10 +75,6 @@ class User(Record):
 OWNER = User(name="local", roles=tuple(Role), rights=tuple(Right))
 #: For a first walk through a new home. Not the bare names of the roles, which people give to their own users.
 FIRST_USERS = tuple(User(name=f"demo-{role}", roles=(role,)) for role in Role)
-
-
-def tells_of_stored_deals(run: Run) -> bool:
-    return not run.web and bool(run.inputs.get("credit", {}).get("stored"))
 
 
 def add_user(engine: Engine, user: User) -> str:

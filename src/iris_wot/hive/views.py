@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from iris_wot.documents import Record
 from iris_wot.errors import Conflict
@@ -61,17 +61,26 @@ def search(connection: Connection, user: User, wanted: Search) -> list[Run]:
 
 
 def conversations(connection: Connection, user: User, text: str, limit: int) -> list[tuple[str, str, float]]:
-    """The user's own, the latest first: each one's id, first question and last activity. `text` may be in any turn."""
-    column, first = tables.runs.c, tables.runs.alias()
-    latest = func.max(column.created)
-    query = (
-        select(column.conversation, first.c.will, latest)
-        .join(first, first.c.id == column.conversation)
-        .where(column.requester == user.name, *_holding(connection, text))
-        .group_by(column.conversation, first.c.will)
-        .order_by(latest.desc())
-    )
-    return [(row[0], row[1], row[2]) for row in connection.execute(query.limit(limit))]
+    """The user's own, the latest first: each one's id, first question and last activity. `text` may be in any turn.
+
+    A turn that they may no longer see counts for nothing.
+    """
+    column = tables.runs.c
+
+    def firsts(order: ColumnElement[Any], *tests: ColumnElement[bool]) -> dict[str, Run]:
+        found: dict[str, Run] = {}
+        query = select(column.conversation, column.body).where(*tests).order_by(order)
+        with connection.execution_options(yield_per=200).execute(query) as rows:
+            for conversation, body in rows:
+                if len(found) == limit:
+                    break
+                if conversation not in found and user.sees(run := Run.model_validate_json(body)):
+                    found[conversation] = run
+        return found
+
+    latest = firsts(column.created.desc(), column.requester == user.name, *_holding(connection, text))
+    opening = firsts(column.created.asc(), column.conversation.in_(latest))
+    return [(conversation, opening[conversation].will, run.created) for conversation, run in latest.items()]
 
 
 def heading(run: Run) -> dict[str, Any]:

@@ -108,8 +108,10 @@ def test_a_withdrawn_right_closes_every_way_back_to_the_deal(server, stored_deal
         lender.decide(memo, "revise", note="Again"),
         lender.post("/api/runs", json={"question": stored_deal, "follows": memo["id"]}),
         send(),
+        lender.get(f"/chat/{memo['id']}"),
     ]
     assert {answer.status_code for answer in answers} == {404}
+    assert not [page for page in ("/", "/conversations") if "Falcon" in lender.get(page).raise_for_status().text]
     assert lender.ask(stored_deal)["state"] == "needs_input"
     assert json.loads(server.cli("user", "grant", "lender", "deals", "--json").stdout)["rights"] == ["deals"]
     assert lender.of(memo, "report").status_code == 200

@@ -47,7 +47,7 @@ def papers(
     """
     if "deal" in inputs:
         deal = Deal.model_validate(inputs["deal"])
-        return _case(home, deal, False, "" if will == _will(deal) else will)
+        return _case(home, deal, False, "" if will == _will(deal) else will) | {"stored": False}
     words = _words(will[:_MAX_WILL])
     earlier = inputs.get("follows") or {}
     answers = earlier.get("state") == "needs_input" and _MEMO.search(_words(earlier["question"]))

@@ -1,0 +1,34 @@
+"""Which runs tell of the home's stored deals."""
+
+from functools import cache
+
+from iris_wot.documents import digest
+from iris_wot.wot.runtime.ledger.run import Run
+
+
+def tells_of_stored_deals(run: Run) -> bool:
+    """A run says so itself, unless it was stored before there was a right to them."""
+    if run.web or not (credit := run.inputs.get("credit")):
+        return False
+    if "stored" in credit:
+        return bool(credit["stored"])
+    if "stop" in credit:
+        return not set(credit["stop"]["choices"]) <= _synthetic_choices()
+    return not credit["case"]["synthetic"] and _could_have_been_asked_for(run)
+
+
+def _could_have_been_asked_for(run: Run) -> bool:
+    """Such a run holds a deal that was sent just as it holds a stored one, so only its request can show which it is."""
+    if run.scope or run.inputs["credit"]["beside"]:
+        return False  # a scope covered no stored deal, and only a deal that was sent had words beside it
+    if run.follows or not run.request_digest:
+        return True
+    catalogs = ({}, {"catalog": ""}, {"catalog": run.inputs["catalog"]})
+    return run.request_digest in (digest({"question": run.will, **catalog}) for catalog in catalogs)
+
+
+@cache
+def _synthetic_choices() -> frozenset[str]:
+    from iris_wot.credit.shelf import stored_deals
+
+    return frozenset(f"Credit memo for {each.deal.borrower}" for each in stored_deals(None, demo=True) if each.deal)
