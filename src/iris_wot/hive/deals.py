@@ -23,7 +23,7 @@ def _could_have_been_asked_for(run: Run) -> bool:
         return False  # a scope covered no stored deal, and only a deal that was sent had words beside it
     if run.follows or not run.request_digest:
         return True
-    catalogs = ({}, {"catalog": ""}, {"catalog": run.inputs["catalog"]})
+    catalogs: tuple[dict[str, str], ...] = ({}, {"catalog": ""}, {"catalog": run.inputs["catalog"]})
     return run.request_digest in (digest({"question": run.will, **catalog}) for catalog in catalogs)
 
 
