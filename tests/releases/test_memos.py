@@ -33,7 +33,7 @@ def test_runs_that_may_tell_of_a_stored_deal_take_the_right(ledger):
         found = {run.id for run in views.search(ledger, user, views.Search())}
         return {name for name, row in ROWS.items() if row["id"] in found}
 
-    assert seen(ANA) == OPEN - {"sent_in_scope", "denied"}
+    assert seen(ANA) == OPEN - {"sent_in_scope", "denied"} | {"sent_bare"}
     assert seen(User(name="eve", roles=["engineer"])) == OPEN
     assert seen(User(name="rex", roles=["reviewer"])) == set(ROWS) - {"menu"}
     assert seen(User(name="eve", roles=["engineer"], rights=["deals"])) == set(ROWS)
@@ -50,8 +50,8 @@ def test_conversations_are_listed_and_found_by_the_turns_that_are_seen(ledger):
 
     granted, talk = ANA.model_copy(update={"rights": ("deals",)}), ROWS["menu"]["id"]
     assert list(listed(ANA)) == [
-        ROWS[name]["id"] for name in ("sent_with_words", "sent_in_chat", "menu", "synthetic_menu")
+        ROWS[name]["id"] for name in ("sent_bare", "sent_with_words", "sent_in_chat", "menu", "synthetic_menu")
     ]
-    assert list(listed(ANA, limit=1)) == [ROWS["sent_with_words"]["id"]]
+    assert list(listed(ANA, limit=1)) == [ROWS["sent_bare"]["id"]]
     assert (listed(ANA)[talk], listed(granted)[talk]) == ("Credit memo for Solvane", "Credit memo for Nobody Inc")
     assert (talk in listed(ANA, "kite"), talk in listed(granted, "kite")) == (False, True)

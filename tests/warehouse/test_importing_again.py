@@ -53,7 +53,6 @@ def again(content, filename, *answers):
     [
         (undated, "tape_2026-01-31.csv", undated, "tape_2026-02-28.csv"),
         (undated, "one.csv", undated, "two.csv"),
-        (undated, "export.csv", undated, "export.csv"),
         (granted, "tape_2026-01-31.csv", granted, "tape_2026-02-28.csv"),
         (granted, "tape_01-02-2026.csv", granted, "tape_01-03-2026.csv"),
         (granted, "tape_jan.csv", granted, "tape_feb.csv"),
@@ -77,6 +76,7 @@ def test_february_does_not_erase_january_unasked(first, name, second, next_name)
         (undated, "tape_2026-01-31.csv", "tape_20260131_v2.csv"),
         (granted, "tape_jan.csv", "tape_jan.csv"),
         (granted, "tape.csv", "tape.csv"),
+        (undated, "export.csv", "export.csv"),
     ],
 )
 def test_a_corrected_file_goes_through(file, name, next_name):
@@ -105,4 +105,4 @@ def test_an_import_stored_with_no_dating_is_kept_too(file, name, monkeypatch):
         register = registry.register
         patch.setattr(registry, "register", lambda to, entry: register(to, entry.model_copy(update={"dating": None})))
         bring(file(7), filename=name)
-    assert keys(again(file(8), "tape_2026-02-28.csv" if file is granted else name)) == ["replace"]
+    assert keys(again(file(8), "tape_2026-02-28.csv" if file is granted else "other.csv")) == ["replace"]

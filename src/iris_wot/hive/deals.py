@@ -17,6 +17,17 @@ def tells_of_stored_deals(run: Run) -> bool:
     return not credit["case"]["synthetic"] and _could_have_been_asked_for(run)
 
 
+def may_have_been_sent(run: Run) -> bool:
+    """Of a run that `tells_of_stored_deals` for want of proof: its will is the one that a deal sent alone is given."""
+    from iris_wot.credit.deal import Deal
+    from iris_wot.specialists.memo.interpret import will_of
+
+    credit = run.inputs["credit"]
+    if "stored" in credit or "case" not in credit or run.follows or run.request_digest:
+        return False
+    return run.will == will_of(Deal.model_validate(credit["case"]["deal"]))
+
+
 def _could_have_been_asked_for(run: Run) -> bool:
     """Such a run holds a deal that was sent just as it holds a stored one, so only its request can show which it is."""
     if run.scope or run.inputs["credit"]["beside"]:

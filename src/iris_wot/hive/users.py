@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Engine, or_, select
 
 from iris_wot.documents import Record
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, unknown
-from iris_wot.hive.deals import tells_of_stored_deals
+from iris_wot.hive.deals import may_have_been_sent, tells_of_stored_deals
 from iris_wot.hive.rights import Right
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
@@ -53,6 +53,8 @@ class User(Record):
 
     def sees(self, run: Run) -> bool:
         if tells_of_stored_deals(run) and Right.DEALS not in self.rights:
+            if run.requester == self.name and may_have_been_sent(run):
+                return True
             # A memo must reach those who review it. A list of deals to choose from need not.
             return "case" in run.inputs["credit"] and Role.REVIEWER in self.roles and self.covers(run.scope)
         return run.requester == self.name or (self.oversees and self.covers(run.scope))

@@ -67,7 +67,7 @@ def bring(
                     _keep_dates(client, earlier, catalog, built, interview)
                     # A ClickHouse table that is drafted again keeps its own rows.
                     if order.path or catalog.source != earlier.catalog.source:
-                        _keep_undated(earlier, [each.timeline for each in studies.values()], interview)
+                        _keep_undated(earlier, catalog, [each.timeline for each in studies.values()], interview)
 
             report = load(
                 client,
@@ -120,10 +120,11 @@ def _keep_dates(
         _ask_to_replace(f"{catalog.name} has rows at {count} that the new data lacks: {shown}.", interview)
 
 
-def _keep_undated(earlier: Entry, timelines: Sequence[Timeline], interview: Interview) -> None:
+def _keep_undated(earlier: Entry, catalog: Catalog, timelines: Sequence[Timeline], interview: Interview) -> None:
     """Two months' files can have the same days in their rows: today's, or those on which the loans were granted."""
     name, dating = earlier.catalog.name, earlier.dating or _dating_in_draft(earlier)
-    if dating.assumed:
+    before, now = ((each.as_of, [table.file for table in each.tables.values()]) for each in (earlier.catalog, catalog))
+    if dating.assumed and before != now:  # the same file's name on the same day is a correction
         _ask_to_replace(f"{name} has rows that nothing dated, so the new data may be of another date.", interview)
     given = {day for each in timelines for day in (*each.dating.stated, *each.snapshots())}
     if lacking := [day for day in dating.stated if day not in given]:

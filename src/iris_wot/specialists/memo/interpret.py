@@ -33,7 +33,7 @@ _IDLE = re.compile(
 def accept(document: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The will and inputs of a run on a deal that came with the request."""
     deal = receive_deal(document, "The deal")
-    return _will(deal), {"deal": deal.model_dump(mode="json")}
+    return will_of(deal), {"deal": deal.model_dump(mode="json")}
 
 
 def papers(
@@ -47,7 +47,7 @@ def papers(
     """
     if "deal" in inputs:
         deal = Deal.model_validate(inputs["deal"])
-        return _case(home, deal, False, "" if will == _will(deal) else will) | {"stored": False}
+        return _case(home, deal, False, "" if will == will_of(deal) else will) | {"stored": False}
     words = _words(will[:_MAX_WILL])
     earlier = inputs.get("follows") or {}
     answers = earlier.get("state") == "needs_input" and _MEMO.search(_words(earlier["question"]))
@@ -83,7 +83,7 @@ async def recognise(desk: Desk) -> ParsedQuery | None:
         raise Stop(stop["outcome"], stop["reason"], tuple(stop["choices"]))
     case = Case.model_validate(credit["case"])
     unread = ("The words that came with the deal change none of its figures.",) if credit["beside"] else ()
-    reading = f"{_will(case.deal)}, under {case.policy.name}, version {case.policy.version}"
+    reading = f"{will_of(case.deal)}, under {case.policy.name}, version {case.policy.version}"
     return ParsedQuery(borrower=case.deal.borrower, reading=reading, assumptions=unread)
 
 
@@ -92,7 +92,7 @@ def case_of(desk: Desk) -> Case:
     return Case.model_validate(desk.inputs["credit"]["case"])
 
 
-def _will(deal: Deal) -> str:
+def will_of(deal: Deal) -> str:
     return f"Credit memo for {deal.borrower}" + (f", to acquire {deal.target}" if deal.target else "")
 
 
