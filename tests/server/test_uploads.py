@@ -107,6 +107,25 @@ def test_sharing_hides_names_and_counts_customers(server, ana, bob, headings):
     assert by_branch(ana.ask(BY_BRANCH, catalog=ana.name)) == WHOLE
 
 
+@pytest.mark.parametrize("first", ["uploader", "other"])
+def test_who_asks_first_changes_nothing_that_either_gets(ana, bob, first):
+    upload(ana, ana.name, tape())
+    ana.post(f"/api/catalogs/{ana.name}/share").raise_for_status()
+    for api in (ana, bob) if first == "uploader" else (bob, ana):
+        whole, part = (api.ask(f"Balance for {name}", catalog=ana.name) for name in (f"{NAME} Aax", "Aax"))
+        assert whole["state"] == ("parked" if api is ana else "unsupported")
+        assert (NAME in part["message"]) == (api is ana)
+
+
+def test_a_why_is_cut_by_names_only_if_it_says_so(ana):
+    later = tape(days=["2024-12-31"]).replace(",100\n", ",900\n", 1).partition("\n")[2]
+    upload(ana, ana.name, tape(days=["2024-11-30"]) + later)
+    for cut in ("", " by borrower"):
+        run = ana.ask(f"Why did the balance{cut} rise in December 2024?", catalog=ana.name)
+        assert run["state"] == "parked", run["message"]
+        assert (NAME in json.dumps(run) + ana.get(f"/api/runs/{run['id']}/spans").text) == bool(cut)
+
+
 def test_the_commands_share_and_take_back(server, ana, bob):
     upload(ana, ana.name, tape())
     done = server.cli("catalog", "share", ana.name, "--min-cell=2", "--hide=Status", "--token", ana.token)
@@ -116,6 +135,9 @@ def test_the_commands_share_and_take_back(server, ana, bob):
     assert bob.ask("Balance by status", catalog=ana.name)["state"] == "unsupported"
     assert bob.post(f"/api/catalogs/{ana.name}/share", json={"min_cell": 1}).status_code == 403
     assert ana.post(f"/api/catalogs/{ana.name}/share", json={"hide": ["nothing"]}).status_code == 422
+
+    assert "--show COLUMN" in done.stdout
+    assert "cannot be shown" in server.cli("catalog", "share", ana.name, "--show=Borrower Name").stderr
 
     assert "It stays shared" in upload(ana, ana.name, tape(amount=200))["assumptions"][-1]
     assert bob.ask("Balance by status", catalog=ana.name)["state"] == "unsupported"

@@ -13,7 +13,9 @@ async function change(form, send) {
 
 on("submit", "#share form", (form, event) => {
   event.preventDefault();
-  const given = new FormData(form);
-  return change(form, (path) => post(path, { min_cell: +given.get("min_cell"), hide: given.getAll("hide") }));
+  // Only what the user changed is sent, so that a guess does not become their choice.
+  const changed = [...form.querySelectorAll("[name=hide]")].filter((box) => box.checked !== box.defaultChecked);
+  const [hide, show] = [true, false].map((to) => changed.filter((box) => box.checked === to).map((box) => box.value));
+  return change(form, (path) => post(path, { min_cell: +form.elements.min_cell.value, hide, show }));
 });
 on("click", "#share [name=unshare]", ({ form }) => change(form, (path) => request(path, { method: "DELETE" })));

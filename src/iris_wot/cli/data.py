@@ -152,13 +152,18 @@ def share(
     hide: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Hide this too, beside the names. It repeats.")
     ] = None,
+    show: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Show this, though it was hidden. It repeats.")
+    ] = None,
     as_json: JsonOption = False,
     token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
     """Open an upload to other users, with its names hidden and its small groups withheld."""
     with shared.server(home, token) as client:
-        found = client._json("POST", f"{_at(name)}/share", {"min_cell": min_cell, "hide": hide or []})
+        found = client._json(
+            "POST", f"{_at(name)}/share", {"min_cell": min_cell, "hide": hide or [], "show": show or []}
+        )
     if as_json:
         shared.say_json(found)
         return
@@ -166,6 +171,8 @@ def share(
     small = f"Groups of fewer than {found['min_cell']} {found['counts']} are withheld from them."
     say(small if found["min_cell"] > 1 else "No group is withheld, however small.")
     say(f"Hidden: {', '.join(found['hidden'] + found['hidden_metrics']) or 'nothing'}.")
+    if set(found["hidden"]) - set(found["always_hidden"]):
+        say("To show one that names nobody, add --show COLUMN.")
     if shown := [each for each in found["dimensions"] if each not in found["hidden"]]:
         say(f"They see the values of: {', '.join(shown)}. To hide one, add --hide COLUMN.")
 

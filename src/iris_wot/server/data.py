@@ -49,6 +49,9 @@ class Check(Body):
 class Share(Body):
     min_cell: int | None = Field(default=None, ge=1, le=1_000_000)
     hide: tuple[PlainText, ...] = Field(default=(), description="Dimensions to hide, beside those found to be names.")
+    show: tuple[PlainText, ...] = Field(
+        default=(), description="Dimensions to show, that a guess or `hide` has hidden."
+    )
 
 
 @router.post("/imports")
@@ -107,7 +110,7 @@ async def describe(name: PlainText, user: Caller, hive: TheHive) -> Any:
 
 @router.post("/catalogs/{name}/share")
 async def share(name: PlainText, user: Caller, hive: TheHive, body: Share | None = None) -> Any:
-    await hive.warehouse.share(name, user.name, *((body.min_cell, body.hide) if body else ()))
+    await hive.warehouse.share(name, user.name, *((body.min_cell, body.hide, body.show) if body else ()))
     return await describe(name, user, hive)
 
 

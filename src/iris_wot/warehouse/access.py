@@ -32,6 +32,8 @@ class View(Record):
     own: bool = False
     """The uploader's."""
     sharing: Sharing | None = None
+    shown: tuple[str, ...] = ()
+    """Dimensions that the importer has said are no names."""
 
 
 class Standing(Record):
@@ -53,16 +55,22 @@ class Standing(Record):
 def view_of(life: Life, version: str, reader: str | None) -> View | None:
     if life.ended:
         return None
+    then = life.shared.get(version)
+    shown = tuple(name for name in life.sharing.shown if name in then.shown) if life.sharing and then else ()
     if reader == (life.importer or OWNER) or not (life.uploader or life.sharing):
-        return View(catalog=life.name, version=version, own=bool(life.uploader))
-    if not life.sharing or version not in life.shared:
+        return View(catalog=life.name, version=version, own=bool(life.uploader), shown=shown)
+    if not life.sharing or not then:
         return None
-    hidden = tuple(sorted({*life.sharing.hidden, *life.shared[version].hidden}))
-    return View(catalog=life.name, version=version, sharing=Sharing(min_cell=life.sharing.min_cell, hidden=hidden))
+    terms = Sharing(min_cell=life.sharing.min_cell, hidden=tuple(sorted({*life.sharing.hidden, *then.hidden})))
+    return View(catalog=life.name, version=version, sharing=terms, shown=shown)
 
 
 def hidden_from(view: View, people: People) -> set[str]:
-    return set() if view.own else {*people.names, *(view.sharing.hidden if view.sharing else ())}
+    """Beside the names, an upload's columns whose groups are mostly too small: any of them could be a list of names."""
+    if view.own:
+        return set()
+    people, terms = people.showing(view.shown), view.sharing or Sharing(min_cell=1)
+    return {*people.names, *terms.hidden, *(name for name, size in people.crowds.items() if size < terms.min_cell)}
 
 
 def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = ()) -> Catalog:
@@ -71,6 +79,7 @@ def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = 
     A dimension that a user is `scoped` by stays, since it is what confines them to their own values.
     """
     kept, hidden = entry.catalog.model_dump(), hidden_from(view, people) - set(scoped)
+    people = people.showing(view.shown)
     if entry.importer:
         kept["tables"] = {}  # a draft copies cells into them: stray spellings, and the labels of totals
     if view.sharing:

@@ -117,14 +117,16 @@ def _settle_access(client: "Client", earlier: Entry | None, entry: Entry, people
     settled, name = earlier and earlier.sharing, entry.catalog.name
     interview.subject = ""
     if not entry.is_upload:
-        hidden = f" These name people or customers, and are shown to nobody: {listed(sorted(people.names))}."
-        interview.assume("Every user can ask about it, within their own scope." + hidden * bool(people.names))
+        names = people.showing(settled.shown if settled else ()).names
+        hidden = f" These name people or customers, and are shown to nobody: {listed(sorted(names))}."
+        hidden += f" If one does not: iris catalog share {name} --show COLUMN." * bool(names - people.certain)
+        interview.assume("Every user can ask about it, within their own scope." + hidden * bool(names))
         if settled:
-            sharing.keep(client, entry, people, settled)
+            sharing.share(client, entry, people, settled)
         small = f"no group of fewer than {settled.min_cell}" if settled and settled.min_cell > 1 else "every group"
         interview.assume(f"Other users get {small}. To set the smallest: iris catalog share {name} --min-cell N.")
     elif earlier and settled and sharing.has_same_columns(earlier.catalog, entry.catalog):
-        sharing.keep(client, entry, people, settled)
+        sharing.share(client, entry, people, settled)
         interview.assume(f"It stays shared, with no names shown and no group of fewer than {settled.min_cell}.")
     else:
         why = "Its columns have changed, so it is no longer shared. " if settled else ""

@@ -36,6 +36,8 @@ class Sharing(Record):
     min_cell: int = Field(ge=1)
     hidden: tuple[str, ...] = ()
     """Dimensions that stay hidden, whatever a later version holds in them."""
+    shown: tuple[str, ...] = ()
+    """Dimensions that no guess is to hide."""
 
 
 class Entry(Record):

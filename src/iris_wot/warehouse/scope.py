@@ -1,11 +1,12 @@
 """A user's scope, and the values that it lets them see. Whatever is in doubt is left out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from iris_wot.warehouse.catalog import Catalog
-from iris_wot.warehouse.layout import Rows, fact_table, former_column, identity_column, key_column, quoted
+from iris_wot.warehouse.layout import SUBJECT, Rows, fact_table, former_column, identity_column, key_column, quoted
 from iris_wot.warehouse.nesting import read_nesting
+from iris_wot.warehouse.people import holders
 from iris_wot.warehouse.redaction import redacted
 from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.result import Statement
@@ -47,17 +48,24 @@ def allowed(values: Sequence[Value], names: Iterable[str]) -> list[str]:
 
 
 def read_source(
-    entry: Entry, catalog: Catalog, select: Callable[[Statement], Rows], scope: Scope, whole: Source | None
+    entry: Entry,
+    catalog: Catalog,
+    select: Callable[[Statement], Rows],
+    scope: Scope,
+    whole: Source | None,
+    discreet: Collection[str] = (),
 ) -> Source:
     """What a version holds within a scope, whose names are looked up in the `whole` source.
 
-    `catalog` is as much of the entry's as the user may have.
+    `catalog` is as much of the entry's as the user may have. The `discreet` dimensions list no value whose group is
+    under its `min_cell`, so that nothing made from the source can suggest one.
     """
     coverage = {name: covered for name, covered in entry.coverage.items() if name in catalog.facts}
     within = {d: allowed(whole.values.get(d, ()), names) for d, names in scope.items()} if whole else {}
     facts = [name for name in coverage if not unscoped(catalog, name, scope)]
     where = " AND ".join(f"{identity_column(catalog, d)} IN {{{d}:Array(String)}}" for d in within if facts) or "true"
     found: dict[str, dict[tuple[str, str | None], set[str]]] = {name: defaultdict(set) for name in catalog.dimensions}
+    left_out = False
     for name in facts:
         fact = catalog.facts[name]
         lists = ", ".join(
@@ -70,6 +78,11 @@ def read_source(
             sql = f"SELECT {lists} FROM {fact_table(entry.version, name)} WHERE {where}"
             (row,) = select(Statement.model_validate({"sql": sql, "parameters": within}))
             for dimension, items in zip(fact.dimensions, row, strict=True):
+                if dimension in discreet:
+                    sql = holders(entry, name, dimension, SUBJECT if fact.subject else None, where)
+                    ((sizes,),) = select(Statement.model_validate({"sql": sql, "parameters": within}))
+                    items = [value for value, size in sizes if size >= catalog.min_cell]
+                    left_out |= len(items) < len(sizes)
                 for item in items:
                     shown, key, was = item if dimension in fact.keys else (item, None, item)
                     found[dimension][shown, key].add(was)
@@ -82,7 +95,7 @@ def read_source(
     }
     guarded = coverage if catalog.min_cell > 1 else ()
     nesting = whole.nesting if whole else {name: read_nesting(catalog, entry.version, name, select) for name in guarded}
-    if scope or catalog.dimensions.keys() != entry.catalog.dimensions.keys():
+    if scope or left_out or catalog.dimensions.keys() != entry.catalog.dimensions.keys():
         catalog = redacted(catalog, values)
     return Source(
         catalog=catalog,

@@ -15,22 +15,50 @@ if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
 
 
-def share(client: "Client", entry: Entry, people: People, min_cell: int, hide: Collection[str]) -> None:
-    """`hide` names further dimensions, by name or by heading."""
-    catalog = entry.catalog
+def amended(catalog: Catalog, people: People, terms: Sharing, hide: Collection[str], show: Collection[str]) -> Sharing:
+    """`hide` and `show` name dimensions, by name or by heading."""
+    hidden, shown = ({_dimension(catalog, text) for text in texts} for texts in (hide, show))
+    if both := ", ".join(sorted(hidden & shown)):
+        raise Invalid(f"A column cannot be both hidden and shown: {both}.")
+    if names := ", ".join(sorted(shown & people.certain)):
+        raise Invalid(f"These name people or customers beyond doubt, and cannot be shown: {names}.")
+    return Sharing(
+        min_cell=terms.min_cell,
+        hidden=tuple(sorted({*terms.hidden, *hidden} - shown)),
+        shown=tuple(sorted({*terms.shown, *shown} - hidden)),
+    )
+
+
+def share(client: "Client", entry: Entry, people: People, terms: Sharing) -> None:
+    people = people.showing(terms.shown)
     if people.uncounted >= set(entry.coverage):
-        raise Conflict(f"{catalog.name} was imported without a way to count its customers. Import it again first.")
-    hidden = tuple(sorted({*people.names, *(_dimension(catalog, text) for text in hide)}))
+        name = entry.catalog.name
+        raise Conflict(f"{name} was imported without a way to count its customers. Import it again first.")
     for fact, column in people.subjects.items():
         # An alias holds no data, so the version's rows stay what they were.
         alias = f"{SUBJECT} Nullable(UInt64) ALIAS sipHash64(toString({quoted(column)}))"
-        client.command(f"ALTER TABLE {fact_table(entry.version, fact)} ADD COLUMN IF NOT EXISTS {alias}")
-    registry.register(client, entry.model_copy(update={"sharing": Sharing(min_cell=min_cell, hidden=hidden)}))
+        for change in ("ADD COLUMN IF NOT EXISTS", "MODIFY COLUMN"):
+            client.command(f"ALTER TABLE {fact_table(entry.version, fact)} {change} {alias}")
+    hidden, shown = sorted({*people.names, *terms.hidden}), [name for name in terms.shown if name not in people.names]
+    settled = Sharing(min_cell=terms.min_cell, hidden=tuple(hidden), shown=tuple(shown))
+    registry.register(client, entry.model_copy(update={"sharing": settled}))
 
 
-def keep(client: "Client", entry: Entry, people: People, terms: Sharing) -> None:
-    """Shares a new version as the one before it was."""
-    share(client, entry, people, terms.min_cell, [name for name in terms.hidden if name in entry.catalog.dimensions])
+def carried(earlier: Entry, catalog: Catalog) -> Sharing | None:
+    """The terms for a catalog that is loaded over another. What was hidden stays so, even under a new name."""
+    if not (terms := earlier.sharing) or (earlier.is_upload and not terms.hidden):
+        return None
+    before, now = (
+        [pair for fact in each.facts.values() for pair in fact.dimensions.items()]
+        for each in (earlier.catalog, catalog)
+    )
+    columns = {column for name, column in before if name in terms.hidden}
+    hidden = {*terms.hidden, *(name for name, column in now if column in columns)}
+    return Sharing(
+        min_cell=catalog.min_cell or (1 if earlier.is_upload else terms.min_cell),
+        hidden=tuple(sorted(hidden)),
+        shown=tuple(sorted({name for name, _ in set(before) & set(now) if name in terms.shown} - hidden)),
+    )
 
 
 def has_same_columns(one: Catalog, other: Catalog) -> bool:

@@ -16,7 +16,7 @@ from iris_wot.warehouse.access import Pin, Standing, View, as_seen, hidden_from,
 from iris_wot.warehouse.catalog import write_catalog
 from iris_wot.warehouse.layout import Rows
 from iris_wot.warehouse.people import People, find_people
-from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, OWNER, Life
+from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, OWNER, Life, Sharing
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.scope import Scope, normalized, read_source
 from iris_wot.warehouse.source import Source
@@ -81,16 +81,22 @@ class Store:
             content = {name: read_table(catalog.tables[name], files[name], partial(reached, name)) for name in files}
             # YAML may also be in UTF-16. Such a file is shown as IRIS would write it.
             text = "" if b"\0" in written else written.decode("utf-8-sig", "replace")
-            # Editing a draft must not open the small groups that its import withheld.
-            terms = life.sharing if life and not life.uploader and not catalog.min_cell else None
+            # Editing a draft must not open the columns and small groups that its import withheld.
+            terms = sharing.carried(self._entry(life.name, life.versions[-1]), catalog) if life else None
             report = load(client, catalog, content, text=text, sharing=terms)
+            people = self._people(catalog.name, report["version"])
             if terms:
-                entry = self._entry(catalog.name, report["version"])
-                sharing.keep(client, entry, self._people(catalog.name, entry.version), terms)
-        if hidden := ", ".join(sorted(self._people(catalog.name, report["version"]).names)):
+                sharing.share(client, self._entry(catalog.name, report["version"]), people, terms)
+        names = people.showing(terms.shown if terms else ()).names
+        if hidden := ", ".join(sorted(names)):
             report["warnings"].append(
                 f"These dimensions name people or customers, and are shown to nobody: {hidden}. "
                 "If one does not, give it `personal: false`."
+            )
+        if terms and (hidden := ", ".join(sorted(set(terms.hidden) & set(catalog.dimensions) - names))):
+            report["warnings"].append(
+                f"These stay hidden from other users: {hidden}. "
+                f"To show one: iris catalog share {catalog.name} --show COLUMN."
             )
         return report
 
@@ -126,7 +132,7 @@ class Store:
         life = self._life(name, user, administering=True)
         entry, manages = self._entry(name, life.versions[-1]), user in (OWNER, life.importer)
         view = view_of(life, entry.version, user) or View(catalog=name, version=entry.version)
-        people = self._people(name, entry.version)
+        people = self._people(name, entry.version).showing(life.sharing.shown if life.sharing else ())
         catalog = self.read(view).catalog
         described = {
             "name": name,
@@ -139,11 +145,14 @@ class Store:
             "dimensions": list(catalog.dimensions),
         }
         if manages:
-            others = View(catalog=name, version=entry.version, sharing=life.sharing)
+            # For a private upload, what sharing it would hide.
+            terms = life.sharing or Sharing(min_cell=DEFAULT_MIN_CELL)
+            others = View(catalog=name, version=entry.version, sharing=terms, shown=terms.shown)
             closed = [key for key, metric in entry.catalog.metrics.items() if metric.fact in people.uncounted]
             counted = any(fact.subject for fact in entry.catalog.facts.values()) or people.subjects
             return described | {
-                "hidden": sorted(hidden_from(others, people)),
+                "hidden": sorted(hidden_from(others, people) & set(entry.catalog.dimensions)),
+                "always_hidden": sorted(people.certain),
                 "hidden_metrics": closed if life.uploader or life.sharing else [],
                 "counts": "customers" if counted else "rows",
                 "text": entry.file(),
@@ -152,16 +161,19 @@ class Store:
         rewritten = write_catalog(catalog.model_dump(mode="json", exclude_defaults=True))
         return described | ({} if scoped else {"text": entry.file() if catalog == entry.catalog else rewritten})
 
-    def share(self, name: str, user: str, min_cell: int | None = None, hide: Collection[str] = ()) -> None:
+    def share(
+        self, name: str, user: str, min_cell: int | None = None, hide: Collection[str] = (), show: Collection[str] = ()
+    ) -> None:
         """What an earlier sharing settled stays, unless it is given anew."""
         with self._writing() as client:
             life = self._managed(name, user, "share it")
             if not (life.importer or life.sharing):
                 raise Invalid(f"{name} is no import. It is open to all, under the `min_cell` of its catalog's file.")
-            entry, before = self._entry(name, life.versions[-1]), life.sharing
-            min_cell = min_cell or (before.min_cell if before else DEFAULT_MIN_CELL)
-            hide = (*hide, *(before.hidden if before else ()))
-            sharing.share(client, entry, self._people(name, entry.version), min_cell, hide)
+            entry, people = self._entry(name, life.versions[-1]), self._people(name, life.versions[-1])
+            # To show a column of what is open to all is not to start withholding its groups.
+            terms = life.sharing or Sharing(min_cell=1 if show and not life.uploader else DEFAULT_MIN_CELL)
+            terms = terms.model_copy(update={"min_cell": min_cell or terms.min_cell})
+            sharing.share(client, entry, people, sharing.amended(entry.catalog, people, terms, hide, show))
 
     def unshare(self, name: str, user: str) -> None:
         with self._writing() as client:
@@ -285,7 +297,9 @@ class Store:
     def _read_source(self, view: View, scope_json: str, scoped: tuple[str, ...]) -> Source:
         scope, entry = json.loads(scope_json), self._entry(view.catalog, view.version)
         catalog = as_seen(entry, view, self._people(view.catalog, view.version), scoped)
-        return read_source(entry, catalog, self.select, scope, self._source(view, "{}", scoped) if scope else None)
+        whole = self._source(view, "{}", scoped) if scope else None
+        discreet = set(catalog.dimensions) - set(scoped) if entry.is_upload and catalog.min_cell > 1 else set()
+        return read_source(entry, catalog, self.select, scope, whole, discreet)
 
     def _open_demo(self) -> None:
         from iris_wot.warehouse.demo import is_loaded, load_demo

@@ -22,6 +22,11 @@ def test_an_uploader_shares_takes_back_and_is_asked_before_replacing(server, vis
     assert (theirs["dimensions"], theirs["min_cell"]) == (["branch"], 3)
     assert f"by {ana.name}</span>" in bob.get("/", params={"catalog": ana.name}).text
     page.get_by_role("button", name="Shared").click()
+    dialog.get_by_label("status").uncheck()
+    with page.expect_navigation():
+        dialog.get_by_role("button", name="Save").click()
+    assert bob.get(f"/api/catalogs/{ana.name}").json()["dimensions"] == ["branch", "status"]
+    page.get_by_role("button", name="Shared").click()
     dialog.get_by_role("button", name="Make it private").click()
     expect(page.get_by_role("button", name="Private", exact=False).first).to_contain_text("· Share")
     assert bob.get(f"/api/catalogs/{ana.name}").status_code == 404

@@ -26,7 +26,9 @@ async def survey_cuts(desk: Desk, args: Nothing) -> dict[str, int]:
         label = source.catalog.metrics[ask.metric].label.en
         raise Stop("unsupported", f"The {label} cannot be given for both periods, so there is no change to explain.")
     taken = {step.dimension for step in trail.steps}
-    known = (*ask.query.dimensions[:-1], *(trail.views if trail.steps else source.catalog.cuts(ask.metric)))
+    # A survey reaches reviewers and spans, so it cuts by people only where the question does.
+    unasked = trail.views if trail.steps else source.catalog.cuts(ask.metric)
+    known = (*ask.query.dimensions[:-1], *(name for name in unasked if not source.catalog.dimensions[name].personal))
     left = [name for name in dict.fromkeys(known) if name not in taken][:MAX_DIMENSIONS]
     parts = await read_cuts(ask, trail.steps, left, source, select)
     leads = await asyncio.to_thread(lambda: [lead for part in parts if (lead := _lead(part, whole))])

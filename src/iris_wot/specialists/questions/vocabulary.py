@@ -50,16 +50,16 @@ class Vocabulary:
             self.table[words] = (*self.table.get(words, ()), sense)
 
 
-_cache: dict[object, Vocabulary] = {}
+# By the source itself, since users get different ones of a version. Each is held, so that no other takes its id.
+_cache: dict[int, tuple[Source, Vocabulary]] = {}
 
 
 def vocabulary_of(source: Source) -> Vocabulary:
-    key = (source.catalog.name, source.version, tuple(sorted(source.scope.items())))
-    if (known := _cache.get(key)) is None:
+    if (known := _cache.get(id(source))) is None:
         if len(_cache) >= _CACHED:
             _cache.pop(next(iter(_cache)), None)
-        known = _cache[key] = _build(source)
-    return known
+        known = _cache[id(source)] = source, _build(source)
+    return known[1]
 
 
 def _build(source: Source) -> Vocabulary:

@@ -9,6 +9,7 @@ from typing import Any, Literal, cast
 
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
 from iris_wot.warehouse.drafting.interview import Interview
+from iris_wot.warehouse.drafting.looks import HANDFUL, looks
 from iris_wot.warehouse.drafting.survey import Survey, Tally, distinct
 from iris_wot.warehouse.drafting.words import says, slug, subject, whom
 from iris_wot.warehouse.files.dates import EXCEL
@@ -53,7 +54,11 @@ class Field:
 
     @property
     def is_party(self) -> bool:
-        return says(subject(self.heading), "party")
+        return says(subject(self.heading), "party") and not self.holds_categories
+
+    @property
+    def holds_categories(self) -> bool:
+        return self.distinct <= HANDFUL and looks(self.tally.judged()).categories
 
     def says(self, cue: str) -> bool:
         return says(self.heading, cue)

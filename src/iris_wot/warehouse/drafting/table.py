@@ -80,7 +80,7 @@ def study(
 def _customer(fields: Sequence[Field], own: Field | None) -> Field | None:
     """An identifier before a name, which two customers may share and one may spell in two ways."""
     texts = [each for each in fields if each.role in ("identifier", "dimension", "skip") and each.distinct]
-    named = [each for each in texts if whom(each.heading) == "customer"]
+    named = [each for each in texts if whom(each.heading) == "customer" and not each.holds_categories]
     named = named or [each for each in texts if each.says("surname") and each.role == "skip"]
     # A bare `ID` that comes back from row to row may well be a customer's, and is safer to count than rows.
     bare = [each for each in texts if each.role == "identifier" and not subject(each.heading) and each is not own]

@@ -59,6 +59,13 @@ def whom(heading: str) -> Literal["customer", "related"] | None:
     return "customer" if says(rest, "customer") else "related" if says(rest, "related") else None
 
 
+def may_name(heading: str) -> bool:
+    """Whether its values could be parties: `Company name`, `Intitulé du compte`, `Client name / branch`."""
+    head = re.split(r"(?i)[/(,&+]| - | (?:and|et) ", heading)[0]
+    rest = " ".join(word for word in words(head).split() if not says(word, "naming"))
+    return bool(whom(head)) or says(head, "entity") or says(rest, "entity")
+
+
 def slug(heading: str, taken: Container[str] = ()) -> str:
     """A name that a catalog allows, and that SQL does not read as something else."""
     base = words(heading).replace(" ", "_")[:44].strip("_")

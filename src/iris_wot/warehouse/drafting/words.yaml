@@ -29,9 +29,16 @@ cues:
   party: ^(customer|client|cust|(account |card )?holder|titulaire|payee|beneficiary|beneficiaire|raison sociale)$
   # Whom a column names is read from what is left of its heading without the words of `naming`.
   naming: ^(ids?|uuid|key|ref|reference|identifiant|identifier|code|cd|no|nr|n|num|numero|number|names?|nm|nom|libelle|label|first|last|full|legal|short|prenom|surname|unique|internal|main|primary|principale?|account|card|loan|policy|compte|de|du|d|l|la|le|of|the|s)$
-  customer: ^((customer|client|cust|borrower|obligor|debtor|counterparty|cpty|applicant|(account|card|policy)?holder|depositor|lessee|member|party|emprunteur|debiteur|contrepartie|titulaire|souscripteur|tiers)(id|no|num|name)?|cif|raison sociale)$
+  customer: ^((customer|client|cust|borrower|obligor|debtor|counterparty|cpty|applicant|(account|card|policy)?holder|depositor|lessee|mortgagor|societaire|member|party|emprunteur|debiteur|contrepartie|titulaire|souscripteur|tiers)(id|no|num|name)?|cif|raison sociale)$
   related: ^((co|joint) ?(borrower|applicant|holder|signer|emprunteur|titulaire)|guarantor|garant|payee|payer|beneficiary|beneficiaire|(beneficial )?owner|spouse|contact|person|personne|employee|salarie|advis[eo]r|conseiller|charge (clientele|affaires)|(relationship |branch )?manager|(credit )?officer)$
-  grouping: banks?|banque|cert|bic|country|pays|state|county|city|ville|currency|devise|channel|canal|industry|gender|sex|sexe
+  # A heading that may name a party, and may as well be the bank's own entity or a kind of account.
+  entity: ^(company|firm|business|corporation|organi[sz]ation|entity|employer|tenant|societe|entreprise|entite|employeur|locataire|enseigne|denomination( sociale)?|intitule|title|(borrower|customer|client|obligor|counterparty|parent) (group|company)|groupe (client|emprunteur))$|^(account|acct|compte) (name|title)$|^(nom|libelle|intitule) (du |de )?compte$
+  place: banks?|banque|lender|cert|bic|country|pays|state|county|city|ville|town|commune|municipality|province|canton|region|departement|district|branch|agence|office|succursale|guichet
+  grouping: currency|devise|channel|canal|industry|activity|activite|purpose|objet|gender|sex|sexe|(cost|profit) cent(re|er)|centre de (couts?|profit)
+  # These three are patterns over values.
+  legal: ^(sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|ets) | (sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|cie|ltd|limited|llc|llp|lp|plc|inc|incorporated|corp|corporation|co|pty|gmbh|ag|kg|bv|nv|spa|srl|sl|sprl)$
+  public: \w*bank\w*|\w*banc\w*|banque|caisse|savings|credit union|financial|branch|agence|office|county
+  kind: corporates?|retail|sovereigns?|institutions?|institutional|banks?|banking|financials?|smes?|individuals?|households?|business|companies|company|commercial|consumers?|private|public|sector|government|central|local|wholesale|treasury|markets?|desk|team|small|medium|large|micro|mid|other|unknown|new|existing|internal|external|yes|no|non|oui|true|false|(non ?)?residents?|particuliers?|professionnels?|entreprises?|associations?|collectivites?|souverains?|banques?|etats?|pme|tpe|eti|grandes?|personnes?|physiques?|morales?|menages?|autres?|equipe|pole
   surname: last ?name|surname|full name|nom de famille|^(name|nom)$
   date: dates?|dt|day|jour|month|mois|period|periode|quarter|trimestre|time|timestamp|issued|opened|granted|created|arrete|as ?of|snapshot|yyyymm(dd)?|^\w+date$
   snapshot: as ?(of|at)|snapshot|arrete|situation|reporting|report date|(end of|fin de) (period|month|periode|mois)|(month|period|quarter) end|position|observation|extraction
