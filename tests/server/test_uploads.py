@@ -112,7 +112,7 @@ def test_who_asks_first_changes_nothing_that_either_gets(ana, bob, first):
     upload(ana, ana.name, tape())
     ana.post(f"/api/catalogs/{ana.name}/share").raise_for_status()
     for api in (ana, bob) if first == "uploader" else (bob, ana):
-        whole, part = (api.ask(f"Balance for {name}", catalog=ana.name) for name in (f"{NAME} Aax", "Aax"))
+        whole, part = (api.ask(f"Balance for {name}", catalog=ana.name) for name in (f"{NAME} Aax", "Zorbla Aa"))
         assert whole["state"] == ("parked" if api is ana else "unsupported")
         assert (NAME in part["message"]) == (api is ana)
 

@@ -106,7 +106,8 @@ def seen(content, importer, **terms):
     ("rows", "ids", "columns"),
     [
         (12, "", {"Intitulé du compte": person, "Entreprise": word, "Client name / branch": person, "X": person}),
-        (40, "", {"X": lambda n: person(n).lower()}),
+        (6, "", {"X": person}),
+        (90, "", {"X": lambda n: person(n % 30).lower()}),
         (150, "Loan", {"Company name": lambda n: word(n % 18), "X": lambda n: person(n % 12)}),
         (150, "Loan Customer", {"X": lambda n: f"{word(n % 4)} S.A.R.L.", "Adviser": lambda n: person(n % 5)}),
         (60, "Loan", {"Counterparty": lambda n: word(n % 3)}),

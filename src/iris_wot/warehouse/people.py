@@ -165,9 +165,11 @@ def _reads_as_names(column: _Column, is_upload: bool) -> bool:
         return False
     if seen.firms:
         return True
-    if _is_grouping(*column.headings) or column.is_spread or column.values < FEW:
+    if _is_grouping(*column.headings) or column.is_spread:
         return False
-    return seen.names or (seen.serials and is_upload) or (seen.phrases and column.crowd == 1 and column.values >= MANY)
+    if column.values < FEW:
+        return seen.names and column.crowd == 1 and column.values >= CROWD
+    return seen.names or (seen.serials and is_upload) or (seen.phrases and column.values >= MANY)
 
 
 def _heading(table: Table, expression: str) -> str:

@@ -21,7 +21,7 @@ class Looks:
     names: bool
     """Two capitalised words."""
     phrases: bool
-    """A few words, in any letter case."""
+    """A few words with no capital, which could be anything."""
     firms: bool
     serials: bool
     public: bool
@@ -38,7 +38,7 @@ def looks(values: Collection[str]) -> Looks:
 
     return Looks(
         names=most(lambda value: _is_name(value) or _is_firm(value), 0.8),
-        phrases=most(lambda value: re.fullmatch("[a-z]+( [a-z]+){1,4}", words(value)), 0.8),
+        phrases=most(lambda value: value.islower() and re.fullmatch("[a-z]+( [a-z]+){1,4}", words(value)), 0.8),
         firms=most(_is_firm, 0.5),
         serials=most(lambda value: re.fullmatch(r"(?!(19|20)\d\d$)[^\W\d]*[-/ ]?\d{3,}[^\W\d]?", value), 0.8),
         public=most(lambda value: says(value, "public") or re.search(r", [A-Z]{2}(-[A-Z]{2})*$", value), 0.6),

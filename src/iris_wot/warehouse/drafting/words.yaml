@@ -36,7 +36,7 @@ cues:
   place: banks?|banque|lender|cert|bic|country|pays|state|county|city|ville|town|commune|municipality|province|canton|region|departement|district|branch|agence|office|succursale|guichet
   grouping: currency|devise|channel|canal|industry|activity|activite|purpose|objet|gender|sex|sexe|(cost|profit) cent(re|er)|centre de (couts?|profit)
   # These three are patterns over values.
-  legal: ^(sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|ets) | (sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|cie|ltd|limited|llc|llp|lp|plc|inc|incorporated|corp|corporation|co|pty|gmbh|ag|kg|bv|nv|spa|srl|sl|sprl)$
+  legal: ^(sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|ets)|(sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|cie|ltd|limited|llc|llp|lp|plc|inc|incorporated|corp|corporation|co|pty|gmbh|ag|kg|bv|nv|spa|srl|sl|sprl)$
   public: \w*bank\w*|\w*banc\w*|banque|caisse|savings|credit union|financial|branch|agence|office|county
   kind: corporates?|retail|sovereigns?|institutions?|institutional|banks?|banking|financials?|smes?|individuals?|households?|business|companies|company|commercial|consumers?|private|public|sector|government|central|local|wholesale|treasury|markets?|desk|team|small|medium|large|micro|mid|other|unknown|new|existing|internal|external|yes|no|non|oui|true|false|(non ?)?residents?|particuliers?|professionnels?|entreprises?|associations?|collectivites?|souverains?|banques?|etats?|pme|tpe|eti|grandes?|personnes?|physiques?|morales?|menages?|autres?|equipe|pole
   surname: last ?name|surname|full name|nom de famille|^(name|nom)$
