@@ -72,7 +72,7 @@ def test_a_private_uploads_report_reaches_a_reviewer_and_gives_them_no_more(serv
     reviewer = server.user("reviewer", "analyst")
     upload(ana, ana.name, tape(), NAMED)
     run = ana.ask(BY_BRANCH, catalog=ana.name)
-    assert run["id"] in reviewer.get("/review").text
+    assert run["id"] in reviewer.listing("/review")
     assert reviewer.post("/api/runs", json={"question": "and by borrower?", "follows": run["id"]}).status_code == 422
     assert reviewer.post(f"/api/runs/{run['id']}/recheck").status_code == 403
     guess = {"text": f"{NAME} Aax had a balance of EUR 100."}
@@ -112,7 +112,7 @@ def test_who_asks_first_changes_nothing_that_either_gets(ana, bob, first):
     upload(ana, ana.name, tape())
     ana.post(f"/api/catalogs/{ana.name}/share").raise_for_status()
     for api in (ana, bob) if first == "uploader" else (bob, ana):
-        whole, part = (api.ask(f"Balance for {name}", catalog=ana.name) for name in (f"{NAME} Aax", "Zorbla Aa"))
+        whole, part = (api.ask(f"Balance for {name}", catalog=ana.name) for name in (f"{NAME} Aax", "Zorbla Ax"))
         assert whole["state"] == ("parked" if api is ana else "unsupported")
         assert (NAME in part["message"]) == (api is ana)
 

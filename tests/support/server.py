@@ -63,6 +63,13 @@ class Api(httpx.Client):
     def of(self, run, part="", **params):
         return self.get(f"/api/runs/{run['id']}{part and '/'}{part}", params=params)
 
+    def listing(self, page):
+        """Every page of a list, since the shared server holds the runs of other tests too."""
+        pages = [self.get(page).text]
+        while f'?skip={len(pages) * 50}"' in pages[-1]:
+            pages.append(self.get(page, params={"skip": len(pages) * 50}).text)
+        return "".join(pages)
+
     def decide(self, run, decision, **body):
         body = {"decision": decision, "report_sha256": run["report_sha256"], **body}
         return self.post(f"/api/runs/{run['id']}/decision", json=body)

@@ -75,11 +75,7 @@ def test_a_stored_deal_takes_a_right_and_its_memo_still_reaches_reviewers(server
         assert [run for run in (memo, menu) if user.of(run).status_code == 200] == seen
         assert [run for run in (memo, menu) if run["id"] in listed] == seen
     for page in ("/traces", "/review"):
-        lists = [
-            [user.get(page, params={"skip": skip}).text for skip in range(0, 500, 50)]
-            for user in (server.owner, engineer)
-        ]
-        assert [memo["id"] in "".join(pages) for pages in lists] == [True, False]
+        assert memo["id"] in server.owner.listing(page) and memo["id"] not in engineer.listing(page)
     assert {engineer.get(f"/{pages}/{memo['id']}").status_code for pages in ("traces", "runs")} == {404}
     assert len(engineer.get("/api/runs", params={"limit": 1}).json()["runs"]) == 1
     assert server.user("engineer", rights=["deals"]).spans(memo)
