@@ -40,12 +40,14 @@ def measure(size):
     with folder() as home:
         grow(home, size)
         with Server(home) as server:
+            first = seconds(parked, server.owner, QUESTION)  # it also reads the catalog's values and nesting
             statements = parked(server.owner, QUESTION)["bag"]["data_summary"]["statements"]
             whole = statistics.median(seconds(parked, server.owner, QUESTION) for _ in range(5))
             with sampling(server, 0.1) as memory:
                 parked(server.owner, QUESTION)
         queries = bare(home, statements)
     found = f"{whole:.2f} s; the queries alone {queries:.2f} s; at most {max(memory) / GB:.2f} GB"
+    found += f"; the first after a start {first:.0f} s"
     return Row(f"A report over {size // 10**6} million rows", "the queries plus under 1 s", found, whole - queries < 1)
 
 

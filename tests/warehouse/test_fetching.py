@@ -259,7 +259,10 @@ def test_the_member_produces_exact_repeatable_json_with_a_span_for_each_statemen
 
 @pytest.mark.parametrize(
     ("catalog", "scope", "outcome", "reason"),
-    [("berkka", None, "unsupported", "no catalog named 'berkka'. Known: "), ("berka", {"state": ["Iowa"]}, "denied", "state = Iowa")],
+    [
+        ("berkka", None, "unsupported", "no catalog named 'berkka'. Known: "),
+        ("berka", {"state": ["Iowa"]}, "denied", "state = Iowa"),
+    ],
 )
 def test_the_member_stops_with_the_reason(catalog, scope, outcome, reason):
     bag, services = {"parsed_query": query(catalog, "loan_count")}, {"warehouse": store("berka")}

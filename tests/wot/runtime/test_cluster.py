@@ -17,7 +17,7 @@ def joined(tmp_path_factory, new_database):
     with two_nodes() as (address, environment, raylet), clickhouse_url(tmp_path_factory.mktemp("clickhouse")) as url:
         where = {"ray_address": address, "ledger_url": new_database(), "clickhouse_url": url}
         with Server(
-            tmp_path_factory.mktemp("joined"), env=environment, runtime={"lease_seconds": 5}, **where
+            tmp_path_factory.mktemp("joined"), env=environment, runtime={"lease_seconds": 10}, **where
         ) as server:
             yield server, raylet
 
