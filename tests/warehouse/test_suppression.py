@@ -3,6 +3,7 @@ from contextlib import suppress
 
 import pytest
 
+from iris_wot.warehouse import nesting
 from iris_wot.warehouse.layout import fact_table
 from iris_wot.warehouse.query import Filter, Rank
 from iris_wot.warehouse.result import Statement
@@ -175,3 +176,10 @@ def test_a_loan_that_is_partly_bad_does_not_uncover_the_one_good_loan_elsewhere(
     book += [("N", branch, "S1", 9, 100, bad) for branch in ("Nice", "Metz") for bad in (0, 100)]
     name = load_loans(tmp_path, "partly", book)
     assert "Lille" in shown(name, "balance", "branch") and "Lille" not in shown(name, "bad", "branch")
+
+
+def test_a_large_fact_s_nesting_is_read_from_some_of_its_days(monkeypatch):
+    demo = source("demo")
+    monkeypatch.setattr(nesting, "_ENOUGH", 30_000)
+    found = nesting.read_nesting(demo.catalog, demo.version, "loans", store().select)
+    assert (found.within["branch"], found.part_of) == (("region",), demo.nesting["loans"].part_of)

@@ -7,6 +7,7 @@ hold of every row, or one misfiled loan would turn the protection off for the wh
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
+from math import ceil
 from typing import Any
 
 from iris_wot.warehouse.catalog import Catalog
@@ -16,6 +17,8 @@ from iris_wot.warehouse.source import Nesting
 
 #: A few rows rule most pairs out, so that only the likely ones cost a reading of the whole table.
 _SAMPLE = 2_000
+#: Of a larger table, evenly spread days are read that hold about this many rows.
+_ENOUGH = 2_000_000
 #: Guessing each row's outer value from its inner one leaves at most this share of the misses of a blind guess.
 _STRAYS = 0.2
 #: A part equals its whole in at least this share of the rows where it is not zero.
@@ -26,7 +29,7 @@ def read_nesting(catalog: Catalog, version: str, fact: str, select: Callable[[St
     def rows(sql: str) -> Rows:
         return select(Statement(sql=sql))
 
-    table = fact_table(version, fact)
+    table = _enough_of(fact_table(version, fact), rows)
     metrics = {name: metric for name, metric in catalog.metrics.items() if metric.fact == fact}
     part_of = _parts([column for pair in metrics.items() for column in summed_columns(*pair)], table, rows)
     # The non-performing balance is also the balance of stage 3, so being in a part groups rows as a region does.
@@ -38,6 +41,14 @@ def read_nesting(catalog: Catalog, version: str, fact: str, select: Callable[[St
     day = "_day" if catalog.facts[fact].kind == "stock" else "''"
     inners = list(catalog.facts[fact].dimensions)
     return Nesting(within=_outers(inners, keys, day, table, rows) if inners else {}, part_of=part_of)
+
+
+def _enough_of(table: str, rows: Callable[[str], Rows]) -> str:
+    days = rows(f"SELECT toString(_day), count() FROM {table} GROUP BY _day ORDER BY _day DESC")
+    if (step := ceil(sum(count for _, count in days) / _ENOUGH)) < 2:
+        return table
+    listed = ", ".join(f"'{day}'" for day, _ in days[::step])
+    return f"(SELECT *, _part_offset FROM {table} WHERE _day IN ({listed}))"
 
 
 def _sample(expressions: Sequence[str], table: str, rows: Callable[[str], Rows]) -> list[tuple[Any, ...]]:
