@@ -37,6 +37,7 @@ withheld_marks_note: {en: Withheld values are neither drawn nor ranked., fr: Les
 data: {en: Data, fr: Données}
 rows: {en: "{count} rows", fr: "{count} lignes"}
 no_rows: {en: No group meets the question's conditions., fr: Aucun groupe ne remplit les conditions de la question.}
+all_withheld: {en: Every group is withheld., fr: Tous les groupes sont masqués.}
 no_rows_shown:
   en: None of the groups shown meets the question's conditions. A withheld group may.
   fr: Aucun groupe disponible ne remplit les conditions de la question. Un groupe masqué peut les remplir.

@@ -100,7 +100,13 @@ def data_table(result: DataResult, names: Names) -> Table:
         keys=len(dimensions),
         rows=tuple(rows),
         total=(total, *(written(name, TOTAL, cells.value(name, TOTAL)) for name in metrics)) if dimensions else (),
-        empty=say["no_rows_shown" if summary.current.withholds() else "no_rows"],
+        empty=say[
+            "no_rows"
+            if not summary.current.withholds()
+            else "no_rows_shown"
+            if summary.current.groups
+            else "all_withheld"
+        ],
     )
 
 

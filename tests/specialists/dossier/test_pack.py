@@ -134,6 +134,7 @@ def test_a_limit_or_a_section_that_is_wholly_withheld_does_not_cost_the_pack(tmp
     )
     assert [row[-1] for row in appetite(run).values()] == ["unknown", "unknown"] and run.findings == []
     assert evidence_of(run.bag).faults() == [] and "1044" not in json.dumps(run.bag)
+    assert "conditions" not in run.html
 
 
 def test_scope_holds_in_every_section(small):

@@ -131,6 +131,6 @@ def left_out(section: Section, names: Names, everyone: Sequence[Entity], drawn: 
 
 def none_pass(section: Section, names: Names) -> list[str]:
     cells = names.cells
-    if cells.shown(dimensions_of(section, cells)):
+    if cells.shown(dimensions_of(section, cells)) or not cells.summary.current.groups:
         return []
     return [words(names.language)["none_shown_pass_note" if cells.summary.current.withholds() else "none_pass_note"]]
