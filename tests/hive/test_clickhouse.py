@@ -137,6 +137,7 @@ def test_the_least_grants_serve_traces_retention_backup_and_restore(clickhouse, 
         tables.restore(client, backup, dumped)
         assert client.command("SELECT count() FROM otel_traces") == 2
         client.command("ALTER TABLE otel_traces ADD COLUMN IF NOT EXISTS added String")
+        client.command("ALTER TABLE otel_traces MODIFY COLUMN added String DEFAULT ''")
 
 
 def test_no_trace_query_has_a_column_on_the_right_of_in(clickhouse):
@@ -196,7 +197,11 @@ def test_a_backup_that_reaches_a_cap_halfway_fails(clickhouse, tmp_path):
 @pytest.mark.parametrize(
     ("user", "fault"),
     [
-        ("reader", "GRANT INSERT, DROP TABLE, ALTER UPDATE, ALTER DELETE, ALTER ADD COLUMN ON reader.* TO reader"),
+        (
+            "reader",
+            "GRANT INSERT, DROP TABLE, ALTER UPDATE, ALTER DELETE, ALTER ADD COLUMN, ALTER MODIFY COLUMN "
+            "ON reader.* TO reader",
+        ),
         ("no_engine", "grant TABLE ENGINE ON MergeTree"),
         ("read_only", "readonly"),
         ("always_cut", "limit should not be changed"),

@@ -10,7 +10,16 @@ from iris_wot.warehouse.layout import STAGE_PREFIX
 from iris_wot.warehouse.loading.stage import SETTINGS
 
 #: On the database that `clickhouse_url` names.
-GRANTS = ("SELECT", "INSERT", "CREATE TABLE", "DROP TABLE", "ALTER UPDATE", "ALTER DELETE", "ALTER ADD COLUMN")
+GRANTS = (
+    "SELECT",
+    "INSERT",
+    "CREATE TABLE",
+    "DROP TABLE",
+    "ALTER UPDATE",
+    "ALTER DELETE",
+    "ALTER ADD COLUMN",
+    "ALTER MODIFY COLUMN",
+)
 
 
 def try_a_write(client: Client) -> None:
