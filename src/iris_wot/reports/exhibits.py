@@ -94,19 +94,16 @@ def data_table(result: DataResult, names: Names) -> Table:
     total = say["total" if not closing or not any(closing) else "closing" if all(closing) else "total_or_closing"]
     if cells.cut:
         total += say["of_all"].format(count=names.formats.count(len(summary.current.groups) + summary.suppressed))
+    empty = "no_rows"
+    if summary.current.withholds():
+        empty = "no_rows_shown" if summary.current.groups else "all_withheld"
     return Table(
         columns=(*dimensions, *metrics),
         head=tuple(map(capital, (*map(names.dimension, dimensions), *(names.metric(name).bare for name in metrics)))),
         keys=len(dimensions),
         rows=tuple(rows),
         total=(total, *(written(name, TOTAL, cells.value(name, TOTAL)) for name in metrics)) if dimensions else (),
-        empty=say[
-            "no_rows"
-            if not summary.current.withholds()
-            else "no_rows_shown"
-            if summary.current.groups
-            else "all_withheld"
-        ],
+        empty=say[empty],
     )
 
 

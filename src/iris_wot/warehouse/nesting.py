@@ -34,8 +34,8 @@ def read_nesting(catalog: Catalog, version: str, fact: str, select: Callable[[St
     part_of = _parts([column for pair in metrics.items() for column in summed_columns(*pair)], table, rows)
     # The non-performing balance is also the balance of stage 3, so being in a part groups rows as a region does.
     # It lies in nothing itself: its total is given whatever pools there are above it.
-    equals = {part: [each for each in wholes if part in part_of.get(each, ())] for part, wholes in part_of.items()}
-    parts = dict.fromkeys(min([part, *equals[part]]) for part in part_of if len(equals[part]) < len(part_of[part]))
+    amounts = Nesting(within={}, part_of=part_of)
+    parts = dict.fromkeys(amounts.same(part) for part in part_of if amounts.wholes(part))
     keys = {name: axis_column(catalog, name) for name in (*catalog.facts[fact].dimensions, *map(nonzero, parts))}
     # A branch may change its region from one snapshot to the next, and still lie in one at each.
     day = "_day" if catalog.facts[fact].kind == "stock" else "''"

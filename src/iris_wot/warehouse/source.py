@@ -27,6 +27,15 @@ class Nesting(Record):
     part_of: dict[str, tuple[str, ...]]
     """For a summed column, those that it equals in many rows where it is not zero, and is no larger than."""
 
+    def same(self, column: str) -> str:
+        """Equal columns go by one name, so that each is counted once."""
+        equals = (other for other in self.part_of.get(column, ()) if column in self.part_of.get(other, ()))
+        return min([column, *equals])
+
+    def wholes(self, column: str) -> set[str]:
+        """Those that it is a part of, and not equal to."""
+        return set(map(self.same, self.part_of.get(column, ()))) - {self.same(column)}
+
 
 class Source(Record):
     catalog: Catalog

@@ -120,9 +120,8 @@ class Evaluator:
             return None, fault
         test, series = matcher(claim.amount), self._over(claim, dimension)
         results = {n: v if v is None else _negate(test(_signed(v, claim)), claim) for n, v in series.items()}
-        if claim.tally is None:  # `every group` includes those that have no such cell
-            names = self.cells.chosen(claim.metric, claim.of, dimension)
-            results = dict.fromkeys(() if self.cells.of_shown else names) | results
+        if claim.tally is None and not self.cells.of_shown:  # `every group` includes those that have no such cell
+            results = dict.fromkeys(self.cells.chosen(claim.metric, claim.of, dimension)) | results
         passing = [name for name, result in results.items() if result]
         doubtful = sum(result is None for result in results.values())
         if len(results) == doubtful:
@@ -205,7 +204,8 @@ class Evaluator:
                     found[rival.tidy()] = value if claim.end == "high" else -value
                 except Unverifiable as why:
                     lacking |= self.cells.minds(why)
-            self._open.update([id(found)] * lacking)
+            if lacking:
+                self._open.add(id(found))
             self._sorted[id(found)] = sorted(found.values())
         return self._fields[basis]
 

@@ -10,7 +10,7 @@ from iris_wot.warehouse.fetching.sql import Builder
 from iris_wot.warehouse.fetching.statements import Select, traced
 from iris_wot.warehouse.fetching.suppression.axes import OVER_TIME, Axis, Calendar
 from iris_wot.warehouse.fetching.suppression.pools import Tally
-from iris_wot.warehouse.layout import axis_column
+from iris_wot.warehouse.layout import SUBJECT, axis_column
 from iris_wot.wot.agent.desk import Stop
 
 MAX_ATOMS = 1_000_000
@@ -39,7 +39,7 @@ async def take_census(
     groups = [sql.step(calendar.starts), *(axis_column(catalog, name) for name in dimensions)]
     selected = [*groups, " AND ".join(sql.tests(lifted)) or "true"]
     for test in tests:
-        subjects = f"groupUniqArrayIf({least})(cityHash64(_subject), {test})" if by_subject else "[]"
+        subjects = f"groupUniqArrayIf({least})(cityHash64({SUBJECT}), {test})" if by_subject else "[]"
         selected += [f"countIf({test})", subjects]
     where = [] if axis == OVER_TIME else [sql.days(calendar.read)]
     where += sql.tests([each for each in plan.conditions if each not in lifted])

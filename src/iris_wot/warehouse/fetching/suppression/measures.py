@@ -16,15 +16,8 @@ def measures_of(source: Source, name: str) -> list[str]:
     metric = source.catalog.metrics[name]
     if metric.kind == "distinct":
         return [_PRESENT, f"{quoted(name)} IS NOT NULL"]
-    part_of = source.nesting[metric.fact].part_of
-
-    def same(column: str) -> str:
-        """Equal columns go by one name, so that each is counted once."""
-        return min([column, *(other for other in part_of.get(column, ()) if column in part_of.get(other, ()))])
-
-    def wholes(column: str) -> set[str]:
-        return set(map(same, part_of.get(column, ()))) - {column}
-
+    nesting = source.nesting[metric.fact]
+    part_of, same, wholes = nesting.part_of, nesting.same, nesting.wholes
     sides = list(map(same, summed_columns(name, metric)))
     pairs = [set(sides)] if metric.unit == "percent" else []
     for side in sides:
