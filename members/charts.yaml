@@ -4,9 +4,9 @@ consumes: [parsed_query, data_result, data_summary, report_content]
 produces:
   report_html: iris_wot.reports.content:ReportHtml
 tools:
-  - iris_wot.specialists.charts:render_report
-rules: iris_wot.specialists.charts:rules
-briefing: iris_wot.specialists.charts:briefing
+  - iris_wot.jobs.charts:render_report
+rules: iris_wot.jobs.charts:rules
+briefing: iris_wot.jobs.charts:briefing
 skill: chart-choice
 prompt: |
   You prepare the exhibits of a bank's committee papers. For each section, read its text and pick the kind of chart that

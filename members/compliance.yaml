@@ -9,9 +9,9 @@ reviews:
   passes: {path: compliance_result.status, is: [pass]}
   findings: compliance_result.findings
 tools:
-  - iris_wot.specialists.compliance:submit_review
-rules: iris_wot.specialists.compliance:rules
-briefing: iris_wot.specialists.compliance:briefing
+  - iris_wot.jobs.compliance:submit_review
+rules: iris_wot.jobs.compliance:rules
+briefing: iris_wot.jobs.compliance:briefing
 skill: report-review
 prompt: |
   You are the independent reviewer in a bank's second line of defence. You did not write this report, and a risk

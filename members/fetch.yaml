@@ -6,8 +6,8 @@ when: {path: parsed_query.job, is: [null, report]}
 produces:
   data_result: iris_wot.warehouse.result:DataResult
   data_summary: iris_wot.warehouse.result:DataSummary
-tools: [iris_wot.specialists.fetch:fetch_warehouse]
-rules: iris_wot.specialists.fetch:rules
+tools: [iris_wot.jobs.fetch:fetch_warehouse]
+rules: iris_wot.jobs.fetch:rules
 deterministic: true
 skill: fetch
 prompt: |

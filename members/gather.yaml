@@ -4,6 +4,6 @@ consumes: [parsed_query, parts]
 produces:
   data_result: iris_wot.warehouse.result:DataResult
   data_summary: iris_wot.reports.dossier.parts:Dossier
-tools: [iris_wot.specialists.pack.sections:assess_limits]
-rules: iris_wot.specialists.pack.sections:gather
+tools: [iris_wot.jobs.pack.sections:assess_limits]
+rules: iris_wot.jobs.pack.sections:gather
 deterministic: true

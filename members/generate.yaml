@@ -3,14 +3,14 @@ description: Writes the report's title, executive summary and sections from the 
 consumes: [parsed_query, data_result, data_summary]
 inputs: [revision]
 produces:
-  report_content: iris_wot.specialists.jobs:Content
+  report_content: iris_wot.jobs.jobs:Content
 tools:
-  - iris_wot.specialists.generate:derive_figure
-  - iris_wot.specialists.generate:submit_report
+  - iris_wot.jobs.generate:derive_figure
+  - iris_wot.jobs.generate:submit_report
   - bag_read
-rules: iris_wot.specialists.generate:rules
-routine: iris_wot.specialists.generate:routine
-briefing: iris_wot.specialists.generate:briefing
+rules: iris_wot.jobs.generate:rules
+routine: iris_wot.jobs.generate:routine
+briefing: iris_wot.jobs.generate:briefing
 skill: report-writing
 prompt: |
   You are a senior analyst in a bank's finance and risk function. You write for a risk committee that has five minutes

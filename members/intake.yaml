@@ -5,5 +5,5 @@ when: {path: parsed_query.job, is: [memo]}
 produces:
   credit_case: iris_wot.credit.assessment:Case
 tools: [produce]
-rules: iris_wot.specialists.memo.analysts:intake
+rules: iris_wot.jobs.memo.analysts:intake
 deterministic: true

@@ -2,11 +2,11 @@ name: interpret
 description: Reads a banking question, in English or French, as a query on the governed catalog, or declines it with the reason.
 inputs: [catalog, follows]
 produces:
-  parsed_query: iris_wot.specialists.jobs:ParsedQuery
-tools: [iris_wot.specialists.interpret:submit_reading]
-rules: iris_wot.specialists.interpret:rules
-routine: iris_wot.specialists.jobs:recognise
-briefing: iris_wot.specialists.interpret:briefing
+  parsed_query: iris_wot.jobs.jobs:ParsedQuery
+tools: [iris_wot.jobs.interpret:submit_reading]
+rules: iris_wot.jobs.interpret:rules
+routine: iris_wot.jobs.jobs:recognise
+briefing: iris_wot.jobs.interpret:briefing
 skill: question-reading
 prompt: |
   You are the analyst who takes requests in a bank's reporting team. You turn one request into one query on the

@@ -5,11 +5,11 @@ reads: [survey]
 when: {path: parsed_query.job, is: [explanation]}
 consults: [probe]
 produces:
-  trail: iris_wot.specialists.explanation.trail:Trail
-tools: [iris_wot.specialists.explanation.investigate:choose_cut]
-rules: iris_wot.specialists.explanation.investigate:rules
-routine: iris_wot.specialists.explanation.investigate:routine
-briefing: iris_wot.specialists.explanation.investigate:briefing
+  trail: iris_wot.jobs.explanation.trail:Trail
+tools: [iris_wot.jobs.explanation.investigate:choose_cut]
+rules: iris_wot.jobs.explanation.investigate:rules
+routine: iris_wot.jobs.explanation.investigate:routine
+briefing: iris_wot.jobs.explanation.investigate:briefing
 skill: change-analysis
 prompt: |
   You are the portfolio analyst whom a risk committee asks why a figure moved. You can show where the change sits, and

@@ -4,6 +4,6 @@ consumes: [credit_case]
 produces:
   ownership: iris_wot.credit.ownership:Ownership
 tools: [produce]
-rules: iris_wot.specialists.memo.analysts:kyc
+rules: iris_wot.jobs.memo.analysts:kyc
 deterministic: true
 skill: ownership

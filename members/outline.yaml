@@ -3,8 +3,8 @@ description: Splits a pack into the queries of its sections and limits, all on o
 consumes: [parsed_query]
 when: {path: parsed_query.job, is: [pack]}
 produces:
-  orders: iris_wot.specialists.pack.sections:Orders
+  orders: iris_wot.jobs.pack.sections:Orders
 splits: orders
 tools: [produce]
-rules: iris_wot.specialists.pack.sections:outline
+rules: iris_wot.jobs.pack.sections:outline
 deterministic: true

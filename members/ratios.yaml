@@ -4,6 +4,6 @@ consumes: [credit_case]
 produces:
   ratio_analysis: iris_wot.credit.ratios:Analysis
 tools: [produce]
-rules: iris_wot.specialists.memo.analysts:ratios
+rules: iris_wot.jobs.memo.analysts:ratios
 deterministic: true
 skill: credit-ratios

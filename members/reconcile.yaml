@@ -4,6 +4,6 @@ consumes: [parsed_query, trail]
 produces:
   data_result: iris_wot.warehouse.result:DataResult
   data_summary: iris_wot.reports.dossier.parts:Dossier
-tools: [iris_wot.specialists.explanation.reconcile:reconcile_change]
-rules: iris_wot.specialists.explanation.reconcile:rules
+tools: [iris_wot.jobs.explanation.reconcile:reconcile_change]
+rules: iris_wot.jobs.explanation.reconcile:rules
 deterministic: true

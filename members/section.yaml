@@ -3,6 +3,6 @@ description: Reads the warehouse for one query of a pack, within the requester's
 consumes: [orders]
 produces:
   parts: iris_wot.reports.dossier.parts:Part
-tools: [iris_wot.specialists.pack.sections:read_section]
-rules: iris_wot.specialists.pack.sections:section
+tools: [iris_wot.jobs.pack.sections:read_section]
+rules: iris_wot.jobs.pack.sections:section
 deterministic: true

@@ -5,5 +5,5 @@ produces:
   data_result: iris_wot.warehouse.result:DataResult
   data_summary: iris_wot.credit.assessment:Assessment
 tools: [produce]
-rules: iris_wot.specialists.memo.analysts:underwrite
+rules: iris_wot.jobs.memo.analysts:underwrite
 deterministic: true

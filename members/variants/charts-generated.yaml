@@ -5,11 +5,11 @@ consumes: [parsed_query, data_result, data_summary, report_content]
 produces:
   report_html: iris_wot.reports.content:ReportHtml
 tools:
-  - iris_wot.specialists.drawing:generate_code
-  - iris_wot.specialists.drawing:run_code
-  - iris_wot.specialists.charts:render_report
-rules: iris_wot.specialists.charts:rules
-briefing: iris_wot.specialists.drawing:briefing
+  - iris_wot.jobs.drawing:generate_code
+  - iris_wot.jobs.drawing:run_code
+  - iris_wot.jobs.charts:render_report
+rules: iris_wot.jobs.charts:rules
+briefing: iris_wot.jobs.drawing:briefing
 skill: chart-choice
 prompt: |
   You draw the exhibits of a bank's committee papers. Write Python that defines `draw(chart)` and returns one

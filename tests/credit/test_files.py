@@ -10,7 +10,7 @@ from iris_wot.credit.deal import Deal, read_deal, read_deal_text
 from iris_wot.credit.policy import read_policy
 from iris_wot.credit.shelf import DEMO, policy_of, stored_deals
 from iris_wot.errors import Invalid
-from iris_wot.specialists.memo.interpret import accept, papers
+from iris_wot.jobs.memo.interpret import accept, papers
 from tests.support.deals import CLEAN, POLICY, case_of, person
 from tests.support.shared import ROOT
 

@@ -15,9 +15,9 @@ from iris_wot.hive.exports.export import render
 from iris_wot.hive.exports.sheets import as_csv, as_workbook
 from iris_wot.hive.exports.typeset import typeset
 from iris_wot.hive.ledger import Ledger
-from iris_wot.reports import document
-from iris_wot.reports.author import write_report
+from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose
+from iris_wot.reports.document import html as document
 from iris_wot.wot.runtime.ledger.run import Run, State
 from tests.support.exports import pages, sheets, squeezed
 from tests.support.summaries import awkward, made

@@ -9,7 +9,7 @@ from sqlalchemy import create_engine
 from iris_wot.hive import views
 from iris_wot.hive.deals import tells_of_stored_deals
 from iris_wot.hive.users import User
-from iris_wot.specialists.memo.interpret import accept, papers
+from iris_wot.jobs.memo.interpret import accept, papers
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.run import Run
 from tests.support.deals import CLEAN

@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from iris_wot.reports.content import Recipe
+from iris_wot.jobs.report.standard import MAX_FIGURES, standard_figures
 from iris_wot.reports.figures import Book, Undefined
-from iris_wot.reports.standard import MAX_FIGURES, standard_figures
+from iris_wot.reports.recipes import Recipe
 from tests.support.summaries import awkward, made
 
 CASES = awkward()

@@ -4,8 +4,8 @@ import json
 from datetime import date
 from functools import cache
 
+from iris_wot.questions import read_question
 from iris_wot.reports.claims import Checker
-from iris_wot.specialists.questions import read_question
 from iris_wot.warehouse.periods import containing
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary

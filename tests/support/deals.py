@@ -8,13 +8,13 @@ from pathlib import Path
 from iris_wot.credit.assessment import Case, assess
 from iris_wot.credit.deal import Deal
 from iris_wot.credit.shelf import policy_of
+from iris_wot.jobs.memo.analysts import result_of
+from iris_wot.jobs.memo.author import Author
+from iris_wot.jobs.memo.document import render
+from iris_wot.jobs.memo.fields import ParsedQuery
+from iris_wot.jobs.memo.figures import Figures
 from iris_wot.reports.citations import CITATION
-from iris_wot.reports.document import Provenance
-from iris_wot.specialists.memo.analysts import result_of
-from iris_wot.specialists.memo.author import Author
-from iris_wot.specialists.memo.document import render
-from iris_wot.specialists.memo.fields import ParsedQuery
-from iris_wot.specialists.memo.figures import Figures
+from iris_wot.reports.document.html import Provenance
 
 POLICY = policy_of(Path(__file__).parent)[0]
 BORROWER = "Kite Holding"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from iris_wot.specialists.questions import Decline, read_question
+from iris_wot.questions import Decline, read_question
 from iris_wot.warehouse.order import Order
 from tests.support.warehouse import answer, importer_of, store
 

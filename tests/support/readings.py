@@ -3,7 +3,7 @@
 total_disbursed loan_count / region period:year / @1997 / owner_gender=female / loan_count>80 / top5:loan_count
 """
 
-from iris_wot.specialists.questions import Decline, read_question
+from iris_wot.questions import Decline, read_question
 
 
 def brief(outcome):

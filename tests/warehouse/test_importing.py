@@ -9,7 +9,7 @@ import pyarrow.parquet
 import pytest
 
 from iris_wot.errors import Invalid, NotFound
-from iris_wot.reports.author import write_report
+from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose
 from iris_wot.reports.claims import Checker
 from iris_wot.warehouse.files import delimited

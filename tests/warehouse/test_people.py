@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from iris_wot.errors import Invalid
-from iris_wot.specialists.questions import read_question
+from iris_wot.questions import read_question
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.registry import OWNER
 from tests.support.importing import bring, told

@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 from iris_wot.errors import Invalid, Unavailable
-from iris_wot.specialists.questions import read_question
+from iris_wot.questions import read_question
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.loading import served

@@ -28,7 +28,7 @@ def pack(
     home: HomeOption = None,
 ) -> None:
     """Run a saved list of questions and limits for one period, as one report."""
-    from iris_wot.specialists.pack.file import read_pack
+    from iris_wot.jobs.pack.file import read_pack
 
     # A mistake in the file is reported without waiting for a server.
     document = read_pack(file, period=period, language=language, catalog=catalog)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from iris_wot.reports.content import Recipe
+from iris_wot.reports.recipes import Recipe
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run
 

@@ -14,10 +14,10 @@ from iris_wot.errors import Forbidden, Invalid, NotFound, Unavailable
 from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import User
+from iris_wot.jobs.evidence import Recheck
+from iris_wot.jobs.jobs import evidence_of
+from iris_wot.jobs.sources import pin_in
 from iris_wot.reports.content import Finding
-from iris_wot.specialists.evidence import Recheck
-from iris_wot.specialists.jobs import evidence_of
-from iris_wot.specialists.sources import pin_in
 from iris_wot.warehouse.access import Pin, Standing
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.book import Book

@@ -14,8 +14,8 @@ from iris_wot.hive.deals import tells_of_stored_deals
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.rights import Right
 from iris_wot.hive.users import OWNER, User
-from iris_wot.specialists.jobs import part
-from iris_wot.specialists.memo.interpret import papers
+from iris_wot.jobs.jobs import part
+from iris_wot.jobs.memo.interpret import papers
 from iris_wot.wot.runtime.ledger.run import Run
 
 DEFAULT_CATALOG = "demo"

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from iris_wot.reports.citations import CITATION
-from iris_wot.reports.content import Figure, Recipe, ReportContent
+from iris_wot.reports.content import ReportContent
 from iris_wot.reports.exhibits import cautions
 from iris_wot.reports.figures import Book, Undefined, style
+from iris_wot.reports.recipes import Figure, Recipe
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult
 from iris_wot.wot.agent.frames import quote, sample
@@ -85,7 +86,7 @@ def revision(earlier: ReportContent, findings: Iterable[Mapping[str, Any]], rena
 
 
 def words_of(content: ReportContent) -> dict[str, Any]:
-    return content.model_dump(mode="json", exclude={"figures", "format", "job"})
+    return content.model_dump(mode="json", exclude={"figures", "format", "job", "sentences"})
 
 
 def _rows(result: DataResult) -> str:

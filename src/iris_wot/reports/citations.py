@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from iris_wot.reports.content import Figure, ReportContent
+from iris_wot.reports.content import ReportContent
+from iris_wot.reports.recipes import Figure
 
 CITATION = re.compile(r"\[(F[1-9][0-9]*)\]")
 

@@ -1,57 +1,47 @@
 """`report_content`, `report_html` and `compliance_result`."""
 
-from decimal import Decimal
+import re
 from typing import Literal
 
 from pydantic import Field
 
 from iris_wot.documents import Record
+from iris_wot.reports.claims.claim import Claim
+from iris_wot.reports.recipes import Figure
 
 ChartType = Literal["bar", "line", "pie", "table"]
 
 
-class Cell(Record):
-    """A place in `data_summary`: a group (every dimension), a subtotal (one of two) or the total (none)."""
-
-    keys: dict[str, str] = Field(default_factory=dict)
-    prior: bool = False
-
-
-class Recipe(Record):
-    """What a figure is, apart from its value.
-
-    | kind | value |
-    | --- | --- |
-    | value | the metric at `of` |
-    | share | `of` / `against`, which defaults to the total |
-    | top_share | the `count` largest groups along `dimension`, over the total |
-    | rank | the place of `of` among groups of the same dimensions; 1 is the largest, and ties share a place |
-    | difference | `of` - `against`; in points for a rate |
-    | growth | (`of` - `against`) / `against` |
-    | multiple | `of` / `against` |
-    | count | how many values of `dimension` have the metric available |
-    """
-
-    kind: Literal["value", "share", "top_share", "rank", "difference", "growth", "multiple", "count"]
-    metric: str
-    of: Cell = Cell()
-    against: Cell | None = None
-    dimension: str | None = None
-    count: int | None = None
+class Writer(Record):
+    kind: Literal["person", "model"]
+    name: str
+    """A user's name, or a model's id."""
 
 
-class Figure(Recipe):
-    """A number computed by code. Prose cites it after the number: `412.5 M€ [F12]`."""
+class Number(Record):
+    """A number in commentary."""
 
-    id: str = Field(pattern=r"^F[1-9][0-9]*$")
-    value: Decimal
-    """Signed, in base units. `percent` and `points` are fractions."""
-    unit: Literal["money", "count", "percent", "points", "number", "times", "rank"]
-    period: str
-    label: str
-    formula: str
-    rows: tuple[int, ...] = ()
-    """Its sources among the slice's groups, by place. Empty for all of them."""
+    text: str
+    status: Literal["cited", "tied", "outside"]
+    """`outside` is a person's word that it is not from the data. A second person accepts that."""
+    figure: str | None = None
+
+
+class Sentence(Record):
+    """Proved if its whole meaning is claims that hold. Any other sentence is commentary."""
+
+    text: str
+    """As it is shown, citations included."""
+    claims: tuple[Claim, ...] = ()
+    by: Writer | None = None
+    """Who chose the words. None where code did: it worded the claims, or made a heading from the query."""
+    numbers: tuple[Number, ...] = ()
+    opens: bool = False
+    """It starts a new paragraph."""
+
+    @property
+    def commentary(self) -> bool:
+        return self.by is not None and not self.claims
 
 
 class Section(Record):
@@ -75,6 +65,13 @@ class ReportContent(Record):
     """The author's own words. The document adds the window, definitions and sources itself."""
     figures: tuple[Figure, ...] = ()
     """Those that the text cites."""
+    sentences: dict[str, tuple[Sentence, ...]] = Field(default_factory=dict)
+    """By place, the sentences that its text is made of."""
+
+    def passage(self, place: str, text: str) -> tuple[Sentence, ...]:
+        """A place's sentences. Format 1 kept its checked text alone, which stands as one for each paragraph."""
+        paragraphs = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))
+        return self.sentences.get(place) or tuple(Sentence(text=each, opens=True) for each in paragraphs)
 
 
 class ReportHtml(Record):

@@ -9,7 +9,7 @@ import nh3
 from lxml import html
 
 from iris_wot.errors import Refusal
-from iris_wot.reports.charts.marks import Plot
+from iris_wot.reports.document.charts.marks import Plot
 
 MAX_SVG_CHARS = 300_000
 

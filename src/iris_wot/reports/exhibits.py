@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from iris_wot.reports.cells import TOTAL, before
-from iris_wot.reports.content import Cell, Recipe
 from iris_wot.reports.dates import day_name, day_range, month_name
 from iris_wot.reports.figures import Book
 from iris_wot.reports.formats import column_places
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
+from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD
 from iris_wot.warehouse.query import Query

@@ -7,10 +7,10 @@ from rapidfuzz import process
 
 from iris_wot.errors import Invalid, unknown
 from iris_wot.reports.cells import Cells
-from iris_wot.reports.content import Cell, Figure, Recipe
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.labels import describe
 from iris_wot.reports.names import Names
+from iris_wot.reports.recipes import Cell, Figure, Recipe
 from iris_wot.warehouse.catalog import PERIOD, Language
 from iris_wot.warehouse.result import DataSummary, Group
 

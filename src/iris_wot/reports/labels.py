@@ -2,10 +2,10 @@
 
 from decimal import Decimal
 
-from iris_wot.reports.content import Recipe
 from iris_wot.reports.formats import NBSP
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
+from iris_wot.reports.recipes import Recipe
 from iris_wot.warehouse.catalog import Text
 
 _LABELS = {

@@ -159,7 +159,7 @@ async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
 
 
 def _answerable(questions: list[str], source: Source) -> list[str]:
-    from iris_wot.specialists.questions import Decline, read_question
+    from iris_wot.questions import Decline, read_question
 
     if not all(source.values.get(dimension) for dimension in source.scope):
         return []

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from iris_wot.reports.author import write_report
+from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import CITATION, prose
 from iris_wot.reports.claims import Checker
 from tests.support.summaries import made

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from iris_wot.questions import read_question
 from iris_wot.reports.claims import Checker
-from iris_wot.specialists.questions import read_question
 from tests.support.claims import batch, checker
 from tests.support.shapes import answered
 from tests.support.shared import cases

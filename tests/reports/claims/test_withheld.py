@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from iris_wot.reports.claims import Checker
+from iris_wot.reports.claims.claim import Amount, Claim, Key, Subject, whole
 from iris_wot.reports.claims.evaluate import Evaluator
-from iris_wot.reports.claims.language import Amount, Claim, Key, Subject, whole
 from iris_wot.warehouse.result import DataSummary
 from tests.support.books import load_book
 from tests.support.claims import stored

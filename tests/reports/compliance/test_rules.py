@@ -7,9 +7,9 @@ from functools import cache
 
 import pytest
 
-from iris_wot.reports.author import write_report
+from iris_wot.jobs.report import write_report
 from iris_wot.reports.compliance import RULES, Papers, review
-from iris_wot.reports.document import render
+from iris_wot.reports.document.html import render
 from tests.support.shapes import answered, queries
 from tests.support.summaries import awkward, made
 

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, select
 from iris_wot.documents import digest
 from iris_wot.hive import views
 from iris_wot.hive.bundle import format as form
-from iris_wot.specialists.jobs import evidence_of
+from iris_wot.jobs.jobs import evidence_of
 from iris_wot.wot.agent.bag import bag_of
 from iris_wot.wot.design.xml import write_design
 from iris_wot.wot.runtime.ledger import reading, tables

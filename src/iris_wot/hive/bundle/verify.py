@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from iris_wot.documents import ARCHIVE_FAULTS, Record, digest
 from iris_wot.errors import Invalid
 from iris_wot.hive.bundle import format as form
-from iris_wot.specialists.jobs import evidence_of
+from iris_wot.jobs.jobs import evidence_of
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.trust.gate import Denied, Gate
 

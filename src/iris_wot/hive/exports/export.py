@@ -7,7 +7,7 @@ from typing import Any, Literal
 from iris_wot.errors import Conflict, Invalid
 from iris_wot.hive import copies, views
 from iris_wot.hive.hive import Hive
-from iris_wot.specialists.jobs import evidence_of
+from iris_wot.jobs.jobs import evidence_of
 from iris_wot.warehouse.result import rows_are_partial
 from iris_wot.wot.runtime.ledger.run import Run
 

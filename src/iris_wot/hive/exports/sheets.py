@@ -10,7 +10,7 @@ from typing import Any
 
 import xlsxwriter  # type: ignore[import-untyped]
 
-from iris_wot.specialists.evidence import Table, Value
+from iris_wot.jobs.evidence import Table, Value
 
 #: Where a spreadsheet may start a cell: it splits on `;` in much of Europe, whatever the file's separator.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \u00a0\"]{0,64}[=+\-@＝＋－＠])|^(?=\s)")

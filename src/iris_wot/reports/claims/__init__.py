@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from iris_wot.reports.claims.checker import MAX_TEXT, Checker, ClaimCheck, TextCheck
+from iris_wot.reports.claims.figures import recompute
 from iris_wot.reports.claims.model import check_text_with_model
-from iris_wot.reports.claims.recipes import recompute
-from iris_wot.reports.content import Figure
+from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary
 

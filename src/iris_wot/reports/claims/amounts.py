@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from iris_wot.reports.claims.language import Amount, Unit, Unverifiable
+from iris_wot.reports.claims.claim import Amount, Unit, Unverifiable
 from iris_wot.reports.claims.terms import Found, Term, matches, rewrite
 from iris_wot.warehouse.catalog import Language
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
-from iris_wot.reports.claims.language import Key, Subject, Unverifiable, Withheld
+from iris_wot.reports.claims.claim import Key, Subject, Unverifiable, Withheld
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary, Group
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from itertools import pairwise
 
+from iris_wot.reports.claims.claim import STEADY, Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.comparisons import degree, sized_by
 from iris_wot.reports.claims.frame import Frame, Reading, during, singles, time
-from iris_wot.reports.claims.language import STEADY, Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.terms import Term
 from iris_wot.reports.claims.values import state
 from iris_wot.warehouse.catalog import PERIOD

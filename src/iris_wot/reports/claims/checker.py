@@ -9,20 +9,20 @@ from typing import Literal
 
 from iris_wot.documents import Record
 from iris_wot.errors import Invalid
+from iris_wot.reports.claims.claim import Unverifiable, Verdict
 from iris_wot.reports.claims.evaluate import Evaluator
+from iris_wot.reports.claims.figures import as_claim, writes
 from iris_wot.reports.claims.frame import Context, Reading, World
 from iris_wot.reports.claims.grammar import Grammar
-from iris_wot.reports.claims.language import Unverifiable, Verdict
 from iris_wot.reports.claims.lexicon import keys_of
 from iris_wot.reports.claims.metrics import Binder
 from iris_wot.reports.claims.phrases import Phrasing
-from iris_wot.reports.claims.recipes import as_claim, writes
+from iris_wot.reports.claims.reasons import show
 from iris_wot.reports.claims.scan import Sentence, scan
 from iris_wot.reports.claims.terms import Term
 from iris_wot.reports.claims.times import Calendar
 from iris_wot.reports.claims.vocabulary import Vocabulary
-from iris_wot.reports.claims.wording import show
-from iris_wot.reports.content import Figure
+from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from iris_wot.reports.claims.language import Unverifiable
+from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.metrics import CUES
 from iris_wot.reports.claims.terms import Term, matches
 

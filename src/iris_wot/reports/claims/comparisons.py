@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from iris_wot.reports.claims.claim import NARROW, WIDE, Amount, Claim, Key, Kind, Subject, Unverifiable, whole
 from iris_wot.reports.claims.frame import Frame, Reading, during, singles, time
-from iris_wot.reports.claims.language import NARROW, WIDE, Amount, Claim, Key, Kind, Subject, Unverifiable, whole
 from iris_wot.reports.claims.terms import Term, matches
 from iris_wot.reports.claims.values import mean_of, state
 from iris_wot.warehouse.catalog import PERIOD

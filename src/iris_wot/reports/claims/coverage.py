@@ -1,7 +1,7 @@
 """Whether a model's claims answer for a sentence: all that the sentence names, and nothing that it does not."""
 
+from iris_wot.reports.claims.claim import Amount, Claim, Subject, Unverifiable
 from iris_wot.reports.claims.frame import World
-from iris_wot.reports.claims.language import Amount, Claim, Subject, Unverifiable
 from iris_wot.reports.claims.metrics import CUES, Need
 from iris_wot.reports.claims.terms import Term, matches
 from iris_wot.warehouse.catalog import PERIOD

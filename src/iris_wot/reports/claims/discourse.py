@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from iris_wot.reports.claims.claim import Subject, Unverifiable
 from iris_wot.reports.claims.clauses import MENTION, Clause
 from iris_wot.reports.claims.frame import Context, Reading, time
-from iris_wot.reports.claims.language import Subject, Unverifiable
 from iris_wot.reports.claims.terms import Term
 from iris_wot.warehouse.catalog import PERIOD
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 
 from iris_wot.reports.claims.cells import Cells, divide
-from iris_wot.reports.claims.language import Amount, Claim, Subject, Unverifiable, Verdict, Withheld, whole
+from iris_wot.reports.claims.claim import Amount, Claim, Subject, Unverifiable, Verdict, Withheld, whole
 from iris_wot.reports.claims.precision import matcher
-from iris_wot.reports.claims.wording import describe, name_of, show
+from iris_wot.reports.claims.reasons import describe, name_of, show
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary
 
@@ -102,18 +102,13 @@ class Evaluator:
             reason = f"{describe(claim, None, self.cells)} is at least {why.least}. {why}"
             return _negate(_from(why.least, claim.amount), claim), reason
         other = self.other(claim) if claim.kind in ("gap", "share_gap", "growth", "ratio") else claim.against
-        shown = show(value, self.unit(claim), self.cells.catalog.currency, claim.amount)
-        reason = f"{describe(claim, other, self.cells)} is {shown}."
-        if fault := self._unit_fault(claim):
-            return None if claim.negated else False, f"{reason} {fault}"
-        holds = _negate(matcher(claim.amount)(_signed(value, claim)), claim)
-        if claim.kind == "rank" and not holds:
+        what, currency = describe(claim, other, self.cells), self.cells.catalog.currency
+        verdict, reason = held_against(claim, value, self.unit(claim), currency, what)
+        if claim.kind == "rank" and verdict != "supported":
             reason += self._holder(claim)
-        if holds is None:
-            reason += " The wording is too loose to confirm."
-        if not holds and claim.kind == "value" and self._summed_stock(claim):
+        if verdict != "supported" and claim.kind == "value" and self._summed_stock(claim):
             reason += " It is a stock: its value is the closing one, never a sum over time."
-        return holds, reason
+        return None if verdict == "unverifiable" else verdict == "supported", reason
 
     def _judge_each(self, claim: Claim, dimension: str) -> tuple[bool | None, str]:
         if fault := self._unit_fault(claim):
@@ -249,6 +244,15 @@ class Evaluator:
 
     def _unit_fault(self, claim: Claim) -> str | None:
         return unit_fault(claim.amount, self.unit(claim), self.cells.catalog.currency)
+
+
+def held_against(claim: Claim, value: Fraction, unit: str, currency: str, what: str) -> tuple[Verdict, str]:
+    """The verdict on a claim whose measure is known."""
+    reason = f"{what} is {show(value, unit, currency, claim.amount)}."
+    if fault := unit_fault(claim.amount, unit, currency):
+        return _VERDICTS[None if claim.negated else False], f"{reason} {fault}"
+    holds = _negate(matcher(claim.amount)(_signed(value, claim)), claim)
+    return _VERDICTS[holds], reason + " The wording is too loose to confirm." * (holds is None)
 
 
 def unit_fault(amount: Amount, unit: str, currency: str) -> str | None:

@@ -1,8 +1,8 @@
 """Clauses whose words fit a metric, and mean another: `the largest region` of a rate, `credit quality fell`."""
 
+from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.clauses import Clause
 from iris_wot.reports.claims.frame import Frame, Reading
-from iris_wot.reports.claims.language import Unverifiable
 from iris_wot.reports.claims.metrics import NARROWING, Need
 from iris_wot.reports.claims.terms import Term, matches
 

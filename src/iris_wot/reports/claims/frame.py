@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from iris_wot.reports.claims.cells import Cells
+from iris_wot.reports.claims.claim import Claim, End, Key, Subject, Unverifiable
 from iris_wot.reports.claims.clauses import Clause
-from iris_wot.reports.claims.language import Claim, End, Key, Subject, Unverifiable
 from iris_wot.reports.claims.metrics import Binder
 from iris_wot.reports.claims.phrases import Place
 from iris_wot.reports.claims.terms import Term

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from iris_wot.reports.claims import discourse, logic
 from iris_wot.reports.claims.changes import read_change
+from iris_wot.reports.claims.claim import Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.clauses import MENTION, Clause, split
 from iris_wot.reports.claims.comparisons import read_comparison, read_gap, read_tie
 from iris_wot.reports.claims.fitness import check_fit
@@ -16,7 +17,6 @@ from iris_wot.reports.claims.frame import Context, Frame, Reading, World
 from iris_wot.reports.claims.headings import is_heading, read_heading
 from iris_wot.reports.claims.idioms import plain
 from iris_wot.reports.claims.implied import implied
-from iris_wot.reports.claims.language import Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.needs import metrics_of
 from iris_wot.reports.claims.ranks import read_follower, read_members, read_places, read_rank
 from iris_wot.reports.claims.terms import Term

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from iris_wot.reports.claims.claim import Claim, Subject, Unverifiable
 from iris_wot.reports.claims.clauses import MENTION, PREDICATE, Clause
 from iris_wot.reports.claims.frame import Frame, Reading
-from iris_wot.reports.claims.language import Claim, Subject, Unverifiable
 from iris_wot.reports.claims.logic import census
 from iris_wot.reports.claims.metrics import CUES
 from iris_wot.reports.claims.times import Days

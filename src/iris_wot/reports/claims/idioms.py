@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import partial
 
 from iris_wot.reports.claims.amounts import is_whole
+from iris_wot.reports.claims.claim import BOUNDS, Amount, Key, whole
 from iris_wot.reports.claims.frame import World
-from iris_wot.reports.claims.language import BOUNDS, Amount, Key, whole
 from iris_wot.reports.claims.phrases import Quantifier
 from iris_wot.reports.claims.ranges import ranges
 from iris_wot.reports.claims.terms import Action, Found, Term, matches, rewrite

@@ -6,8 +6,8 @@ No such claim is firm, since the words may be meant more loosely. Where one fail
 from contextlib import suppress
 from dataclasses import replace
 
+from iris_wot.reports.claims.claim import BOUNDS, Claim, Unverifiable, whole
 from iris_wot.reports.claims.frame import Frame, Reading
-from iris_wot.reports.claims.language import BOUNDS, Claim, Unverifiable, whole
 from iris_wot.warehouse.catalog import PERIOD
 
 

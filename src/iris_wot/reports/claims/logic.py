@@ -3,8 +3,8 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from iris_wot.reports.claims.claim import BOUNDS, Amount, Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.frame import Frame, Reading, singles
-from iris_wot.reports.claims.language import BOUNDS, Amount, Claim, Subject, Unverifiable, whole
 from iris_wot.warehouse.catalog import PERIOD
 
 _ANY, _NONE = whole(1, ">="), whole(0)

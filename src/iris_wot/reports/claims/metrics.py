@@ -6,7 +6,7 @@ The lexicon's concepts (`lend`, `owe`, `loan`, `average`) reach a catalog throug
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from iris_wot.reports.claims.language import Unverifiable
+from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.lexicon import keys_of
 from iris_wot.reports.claims.terms import Term, matches
 from iris_wot.reports.claims.vocabulary import Named, concepts

@@ -15,10 +15,10 @@ from pydantic import Field, ValidationError
 
 from iris_wot.documents import Record
 from iris_wot.reports.claims.checker import Checked, Checker, ClaimCheck, TextCheck
+from iris_wot.reports.claims.claim import Amount, Claim, End, Key, Subject, Unverifiable, whole
 from iris_wot.reports.claims.coverage import amounts_of, unaccounted
 from iris_wot.reports.claims.frame import Reading
-from iris_wot.reports.claims.language import Amount, Claim, End, Key, Subject, Unverifiable, whole
-from iris_wot.reports.content import Figure
+from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from iris_wot.reports.claims.claim import BOUNDS, Unverifiable
 from iris_wot.reports.claims.clauses import Clause
 from iris_wot.reports.claims.frame import Context, World
-from iris_wot.reports.claims.language import BOUNDS, Unverifiable
 from iris_wot.reports.claims.metrics import CUES, NARROWING, Need
 
 

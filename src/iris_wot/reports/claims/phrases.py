@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from iris_wot.reports.claims.amounts import is_whole, read_amounts, read_numbers
-from iris_wot.reports.claims.language import Amount, Key, Unverifiable, whole
+from iris_wot.reports.claims.claim import Amount, Key, Unverifiable, whole
 from iris_wot.reports.claims.scan import Sentence
 from iris_wot.reports.claims.screening import screened
 from iris_wot.reports.claims.terms import Found, Term, matches, rewrite

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from iris_wot.reports.claims.language import Amount
+from iris_wot.reports.claims.claim import Amount
 
 #: How far `about`, `a third` or `doubled` may be off and be true, and how far before it is plainly false.
 CLOSE, FAR = Fraction(5, 100), Fraction(15, 100)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from iris_wot.reports.claims.claim import WIDE, Claim, Key, Subject, Unverifiable, whole
 from iris_wot.reports.claims.frame import Frame, Reading
-from iris_wot.reports.claims.language import WIDE, Claim, Key, Subject, Unverifiable, whole
 from iris_wot.reports.claims.phrases import Place
 from iris_wot.reports.claims.values import state
 from iris_wot.warehouse.catalog import PERIOD

@@ -1,6 +1,6 @@
 """Sentences that may hold a true number and still say something else: who owes whom, or what came before."""
 
-from iris_wot.reports.claims.language import Unverifiable
+from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.metrics import PARTIES
 from iris_wot.reports.claims.terms import Term, matches, rewrite
 from iris_wot.reports.claims.vocabulary import Vocabulary

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
 
-from iris_wot.reports.claims.language import Key, Subject, Unverifiable
+from iris_wot.reports.claims.claim import Key, Subject, Unverifiable
 from iris_wot.reports.claims.terms import Found, Term, matches, rewrite
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import MONTHS, Period, add_months, containing

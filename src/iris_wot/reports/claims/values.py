@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from iris_wot.reports.claims.claim import BOUNDS, Amount, Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.frame import Frame, Reading, during, singles, time
-from iris_wot.reports.claims.language import BOUNDS, Amount, Claim, Subject, Unverifiable, whole
 from iris_wot.reports.claims.terms import Term
 from iris_wot.warehouse.catalog import PERIOD
 

@@ -6,12 +6,12 @@ This never makes a sentence `supported`. It only tells a warning, which a review
 from contextlib import suppress
 
 from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.language import Claim, Subject, Unverifiable
+from iris_wot.reports.claims.claim import Claim, Subject, Unverifiable
+from iris_wot.reports.claims.figures import as_claim
 from iris_wot.reports.claims.metrics import NARROWING
-from iris_wot.reports.claims.recipes import as_claim
 from iris_wot.reports.claims.terms import Term, matches
 from iris_wot.reports.compliance.rules import Papers
-from iris_wot.reports.content import Cell, Figure
+from iris_wot.reports.recipes import Cell, Figure
 from iris_wot.warehouse.catalog import PERIOD
 
 _ABOUT_DATA = "entity | metric | topic | thing | period | span | book | group | risk"

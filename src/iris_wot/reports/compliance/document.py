@@ -13,10 +13,11 @@ from babel.dates import format_date
 from babel.numbers import get_currency_symbol
 from lxml import etree, html
 
-from iris_wot.reports.claims.language import Key, Subject, Unverifiable
+from iris_wot.reports.claims.claim import Key, Subject, Unverifiable
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.compliance.rules import Papers, quote
-from iris_wot.reports.content import Figure, Finding, Section
+from iris_wot.reports.content import Finding, Section
+from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.catalog import PERIOD
 
 PLACE = "report_html"

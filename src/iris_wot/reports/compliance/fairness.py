@@ -5,9 +5,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.language import Subject, Unverifiable
+from iris_wot.reports.claims.claim import Subject, Unverifiable
+from iris_wot.reports.claims.reasons import show
 from iris_wot.reports.claims.terms import matches
-from iris_wot.reports.claims.wording import show
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.compliance.rules import Papers, quote
 from iris_wot.reports.content import Finding

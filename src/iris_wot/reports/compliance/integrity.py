@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from iris_wot.reports.claims import MAX_TEXT
 from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.language import Subject, Unverifiable
-from iris_wot.reports.claims.recipes import as_claim
+from iris_wot.reports.claims.claim import Subject, Unverifiable
+from iris_wot.reports.claims.figures import as_claim
+from iris_wot.reports.claims.reasons import show
 from iris_wot.reports.claims.terms import matches
-from iris_wot.reports.claims.wording import show
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.compliance.agreement import disagreement
 from iris_wot.reports.compliance.rules import Papers, quote

@@ -11,9 +11,9 @@ from typing import Any, ClassVar
 from iris_wot.reports.citations import prose
 from iris_wot.reports.claims import ClaimCheck, TextCheck
 from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.language import Unverifiable
-from iris_wot.reports.claims.recipes import as_claim, writes
-from iris_wot.reports.claims.wording import show
+from iris_wot.reports.claims.claim import Unverifiable
+from iris_wot.reports.claims.figures import as_claim, writes
+from iris_wot.reports.claims.reasons import show
 from iris_wot.reports.compliance import Papers, confidentiality, data, fairness, integrity, rules
 from iris_wot.reports.compliance.document import examine, listed, tiles
 from iris_wot.reports.compliance.document import prose as prose_shown

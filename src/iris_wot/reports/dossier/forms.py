@@ -14,7 +14,7 @@ from typing import Any
 
 from babel.numbers import get_currency_symbol
 
-from iris_wot.reports.claims.language import Amount, Unit
+from iris_wot.reports.claims.claim import Amount, Unit
 from iris_wot.warehouse.catalog import Language
 
 #: By spelling: a token's kind, which is one capital letter, and whatever it may mean.

@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from iris_wot.documents import Record
-from iris_wot.reports.content import Figure, ReportContent
+from iris_wot.reports.content import ReportContent
+from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.fetching import fetch_alone
 from iris_wot.warehouse.fetching.statements import Select
@@ -73,7 +74,6 @@ class Dossier(Record):
 
 
 class PartFigure(Figure):
-    part: int = Field(ge=0)
     aspect: Aspect | None = None
     """Set on a figure that only its job defines. For a `limit`, `count` is its place among the pack's limits."""
 

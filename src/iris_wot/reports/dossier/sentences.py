@@ -12,7 +12,7 @@ from iris_wot.errors import Invalid
 from iris_wot.reports.citations import CITATION
 from iris_wot.reports.claims import MAX_TEXT, ClaimCheck, TextCheck
 from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.language import Unverifiable
+from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.dossier.forms import Reader
 
 if TYPE_CHECKING:

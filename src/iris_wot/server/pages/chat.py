@@ -119,7 +119,7 @@ async def _page(request: Request, hive: Hive, user: User, source: Source | None,
 
 def _request_in(text: str) -> dict[str, Any]:
     from iris_wot.credit.deal import read_deal_text
-    from iris_wot.specialists.pack.file import PackFile
+    from iris_wot.jobs.pack.file import PackFile
 
     given = parse_yaml(text, "The file")
     if isinstance(given, dict) and "sections" in {str(key).strip().lower() for key in given}:
@@ -142,7 +142,7 @@ def _examples(source: Source, own: tuple[str, ...]) -> list[str]:
     ]
     questions = list(own or made)
     if source.scope:
-        from iris_wot.specialists.questions import Decline, read_question
+        from iris_wot.questions import Decline, read_question
 
         questions = [text for text in questions[: 3 * EXAMPLES] if not isinstance(read_question(text, source), Decline)]
     return questions[:EXAMPLES]

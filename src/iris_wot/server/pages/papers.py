@@ -86,7 +86,7 @@ class Papers:
 
     def tables(self) -> list[tuple[str, Grid]]:
         """A report's one table as it writes it, or those that another job offers to a spreadsheet."""
-        from iris_wot.specialists.jobs import JOBS, evidence_of
+        from iris_wot.jobs.jobs import JOBS, evidence_of
 
         if self.text("parsed_query.job") in JOBS and "data_summary" in self.bag:
             return [(title, _plain(head, rows)) for title, head, rows in evidence_of(self.bag).tables() if rows]

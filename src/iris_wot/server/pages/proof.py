@@ -7,10 +7,10 @@ from typing import Any
 
 from iris_wot.errors import NotFound
 from iris_wot.reports.cells import TOTAL
-from iris_wot.reports.content import Cell, Figure, Recipe
 from iris_wot.reports.figures import compute
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
+from iris_wot.reports.recipes import Cell, Figure, Recipe
 from iris_wot.server.pages.papers import MAX_ROWS, Grid, Papers, fitted
 from iris_wot.tracing.spans import SpanRow, as_text
 from iris_wot.warehouse.catalog import PERIOD

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from iris_wot.errors import Invalid, NotFound
-from iris_wot.reports.content import Cell, Figure, Recipe
+from iris_wot.jobs.dossier.papers import author_of
 from iris_wot.reports.figures import Undefined, compute
+from iris_wot.reports.recipes import Cell, Figure, Recipe
 from iris_wot.server.pages import proof
 from iris_wot.server.pages.papers import Papers, fitted
 from iris_wot.server.pages.proof import Proof
-from iris_wot.specialists.dossier.papers import author_of
 
 Place = Annotated[int | None, Field(ge=0)]
 
@@ -46,7 +46,7 @@ def prove(papers: Papers, spot: Spot) -> Proof:
 
 def _in_memo(papers: Papers, spot: Spot) -> Proof:
     from iris_wot.credit.assessment import Assessment
-    from iris_wot.specialists.memo.figures import Figures
+    from iris_wot.jobs.memo.figures import Figures
 
     if not (assessment := fitted(Assessment, papers.bag.get("data_summary"))):
         raise NotFound(_NOTHING)

@@ -1,0 +1,93 @@
+"""What can be asked of a finished memo, given its bag."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from iris_wot.credit.assessment import Assessment, Case, assess
+from iris_wot.credit.audit import Audit
+from iris_wot.credit.deal import TERMS
+from iris_wot.documents import Record, parse
+from iris_wot.jobs.evidence import Recheck, Restated
+from iris_wot.jobs.memo.analysts import COLUMNS
+from iris_wot.jobs.memo.checks import arithmetic
+from iris_wot.jobs.memo.checks.sentences import Checker
+from iris_wot.jobs.memo.fields import Content
+from iris_wot.jobs.memo.figures import Figures
+from iris_wot.reports.claims import TextCheck
+from iris_wot.warehouse.result import DataResult, Statement
+
+Table = tuple[str, list[str], list[list[str | Decimal | int | None]]]
+
+
+class Evidence:
+    #: A memo reads no warehouse.
+    statements: tuple[Statement, ...] = ()
+
+    def __init__(self, bag: Mapping[str, Any]) -> None:
+        self.result = parse(DataResult, bag.get("data_result"), "data_result")
+        self.summary = parse(Assessment, bag.get("data_summary"), "data_summary")
+        self.content = parse(Content, bag["report_content"], "report_content") if "report_content" in bag else None
+        self.figures = self.content.figures if self.content else ()
+        self._audit = Audit(self.summary.deal, self.summary.policy)
+
+    @property
+    def figure_count(self) -> int:
+        return len(self.figures)
+
+    def check(self, text: str) -> TextCheck:
+        return Checker(self._audit, self.figures).check(text)
+
+    def faults(self) -> list[str]:
+        """Arithmetic and the verdict alone, so that a bundle verifies whatever later versions make of its wording."""
+        found = arithmetic.of_assessment(self._audit, self.summary, self.result)
+        found += arithmetic.of_figures(self._audit, self.figures)
+        faults = [f"{finding.place}: {finding.issue}" for finding in found]
+        if self.content and self.content.verdict != self._audit.verdict:
+            faults.append(f"verdict: The policy's verdict is {self._audit.verdict}.")
+        return faults
+
+    async def recheck(self, warehouse: Any, pin: None) -> Recheck:
+        """The recorded deal and policy are assessed again. A changed deal or policy calls for a new memo."""
+        then = self.summary
+        now = await asyncio.to_thread(assess, Case(deal=then.deal, policy=then.policy))
+        values = {about: figure.value for about, figure in Figures(now).by_about.items()}
+        restated = [
+            Restated(id=figure.id, label=figure.label, unit=figure.unit, published=figure.value, now=new)
+            for figure in self.figures
+            if (new := values.get(figure.about)) != figure.value
+        ]
+        changed = len(set(now.ratios) - set(then.ratios)) + len(set(now.owners) - set(then.owners))
+        return Recheck(figures=len(self.figures), restated=tuple(restated), rows_changed=changed)
+
+    def tables(self) -> list[Table]:
+        case, columns = self.summary, [*COLUMNS, "numerator", "denominator"]
+        remedies: list[list[str | Decimal | int | None]] = [
+            [breach.rule, breach.name, TERMS[breach.remedy.term][0], breach.remedy.change]
+            for breach in case.breaches
+            if breach.remedy
+        ]
+        amounts: list[list[str | Decimal | int | None]] = [
+            [field, amount, case.deal.currency] for field, amount in case.deal.amounts().items()
+        ]
+        return [
+            _table("Ratios", case.ratios, columns),
+            ("Remedies", ["Rule", "Name", "Amount", "Change"], remedies),
+            _table("Downside", case.downside, columns),
+            _table("Owners", case.owners, ["name", "kind", "percent", "status", "beneficial", "controls"]),
+            _table("KYC findings", case.kyc_findings, ["owner", "kind", "percent", "status"]),
+            _table("Holdings", case.deal.owners, ["holder", "kind", "of", "percent", "kyc"]),
+            ("Deal", ["Field", "Amount", "Currency"], amounts),
+        ]
+
+
+def _table(title: str, records: Sequence[Record], columns: list[str]) -> Table:
+    def cell(value: Any) -> Any:
+        return ("yes" if value else "no") if isinstance(value, bool) else value
+
+    return (
+        title,
+        [name.replace("_", " ").capitalize().replace("Kyc", "KYC") for name in columns],
+        [[cell(getattr(record, name)) for name in columns] for record in records],
+    )

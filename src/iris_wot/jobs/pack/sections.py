@@ -1,0 +1,58 @@
+"""The members that read a pack: `outline` splits it, `section` reads each part, and `gather` puts them together."""
+
+from typing import Any
+
+from pydantic import RootModel
+
+from iris_wot.documents import Record
+from iris_wot.jobs.carrying import carries_data
+from iris_wot.jobs.dossier.papers import publish
+from iris_wot.jobs.fetch import Nothing
+from iris_wot.jobs.sources import open_source
+from iris_wot.reports.dossier.parts import Dossier, Part
+from iris_wot.warehouse.query import Query
+from iris_wot.wot.agent.desk import Desk, Stop
+
+
+class Order(Record):
+    query: Query
+    version: str
+
+
+class Orders(RootModel[list[Order]]):
+    """`orders`."""
+
+
+async def outline(desk: Desk) -> None:
+    version = desk.previous["data_summary"]["version"] if carries_data(desk) else (await open_source(desk)).version
+    orders = [{"query": query, "version": version} for query in desk.bag["parsed_query"]["queries"]]
+    await desk.call("produce", field="orders", result=orders)
+
+
+async def read_section(desk: Desk, args: Nothing) -> dict[str, Any]:
+    """Answer this part's query from the pack's version of the data, within the requester's scope. Produces parts."""
+    order = Order.model_validate(desk.part)
+    if carries_data(desk):
+        part = Part.model_validate(desk.previous["data_summary"]["parts"][desk.bag["orders"].index(desk.part)])
+    else:
+        source = await open_source(desk)
+        try:
+            part = await Part.read(order.query, source, desk.service("warehouse").select)
+        except Stop as stop:
+            raise Stop(stop.outcome, f"{order.query.reading} {stop.reason}") from stop
+    desk.put("parts", part)
+    return {"columns": list(part.result.columns), "rows": len(part.result.rows), "version": order.version}
+
+
+async def section(desk: Desk) -> None:
+    await desk.call("read_section")
+
+
+async def assess_limits(desk: Desk, args: Nothing) -> str:
+    """Put the parts together and hold each limit against them. Produces data_result and data_summary."""
+    await publish(desk, Dossier.of(map(Part.model_validate, desk.bag["parts"])))
+    return ", ".join(row["status"] for row in desk.produced["data_result"]["rows"]) or "The pack has no limits."
+
+
+async def gather(desk: Desk) -> None:
+    await desk.call("assess_limits")

@@ -1,0 +1,66 @@
+"""The standard figures, which an author is handed before asking for any. They do not grow with the rows."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from iris_wot.jobs.report import write_report
+from iris_wot.reports.cells import TOTAL, Cells, before
+from iris_wot.reports.content import ReportContent
+from iris_wot.reports.figures import Book, Undefined
+from iris_wot.reports.recipes import Cell, Recipe
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.result import DataSummary
+
+MAX_FIGURES = 160
+#: How many groups at the top of a breakdown get figures of their own.
+LEADERS = 5
+
+
+def standard_figures(query: Query, summary: DataSummary) -> tuple[Book, ReportContent]:
+    """The book, and the report that the rules would write. Its figures come first, so both minds share the same ids."""
+    book = Book(summary, query.language)
+    draft = write_report(query, summary, book)
+    fill(book, MAX_FIGURES)
+    return book, draft
+
+
+def fill(book: Book, limit: int) -> None:
+    """Enters the figures that an author is likeliest to need, until the book has `limit`."""
+    # Each metric takes a turn at each depth, so that the limit starves none of them.
+    wanted = [pair for metric in book.cells.summary.metrics for pair in _recipes(metric, book.cells)]
+    for _, recipe in sorted(wanted, key=lambda pair: pair[0]):
+        if len(book.figures) >= limit:
+            break
+        with suppress(Undefined):
+            book.add(recipe)
+
+
+def _recipes(metric: str, cells: Cells) -> Iterator[tuple[int, Recipe]]:
+    """Each with its depth: the lower, the more likely that an author needs it."""
+    yield from ((0, recipe) for recipe in _about(metric, TOTAL, before(TOTAL), cells))
+    for dimension in cells.summary.dimensions:
+        yield 1, Recipe(kind="count", metric=metric, dimension=dimension)
+        if dimension == PERIOD:
+            steps = [Cell(keys={PERIOD: label}) for label in cells.steps]
+            for depth, (cell, base) in enumerate(reversed(list(zip(steps, [None, *steps], strict=False))[-13:]), 1):
+                yield from ((depth, recipe) for recipe in _about(metric, cell, base, cells))
+            continue
+        yield from ((2, Recipe(kind="top_share", metric=metric, dimension=dimension, count=n)) for n in (3, 5, 10))
+        order = [cell for cell, _ in cells.ranked(cells.shown([dimension]) or cells.level([dimension]), metric)]
+        for depth, cell in [*enumerate(order[:LEADERS], 1), *enumerate(order[:-3:-1], 2)]:
+            yield from ((depth, recipe) for recipe in _about(metric, cell, before(cell), cells))
+
+
+def _about(metric: str, cell: Cell, base: Cell | None, cells: Cells) -> Iterator[Recipe]:
+    measured = cells.catalog.metrics[metric]
+    yield Recipe(kind="value", metric=metric, of=cell)
+    if cell.keys and measured.additive:
+        yield Recipe(kind="share", metric=metric, of=cell)
+    elif cell.keys and measured.kind == "ratio" and PERIOD not in cell.keys:
+        yield Recipe(kind="difference", metric=metric, of=cell, against=TOTAL)
+    if base:
+        yield Recipe(kind="value", metric=metric, of=base)
+        yield Recipe(
+            kind="difference" if measured.unit == "percent" else "growth", metric=metric, of=cell, against=base
+        )

@@ -1,0 +1,107 @@
+"""What any reading must pass, whoever made it: the data can answer it. Then code puts it into words."""
+
+from itertools import pairwise
+
+from iris_wot.questions.context import Context
+from iris_wot.questions.reading import dates, describe
+from iris_wot.questions.windows import coverage_of
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.periods import MONTHS
+from iris_wot.warehouse.query import Query
+
+MAX_DIMENSIONS = 2
+MAX_PERIODS = 12
+
+
+def checked(query: Query, context: Context) -> Query:
+    _check_shape(query, context)
+    for metric in query.metrics:
+        _check_cuts(query, metric, context)
+        _check_periods(query, metric, context)
+    catalog = context.catalog
+    query = query.model_copy(
+        update={
+            "language": context.language,
+            "domain": catalog.metrics[query.metrics[0]].fact,
+            "year_start": catalog.fiscal_year_start,
+            "assumptions": tuple(context.assumptions),
+        }
+    )
+    return query.model_copy(update={"reading": describe(query, context)})
+
+
+def _check_shape(query: Query, context: Context) -> None:
+    axes = ", ".join(map(context.dimension, query.dimensions))
+    if len(set(query.dimensions) - {PERIOD}) > MAX_DIMENSIONS:
+        context.refuse(
+            f"A report has at most {MAX_DIMENSIONS} breakdowns besides time, and this asks for {axes}. "
+            "Drop one, or make it a filter.",
+            f"Un rapport a au plus {MAX_DIMENSIONS} axes hors le temps, et il y a ici : {axes}. "
+            "Retirez-en un, ou faites-en un filtre.",
+            firm=True,
+        )
+    if (query.rank and len(query.dimensions) != 1) or (query.thresholds and not query.dimensions):
+        context.refuse(
+            "A top or bottom N takes exactly one breakdown, and a threshold at least one. Ranking within each group "
+            "is not supported: filter on one group instead.",
+            "Un classement demande un seul axe, et un seuil au moins un. Classer au sein de chaque groupe n'est pas "
+            "possible : filtrez plutôt sur un groupe.",
+            firm=True,
+        )
+    if len(query.periods) > MAX_PERIODS or any(one.end > other.start for one, other in pairwise(query.periods)):
+        context.refuse(
+            f"At most {MAX_PERIODS} periods can be compared, and they must not overlap.",
+            f"On compare au plus {MAX_PERIODS} périodes, sans chevauchement.",
+        )
+
+
+def _check_cuts(query: Query, metric: str, context: Context) -> None:
+    cuts = context.catalog.cuts(metric)
+    for name in (*query.dimensions, *(one.dimension for one in query.filters)):
+        if name != PERIOD and name not in cuts:
+            label, axis, known = (
+                context.metric(metric),
+                context.dimension(name),
+                ", ".join(map(context.dimension, cuts)),
+            )
+            context.refuse(
+                f"The {label} cannot be broken down or filtered by {axis}. It can by: {known or 'period'}.",
+                f"L'indicateur « {label} » ne se ventile ni ne se filtre par {axis}. "
+                f"Axes possibles : {known or 'période'}.",
+                firm=True,
+            )
+
+
+def _check_periods(query: Query, metric: str, context: Context) -> None:
+    covered, label = coverage_of(metric, context), context.metric(metric)
+    snapshots = covered.snapshots
+    if len(snapshots) > 6:
+        first, last = snapshots[0], snapshots[-1]
+        held = context.say(
+            f"at {len(snapshots)} dates from {first} to {last}", f"à {len(snapshots)} dates, du {first} au {last}"
+        )
+    elif snapshots:
+        held = context.say("at ", "au ") + ", ".join(map(str, snapshots))
+    else:
+        held = context.say(f"from {covered.first} to {covered.last}", f"du {covered.first} au {covered.last}")
+    for period in query.periods:
+        inside = period.start <= covered.last and covered.first < period.end
+        if not inside or (snapshots and not any(period.start <= day < period.end for day in snapshots)):
+            asked = dates(period, context)
+            nearest = min(snapshots, key=lambda day: abs(day - period.last_day)) if len(snapshots) > 6 else None
+            context.refuse(
+                f"There is no data for {asked}. The {label} is recorded {held}."
+                + (f" The nearest is {nearest}." if nearest else "")
+                + context.limits(),
+                f"Aucune donnée pour : {asked}. L'indicateur « {label} » est connu {held}."
+                + (f" La plus proche est le {nearest}." if nearest else "")
+                + context.limits(),
+                firm=True,
+            )
+    shortest = min(((later - day).days for day, later in pairwise(snapshots)), default=None)
+    if query.grain and snapshots and (shortest is None or shortest > MONTHS[query.grain] * 31 + 5):
+        context.refuse(
+            f"The {label} is recorded only {held}, which gives no trend by {query.grain}.",
+            f"L'indicateur « {label} » n'est connu qu'{held} : pas d'évolution à ce pas.",
+            firm=True,
+        )

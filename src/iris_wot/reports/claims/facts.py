@@ -1,0 +1,59 @@
+"""What one document's claims are held against: its parts, and any measures of its job's own."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from iris_wot.reports.claims.claim import Claim, Unverifiable, Verdict
+from iris_wot.reports.claims.evaluate import Evaluator, held_against
+from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.result import DataSummary
+
+
+@dataclass(frozen=True)
+class Measured:
+    value: Fraction
+    unit: str
+    """One of an amount's: `plain`, `money`, `percent`, `points` or `times`."""
+    what: str = ""
+    """For a verdict's reason: `The contribution of Lyon`."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    parts: Sequence[tuple[Query, DataSummary]]
+    """A report has one, a pack many and a memo none."""
+    currency: str
+    own: Callable[[Claim], Measured] | None = None
+    """Measures a claim that has an `aspect`, or raises `Unverifiable`. It shares no arithmetic with an author."""
+
+    @classmethod
+    def of(cls, query: Query, summary: DataSummary) -> "Facts":
+        return cls([(query, summary)], summary.catalog.currency)
+
+    @cached_property
+    def evaluators(self) -> list[Evaluator]:
+        return [Evaluator(summary) for _, summary in self.parts]
+
+    def measure(self, claim: Claim) -> Measured:
+        if claim.aspect:
+            if self.own is None:
+                raise Unverifiable(f"This document has no {claim.aspect}.")
+            return self.own(claim)
+        evaluator = self._evaluator(claim)
+        return Measured(evaluator.measure(claim), evaluator.unit(claim))
+
+    def judge(self, claim: Claim) -> tuple[Verdict, str]:
+        try:
+            if not claim.aspect:
+                return self._evaluator(claim).judge(replace(claim, part=0, figure=None))
+            found = self.measure(claim)
+        except Unverifiable as why:
+            return "unverifiable", str(why)
+        return held_against(claim, found.value, found.unit, self.currency, found.what)
+
+    def _evaluator(self, claim: Claim) -> Evaluator:
+        if not 0 <= claim.part < len(self.parts):
+            raise Unverifiable(f"This document has no part {claim.part}.")
+        return self.evaluators[claim.part]

@@ -1,0 +1,1 @@
+"""The document: typed blocks and charts, and the renderers that set them."""

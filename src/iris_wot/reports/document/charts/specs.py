@@ -1,0 +1,213 @@
+"""Vega-Lite specifications in the house style.
+
+Sizes, ticks and label breaks are all fixed here and nothing is measured, so the SVG does not depend on the fonts of the
+machine. Warehouse text enters as data only, never in an expression.
+"""
+
+import json
+import textwrap
+from collections.abc import Sequence
+from decimal import Decimal
+from math import ceil, floor
+from typing import Any
+
+from iris_wot.reports.document.charts.marks import Plot
+from iris_wot.reports.formats import Formats
+
+Spec = dict[str, Any]
+
+#: Each chart is laid out for a page and for a phone, since text that shrinks with its chart cannot be read.
+WIDE, NARROW = 680, 360
+INK, MUTED, GRID = "#1c2733", "#5b6877", "#e3e7ec"
+NAVY, RUST = "#1f4e79", "#b0563b"
+SERIES = (NAVY, "#3d9a9a", "#d9a441", RUST, "#7d6b9e", "#9aa7b4")
+_EARLIER = ("#c3cedb", "#7f9dbd")
+
+_FONT = 12.5
+#: A generous width for one character, in pixels.
+_CHARACTER = 7.4
+
+
+def svg(spec: Spec) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
+def shades(count: int, colour: str) -> list[str]:
+    """For periods side by side: the latest in full colour."""
+    return [*_EARLIER[: count - 1], colour]
+
+
+def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
+    """Horizontal, so that long names stay legible. Each bar carries its value, so there is no axis.
+
+    For a rate of risk, only the groups that do worse than the whole are in colour.
+    """
+    names = [wrapped(name, width // 20) for name in plot.rows]
+    cluster = len(plot.columns)
+    thickness = 17 if cluster == 1 else 13
+    step = max(cluster * (thickness + 2) + 9, max(map(len, names)) * 14 + 6)
+    values = [mark.value for mark in plot.marks]
+    room = room_for([mark.text for mark in plot.marks]) + 8
+    gutter = 10 + room * (min(values) < 0)
+    left = room_for([line for lines in names for line in lines]) + gutter
+    colours = shades(cluster, colour)
+    rows = [
+        {
+            "y": (mark.row + 0.5) * step + (mark.column - (cluster - 1) / 2) * (thickness + 2),
+            "value": float(mark.value),
+            "text": mark.text,
+            "label": mark.label,
+            "colour": _EARLIER[1] if _calm(mark.value, plot.overall, worse) else colours[mark.column],
+        }
+        for mark in plot.marks
+    ]
+    ends = [Decimal(0), *values, plot.overall or Decimal(0)]
+    x = along("value", min(ends), max(ends))
+    y = {"field": "y", "type": "quantitative", "scale": None, "axis": None}
+    labels = [
+        {"y": (row + 0.5) * step + (index - (len(lines) - 1) / 2) * 14, "text": line}
+        for row, lines in enumerate(names)
+        for index, line in enumerate(lines)
+    ]
+    bar = {"type": "bar", "orient": "horizontal", "size": thickness}
+    layers = [layer_of(rows, bar, x=x, x2={"datum": 0}, y=y, color=OWN, description={"field": "label"})]
+    layers.append(layer_of([{"value": 0}], {"type": "rule", "color": MUTED, "aria": False}, x=x))
+    if plot.overall is not None:
+        dashed = {"type": "rule", "color": INK, "strokeDash": [3, 3], "aria": False}
+        layers.append(layer_of([{"value": float(plot.overall)}], dashed, x=x))
+    for negative, align, offset in ((False, "left", 5), (True, "right", -5)):
+        side = [row for row, mark in zip(rows, plot.marks, strict=True) if (mark.value < 0) == negative]
+        # A white outline first, so that the dashed line never runs through a number.
+        if plot.overall is not None:
+            layers.append(
+                text_layer(side, {"align": align, "dx": offset, "stroke": "white", "strokeWidth": 6}, x=x, y=y)
+            )
+        layers.append(text_layer(side, {"align": align, "dx": offset}, x=x, y=y))
+    layers.append(text_layer(labels, {"align": "right"}, x={"value": -gutter}, y=y))
+    return framed(layers, width, len(names) * step, left=left, right=room, top=2, bottom=2)
+
+
+def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: int) -> Spec:
+    """Columns from zero, or lines. An incomplete step is pale or hollow, and no line leads to it."""
+    values = [mark.value for mark in plot.marks]
+    ticks = round_ticks(values if as_line else [Decimal(0), *values], whole=plot.unit == "count")
+    tick_texts, count = formats.ticks(ticks, plot.unit), len(plot.columns)
+    left, right = room_for(tick_texts) + 12, 28
+    pitch = (width - left - right) / count
+    every = ceil((room_for(plot.columns) + 10) / pitch)
+    places = list(range((count - 1) % every, count, every))
+    x = along("column", -0.5, count - 0.5, _axis(places, [plot.columns[place] for place in places], grid=False))
+    y = along("value", ticks[0], ticks[-1], _axis([float(tick) for tick in ticks], tick_texts, grid=True))
+    colours = SERIES if len(plot.rows) > 1 else (colour,)
+    rows, run = [], 0
+    for earlier, mark in zip((None, *plot.marks), plot.marks, strict=False):
+        joined = earlier and (earlier.row, earlier.column + 1) == (mark.row, mark.column)
+        run += not (earlier and joined and not earlier.partial and not mark.partial)
+        own = colours[mark.row]
+        fill = own if not mark.partial else "white" if as_line else _EARLIER[0]
+        known = {"column": mark.column, "value": float(mark.value), "text": mark.text, "label": mark.label}
+        rows.append(known | {"colour": own, "fill": fill, "run": run})
+    drawn = {"x": x, "y": y, "fill": OWN | {"field": "fill"}, "description": {"field": "label"}}
+    if as_line:
+        line = {"type": "line", "strokeWidth": 2, "aria": False}
+        point = {
+            "type": "point",
+            "size": 36 if pitch >= 20 else 14 if pitch >= 8 else 4,
+            "strokeWidth": 1.5,
+            "opacity": 1,
+        }
+        layers = [layer_of(rows, line, x=x, y=y, stroke=OWN, detail={"field": "run"})]
+        layers.append(layer_of(rows, point, stroke=OWN, **drawn))
+    else:
+        column = {"type": "bar", "orient": "vertical", "size": round(min(64, pitch * 0.66), 1)}
+        layers = [layer_of(rows, column, y2={"datum": 0}, **drawn)]
+    if len(plot.rows) == 1:
+        roomy = count <= 13 and pitch >= room_for([mark.text for mark in plot.marks])
+        told = range(len(rows)) if roomy else {values.index(max(values)), values.index(min(values))}
+        dips = {i for i in told if (_dips(values, i) and values[i] > ticks[0] if as_line else values[i] < 0)}
+        for offset, chosen in ((-13, set(told) - dips), (14, dips)):
+            layers.append(text_layer([rows[i] for i in sorted(chosen)], {"dy": offset}, x=x, y=y))
+    return framed(layers, width, 230, left=left, right=right, top=24, bottom=40)
+
+
+def ring(plot: Plot) -> Spec:
+    rows = [{"value": float(m.value), "label": m.label, "colour": SERIES[m.row], "order": m.row} for m in plot.marks]
+    arc = {"type": "arc", "innerRadius": 62, "outerRadius": 104, "stroke": "white", "strokeWidth": 2}
+    theta = {"field": "value", "type": "quantitative", "stack": True}
+    order = {"field": "order", "type": "quantitative"}
+    layer = layer_of(rows, arc, theta=theta, order=order, color=OWN, description={"field": "label"})
+    return framed([layer], 216, 216, left=0, right=0, top=0, bottom=0)
+
+
+def round_ticks(values: Sequence[Decimal], whole: bool = False) -> list[Decimal]:
+    """Round numbers that enclose the values, from zero unless that would flatten the line."""
+    low, high = min(values), max(values)
+    if low == high or 0 < low < high / 2:
+        low, high = min(low, Decimal(0)), max(high, Decimal(0))
+    span = (high - low) / 5 or Decimal(1)
+    step = next(size for factor in (1, 2, 5, 10) if (size := Decimal(factor).scaleb(span.adjusted())) >= span)
+    step = max(step, Decimal(1)) if whole else step
+    return [index * step for index in range(floor(low / step), max(ceil(high / step), floor(low / step) + 1) + 1)]
+
+
+OWN = {"field": "colour", "type": "nominal", "scale": None, "legend": None}
+
+
+def _calm(value: Decimal, overall: Decimal | None, worse: str | None) -> bool:
+    return overall is not None and worse is not None and (value <= overall if worse == "high" else value >= overall)
+
+
+def _dips(values: Sequence[Decimal], index: int) -> bool:
+    """The line passes above this point, so its label goes below."""
+    around = [values[other] for other in (index - 1, index + 1) if 0 <= other < len(values)]
+    return bool(around) and values[index] * len(around) < sum(around)
+
+
+def wrapped(name: str, characters: int) -> list[str]:
+    lines = textwrap.wrap(name, characters) or [""]
+    if len(lines) <= 3:
+        return lines
+    # The end of a long name is often what tells it from its namesakes.
+    return [lines[0], lines[1][: characters - 1] + "…", lines[-1]]
+
+
+def room_for(texts: Sequence[str]) -> int:
+    return ceil(max(sum(1.2 if letter.isupper() else 0.92 for letter in text) for text in texts) * _CHARACTER)
+
+
+def along(field: str, low: Decimal | float, high: Decimal | float, axis: Spec | None = None) -> Spec:
+    scale = {"domain": [float(low), float(high)], "nice": False, "zero": False, "padding": 0}
+    return {"field": field, "type": "quantitative", "scale": scale, "axis": axis, "stack": None}
+
+
+def _axis(values: Sequence[float], texts: Sequence[str], grid: bool) -> Spec:
+    look_up = f"{json.dumps(list(texts))}[indexof({json.dumps(list(values))}, datum.value)]"
+    padding = 8 if grid else 20
+    return {"values": list(values), "labelExpr": look_up, "grid": grid, "labelPadding": padding, "format": "~g"}
+
+
+def layer_of(rows: Sequence[Spec], mark: Spec, **encoding: Spec) -> Spec:
+    return {"data": {"values": list(rows)}, "mark": mark, "encoding": encoding}
+
+
+def text_layer(rows: Sequence[Spec], style: Spec, **encoding: Spec) -> Spec:
+    mark = {"type": "text", "fontSize": _FONT, "color": INK, "aria": False, **style}
+    return layer_of(rows, mark, text={"field": "text", "type": "nominal"}, **encoding)
+
+
+def framed(layers: list[Spec], width: int, height: int, **padding: int) -> Spec:
+    axis = {
+        **dict.fromkeys(("domain", "ticks", "aria", "labelOverlap", "labelFlush"), False),
+        **{"title": None, "labelLimit": 0, "labelFontSize": 12, "labelColor": MUTED, "gridColor": GRID},
+    }
+    return {
+        "width": width - padding["left"] - padding["right"],
+        "height": height,
+        "padding": padding,
+        "autosize": "none",
+        "background": "transparent",
+        "layer": [layer for layer in layers if layer["data"]["values"]],
+        "config": {"font": "Helvetica, Arial, sans-serif", "view": {"stroke": None}, "axis": axis},
+    }

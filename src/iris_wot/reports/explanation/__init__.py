@@ -1,1 +1,0 @@
-"""An explanation: where the change in a metric sits. See docs/explanations.md."""

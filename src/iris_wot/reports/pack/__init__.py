@@ -1,1 +1,0 @@
-"""A committee pack: saved questions and limits, for one period. See docs/packs.md."""

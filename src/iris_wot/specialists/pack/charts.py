@@ -1,5 +1,0 @@
-"""As for any dossier."""
-
-from iris_wot.specialists.dossier.charts import briefing, render_report, rules
-
-__all__ = ["briefing", "render_report", "rules"]

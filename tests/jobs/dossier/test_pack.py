@@ -1,0 +1,280 @@
+import asyncio
+import copy
+import json
+from decimal import Decimal
+
+import pytest
+
+from iris_wot.errors import Invalid
+from iris_wot.jobs.dossier.papers import auditor_of
+from iris_wot.jobs.jobs import evidence_of
+from iris_wot.jobs.pack.file import amount, read_pack
+from iris_wot.jobs.pack.interpret import accept
+from tests.support.books import load_book, paradox
+from tests.support.desk import Threaded, work
+from tests.support.model import MODEL, ScriptedModel, calls, text_of
+from tests.support.relay import relay, revise
+from tests.support.shared import ROOT
+from tests.support.warehouse import answer, query, store
+
+CREDIT_RISK = ROOT / "examples/packs/credit-risk.yaml"
+SMALL = {
+    "title": "Small pack",
+    "catalog": "packed",
+    "period": "Q4 2024",
+    "sections": ["NPL ratio by segment", {"ask": "Loan balance by branch", "show": "change"}, "NPL ratio in Lyon"],
+    "limits": [
+        {"title": "Book", "ask": "NPL ratio", "max": "4.5%"},
+        {"title": "Any segment", "ask": "NPL ratio by segment", "max": "7,5 %"},
+        {"title": "Largest branch", "ask": "Loan balance by branch", "share_of_top": 1, "max": "70%", "watch": "55%"},
+        {"title": "Nice", "ask": "Loan balance by branch", "share_of": "nice", "min": "25%"},
+        {"title": "Size", "ask": "Loan balance", "min": "0.9k"},
+    ],
+}
+
+
+def run_pack(document, **more):
+    will, inputs = accept(document)
+    return relay(will, inputs=inputs, **more)
+
+
+@pytest.fixture(scope="module")
+def credit_risk():
+    return run_pack(read_pack(CREDIT_RISK, period="2026-Q3"))
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    paradox(tmp_path_factory.mktemp("packed"), "packed")
+    return run_pack(SMALL)
+
+
+def appetite(run):
+    def number(cell):
+        return cell and f"{Decimal(cell).normalize():f}"
+
+    rows = run.bag["data_result"]["rows"]
+    return {
+        r["measure"]: [r["group"], *(number(r[n]) for n in ("current", "prior", "headroom")), r["status"]] for r in rows
+    }
+
+
+def test_the_credit_risk_pack_fans_out_and_passes(credit_risk):
+    assert credit_risk.hops[:2] == [("interpret", "outline", "route"), ("outline", "section", "orchestrate")]
+    assert (len(credit_risk.bag["report_content"]["sections"]), credit_risk.findings) == (8, [])
+    worst = answer(query("demo", "npl_ratio", "branch", "2026-Q3"))[0].rows[0]
+    group, current, _, _, status = appetite(credit_risk)["NPL ratio of any branch"]
+    assert (group, Decimal(current), status) == (worst["branch"], Decimal(worst["npl_ratio"]), "breach")
+    assert [step["label"] for step in credit_risk.bag["parts"][1]["summary"]["steps"]][::7] == ["2024-Q4", "2026-Q3"]
+    assert evidence_of(credit_risk.bag).faults() == []
+
+
+def test_in_french_for_a_period_that_is_not_over():
+    run = run_pack(read_pack(CREDIT_RISK, period="T4 2026", language="fr"))
+    assert run.bag["report_content"]["title"] == "Dossier du comité des risques, T4 2026"
+    assert "Période incomplète" in run.html and run.findings == []
+
+
+def test_each_kind_of_limit(small):
+    assert appetite(small) == {
+        "Book": [None, "0.045", "0.036", "0", "within"],
+        "Any segment": ["Risky", "0.08", "0.1", "-0.005", "breach"],
+        "Largest branch": [None, "0.6", "0.6", "0.1", "watch"],
+        "Nice": [None, "0.4", "0.4", "0.15", "within"],
+        "Size": [None, "1000", "1000", "100", "within"],
+    }
+    assert small.findings == []
+    tables = evidence_of(small.bag).tables()
+    assert tables[1] == (
+        "NPL ratio by segment",
+        ["segment", "npl"],
+        [["Risky", Decimal("0.08")], ["Safe", Decimal("0.01")]],
+    )
+
+
+def test_a_breach_too_small_to_round_to_is_shown(tmp_path):
+    book = [("Homes", "Lyon", 1, 1_000_000, "30000.01")]
+    name = load_book(tmp_path, "narrow", book, book)
+    run = run_pack(SMALL | {"catalog": name, "sections": ["NPL ratio"], "limits": [{"ask": "NPL ratio", "max": "3%"}]})
+    assert "is in breach, at 3.000001%" in run.bag["report_content"]["executive_summary"]
+    assert run.findings == []
+
+
+def test_a_limit_is_not_called_met_while_a_group_is_withheld(tmp_path):
+    book = [("Firms", "Lyon", 9, 100, 1), ("Homes", "Paris", 8, 100, 1), ("Homes", "Nice", 4, 100, 2)]
+    name = load_book(tmp_path, "hidden", book, [*book, ("Firms", "Metz", 1, 777, 700)], min_cell=3)
+    limits = [{"title": "Any branch", "ask": "NPL ratio by branch", "max": "5%"}]
+    run = run_pack(SMALL | {"catalog": name, "sections": ["NPL ratio by segment"], "limits": limits})
+    assert appetite(run)["Any branch"][-1] == "unknown" and "Metz" not in json.dumps(run.bag)
+    assert run.bag["report_content"]["executive_summary"].startswith("No limit is known to be breached.")
+    # The segment Firms is shown, so Lyon must not be: the difference would be Metz.
+    shown = [{next(iter(row.values())) for row in part["result"]["rows"]} for part in run.bag["data_summary"]["parts"]]
+    assert (shown, run.findings) == ([{"Firms", "Homes"}, {"Paris", "Nice"}], [])
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_top_share_and_a_count_of_breaches_are_floors_while_a_group_is_withheld(tmp_path, language):
+    book = [("Homes", "Lyon", 4, 900, 1), ("Homes", "Paris", 8, 300, 1), ("Homes", "Nice", 6, 100, 2)]
+    name = load_book(tmp_path, "floors", book, [*book, ("Homes", "Metz", 1, 77, 7)], min_cell=3)
+    top = {"ask": "Loan balance by branch", "share_of_top": 1}
+    limits = [{"title": "Ceiling", "max": "20%"} | top, {"title": "Floor", "min": "50%"} | top]
+    run = run_pack(SMALL | {"catalog": name, "sections": ["Loan balance"], "limits": limits, "language": language})
+    assert [row[-1] for row in appetite(run).values()] == ["breach", "unknown"] and run.findings == []
+    words = {"en": ("At least 1 of the 2 limits", " or more "), "fr": ("Au moins 1 limite sur 2", " ou plus ")}
+    assert all(each in run.bag["report_content"]["executive_summary"] for each in words[language])
+    assert evidence_of(run.bag).check("1 of the 2 limits is breached.").verdict == "unverifiable"
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_limit_or_a_section_that_is_wholly_withheld_does_not_cost_the_pack(tmp_path, language):
+    book = [("Homes", "Lyon", 20, 100, 0), ("Homes", "Lyon", 1, 611, 611), ("Firms", "Nice", 1, 433, 433)]
+    asked = {"sections": ["Loan balance", "NPL ratio", "NPL ratio by branch"], "limits": SMALL["limits"][:2]}
+    run = run_pack(
+        SMALL | asked | {"catalog": load_book(tmp_path, "two", book, book, min_cell=3), "language": language}
+    )
+    assert [row[-1] for row in appetite(run).values()] == ["unknown", "unknown"] and run.findings == []
+    assert evidence_of(run.bag).faults() == [] and "1044" not in json.dumps(run.bag)
+    assert "conditions" not in run.html
+
+
+def test_scope_holds_in_every_section(small):
+    run = run_pack(SMALL | {"limits": SMALL["limits"][4:]}, scope={"branch": ["Lyon"]})
+    assert appetite(run)["Size"] == [None, "600", "600", "-300", "breach"]
+    assert "Nice" not in run.html and run.findings == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [("NPL ratio in Lyon", "The NPL ratio for Lyon stood at 6.83%"), ("NPL ratio excluding Lyon", "This pack sets no")],
+)
+def test_a_pack_on_part_of_the_book_has_a_key_message_that_says_so(small, asked, message):
+    run = run_pack(SMALL | {"sections": [asked], "limits": []})
+    assert run.bag["report_content"]["executive_summary"].startswith(message)
+    assert run.findings == []
+
+
+def test_a_load_during_the_run_stops_it(tmp_path):
+    name = paradox(tmp_path, "reloaded")
+
+    class Reloading:
+        def __getattr__(self, method):
+            return getattr(store(), method)
+
+        def select(self, statement):
+            rows = store().select(statement)
+            load_book(tmp_path, name, *[[("Safe", "Lyon", 1, 5, 1)]] * 2)
+            return rows
+
+    run = run_pack(SMALL | {"catalog": name, "period": "2024-Q3"}, warehouse=Reloading())
+    assert run.stop.outcome == "failed" and "loaded again" in run.stop.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("The NPL ratio was 4.5%. The loan balance for Nice was €400.", "supported"),
+        ("The NPL ratio in Lyon was 6.83%.", "supported"),
+        ("“Any segment” is in breach, at 8% (Risky) against a limit of 7.5%.", "supported"),
+        ("Largest branch is on watch. 1 of the 5 limits is breached.", "supported"),
+        ("The NPL ratio was 6.83%.", "contradicted"),
+        ("No limit is breached.", "contradicted"),
+        ("“Any segment” is within appetite.", "contradicted"),
+        ("“Any segment” is in breach, at 8% (Safe) against a limit of 7.5%.", "contradicted"),
+        ("“Any segment” is in breach, at 7.5% against a limit of 8%.", "contradicted"),
+        ("The NPL ratio is comfortably within its limit.", "unverifiable"),
+    ],
+)
+def test_any_prose_is_checked(small, text, verdict):
+    assert evidence_of(small.bag).check(text).verdict == verdict
+
+
+def test_a_trend_answers_only_for_a_sentence_that_names_its_period(credit_risk):
+    whole = Decimal(credit_risk.bag["parts"][5]["summary"]["current"]["total"]["values"]["cost_of_risk"])
+    check = evidence_of(credit_risk.bag).check
+    assert check(f"The cost of risk was €{whole:,} between October 2024 and September 2026.").verdict == "supported"
+    assert check(f"The cost of risk was €{whole:,}.").verdict != "supported"
+
+
+def test_tampering_is_found(small):
+    bag = copy.deepcopy(small.bag)
+    bag["data_result"]["rows"][1]["status"] = "within"
+    assert evidence_of(bag).faults()
+    changes = {
+        '"status">Breach': '"status">Within',
+        '"headroom">€100': '"headroom">€900',
+        '"npl" class="n">8': '"npl" class="n">7',
+    }
+    for old, new in changes.items():
+        assert old in small.html
+        assert [f.rule for f in auditor_of(small.bag).findings(small.html.replace(old, new))] == ["document-matches"], (
+            old
+        )
+
+
+def test_a_breach_cannot_be_worded_away(small):
+    run = revise(copy.deepcopy(small), place="executive_summary", text="The NPL ratio was 4.5%.")
+    assert [finding["rule"] for finding in run.findings] == ["breach-reported"]
+    revise(run, place="executive_summary", text="“Any segment” is in breach.")
+    assert run.findings == []
+
+
+def test_recheck(tmp_path):
+    run = run_pack(SMALL | {"catalog": paradox(tmp_path, "repacked")})
+    assert asyncio.run(evidence_of(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated == ()
+    load_book(tmp_path, "repacked", *[[("Risky", "Lyon", 1, 100, 9), ("Safe", "Nice", 1, 100, 1)]] * 2)
+    first = asyncio.run(evidence_of(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated[0]
+    assert (first.published, first.now) == (Decimal("0.08"), Decimal("0.09"))
+
+
+def test_a_model_writes_the_whole_pack_in_three_calls(small):
+    def write(request):
+        draft = json.JSONDecoder().raw_decode(text_of(request).partition("can be verified: ")[2])[0]
+        return calls(submit_report=draft | {"executive_summary": "“Any segment” is in breach."})
+
+    script = {"generate": [write], "charts": [calls(render_report={"charts": ["table"] * 3})]}
+    with ScriptedModel(**script, compliance=[calls(submit_review={})]) as model:
+        run = run_pack(SMALL, model=model)
+        assert [agent for agent, _ in model.requests] == ["generate", "charts", "compliance"]
+    assert MODEL in run.html and "<svg" not in run.html and run.findings == []
+
+
+def test_a_model_derives_a_figure_of_the_whole_book_and_keeps_the_sections(small):
+    one = {"title": "T", "content": "C", "chart_type": "table", "chart_columns": ["npl"]}
+    script = [
+        calls(derive_figure={"kind": "value", "metric": "npl"}),
+        calls(submit_report={"title": "T", "executive_summary": "S", "sections": [one]}),
+    ]
+    with ScriptedModel(generate=script) as model:
+        work("generate", bag={name: small.bag[name] for name in ("parsed_query", "data_summary")}, model=model)
+        assert '"write": "4.50% [F' in model.prompt("generate", 1).replace('":"', '": "')
+        assert "has 3 sections" in model.prompt("generate", 2)
+
+
+def test_every_question_that_cannot_be_answered_is_named_at_once(small):
+    limits = [{"ask": "NPL ratio", "max": 4}, {"ask": "Loan balance", "max": "4%"}]
+    stop = run_pack(SMALL | {"sections": ["Profit by branch", "NPL ratio in 2024"], "limits": limits}).stop
+    assert stop.outcome == "unsupported"
+    for words in ("Section 1", "“Profit”", "names a period", "4 alone could be either", "is no rate"):
+        assert words in stop.reason
+    assert "is not one period" in run_pack(SMALL | {"period": "soon"}).stop.reason
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"sections": []}, "sections"),
+        ({"limit": []}, "limit: unknown key"),
+        ({"limits": [{"ask": "NPL ratio"}]}, "either `max` or `min`"),
+        ({"limits": [{"ask": "NPL ratio", "max": "3%", "watch": "4%"}]}, "below it"),
+        ({"limits": [{"ask": "Loan balance", "max": "1,500"}]}, "may be 1500 or 1.500"),
+        ({"limits": [{"ask": "NPL ratio", "max": "3%"}] * 2}, "two limits are called"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named(change, words):
+    with pytest.raises(Invalid, match=words):
+        accept(SMALL | change)
+
+
+def test_amounts_as_people_write_them():
+    assert {amount(text) for text in ("3.5%", "3,5 %", "350bp", "350 BPS")} == {(Decimal("0.035"), True)}
+    assert {amount(text)[0] for text in ("2500000", "2 500 000", "2,500,000", "2.5m", "2,5 M")} == {2_500_000}
