@@ -88,7 +88,7 @@ async def cached_design(hive):
     times = []
     for _ in range(200):
         began = time.perf_counter()
-        await hive.designs.open(hive.webs.banking, uuid.uuid4().hex)
+        await hive.designs.of(hive.webs.banking)
         times.append(time.perf_counter() - began)
     return 1_000 * statistics.median(times)
 

@@ -3,9 +3,11 @@
 import hashlib
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
+from iris_wot.documents import digest
 from tests.support.server import Api, Server, iris
 from tests.support.tapes import NAME, by_branch, figures, load_book, revised
 
@@ -34,9 +36,20 @@ def test_reports_keep_their_bytes_and_bundles_verify(upgraded, tmp_path):
     assert iris("verify", bundle, "--key", upgraded.cli("key").stdout.strip()).returncode == 0
 
 
-def test_runs_that_were_at_work_go_on(upgraded):
-    assert by_branch(upgraded.ana.wait(RUNS["running"]))["Metz"] == "600.00"
+def test_runs_that_were_at_work_go_on_and_their_bundles_say_what_ran(upgraded, tmp_path):
+    run = upgraded.ana.wait(RUNS["running"])
+    assert (by_branch(run)["Metz"], run["lap"]) == ("600.00", 1)
     assert upgraded.ana.wait(RUNS["queued"])["state"] == "parked"
+
+    upgraded.committee.decide(run, "publish", note="Read.").raise_for_status()
+    (bundle := tmp_path / "bundle.zip").write_bytes(upgraded.owner.of(run, "bundle").content)
+    assert iris("verify", bundle, "--key", upgraded.cli("key").stdout.strip()).returncode == 0
+    with ZipFile(bundle) as files:
+        hops, authors = json.loads(files.read("hops.json")), json.loads(files.read("manifest.json"))["authors"]
+        assert {hop["design"] for hop in hops} == {run["design"]}
+        for hop in hops:
+            member = json.loads(files.read(f"plan-{hop['design'][:16]}.json"))["members"][hop["source"]]
+            assert authors[hop["source"]]["prompt_sha256"] == digest([member["prompt"], member["method"]])
 
 
 @pytest.mark.parametrize("name", ["upload", "demo", *(f"{data}_{job}" for data in ("book", "swept") for job in JOBS)])

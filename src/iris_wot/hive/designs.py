@@ -13,10 +13,12 @@ from iris_wot.tracing.spans import recording, span
 from iris_wot.wot.agent.usage import Usage
 from iris_wot.wot.architect.architect import Draft, cache_key, draft
 from iris_wot.wot.architect.brief import Web
+from iris_wot.wot.architect.fidelity import judge
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.design.xml import read_design, write_design
-from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.book import Book
+from iris_wot.wot.runtime.ledger.run import Run, State
 from iris_wot.wot.runtime.packet import Opening
 
 
@@ -33,13 +35,33 @@ class Designs:
         self._ledger, self._config, self._gateway = ledger, config, gateway
         self._known: dict[str, Designed] = {}
         self._asking: dict[str, asyncio.Task[Designed]] = {}
+        self._sound: dict[str, bool] = {}
 
-    async def open(self, web: Web, run: str) -> tuple[Plan, Opening]:
+    async def open(self, web: Web, run: Run) -> tuple[Plan, Opening]:
         """The plan for a run, with the spans of its making."""
-        with recording(run) as spans, span("design", {"iris.brief": web.brief.name}) as current:
-            found = await self.of(web)
+        with recording(run.id) as spans, span("design", {"iris.brief": web.brief.name}) as current:
+            found = await self.kept(web, run) or await self.of(web)
             current.set({"iris.design": found.plan.digest, "iris.mind": found.author, "iris.cached": found.cached})
         return found.plan, Opening(found.plan.digest, found.author, found.cached, found.usage, json.dumps(spans))
+
+    async def kept(self, web: Web, run: Run) -> Designed | None:
+        """The design that a run of the built-in web has, with today's members, if it is sound with them.
+
+        A stored plan names code that an upgrade may move. A user's web has its own `design.xml`, which they may edit.
+        """
+        if run.web or not run.plan:
+            return None
+        stored = await self._ledger.read(reading.plan, run.plan)
+        budgets = stored.budgets if run.state == State.RUNNING else self._config.budgets
+        plan = Plan.of(stored.design, web.members, budgets, web.brief.document)
+        if plan.digest != stored.digest:
+            if plan.digest not in self._sound:
+                self._sound[plan.digest] = not judge(write_design(plan.design).encode(), web)[1]
+            if not self._sound[plan.digest]:
+                return None
+            await self._ledger.write(None, lambda book: _keep_plan(book.connection, plan))
+        told = await self._ledger.read(reading.events, run.id, kinds=["designed"])
+        return Designed(plan, next(event["author"] for event in reversed(told) if event["design"] == run.plan))
 
     async def of(self, web: Web) -> Designed:
         key = cache_key(web, self._config.model)
@@ -58,7 +80,7 @@ class Designs:
         plan = Plan.of(made.design, web.members, self._config.budgets, web.brief.document)
 
         def keep(book: Book) -> None:
-            _insert_once(book.connection, tables.plans, digest=plan.digest, body=plan.model_dump_json())
+            _keep_plan(book.connection, plan)
             if made.lasting:
                 _insert_once(
                     book.connection, tables.designs, key=key, author=made.author, xml=write_design(made.design)
@@ -74,6 +96,10 @@ def _stored(connection: Connection, key: str) -> Draft | None:
     row = connection.execute(select(tables.designs).where(tables.designs.c.key == key)).first()
     design = row and read_design(row.xml.encode())[0]
     return Draft(design, row.author) if row and design else None
+
+
+def _keep_plan(connection: Connection, plan: Plan) -> None:
+    _insert_once(connection, tables.plans, digest=plan.digest, body=plan.model_dump_json())
 
 
 def _insert_once(connection: Connection, table: Table, **row: str) -> None:

@@ -95,7 +95,7 @@ class Hive:
             return
         try:
             web = await self.webs.load(Path(run.web)) if run.web else self.webs.banking
-            plan, opening = await self.designs.open(web, run.id)
+            plan, opening = await self.designs.open(web, run)
         except IrisError as error:
             await self.runtime.clerk.end(run.id, State.FAILED, f"No design could be made. {error}")
         else:

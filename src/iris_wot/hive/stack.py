@@ -8,6 +8,7 @@ from iris_wot.hive import pins
 from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.ledger import Ledger
+from iris_wot.hive.resuming import renew_plans
 from iris_wot.home import Home
 from iris_wot.wot.runtime.cluster import spare_the_collector
 from iris_wot.wot.runtime.ledger import reading
@@ -35,6 +36,7 @@ async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awa
         async def start() -> None:
             await asyncio.gather(runtime.clerk.reclaim(), hive.warehouse.ready())
             await pins.pin_open_runs(hive)
+            await renew_plans(ledger, hive.designs, hive.webs.banking)
             # Those that were at work get their slots back first.
             for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
                 hive.enqueue(run.id)

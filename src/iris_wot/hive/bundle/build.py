@@ -16,7 +16,8 @@ from iris_wot.documents import digest
 from iris_wot.hive import views
 from iris_wot.hive.bundle import format as form
 from iris_wot.jobs.jobs import evidence_of
-from iris_wot.wot.agent.bag import bag_of
+from iris_wot.wot.agent.bag import Entry, bag_of
+from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.design.xml import write_design
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run
@@ -32,18 +33,21 @@ def build(
     bag = bag_of(entries)
     report, kind = views.document(connection, run)
     name = f"report.{kind.partition('/')[2]}"
-    hops = list(_hops(connection, run))
+    proofs = _proofs(connection, run)
+    hops = list(_hops(connection, run, proofs))
+    # An upgrade in the middle of a lap leaves entries of two plans. Each is attested with the one that it ran under.
+    ran_under = {entry.visit: proofs[entry.visit]["design"] for entry in entries}
+    plans = {run.plan, *ran_under.values(), *(hop.design for hop in hops)}
     files = {
         name: report,
         **{form.field_file(field): _json(value) for field, value in bag.items() if field != "report_html" or run.web},
         **({} if run.web else {"queries.sql": _sql(bag)}),
         "design.xml": write_design(plan.design).encode(),
-        **{form.plan_file(used): _stored_plan(connection, used) for used in {run.plan, *(h.design for h in hops)}},
+        **{form.plan_file(used): _stored_plan(connection, used) for used in sorted(plans)},
         form.HOPS: _json(hops),
         form.DECISIONS: _json([*reading.events(connection, run.id, kinds=["decision"]), decision]),
         "events.json": _json(reading.events(connection, run.id)),
     }
-    prompts = {agent: digest([member.prompt, member.method]) for agent, member in plan.members.items()}
     manifest = form.Manifest(
         run=run.id,
         will=run.will,
@@ -53,9 +57,7 @@ def build(
         approval=form.Approval(by=decision["by"], at=datetime.now(UTC), report_sha256=run.report_sha256),
         design=run.plan,
         token_key=token_key,
-        authors={
-            e.agent: form.Author(mind=e.author, stand_in=e.stand_in, prompt_sha256=prompts[e.agent]) for e in entries
-        },
+        authors={e.agent: _author(e, reading.plan(connection, ran_under[e.visit])) for e in entries},
         files={path: hashlib.sha256(content).hexdigest() for path, content in files.items()},
     )
     files[form.MANIFEST] = _json(manifest)
@@ -71,10 +73,18 @@ def stored(connection: Connection, run_id: str) -> bytes | None:
     return connection.execute(select(tables.publications.c.bundle).where(tables.publications.c.run == run_id)).scalar()
 
 
-def _hops(connection: Connection, run: Run) -> Iterator[form.Hop]:
+def _author(entry: Entry, plan: Plan) -> form.Author:
+    member = plan.members[entry.agent]
+    return form.Author(mind=entry.author, stand_in=entry.stand_in, prompt_sha256=digest([member.prompt, member.method]))
+
+
+def _proofs(connection: Connection, run: Run) -> dict[int, dict[str, str]]:
     table = tables.entries.c
     rows = connection.execute(select(table.visit, table.plan, table.token).where(table.run == run.id))
-    proofs = {row.visit: {"design": row.plan, "token": row.token} for row in rows}
+    return {row.visit: {"design": row.plan, "token": row.token} for row in rows}
+
+
+def _hops(connection: Connection, run: Run, proofs: Mapping[int, Mapping[str, str]]) -> Iterator[form.Hop]:
     for hop in reading.events(connection, run.id, kinds=["hop"]):
         ends = {"source": hop["from"], "target": hop["to"], "pattern": hop["pattern"]}
         yield form.Hop(**ends, lap=hop["lap"], at=hop["gated"], **proofs[hop["visit"]])
