@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from iris_wot.language.numbers import BOUNDS as BOUNDS
+from iris_wot.language.numbers import Amount as Amount
+from iris_wot.language.numbers import Relation as Relation
+from iris_wot.language.numbers import Unit as Unit
+
 Verdict = Literal["supported", "contradicted", "unverifiable"]
 End = Literal["high", "low"]
-Unit = Literal["plain", "money", "percent", "points", "times"]
-Relation = Literal["=", "about", "nearly", "just_under", "just_over", ">", ">=", "<", "<="]
 Kind = Literal[
     "value",
     "share",
@@ -24,8 +27,6 @@ Kind = Literal[
     "partial",
 ]
 
-BOUNDS = (">", ">=", "<", "<=")
-
 
 class Unverifiable(Exception):
     """The words cannot be read whole, or the data cannot settle them. The message says why."""
@@ -38,20 +39,6 @@ class Withheld(Unverifiable):
         super().__init__("Some groups are withheld to protect small cells, and they could change that.")
         self.least = least
         """Of a rank or a count, what the groups that are shown make it. The others can only add to it."""
-
-
-@dataclass(frozen=True)
-class Amount:
-    """A number as it was written: `12.5%` is 0.125 with a step of 0.001."""
-
-    value: Decimal
-    step: Decimal = Decimal(1)
-    """The place of the last digit."""
-    unit: Unit = "plain"
-    currency: str | None = None
-    relation: Relation = "="
-    loose: bool = False
-    """`a third` and `doubled` have no last digit."""
 
 
 @dataclass(frozen=True)
