@@ -88,7 +88,7 @@ async def cached_design(hive):
     times = []
     for _ in range(200):
         began = time.perf_counter()
-        await hive.designs.of(hive.webs.banking)
+        await hive.designs.of(await hive.webs.built_in.load())
         times.append(time.perf_counter() - began)
     return 1_000 * statistics.median(times)
 
@@ -97,9 +97,10 @@ async def compare(home):
     from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
     from iris_wot.hive.stack import open_hive
+    from iris_wot.jobs.web.banking import BankingWeb
 
     async with (
-        open_hive(Home.open(home), Config(slots=1_000)) as (hive, started),
+        open_hive(Home.open(home), Config(slots=1_000), BankingWeb()) as (hive, started),
         AsyncSqliteSaver.from_conn_string(f"{home}/langgraph.sqlite") as saver,
     ):
         await started

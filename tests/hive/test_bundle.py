@@ -9,6 +9,7 @@ import yaml
 from iris_wot.hive.bundle.keys import public_key, signing_key
 from iris_wot.hive.bundle.verify import verify
 from iris_wot.home import Home
+from iris_wot.jobs.web.bundles import BankingEvidence
 from tests.support.archives import mislabelled
 from tests.support.server import iris
 from tests.support.shared import ROOT
@@ -39,7 +40,7 @@ def judge(tmp_path, key):
         with zipfile.ZipFile(tmp_path / "bundle.zip", "w") as archive:
             for name, content in files.items():
                 archive.writestr(name, content)
-        return verify(tmp_path / "bundle.zip", public_key(key))
+        return verify(tmp_path / "bundle.zip", public_key(key), BankingEvidence())
 
     return packed
 
@@ -90,7 +91,7 @@ def test_a_signature_does_not_excuse_wrong_content(server, published, judge, nam
 def test_what_is_no_bundle_is_told_so(server, published, key, tmp_path):
     for content in (b"hello", *mislabelled(server.owner.of(published[0], "bundle").content)):
         (tmp_path / "text.zip").write_bytes(content)
-        assert "cannot be read as a zip" in verify(tmp_path / "text.zip", public_key(key)).faults[0]
+        assert "cannot be read as a zip" in verify(tmp_path / "text.zip", public_key(key), BankingEvidence()).faults[0]
     assert "no public key" in iris("verify", tmp_path / "text.zip", "--key", "abc").stderr
 
 

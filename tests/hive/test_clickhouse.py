@@ -12,13 +12,14 @@ import sqlglot
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
 from iris_wot.errors import Invalid, Unavailable
-from iris_wot.hive import clickhouse_grants
 from iris_wot.hive.backup import tables
 from iris_wot.hive.clickhouse import Traces, connector, services
 from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.hive.config import load_config
-from iris_wot.hive.doctor import examine
 from iris_wot.home import Home
+from iris_wot.jobs.web.banking import BankingWeb
+from iris_wot.server import clickhouse_grants
+from iris_wot.server.doctor import examine
 from iris_wot.tracing.settings import TraceSettings
 from iris_wot.tracing.spans import PAYLOADS, root_span
 from iris_wot.warehouse.result import Statement
@@ -102,7 +103,7 @@ def test_no_failure_to_connect_shows_the_password(clickhouse, doctor, caplog, ri
     caplog.set_level(logging.DEBUG)
     url = f"{clickhouse.url()}$".replace(right, wrong).removesuffix("$")
     with pytest.raises(Unavailable, match="Cannot open ClickHouse") as refused:
-        services("", url, TraceSettings())
+        services("", url, TraceSettings(), {}, ())
     assert not (found := doctor(url)).ok
     assert PASSWORD not in f"{refused.value}{found.message}{caplog.text}"
 
@@ -116,7 +117,13 @@ def test_a_server_that_is_refused_by_clickhouse_says_so_without_the_password(cli
 
 
 def test_the_least_grants_serve_traces_retention_backup_and_restore(clickhouse, tmp_path):
-    opened = services("", clickhouse.url(), TraceSettings(payload_days=10, span_days=200))
+    opened = services(
+        "",
+        clickhouse.url(),
+        TraceSettings(payload_days=10, span_days=200),
+        BankingWeb.services,
+        BankingWeb.index_tables,
+    )
     traces, now = opened["traces"], time.time()
     ids = {age: f"{age:032x}" for age in (1, 20, 300)}
     for age, trace in ids.items():

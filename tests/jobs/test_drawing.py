@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from iris_wot.errors import Refusal
-from iris_wot.hive.webs import Webs
 from iris_wot.jobs.report import write_report
+from iris_wot.jobs.web.banking import BankingWeb
 from iris_wot.wot.agent import sandbox
 from iris_wot.wot.agent.sandbox import run_sandboxed
 from iris_wot.wot.architect.brief import verify_code
@@ -52,9 +52,9 @@ def play(*replies):
 
 
 def test_the_configuration_alone_grants_the_tools():
-    verify_code(generated := Webs(generated_charts=True).banking)
+    verify_code(generated := BankingWeb(generated_charts=True).web)
     assert "run_code" in generated.members["charts"].tool_names
-    assert "run_code" not in Webs(generated_charts=False).banking.members["charts"].tool_names
+    assert "run_code" not in BankingWeb(generated_charts=False).web.members["charts"].tool_names
 
 
 def test_a_drawn_chart_is_disclosed_and_passes_compliance():

@@ -7,15 +7,18 @@ import pytest
 from sqlalchemy import create_engine
 
 from iris_wot.hive import views
-from iris_wot.hive.deals import tells_of_stored_deals
 from iris_wot.hive.users import User
+from iris_wot.hive.webs import Webs
 from iris_wot.jobs.memo.interpret import accept, papers
+from iris_wot.jobs.web.banking import BankingWeb
+from iris_wot.jobs.web.deals import tells_of_stored_deals
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.run import Run
 from tests.support.deals import CLEAN
 
 ROWS = json.loads((Path(__file__).parent / "57ab202/memos.json").read_text())
 OPEN = {"synthetic_menu", "after", "sent_in_chat", "sent_with_words", "sent_in_scope", "denied"}
+WEBS = Webs(BankingWeb())
 ANA = User(name="ana", roles=["analyst"])
 
 
@@ -30,7 +33,7 @@ def ledger():
 
 def test_runs_that_may_tell_of_a_stored_deal_take_the_right(ledger):
     def seen(user):
-        found = {run.id for run in views.search(ledger, user, views.Search())}
+        found = {run.id for run in views.search(ledger, WEBS, user, views.Search())}
         return {name for name, row in ROWS.items() if row["id"] in found}
 
     assert seen(ANA) == OPEN - {"sent_in_scope", "denied"} | {"sent_bare"}
@@ -46,7 +49,7 @@ def test_a_deal_that_is_sent_today_is_never_in_doubt(tmp_path):
 
 def test_conversations_are_listed_and_found_by_the_turns_that_are_seen(ledger):
     def listed(user, text="", limit=50):
-        return {found: will for found, will, _ in views.conversations(ledger, user, text, limit)}
+        return {found: will for found, will, _ in views.conversations(ledger, WEBS, user, text, limit)}
 
     granted, talk = ANA.model_copy(update={"rights": ("deals",)}), ROWS["menu"]["id"]
     assert list(listed(ANA)) == [

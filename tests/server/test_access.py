@@ -11,12 +11,14 @@ from fastapi import HTTPException
 from fastapi.testclient import TestClient
 from joserfc.jwk import RSAKey
 
+from iris_wot.accounts import Right
 from iris_wot.errors import Conflict
 from iris_wot.hive import sessions, users
 from iris_wot.hive.config import Config
 from iris_wot.hive.ledger import Ledger
-from iris_wot.hive.rights import Right
 from iris_wot.hive.users import User
+from iris_wot.hive.webs import Webs
+from iris_wot.jobs.web.banking import BankingWeb
 from iris_wot.server.app import create_app
 from iris_wot.server.guard import MAX_BODY_BYTES
 from iris_wot.server.limits import Allowance
@@ -31,7 +33,7 @@ HERE = "http://localhost"
 class Door(TestClient):
     def __init__(self, folder, peer="127.0.0.1", **server):
         ledger = Ledger(f"sqlite:///{folder}/ledger.sqlite")
-        app = create_app(SimpleNamespace(config=Config(server=server), ledger=ledger), "owner")
+        app = create_app(SimpleNamespace(config=Config(server=server), ledger=ledger, webs=Webs(BankingWeb())), "owner")
         super().__init__(app, HERE, follow_redirects=False, client=(peer, 1))
         self.engine = ledger.engine
         self.token = users.add_user(self.engine, User(name="ada", roles=("reviewer",)))

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass, field
 from functools import cache
 
-from iris_wot.hive.webs import Webs
+from iris_wot.jobs.web.banking import BankingWeb
 from iris_wot.wot.agent.bag import Entry, among, bag_of
 from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.architect.derive import derive
@@ -40,7 +40,7 @@ class Relayed:
 
 @cache
 def plan(**budgets):
-    web = Webs(generated_charts=False).banking
+    web = BankingWeb().web
     return Plan.of(derive(web), web.members, Budgets(**budgets))
 
 

@@ -9,10 +9,10 @@ from functools import cache
 
 import yaml
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.periods import MONTHS, between, containing
 from iris_wot.warehouse.query import Filter, Query
-from iris_wot.warehouse.registry import OWNER
 from iris_wot.warehouse.store import DEMO, Store
 from tests.support.shared import ROOT, shared
 
@@ -41,7 +41,7 @@ def _store():
 
 @cache
 def _load(name):
-    if name != DEMO and name not in _store().listed(OWNER):
+    if name != DEMO and name not in _store().listed(OWNER_NAME):
         _store().load(ROOT / "examples" / name / "catalog.yaml", shared(f"data/{name}"))
 
 
@@ -53,7 +53,7 @@ def store(*names):
 
 
 def importer_of(name):
-    return store().describe(name, OWNER)["importer"]
+    return store().describe(name, OWNER_NAME)["importer"]
 
 
 def source(name, scope=None):

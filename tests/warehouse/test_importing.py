@@ -8,12 +8,12 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid, NotFound
 from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose
 from iris_wot.reports.claims import Checker
 from iris_wot.warehouse.files import delimited
-from iris_wot.warehouse.registry import OWNER
 from iris_wot.warehouse.undecided import require_decided
 from iris_wot.wot.agent.desk import Stop
 from tests.support.importing import ask, bring, keys, reading, told, workbook
@@ -244,15 +244,15 @@ def test_any_heading_and_value_stays_text():
 
 
 def test_a_draft_is_a_catalog_to_edit_and_load(tmp_path):
-    bring(FRENCH, name="edited", filename="prêts.csv", importer=OWNER)
+    bring(FRENCH, name="edited", filename="prêts.csv", importer=OWNER_NAME)
     (tmp_path / "prêts.csv").write_text(FRENCH)
-    (tmp_path / "c.yaml").write_text(text := store().describe("edited", OWNER)["text"])
+    (tmp_path / "c.yaml").write_text(text := store().describe("edited", OWNER_NAME)["text"])
     assert not store().load(tmp_path / "c.yaml", tmp_path)["changed"]
     (tmp_path / "c.yaml").write_text(text.replace("* 1000", "* 1"))
     store().load(tmp_path / "c.yaml", tmp_path)
     assert ask("total amount", "edited") == Decimal("4500.5")
     with pytest.raises(Invalid, match="is taken"):
-        bring(FRENCH, name="edited", importer=OWNER)
+        bring(FRENCH, name="edited", importer=OWNER_NAME)
 
 
 def test_an_import_replaces_only_its_senders_own():

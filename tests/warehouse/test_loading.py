@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from iris_wot.errors import Invalid, NotFound, Unavailable
+from iris_wot.hive.clickhouse_names import STAGE_PREFIX
 from iris_wot.warehouse import registry
 from iris_wot.warehouse import store as store_module
 from iris_wot.warehouse.catalog import Table
 from iris_wot.warehouse.demo import demo_catalog, is_loaded
 from iris_wot.warehouse.fetching import fetch
-from iris_wot.warehouse.layout import STAGE_PREFIX, fact_table
+from iris_wot.warehouse.layout import fact_table
 from iris_wot.warehouse.loading.checks import faults
 from iris_wot.warehouse.loading.expressions import Compiler
 from iris_wot.warehouse.loading.stage import Stage

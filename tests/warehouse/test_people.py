@@ -5,16 +5,16 @@ import asyncio
 import pytest
 import yaml
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid
 from iris_wot.questions import read_question
 from iris_wot.warehouse.fetching import fetch
-from iris_wot.warehouse.registry import OWNER
 from tests.support.importing import bring, told
 from tests.support.tapes import NAME, book_catalog, book_rows, tape
 from tests.support.warehouse import load_files, store
 
 
-@pytest.mark.parametrize("importer", ["ana", OWNER])
+@pytest.mark.parametrize("importer", ["ana", OWNER_NAME])
 @pytest.mark.parametrize("days", [["2024-12-31"], ["2024-11-30", "2024-12-31"]], ids=["one_date", "two_dates"])
 @pytest.mark.parametrize(
     ("loan", "customer", "name"),
@@ -34,7 +34,7 @@ from tests.support.warehouse import load_files, store
 def test_names_are_hidden_and_groups_are_not(importer, days, loan, customer, name):
     content = tape(f"{loan},{customer},{name},Branch,Status,As of,Balance", days)
     bring(content, f"role.{name}=dimension", name=(catalog := f"people-{importer}"), importer=importer)
-    if importer != OWNER:
+    if importer != OWNER_NAME:
         store().share(catalog, importer)
     source = store().source(catalog, reader="bob")
     store().remove(catalog)
@@ -52,7 +52,7 @@ def test_the_name_beside_a_code_is_a_customers_only_if_it_reads_as_one(code):
         for m in [(n + day) % 25]
     ]
     content = "\n".join([f"Date,{code},Who,Stnum,Stlabel,Amount", *rows])
-    bring(content, "role.Who=dimension", "role.Stnum=identifier", "kind=flow", name="payments", importer=OWNER)
+    bring(content, "role.Who=dimension", "role.Stnum=identifier", "kind=flow", name="payments", importer=OWNER_NAME)
     assert list(store().source("payments").catalog.dimensions) == ["stlabel"]
 
 
@@ -64,7 +64,7 @@ def test_an_upload_with_no_identifier_hides_what_reads_as_names():
 
 @pytest.mark.parametrize("name", ["berka", "fdic", "ibrd"])
 def test_the_shipped_catalogs_name_nobody(name):
-    assert store(name).describe(name, OWNER)["hidden"] == []
+    assert store(name).describe(name, OWNER_NAME)["hidden"] == []
 
 
 @pytest.mark.parametrize(("personal", "shown"), [(None, ["segment"]), (False, ["segment", "who"])])
@@ -93,15 +93,15 @@ def loans(rows, columns, ids=""):
 
 
 def seen(content, importer, **terms):
-    if "seen" in store().listed(OWNER):
+    if "seen" in store().listed(OWNER_NAME):
         store().remove("seen")
     result = bring(content, name="seen", importer=importer)
-    if importer != OWNER or terms:
+    if importer != OWNER_NAME or terms:
         store().share("seen", importer, **terms)
     return result, store().source("seen", reader="bob")
 
 
-@pytest.mark.parametrize("importer", ["ana", OWNER])
+@pytest.mark.parametrize("importer", ["ana", OWNER_NAME])
 @pytest.mark.parametrize(
     ("rows", "ids", "columns"),
     [
@@ -117,7 +117,7 @@ def test_names_are_found_by_heading_or_by_their_looks(importer, rows, ids, colum
     assert list(seen(loans(rows, columns, ids), importer)[1].catalog.dimensions) == ["branch"]
 
 
-@pytest.mark.parametrize("importer", ["ana", OWNER])
+@pytest.mark.parametrize("importer", ["ana", OWNER_NAME])
 @pytest.mark.parametrize("ids", ["Loan", "Loan Customer"])
 def test_the_values_overrule_a_heading_and_the_looks_of_a_name(importer, ids):
     columns = {
@@ -141,7 +141,7 @@ def answer_of(question, source):
 
 def test_a_shared_upload_hides_a_column_of_small_groups_whatever_it_is_called():
     content = loans(25, {"City": word}, "Loan Customer")
-    assert "city" in seen(content, OWNER)[1].catalog.dimensions
+    assert "city" in seen(content, OWNER_NAME)[1].catalog.dimensions
     assert "city" not in seen(content, "ana")[1].catalog.dimensions
     store().share("seen", "ana", min_cell=1)
     assert len(store().source("seen").values["city"]) == 25
@@ -158,22 +158,22 @@ def test_a_shared_upload_never_offers_a_value_whose_group_is_too_small():
     assert NAME in store().source("seen", reader="ana").model_dump_json()
 
 
-@pytest.mark.parametrize("importer", ["ana", OWNER])
+@pytest.mark.parametrize("importer", ["ana", OWNER_NAME])
 def test_a_guess_can_be_overruled_and_a_certainty_cannot(importer):
     content = loans(90, {"Offer": lambda n: f"Prêt {word(n % 10)}"}, "Loan")
     result, source = seen(content, importer)
-    assert "offer" not in source.values and ("--show COLUMN" in told(result)) == (importer == OWNER)
+    assert "offer" not in source.values and ("--show COLUMN" in told(result)) == (importer == OWNER_NAME)
     store().share("seen", importer, show=["Offer"])
     bring(content.replace(".50", ".75"), name="seen", importer=importer)
     assert "offer" in store().source("seen", reader=importer).values
-    assert store().describe("seen", importer)["min_cell"] == (1 if importer == OWNER else 5)
+    assert store().describe("seen", importer)["min_cell"] == (1 if importer == OWNER_NAME else 5)
     result, _ = answer_of("Balance by offer", store().source("seen", reader="bob"))
     assert len([row for row in result.rows if row["balance"]]) == 10
     with pytest.raises(Invalid, match="cannot be shown: borrower"):
         seen(tape(), importer, show=["Borrower Name"])
 
 
-@pytest.mark.parametrize("importer", ["ana", OWNER])
+@pytest.mark.parametrize("importer", ["ana", OWNER_NAME])
 def test_loading_an_edited_draft_keeps_what_was_hidden(tmp_path, importer):
     seen(tape(), importer, hide=["Status"])
     draft = yaml.safe_load(store().describe("seen", importer)["text"]) | {"min_cell": 3}

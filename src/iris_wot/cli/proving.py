@@ -84,9 +84,11 @@ def verify(
     from iris_wot.documents import read_bytes
     from iris_wot.hive.bundle.keys import public_key
     from iris_wot.hive.bundle.verify import verify
+    from iris_wot.jobs.web.bundles import BankingEvidence
 
     in_file = len(key) < 250 and Path(key).is_file()
-    found = verify(bundle, public_key(read_bytes(Path(key)).decode("ascii", "replace") if in_file else key))
+    written = read_bytes(Path(key)).decode("ascii", "replace") if in_file else key
+    found = verify(bundle, public_key(written), BankingEvidence())
     if as_json:
         shared.say_json(found.model_dump(mode="json"))
     elif found.ok and found.manifest:

@@ -43,8 +43,8 @@ def restore(file: FileArgument, as_json: JsonOption = False, home: HomeOption = 
 @app.command()
 def doctor(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Check the installation, and say what to mend. Exit 1 if anything is wrong."""
-    from iris_wot.hive.doctor import examine
     from iris_wot.home import Home
+    from iris_wot.server.doctor import examine
 
     results = []
     for result in examine(Home.open(home)):

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from iris_wot.accounts import Right
 from iris_wot.cli import shared
 from iris_wot.cli.operating import DEFAULT_PORT
 from iris_wot.cli.shared import HomeOption, JsonOption, say
-from iris_wot.hive.rights import Right
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine

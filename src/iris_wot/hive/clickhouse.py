@@ -1,10 +1,10 @@
-"""The services of the one process that owns ClickHouse: the warehouse, the traces, and their backups."""
+"""The services of the one process that owns ClickHouse: the traces, backups, and those that a web declares."""
 
 import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -20,7 +20,7 @@ from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.tracing import overview, retention, table
 from iris_wot.tracing.settings import TraceSettings
 from iris_wot.tracing.spans import SpanRow
-from iris_wot.warehouse.store import Store
+from iris_wot.wot.design.code import resolve
 
 _log = logging.getLogger(__name__)
 
@@ -93,10 +93,13 @@ def _connect_to_server(url: str) -> Client:
     return keep_within_profile(clickhouse_connect.get_client(**client_options(url)))
 
 
-def services(directory: str, url: str | None, traces: TraceSettings) -> dict[str, Any]:
+def services(
+    directory: str, url: str | None, traces: TraceSettings, declared: Mapping[str, str], index_tables: Sequence[str]
+) -> dict[str, Any]:
     connect = connector(directory, url)
+    own = {name: resolve(path)(connect) for name, path in declared.items()}
     try:
-        return {"traces": Traces(connect, traces), "warehouse": Store(connect), "backups": Dumper(connect)}
+        return {"traces": Traces(connect, traces), "backups": Dumper(connect, index_tables), **own}
     except Exception as error:
         place = "the server that clickhouse_url names" if url else directory
         raise Unavailable(f"Cannot open ClickHouse at {place}: {str(error)[:300]}") from None

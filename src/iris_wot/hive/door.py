@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, IPvAnyNetwork, SecretStr
 
+from iris_wot.accounts import Right
 from iris_wot.documents import Record
-from iris_wot.hive.rights import Right
 
 
 def is_loopback(host: str) -> bool:

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any
 
 from sqlalchemy.exc import IntegrityError
 
@@ -24,13 +25,12 @@ _log = logging.getLogger(__name__)
 
 
 class Hive:
-    def __init__(self, home: Home, config: Config, ledger: Ledger, runtime: Runtime) -> None:
-        self.home, self.config, self.ledger, self.runtime = home, config, ledger, runtime
-        self.webs = Webs(generated_charts=config.charts == "generated")
+    def __init__(self, home: Home, config: Config, ledger: Ledger, runtime: Runtime, webs: Webs) -> None:
+        self.home, self.config, self.ledger, self.runtime, self.webs = home, config, ledger, runtime, webs
+        self.services: Mapping[str, Any] = runtime.services
         self.designs = Designs(ledger, config, runtime.services.get("model"))
         self.meters = Meters()
-        self.tracer = Tracer(ledger, runtime.services["traces"], self.meters.denials.inc)
-        self.warehouse = runtime.services["warehouse"]
+        self.tracer = Tracer(ledger, webs, runtime.services["traces"], self.meters.denials.inc)
         self.lives: set[asyncio.Task[None]] = set()
         self.typesetting = asyncio.Lock()
         self._slots = asyncio.Semaphore(config.slots)
@@ -64,7 +64,7 @@ class Hive:
 
     async def visible(self, run_id: str, user: User) -> Run:
         run = await self.ledger.run(run_id)
-        if not user.sees(run):
+        if not self.webs.sees(user, run):
             raise missing(run_id)
         return run
 
@@ -94,7 +94,7 @@ class Hive:
         if run.state != State.QUEUED:
             return
         try:
-            web = await self.webs.load(Path(run.web)) if run.web else self.webs.banking
+            web = await self.webs.at(run.web).load()
             plan, opening = await self.designs.open(web, run)
         except IrisError as error:
             await self.runtime.clerk.end(run.id, State.FAILED, f"No design could be made. {error}")

@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable
+from typing import Any
 
-from iris_wot.hive import pins
 from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
+from iris_wot.hive.interface import WebInterface
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.resuming import renew_plans
+from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.wot.runtime.cluster import spare_the_collector
 from iris_wot.wot.runtime.ledger import reading
@@ -21,22 +23,24 @@ _LAST_DRAIN_SECONDS = 5
 
 
 @contextlib.asynccontextmanager
-async def open_hive(home: Home, config: Config) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
+async def open_hive(
+    home: Home, config: Config, built_in: WebInterface[Any]
+) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     """The hive, and its start to await. The actors that it waits for are on their way already."""
     spare_the_collector()
     ledger = Ledger(config.ledger(home))
     with sole_server(ledger.engine):
-        where = str(home.clickhouse), config.clickhouse(), config.traces
-        store = ServiceSpec(("warehouse", "traces", "backups"), "iris_wot.hive.clickhouse:services", where)
+        where = str(home.clickhouse), config.clickhouse(), config.traces, built_in.services, built_in.index_tables
+        store = ServiceSpec(("traces", "backups", *built_in.services), "iris_wot.hive.clickhouse:services", where)
         key = SigningKey.load(home.keys / "tokens.key")
         runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
-        hive = Hive(home, config, ledger, runtime)
+        hive = Hive(home, config, ledger, runtime, Webs(built_in))
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:
-            await asyncio.gather(runtime.clerk.reclaim(), hive.warehouse.ready())
-            await pins.pin_open_runs(hive)
-            await renew_plans(ledger, hive.designs, hive.webs.banking)
+            await asyncio.gather(runtime.clerk.reclaim(), runtime.services["traces"].ready())
+            await built_in.start(hive)
+            await renew_plans(ledger, hive.designs, await built_in.load())
             # Those that were at work get their slots back first.
             for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
                 hive.enqueue(run.id)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, select
 from iris_wot.hive import views
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.users import User
+from iris_wot.hive.webs import Webs
 from iris_wot.tracing.overview import MAX_TRACES, Standing
 from iris_wot.tracing.spans import PAYLOADS, SpanRow, root_span
 from iris_wot.wot.runtime.ledger import reading, tables
@@ -25,8 +26,8 @@ _log = logging.getLogger(__name__)
 
 
 class Tracer:
-    def __init__(self, ledger: Ledger, traces: Any, denied: Callable[[int], None]) -> None:
-        self._ledger, self._traces, self._denied = ledger, traces, denied
+    def __init__(self, ledger: Ledger, webs: Webs, traces: Any, denied: Callable[[int], None]) -> None:
+        self._ledger, self._webs, self._traces, self._denied = ledger, webs, traces, denied
         self.draining = asyncio.Lock()
         self._unsure = True
 
@@ -83,7 +84,7 @@ class Tracer:
         """A user with a scope gets the figures of the newest runs that they may see, and of no others."""
         traces = None
         if user.scope:
-            seen = await self._ledger.read(views.search, user, views.Search(since=since, limit=MAX_TRACES))
+            seen = await self._ledger.read(views.search, self._webs, user, views.Search(since=since, limit=MAX_TRACES))
             traces = [run.id for run in seen]
         return list(await self._traces.standings(since, traces))
 

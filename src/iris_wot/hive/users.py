@@ -1,4 +1,4 @@
-"""Users, their tokens, and what each may see. Only a token's hash is stored."""
+"""Users, their roles and scopes, and their tokens. Only a token's hash is stored."""
 
 import hashlib
 import re
@@ -10,13 +10,11 @@ from typing import Literal
 
 from sqlalchemy import Connection, Engine, or_, select
 
+from iris_wot.accounts import OWNER_NAME, Right
 from iris_wot.documents import Record
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, unknown
-from iris_wot.hive.deals import may_have_been_sent, tells_of_stored_deals
-from iris_wot.hive.rights import Right
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
-from iris_wot.wot.runtime.ledger.run import Run
 
 TokenKind = Literal["api", "link", "cookie"]
 
@@ -51,14 +49,6 @@ class User(Record):
             for dimension, values in self.scope.items()
         )
 
-    def sees(self, run: Run) -> bool:
-        if tells_of_stored_deals(run) and Right.DEALS not in self.rights:
-            if run.requester == self.name and may_have_been_sent(run):
-                return True
-            # A memo must reach those who review it. A list of deals to choose from need not.
-            return "case" in run.inputs["credit"] and Role.REVIEWER in self.roles and self.covers(run.scope)
-        return run.requester == self.name or (self.oversees and self.covers(run.scope))
-
     @property
     def oversees(self) -> bool:
         return Role.REVIEWER in self.roles or Role.ENGINEER in self.roles
@@ -74,7 +64,7 @@ class User(Record):
 
 
 #: Whoever can read the home. The command line acts as this user.
-OWNER = User(name="local", roles=tuple(Role), rights=tuple(Right))
+OWNER = User(name=OWNER_NAME, roles=tuple(Role), rights=tuple(Right))
 #: For a first walk through a new home. Not the bare names of the roles, which people give to their own users.
 FIRST_USERS = tuple(User(name=f"demo-{role}", roles=(role,)) for role in Role)
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from iris_wot.documents import Record
 from iris_wot.errors import Conflict
 from iris_wot.hive.users import User
+from iris_wot.hive.webs import Webs
 from iris_wot.wot.agent.bag import bag_of
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.ledger import reading, tables
@@ -32,9 +34,9 @@ class Search(Record):
     limit: int = 50
 
 
-def search(connection: Connection, user: User, wanted: Search) -> list[Run]:
+def search(connection: Connection, webs: Webs, user: User, wanted: Search) -> list[Run]:
     """Newest first unless asked otherwise, among those that the user may see."""
-    column = tables.runs.c
+    column, sees = tables.runs.c, partial(webs.sees, user)
     tests = [
         not user.oversees and column.requester == user.name,
         bool(wanted.states) and column.state.in_(wanted.states),
@@ -51,16 +53,18 @@ def search(connection: Connection, user: User, wanted: Search) -> list[Run]:
     if not (user.oversees and user.scope):
         page = connection.execute(query.limit(wanted.skip + wanted.limit))
         runs = [Run.model_validate_json(row.body) for row in page]
-        if all(map(user.sees, runs)):
+        if all(map(sees, runs)):
             return runs[wanted.skip :]
     with connection.execution_options(yield_per=200).execute(query) as rows:
         # What a scope hides is passed over without parsing its body.
         near = (row.body for row in rows if row.requester == user.name or user.covers(json.loads(row.scope)))
-        seen = filter(user.sees, map(Run.model_validate_json, near))
+        seen = filter(sees, map(Run.model_validate_json, near))
         return list(islice(seen, wanted.skip, wanted.skip + wanted.limit))
 
 
-def conversations(connection: Connection, user: User, text: str, limit: int) -> list[tuple[str, str, float]]:
+def conversations(
+    connection: Connection, webs: Webs, user: User, text: str, limit: int
+) -> list[tuple[str, str, float]]:
     """The user's own, the latest first: each one's id, first question and last activity. `text` may be in any turn.
 
     A turn that they may no longer see counts for nothing.
@@ -74,7 +78,7 @@ def conversations(connection: Connection, user: User, text: str, limit: int) -> 
             for conversation, body in rows:
                 if len(found) == limit:
                     break
-                if conversation not in found and user.sees(run := Run.model_validate_json(body)):
+                if conversation not in found and webs.sees(user, run := Run.model_validate_json(body)):
                     found[conversation] = run
         return found
 
@@ -90,7 +94,6 @@ def heading(run: Run) -> dict[str, Any]:
         "message": run.message,
         "report_sha256": run.report_sha256,
         "question": run.will,
-        "catalog": None if run.web else run.inputs.get("catalog"),
         "requester": run.requester,
         "follows": run.follows,
         "choices": list(run.choices),
@@ -102,8 +105,8 @@ def heading(run: Run) -> dict[str, Any]:
     }
 
 
-def whole(connection: Connection, run: Run) -> dict[str, Any]:
-    """The report's HTML is left out of the bag; it has a route of its own."""
+def whole(connection: Connection, webs: Webs, run: Run) -> dict[str, Any]:
+    """The document is left out of the bag; it has a route of its own."""
     events = reading.events(connection, run.id, kinds=("hop", "decision")) if run.flow else []
     events = [event for event in events if event["number"] <= run.event_count]
     plan = plan_of(connection, run) if run.plan else None
@@ -120,7 +123,7 @@ def whole(connection: Connection, run: Run) -> dict[str, Any]:
             for event in events
             if event["type"] == "decision"
         ],
-        "bag": bag(connection, run, produced if run.web else produced - {"report_html"}),
+        "bag": bag(connection, run, produced - webs.at(run.web).document_fields),
     }
 
 

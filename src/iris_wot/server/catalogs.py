@@ -6,8 +6,9 @@ from typing import Any
 from fastapi import APIRouter
 
 from iris_wot.documents import Body
-from iris_wot.hive import pins
 from iris_wot.hive.requests import PlainText, require_owner
+from iris_wot.jobs.web import pins
+from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server import data
 from iris_wot.server.access import Caller, TheHive
 from iris_wot.wot.design.xml import write_design
@@ -28,13 +29,13 @@ class DesignRequest(Body):
 
 @router.get("/catalogs")
 async def catalogs(user: Caller, hive: TheHive) -> dict[str, Any]:
-    return {"catalogs": await hive.warehouse.listed(user.name)}
+    return {"catalogs": await warehouse_of(hive).listed(user.name)}
 
 
 @router.post("/catalogs")
 async def load(body: Load, user: Caller, hive: TheHive) -> Any:
     require_owner(user, "load files from the server's disk")
-    loaded = await hive.warehouse.load(Path(body.catalog), Path(body.directory), user.name, body.replace)
+    loaded = await warehouse_of(hive).load(Path(body.catalog), Path(body.directory), user.name, body.replace)
     await pins.sweep(hive)
     return loaded
 
@@ -42,5 +43,5 @@ async def load(body: Load, user: Caller, hive: TheHive) -> Any:
 @router.post("/designs")
 async def design(body: DesignRequest, user: Caller, hive: TheHive) -> dict[str, Any]:
     require_owner(user, "have a web designed")
-    found = await hive.designs.of(await hive.webs.load(Path(body.web)) if body.web else hive.webs.banking)
+    found = await hive.designs.of(await hive.webs.at(body.web).load())
     return {"xml": write_design(found.plan.design), "author": found.author, "cached": found.cached}

@@ -14,10 +14,11 @@ from starlette.requests import ClientDisconnect
 
 from iris_wot.documents import Body
 from iris_wot.errors import Invalid, Overloaded, Unavailable
-from iris_wot.hive import pins
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText, require_owner
 from iris_wot.hive.users import OWNER, Role, User
+from iris_wot.jobs.web import pins
+from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive
 from iris_wot.warehouse.order import Order
 from iris_wot.warehouse.source import Source
@@ -93,36 +94,36 @@ async def local(body: LocalImport, user: Caller, hive: TheHive) -> dict[str, Any
 
 @router.get("/imports/progress")
 async def progress(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
-    return await hive.warehouse.progress(user.name, name) or {"step": "", "done": 0}
+    return await warehouse_of(hive).progress(user.name, name) or {"step": "", "done": 0}
 
 
 @router.post("/catalogs/check")
 async def check(body: Check, user: Caller, hive: TheHive) -> dict[str, Any]:
     require_owner(user, "check files on the server's disk")
-    found = await hive.warehouse.check(Path(body.catalog), Path(body.directory))
+    found = await warehouse_of(hive).check(Path(body.catalog), Path(body.directory))
     return {"ok": not found["faults"], **found}
 
 
 @router.get("/catalogs/{name}")
 async def describe(name: PlainText, user: Caller, hive: TheHive) -> Any:
-    return await hive.warehouse.describe(name, user.name, bool(user.scope))
+    return await warehouse_of(hive).describe(name, user.name, bool(user.scope))
 
 
 @router.post("/catalogs/{name}/share")
 async def share(name: PlainText, user: Caller, hive: TheHive, body: Share | None = None) -> Any:
-    await hive.warehouse.share(name, user.name, *((body.min_cell, body.hide, body.show) if body else ()))
+    await warehouse_of(hive).share(name, user.name, *((body.min_cell, body.hide, body.show) if body else ()))
     return await describe(name, user, hive)
 
 
 @router.delete("/catalogs/{name}/share")
 async def unshare(name: PlainText, user: Caller, hive: TheHive) -> Any:
-    await hive.warehouse.unshare(name, user.name)
+    await warehouse_of(hive).unshare(name, user.name)
     return await describe(name, user, hive)
 
 
 @router.delete("/catalogs/{name}")
 async def remove(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
-    await hive.warehouse.remove(name, user.name)
+    await warehouse_of(hive).remove(name, user.name)
     return {"removed": name}
 
 
@@ -148,11 +149,11 @@ def _slot(user: User) -> Iterator[None]:
 
 async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
     quota = None if user == OWNER else QUOTA
-    result: dict[str, Any] = await hive.warehouse.bring(Order(importer=user.name, quota=quota, **order))
+    result: dict[str, Any] = await warehouse_of(hive).bring(Order(importer=user.name, quota=quota, **order))
     if result["loaded"]:
         await pins.sweep(hive)
         # An import opens nothing: its sender sees it through their scope, like any other catalog.
-        source = await hive.warehouse.source(result["name"], user.scope, user.name)
+        source = await warehouse_of(hive).source(result["name"], user.scope, user.name)
         result["examples"] = await asyncio.to_thread(_answerable, result["examples"], source)
         result["assumptions"] += _reach(source)
     return result

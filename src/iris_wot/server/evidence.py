@@ -7,11 +7,13 @@ from fastapi import APIRouter, Response
 
 from iris_wot.documents import Body
 from iris_wot.errors import Conflict
-from iris_wot.hive import copies, laps, pins
+from iris_wot.hive import copies
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
-from iris_wot.hive.translator import Translator
+from iris_wot.jobs.web import pins
+from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.translator import Translator
 from iris_wot.wot.runtime.ledger.run import Run
 
 router = APIRouter()
@@ -35,12 +37,12 @@ async def recheck(run: VisibleRun, user: Caller, hive: TheHive) -> Any:
     if not run.report_sha256:
         raise Conflict(f"This run is {run.state}, and has no report to check again.")
     pin = await pins.newer_pin(hive, user, run, "check it against today's data") if pins.reads_data(run) else None
-    return await (await _evidence(hive, run)).recheck(hive.warehouse, pin)
+    return await (await _evidence(hive, run)).recheck(warehouse_of(hive), pin)
 
 
 @router.get("/{run_id}/laps")
 async def history(run: VisibleRun, hive: TheHive) -> dict[str, Any]:
-    return {"laps": await hive.ledger.read(laps.laps, run)}
+    return {"laps": await hive.ledger.read(hive.webs.at(run.web).laps, run)}
 
 
 @router.get("/{run_id}/bundle")

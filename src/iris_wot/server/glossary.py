@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from iris_wot.hive.requests import PlainText
+from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.source import Source
@@ -14,7 +15,7 @@ router = APIRouter()
 
 @router.get("/catalogs/{name}/metrics")
 async def metrics(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
-    source: Source = await hive.warehouse.source(name, user.scope, user.name)
+    source: Source = await warehouse_of(hive).source(name, user.scope, user.name)
     catalog = source.catalog
     return {
         "catalog": catalog.name,

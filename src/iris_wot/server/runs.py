@@ -9,10 +9,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from sse_starlette import EventSourceResponse
 
-from iris_wot.hive import copies, decisions, pins, requests, views
+from iris_wot.hive import copies, decisions, requests, submitting, views
 from iris_wot.hive.exports.export import MEDIA_TYPES, Format, export
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import Role, User
+from iris_wot.jobs.web import pins
+from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.server import evidence
 from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
 from iris_wot.wot.design.xml import write_design
@@ -29,12 +31,12 @@ router.include_router(evidence.router)
 
 @router.post("", status_code=202)
 async def start(
-    body: requests.RunRequest,
+    body: BankingRequest,
     user: Caller,
     hive: TheHive,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
-    run = await requests.start(hive, user, body, idempotency_key or None)
+    run = await submitting.start(hive, user, body, idempotency_key or None)
     return await _shown(hive, user, run, 202)
 
 
@@ -48,7 +50,11 @@ async def search(
     limit: Annotated[int, Query(ge=1, le=1_000)] = 50,
 ) -> dict[str, Any]:
     wanted = views.Search(states=state, requester=requester, text=text, limit=limit)
-    return {"runs": [views.heading(run) for run in await hive.ledger.read(views.search, user, wanted)]}
+    return {
+        "runs": [
+            views.heading(run) | _catalog(run) for run in await hive.ledger.read(views.search, hive.webs, user, wanted)
+        ]
+    }
 
 
 @router.get("/{run_id}")
@@ -117,7 +123,7 @@ async def spans(run: VisibleRun, user: Caller, hive: TheHive, payloads: bool = T
 
 
 @router.post("/{run_id}/decision")
-async def decide(run: VisibleRun, body: decisions.Decision, user: Caller, hive: TheHive) -> Response:
+async def decide(run: VisibleRun, body: requests.Decision, user: Caller, hive: TheHive) -> Response:
     return await _shown(hive, user, await decisions.decide(hive, user, run.id, body))
 
 
@@ -127,8 +133,13 @@ async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
 
 
 async def _shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
-    whole, data = await asyncio.gather(hive.ledger.read(views.whole, run), pins.shown_freshness(hive, user, run))
-    return _json(whole | {"data": data and data.model_dump(mode="json")}, status)
+    reading_it = hive.ledger.read(views.whole, hive.webs, run)
+    whole, data = await asyncio.gather(reading_it, pins.shown_freshness(hive, user, run))
+    return _json(whole | _catalog(run) | {"data": data and data.model_dump(mode="json")}, status)
+
+
+def _catalog(run: Run) -> dict[str, Any]:
+    return {"catalog": None if run.web else run.inputs.get("catalog")}
 
 
 def _json(content: Any, status: int = 200) -> Response:
@@ -139,6 +150,6 @@ def _json(content: Any, status: int = 200) -> Response:
 async def _still_allowed(request: Request, hive: Hive, run: Run) -> bool:
     """A revoked token or a withdrawn right ends its streams too."""
     try:
-        return (await caller(request, hive)).sees(run)
+        return hive.webs.sees(await caller(request, hive), run)
     except HTTPException:
         return False

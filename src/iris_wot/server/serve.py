@@ -54,13 +54,14 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
     from iris_wot.hive.sessions import welcome
     from iris_wot.hive.stack import open_hive
     from iris_wot.hive.users import new_token
+    from iris_wot.jobs.web.banking import BankingWeb
     from iris_wot.wot.runtime.ledger.database import writing
 
     host, port = listener.getsockname()[:2]
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
     token = new_token()
-    async with open_hive(home, config) as (hive, started):
+    async with open_hive(home, config, BankingWeb(generated_charts=config.charts == "generated")) as (hive, started):
         # Imported while the actors start.
         import uvicorn
 

@@ -9,10 +9,11 @@ a shared upload   all                       all but the names, under the `min_ce
 from collections.abc import Collection
 from datetime import date
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.people import People
-from iris_wot.warehouse.registry import OWNER, Entry, Life, Sharing
+from iris_wot.warehouse.registry import Entry, Life, Sharing
 
 
 class Pin(Record):
@@ -57,7 +58,7 @@ def view_of(life: Life, version: str, reader: str | None) -> View | None:
         return None
     then = life.shared.get(version)
     shown = tuple(name for name in life.sharing.shown if name in then.shown) if life.sharing and then else ()
-    if reader == (life.importer or OWNER) or not (life.uploader or life.sharing):
+    if reader == (life.importer or OWNER_NAME) or not (life.uploader or life.sharing):
         return View(catalog=life.name, version=version, own=bool(life.uploader), shown=shown)
     if not life.sharing or not then:
         return None

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid
 from iris_wot.warehouse import registry, sharing
 from iris_wot.warehouse.catalog import Catalog
@@ -198,7 +199,7 @@ def _draft(order: Order, client: "Client", interview: Interview, progress: Progr
         "decimal": _MARKS.get(interview.answer("decimal", _MARKS) or ""),
         "missing": [marker] if (marker := interview.answer("missing")) else None,
     }
-    studies, private = {}, order.importer != registry.OWNER
+    studies, private = {}, order.importer != OWNER_NAME
     if order.path:
         called = PurePath(order.filename).name.partition(".")[0] or order.name
         grids = open_grids(order.path, order.filename, options["encoding"])  # type: ignore[arg-type]

@@ -6,11 +6,11 @@ Each fact is one table with every join and expression already worked out, so a q
 
 from typing import Any
 
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Catalog, Metric
 
 FORMAT = 1
 REGISTRY = "iris_catalogs"
-STAGE_PREFIX = "iris_stage_"
 FACT_PREFIX = "iris_fact_"
 SUBJECT = "_subject"
 
@@ -63,8 +63,3 @@ def axis_column(catalog: Catalog, name: str) -> str:
     return (
         f"({amount(name.removesuffix(_NONZERO))} != 0)" if name.endswith(_NONZERO) else identity_column(catalog, name)
     )
-
-
-def quoted(name: str) -> str:
-    """A name that the catalog's checks have passed, made safe from SQL's keywords."""
-    return f"`{name}`"

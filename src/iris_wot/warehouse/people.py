@@ -8,10 +8,11 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from statistics import median_high
 
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Catalog, Fact, Table
 from iris_wot.warehouse.drafting.looks import Looks, looks
 from iris_wot.warehouse.drafting.words import may_name, says, subject, whom
-from iris_wot.warehouse.layout import BLANK, SUBJECT, Rows, fact_table, key_column, quoted
+from iris_wot.warehouse.layout import BLANK, SUBJECT, Rows, fact_table, key_column
 from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.result import Statement
 

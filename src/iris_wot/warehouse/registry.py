@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.documents import Record
 from iris_wot.errors import Unavailable
+from iris_wot.hive.clickhouse_names import STAGE_PREFIX
 from iris_wot.warehouse.catalog import Catalog, write_catalog
-from iris_wot.warehouse.layout import FACT_PREFIX, FORMAT, REGISTRY, STAGE_PREFIX, fact_table
+from iris_wot.warehouse.layout import FACT_PREFIX, FORMAT, REGISTRY, fact_table
 from iris_wot.warehouse.source import Coverage
 
 if TYPE_CHECKING:
@@ -23,8 +25,6 @@ KEEP_SECONDS = 3600
 #: Tables that no version claims belong to a load that is running, until they are this old.
 ABANDONED_SECONDS = 86_400
 
-#: The user that the home's owner acts as. What anyone else imports is an upload.
-OWNER = "local"
 DEFAULT_MIN_CELL = 5
 
 _REMOVED = "removed"
@@ -92,7 +92,7 @@ class Life:
 
 
 def _uploader(importer: str | None) -> str | None:
-    return importer if importer and importer != OWNER else None
+    return importer if importer and importer != OWNER_NAME else None
 
 
 def create(client: "Client") -> None:

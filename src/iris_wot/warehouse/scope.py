@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Catalog
-from iris_wot.warehouse.layout import SUBJECT, Rows, fact_table, former_column, identity_column, key_column, quoted
+from iris_wot.warehouse.layout import SUBJECT, Rows, fact_table, former_column, identity_column, key_column
 from iris_wot.warehouse.nesting import read_nesting
 from iris_wot.warehouse.people import holders
 from iris_wot.warehouse.redaction import redacted

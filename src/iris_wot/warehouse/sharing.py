@@ -4,10 +4,11 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from iris_wot.errors import Conflict, Invalid, unknown
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse import registry
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.drafting.words import words
-from iris_wot.warehouse.layout import SUBJECT, fact_table, quoted
+from iris_wot.warehouse.layout import SUBJECT, fact_table
 from iris_wot.warehouse.people import People
 from iris_wot.warehouse.registry import Entry, Sharing
 

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.documents import read_bytes
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable, unknown
 from iris_wot.warehouse import registry, sharing
@@ -16,7 +17,7 @@ from iris_wot.warehouse.access import Pin, Standing, View, as_seen, hidden_from,
 from iris_wot.warehouse.catalog import write_catalog
 from iris_wot.warehouse.layout import Rows
 from iris_wot.warehouse.people import People, find_people
-from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, OWNER, Life, Sharing
+from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, Life, Sharing
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.scope import Scope, normalized, read_source
 from iris_wot.warehouse.source import Source
@@ -126,11 +127,11 @@ class Store:
     def listed(self, user: str) -> list[str]:
         """The home's owner looks after every catalog, even an upload that they cannot ask about."""
         with self._client() as client:
-            return sorted({DEMO, *registry.current(client)}) if user == OWNER else self.catalogs(user)
+            return sorted({DEMO, *registry.current(client)}) if user == OWNER_NAME else self.catalogs(user)
 
     def describe(self, name: str, user: str, scoped: bool = False) -> dict[str, Any]:
         life = self._life(name, user, administering=True)
-        entry, manages = self._entry(name, life.versions[-1]), user in (OWNER, life.importer)
+        entry, manages = self._entry(name, life.versions[-1]), user in (OWNER_NAME, life.importer)
         view = view_of(life, entry.version, user) or View(catalog=name, version=entry.version)
         people = self._people(name, entry.version).showing(life.sharing.shown if life.sharing else ())
         catalog = self.read(view).catalog
@@ -183,9 +184,9 @@ class Store:
             if life.sharing:
                 registry.register(client, self._entry(name, life.versions[-1]).model_copy(update={"sharing": None}))
 
-    def remove(self, name: str, user: str = OWNER) -> None:
+    def remove(self, name: str, user: str = OWNER_NAME) -> None:
         with self._writing() as client:
-            if name == DEMO and user == OWNER:
+            if name == DEMO and user == OWNER_NAME:
                 raise Invalid(f"{DEMO} is built in, and cannot be removed.")
             self._managed(name, user, "remove it")
             registry.remove(client, name)
@@ -262,9 +263,9 @@ class Store:
     def _life(self, name: str, user: str | None, *, administering: bool = False) -> Life:
         """The same words whether there is no such catalog or the user may not know of it."""
         life = self._living(name)
-        if life and ((administering and user == OWNER) or view_of(life, life.versions[-1], user)):
+        if life and ((administering and user == OWNER_NAME) or view_of(life, life.versions[-1], user)):
             return life
-        if life and user == OWNER:
+        if life and user == OWNER_NAME:
             raise NotFound(f"{name} is a private upload of {life.uploader}'s. `iris catalog share {name}` opens it.")
         raise NotFound(
             f"{unknown('catalog', name[:80], self.catalogs(user))} Add one with `iris import` or `iris load`."
@@ -272,7 +273,7 @@ class Store:
 
     def _managed(self, name: str, user: str, deed: str) -> Life:
         life = self._life(name, user, administering=True)
-        if user not in (OWNER, life.importer):
+        if user not in (OWNER_NAME, life.importer):
             raise Forbidden(f"Only the home's owner, or the user who imported a catalog, may {deed}.")
         return life
 

@@ -8,6 +8,7 @@ from iris_wot.hive.bundle.keys import signing_key
 from iris_wot.hive.bundle.verify import verify
 from iris_wot.home import Home
 from iris_wot.jobs.pack.file import read_pack
+from iris_wot.jobs.web.bundles import BankingEvidence
 from tests.support.server import assert_whole_trace
 from tests.support.shared import ROOT
 
@@ -30,7 +31,7 @@ def test_it_parks_is_published_and_verifies(server, tmp_path, pattern):
     assert server.owner.post(f"/api/runs/{run['id']}/recheck").json()["restated"] == []
     assert server.user("reviewer").decide(run, "publish").json()["state"] == "published"
     (tmp_path / "bundle.zip").write_bytes(server.owner.of(run, "bundle").content)
-    verified = verify(tmp_path / "bundle.zip", signing_key(Home(server.home)).public_key())
+    verified = verify(tmp_path / "bundle.zip", signing_key(Home(server.home)).public_key(), BankingEvidence())
     assert verified.ok and verified.figures == len(run["bag"]["report_content"]["figures"])
 
 

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from iris_wot.hive.doctor import examine
 from iris_wot.home import Home
+from iris_wot.server.doctor import examine
 from iris_wot.wot.agent import providers
 from iris_wot.wot.agent.settings import ModelSettings
 from tests.support.desk import work
@@ -91,7 +91,7 @@ def test_empty_variables_are_no_key_for_anthropic(monkeypatch):
 )
 def test_the_doctor_names_a_wrong_id_and_a_missing_extra(model, told, tmp_path, monkeypatch):
     monkeypatch.setattr(providers, "find_spec", lambda _: None)
-    monkeypatch.setattr("iris_wot.hive.doctor._clickhouse", lambda *_: "")  # one process can open only one
+    monkeypatch.setattr("iris_wot.server.doctor._clickhouse", lambda *_: "")  # one process can open only one
     (tmp_path / "iris.yaml").write_text(f"model: {{provider: bedrock, region: eu-west-3, model: {model}}}")
     found = next(result for result in examine(Home(tmp_path)) if result.check == "model")
     assert not found.ok and told in found.message

@@ -13,7 +13,7 @@ from urllib3.exceptions import HTTPError
 
 from iris_wot.errors import Unavailable
 from iris_wot.hive.backup.format import Table
-from iris_wot.warehouse.layout import REGISTRY, STAGE_PREFIX, quoted
+from iris_wot.hive.clickhouse_names import STAGE_PREFIX, quoted
 
 _OURS = (
     "FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree' "
@@ -24,18 +24,19 @@ _UNLIMITED = {"max_execution_time": 0, "max_result_rows": 0, "max_result_bytes":
 
 
 class Dumper:
-    def __init__(self, connect: Callable[[], Client]) -> None:
-        self._connect = connect
+    def __init__(self, connect: Callable[[], Client], index_tables: Sequence[str] = ()) -> None:
+        self._connect, self._index_tables = connect, list(index_tables)
 
     def dump(self, archive: Path) -> list[Table]:
-        """The registry goes first: every version that it names is whole by then, and outlives its replacement."""
+        """The index tables go first: every table that they name is whole by then, and outlives its replacement."""
         try:
             with self._connect() as client, ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as backup:
                 return [
                     _dump(client, backup, name, create)
-                    for test in ("=", "!=")
+                    for test in ("has", "NOT has")
                     for name, create in client.query(
-                        f"SELECT name, create_table_query {_OURS} AND name {test} '{REGISTRY}'"
+                        f"SELECT name, create_table_query {_OURS} AND {test}({{first:Array(String)}}, name)",
+                        {"first": self._index_tables},
                     ).result_rows
                 ]
         # A server that fails after its first rows breaks the stream off.

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
@@ -15,7 +14,7 @@ from sqlalchemy import Connection, select
 from iris_wot.documents import digest
 from iris_wot.hive import views
 from iris_wot.hive.bundle import format as form
-from iris_wot.jobs.jobs import evidence_of
+from iris_wot.hive.interface import WebInterface
 from iris_wot.wot.agent.bag import Entry, bag_of
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.design.xml import write_design
@@ -24,7 +23,12 @@ from iris_wot.wot.runtime.ledger.run import Run
 
 
 def build(
-    connection: Connection, run: Run, decision: Mapping[str, Any], key: Ed25519PrivateKey, token_key: str
+    connection: Connection,
+    web: WebInterface[Any],
+    run: Run,
+    decision: Mapping[str, Any],
+    key: Ed25519PrivateKey,
+    token_key: str,
 ) -> bytes:
     """`decision` is the one that publishes, which is committed together with these bytes."""
     assert run.flow and run.plan and run.report_sha256
@@ -40,8 +44,8 @@ def build(
     plans = {run.plan, *ran_under.values(), *(hop.design for hop in hops)}
     files = {
         name: report,
-        **{form.field_file(field): _json(value) for field, value in bag.items() if field != "report_html" or run.web},
-        **({} if run.web else {"queries.sql": _sql(bag)}),
+        **{form.field_file(field): _json(value) for field, value in bag.items() if field not in web.document_fields},
+        **web.evidence.files(bag),
         "design.xml": write_design(plan.design).encode(),
         **{form.plan_file(used): _stored_plan(connection, used) for used in sorted(plans)},
         form.HOPS: _json(hops),
@@ -93,12 +97,6 @@ def _hops(connection: Connection, run: Run, proofs: Mapping[int, Mapping[str, st
 def _stored_plan(connection: Connection, used: str) -> bytes:
     body: str = connection.execute(select(tables.plans.c.body).where(tables.plans.c.digest == used)).scalar_one()
     return body.encode()
-
-
-def _sql(bag: Mapping[str, Any]) -> bytes:
-    # JSON has no line breaks, so no value can end its comment.
-    parts = (f"-- parameters: {json.dumps(s.parameters)}\n{s.sql};\n" for s in evidence_of(bag).statements)
-    return "\n".join(parts).encode()
 
 
 def _json(value: Any) -> bytes:

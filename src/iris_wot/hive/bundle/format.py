@@ -32,6 +32,7 @@ class Manifest(Record):
     will: str
     requester: str
     banking: bool
+    """Whether it is a run of the built-in web, whose evidence then audits it."""
     report: str
     """The file that was approved."""
     approval: Approval

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from iris_wot.documents import ARCHIVE_FAULTS, Record, digest
 from iris_wot.errors import Invalid
 from iris_wot.hive.bundle import format as form
-from iris_wot.jobs.jobs import evidence_of
+from iris_wot.hive.bundle.evidence import Evidence
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.trust.gate import Denied, Gate
 
@@ -27,7 +27,7 @@ class Verification(Record):
     hops: int = 0
 
 
-def verify(path: Path, key: Ed25519PublicKey) -> Verification:
+def verify(path: Path, key: Ed25519PublicKey, built_in: Evidence) -> Verification:
     try:
         files = _unpack(path)
         manifest = _signed_manifest(files, key)
@@ -35,21 +35,16 @@ def verify(path: Path, key: Ed25519PublicKey) -> Verification:
         if faults := tuple(_tampering(files, manifest)):
             return Verification(ok=False, faults=faults)
         hops = TypeAdapter(list[form.Hop]).validate_json(files[form.HOPS])
-        found = [*_approval(manifest), *_hop_faults(files, manifest, hops)]
-        figures = 0
-        if manifest.banking:
-            prefix, suffix = form.field_file("*").split("*")
-            fields = {n.removeprefix(prefix).removesuffix(suffix): c for n, c in files.items() if n.startswith(prefix)}
-            bag = {name: json.loads(content) for name, content in fields.items()}
-            evidence = evidence_of(bag)
-            found += evidence.faults()
-            found += [] if bag["compliance_result"]["status"] == "pass" else ["Compliance did not pass the report."]
-            figures = evidence.figure_count
+        prefix, suffix = form.field_file("*").split("*")
+        fields = {n.removeprefix(prefix).removesuffix(suffix): c for n, c in files.items() if n.startswith(prefix)}
+        evidence = built_in if manifest.banking else Evidence()
+        audit = evidence.audit({name: json.loads(content) for name, content in fields.items()})
+        found = [*_approval(manifest), *_hop_faults(files, manifest, hops), *audit.faults]
     except Invalid as error:
         return Verification(ok=False, faults=(str(error),))
     except (KeyError, ValueError) as error:
         return Verification(ok=False, faults=(f"The bundle is signed, but is not whole: {error!r}"[:500],))
-    return Verification(ok=not found, faults=tuple(found), manifest=manifest, figures=figures, hops=len(hops))
+    return Verification(ok=not found, faults=tuple(found), manifest=manifest, figures=audit.recomputed, hops=len(hops))
 
 
 def _unpack(path: Path) -> dict[str, bytes]:

@@ -10,10 +10,13 @@ from sqlalchemy import Connection
 
 from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, NotFound
-from iris_wot.hive import pins, views
+from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
-from iris_wot.hive.requests import DEFAULT_CATALOG, PlainText
+from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import User
+from iris_wot.jobs.web import pins
+from iris_wot.jobs.web.inputs import DEFAULT_CATALOG
+from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
 from iris_wot.server.pages.papers import Papers
@@ -50,8 +53,8 @@ class Turn:
 
 @router.get("/")
 async def start(request: Request, user: Caller, hive: TheHive, catalog: PlainText = DEFAULT_CATALOG) -> Response:
-    source: Source = await hive.warehouse.source(catalog, user.scope, user.name)
-    whole: Source = await hive.warehouse.source(catalog, {}, user.name) if user.scope else source
+    source: Source = await warehouse_of(hive).source(catalog, user.scope, user.name)
+    whole: Source = await warehouse_of(hive).source(catalog, {}, user.name) if user.scope else source
     examples = await asyncio.to_thread(_examples, source, whole.catalog.examples)
     return await _page(request, hive, user, source, turns=[], examples=examples)
 
@@ -59,15 +62,15 @@ async def start(request: Request, user: Caller, hive: TheHive, catalog: PlainTex
 @router.get("/chat/{conversation}")
 async def resume(request: Request, conversation: PlainText, user: Caller, hive: TheHive, skip: Skip = 0) -> Response:
     wanted = views.Search(conversation=conversation, requester=user.name, skip=skip, limit=TURNS + 1)
-    if not (runs := await hive.ledger.read(views.search, user, wanted)):
+    if not (runs := await hive.ledger.read(views.search, hive.webs, user, wanted)):
         raise NotFound("You have no such conversation.")
     turns = [await hive.ledger.read(_turn, run) for run in reversed(runs[:TURNS])]
     source = None
     # A conversation outlives a catalog that has been removed.
     with suppress(NotFound):
         if not runs[0].web:
-            view = await hive.warehouse.view(await pins.latest_for(hive, user, runs[0]))
-            source = await hive.warehouse.read(view, user.scope)
+            view = await warehouse_of(hive).view(await pins.latest_for(hive, user, runs[0]))
+            source = await warehouse_of(hive).read(view, user.scope)
     earlier = skip + TURNS if runs[TURNS:] else 0
     return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
 
@@ -86,7 +89,7 @@ async def read_file(request: Request) -> dict[str, Any]:
 async def conversations(
     request: Request, user: Caller, hive: TheHive, q: PlainText = "", current: str = ""
 ) -> Response:
-    found = await hive.ledger.read(views.conversations, user, q[:200], PAGE)
+    found = await hive.ledger.read(views.conversations, hive.webs, user, q[:200], PAGE)
     return render(request, "chat/conversations.html", conversations=found, q=q, current=current)
 
 
@@ -108,10 +111,10 @@ async def sql(request: Request, run: VisibleRun, hive: TheHive) -> Response:
 
 
 async def _page(request: Request, hive: Hive, user: User, source: Source | None, **values: Any) -> Response:
-    found = await hive.ledger.read(views.conversations, user, "", PAGE)
+    found = await hive.ledger.read(views.conversations, hive.webs, user, "", PAGE)
     common = {"conversations": found, "q": "", "current": "", "earlier": 0, "skip": 0}
-    values["catalogs"] = await hive.warehouse.catalogs(user.name)
-    described = source and await hive.warehouse.describe(source.catalog.name, user.name, True)
+    values["catalogs"] = await warehouse_of(hive).catalogs(user.name)
+    described = source and await warehouse_of(hive).describe(source.catalog.name, user.name, True)
     values["upload"] = described if described and described["access"] != "open" else None
     values["default_min_cell"] = DEFAULT_MIN_CELL
     return render(request, "chat/page.html", 200, source=source, **common | values)

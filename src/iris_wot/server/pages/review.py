@@ -11,11 +11,13 @@ from sqlalchemy import Connection
 
 from iris_wot.documents import parse
 from iris_wot.errors import Conflict, Unavailable
-from iris_wot.hive import laps, pins, views
+from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
-from iris_wot.hive.pins import WAITING
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import Role, User
+from iris_wot.hive.webs import Webs
+from iris_wot.jobs.web import laps, pins
+from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
 from iris_wot.server.pages.chat import Skip
@@ -51,20 +53,26 @@ class Listed:
 async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
     user.require(Role.REVIEWER, "read the review queue")
     wanted = views.Search(states=WAITING, text=q[:200], oldest_first=True, skip=skip, limit=PAGE + 1)
-    return render(request, "review/queue.html", found=await hive.ledger.read(_listing, user, wanted), q=q, skip=skip)
+    return render(
+        request, "review/queue.html", found=await hive.ledger.read(_listing, hive.webs, user, wanted), q=q, skip=skip
+    )
 
 
 @router.get("/library")
 async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
     wanted = views.Search(states=(State.PUBLISHED,), text=q[:200], skip=skip, limit=PAGE + 1)
-    return render(request, "review/library.html", found=await hive.ledger.read(_listing, user, wanted), q=q, skip=skip)
+    return render(
+        request, "review/library.html", found=await hive.ledger.read(_listing, hive.webs, user, wanted), q=q, skip=skip
+    )
 
 
 @router.get("/runs/{run_id}")
 async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     listed = await hive.ledger.read(_listed, run)
     own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
-    waiting = await hive.ledger.read(views.search, user, views.Search(states=WAITING, oldest_first=True, limit=2))
+    waiting = await hive.ledger.read(
+        views.search, hive.webs, user, views.Search(states=WAITING, oldest_first=True, limit=2)
+    )
     data = await pins.shown_freshness(hive, user, run)
     return render(
         request,
@@ -110,7 +118,7 @@ async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str
 
 @router.get("/runs/{run_id}/changes")
 async def changes(request: Request, run: VisibleRun, hive: TheHive) -> Response:
-    found = await hive.ledger.read(laps.laps, run)
+    found = await hive.ledger.read(hive.webs.at(run.web).laps, run)
     return render(request, "review/changes.html", laps=found, written=await _writer(hive, run))
 
 
@@ -130,8 +138,8 @@ def _require_current(run: Run, sha256: str) -> None:
         raise Conflict("This report has been revised. Reload the page.")
 
 
-def _listing(connection: Connection, user: User, wanted: views.Search) -> list[Listed]:
-    return [_listed(connection, run) for run in views.search(connection, user, wanted)]
+def _listing(connection: Connection, webs: Webs, user: User, wanted: views.Search) -> list[Listed]:
+    return [_listed(connection, run) for run in views.search(connection, webs, user, wanted)]
 
 
 def _listed(connection: Connection, run: Run) -> Listed:

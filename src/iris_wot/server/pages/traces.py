@@ -70,7 +70,7 @@ async def runs(
         skip=skip,
         limit=PAGE + 1,
     )
-    found = await hive.ledger.read(views.search, user, wanted)
+    found = await hive.ledger.read(views.search, hive.webs, user, wanted)
     given = request.query_params
     return render(request, "traces/runs.html", runs=found, skip=skip, given=given, states=list(State), windows=WINDOWS)
 

@@ -6,11 +6,12 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.plan import Plan, Window
 from iris_wot.warehouse.fetching.validation import Condition
 from iris_wot.warehouse.fetching.windows import Days, is_stock, merged
-from iris_wot.warehouse.layout import fact_table, identity_column, quoted, summed_columns
+from iris_wot.warehouse.layout import fact_table, identity_column, summed_columns
 from iris_wot.warehouse.result import Statement
 
 MAX_GROUPS = 50_000

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from iris_wot.documents import parse, read_yaml
 from iris_wot.errors import Invalid
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.files.tables import files_of, read_table
-from iris_wot.warehouse.layout import quoted
 from iris_wot.warehouse.loading.checks import faults
 from iris_wot.warehouse.loading.facts import check_fact
 from iris_wot.warehouse.loading.stage import Stage

@@ -10,8 +10,9 @@ import sqlglot
 from sqlglot import exp
 
 from iris_wot.errors import Invalid, unknown
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Table
-from iris_wot.warehouse.layout import SCALE, quoted
+from iris_wot.warehouse.layout import SCALE
 
 Kind = Literal["text", "number", "date", "boolean", "null"]
 Route = tuple[str, ...]

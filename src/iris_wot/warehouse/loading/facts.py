@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from iris_wot.errors import Invalid
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Metric
-from iris_wot.warehouse.layout import BLANK, SCALE, SUBJECT, former_column, key_column, per_column, quoted
+from iris_wot.warehouse.layout import BLANK, SCALE, SUBJECT, former_column, key_column, per_column
 from iris_wot.warehouse.loading.expressions import Compiler, Route, alias
 from iris_wot.warehouse.loading.stage import Stage
 from iris_wot.warehouse.source import Coverage

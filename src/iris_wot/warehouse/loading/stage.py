@@ -10,9 +10,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from iris_wot.errors import Invalid
+from iris_wot.hive.clickhouse_names import STAGE_PREFIX, quoted
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.files.tables import Batch
-from iris_wot.warehouse.layout import SCALE, STAGE_PREFIX, Rows, quoted
+from iris_wot.warehouse.layout import SCALE, Rows
 from iris_wot.warehouse.loading.expressions import Compiler, alias
 from iris_wot.warehouse.loading.served import find_table
 from iris_wot.warehouse.loading.served_dates import read_days

@@ -1,6 +1,7 @@
 """The amounts that a metric gives away, each as the SQL test of a row that contributes to it."""
 
-from iris_wot.warehouse.layout import amount, quoted, summed_columns
+from iris_wot.hive.clickhouse_names import quoted
+from iris_wot.warehouse.layout import amount, summed_columns
 from iris_wot.warehouse.source import Source
 
 #: Even a zero says something of a group of one, so being in the group counts as a measure too.

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 from iris_wot.documents import Record
 from iris_wot.errors import Forbidden, Invalid, NotFound, Unavailable
 from iris_wot.hive import views
-from iris_wot.hive.hive import Hive
+from iris_wot.hive.interface import Context
 from iris_wot.hive.users import User
 from iris_wot.jobs.evidence import Recheck
 from iris_wot.jobs.jobs import evidence_of
@@ -44,21 +44,26 @@ class Freshness(Record):
     """The last day of today's data, if it goes further. A refresh moves a question with no period there."""
 
 
+def warehouse_of(hive: Context) -> Any:
+    """The `Store`, in its own process. Each of its methods is awaited."""
+    return hive.services["warehouse"]
+
+
 def reads_data(run: Run) -> bool:
     """A memo is asked beside a catalog, and takes nothing from it."""
     return not run.web and "credit" not in run.inputs
 
 
-async def pin_of(hive: Hive, run: Run) -> Pin:
+async def pin_of(hive: Context, run: Run) -> Pin:
     """A run that was stored with none is pinned to what its name meant when it was accepted, and to what it read."""
     if pin := pin_in(run.inputs):
         return pin
     version = await hive.ledger.read(_version_read, run)
-    found: Pin = await hive.warehouse.pin_as_of(run.inputs["catalog"], run.requester, run.created, version)
+    found: Pin = await warehouse_of(hive).pin_as_of(run.inputs["catalog"], run.requester, run.created, version)
     return found
 
 
-async def pin_open_runs(hive: Hive) -> None:
+async def pin_open_runs(hive: Context) -> None:
     """Before any of them goes on, and before any sweep."""
 
     def write(book: Book, run_id: str, pin: Pin) -> None:
@@ -72,26 +77,26 @@ async def pin_open_runs(hive: Hive) -> None:
             await hive.ledger.write(run.id, partial(write, run_id=run.id, pin=await pin_of(hive, run)))
 
 
-async def sweep(hive: Hive) -> None:
+async def sweep(hive: Context) -> None:
     """After a load. A refresh that stops short goes back to its earlier pin, so that one counts too."""
     runs = await hive.ledger.read(_open_runs)
     inputs = [*(run.inputs for run in runs), *(run.fallback.inputs for run in runs if run.fallback)]
-    await hive.warehouse.sweep({pin.version for pin in map(pin_in, inputs) if pin})
+    await warehouse_of(hive).sweep({pin.version for pin in map(pin_in, inputs) if pin})
 
 
-async def latest_for(hive: Hive, user: User, run: Run) -> Pin:
+async def latest_for(hive: Context, user: User, run: Run) -> Pin:
     """Today's version of the run's catalog as this user has it, and never another that took the name."""
     pin = (await pin_of(hive, run)).model_copy(update={"reader": user.name})
-    standing: Standing = await hive.warehouse.standing(pin)
+    standing: Standing = await warehouse_of(hive).standing(pin)
     if standing.latest is None or not standing.is_open_to(user.name):
         raise NotFound(f"That run's catalog, {pin.catalog}, has been removed or is not open to you.")
     return standing.latest
 
 
-async def newer_pin(hive: Hive, user: User, run: Run, deed: str) -> Pin:
+async def newer_pin(hive: Context, user: User, run: Run, deed: str) -> Pin:
     """Today's version as the requester has it, for a user who gets as much of it."""
     user.require_cover(run.scope, deed)
-    standing: Standing = await hive.warehouse.standing(await pin_of(hive, run))
+    standing: Standing = await warehouse_of(hive).standing(await pin_of(hive, run))
     if standing.latest is None:
         raise NotFound(f"This run's catalog, {run.inputs['catalog']}, has been removed.")
     if not standing.is_open_to(user.name):
@@ -99,18 +104,18 @@ async def newer_pin(hive: Hive, user: User, run: Run, deed: str) -> Pin:
     return standing.latest
 
 
-async def freshness(hive: Hive, user: User, run: Run, *, changes: bool = False) -> Freshness | None:
+async def freshness(hive: Context, user: User, run: Run, *, changes: bool = False) -> Freshness | None:
     if run.state not in WAITING or not reads_data(run):
         return None
     pin = await pin_of(hive, run)
-    standing: Standing = await hive.warehouse.standing(pin)
+    standing: Standing = await warehouse_of(hive).standing(pin)
     state = "removed" if standing.latest is None else "current" if standing.latest == pin else "replaced"
     allowed = standing.is_open_to(user.name) and user.covers(run.scope)
     refreshes, found = allowed and state == "replaced", None
     if changes and refreshes:
         # The new version may be too unlike the old to compare, or be taken back meanwhile. The warning stands.
         with suppress(Invalid, NotFound, Unavailable):
-            found = await (await evidence(hive, run)).recheck(hive.warehouse, standing.latest)
+            found = await (await evidence(hive, run)).recheck(warehouse_of(hive), standing.latest)
     return Freshness(
         version=pin.version,
         state=state,
@@ -122,14 +127,14 @@ async def freshness(hive: Hive, user: User, run: Run, *, changes: bool = False) 
     )
 
 
-async def shown_freshness(hive: Hive, user: User, run: Run) -> Freshness | None:
+async def shown_freshness(hive: Context, user: User, run: Run) -> Freshness | None:
     try:
         return await asyncio.wait_for(freshness(hive, user, run, changes=True), _SHOW_SECONDS)
     except (TimeoutError, Unavailable):
         return None
 
 
-async def evidence(hive: Hive, run: Run) -> Any:
+async def evidence(hive: Context, run: Run) -> Any:
     """None for a run with no data."""
     fields = {"parsed_query", "data_result", "data_summary", "report_content"}
     bag = {} if run.web else await hive.ledger.read(views.bag, run, fields)

@@ -6,7 +6,7 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
 from iris_wot.errors import Unavailable
-from iris_wot.warehouse.layout import STAGE_PREFIX
+from iris_wot.hive.clickhouse_names import STAGE_PREFIX
 from iris_wot.warehouse.loading.stage import SETTINGS
 
 #: On the database that `clickhouse_url` names.

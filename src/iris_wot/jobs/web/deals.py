@@ -1,8 +1,9 @@
-"""Which runs tell of the home's stored deals."""
+"""Which runs tell of the home's stored deals, and who sees those."""
 
 from functools import cache
 
 from iris_wot.documents import digest
+from iris_wot.hive.users import Role, User
 from iris_wot.wot.runtime.ledger.run import Run
 
 
@@ -17,7 +18,15 @@ def tells_of_stored_deals(run: Run) -> bool:
     return not credit["case"]["synthetic"] and _could_have_been_asked_for(run)
 
 
-def may_have_been_sent(run: Run) -> bool:
+def seen_without_the_right(user: User, run: Run) -> bool:
+    """Of a run that `tells_of_stored_deals`."""
+    if run.requester == user.name and _may_have_been_sent(run):
+        return True
+    # A memo must reach those who review it. A list of deals to choose from need not.
+    return "case" in run.inputs["credit"] and Role.REVIEWER in user.roles and user.covers(run.scope)
+
+
+def _may_have_been_sent(run: Run) -> bool:
     """Of a run that `tells_of_stored_deals` for want of proof: its will is the one that a deal sent alone is given."""
     from iris_wot.credit.deal import Deal
     from iris_wot.jobs.memo.interpret import will_of

@@ -15,11 +15,11 @@ from sqlalchemy import func, select
 from iris_wot.errors import IrisError, Unavailable
 from iris_wot.hive.bundle.keys import signing_key
 from iris_wot.hive.clickhouse import connector
-from iris_wot.hive.clickhouse_grants import try_a_write
 from iris_wot.hive.config import Config, load_config
-from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
+from iris_wot.jobs.web.banking import BankingWeb
 from iris_wot.locks import is_free, lock
+from iris_wot.server.clickhouse_grants import try_a_write
 from iris_wot.wot.agent import providers
 from iris_wot.wot.architect.brief import verify_code
 from iris_wot.wot.runtime.ledger import tables
@@ -150,6 +150,6 @@ def _model(config: Config) -> str:
 
 
 def _members(config: Config) -> str:
-    web = Webs(generated_charts=config.charts == "generated").banking
+    web = BankingWeb(generated_charts=config.charts == "generated").web
     verify_code(web)
     return f"{len(web.members)} load, with their code"

@@ -22,7 +22,7 @@ _CITATION = re.compile(r" ?\[F\d+\]")
 def laps(connection: Connection, run: Run) -> list[Json]:
     """Those that wrote a report and were not dropped, oldest first. All but the first have a `diff`."""
     fields: dict[int, Json] = {}
-    for entry in [] if run.web else reading.entries(connection, run.id):
+    for entry in reading.entries(connection, run.id):
         fields.setdefault(entry.lap, {}).update(entry.fields)
     verdicts = {event["lap"]: event for event in reading.events(connection, run.id, kinds=["verdict"])}
     found = [

@@ -1,0 +1,78 @@
+"""What a web declares to the hive. The hive asks nothing else of one, and the defaults are what a folder's web gets."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from sqlalchemy import Connection
+
+from iris_wot.errors import Invalid
+from iris_wot.hive.bundle.evidence import Evidence
+from iris_wot.hive.ledger import Ledger
+from iris_wot.hive.requests import Decision, RunRequest
+from iris_wot.hive.users import User
+from iris_wot.home import Home
+from iris_wot.wot.architect.brief import Web
+from iris_wot.wot.runtime.ledger.run import Run
+
+R = TypeVar("R", bound=RunRequest)
+
+
+class Context(Protocol):
+    """As much of the hive as a web may use."""
+
+    home: Home
+    ledger: Ledger
+    services: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Revision:
+    """What a run that a person sends back starts from."""
+
+    inputs: dict[str, Any]
+    notes: tuple[str, ...]
+    """Those of the earlier notes that still count."""
+    record: Mapping[str, Any] = field(default_factory=dict)
+    """Facts to keep with the decision. With a `place`, the note is for that place alone."""
+
+
+class WebInterface(ABC, Generic[R]):
+    services: Mapping[str, str] = {}
+    """By name, the import path of each one's class. It is made in the process that owns ClickHouse, given `connect`."""
+    index_tables: tuple[str, ...] = ()
+    """Its ClickHouse tables that name others. A backup copies them first."""
+    document_fields: frozenset[str] = frozenset()
+    """Fields that only carry the document. It is served by itself, so views and bundles leave them out of the bag."""
+    evidence: Evidence = Evidence()
+
+    @abstractmethod
+    async def load(self) -> Web:
+        """Its brief and members."""
+
+    @abstractmethod
+    async def accept(self, hive: Context, user: User, request: R, run: Run, earlier: Run | None) -> Run:
+        """The run with its will and inputs. `earlier` is the ended run that it follows, which the user may see."""
+
+    async def start(self, hive: Context) -> None:
+        """Called once when the server starts, before any run goes on."""
+
+    def sees(self, user: User, run: Run) -> bool:
+        """It may be narrower than this, and never wider."""
+        return run.requester == user.name or (user.oversees and user.covers(run.scope))
+
+    async def findings(self, hive: Context, user: User, run: Run) -> list[dict[str, Any]]:
+        """The warnings to waive on publishing, each with its `issue`."""
+        return []
+
+    async def revision(self, hive: Context, user: User, run: Run, decision: Decision) -> Revision:
+        if decision.refresh:
+            raise Invalid("This web declares no data, so there is nothing to refresh.")
+        if decision.place is not None:
+            raise Invalid("This web's result has no place to revise by itself. Revise all of it, with a note.")
+        return Revision(run.inputs, run.notes)
+
+    def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
+        """Each lap's result, with its diff from the one before."""
+        return []

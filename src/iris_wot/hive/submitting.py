@@ -1,0 +1,37 @@
+"""From what a user sends to a queued run."""
+
+from iris_wot.documents import digest
+from iris_wot.errors import Conflict, Invalid
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.requests import RunRequest, require_owner
+from iris_wot.hive.users import User
+from iris_wot.wot.runtime.ledger.run import Run
+
+
+async def start(hive: Hive, user: User, request: RunRequest, key: str | None) -> Run:
+    asked = digest(request.model_dump(exclude_defaults=True)) if key else ""
+    # First, since what let a request in then may no longer hold: its data, the run that it follows, the queue.
+    if key and (earlier := await hive.replay(user.name, key, asked)):
+        return await hive.visible(earlier.id, user)
+    run = Run(requester=user.name, will=request.question, scope=user.scope, request_key=key, request_digest=asked)
+    return await hive.submit(await _prepare(hive, user, request, run))
+
+
+async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run:
+    given = [name for name in request.exclusive if getattr(request, name) is not None]
+    if len(given) > 1:
+        raise Invalid(f"A request takes {given[0]} or {given[1]}, and not both.")
+    if request.inputs and not request.web:
+        raise Invalid("`inputs` is for the members of a `web`.")
+    if request.web:
+        require_owner(user, "run a web from a folder")
+        run.web = request.web
+    earlier = None
+    if request.follows:
+        earlier = await hive.visible(request.follows, user)
+        user.require_cover(earlier.scope, "follow it up")
+        if earlier.active:
+            raise Conflict("The run that this follows is still at work. Wait for it to end.")
+        run.follows = earlier.id
+        run.conversation = (earlier.conversation or earlier.id) if earlier.requester == user.name else ""
+    return await hive.webs.at(run.web).accept(hive, user, request, run, earlier)

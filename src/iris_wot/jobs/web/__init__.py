@@ -1,0 +1,1 @@
+"""What the banking web declares to the hive: its inputs, services, findings, diffs and evidence."""

@@ -1,0 +1,60 @@
+"""The banking web, as the hive knows it."""
+
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import Connection
+
+from iris_wot.accounts import Right
+from iris_wot.assets import ASSETS
+from iris_wot.hive.interface import Context, Revision, WebInterface
+from iris_wot.hive.requests import Decision
+from iris_wot.hive.users import User
+from iris_wot.jobs.web import deals, inputs, laps, pins, review
+from iris_wot.jobs.web.bundles import BankingEvidence
+from iris_wot.jobs.web.inputs import BankingRequest
+from iris_wot.warehouse.layout import REGISTRY
+from iris_wot.wot.architect.brief import Web, load_web
+from iris_wot.wot.design.roster import load_member
+from iris_wot.wot.runtime.ledger.run import Run
+
+
+class BankingWeb(WebInterface[BankingRequest]):
+    services = {"warehouse": "iris_wot.warehouse.store:Store"}  # noqa: RUF012
+    index_tables = (REGISTRY,)
+    document_fields = frozenset({"report_html"})
+    evidence = BankingEvidence()
+
+    def __init__(self, generated_charts: bool = False) -> None:
+        self._generated_charts = generated_charts
+
+    @cached_property
+    def web(self) -> Web:
+        web = load_web(ASSETS, "architect/briefs/report.yaml")
+        if not self._generated_charts:
+            return web
+        charts = load_member(ASSETS / "members" / "variants" / "charts-generated.yaml", ASSETS)
+        return Web(brief=web.brief, members={**web.members, charts.name: charts})
+
+    async def load(self) -> Web:
+        return self.web
+
+    async def accept(self, hive: Context, user: User, request: BankingRequest, run: Run, earlier: Run | None) -> Run:
+        return await inputs.accept(hive, user, request, run, earlier)
+
+    async def start(self, hive: Context) -> None:
+        await pins.pin_open_runs(hive)
+
+    def sees(self, user: User, run: Run) -> bool:
+        if deals.tells_of_stored_deals(run) and Right.DEALS not in user.rights:
+            return deals.seen_without_the_right(user, run)
+        return super().sees(user, run)
+
+    async def findings(self, hive: Context, user: User, run: Run) -> list[dict[str, Any]]:
+        return await review.findings(hive, user, run)
+
+    async def revision(self, hive: Context, user: User, run: Run, decision: Decision) -> Revision:
+        return await review.revision(hive, user, run, decision)
+
+    def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
+        return laps.laps(connection, run)
