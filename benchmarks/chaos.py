@@ -1,4 +1,4 @@
-"""1,000 runs of an uneven diamond, while agents, the clerk, ClickHouse's owner and the whole stack get SIGKILL."""
+"""1,000 runs of an uneven diamond, while agents, the committer, ClickHouse's owner and the whole stack get SIGKILL."""
 
 import contextlib
 import random
@@ -46,7 +46,7 @@ def rows():
             kind = chance.choice(["Host", "_Service"])
             with contextlib.suppress(psutil.NoSuchProcess, IndexError):
                 chance.choice(server.actors(kind)).kill()
-                kills["agent" if kind == "Host" else "clerk or ClickHouse"] += 1
+                kills["agent" if kind == "Host" else "committer or ClickHouse"] += 1
         faults = Counter(fault(server.owner, run) for run in runs)
     found = ", ".join(f"{faults[kind]} {kind}" for kind in ("lost", "duplicated", "broken traces"))
     killed = ", ".join(f"{kind} {count}" for kind, count in sorted(kills.items()))

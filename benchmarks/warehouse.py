@@ -4,9 +4,9 @@ import statistics
 
 from benchmarks.measuring import GB, QUESTION, Row, folder, median, parked, sampling, seconds
 from iris_wot.hive.clickhouse import connector
-from iris_wot.warehouse.layout import fact_table
+from iris_wot.warehouse.layout import DEMO, fact_table
 from iris_wot.warehouse.result import Statement
-from iris_wot.warehouse.store import DEMO, Store
+from iris_wot.warehouse.store import Store
 from tests.support.server import Server
 
 SIZES = (10_000_000, 100_000_000)

@@ -1,4 +1,4 @@
-# The server is a Ray node too: the clerk, the warehouse's client and the model gateway run beside it.
+# The server is a Ray node too: the committer, the warehouse's client and the model gateway run beside it.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:

@@ -8,7 +8,7 @@ import pytest
 from iris_wot.credit.assessment import Case, assess
 from iris_wot.credit.deal import Deal, read_deal, read_deal_text
 from iris_wot.credit.policy import read_policy
-from iris_wot.credit.shelf import DEMO, policy_of, stored_deals
+from iris_wot.credit.stored import DEMO, policy_of, stored_deals
 from iris_wot.errors import Invalid
 from iris_wot.jobs.memo.interpret import accept, papers
 from tests.support.deals import CLEAN, POLICY, case_of, person

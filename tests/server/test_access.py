@@ -1,4 +1,4 @@
-"""Who may do what. The door is tested on an application with a ledger and no Ray; the rest on the real server."""
+"""Who may do what. Signing in is tested on an application with a ledger and no Ray; the rest on the real server."""
 
 import re
 import time
@@ -30,7 +30,7 @@ from tests.support.server import Api, eventually
 HERE = "http://localhost"
 
 
-class Door(TestClient):
+class AppClient(TestClient):
     def __init__(self, folder, peer="127.0.0.1", **server):
         ledger = Ledger(f"sqlite:///{folder}/ledger.sqlite")
         app = create_app(SimpleNamespace(config=Config(server=server), ledger=ledger, webs=Webs(BankingWeb())), "owner")
@@ -55,13 +55,13 @@ class Door(TestClient):
 
 
 @pytest.fixture
-def door(tmp_path):
+def app_client(tmp_path):
     with ExitStack() as stack:
-        yield lambda **server: stack.enter_context(Door(tmp_path, **server))
+        yield lambda **server: stack.enter_context(AppClient(tmp_path, **server))
 
 
-def test_a_link_survives_a_prefetch_and_signs_in_once(door):
-    client = door()
+def test_a_link_survives_a_prefetch_and_signs_in_once(app_client):
+    client = app_client()
     link = client.change(sessions.link, HERE, "ada")
     secret = link.partition("link=")[2]
     assert all("Continue as ada" in client.get(link).text for _ in range(2)) and not client.admitted
@@ -75,8 +75,8 @@ def test_a_link_survives_a_prefetch_and_signs_in_once(door):
     assert client.token not in stored and client.cookies["iris_session"] not in stored
 
 
-def test_a_session_ends_by_sign_out_by_revocation_and_by_age(door, monkeypatch):
-    client = door()
+def test_a_session_ends_by_sign_out_by_revocation_and_by_age(app_client, monkeypatch):
+    client = app_client()
     client.sign_in()
     cookie = {"Cookie": f"iris_session={client.cookies['iris_session']}"}
     assert client.post("/sign-out", headers=client.csrf).status_code == 204
@@ -90,8 +90,8 @@ def test_a_session_ends_by_sign_out_by_revocation_and_by_age(door, monkeypatch):
     assert not client.admitted and client.sign_in().status_code == 401
 
 
-def test_a_cookie_changes_nothing_without_the_pages_own_token_and_origin(door):
-    client = door()
+def test_a_cookie_changes_nothing_without_the_pages_own_token_and_origin(app_client):
+    client = app_client()
     assert (
         client.post("/sign-in", data={"token": client.token}, headers={"Origin": "http://other.test"}).status_code
         == 403
@@ -104,16 +104,16 @@ def test_a_cookie_changes_nothing_without_the_pages_own_token_and_origin(door):
     assert client.get("/api/runs", headers={"Authorization": "Bearer wrong"}).status_code == 401
 
 
-def test_a_sign_in_leads_back_only_to_a_page_of_iris(door):
-    client = door()
+def test_a_sign_in_leads_back_only_to_a_page_of_iris(app_client):
+    client = app_client()
     assert client.get("/library?q=a").headers["location"] == "/sign-in?next=%2Flibrary%3Fq%3Da"
     for to in ("/library?q=a", "//other.test", "/\\other.test", "https://other.test", "/\t/other.test"):
         expected = to if to.startswith("/library") else "/review"
         assert client.sign_in(token=client.token, next=to).headers["location"] == expected
 
 
-def test_only_first_start_users_stay_signed_in_side_by_side(door):
-    client = door()
+def test_only_first_start_users_stay_signed_in_side_by_side(app_client):
+    client = app_client()
     assert client.change(sessions.welcome, HERE) == {}
     for user in users.FIRST_USERS:
         client.sign_in(token=users.add_user(client.engine, user))
@@ -130,15 +130,15 @@ def test_the_first_real_user_ends_the_links_and_sessions_of_the_first_start(tmp_
         assert not sessions.redeem(connection, reviewer) and not users.holder_of(connection, session, "cookie")
 
 
-def test_a_user_whom_the_release_stored_opens_with_no_right(door):
-    client = door()
+def test_a_user_whom_the_release_stored_opens_with_no_right(app_client):
+    client = app_client()
     body = '{"name":"ada","roles":["reviewer"],"scope":{},"subject":null}'
     client.change(lambda connection: connection.execute(tables.users.update().values(body=body)))
     assert client.change(users.holder_of, client.token) == User(name="ada", roles=("reviewer",), rights=())
 
 
-def test_hosts_are_loopback_addresses_or_configured(door):
-    client = door(hosts=["*.bank.test"], public_url="https://iris.test")
+def test_hosts_are_loopback_addresses_or_configured(app_client):
+    client = app_client(hosts=["*.bank.test"], public_url="https://iris.test")
     good = ["localhost:8470", "127.0.0.1", "[::1]:80", "a.localhost", "10.0.0.5", "IRIS.test", "x.bank.test:443"]
     bad = ["other.test", "localhost.other.test", "127.0.0.1.other.test", "iris.test@other.test", "bank.test", ""]
     assert [client.get("/sign-in", headers={"Host": host}).status_code for host in good + bad] == [200] * 7 + [400] * 6
@@ -146,8 +146,8 @@ def test_hosts_are_loopback_addresses_or_configured(door):
     assert "secure" in client.sign_in().headers["set-cookie"].lower()
 
 
-def test_limits_on_size_rate_and_failed_sign_ins(door):
-    client = door(requests_per_minute=3, failed_sign_ins_per_minute=2)
+def test_limits_on_size_rate_and_failed_sign_ins(app_client):
+    client = app_client(requests_per_minute=3, failed_sign_ins_per_minute=2)
     ada, owner = ({"Authorization": f"Bearer {token}"} for token in (client.token, "owner"))
     large = b" " * (MAX_BODY_BYTES + 1)
     for content in (large, iter([large])):
@@ -163,8 +163,8 @@ def test_limits_on_size_rate_and_failed_sign_ins(door):
 
 
 @pytest.mark.parametrize(("peer", "neighbour"), [("10.1.2.3", 401), ("10.2.0.1", 429)])
-def test_failed_sign_ins_count_by_the_address_that_a_trusted_proxy_gives(door, peer, neighbour):
-    client = door(peer=peer, trusted_proxies=["10.1.0.0/16"], failed_sign_ins_per_minute=1)
+def test_failed_sign_ins_count_by_the_address_that_a_trusted_proxy_gives(app_client, peer, neighbour):
+    client = app_client(peer=peer, trusted_proxies=["10.1.0.0/16"], failed_sign_ins_per_minute=1)
     forwarded = ["192.0.2.1", "192.0.2.9, 192.0.2.1", "192.0.2.2"]
     tries = [client.post("/sign-in", data={"token": "wrong"}, headers={"X-Forwarded-For": each}) for each in forwarded]
     assert [each.status_code for each in tries] == [401, 429, neighbour]
@@ -187,10 +187,12 @@ def provider():
 
 
 @pytest.fixture
-def sso(door, provider):
+def sso(app_client, provider):
     roles = {"risk-committee": "reviewer", "finance": "analyst"}
     oidc = {"issuer": provider.url, "client_id": CLIENT, "client_secret": SECRET, "roles": roles}
-    client = door(oidc=oidc | {"roles_claim": "realm.groups", "scope_claim": "data", "rights": {"lending": "deals"}})
+    client = app_client(
+        oidc=oidc | {"roles_claim": "realm.groups", "scope_claim": "data", "rights": {"lending": "deals"}}
+    )
     person = {"sub": "1", "preferred_username": "grace", "realm": {"groups": ["risk-committee", "x"]}, "data": "*"}
 
     def visit(on_return=lambda: None, userinfo=None, **claims):
@@ -299,21 +301,21 @@ def test_the_token_of_a_single_sign_on_user_works_only_while_the_provider_vouche
     assert works(token)
 
 
-def test_a_provider_that_is_down_is_named(door):
+def test_a_provider_that_is_down_is_named(app_client):
     with Provider() as stopped:
         pass
-    answer = door(oidc={"issuer": stopped.url, "client_id": CLIENT}).get("/sso/start")
+    answer = app_client(oidc={"issuer": stopped.url, "client_id": CLIENT}).get("/sso/start")
     assert answer.status_code == 503 and stopped.url in answer.text
 
 
-def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_scopes(server, door):
+def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_scopes(server, app_client):
     """The routes are read from the application, so that a new one is covered unasked."""
     requester = server.user("analyst", branch=["Lyon"])
     outsiders = [server.user("analyst"), server.user("reviewer", "engineer", branch=["Paris"])]
     insider = server.user("reviewer", "engineer", branch=["Lyon", "Paris"])
     run = requester.ask("Loan portfolio by branch Q4")
     known = {"run_id": run["id"], "conversation": run["id"], "sha256": run["report_sha256"], "span_id": run["id"][16:]}
-    routes = [(method, path) for path, methods in door().app.openapi()["paths"].items() for method in methods]
+    routes = [(method, path) for path, methods in app_client().app.openapi()["paths"].items() for method in methods]
     assert len(routes) > 30
     for method, pattern in routes:
         path = re.sub(r"{(\w+)}", lambda name: known.get(name[1], "csv"), pattern)

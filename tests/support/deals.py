@@ -7,7 +7,7 @@ from pathlib import Path
 
 from iris_wot.credit.assessment import Case, assess
 from iris_wot.credit.deal import Deal
-from iris_wot.credit.shelf import policy_of
+from iris_wot.credit.stored import policy_of
 from iris_wot.jobs.memo.analysts import result_of
 from iris_wot.jobs.memo.author import Author
 from iris_wot.jobs.memo.document import render

@@ -11,9 +11,10 @@ import yaml
 
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.warehouse.fetching import fetch
+from iris_wot.warehouse.layout import DEMO
 from iris_wot.warehouse.periods import MONTHS, between, containing
 from iris_wot.warehouse.query import Filter, Query
-from iris_wot.warehouse.store import DEMO, Store
+from iris_wot.warehouse.store import Store
 from tests.support.shared import ROOT, shared
 
 

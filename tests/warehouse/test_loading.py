@@ -7,7 +7,6 @@ import pytest
 from iris_wot.errors import Invalid, NotFound, Unavailable
 from iris_wot.hive.clickhouse_names import STAGE_PREFIX
 from iris_wot.warehouse import registry
-from iris_wot.warehouse import store as store_module
 from iris_wot.warehouse.catalog import Table
 from iris_wot.warehouse.demo import demo_catalog, is_loaded
 from iris_wot.warehouse.fetching import fetch
@@ -16,6 +15,7 @@ from iris_wot.warehouse.loading.checks import faults
 from iris_wot.warehouse.loading.expressions import Compiler
 from iris_wot.warehouse.loading.stage import Stage
 from iris_wot.warehouse.result import Statement
+from iris_wot.warehouse.store import reading as store_module
 from tests.support.warehouse import answer, connect, load_files, metric, query, small_catalog, source, store
 
 LOANS = "id,day,branch,amount\n1,2024-01-31,Lyon,10.5\n2,2024-02-29,Nice,20\n"

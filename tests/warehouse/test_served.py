@@ -14,7 +14,7 @@ from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.loading import served
 from iris_wot.warehouse.loading.served_final import sign_column
 from iris_wot.warehouse.loading.stage import Stage
-from iris_wot.warehouse.order import Order
+from iris_wot.warehouse.order import ImportRequest
 from iris_wot.warehouse.store import Store
 from tests.support.importing import keys
 from tests.support.warehouse import small_catalog
@@ -57,7 +57,9 @@ def copied(clickhouse):
 
 
 def draft(store, *tables, **answers):
-    return store.bring(Order(name="served", importer="local", tables=tables, answers={"replace": "yes", **answers}))
+    return store.bring(
+        ImportRequest(name="served", importer="local", tables=tables, answers={"replace": "yes", **answers})
+    )
 
 
 def ask(store, question):

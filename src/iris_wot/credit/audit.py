@@ -13,7 +13,7 @@ from iris_wot.credit.deal import EARNINGS, NOT_GIVEN, TERMS, VERIFIED, Deal
 from iris_wot.credit.policy import Policy, Rule, Status, Verdict, size
 
 
-class Books:
+class Financials:
     """The amounts and ratios of one case: the deal as it stands, or its downside."""
 
     def __init__(self, deal: Deal, policy: Policy, downside: bool = False) -> None:
@@ -180,7 +180,7 @@ class Audit:
     def __init__(self, deal: Deal, policy: Policy) -> None:
         self.deal, self.policy = deal, policy
         self.rules = {rule.id: rule for rule in policy.rules}
-        self.base, self.downside = Books(deal, policy), Books(deal, policy, downside=True)
+        self.base, self.downside = Financials(deal, policy), Financials(deal, policy, downside=True)
         self.holders = Shareholders(deal, policy)
         self.breached = [rule for rule in policy.rules if self.base.statuses[rule.id] in ("breach", "severe")]
 

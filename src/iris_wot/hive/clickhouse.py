@@ -60,9 +60,9 @@ class Traces:
         with _reading():
             return table.read(self._client, trace_id, payloads=payloads, span_id=span_id, holding=holding)
 
-    def standings(self, since: float, traces: Sequence[str] | None) -> list[overview.Standing]:
+    def agent_stats(self, since: float, traces: Sequence[str] | None) -> list[overview.AgentStats]:
         with _reading():
-            return overview.standings(self._client, since, traces)
+            return overview.agent_stats(self._client, since, traces)
 
     @property
     def _client(self) -> Client:

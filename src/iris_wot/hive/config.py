@@ -8,7 +8,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, SettingsConfigDi
 from iris_wot.documents import explain, read_yaml
 from iris_wot.errors import Invalid
 from iris_wot.hive.clickhouse_url import client_options
-from iris_wot.hive.door import Door
+from iris_wot.hive.server_settings import ServerSettings
 from iris_wot.home import Home
 from iris_wot.tracing.settings import TraceSettings
 from iris_wot.wot.agent.settings import ModelSettings
@@ -27,7 +27,7 @@ class Config(BaseSettings):
     charts: Literal["house", "generated"] = "house"
     model: ModelSettings = ModelSettings()
     runtime: RuntimeSettings = RuntimeSettings()
-    server: Door = Door()
+    server: ServerSettings = ServerSettings()
     traces: TraceSettings = TraceSettings()
     logs: Literal["text", "json"] = "text"
     shutdown_seconds: float = Field(default=20, ge=0)

@@ -8,8 +8,8 @@ from iris_wot.hive.interface import Revision
 from iris_wot.hive.requests import Decision, Waiver
 from iris_wot.hive.users import Role, User, find_user
 from iris_wot.wot.runtime.ledger import tables
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 
 async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run:
@@ -40,20 +40,20 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
         revision = await web.revision(hive, user, run, decision)
         record |= revision.record
 
-    def apply(book: Book) -> Run:
+    def apply(transaction: Transaction) -> Run:
         """The state, the decision and the bundle are one commit, so a race or a crash leaves one outcome."""
-        now = book.run(run_id)
+        now = transaction.run(run_id)
         _check_state(now, decision)
         if now.event_count != run.event_count:
             raise Conflict("The run moved on while this decision was being made. Read it again.")
-        book.tell(now, "decision", **record)
+        transaction.tell(now, "decision", **record)
         if bundle:
-            book.append(tables.publications, run=now.id, bundle=bundle)
-            book.set_state(now, State.PUBLISHED)
+            transaction.append(tables.publications, run=now.id, bundle=bundle)
+            transaction.set_state(now, State.PUBLISHED)
         elif revision:
-            _send_back(book, now, record, revision)
+            _send_back(transaction, now, record, revision)
         else:
-            book.set_state(now, State.REFUSED, f"Refused by {user.name}" + (f": {note}" if note else "."))
+            transaction.set_state(now, State.REFUSED, f"Refused by {user.name}" + (f": {note}" if note else "."))
         return now
 
     decided = await hive.ledger.write(run_id, apply)
@@ -67,7 +67,7 @@ async def cancel(hive: Hive, user: User, run_id: str) -> Run:
     run = await hive.visible(run_id, user)
     if run.requester != user.name:
         user.require(Role.ENGINEER, "cancel another user's run")
-    await hive.runtime.clerk.end(run_id, State.CANCELLED, f"Cancelled by {user.name}.")
+    await hive.runtime.committer.end(run_id, State.CANCELLED, f"Cancelled by {user.name}.")
     run = await hive.ledger.run(run_id)
     if run.outcome != State.CANCELLED:
         raise Conflict(f"This run is {run.state}, so there is nothing to cancel.")
@@ -112,7 +112,7 @@ def _waive(findings: list[dict[str, Any]], waivers: tuple[Waiver, ...], note: st
     return [{**finding, "reason": reasons.get(index, note)} for index, finding in enumerate(findings)]
 
 
-def _send_back(book: Book, run: Run, record: dict[str, Any], revision: Revision) -> None:
+def _send_back(transaction: Transaction, run: Run, record: dict[str, Any], revision: Revision) -> None:
     run.keep_fallback()
     run.inputs, run.notes, run.report_sha256 = revision.inputs, revision.notes, None
     if record.get("place"):
@@ -120,4 +120,4 @@ def _send_back(book: Book, run: Run, record: dict[str, Any], revision: Revision)
     else:
         run.notes += (record["note"],) if record["note"] else ()
         run.reworded_by = ()
-    book.set_state(run, State.QUEUED)
+    transaction.set_state(run, State.QUEUED)

@@ -17,8 +17,8 @@ from iris_wot.wot.architect.fidelity import judge
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.design.xml import read_design, write_design
 from iris_wot.wot.runtime.ledger import reading, tables
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.packet import Opening
 
 
@@ -59,7 +59,7 @@ class Designs:
                 self._sound[plan.digest] = not judge(write_design(plan.design).encode(), web)[1]
             if not self._sound[plan.digest]:
                 return None
-            await self._ledger.write(None, lambda book: _keep_plan(book.connection, plan))
+            await self._ledger.write(None, lambda transaction: _keep_plan(transaction.connection, plan))
         told = await self._ledger.read(reading.events, run.id, kinds=["designed"])
         return Designed(plan, next(event["author"] for event in reversed(told) if event["design"] == run.plan))
 
@@ -79,11 +79,11 @@ class Designs:
         made = stored or await draft(web, self._config.model, self._gateway)
         plan = Plan.of(made.design, web.members, self._config.budgets, web.brief.document)
 
-        def keep(book: Book) -> None:
-            _keep_plan(book.connection, plan)
+        def keep(transaction: Transaction) -> None:
+            _keep_plan(transaction.connection, plan)
             if made.lasting:
                 _insert_once(
-                    book.connection, tables.designs, key=key, author=made.author, xml=write_design(made.design)
+                    transaction.connection, tables.designs, key=key, author=made.author, xml=write_design(made.design)
                 )
 
         await self._ledger.write(None, keep)

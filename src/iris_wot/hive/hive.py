@@ -41,7 +41,7 @@ class Hive:
         if len(self.lives) >= self.config.queue + self.config.slots:
             raise Overloaded(f"The queue is at its limit of {self.config.queue:,} runs. Try again shortly.")
         try:
-            await self.ledger.write(None, lambda book: book.open(run.model_copy()))
+            await self.ledger.write(None, lambda transaction: transaction.open(run.model_copy()))
         except IntegrityError:
             if run.request_key and (rival := await self.replay(run.requester, run.request_key, run.request_digest)):
                 return rival
@@ -97,6 +97,6 @@ class Hive:
             web = await self.webs.at(run.web).load()
             plan, opening = await self.designs.open(web, run)
         except IrisError as error:
-            await self.runtime.clerk.end(run.id, State.FAILED, f"No design could be made. {error}")
+            await self.runtime.committer.end(run.id, State.FAILED, f"No design could be made. {error}")
         else:
             await self.runtime.launch(run.id, plan, opening)

@@ -12,12 +12,12 @@ from sqlalchemy import Connection
 from iris_wot.errors import NotFound
 from iris_wot.wot.runtime.batcher import Batcher
 from iris_wot.wot.runtime.ledger import reading
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.ledger.writer import Writer
 
-#: The clerk's word of a change is a hint that a crash can lose, so a watcher also looks this often.
+#: The committer's word of a change is a hint that a crash can lose, so a watcher also looks this often.
 _LOOK_SECONDS = 3
 
 P = ParamSpec("P")
@@ -42,7 +42,7 @@ class Ledger:
 
         return await asyncio.get_running_loop().run_in_executor(self._readers, connected)
 
-    async def write(self, run: str | None, change: Callable[[Book], T]) -> T:
+    async def write(self, run: str | None, change: Callable[[Transaction], T]) -> T:
         result = await self._writer.write(run, change)
         self._wake(run or "", active=False)
         return result
@@ -76,14 +76,14 @@ class Ledger:
                 run = await anext(watching)
         return run
 
-    async def listen(self, clerk: Any) -> None:
+    async def listen(self, committer: Any) -> None:
         """Runs until cancelled."""
         while True:
             try:
-                for run, active in (await clerk.changes(_LOOK_SECONDS)).items():
+                for run, active in (await committer.changes(_LOOK_SECONDS)).items():
                     self._wake(run, active=active)
             except Exception:
-                _log.exception("No word from the clerk")
+                _log.exception("No word from the committer")
                 await asyncio.sleep(1)
 
     async def _look_up(self, ids: list[str]) -> list[Run | None]:

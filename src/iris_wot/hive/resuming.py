@@ -9,8 +9,8 @@ from iris_wot.wot.architect.brief import Web
 from iris_wot.wot.design.flow import Flow
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.ledger import reading
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 
 async def renew_plans(ledger: Ledger, designs: Designs, web: Web) -> None:
@@ -34,17 +34,17 @@ def _can_go_on(run: Run, stored: Plan, today: Plan) -> bool:
     )
 
 
-def _go_on(book: Book, run_id: str, today: Designed) -> None:
-    run = book.run(run_id)
+def _go_on(transaction: Transaction, run_id: str, today: Designed) -> None:
+    run = transaction.run(run_id)
     run.plan = today.plan.digest
-    book.tell(run, "designed", design=run.plan, author=today.author, cached=True)
+    transaction.tell(run, "designed", design=run.plan, author=today.author, cached=True)
 
 
-def _start_again(book: Book, run_id: str) -> None:
+def _start_again(transaction: Transaction, run_id: str) -> None:
     """From the question, or from the report that a person sent back. No lap's number or visit's id is used again."""
-    run = book.run(run_id)
+    run = transaction.run(run_id)
     assert run.flow
     start, run.plan = (run.fallback.flow, run.fallback.plan) if run.fallback else (Flow(), run.plan)
     run.dropped_laps = tuple(sorted({*run.dropped_laps, *range(start.lap + 1, run.flow.lap + 1)}))
     run.flow, run.leases = replace(start, next_id=run.flow.next_id), {}
-    book.set_state(run, State.QUEUED)
+    transaction.set_state(run, State.QUEUED)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from iris_wot.errors import Forbidden, Invalid
 from iris_wot.hive import users
-from iris_wot.hive.door import Oidc
+from iris_wot.hive.server_settings import Oidc
 from iris_wot.hive.users import FIRST_USERS, Role, User
 from iris_wot.wot.design.member import dig
 

@@ -38,14 +38,14 @@ async def open_hive(
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:
-            await asyncio.gather(runtime.clerk.reclaim(), runtime.services["traces"].ready())
+            await asyncio.gather(runtime.committer.reclaim(), runtime.services["traces"].ready())
             await built_in.start(hive)
             await renew_plans(ledger, hive.designs, await built_in.load())
             # Those that were at work get their slots back first.
             for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
                 hive.enqueue(run.id)
             sweep = runtime.sweep(hive.meters.redeliveries.inc)
-            forever = sweep, ledger.listen(runtime.clerk), hive.tracer.drain_forever(), hive.tracer.expire_forever()
+            forever = sweep, ledger.listen(runtime.committer), hive.tracer.drain_forever(), hive.tracer.expire_forever()
             chores.extend(map(asyncio.create_task, forever))
 
         try:

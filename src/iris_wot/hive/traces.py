@@ -12,7 +12,7 @@ from iris_wot.hive import views
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
-from iris_wot.tracing.overview import MAX_TRACES, Standing
+from iris_wot.tracing.overview import MAX_TRACES, AgentStats
 from iris_wot.tracing.spans import PAYLOADS, SpanRow, root_span
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run
@@ -62,7 +62,7 @@ class Tracer:
             unsure, self._unsure = self._unsure, True
             self._denied(await self._traces.write(list(batch.values()), unsure))
             written = tables.outbox.delete().where(tables.outbox.c.id.in_(list(batch)))
-            await self._ledger.write(None, lambda book: book.connection.execute(written).close())  # noqa: B023
+            await self._ledger.write(None, lambda transaction: transaction.connection.execute(written).close())  # noqa: B023
             more = len(batch) == _BATCH_ROWS or sum(map(len, batch.values())) >= _BATCH_BYTES
             # A shorter batch after a doubtful one may leave doubtful rows behind it.
             self._unsure = unsure and more
@@ -80,13 +80,13 @@ class Tracer:
             row["attributes"] = {key: value for key, value in row["attributes"].items() if key not in PAYLOADS}
         return sorted(found.values(), key=lambda row: (bool(row["parent_span_id"]), row["start_ns"]))
 
-    async def standings(self, user: User, since: float) -> list[Standing]:
+    async def agent_stats(self, user: User, since: float) -> list[AgentStats]:
         """A user with a scope gets the figures of the newest runs that they may see, and of no others."""
         traces = None
         if user.scope:
             seen = await self._ledger.read(views.search, self._webs, user, views.Search(since=since, limit=MAX_TRACES))
             traces = [run.id for run in seen]
-        return list(await self._traces.standings(since, traces))
+        return list(await self._traces.agent_stats(since, traces))
 
 
 def _next_batch(connection: Connection) -> dict[int, str]:

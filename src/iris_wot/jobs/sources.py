@@ -6,9 +6,9 @@ from typing import Any
 
 from iris_wot.errors import NotFound
 from iris_wot.warehouse.access import Pin, View
+from iris_wot.warehouse.layout import DEMO
 from iris_wot.warehouse.scope import Scope, normalized, unscoped
 from iris_wot.warehouse.source import Source
-from iris_wot.warehouse.store import DEMO
 from iris_wot.wot.agent.desk import Desk, Stop
 
 MAX_CACHED = 64

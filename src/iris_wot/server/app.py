@@ -30,13 +30,13 @@ _STATUS = {
 
 
 def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI:
-    door = hive.config.server
+    settings = hive.config.server
     # No documentation pages: they load their scripts from another host.
     app = FastAPI(title="IRIS", openapi_url=None)
     app.state.hive, app.state.owner_token = hive, owner_token
-    app.state.requests = Allowance(door.requests_per_minute, "requests", "server.requests_per_minute")
+    app.state.requests = Allowance(settings.requests_per_minute, "requests", "server.requests_per_minute")
     app.state.failures = Allowance(
-        door.failed_sign_ins_per_minute, "failed sign-ins", "server.failed_sign_ins_per_minute"
+        settings.failed_sign_ins_per_minute, "failed sign-ins", "server.failed_sign_ins_per_minute"
     )
     api = APIRouter(prefix="/api", dependencies=[Depends(admit)])
     api.include_router(runs.router)
@@ -48,12 +48,12 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
         app.include_router(screen.router, dependencies=[Depends(admit), Depends(signin.note_others)])
     app.include_router(signin.router)
     app.mount("/static", StaticFiles(directory=STATIC))
-    if door.oidc:
+    if settings.oidc:
         from iris_wot.server.pages import sso
 
-        sso.install(app, door, door.oidc)
-    app.add_middleware(Guard, hosts=(*door.hosts, host, urlsplit(door.public_url or "").hostname or host))
-    app.add_middleware(ProxyHeadersMiddleware, trusted_hosts=list(map(str, door.trusted_proxies)))
+        sso.install(app, settings, settings.oidc)
+    app.add_middleware(Guard, hosts=(*settings.hosts, host, urlsplit(settings.public_url or "").hostname or host))
+    app.add_middleware(ProxyHeadersMiddleware, trusted_hosts=list(map(str, settings.trusted_proxies)))
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:

@@ -20,7 +20,7 @@ from iris_wot.hive.users import OWNER, Role, User
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive
-from iris_wot.warehouse.order import Order
+from iris_wot.warehouse.order import ImportRequest
 from iris_wot.warehouse.source import Source
 
 #: Catalogs that one user may have imported. The owner has no limit.
@@ -149,7 +149,7 @@ def _slot(user: User) -> Iterator[None]:
 
 async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
     quota = None if user == OWNER else QUOTA
-    result: dict[str, Any] = await warehouse_of(hive).bring(Order(importer=user.name, quota=quota, **order))
+    result: dict[str, Any] = await warehouse_of(hive).bring(ImportRequest(importer=user.name, quota=quota, **order))
     if result["loaded"]:
         await pins.sweep(hive)
         # An import opens nothing: its sender sees it through their scope, like any other catalog.

@@ -13,7 +13,7 @@ from iris_wot.hive.requests import PlainText
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive, VisibleRun
-from iris_wot.server.translator import Translator
+from iris_wot.server.claim_translator import ClaimTranslator
 from iris_wot.wot.runtime.ledger.run import Run
 
 router = APIRouter()
@@ -26,7 +26,7 @@ class Prose(Body):
 @router.post("/{run_id}/check")
 async def check(run: VisibleRun, body: Prose, hive: TheHive) -> Any:
     evidence = await _evidence(hive, run)
-    if hasattr(evidence, "check_with") and (translator := Translator.of(hive, run)):
+    if hasattr(evidence, "check_with") and (translator := ClaimTranslator.of(hive, run)):
         return await evidence.check_with(body.text, translator)
     return await asyncio.to_thread(evidence.check, body.text)
 

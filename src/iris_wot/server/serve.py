@@ -12,7 +12,7 @@ from typing import Any
 
 from iris_wot.errors import Conflict, Invalid, Unavailable
 from iris_wot.hive.config import Config
-from iris_wot.hive.door import is_loopback
+from iris_wot.hive.server_settings import is_loopback
 from iris_wot.home import Home, write_private
 from iris_wot.locks import lock
 from iris_wot.wot.runtime.cluster import cluster

@@ -33,7 +33,7 @@ ORDER BY visits DESC, min(Timestamp)
 
 
 @dataclass(frozen=True)
-class Standing:
+class AgentStats:
     agent: str
     visits: int
     median_seconds: float
@@ -48,7 +48,7 @@ class Standing:
     """None where no call had a price."""
 
 
-def standings(client: "Client", since: float, traces: Sequence[str] | None = None) -> list[Standing]:
+def agent_stats(client: "Client", since: float, traces: Sequence[str] | None = None) -> list[AgentStats]:
     """Over the given traces, or over all."""
     found = client.query(_QUERY, {"since": since, "all": traces is None, "traces": list(traces or ())})
-    return [Standing(*row) for row in found.result_rows]
+    return [AgentStats(*row) for row in found.result_rows]

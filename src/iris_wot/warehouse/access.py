@@ -37,7 +37,7 @@ class View(Record):
     """Dimensions that the importer has said are no names."""
 
 
-class Standing(Record):
+class PinStatus(Record):
     """What has become of a pin."""
 
     latest: Pin | None

@@ -19,14 +19,13 @@ from iris_wot.warehouse.drafting.timeline import Timeline
 from iris_wot.warehouse.files.grids import Doubt
 from iris_wot.warehouse.files.sheets import open_grids
 from iris_wot.warehouse.files.tables import Batch, read_grids
-from iris_wot.warehouse.layout import fact_table
+from iris_wot.warehouse.layout import DEMO, fact_table
 from iris_wot.warehouse.loading.checks import CATALOG_NAME, parse_catalog
 from iris_wot.warehouse.loading.load import load
 from iris_wot.warehouse.loading.served import Sample, find_table
-from iris_wot.warehouse.order import Order
+from iris_wot.warehouse.order import ImportRequest
 from iris_wot.warehouse.people import People
 from iris_wot.warehouse.registry import Dating, Entry
-from iris_wot.warehouse.store import DEMO
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -39,7 +38,7 @@ _STUDIED, _STAGED = 0.35, 0.9
 
 
 def bring(
-    order: Order,
+    order: ImportRequest,
     client: "Client",
     writing: Callable[[], AbstractContextManager["Client"]],
     progress: Progress,
@@ -98,7 +97,7 @@ def bring(
     return result | {"assumptions": interview.assumptions, "questions": interview.questions}
 
 
-def _origin(order: Order) -> str:
+def _origin(order: ImportRequest) -> str:
     if order.path is None or not order.path.is_file():
         return ""
     with order.path.open("rb") as file:
@@ -174,7 +173,7 @@ def _settle_access(client: "Client", earlier: Entry | None, entry: Entry, people
         interview.assume(f"{why}Only you can ask about it until you share it: iris catalog share {name}.")
 
 
-def _check_name(order: Order, client: "Client") -> None:
+def _check_name(order: ImportRequest, client: "Client") -> None:
     if not CATALOG_NAME.fullmatch(order.name):
         raise Invalid(f"{order.name[:80]!r} cannot name a catalog. Use up to 64 letters, digits, - and _.")
     importers = {DEMO: None} | {name: life.importer for name, life in registry.living(client).items()}
@@ -188,7 +187,9 @@ def _check_name(order: Order, client: "Client") -> None:
         raise Invalid(f"You are at the limit of {order.quota} imported catalogs. Remove one, or reuse its name.")
 
 
-def _draft(order: Order, client: "Client", interview: Interview, progress: Progress) -> tuple[str, dict[str, Study]]:
+def _draft(
+    order: ImportRequest, client: "Client", interview: Interview, progress: Progress
+) -> tuple[str, dict[str, Study]]:
     def studied(done: float) -> None:
         progress("reading", done * _STUDIED)
 

@@ -10,6 +10,8 @@ from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Catalog, Metric
 
 FORMAT = 1
+#: The name of the built-in bank's catalog.
+DEMO = "demo"
 REGISTRY = "iris_catalogs"
 FACT_PREFIX = "iris_fact_"
 SUBJECT = "_subject"

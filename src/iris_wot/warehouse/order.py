@@ -7,7 +7,7 @@ from pydantic import Field
 from iris_wot.documents import Record
 
 
-class Order(Record):
+class ImportRequest(Record):
     name: str
     """Of the catalog to make."""
     importer: str

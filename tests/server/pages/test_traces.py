@@ -84,12 +84,12 @@ def test_the_overview_gives_each_agent_its_own_calls_and_denials():
     spans = [*visits, tool, row("hop writer -> x", tool, failed=True, trace=trace, iris__denied="edge")]
     spans += [row("chat m", each, trace=trace, **usage) for each in visits]
     table.write(embedded, [*spans, visit("judge", 1, failed=True, trace=trace), visit("stranger", 1, trace=other)])
-    assert overview.standings(embedded, 0, [trace]) == [
-        overview.Standing("writer", 3, 2, 9, 1, 1, 0, 3, 360, Decimal("0.0003")),
-        overview.Standing("judge", 1, 1, 1, 0, 0, 1, 0, 0, None),
+    assert overview.agent_stats(embedded, 0, [trace]) == [
+        overview.AgentStats("writer", 3, 2, 9, 1, 1, 0, 3, 360, Decimal("0.0003")),
+        overview.AgentStats("judge", 1, 1, 1, 0, 0, 1, 0, 0, None),
     ]
-    assert "stranger" in {each.agent for each in overview.standings(embedded, 0)}
-    assert overview.standings(embedded, 0, []) == overview.standings(embedded, time.time(), [trace]) == []
+    assert "stranger" in {each.agent for each in overview.agent_stats(embedded, 0)}
+    assert overview.agent_stats(embedded, 0, []) == overview.agent_stats(embedded, time.time(), [trace]) == []
     assert len(table.read(embedded, trace, payloads=True, holding=["EDGE", "nowhere"])) == 1
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import ray
 
-from iris_wot.wot.runtime.host import Courier
+from iris_wot.wot.runtime.host import HostCaller
 
 
 def die(*_, **__):
@@ -38,13 +38,13 @@ def die_at(service, method, after):
 
 
 def tamper_once(change):
-    real = Courier._call
+    real = HostCaller._call
 
     def call(self, host, method, packets):
-        Courier._call = real
+        HostCaller._call = real
         return real(self, host, method, [dataclasses.replace(p, tokens=change(dict(p.tokens))) for p in packets])
 
-    Courier._call = call
+    HostCaller._call = call
 
 
 async def work(desk):
@@ -64,11 +64,11 @@ async def work(desk):
     elif act == "dawdle":
         await asyncio.sleep(0.3)
     elif first and act == "crash after commit":
-        Courier._spawn = die
+        HostCaller._spawn = die
     elif first and act == "stall":
         os.kill(os.getpid(), signal.SIGSTOP)
-    elif first and act in ("clerk dies before commit", "clerk dies after commit"):
-        await inside(desk, "clerk", die_at(None, "commit", "after" in act))
+    elif first and act in ("committer dies before commit", "committer dies after commit"):
+        await inside(desk, "committer", die_at(None, "commit", "after" in act))
     elif first and act in ("clickhouse dies before write", "clickhouse dies after write"):
         await inside(desk, "clickhouse", die_at("traces", "write", "after" in act))
     elif first and act == "swap tokens":

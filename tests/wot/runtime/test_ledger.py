@@ -1,4 +1,4 @@
-"""The ledger and its clerk, on both databases."""
+"""The ledger and its committer, on both databases."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from iris_wot.errors import Conflict, NotFound, Unavailable
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.usage import Usage
 from iris_wot.wot.design.flow import moves
-from iris_wot.wot.runtime.clerk import Clerk
+from iris_wot.wot.runtime.committer import Committer
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import SHORT, Run, State
@@ -40,18 +40,20 @@ class Play:
         self.restart()
 
     def restart(self):
-        self.clerk = Clerk(self.url, RuntimeSettings())
+        self.committer = Committer(self.url, RuntimeSettings())
 
     async def begin(self):
-        def open_run(book):
-            book.open(self.run)
-            book.append(tables.plans, digest=PLAN.digest, body=PLAN.model_dump_json())
+        def open_run(transaction):
+            transaction.open(self.run)
+            transaction.append(tables.plans, digest=PLAN.digest, body=PLAN.model_dump_json())
 
         await Writer(self.engine).write(None, open_run)
         return await self.open_lap()
 
     async def open_lap(self):
-        return (await self.clerk.begin(self.run.id, Opening(PLAN.digest, "derived", False, Usage(), "[]"))).deliveries
+        return (
+            await self.committer.begin(self.run.id, Opening(PLAN.digest, "derived", False, Usage(), "[]"))
+        ).deliveries
 
     async def finish(self, delivery, resent=False, move=None):
         visit = delivery.visit
@@ -59,7 +61,7 @@ class Play:
         fields = json.dumps({f"{visit.agent}_out": {"fence": delivery.fence, "text": "\x00é"}})
         move = move or moves(PLAN, visit)[0]
         result = Result(delivery.key, "[]", usage=Usage(calls=1), entry=entry, fields=fields, move=move)
-        return await self.clerk.commit(PLAN.digest, result, resent)
+        return await self.committer.commit(PLAN.digest, result, resent)
 
     def read(self, query, *arguments, **options):
         with self.engine.connect() as connection:
@@ -101,8 +103,8 @@ def test_a_join_survives_a_restart_and_a_resent_commit_counts_once(url):
 def test_a_late_result_is_fenced_off_but_its_cost_is_kept(url):
     async def scene(play):
         [first] = await play.begin()
-        await play.clerk.lose(first.host)
-        [[second]] = [summons.deliveries for summons in await play.clerk.overdue()]
+        await play.committer.lose(first.host)
+        [[second]] = [dispatch.deliveries for dispatch in await play.committer.overdue()]
         assert (await play.finish(first), len(await play.finish(second))) == ((), 2)
 
     asyncio.run(scene(play := Play(url)))
@@ -120,13 +122,13 @@ def test_a_move_outside_the_design_is_not_committed(url):
 
 
 def test_a_held_report_outlasts_each_way_that_a_revision_can_stop_and_a_restart(url):
-    def hold(book):
-        book.set_state(book.run(play.run.id), State.HELD, "Held: why.")
+    def hold(transaction):
+        transaction.set_state(transaction.run(play.run.id), State.HELD, "Held: why.")
 
-    def send_back(book):
-        (run := book.run(play.run.id)).keep_fallback()
+    def send_back(transaction):
+        (run := transaction.run(play.run.id)).keep_fallback()
         run.notes, run.inputs, run.report_sha256 = ("a note",), {"revision": {}}, None
-        book.set_state(run, State.QUEUED)
+        transaction.set_state(run, State.QUEUED)
 
     async def scene():
         writer, todo = Writer(play.engine), list(await play.begin())
@@ -142,7 +144,7 @@ def test_a_held_report_outlasts_each_way_that_a_revision_can_stop_and_a_restart(
                 assert not any([await play.finish(delivery) for delivery in late])
                 late = await play.finish(a)
             play.restart()
-            await play.clerk.end(play.run.id, outcome, "No.")
+            await play.committer.end(play.run.id, outcome, "No.")
             now = play.now
             same = {"state", "report_sha256", "notes", "inputs", "leases"}
             assert (now.model_dump(include=same), now.flow.live) == (held.model_dump(include=same), held.flow.live)
@@ -158,8 +160,12 @@ def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):
     async def scene(play):
         await play.begin()
         writers, run = [Writer(connect(url)) for _ in range(3)], play.run.id
-        notes = [w.write(run, lambda book: book.tell(book.run(run), "note")) for w in writers for _ in range(20)]
-        faulty = writers[0].write("absent", lambda book: book.run("absent"))
+        notes = [
+            w.write(run, lambda transaction: transaction.tell(transaction.run(run), "note"))
+            for w in writers
+            for _ in range(20)
+        ]
+        faulty = writers[0].write("absent", lambda transaction: transaction.run("absent"))
         return await asyncio.gather(*notes[:5], faulty, *notes[5:], return_exceptions=True)
 
     results = asyncio.run(scene(play := Play(url)))

@@ -63,7 +63,7 @@ def test_a_starting_actor_gets_longer():
     assert (bench.after(39), bench.after(2)) == ({}, {ONE: True})
 
 
-def test_the_clerks_own_pause_or_restart_is_nobodys_lapse():
+def test_the_committers_own_pause_or_restart_is_nobodys_lapse():
     bench = Bench()
     bench.placement.beat(bench.placement.place(ONE, "a", 0), [ONE])
     bench.now += 3_600

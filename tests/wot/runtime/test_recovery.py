@@ -71,8 +71,8 @@ def test_each_agent_is_a_process_of_its_own_and_a_branch_sees_only_its_past(serv
     [
         ("crash before commit", ["long"]),
         ("crash after commit", []),
-        ("clerk dies before commit", []),
-        ("clerk dies after commit", []),
+        ("committer dies before commit", []),
+        ("committer dies after commit", []),
     ],
 )
 def test_a_kill_repeats_only_uncommitted_work(server, baton, window, repeated):

@@ -8,7 +8,7 @@ from typing import Any
 
 from iris_wot.credit.assessment import Case
 from iris_wot.credit.deal import Deal, receive_deal
-from iris_wot.credit.shelf import DEALS_FOLDER, Stored, policy_of, stored_deals
+from iris_wot.credit.stored import DEALS_FOLDER, Stored, policy_of, stored_deals
 from iris_wot.errors import Invalid
 from iris_wot.jobs.memo.fields import ParsedQuery
 from iris_wot.wot.agent.desk import Desk, Stop

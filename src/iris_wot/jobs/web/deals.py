@@ -49,6 +49,6 @@ def _could_have_been_asked_for(run: Run) -> bool:
 
 @cache
 def _synthetic_choices() -> frozenset[str]:
-    from iris_wot.credit.shelf import stored_deals
+    from iris_wot.credit.stored import stored_deals
 
     return frozenset(f"Credit memo for {each.deal.borrower}" for each in stored_deals(None, demo=True) if each.deal)

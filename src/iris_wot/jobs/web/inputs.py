@@ -15,9 +15,10 @@ from iris_wot.jobs.jobs import part
 from iris_wot.jobs.memo.interpret import papers
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.deals import tells_of_stored_deals
+from iris_wot.warehouse.layout import DEMO
 from iris_wot.wot.runtime.ledger.run import Run
 
-DEFAULT_CATALOG = "demo"
+DEFAULT_CATALOG = DEMO
 
 
 class BankingRequest(RunRequest):

@@ -18,10 +18,10 @@ from iris_wot.jobs.evidence import Recheck
 from iris_wot.jobs.jobs import evidence_of
 from iris_wot.jobs.sources import pin_in
 from iris_wot.reports.content import Finding
-from iris_wot.warehouse.access import Pin, Standing
+from iris_wot.warehouse.access import Pin, PinStatus
 from iris_wot.wot.runtime.ledger import reading, tables
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import ACTIVE, Run, State
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 WAITING = (State.PARKED, State.HELD)
 #: A run is in the ledger, and showing it does not wait longer than this for ClickHouse.
@@ -66,8 +66,8 @@ async def pin_of(hive: Context, run: Run) -> Pin:
 async def pin_open_runs(hive: Context) -> None:
     """Before any of them goes on, and before any sweep."""
 
-    def write(book: Book, run_id: str, pin: Pin) -> None:
-        run = book.run(run_id)
+    def write(transaction: Transaction, run_id: str, pin: Pin) -> None:
+        run = transaction.run(run_id)
         run.inputs = {**run.inputs, "pin": pin.model_dump()}
         if run.fallback:
             run.fallback.inputs = {**run.fallback.inputs, "pin": pin.model_dump()}
@@ -87,43 +87,43 @@ async def sweep(hive: Context) -> None:
 async def latest_for(hive: Context, user: User, run: Run) -> Pin:
     """Today's version of the run's catalog as this user has it, and never another that took the name."""
     pin = (await pin_of(hive, run)).model_copy(update={"reader": user.name})
-    standing: Standing = await warehouse_of(hive).standing(pin)
-    if standing.latest is None or not standing.is_open_to(user.name):
+    status: PinStatus = await warehouse_of(hive).pin_status(pin)
+    if status.latest is None or not status.is_open_to(user.name):
         raise NotFound(f"That run's catalog, {pin.catalog}, has been removed or is not open to you.")
-    return standing.latest
+    return status.latest
 
 
 async def newer_pin(hive: Context, user: User, run: Run, deed: str) -> Pin:
     """Today's version as the requester has it, for a user who gets as much of it."""
     user.require_cover(run.scope, deed)
-    standing: Standing = await warehouse_of(hive).standing(await pin_of(hive, run))
-    if standing.latest is None:
+    status: PinStatus = await warehouse_of(hive).pin_status(await pin_of(hive, run))
+    if status.latest is None:
         raise NotFound(f"This run's catalog, {run.inputs['catalog']}, has been removed.")
-    if not standing.is_open_to(user.name):
+    if not status.is_open_to(user.name):
         raise Forbidden(f"This report rests on more of its catalog than is open to you, so you cannot {deed}.")
-    return standing.latest
+    return status.latest
 
 
 async def freshness(hive: Context, user: User, run: Run, *, changes: bool = False) -> Freshness | None:
     if run.state not in WAITING or not reads_data(run):
         return None
     pin = await pin_of(hive, run)
-    standing: Standing = await warehouse_of(hive).standing(pin)
-    state = "removed" if standing.latest is None else "current" if standing.latest == pin else "replaced"
-    allowed = standing.is_open_to(user.name) and user.covers(run.scope)
+    status: PinStatus = await warehouse_of(hive).pin_status(pin)
+    state = "removed" if status.latest is None else "current" if status.latest == pin else "replaced"
+    allowed = status.is_open_to(user.name) and user.covers(run.scope)
     refreshes, found = allowed and state == "replaced", None
     if changes and refreshes:
         # The new version may be too unlike the old to compare, or be taken back meanwhile. The warning stands.
         with suppress(Invalid, NotFound, Unavailable):
-            found = await (await evidence(hive, run)).recheck(warehouse_of(hive), standing.latest)
+            found = await (await evidence(hive, run)).recheck(warehouse_of(hive), status.latest)
     return Freshness(
         version=pin.version,
         state=state,
-        can_requery=allowed and standing.kept,
+        can_requery=allowed and status.kept,
         can_refresh=refreshes,
         warning=None if state == "current" else _warning(pin, state, refreshes),
         changes=found,
-        later=standing.later if refreshes else None,
+        later=status.later if refreshes else None,
     )
 
 

@@ -19,7 +19,7 @@ from iris_wot.jobs.web.inputs import DEFAULT_CATALOG
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
-from iris_wot.server.pages.papers import Papers
+from iris_wot.server.pages.bag_fields import BagFields
 from iris_wot.server.pages.render import PAGE, render
 from iris_wot.warehouse.registry import DEFAULT_MIN_CELL
 from iris_wot.warehouse.source import Source
@@ -38,7 +38,7 @@ router = APIRouter()
 class Turn:
     run: Run
     journey: journey.Journey
-    papers: Papers
+    fields: BagFields
 
     @property
     def asked(self) -> bool:
@@ -100,14 +100,14 @@ async def turn(request: Request, run: VisibleRun, hive: TheHive) -> Response:
 
 @router.get("/runs/{run_id}/table")
 async def table(request: Request, run: VisibleRun, hive: TheHive) -> Response:
-    papers = Papers(await hive.ledger.read(views.bag, run, {"parsed_query", "data_result", "data_summary"}))
-    return render(request, "chat/table.html", tables=await asyncio.to_thread(papers.tables))
+    fields = BagFields(await hive.ledger.read(views.bag, run, {"parsed_query", "data_result", "data_summary"}))
+    return render(request, "chat/table.html", tables=await asyncio.to_thread(fields.tables))
 
 
 @router.get("/runs/{run_id}/sql")
 async def sql(request: Request, run: VisibleRun, hive: TheHive) -> Response:
-    papers = Papers(await hive.ledger.read(views.bag, run, {"data_summary"}))
-    return render(request, "chat/sql.html", statements=papers.statements)
+    fields = BagFields(await hive.ledger.read(views.bag, run, {"data_summary"}))
+    return render(request, "chat/sql.html", statements=fields.statements)
 
 
 async def _page(request: Request, hive: Hive, user: User, source: Source | None, **values: Any) -> Response:
@@ -132,7 +132,7 @@ def _request_in(text: str) -> dict[str, Any]:
 
 def _turn(connection: Connection, run: Run) -> Turn:
     bag = views.bag(connection, run, {"parsed_query", "compliance_result"})
-    return Turn(run, journey.read(connection, run), Papers(bag))
+    return Turn(run, journey.read(connection, run), BagFields(bag))
 
 
 def _examples(source: Source, own: tuple[str, ...]) -> list[str]:

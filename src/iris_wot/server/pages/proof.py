@@ -11,7 +11,7 @@ from iris_wot.reports.figures import compute
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Figure, Recipe
-from iris_wot.server.pages.papers import MAX_ROWS, Grid, Papers, fitted
+from iris_wot.server.pages.bag_fields import MAX_ROWS, BagFields, Grid, fitted
 from iris_wot.tracing.spans import SpanRow, as_text
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.layout import fact_table
@@ -31,21 +31,21 @@ class Proof:
     """Whatever else a figure of another kind says of itself."""
 
 
-def of_figure(papers: Papers, figure_id: str) -> Proof:
-    given = next((figure for figure in papers.figures if figure["id"] == figure_id), None)
+def of_figure(fields: BagFields, figure_id: str) -> Proof:
+    given = next((figure for figure in fields.figures if figure["id"] == figure_id), None)
     if given is None:
         raise NotFound("This report has no such figure.")
-    if (figure := fitted(Figure, given)) and (names := papers.names()):
+    if (figure := fitted(Figure, given)) and (names := fields.names()):
         return of_computed(figure, figure_id, names)
     told = {key: str(given.get(key) or "") for key in ("label", "formula")}
     facts = {key: value for key, value in given.items() if key not in ("id", "value", *told) and value}
     value = str(given.get("value", ""))
-    return Proof(figure_id, told["label"], value, told["formula"], statements=papers.statements, facts=facts)
+    return Proof(figure_id, told["label"], value, told["formula"], statements=fields.statements, facts=facts)
 
 
-def of_cell(papers: Papers, metric: str, place: str) -> Proof:
+def of_cell(fields: BagFields, metric: str, place: str) -> Proof:
     """`place` is a row of the data table, `total`, or `key` for the tile at the report's head."""
-    if not (names := papers.names()):
+    if not (names := fields.names()):
         raise NotFound("In this kind of report, only a number with a reference such as [F1] has its evidence here.")
     cells, summary = names.cells, names.cells.summary
     if metric not in summary.metrics:

@@ -20,8 +20,8 @@ from iris_wot.jobs.web import laps, pins
 from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
+from iris_wot.server.pages.bag_fields import BagFields
 from iris_wot.server.pages.chat import Skip
-from iris_wot.server.pages.papers import Papers
 from iris_wot.server.pages.render import PAGE, render
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
@@ -41,12 +41,12 @@ router = APIRouter()
 @dataclass(frozen=True)
 class Listed:
     run: Run
-    papers: Papers
+    fields: BagFields
     decisions: list[dict[str, Any]]
 
     @property
     def title(self) -> str:
-        return (not self.run.web and self.papers.text("report_content.title")) or self.run.will
+        return (not self.run.web and self.fields.text("report_content.title")) or self.run.will
 
 
 @router.get("/review")
@@ -82,7 +82,7 @@ async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
         written=await _writer(hive, run) if data and data.changes else None,
         listed=listed,
         journey=await hive.ledger.read(journey.read, run),
-        places={} if run.web else dict(laps.prose(listed.papers.bag.get("report_content"))),
+        places={} if run.web else dict(laps.prose(listed.fields.bag.get("report_content"))),
         decides=run.state in WAITING and (own or reviewer),
         own=own,
         following=next((other.id for other in waiting if reviewer and other.id != run.id), None),
@@ -100,12 +100,12 @@ async def document(run: VisibleRun, hive: TheHive, sha256: str) -> Response:
 
 @router.get("/runs/{run_id}/proof/{sha256}")
 async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str) -> Response:
-    from iris_wot.server.pages import proof, spots
+    from iris_wot.server.pages import clicks, proof
 
     _require_current(run, sha256)
-    spot = parse(spots.Spot, dict(request.query_params), "The request")
-    papers = Papers(await hive.ledger.read(views.bag, run, _EVIDENCE))
-    find = partial(proof.of_figure, papers, spot.figure) if run.web else partial(spots.prove, papers, spot)
+    click = parse(clicks.Click, dict(request.query_params), "The request")
+    fields = BagFields(await hive.ledger.read(views.bag, run, _EVIDENCE))
+    find = partial(proof.of_figure, fields, click.figure) if run.web else partial(clicks.prove, fields, click)
     found = await asyncio.to_thread(find)
     try:
         texts = [each.sql for each in found.statements]
@@ -126,9 +126,9 @@ async def _writer(hive: Hive, run: Run) -> Callable[..., str]:
     """It writes a figure's value, given its unit, as the report does."""
     from iris_wot.server.pages.proof import written
 
-    papers = Papers(await hive.ledger.read(views.bag, run, _EVIDENCE))
+    fields = BagFields(await hive.ledger.read(views.bag, run, _EVIDENCE))
     names = await asyncio.to_thread(
-        (papers.part(0) if not run.web and papers.items("data_summary.parts") else papers).names
+        (fields.part(0) if not run.web and fields.items("data_summary.parts") else fields).names
     )
     return partial(written, names=names)
 
@@ -143,5 +143,5 @@ def _listing(connection: Connection, webs: Webs, user: User, wanted: views.Searc
 
 
 def _listed(connection: Connection, run: Run) -> Listed:
-    papers = Papers(views.bag(connection, run, {"report_content", "compliance_result"}))
-    return Listed(run, papers, reading.events(connection, run.id, kinds=["decision"]))
+    fields = BagFields(views.bag(connection, run, {"report_content", "compliance_result"}))
+    return Listed(run, fields, reading.events(connection, run.id, kinds=["decision"]))

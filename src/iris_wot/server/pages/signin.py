@@ -126,8 +126,8 @@ def _holders(connection: Connection, tokens: list[str]) -> dict[str, User]:
 
 
 def _with_cookie(request: Request, response: Response, tokens: list[str]) -> Response:
-    door = request.app.state.hive.config.server
-    secure = request.url.scheme == "https" or (door.public_url or "").startswith("https:")
-    seconds = int(door.session_hours * 3600) if tokens else 0
+    settings = request.app.state.hive.config.server
+    secure = request.url.scheme == "https" or (settings.public_url or "").startswith("https:")
+    seconds = int(settings.session_hours * 3600) if tokens else 0
     response.set_cookie(COOKIE, ".".join(tokens), seconds, secure=secure, httponly=True, samesite="lax")
     return response

@@ -16,7 +16,7 @@ from starlette.middleware.sessions import SessionMiddleware
 
 from iris_wot.errors import Conflict, Invalid, Unavailable
 from iris_wot.hive import sessions
-from iris_wot.hive.door import Door, Oidc
+from iris_wot.hive.server_settings import Oidc, ServerSettings
 from iris_wot.server.access import TheHive
 from iris_wot.server.pages.signin import address, begin, sign_in_page, transact
 
@@ -25,7 +25,7 @@ _FLOW_SECONDS = 600
 _log = logging.getLogger(__name__)
 
 
-def install(app: FastAPI, door: Door, oidc: Oidc) -> None:
+def install(app: FastAPI, settings: ServerSettings, oidc: Oidc) -> None:
     provider = OAuth().register(
         "provider",
         client_id=oidc.client_id,
@@ -39,7 +39,7 @@ def install(app: FastAPI, door: Door, oidc: Oidc) -> None:
     @router.get("/start")
     async def start(request: Request, to: Annotated[str, Query(alias="next")] = "") -> Response:
         request.session["next"] = to[:500]
-        back = f"{door.public_url or str(request.base_url).rstrip('/')}/sso/callback"
+        back = f"{settings.public_url or str(request.base_url).rstrip('/')}/sso/callback"
         try:
             redirect: Response = await provider.authorize_redirect(request, back)
         except (httpx2.HTTPError, AuthlibBaseError, ValueError, RuntimeError) as error:
@@ -66,7 +66,7 @@ def install(app: FastAPI, door: Door, oidc: Oidc) -> None:
             return sign_in_page(request, 401, "Single sign-on was refused, or took too long. Try again.")
         try:
             user = await transact(
-                hive, lambda connection: sessions.vouched(connection, oidc, claims, door.session_hours)
+                hive, lambda connection: sessions.vouched(connection, oidc, claims, settings.session_hours)
             )
         except (Conflict, Invalid):
             problem = f"Your name in the claim {oidc.name_claim!r} is taken or not allowed here. Tell IRIS's operator."
@@ -78,5 +78,5 @@ def install(app: FastAPI, door: Door, oidc: Oidc) -> None:
 
     app.include_router(router)
     # This cookie only carries a flow from its start to its callback, so its key need not outlive the process.
-    secure = (door.public_url or "").startswith("https:")
+    secure = (settings.public_url or "").startswith("https:")
     app.add_middleware(SessionMiddleware, secrets.token_hex(32), "iris_sso", _FLOW_SECONDS, "/sso", https_only=secure)

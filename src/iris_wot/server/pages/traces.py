@@ -77,7 +77,7 @@ async def runs(
 
 @router.get("/overview")
 async def overview(request: Request, user: Caller, hive: TheHive, within: Window = "week") -> Response:
-    found = await hive.tracer.standings(user, time.time() - WINDOWS[within])
+    found = await hive.tracer.agent_stats(user, time.time() - WINDOWS[within])
     costs = [each.cost for each in found if each.cost is not None]
     cost = sum(costs, Decimal()) if costs else None
     return render(

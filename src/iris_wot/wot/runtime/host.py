@@ -27,7 +27,7 @@ from iris_wot.wot.runtime.service import ACTOR_OPTIONS, PATIENCE_SECONDS, Remote
 from iris_wot.wot.runtime.settings import Setup
 from iris_wot.wot.trust.gate import Gate
 
-CLERK = "clerk"
+COMMITTER = "committer"
 _MAX_HANDLES = 512
 _AT_ONCE = 16
 #: An actor is busy when it has used this much of a core through this many heartbeats, which outlasts its imports.
@@ -36,11 +36,11 @@ _BUSY_SHARE, _BUSY_BEATS = 0.7, 4
 _log = logging.getLogger(__name__)
 
 
-class Courier:
+class HostCaller:
     """Calls actors by name, and starts those that are not there."""
 
     def __init__(self, setup: Setup) -> None:
-        self.clerk = Remote(CLERK, setup.namespace)
+        self.committer = Remote(COMMITTER, setup.namespace)
         self.pending: set[asyncio.Task[None]] = set()
         self._setup = setup
         self._handles: dict[str, Any] = {}
@@ -70,7 +70,7 @@ class Courier:
             taken = edges[:1] if edges and edges[0].pattern == Pattern.ROUTE else edges
             likely += [edge.target for edge in taken if edge.target not in likely]
         with contextlib.suppress(IrisError):
-            hosts = [host for host in await self.clerk.hosts_for(likely) if not self.knows(host)]
+            hosts = [host for host in await self.committer.hosts_for(likely) if not self.knows(host)]
             await asyncio.gather(*(self._call(host, "warm", plan.digest) for host in hosts))
 
     def _spawn(self, call: Coroutine[Any, Any, None]) -> None:
@@ -84,7 +84,7 @@ class Courier:
             await getattr(self._handle(host), method).remote(argument)
         except RayActorError:
             with contextlib.suppress(IrisError):
-                await self.clerk.lose(host)
+                await self.committer.lose(host)
         except Exception:
             _log.exception("A call to %s failed; its lease will lapse", host)
 
@@ -107,15 +107,15 @@ class Host:
     def __init__(self, name: str, setup: Setup) -> None:
         settle_in()
         self._name, self._setup = name, setup
-        self._courier = Courier(setup)
-        self._clerk = self._courier.clerk
-        self._commits = self._clerk.batched("commit")
+        self._hosts = HostCaller(setup)
+        self._committer = self._hosts.committer
+        self._commits = self._committer.batched("commit")
         self._station = hop.Station(
             agent=name.partition("/")[0],
             setup=setup,
             gate=Gate(setup.public_key),
             services={service: Remote(actor, setup.namespace, service) for service, actor in setup.services.items()},
-            load=self._clerk.entries,
+            load=self._committer.entries,
             commit=self._commit,
             send=self._send,
         )
@@ -153,9 +153,9 @@ class Host:
 
     def _send(self, host: str, packet: Packet) -> None:
         visit = packet.assignment.visit
-        if not self._courier.knows(host) and visit.senders[0][1] == Pattern.ROUTE:
-            self._courier.warm(self._plans[packet.plan].result(), visit.agent)
-        self._courier.send(host, packet)
+        if not self._hosts.knows(host) and visit.senders[0][1] == Pattern.ROUTE:
+            self._hosts.warm(self._plans[packet.plan].result(), visit.agent)
+        self._hosts.send(host, packet)
 
     def _lease(self, key: Key, work: Any) -> asyncio.Task[Work]:
         task = self._held[key] = asyncio.create_task(work)
@@ -163,7 +163,7 @@ class Host:
 
     async def _plan(self, digest: str) -> Plan:
         if digest not in self._plans:
-            self._plans[digest] = asyncio.ensure_future(self._clerk.plan(digest))
+            self._plans[digest] = asyncio.ensure_future(self._committer.plan(digest))
         try:
             return await self._plans[digest]
         except Exception:
@@ -174,7 +174,7 @@ class Host:
         try:
             return list(await self._commits.submit((plan, result)))
         except RayActorError:
-            return list(await self._clerk.commit(plan, result, resent=True))
+            return list(await self._committer.commit(plan, result, resent=True))
 
     def _beat(self) -> None:
         settings = self._setup.runtime
@@ -184,19 +184,19 @@ class Host:
             clocks.append((time.process_time(), time.monotonic()))
             used, passed = (now - then for now, then in zip(clocks[-1], clocks[0], strict=True))
             busy = len(clocks) > _BUSY_BEATS and used > _BUSY_SHARE * passed
-            with contextlib.suppress(RayError, IrisError, ValueError):  # the clerk is restarting
+            with contextlib.suppress(RayError, IrisError, ValueError):  # the committer is restarting
                 for key in self._ask("beat", self._name, list(self._held), busy):
                     if task := self._held.get(key):
                         task.get_loop().call_soon_threadsafe(task.cancel)
                 answered = time.monotonic()
-                needed = self._held or self._courier.pending
+                needed = self._held or self._hosts.pending
                 if not needed and answered - self._used > settings.idle_seconds and self._ask("retire", self._name):
                     break
             time.sleep(min(settings.lease_seconds / 6, settings.idle_seconds, 1))
         ray.kill(ray.get_actor(self._name, self._setup.namespace))
 
     def _ask(self, method: str, *arguments: Any) -> Any:
-        return self._clerk.submit(method, *arguments).future().result()
+        return self._committer.submit(method, *arguments).future().result()
 
 
 _Actor: Any = ray.remote(**ACTOR_OPTIONS)(Host)

@@ -46,7 +46,7 @@ class Result:
     events: tuple[Event, ...] = ()
     usage: Usage = field(default_factory=Usage)
     entry: Entry | None = None
-    """Without its fields, which are in `fields` as JSON, so that the clerk need not parse them."""
+    """Without its fields, which are in `fields` as JSON, so that the committer need not parse them."""
     fields: str = ""
     token: str = ""
     move: Move | None = None
@@ -74,7 +74,7 @@ class Delivery:
 
 
 @dataclass(frozen=True)
-class Summons:
+class Dispatch:
     """Deliveries for the server to make, with what a first packet needs."""
 
     plan: str

@@ -34,7 +34,7 @@ class _Hold:
     heard: float
     host: str | None = None
     blamed: bool = True
-    """Whether losing it counts as a lapse. The clerk's own restart is no fault of the hop."""
+    """Whether losing it counts as a lapse. The committer's own restart is no fault of the hop."""
 
 
 class Placement:
@@ -64,7 +64,7 @@ class Placement:
         return name
 
     def inherit(self, key: Key, agent: str, lapses: int, *, abandoned: bool) -> None:
-        """A hop that was open before this clerk started. Unless abandoned, its actor has one lease to speak up."""
+        """A hop that was open before this committer started. Unless abandoned, its actor has one lease to speak up."""
         self.release([key])
         self._holds[key] = _Hold(agent, lapses, float("-inf") if abandoned else self._clock(), blamed=False)
 

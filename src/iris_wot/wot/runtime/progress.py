@@ -11,44 +11,44 @@ from iris_wot.wot.design import flow
 from iris_wot.wot.design.member import dig
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.ledger import tables
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Lease, Run, State
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.packet import Delivery, Key, Opening, Result
 
 
-def begin(book: Book, run: Run, plan: Plan, opening: Opening) -> list[Delivery]:
+def begin(transaction: Transaction, run: Run, plan: Plan, opening: Opening) -> list[Delivery]:
     if run.state != State.QUEUED:
         return []
     run.plan, run.objections = plan.digest, {}
     run.usage += opening.usage
-    book.trace(run, opening.spans)
-    book.tell(run, "designed", design=plan.digest, author=opening.author, cached=opening.cached)
-    book.set_state(run, State.RUNNING)
+    transaction.trace(run, opening.spans)
+    transaction.tell(run, "designed", design=plan.digest, author=opening.author, cached=opening.cached)
+    transaction.set_state(run, State.RUNNING)
     so_far = run.flow and replace(run.flow, lap=max((run.flow.lap, *run.dropped_laps)))
-    return _open(book, run, flow.begin(plan, so_far))
+    return _open(transaction, run, flow.begin(plan, so_far))
 
 
-def commit(book: Book, run: Run, plan: Plan, result: Result, *, resent: bool) -> list[Delivery]:
+def commit(transaction: Transaction, run: Run, plan: Plan, result: Result, *, resent: bool) -> list[Delivery]:
     """The produced fields, the hop, its events and its spans, together."""
     current = holds(run, result.key)
     if resent and not current:
         return []  # the first sending may have been committed
     run.usage += result.usage
-    book.trace(run, result.spans)
+    transaction.trace(run, result.spans)
     for event in result.events:
         if current or event["type"] == "denied":
-            book.tell(run, event["type"], **event)
+            transaction.tell(run, event["type"], **event)
     if not current:
         if run.active and (result.entry or result.stop):
-            book.tell(run, "fenced", visit=result.key[1], message="A late result was set aside.")
+            transaction.tell(run, "fenced", visit=result.key[1], message="A late result was set aside.")
         return []
     if result.stop:
         outcome, reason, choices = result.stop
-        book.set_state(run, State(outcome), reason, choices)
-    return _hand_off(book, run, plan, result) if result.entry else []
+        transaction.set_state(run, State(outcome), reason, choices)
+    return _hand_off(transaction, run, plan, result) if result.entry else []
 
 
-def redeliver(book: Book, run: Run, key: Key, *, lapsed: bool, limit: int) -> list[Delivery]:
+def redeliver(transaction: Transaction, run: Run, key: Key, *, lapsed: bool, limit: int) -> list[Delivery]:
     """Fence off the last delivery of a committed hop, and allow another. No edge is chosen here."""
     if not holds(run, key) or run.flow is None:
         return []
@@ -57,9 +57,9 @@ def redeliver(book: Book, run: Run, key: Key, *, lapsed: bool, limit: int) -> li
     lease.lapses += lapsed
     if lease.lapses >= limit:
         message = f"{visit.agent} crashed or fell silent on each of {limit} deliveries. See the server's log."
-        book.set_state(run, State.FAILED, message)
+        transaction.set_state(run, State.FAILED, message)
         return []
-    book.tell(run, "redelivered", agent=visit.agent, visit=visit.id, lap=visit.lap, fence=lease.fence)
+    transaction.tell(run, "redelivered", agent=visit.agent, visit=visit.id, lap=visit.lap, fence=lease.fence)
     return [Delivery(run.id, visit, lease.fence, run.usage, lease.lapses)]
 
 
@@ -80,28 +80,28 @@ def document_visits(plan: Plan, live: Mapping[int, str]) -> Collection[int]:
     return [visit for visit, agent in live.items() if fields & plan.members[agent].produces.keys()]
 
 
-def _hand_off(book: Book, run: Run, plan: Plan, result: Result) -> list[Delivery]:
+def _hand_off(transaction: Transaction, run: Run, plan: Plan, result: Result) -> list[Delivery]:
     assert run.flow and result.entry and result.move
     visit, entry, move = run.flow.open[result.key[1]], result.entry, result.move
     if entry.agent != visit.agent or move not in flow.moves(plan, visit):
-        book.set_state(run, State.FAILED, f"{entry.agent} reported a move that the design does not allow.")
+        transaction.set_state(run, State.FAILED, f"{entry.agent} reported a move that the design does not allow.")
         return []
     place = {"run": run.id, "visit": visit.id, "agent": visit.agent, "lap": visit.lap, "part": visit.part}
     proof = {"author": entry.author, "stand_in": entry.stand_in, "plan": plan.digest, "token": result.token}
-    book.append(tables.entries, **place, **proof, body=result.fields)
-    book.tell(run, "produced", agent=visit.agent, visit=visit.id, lap=visit.lap, author=entry.author)
+    transaction.append(tables.entries, **place, **proof, body=result.fields)
+    transaction.tell(run, "produced", agent=visit.agent, visit=visit.id, lap=visit.lap, author=entry.author)
     for target in move.targets:
         hop = {"from": visit.agent, "to": target, "pattern": move.pattern, "visit": visit.id, "lap": visit.lap}
         for part in range(result.parts) if result.parts else (None,):
-            book.tell(run, "hop", **hop, gated=result.gated, **({} if part is None else {"part": part}))
+            transaction.tell(run, "hop", **hop, gated=result.gated, **({} if part is None else {"part": part}))
     for verdict in (event for event in result.events if event["type"] == "verdict"):
         run.objections.pop(_judged(visit), None)
         if not verdict["passed"] and verdict["final_because"]:
             run.objections[_judged(visit)] = verdict["final_because"]
     del run.leases[visit.id]
-    deliveries = _open(book, run, flow.advance(plan, run.flow, visit.id, move, result.parts))
+    deliveries = _open(transaction, run, flow.advance(plan, run.flow, visit.id, move, result.parts))
     if run.flow.ended:
-        _finish(book, run, plan)
+        _finish(transaction, run, plan)
     return deliveries
 
 
@@ -109,24 +109,26 @@ def _judged(visit: flow.Visit) -> str:
     return visit.agent if visit.part is None else f"{visit.agent} (part {visit.part + 1})"
 
 
-def _open(book: Book, run: Run, after: flow.Flow) -> list[Delivery]:
+def _open(transaction: Transaction, run: Run, after: flow.Flow) -> list[Delivery]:
     run.flow = after
     fresh = [visit for visit in after.open.values() if visit.id not in run.leases]
     for visit in fresh:
         run.leases[visit.id] = Lease()
-        book.tell(run, "started", agent=visit.agent, visit=visit.id, lap=visit.lap)
+        transaction.tell(run, "started", agent=visit.agent, visit=visit.id, lap=visit.lap)
     return [Delivery(run.id, visit, 1, run.usage) for visit in fresh]
 
 
-def _finish(book: Book, run: Run, plan: Plan) -> None:
+def _finish(transaction: Transaction, run: Run, plan: Plan) -> None:
     """No hop is open. The park is this row, and holds no slot or process."""
     assert run.flow
     if run.flow.waiting or not flow.has_goal(plan, run.flow.live.values()):
-        book.set_state(run, State.FAILED, f"The run stalled without {', '.join(plan.design.goal)}.")
+        transaction.set_state(run, State.FAILED, f"The run stalled without {', '.join(plan.design.goal)}.")
         return
-    bag = bag_of(book.entries(run, document_visits(plan, run.flow.live)))
+    bag = bag_of(transaction.entries(run, document_visits(plan, run.flow.live)))
     run.report_sha256 = hashlib.sha256(document_of(plan, bag)).hexdigest()
     # An objection from a lap that was set aside, by a reviewer who has not been visited since, is moot.
     live = set(run.flow.live.values())
     standing = [f"{who} did not pass it, and {why}" for who, why in run.objections.items() if who.split()[0] in live]
-    book.set_state(run, State.HELD if standing else State.PARKED, f"Held: {'; '.join(standing)}." if standing else None)
+    transaction.set_state(
+        run, State.HELD if standing else State.PARKED, f"Held: {'; '.join(standing)}." if standing else None
+    )

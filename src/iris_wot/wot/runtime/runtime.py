@@ -15,8 +15,8 @@ from iris_wot.documents import digest
 from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.design.plan import Plan
-from iris_wot.wot.runtime.host import CLERK, Courier
-from iris_wot.wot.runtime.packet import Opening, Packet, Summons
+from iris_wot.wot.runtime.host import COMMITTER, HostCaller
+from iris_wot.wot.runtime.packet import Dispatch, Opening, Packet
 from iris_wot.wot.runtime.service import Remote, start_service
 from iris_wot.wot.runtime.settings import RuntimeSettings, Setup
 from iris_wot.wot.trust.keys import SigningKey
@@ -43,20 +43,23 @@ class Runtime:
         model: ModelSettings,
         services: Mapping[str, ServiceSpec],
     ) -> None:
-        specs = {CLERK: ServiceSpec((), "iris_wot.wot.runtime.clerk:Clerk", (ledger_url, settings)), **services}
+        specs = {
+            COMMITTER: ServiceSpec((), "iris_wot.wot.runtime.committer:Committer", (ledger_url, settings)),
+            **services,
+        }
         if model.models:
             specs["model"] = ServiceSpec(("model",), "iris_wot.wot.agent.gateway:ModelGateway", (model,))
         hosted = {name: actor for actor, spec in specs.items() for name in spec.names}
         self.setup = Setup(f"iris-{digest(key.public)[:16]}", key.public, settings, model, hosted)
         self._key = key
-        self._courier = Courier(self.setup)
+        self._hosts = HostCaller(self.setup)
         self.close()  # on a shared cluster, the actors of a server that was killed are still there
         self._actors = [
             start_service(actor, self.setup.namespace, spec.factory, *spec.arguments, beside_me=True)
             for actor, spec in specs.items()
         ]
-        self.clerk = self._courier.clerk
-        self._begins = self.clerk.batched("begin")
+        self.committer = self._hosts.committer
+        self._begins = self.committer.batched("begin")
         self.services = {name: Remote(actor, self.setup.namespace, name) for name, actor in hosted.items()}
         self._plans: dict[str, Plan] = {}
 
@@ -64,20 +67,20 @@ class Runtime:
         """Open a queued run's next lap. From here on its agents call each other."""
         self._plans[plan.digest] = plan
         try:
-            summons: Summons = await self._begins.submit((run, opening))
+            dispatch: Dispatch = await self._begins.submit((run, opening))
         except RayActorError:
-            summons = await self.clerk.begin(run, opening)
-        if any(not self._courier.knows(delivery.host) for delivery in summons.deliveries):
-            self._courier.warm(plan, plan.entry)
-        await self._deliver(summons)
+            dispatch = await self.committer.begin(run, opening)
+        if any(not self._hosts.knows(delivery.host) for delivery in dispatch.deliveries):
+            self._hosts.warm(plan, plan.entry)
+        await self._deliver(dispatch)
 
     async def sweep(self, count: Callable[[int], None]) -> None:
         """Runs until cancelled. Recovery only redelivers, so there is one path."""
         while True:
             try:
-                for summons in await self.clerk.overdue():
-                    count(len(summons.deliveries))
-                    await self._deliver(summons)
+                for dispatch in await self.committer.overdue():
+                    count(len(dispatch.deliveries))
+                    await self._deliver(dispatch)
             except Exception:
                 _log.exception("The sweep failed, and will be tried again")
             await asyncio.sleep(SWEEP_SECONDS)
@@ -87,20 +90,20 @@ class Runtime:
         return sorted(actor["name"] for actor in found if actor["namespace"] == self.setup.namespace)
 
     def close(self) -> None:
-        for task in self._courier.pending:
+        for task in self._hosts.pending:
             task.cancel()
         for name in self.actors():
             with contextlib.suppress(ValueError):
                 ray.kill(ray.get_actor(name, self.setup.namespace))
 
-    async def _deliver(self, summons: Summons) -> None:
+    async def _deliver(self, dispatch: Dispatch) -> None:
         """Tokens are minted afresh each time, so that an outage strands no run."""
-        for delivery in summons.deliveries:
-            if summons.plan not in self._plans:
-                self._plans[summons.plan] = await self.clerk.plan(summons.plan)
+        for delivery in dispatch.deliveries:
+            if dispatch.plan not in self._plans:
+                self._plans[dispatch.plan] = await self.committer.plan(dispatch.plan)
             expires = datetime.now(UTC) + timedelta(seconds=self.setup.runtime.token_seconds)
-            tokens = mint_all(self._key, self._plans[summons.plan], delivery.run, summons.scope, expires)
+            tokens = mint_all(self._key, self._plans[dispatch.plan], delivery.run, dispatch.scope, expires)
             job = Assignment(
-                delivery.run, summons.will, delivery.visit, (), summons.inputs, summons.notes, delivery.spent
+                delivery.run, dispatch.will, delivery.visit, (), dispatch.inputs, dispatch.notes, delivery.spent
             )
-            self._courier.send(delivery.host, Packet(job, summons.plan, tokens, delivery.fence))
+            self._hosts.send(delivery.host, Packet(job, dispatch.plan, tokens, delivery.fence))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from iris_wot.credit.assessment import Assessment
-from iris_wot.credit.audit import Audit, Books
+from iris_wot.credit.audit import Audit, Financials
 from iris_wot.credit.ratios import Breach, Ratio
 from iris_wot.jobs.memo.checks import rules
 from iris_wot.jobs.memo.checks.facts import fact
@@ -60,7 +60,7 @@ def _wrong(audit: Audit, assessment: Assessment, result: DataResult) -> Iterator
     yield from _wrong_ownership(audit, assessment)
 
 
-def _ratio_holds(audit: Audit, books: Books, ratio: Ratio) -> bool:
+def _ratio_holds(audit: Audit, books: Financials, ratio: Ratio) -> bool:
     rule = audit.rules[ratio.rule]
     given = (ratio.numerator, ratio.denominator, ratio.value, ratio.threshold, ratio.headroom)
     real = (*map(books.amounts.get, rule.terms), books.value(rule), rule.limit, books.headroom(rule))

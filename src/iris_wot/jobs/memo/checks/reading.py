@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from iris_wot.credit.audit import Audit, Books
+from iris_wot.credit.audit import Audit, Financials
 from iris_wot.credit.policy import Rule
 from iris_wot.jobs.memo.checks.facts import Fact, fact
 from iris_wot.jobs.memo.checks.scan import Term, Written
@@ -41,7 +41,7 @@ class Reading:
     """What it says truly of the deal as it stands. Compliance looks here for what a memo must not leave out."""
 
     @property
-    def books(self) -> Books:
+    def books(self) -> Financials:
         return self.audit.downside if self.downside else self.audit.base
 
     @property

@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 from sqlalchemy import Engine
 
 from iris_wot.wot.runtime.batcher import Batcher
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.database import writing
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 T = TypeVar("T")
 
 #: The run to lock, if any, and what to do.
-_Change = tuple[str | None, Callable[[Book], Any]]
+_Change = tuple[str | None, Callable[[Transaction], Any]]
 
 
 class Writer:
@@ -25,17 +25,17 @@ class Writer:
             lambda batch: asyncio.get_running_loop().run_in_executor(thread, self._commit, batch)
         )
 
-    async def write(self, run: str | None, apply: Callable[[Book], T]) -> T:
-        """Returns once the change is durable. `apply` may be tried twice, so it changes nothing but the book."""
+    async def write(self, run: str | None, apply: Callable[[Transaction], T]) -> T:
+        """Returns once the change is durable. `apply` may be tried twice, so it changes nothing but the transaction."""
         result: T = await self._batches.submit((run, apply))
         return result
 
     def _commit(self, batch: list[_Change]) -> list[Any]:
         try:
             with writing(self._engine) as connection:
-                book = Book(connection, {run for run, _ in batch if run})
-                results = [apply(book) for _, apply in batch]
-                book.close()
+                transaction = Transaction(connection, {run for run, _ in batch if run})
+                results = [apply(transaction) for _, apply in batch]
+                transaction.close()
         except Exception as error:
             # One change's fault must not fail its neighbours.
             half = len(batch) // 2

@@ -46,7 +46,7 @@ class Oidc(Record):
     """Holds `dimension=value` pairs, or `*`. Once it is named, whoever lacks it is turned away."""
 
 
-class Door(Record):
+class ServerSettings(Record):
     public_url: Annotated[str, AfterValidator(_origin)] | None = None
     """Where browsers reach IRIS, if that is through a proxy."""
     hosts: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from iris_wot.errors import NotFound
 from iris_wot.server.pages import proof
-from iris_wot.server.pages.papers import Papers
+from iris_wot.server.pages.bag_fields import BagFields
 
 KEYS = st.sampled_from(["findings", "figures", "statements", "id", "label", "columns", "rows", "language", "title"])
 JSON = st.recursive(
@@ -17,16 +17,16 @@ FIELDS = ("parsed_query", "data_result", "data_summary", "report_content", "comp
 
 @given(st.fixed_dictionaries({}, optional=dict.fromkeys(FIELDS, JSON)))
 def test_a_bag_of_any_shape_shows_what_fits_and_breaks_nothing(bag):
-    papers = Papers(bag)
-    assert (papers.findings, papers.statements, papers.names()) == ([], [], None)
-    assert isinstance(papers.text("report_content.title"), str)
-    assert papers.table() is None or papers.table().count == len(bag["data_result"]["rows"])
+    fields = BagFields(bag)
+    assert (fields.findings, fields.statements, fields.names()) == ([], [], None)
+    assert isinstance(fields.text("report_content.title"), str)
+    assert fields.table() is None or fields.table().count == len(bag["data_result"]["rows"])
     with pytest.raises(NotFound):
-        proof.of_cell(papers, "x", "total")
+        proof.of_cell(fields, "x", "total")
 
 
 def test_a_figure_of_another_kind_tells_what_it_has():
     figure = {"id": "F1", "label": "Leverage", "value": "3.51", "formula": "35.1 ÷ 10", "rule": "CP-1.02"}
-    found = proof.of_figure(Papers({"report_content": {"figures": [figure]}}), "F1")
+    found = proof.of_figure(BagFields({"report_content": {"figures": [figure]}}), "F1")
     assert (found.label, found.value, found.formula) == ("Leverage", "3.51", "35.1 ÷ 10")
     assert found.facts == {"rule": "CP-1.02"}

@@ -7,19 +7,19 @@ from iris_wot.hive.hive import Hive
 from iris_wot.tracing.spans import recording, span
 from iris_wot.wot.agent.gateway import ModelFailure
 from iris_wot.wot.agent.model import Conversation
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 #: Its name under `model.members`.
 CHECKER = "checker"
 
 
-class Translator:
+class ClaimTranslator:
     def __init__(self, hive: Hive, run: Run) -> None:
         self._hive, self._run = hive, run
 
     @classmethod
-    def of(cls, hive: Hive, run: Run) -> "Translator | None":
+    def of(cls, hive: Hive, run: Run) -> "ClaimTranslator | None":
         return cls(hive, run) if hive.config.model.mind(CHECKER).model else None
 
     async def __call__(self, system: str, prompt: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -36,10 +36,10 @@ class Translator:
             except ModelFailure as failure:
                 current.fail(str(failure))
 
-        def charge(book: Book) -> None:
-            run = book.run(self._run.id)
+        def charge(transaction: Transaction) -> None:
+            run = transaction.run(self._run.id)
             run.usage += conversation.usage
-            book.trace(run, json.dumps(spans))
+            transaction.trace(run, json.dumps(spans))
 
         await self._hive.ledger.write(self._run.id, charge)
         return next((answer for answer in answers if isinstance(answer, dict)), {})

@@ -32,7 +32,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Papers:
+class BagFields:
     bag: Mapping[str, Any]
 
     def text(self, path: str) -> str:
@@ -56,10 +56,10 @@ class Papers:
     def statements(self) -> list[Statement]:
         return self.records(Statement, "data_summary.statements")
 
-    def part(self, index: int) -> "Papers":
+    def part(self, index: int) -> "BagFields":
         """One query of a pack or an explanation, as the bag of a report."""
         own = self.items("data_summary.parts")[index]
-        return Papers({"parsed_query": own["query"], "data_result": own["result"], "data_summary": own["summary"]})
+        return BagFields({"parsed_query": own["query"], "data_result": own["result"], "data_summary": own["summary"]})
 
     def names(self) -> "Names | None":
         """For a bag that holds one result of the warehouse."""

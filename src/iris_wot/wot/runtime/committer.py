@@ -1,4 +1,4 @@
-"""The clerk owns the ledger's hot path: it commits hops in groups and keeps their leases. It never chooses an edge."""
+"""The ledger's hot path: the committer commits hops in groups and keeps their leases. It never chooses an edge."""
 
 import asyncio
 import contextlib
@@ -11,21 +11,21 @@ from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime import progress
 from iris_wot.wot.runtime.ledger import reading
-from iris_wot.wot.runtime.ledger.book import Book
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.ledger.writer import Writer
-from iris_wot.wot.runtime.packet import Delivery, Key, Opening, Result, Summons
+from iris_wot.wot.runtime.packet import Delivery, Dispatch, Key, Opening, Result
 from iris_wot.wot.runtime.placement import Placement
 from iris_wot.wot.runtime.settings import RuntimeSettings
 
 #: Word of mere progress waits this long for more, so that a hop does not pay for a call to the server.
 _GATHER_SECONDS = 0.05
 
-_Step = Callable[[Book, Run], list[Delivery]]
+_Step = Callable[[Transaction, Run], list[Delivery]]
 
 
-class Clerk:
+class Committer:
     def __init__(self, url: str, settings: RuntimeSettings) -> None:
         self._settings = settings
         self._engine = connect(url)
@@ -40,35 +40,35 @@ class Clerk:
         """A new server has started, so no actor holds any of the open hops."""
         self._inherit(abandoned=True)
 
-    async def begin(self, run: str, opening: Opening) -> Summons:
-        return await self._summon(run, partial(progress.begin, plan=await self.plan(opening.plan), opening=opening))
+    async def begin(self, run: str, opening: Opening) -> Dispatch:
+        return await self._step(run, partial(progress.begin, plan=await self.plan(opening.plan), opening=opening))
 
     async def commit(self, digest: str, result: Result, resent: bool = False) -> Sequence[Delivery]:
         plan = await self.plan(digest)
         step = partial(progress.commit, plan=plan, result=result, resent=resent)
-        summons = await self._summon(result.key[0], step)
+        dispatch = await self._step(result.key[0], step)
         if result.entry:
             self._placement.release([result.key])
         elif result.give_back:
             self._placement.give_back(result.key)
-        return summons.deliveries
+        return dispatch.deliveries
 
     async def end(self, run: str, state: State, message: str) -> None:
         """Cancel or fail a run from outside, if it is still active."""
 
-        def step(book: Book, run: Run) -> list[Delivery]:
+        def step(transaction: Transaction, run: Run) -> list[Delivery]:
             if run.active:
-                book.set_state(run, state, message)
+                transaction.set_state(run, state, message)
             return []
 
-        await self._summon(run, step)
+        await self._step(run, step)
 
-    async def overdue(self) -> list[Summons]:
+    async def overdue(self) -> list[Dispatch]:
         due = self._placement.overdue()
         step = partial(progress.redeliver, limit=self._settings.deliveries)
         self._placement.release(due)
         try:
-            return await asyncio.gather(*(self._summon(k[0], partial(step, key=k, lapsed=due[k])) for k in due))
+            return await asyncio.gather(*(self._step(k[0], partial(step, key=k, lapsed=due[k])) for k in due))
         except Exception:
             self._inherit(abandoned=False)  # the ledger failed, and these hops must not be forgotten
             raise
@@ -105,9 +105,9 @@ class Clerk:
     async def retire(self, host: str) -> bool:
         return self._placement.retire(host)
 
-    async def _summon(self, run_id: str, step: _Step) -> Summons:
-        def apply(book: Book) -> tuple[Run, list[Delivery]]:
-            return (run := book.run(run_id)), step(book, run)
+    async def _step(self, run_id: str, step: _Step) -> Dispatch:
+        def apply(transaction: Transaction) -> tuple[Run, list[Delivery]]:
+            return (run := transaction.run(run_id)), step(transaction, run)
 
         run, deliveries = await self._writer.write(run_id, apply)
         self._changed[run.id] = run.active
@@ -117,7 +117,7 @@ class Clerk:
             self._placement.release_run(run.id)
             deliveries = []
         placed = (replace(d, host=self._placement.place(d.key, d.visit.agent, d.lapses)) for d in deliveries)
-        return Summons(run.plan or "", run.will, run.inputs, run.notes, run.scope, tuple(placed))
+        return Dispatch(run.plan or "", run.will, run.inputs, run.notes, run.scope, tuple(placed))
 
     def _inherit(self, *, abandoned: bool) -> None:
         with self._engine.connect() as connection:

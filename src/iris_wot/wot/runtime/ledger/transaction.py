@@ -25,7 +25,7 @@ _LOCK = (
 _UPDATE = tables.runs.update().where(tables.runs.c.id == bindparam("run"))
 
 
-class Book:
+class Transaction:
     def __init__(self, connection: Connection, ids: Collection[str]) -> None:
         self.connection = connection
         found = connection.execute(_LOCK, {"ids": list(ids)}).scalars() if ids else ()

@@ -1,0 +1,9 @@
+"""The store: the one owner of the warehouse's ClickHouse clients. Its methods may be called from several threads."""
+
+from iris_wot.warehouse.store.loading import Loading
+from iris_wot.warehouse.store.managing import Managing
+from iris_wot.warehouse.store.pins import Pins
+
+
+class Store(Loading, Managing, Pins):
+    """One object, since other processes call a service's methods by name."""

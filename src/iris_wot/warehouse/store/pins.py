@@ -1,0 +1,68 @@
+"""The version of a catalog that a run keeps: finding it, reading it, and what has become of it."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from iris_wot.errors import NotFound
+from iris_wot.warehouse import registry
+from iris_wot.warehouse.access import Pin, PinStatus, View, view_of
+from iris_wot.warehouse.layout import DEMO
+from iris_wot.warehouse.registry import Life
+from iris_wot.warehouse.scope import Scope
+from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.store.reading import Reading
+
+if TYPE_CHECKING:
+    pass
+
+
+class Pins(Reading):
+    def pin(self, name: str, reader: str | None = None) -> Pin:
+        """Today's version of whatever has the name."""
+        life = self._life(name, reader)
+        return Pin(catalog=name, identity=life.identity, version=life.versions[-1], reader=reader)
+
+    def pin_as_of(self, name: str, reader: str, moment: float, version: str | None) -> Pin:
+        """For a run that was accepted at `moment` with no pin, and has read `version` or nothing."""
+        with self._client() as client:
+            lives = registry.lives(client, name)
+        if not (lives := [life for life in lives if version is None or version in life.versions]):
+            return Pin(catalog=name, identity=0, version=version or "", reader=reader)
+        life = next((life for life in reversed(lives) if life.began <= moment), lives[0])
+        version = version or (self.version(name) if name == DEMO else life.versions[-1])
+        return Pin(catalog=name, identity=life.identity, version=version, reader=reader)
+
+    def pin_status(self, pin: Pin) -> PinStatus:
+        if (life := self._pinned(pin)) is None:
+            return PinStatus(latest=None, readers=(), kept=False)
+        latest = pin.model_copy(update={"version": life.versions[-1]})
+        view, anyones = (view_of(life, latest.version, reader) for reader in (pin.reader, None))
+        readers = () if view is None else (pin.reader,) if pin.reader and view != anyones else None
+        kept, later = view_of(life, pin.version, pin.reader) is not None, None
+        if latest != pin:
+            with self._client() as client:
+                kept = kept and registry.has_rows(client, pin.version)
+            then, now = (self._entry(pin.catalog, each.version).catalog.as_of for each in (pin, latest))
+            later = now if now > then else None
+        return PinStatus(latest=latest, readers=readers, kept=kept, later=later)
+
+    def view(self, pin: Pin) -> View:
+        life = self._pinned(pin)
+        if life is None or (view := view_of(life, pin.version, pin.reader)) is None:
+            raise NotFound(f"Catalog {pin.catalog} has been removed, or is no longer shared.")
+        return view
+
+    def version(self, name: str, reader: str | None = None) -> str:
+        return self.pin(name, reader).version
+
+    def source(self, name: str, scope: Scope | None = None, reader: str | None = None) -> Source:
+        return self.read(self.view(self.pin(name, reader)), scope)
+
+    def sweep(self, pinned: Collection[str]) -> None:
+        # Under the lock, so that a version which is being loaded again is not dropped meanwhile.
+        with self._writing() as client:
+            registry.sweep(client, pinned)
+
+    def _pinned(self, pin: Pin) -> Life | None:
+        life = self._living(pin.catalog)
+        return life if life and life.identity == pin.identity else None

@@ -1,0 +1,103 @@
+"""Finding a catalog for a reader, and running statements on it."""
+
+import json
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from iris_wot.accounts import OWNER_NAME
+from iris_wot.errors import Invalid, NotFound, unknown
+from iris_wot.warehouse import registry
+from iris_wot.warehouse.access import View, as_seen, view_of
+from iris_wot.warehouse.layout import DEMO, Rows
+from iris_wot.warehouse.people import People, find_people
+from iris_wot.warehouse.registry import Life
+from iris_wot.warehouse.result import Statement
+from iris_wot.warehouse.scope import Scope, normalized, read_source
+from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.store.clients import Clients
+
+if TYPE_CHECKING:
+    from clickhouse_connect.driver import Client
+
+
+MAX_SECONDS = 60
+MAX_ROWS = 1_000_000
+MAX_MEMORY = 2 * 2**30
+
+
+class Reading(Clients):
+    def __init__(self, connect: Callable[[], "Client"]) -> None:
+        super().__init__(connect)
+        self._demo_lock = threading.Lock()
+        self._demo_ready = False
+        # A version never changes, and a view holds all else that a source depends on, so neither goes stale.
+        self._source = lru_cache(maxsize=128)(self._read_source)
+        self._people = lru_cache(maxsize=128)(self._find_people)
+
+    def catalogs(self, reader: str | None = None) -> list[str]:
+        """Those that a user can ask about. With no reader, throughout the store, it is what anyone gets."""
+        with self._client() as client:
+            found = registry.living(client)
+        return sorted({DEMO, *(name for name, life in found.items() if view_of(life, life.versions[-1], reader))})
+
+    def read(self, view: View, scope: Scope | None = None) -> Source:
+        within = normalized(scope)
+        return self._source(view, json.dumps(within), tuple(within))
+
+    def select(self, statement: Statement) -> Rows:
+        """Run one compiled statement, within the limits on time, rows and memory."""
+        if not statement.sql.startswith("SELECT "):
+            raise Invalid("The warehouse runs only SELECT statements.")
+        limits = {
+            "max_execution_time": MAX_SECONDS,
+            "max_result_rows": MAX_ROWS,
+            "result_overflow_mode": "throw",
+            "max_memory_usage": MAX_MEMORY,
+        }
+        with self._client() as client:
+            return [tuple(row) for row in client.query(statement.sql, statement.parameters, limits).result_rows]
+
+    def _life(self, name: str, user: str | None, *, administering: bool = False) -> Life:
+        """The same words whether there is no such catalog or the user may not know of it."""
+        life = self._living(name)
+        if life and ((administering and user == OWNER_NAME) or view_of(life, life.versions[-1], user)):
+            return life
+        if life and user == OWNER_NAME:
+            raise NotFound(f"{name} is a private upload of {life.uploader}'s. `iris catalog share {name}` opens it.")
+        raise NotFound(
+            f"{unknown('catalog', name[:80], self.catalogs(user))} Add one with `iris import` or `iris load`."
+        )
+
+    def _living(self, name: str) -> Life | None:
+        if name == DEMO and not self._demo_ready:
+            self._open_demo()
+        with self._client() as client:
+            return registry.living(client, name).get(name)
+
+    def _entry(self, name: str, version: str) -> registry.Entry:
+        with self._client() as client:
+            return registry.read(client, name, version)
+
+    def _find_people(self, name: str, version: str) -> People:
+        # The built-in bank has no names, and its first question need not wait to learn that.
+        return People() if name == DEMO else find_people(self._entry(name, version), self.select)
+
+    def _read_source(self, view: View, scope_json: str, scoped: tuple[str, ...]) -> Source:
+        scope, entry = json.loads(scope_json), self._entry(view.catalog, view.version)
+        catalog = as_seen(entry, view, self._people(view.catalog, view.version), scoped)
+        whole = self._source(view, "{}", scoped) if scope else None
+        discreet = set(catalog.dimensions) - set(scoped) if entry.is_upload and catalog.min_cell > 1 else set()
+        return read_source(entry, catalog, self.select, scope, whole, discreet)
+
+    def _open_demo(self) -> None:
+        from iris_wot.warehouse.demo import is_loaded, load_demo
+
+        # A lock of its own, so that a first question does not wait behind a long load of something else.
+        with self._demo_lock, self._client() as client:
+            if not (
+                self._demo_ready or (is_loaded(client) and registry.has_rows(client, registry.current(client)[DEMO]))
+            ):
+                load_demo(client)
+            self._demo_ready = True
