@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
+from iris_wot.documents import read_yaml
 from iris_wot.language.tokens import Phrase, fold, phrase
 from iris_wot.warehouse.catalog import Dimension
 from iris_wot.warehouse.source import Value
@@ -90,12 +92,15 @@ def places() -> frozenset[str]:
 
 
 @cache
-def _translations() -> dict[str, tuple[str, ...]]:
+def _translations() -> dict[str, list[str]]:
     from babel import Locale
 
     french = Locale("fr").territories
-    return {
-        fold(name.replace("&", "and").replace("’", "'")): (french[code],)
+    names = {
+        fold(name.replace("&", "and").replace("’", "'")): [french[code]]
         for code, name in Locale("en").territories.items()
         if code.isalpha() and code in french
     }
+    for name, others in read_yaml(Path(__file__).with_name("places.yaml")).items():
+        names.setdefault(fold(name), []).extend(others)
+    return names

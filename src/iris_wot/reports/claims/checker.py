@@ -11,12 +11,15 @@ from iris_wot.documents import Record
 from iris_wot.errors import Invalid
 from iris_wot.reports.claims.claim import Unverifiable, Verdict
 from iris_wot.reports.claims.evaluate import Evaluator
+from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.claims.figures import as_claim, writes
 from iris_wot.reports.claims.frame import Context, Reading, World
 from iris_wot.reports.claims.grammar import Grammar
 from iris_wot.reports.claims.lexicon import keys_of
+from iris_wot.reports.claims.mentions import Mentions, mentions
 from iris_wot.reports.claims.metrics import Binder
 from iris_wot.reports.claims.phrases import Phrasing
+from iris_wot.reports.claims.prose.world import World as ProseWorld
 from iris_wot.reports.claims.reasons import show
 from iris_wot.reports.claims.scan import Sentence, scan
 from iris_wot.reports.claims.terms import Term
@@ -78,11 +81,16 @@ class Checker:
         self.evaluator = Evaluator(summary)
         cells, calendar = self.evaluator.cells, Calendar(query, summary)
         self.world = World(cells, Vocabulary(query, cells), calendar, Binder(query, summary.catalog, summary.metrics))
+        self._words = ProseWorld(Facts.of(query, summary))
         self._days: dict[str, tuple[date, date] | None] = {}
         self._phrasing = Phrasing(self.world.vocabulary, calendar, summary.catalog.is_stock(query.metrics[0]))
 
     def check(self, text: str) -> TextCheck:
         return TextCheck.of(claim for each in self.sentences(text) for claim in (*each.claims, *each.citations))
+
+    def mentions(self, text: str) -> Mentions:
+        """Of one sentence."""
+        return mentions(text, self._words, self.query.language)
 
     def sentences(self, text: str) -> Iterator[Checked]:
         if len(text) > MAX_TEXT:

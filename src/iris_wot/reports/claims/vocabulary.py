@@ -160,6 +160,6 @@ def _joined(name: str) -> Iterator[str]:
 def _places() -> dict[str, list[str]]:
     french = Locale("fr").territories
     places = {name.casefold(): [french[code]] for code, name in Locale("en").territories.items() if code in french}
-    for name, others in read_yaml(WORDS / "places.yaml").items():
+    for name, others in read_yaml(WORDS.parents[2] / "language/places.yaml").items():
         places.setdefault(name.casefold(), []).extend(others)
     return places
