@@ -9,11 +9,11 @@ from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
-
 from iris_wot.hive.exports import export, outline, pdf
 from iris_wot.hive.exports.export import render
 from iris_wot.hive.exports.sheets import as_csv, as_workbook
 from iris_wot.hive.exports.typeset import typeset
+
 from iris_wot.hive.ledger import Ledger
 from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose

@@ -5,12 +5,13 @@ import random
 from decimal import Decimal
 from pathlib import Path
 
+from iris_wot.jobs.memo.document import render
+
 from iris_wot.credit.assessment import Case, assess
 from iris_wot.credit.deal import Deal
 from iris_wot.credit.stored import policy_of
 from iris_wot.jobs.memo.analysts import result_of
 from iris_wot.jobs.memo.author import Author
-from iris_wot.jobs.memo.document import render
 from iris_wot.jobs.memo.fields import ParsedQuery
 from iris_wot.jobs.memo.figures import Figures
 from iris_wot.reports.citations import CITATION

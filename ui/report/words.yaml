@@ -11,6 +11,17 @@ key_figures: {en: Key figures, fr: Chiffres clés}
 change: {en: "{change} on {date}", fr: "{change} vs {date}"}
 no_change: {en: "Unchanged on {date}", fr: "Stable vs {date}"}
 summary: {en: Executive summary, fr: Synthèse}
+commentary_by:
+  en: "Commentary by {who}. Its wording is not checked against the data."
+  fr: "Commentaire rédigé par {who}. Sa formulation n’est pas vérifiée."
+heading_by:
+  en: "Heading by {who}. Its wording is not checked against the data."
+  fr: "Titre rédigé par {who}. Sa formulation n’est pas vérifiée."
+the_model: {en: "the model {model}", fr: "le modèle {model}"}
+outside: {en: not from the data, fr: ne provient pas des données}
+drawn_by:
+  en: "Drawn by code that {model} wrote. Its labels are checked against the data; its proportions are not."
+  fr: "Dessiné par un code écrit par {model}. Ses libellés sont contrôlés ; ses proportions ne le sont pas."
 
 overall: {en: Overall, fr: Ensemble}
 metric: {en: Metric, fr: Indicateur}
@@ -53,6 +64,8 @@ figures_note:
 reference: {en: Ref., fr: Réf.}
 figure: {en: Figure and formula, fr: Chiffre et formule}
 value: {en: Value, fr: Valeur}
+formula: {en: Formula, fr: Formule}
+unit: {en: Unit, fr: Unité}
 
 method: {en: Method, fr: Méthode}
 window: {en: Window, fr: Période}
@@ -125,3 +138,16 @@ note_given:
 note_unapplied:
   en: "Not acted on: no model wrote this report, and the rules could not act on this note."
   fr: "Non prise en compte : aucun modèle n’a rédigé ce rapport, et les règles n’ont pas pu appliquer cette note."
+
+# Exports
+cut_table:
+  en: "The first {shown} of {count} rows. The HTML report has them all."
+  fr: "Les {shown} premières lignes sur {count}. Le rapport HTML les contient toutes."
+about: {en: About, fr: À propos}
+item: {en: Item, fr: Élément}
+report: {en: Report, fr: Rapport}
+remark: {en: Note, fr: Remarque}
+heading: {en: Heading, fr: Titre}
+commentary: {en: Commentary, fr: Commentaire}
+published: {en: Published, fr: Publié}
+groups_withheld: {en: Small groups are withheld, fr: De petits groupes sont masqués}

@@ -32,7 +32,6 @@ class Hive:
         self.meters = Meters()
         self.tracer = Tracer(ledger, webs, runtime.services["traces"], self.meters.denials.inc)
         self.lives: set[asyncio.Task[None]] = set()
-        self.typesetting = asyncio.Lock()
         self._slots = asyncio.Semaphore(config.slots)
         self._closing = False
 

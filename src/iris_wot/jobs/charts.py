@@ -1,19 +1,20 @@
 """The member `charts`: it settles a chart for each section and renders the document."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import Field
 
 from iris_wot.documents import Record
 from iris_wot.errors import Refusal
+from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.jobs import by_job
 from iris_wot.reports.cells import Cells
-from iris_wot.reports.content import ChartType, ReportContent, ReportHtml, Section
-from iris_wot.reports.document.charts.fit import best_chart, dimensions_of, fit_charts, groups_of, objection
-from iris_wot.reports.document.html import Provenance, render
-from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataResult, DataSummary
+from iris_wot.reports.content import ChartType, Presentation, ReportContent, ReportHtml, Section
+from iris_wot.reports.document.charts.fit import dimensions_of, fit_charts, groups_of, objection, settle
+from iris_wot.reports.document.html import as_html
+from iris_wot.warehouse.result import DataSummary
 from iris_wot.wot.agent.desk import Desk
 from iris_wot.wot.agent.frames import sample
 
@@ -36,11 +37,6 @@ async def rules(desk: Desk) -> None:
     papers = await _papers(desk)
     kinds = await asyncio.to_thread(lambda: [settle(section, papers.cells) for section in papers.content.sections])
     await desk.call("render_report", charts=kinds)
-
-
-def settle(section: Section, cells: Cells) -> ChartType:
-    """The author's choice stands wherever it fits."""
-    return best_chart(section, cells) if objection(section.chart_type, section, cells) else section.chart_type
 
 
 @by_job
@@ -73,12 +69,11 @@ async def briefing(desk: Desk) -> str:
 async def render_report(desk: Desk, args: Choice) -> str:
     """Draw one chart for each section and set the document in the house template. The text is not changed."""
     papers = await _papers(desk)
-    html = await asyncio.to_thread(_render, desk, papers, args.charts)
-    desk.put("report_html", ReportHtml(html=html))
-    return f"report_html is in the bag: {len(html):,} characters."
+    await asyncio.to_thread(_require_fit, papers, args.charts)
+    return await present(desk, args.charts)
 
 
-def _render(desk: Desk, papers: Papers, kinds: tuple[ChartType, ...]) -> str:
+def _require_fit(papers: Papers, kinds: tuple[ChartType, ...]) -> None:
     content, cells = papers.content, papers.cells
     if len(kinds) != len(content.sections):
         raise Refusal(f"The report has {len(content.sections)} sections, so give that many charts, not {len(kinds)}.")
@@ -89,19 +84,24 @@ def _render(desk: Desk, papers: Papers, kinds: tuple[ChartType, ...]) -> str:
         if (why := objection(section.chart_type, section, cells))
     ]:
         raise Refusal("\n".join(faults))
-    return render(
-        desk.will,
-        Query.model_validate(desk.bag["parsed_query"]),
-        DataResult.model_validate(desk.bag["data_result"]),
-        cells.summary,
-        content.model_copy(update={"sections": tuple(sections)}),
-        provenance(desk),
+
+
+async def present(desk: Desk, charts: Sequence[ChartType], drawings: Mapping[int, str] | None = None) -> str:
+    """Produces `report_html`."""
+    shown = Presentation(
+        question=desk.will,
+        charts=dict(enumerate(charts)),
+        drawings=dict(drawings or {}),
+        run=desk.run,
+        lap=desk.lap,
+        authors={**desk.authors, "report_html": desk.mind},
+        stand_ins=desk.stand_ins,
+        notes=desk.notes,
+        revision=desk.inputs.get("revision"),
     )
-
-
-def provenance(desk: Desk) -> Provenance:
-    authors = {**desk.authors, "report_html": desk.mind}
-    return Provenance(desk.run, desk.lap, authors, desk.stand_ins, desk.notes, desk.inputs.get("revision"))
+    html = await asyncio.to_thread(lambda: as_html(document_of(desk.bag, shown)))
+    desk.put("report_html", ReportHtml(html=html, presentation=shown))
+    return f"report_html is in the bag: {len(html):,} characters."
 
 
 async def _papers(desk: Desk) -> Papers:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from iris_wot.documents import Record
 from iris_wot.errors import Refusal, unknown
+from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.jobs import by_job
 from iris_wot.reports.compliance import RULES, Papers, findings_of, verdict
 from iris_wot.reports.content import Finding, ReportContent, ReportHtml
@@ -68,6 +69,7 @@ async def _examine(desk: Desk) -> tuple[Papers, list[Finding]]:
             DataSummary.model_validate(desk.bag["data_summary"]),
             ReportContent.model_validate(desk.bag["report_content"]),
             ReportHtml.model_validate(desk.bag["report_html"]).html,
+            lambda: document_of(desk.bag),
         )
         return papers, findings_of(papers)
 

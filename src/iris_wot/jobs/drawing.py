@@ -8,23 +8,16 @@ from pydantic import Field
 from iris_wot.documents import Record
 from iris_wot.errors import Refusal
 from iris_wot.jobs import charts
+from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.jobs import REPORT, job_of
 from iris_wot.reports import drawings
-from iris_wot.reports.content import ReportContent, Section
-from iris_wot.reports.document.charts.marks import plot
-from iris_wot.reports.figures import Book
-from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataSummary
+from iris_wot.reports.content import Presentation
+from iris_wot.reports.document.blocks import Chart, walk
 from iris_wot.wot.agent.desk import RULES, Desk
 from iris_wot.wot.agent.frames import sample
 from iris_wot.wot.agent.sandbox import run_sandboxed
 
 MAX_FAILURES = 2
-
-_CAUTION = {
-    "en": "Drawn by code that {model} wrote. Its labels are checked against the data; its proportions are not.",
-    "fr": "Dessiné par un code écrit par {model}. Ses libellés sont contrôlés ; ses proportions ne le sont pas.",
-}
 
 
 class Code(Record):
@@ -61,12 +54,7 @@ async def run_code(desk: Desk, args: Nothing) -> str:
         desk.mind = RULES
         await charts.rules(desk)
         return f"{failure}\nThe house renderer has taken over."
-    await charts.rules(desk)
-    document = desk.produced.pop("report_html")["html"]
-    caution = _CAUTION[desk.bag["parsed_query"]["language"]].format(model=desk.mind)
-    for section, chart in (await _data(desk)).items():
-        document = drawings.put_in(document, section, drawn[section], [*chart["notes"], caution])
-    desk.put("report_html", {"html": document})
+    await charts.present(desk, (), drawn)
     return f"report_html is in the bag, with {len(drawn)} drawn charts."
 
 
@@ -81,20 +69,6 @@ async def _draw(desk: Desk) -> dict[int, str]:
 
 async def _data(desk: Desk) -> dict[int, dict[str, Any]]:
     """By section. A table is not drawn."""
-
-    def gather() -> dict[int, dict[str, Any]]:
-        query = Query.model_validate(desk.bag["parsed_query"])
-        names = Book(DataSummary.model_validate(desk.bag["data_summary"]), query.language).names
-        sections = ReportContent.model_validate(desk.bag["report_content"]).sections
-        settled = [s.model_copy(update={"chart_type": charts.settle(s, names.cells)}) for s in sections]
-        return {
-            index: drawings.chart_data(section.chart_type, plot(section, names, _lowest(section, query)))
-            for index, section in enumerate(settled)
-            if section.chart_type != "table"
-        }
-
-    return await asyncio.to_thread(gather)
-
-
-def _lowest(section: Section, query: Query) -> bool:
-    return bool(query.rank and (query.rank.metric, query.rank.order) == (section.chart_columns[0], "bottom"))
+    document = await asyncio.to_thread(document_of, desk.bag, Presentation())
+    found = (block for block in walk(document.blocks) if isinstance(block, Chart))
+    return {int(chart.spot["section"]): drawings.chart_data(chart) for chart in found}

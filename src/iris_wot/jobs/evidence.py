@@ -1,34 +1,23 @@
 """What can be asked of a finished report, given its bag: is this prose true, do its figures hold, do they still?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
 from iris_wot.documents import Record, parse
 from iris_wot.errors import Invalid
-from iris_wot.reports.cells import Cells
 from iris_wot.reports.claims import TextCheck, check_text, recompute
 from iris_wot.reports.claims.model import Ask, check_text_with_model
 from iris_wot.reports.compliance import Papers, data, integrity
 from iris_wot.reports.content import ReportContent
-from iris_wot.reports.exhibits import data_table
-from iris_wot.reports.names import Names
 from iris_wot.reports.recipes import Figure
-from iris_wot.reports.words import words
 from iris_wot.warehouse.access import Pin
-from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary, Statement
 from iris_wot.wot.agent.desk import Stop
 
 _BLANK = {"title": "", "executive_summary": "", "sections": ()}
-_UNIT = {"en": "Unit", "fr": "Unité"}
-_FORMULA = {"en": "Formula", "fr": "Formule"}
-
-Value = str | Decimal | int | None
-#: For a spreadsheet: a title, the names of the columns, and the rows. None is not available.
-Table = tuple[str, Sequence[str], Sequence[Sequence[Value]]]
 
 
 class Restated(Record):
@@ -75,34 +64,6 @@ class Evidence:
         papers = Papers(self.query, self.result, self.summary, self.content, "")
         found = [*data.rows(papers), *data.totals(papers), *integrity.figures(papers)]
         return [f"{finding.place}: {finding.issue}" for finding in found]
-
-    def tables(self) -> list[Table]:
-        """The rows as asked, their total, and the figures. A total is kept apart, so that no sum counts it twice."""
-        summary, language = self.summary, self.query.language
-        shown, say = data_table(self.result, Names(Cells(summary), language)), words(language)
-        currency = "" if summary.catalog.currency == NO_CURRENCY else summary.catalog.currency
-        units = {"money": currency, "percent": "fraction", "points": "fraction"}
-        metrics, head = shown.columns[shown.keys :], list(shown.head)
-        for place, metric in enumerate(metrics, shown.keys):
-            if unit := units.get(summary.catalog.metrics[metric].unit):
-                head[place] += f" ({unit})"
-        rows: list[list[Value]] = []
-        for row, written in zip(self.result.rows, shown.rows, strict=True):
-            keys = dict(zip(summary.dimensions, written.texts, strict=False))
-            if written.partial and PERIOD in keys:
-                keys[PERIOD] += f" ({say['partial']})"
-            rows.append([*keys.values(), *(None if (v := row[name]) is None else Decimal(v) for name in metrics)])
-        found: list[Table] = [(say["data"], head, rows)]
-        if shown.total:
-            totals = [summary.current.total.values.get(metric) for metric in metrics]
-            found.append((shown.total[0], head[shown.keys :], [totals]))
-        if figures := self.content.figures:
-            head = [say["reference"], say["figure"], say["value"], _UNIT[language], _FORMULA[language]]
-            listed = [
-                (each.id, each.label, each.value, units.get(each.unit, each.unit), each.formula) for each in figures
-            ]
-            found.append((say["figures"], head, listed))
-        return found
 
     async def recheck(self, warehouse: Any, pin: Pin) -> Recheck:
         then, now = self.summary, await self._fetch_again(warehouse, pin)

@@ -74,10 +74,31 @@ class ReportContent(Record):
         return self.sentences.get(place) or tuple(Sentence(text=each, opens=True) for each in paragraphs)
 
 
+class Presentation(Record):
+    """What a document holds beyond its data and its text. With those, it is enough to lay the document out again."""
+
+    question: str = ""
+    charts: dict[int, ChartType] = Field(default_factory=dict)
+    """By section, the kind that was chosen. Elsewhere the author's own stands if it fits, and else the best one."""
+    drawings: dict[int, str] = Field(default_factory=dict)
+    """By section, the SVG that a model's code drew."""
+    run: str = ""
+    lap: int = 1
+    authors: dict[str, str] = Field(default_factory=dict)
+    """Who wrote each field: a model's id, or `rules`."""
+    stand_ins: dict[str, str] = Field(default_factory=dict)
+    """For each agent whose rules stood in for its model, why."""
+    notes: tuple[str, ...] = ()
+    revision: dict[str, str | None] | None = None
+    """What a reviewer asked of one place: `by`, `place`, `text` and `note`."""
+
+
 class ReportHtml(Record):
     """`report_html`: the self-contained document."""
 
     html: str = Field(min_length=1)
+    presentation: Presentation | None = None
+    """Format 1 kept none."""
 
 
 class Finding(Record):

@@ -1,15 +1,15 @@
 """A chart that a model's code drew: what the code is given, and what its SVG must pass to enter the document."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from html import escape
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import nh3
 from lxml import html
 
 from iris_wot.errors import Refusal
-from iris_wot.reports.document.charts.marks import Plot
+from iris_wot.reports.document.blocks import Chart
+from iris_wot.reports.document.values import text_of
 
 MAX_SVG_CHARS = 300_000
 
@@ -29,23 +29,24 @@ _ATTRIBUTES = {
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-z]{3,20}")
 
 
-def chart_data(kind: str, plot: Plot) -> dict[str, Any]:
+def chart_data(chart: Chart) -> dict[str, Any]:
+    plot = chart.plot
     marks = [
         {
             "row": plot.rows[m.row],
             "column": plot.columns[m.column],
-            "value": float(m.value),
+            "value": float(m.number),
             "text": m.text,
             "label": m.label,
         }
         for m in plot.marks
     ]
     return {
-        "kind": kind,
+        "kind": "bar" if chart.kind == "column" else chart.kind,
         "rows": list(plot.rows),
         "columns": list(plot.columns),
         "marks": marks,
-        "notes": list(plot.notes),
+        "notes": [text_of(chart.notes)] if chart.notes else [],
     }
 
 
@@ -68,16 +69,6 @@ def accept(svg: Any, chart: Mapping[str, Any]) -> str:
     if faults := list(dict.fromkeys(_label_faults(html.fragment_fromstring(clean), chart))):
         raise Refusal("\n- ".join(["The labels are not the data's:", *faults[:10]]))
     return clean
-
-
-def put_in(document: str, section: int, svg: str, notes: Iterable[str]) -> str:
-    """In place of the house chart. The document is the house's, with its text escaped, so its tags can be trusted."""
-    start = document.index(f'<figure data-section="{section}"')
-    caption = document[document.index("<figcaption", start) : document.index("</figcaption>", start)]
-    figure = (
-        f'<figure data-section="{section}">{caption}</figcaption>{svg}<p class="note">{escape(" ".join(notes))}</p>'
-    )
-    return document[:start] + figure + document[document.index("</figure>", start) :]
 
 
 def _label_faults(root: Any, chart: Mapping[str, Any]) -> Iterator[str]:

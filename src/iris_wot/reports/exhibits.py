@@ -1,10 +1,14 @@
 """The parts of the document that code fills in: key figures, the data table and the method."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.dates import day_name, day_range, month_name
+from iris_wot.reports.document.blocks import Column, Entry, Row, Spot, Table, Tile
+from iris_wot.reports.document.charts.marks import shown_value
+from iris_wot.reports.document.values import Line, Name, Sign, Style, Tone, filled
 from iris_wot.reports.figures import Book
 from iris_wot.reports.formats import column_places
 from iris_wot.reports.names import Names
@@ -18,93 +22,75 @@ from iris_wot.warehouse.result import DataResult
 MAX_KEY_FIGURES = 6
 
 
-@dataclass(frozen=True)
-class KeyFigure:
-    metric: str
-    label: str
-    value: str
-    date: str
-    change: str = ""
-    tone: str = ""
-    """`worse` or `better`, for a measure of risk that moved."""
+def key_figure(book: Book, metric: str, part: int = 0) -> Tile:
+    """A metric's total and its change; in a trend, those of the last whole step."""
+    cells, names = book.cells, book.names
+    steps = cells.whole_steps(metric)
+    cell, base = (steps[-1], steps[-2] if steps[1:] else None) if steps else (TOTAL, before(TOTAL))
+    value = shown_value(names, metric, cell, part)
+    value = replace(value, text=capital(value.text)) if cells.withheld(metric, cell) else value
+    earlier = steps and cell.keys[PERIOD] != cells.summary.steps[-1].label
+    date = names.key(PERIOD, cell.keys[PERIOD]) if earlier else names.date(metric, cell)
+    change = _change(book, Recipe(kind="difference", metric=metric, of=cell, against=base, part=part)) if base else None
+    spot: Spot = {"metric": metric, "part": part}
+    return Tile((capital(names.metric(metric).bare),), Entry((value,)), (date,), change, spot=spot)
 
 
-@dataclass(frozen=True)
-class Row:
-    texts: tuple[str, ...]
-    partial: bool = False
+def _change(book: Book, difference: Recipe) -> Entry | None:
+    names, metric = book.names, difference.metric
+    if (gap := book.value(difference)) is None:
+        return None
+    growth, unit = difference.model_copy(update={"kind": "growth"}), names.unit(metric)
+    if unit != "percent" and (rate := book.value(growth)) is not None:
+        change = Style("signed", "share").value(rate, growth, names.formats)
+    else:
+        change = Style("signed", "gap" if unit == "percent" else unit).value(gap, difference, names.formats)
+    tone: Tone = ""
+    if gap and (worse := names.catalog.metrics[metric].worse):
+        tone = "bad" if (gap > 0) == (worse == "high") else "good"
+    phrase = words(names.language)["change" if gap else "no_change"]
+    return Entry(filled(phrase, change=change, date=names.date(metric, difference.against or TOTAL)), tone=tone)
 
 
-@dataclass(frozen=True)
-class Table:
-    columns: tuple[str, ...]
-    head: tuple[str, ...]
-    keys: int
-    """How many of the columns are dimensions."""
-    rows: tuple[Row, ...]
-    total: tuple[str, ...]
-    """Its name, then a value for each metric; empty with no breakdown."""
-    empty: str
-    """What it says if it has no rows."""
-
-
-def key_figures(book: Book) -> list[KeyFigure]:
-    """Each metric's total and its change; in a trend, those of the last whole step."""
-    cells, names, say = book.cells, book.names, words(book.names.language)
-    found = []
-    for metric in cells.summary.metrics[:MAX_KEY_FIGURES]:
-        steps = cells.whole_steps(metric)
-        cell, base = (steps[-1], steps[-2] if steps[1:] else None) if steps else (TOTAL, before(TOTAL))
-        unit, change, tone = names.unit(metric), "", ""
-        gap = base and book.value(Recipe(kind="difference", metric=metric, of=cell, against=base))
-        if base and isinstance(gap, Decimal):
-            growth = book.value(Recipe(kind="growth", metric=metric, of=cell, against=base))
-            step = (gap, "gap") if unit == "percent" else (gap, unit) if growth is None else (growth, "share")
-            change = say["change" if gap else "no_change"].format(
-                change=names.formats.signed(*step), date=names.date(metric, base)
-            )
-            if gap and (worse := cells.catalog.metrics[metric].worse):
-                tone = "worse" if (gap > 0) == (worse == "high") else "better"
-        value = names.formats.short(cells.value(metric, cell), unit)
-        value = capital(say["withheld_value"]) if cells.withheld(metric, cell) else value
-        earlier = steps and cell.keys[PERIOD] != cells.summary.steps[-1].label
-        date = names.key(PERIOD, cell.keys[PERIOD]) if earlier else names.date(metric, cell)
-        found.append(KeyFigure(metric, capital(names.metric(metric).bare), value, date, change, tone))
-    return found
-
-
-def data_table(result: DataResult, names: Names) -> Table:
+def data_table(result: DataResult, names: Names, part: int = 0) -> Table:
     cells, summary, say = names.cells, names.cells.summary, words(names.language)
     dimensions, metrics = summary.dimensions, [name for name in result.columns if name in summary.metrics]
     columns = {name: [None if (v := row[name]) is None else Decimal(v) for row in result.rows] for name in metrics}
     places = {name: column_places([*columns[name], cells.value(name, TOTAL)], names.unit(name)) for name in metrics}
-
-    def written(metric: str, cell: Cell, value: Decimal | None) -> str:
-        if cells.withheld(metric, cell):
-            return say["withheld_value"]
-        return names.formats.full(value, names.unit(metric), places[metric])
-
-    rows = []
+    star, rows, partial = Sign("*", f" ({say['partial']})"), [], False
     for index in range(len(result.rows)):
         cell = Cell(keys=summary.current.groups[summary.shown[index]].keys) if dimensions else TOTAL
-        texts = [names.key(name, cell.keys[name]) for name in dimensions]
-        texts += [written(name, cell, columns[name][index]) for name in metrics]
-        rows.append(Row(tuple(texts), cells.partial(cell)))
+        lines: dict[str, Line] = {d: (Name(names.key(d, cell.keys[d]), d, cell.keys[d], part),) for d in dimensions}
+        if cells.partial(cell):
+            lines[PERIOD], partial = (*lines[PERIOD], star), True
+        lines |= {name: (shown_value(names, name, cell, part, places[name]),) for name in metrics}
+        rows.append(Row(tuple(Entry(line, spot={"row": index, "column": name}) for name, line in lines.items())))
     closing = PERIOD in dimensions and [cells.catalog.is_stock(name) for name in metrics]
     total = say["total" if not closing or not any(closing) else "closing" if all(closing) else "total_or_closing"]
     if cells.cut:
         total += say["of_all"].format(count=names.formats.count(len(summary.current.groups) + summary.suppressed))
+    totals = [Entry((shown_value(names, name, TOTAL, part, places[name]),), spot={"total": name}) for name in metrics]
     empty = "no_rows"
     if summary.current.withholds():
         empty = "no_rows_shown" if summary.current.groups else "all_withheld"
     return Table(
-        columns=(*dimensions, *metrics),
-        head=tuple(map(capital, (*map(names.dimension, dimensions), *(names.metric(name).bare for name in metrics)))),
-        keys=len(dimensions),
-        rows=tuple(rows),
-        total=(total, *(written(name, TOTAL, cells.value(name, TOTAL)) for name in metrics)) if dimensions else (),
+        (
+            *(Column(capital(names.dimension(name))) for name in dimensions),
+            *(Column(capital(names.metric(name).bare), "number") for name in metrics),
+        ),
+        tuple(rows),
+        Row((Entry((total,)), *[Entry(())] * (len(dimensions) - 1), *totals)) if dimensions else None,
+        title=say["data"],
+        notes=(say["partial_note"],) * partial,
         empty=say[empty],
     )
+
+
+def group_names(query: Query, names: Names) -> list[str]:
+    """Every name of a group that a text about this result may hold."""
+    slices = filter(None, (names.cells.summary.current, names.cells.summary.prior))
+    keys = [key for each in slices for group in each.groups for key in group.keys.values()]
+    return [*keys, *(value for item in query.filters for value in item.values)]
 
 
 def cautions(names: Names, withheld: bool = True) -> list[str]:
@@ -170,6 +156,14 @@ def method(query: Query, names: Names) -> list[tuple[str, str]]:
     currency = names.catalog.currency
     amounts = "" if currency == NO_CURRENCY else say["currency_rule"].format(currency=currency)
     return [*lines, (say["rounding"], f"{amounts} {say['rounding_rule']}".lstrip())]
+
+
+def merged(methods: Iterable[list[tuple[str, str]]]) -> dict[str, str]:
+    """The methods of several parts as one, with nothing said twice."""
+    found: dict[str, dict[str, None]] = {}
+    for heading, text in (pair for each in methods for pair in each):
+        found.setdefault(heading, {})[text] = None
+    return {heading: " ".join(texts) for heading, texts in found.items()}
 
 
 def _scope(names: Names) -> str:

@@ -59,6 +59,11 @@ class Formats:
             value, "gap" if unit == "points" else unit, 4 if unit in ("percent", "points", "times") else None
         )
 
+    def fixed(self, value: Decimal, unit: str, places: int) -> str:
+        """A ratio to exactly so many places, as a credit memo has it: `3.504×`, `15.00 pp`."""
+        sign = "×" if unit == "times" else ""
+        return self._write(value, {"times": "number", "points": "gap"}.get(unit, unit), 0, places) + sign
+
     def signed(self, value: Decimal, unit: str) -> str:
         return ("+" if value > 0 else "") + self.short(value, unit)
 
@@ -67,6 +72,11 @@ class Formats:
 
     def apart(self, numbers: Sequence[tuple[Decimal, str]]) -> list[str]:
         """Numbers that stand in one sentence, with the digits that it takes to tell different ones apart."""
+        extras = self.digits_apart(numbers)
+        return [self.short(value, unit, extra) for (value, unit), extra in zip(numbers, extras, strict=True)]
+
+    def digits_apart(self, numbers: Sequence[tuple[Decimal, str]]) -> list[int]:
+        """How many more than usual each one takes."""
         extras = [0] * len(numbers)
         for _ in range(MAX_PLACES):
             shown = [self._shown(value, unit, extra) for (value, unit), extra in zip(numbers, extras, strict=True)]
@@ -82,7 +92,7 @@ class Formats:
                 break
             for place in alike:
                 extras[place] += 1
-        return [self.short(value, unit, extra) for (value, unit), extra in zip(numbers, extras, strict=True)]
+        return extras
 
     def ticks(self, values: Sequence[Decimal], unit: str) -> list[str]:
         """Round values along one axis, on one scale and with no idle zeros."""

@@ -1,5 +1,6 @@
 """The HTTP application: its routes, and how errors become statuses."""
 
+import asyncio
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
@@ -34,6 +35,7 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     # No documentation pages: they load their scripts from another host.
     app = FastAPI(title="IRIS", openapi_url=None)
     app.state.hive, app.state.owner_token = hive, owner_token
+    app.state.typesetting = asyncio.Lock()
     app.state.requests = Allowance(settings.requests_per_minute, "requests", "server.requests_per_minute")
     app.state.failures = Allowance(
         settings.failed_sign_ins_per_minute, "failed sign-ins", "server.failed_sign_ins_per_minute"

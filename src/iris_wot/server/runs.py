@@ -10,13 +10,13 @@ from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from sse_starlette import EventSourceResponse
 
 from iris_wot.hive import copies, decisions, requests, submitting, views
-from iris_wot.hive.exports.export import MEDIA_TYPES, Format, export
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import Role, User
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.server import evidence
 from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
+from iris_wot.server.exports import MEDIA_TYPES, Format, export
 from iris_wot.wot.design.xml import write_design
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
@@ -103,11 +103,14 @@ async def report(run: VisibleRun, hive: TheHive, copy: bool = False) -> Response
 async def exported(
     run: VisibleRun,
     hive: TheHive,
+    request: Request,
     form: Annotated[Format, Query(alias="format")] = "pdf",
     table: Annotated[int, Query(ge=1)] = 1,
 ) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{copies.file_name(run, form)}"'}
-    return Response(await export(hive, run, form, table), 200, headers, MEDIA_TYPES[form])
+    return Response(
+        await export(hive, request.app.state.typesetting, run, form, table), 200, headers, MEDIA_TYPES[form]
+    )
 
 
 @router.get("/{run_id}/design")

@@ -1,23 +1,20 @@
 """The author's side of a dossier: one series of figures over all its parts, and what each job must supply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, ClassVar
 
 from iris_wot.jobs.report.opening import selection
 from iris_wot.jobs.report.pen import Pen
-from iris_wot.reports import exhibits
 from iris_wot.reports.citations import CITATION, finder, prose
 from iris_wot.reports.content import ChartType, ReportContent, Section
-from iris_wot.reports.document.html import Provenance, page
 from iris_wot.reports.dossier.parts import Ask, Aspect, Content, Dossier, PartFigure
 from iris_wot.reports.figures import Book, Undefined, style
 from iris_wot.reports.recipes import Figure, Recipe
 from iris_wot.warehouse.result import DataResult
 
 Row = list[str | Decimal | int | None]
-Table = tuple[str, list[str], list[Row]]
 
 
 class _Shelf(Book):
@@ -56,12 +53,6 @@ class Author(ABC):
 
     @abstractmethod
     def result(self) -> DataResult: ...
-
-    @abstractmethod
-    def tables(self) -> list[Table]: ...
-
-    @abstractmethod
-    def render(self, question: str, content: Content, origin: Provenance) -> str: ...
 
     @abstractmethod
     def charts_for(self, index: int, section: Section) -> list[ChartType]:
@@ -134,19 +125,6 @@ class Author(ABC):
             methodology_note=renumbered(words.methodology_note),
             figures=tuple(self.figures[old].model_copy(update={"id": new}) for old, new in ids.items()),
         )
-
-    def page(self, template: str, question: str, content: Content, origin: Provenance, **more: Any) -> str:
-        told = {name: getattr(self.ask, name) for name in ("reading", "assumptions", "notes_applied")}
-        query, names = self.dossier.parts[0].query.model_copy(update=told), self.pens[0].names
-        return page(template, question, query, names, content, origin, self._keys(), self.dossier.statements, **more)
-
-    def method(self, parts: Iterable[int]) -> list[tuple[str, str]]:
-        """The methods of several parts as one, with nothing said twice."""
-        merged: dict[str, dict[str, None]] = {}
-        for part in parts:
-            for heading, text in exhibits.method(self.pens[part].query, self.pens[part].names):
-                merged.setdefault(heading, {})[text] = None
-        return [(heading, " ".join(texts)) for heading, texts in merged.items()]
 
     def _keys(self) -> Sequence[str]:
         return [key for part in self.dossier.parts for key in part.keys if CITATION.search(key)]

@@ -3,10 +3,10 @@
 import asyncio
 
 from iris_wot.errors import Refusal
-from iris_wot.jobs.charts import Choice, provenance
+from iris_wot.jobs.charts import Choice, present
 from iris_wot.jobs.dossier.author import Author
 from iris_wot.jobs.dossier.papers import author_of
-from iris_wot.reports.content import ChartType, ReportHtml
+from iris_wot.reports.content import ChartType
 from iris_wot.reports.dossier.parts import Content
 from iris_wot.wot.agent.desk import Desk
 from iris_wot.wot.agent.frames import sample
@@ -30,7 +30,7 @@ async def briefing(desk: Desk) -> str:
 
 
 async def render_report(desk: Desk, args: Choice) -> str:
-    author, content, fitting = await _papers(desk)
+    _, _, fitting = await _papers(desk)
     if len(args.charts) != len(fitting):
         raise Refusal(f"There are {len(fitting)} sections, so give that many charts, not {len(args.charts)}.")
     if faults := [
@@ -39,11 +39,7 @@ async def render_report(desk: Desk, args: Choice) -> str:
         if kind not in fit
     ]:
         raise Refusal("\n".join(faults))
-    sections = [own.model_copy(update={"chart_type": k}) for own, k in zip(content.sections, args.charts, strict=True)]
-    content = content.model_copy(update={"sections": tuple(sections)})
-    html = await asyncio.to_thread(author.render, desk.will, content, provenance(desk))
-    desk.put("report_html", ReportHtml(html=html))
-    return f"report_html is in the bag: {len(html):,} characters."
+    return await present(desk, args.charts)
 
 
 async def _papers(desk: Desk) -> tuple[Author, Content, list[list[ChartType]]]:

@@ -3,6 +3,7 @@
 import asyncio
 
 from iris_wot.jobs.compliance import END_ROWS, Review, blocks, conclude, ends_of
+from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.dossier.papers import auditor_of
 from iris_wot.reports.compliance import RULES
 from iris_wot.reports.content import Finding
@@ -45,7 +46,7 @@ async def briefing(desk: Desk) -> str:
 async def _examine(desk: Desk) -> tuple[Auditor, list[Finding]]:
     def examine() -> tuple[Auditor, list[Finding]]:
         auditor = auditor_of(desk.bag)
-        return auditor, auditor.findings(desk.bag["report_html"]["html"])
+        return auditor, auditor.findings(lambda: document_of(desk.bag), desk.bag["report_html"]["html"])
 
     if "examined" not in desk.scratch:
         desk.scratch["examined"] = await asyncio.to_thread(examine)

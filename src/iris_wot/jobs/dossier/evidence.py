@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from iris_wot.jobs.dossier.author import Table
-from iris_wot.jobs.dossier.papers import auditor_of, author_of
+from iris_wot.jobs.dossier.papers import auditor_of
 from iris_wot.jobs.evidence import Recheck, Restated
 from iris_wot.reports.claims import TextCheck
 from iris_wot.reports.claims.claim import Unverifiable
@@ -40,9 +39,6 @@ class Evidence:
         """Arithmetic alone, so that a bundle verifies whatever later versions make of its wording."""
         found = self._auditor.unsound(private=False) or self._auditor.figure_faults()
         return [f"{finding.place}: {finding.issue}" for finding in found]
-
-    def tables(self) -> list[Table]:
-        return author_of(self._bag).tables()
 
     async def recheck(self, warehouse: Any, pin: Pin) -> Recheck:
         then = self._auditor

@@ -3,18 +3,15 @@
 contribution = change in (numerator / overall denominator) - mean overall ratio * change in weight
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from iris_wot.jobs.explanation import forms
-from iris_wot.jobs.explanation.inquiry import Inquiry, layout
-from iris_wot.reports.claims.claim import Unverifiable
+from iris_wot.jobs.explanation.inquiry import Inquiry
+from iris_wot.reports.claims.claim import Claim, Unverifiable
+from iris_wot.reports.claims.facts import Measured
 from iris_wot.reports.compliance import rules
-from iris_wot.reports.compliance.document import is_written, text_of, undisclosed
-from iris_wot.reports.compliance.rules import quote
 from iris_wot.reports.content import Finding
 from iris_wot.reports.dossier.auditor import TOLERANCE, Auditor
 from iris_wot.reports.dossier.forms import Lexicon, Skeleton
@@ -125,71 +122,9 @@ class Examiner(Auditor):
             issue = f"The question assumes a {premise}, there was none, and the summary does not say so."
             yield rules.PREMISE.finding("executive_summary", issue, f"Open with the draft's “… did not {premise}.”")
 
-    def page_faults(self, page: Any) -> Iterator[str]:
-        drawn = {
-            figure.get("data-section"): [mark.get("aria-label") for mark in figure.xpath("(.//svg)[1]//*[@aria-label]")]
-            for figure in page.xpath("//figure[@data-section]")
-        }
-        for row in page.xpath("//*[@data-line]"):
-            yield from self._row_faults(row)
-        for index, (kind, part) in enumerate(layout(self.dossier)):
-            if kind != "views" and not self._bridges(page, drawn.get(str(index), []), kind, part):
-                yield f"The bridge of section {index + 1} does not show the checked figures of its table."
-
-    def page_gaps(self, page: Any) -> Iterable[str]:
-        return undisclosed(self.papers[0], page)
-
-    def _row_faults(self, row: Any) -> Iterator[str]:
-        part, kind, key = int(row.get("data-of")), row.get("data-line"), row.get("data-key")
-        beside = [each.get("data-key") for each in row.xpath("../*[@data-line='group']")]
-        if kind == "group" and " ".join(key.split()) not in text_of(row.find_class("name")[0]):
-            yield f"A row of {quote(key)} is shown under another name."
-        for cell in row.xpath("*[@data-is]"):
-            aspect, text = cell.get("data-is"), text_of(cell)
-            if text == "–":
-                continue
-            try:
-                value = self.value(part, key if kind == "group" else None, aspect)
-                value -= sum(self.value(part, other, aspect) for other in beside if kind == "rest")
-            except Unverifiable as why:
-                yield f"It shows {quote(text)}. {why}"
-                continue
-            slack = TOLERANCE * (len(self.groups[part]) if kind != "group" else 1)
-            if not any(is_written(self.papers[0], text, value + off, self.unit(aspect)) for off in (0, slack, -slack)):
-                yield f"It shows {quote(text)} as the {aspect} of {key or f'the {kind}'}, which the data does not give."
-
-    def _bridges(self, page: Any, labels: list[str], kind: str, part: int) -> bool:
-        """A bridge has the steps of its table, in order, between that table's ends."""
-        rows = page.xpath("//tr[@data-line][@data-of=$part]", part=str(part))
-        cells = [{cell.get("data-is"): text_of(cell) for cell in row.xpath("*[@data-is]")} for row in rows]
-        if not rows or rows[-1].get("data-line") != "whole":
-            return False
-        names = [text_of(row.find_class("name")[0]) for row in rows]
-        steps = [f"{name}: {own['contribution']}" for name, own in zip(names, cells, strict=True)]
-        if kind == "effects" and self.dossier.parts[part].withheld:
-            steps = [*(f": {label.rpartition(': ')[2]}" for label in labels[1:-1]), ""]
-            if not self._are_effects_shown(part, [step[2:] for step in steps[:-1]]):
-                return False
-            steps = [" ".join(step.split()) for step in steps]
-        elif kind == "effects":
-            steps = [f": {cells[-1]['rate']}", f": {cells[-1]['mix']}", ""]
-        if not part:
-            steps = [f": {cells[-1]['before']}", *steps[:-1], f": {cells[-1]['now']}"]
-        shown = [" ".join(label.split()) for label in labels]
-        return len(shown) == len(steps) and all(map(str.endswith, shown, steps))
-
-    def _are_effects_shown(self, part: int, texts: list[str]) -> bool:
-        """The rate and the mix effects of the groups that have their own, then what is left of the change."""
-        named = []
-        for key in self.groups[part]:
-            with suppress(Unverifiable):
-                named.append((self.value(part, key, "rate"), self.value(part, key, "mix")))
-        rate, mix = (sum((each[at] for each in named), Fraction()) for at in (0, 1))
-        values, slack = (rate, mix, self.value(part, None, "contribution") - rate - mix), TOLERANCE * len(named)
-        return len(texts) == len(values) and all(
-            any(is_written(self.papers[0], text, value + off, self.unit("rate")) for off in (0, slack, -slack))
-            for text, value in zip(texts, values, strict=True)
-        )
+    def own(self, claim: Claim) -> Measured:
+        aspect, key = claim.aspect or "", claim.of.keys[0].values[0] if claim.of.keys else None
+        return Measured(self.value(claim.part, key, aspect), self.unit(aspect))
 
     def _read(self, group: Group) -> tuple[Fraction, Fraction] | None:
         if self.ask.metric in group.parts:

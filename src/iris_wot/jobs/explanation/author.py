@@ -3,18 +3,16 @@
 from decimal import Decimal, localcontext
 from typing import Any
 
-from iris_wot.jobs.dossier.author import Author, Row, Table
-from iris_wot.jobs.explanation import exhibits
+from iris_wot.jobs.dossier.author import Author, Row
 from iris_wot.jobs.explanation.choice import paradox
-from iris_wot.jobs.explanation.contributions import Line, splits
+from iris_wot.jobs.explanation.contributions import Line, followed, shown_lines, splits
 from iris_wot.jobs.explanation.inquiry import Inquiry, layout
 from iris_wot.jobs.explanation.phrases import phrases
 from iris_wot.jobs.report import changes, opening
 from iris_wot.jobs.report.pen import value
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import ChartType, ReportContent, Section
-from iris_wot.reports.document.html import Provenance
-from iris_wot.reports.dossier.parts import Aspect, Content, Dossier
+from iris_wot.reports.dossier.parts import Aspect, Dossier
 from iris_wot.reports.figures import PLACES, Undefined
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.nouns import capital, listed
@@ -52,8 +50,8 @@ class Explainer(Author):
         first += changes.moved(pen, self.metric, TOTAL, prior, where=where) or [
             changes.state(pen, self.metric, TOTAL, prior, where)
         ]
-        followed = [(at, line) for at in range(self.dossier.levels) if (line := self.followed(at))]
-        trail = [self._contributed(at, line, went=not at and not self._has_share(line)) for at, line in followed]
+        leaders = [(at, line) for at in range(self.dossier.levels) if (line := self.followed(at))]
+        trail = [self._contributed(at, line, went=not at and not self._has_share(line)) for at, line in leaders]
         trail += self._offset()
         effects = [*self._paradox(), *self._effects()] if self.ratio else []
         paragraphs = (first, effects, trail) if self._paradox() else (first, trail, effects)
@@ -71,30 +69,18 @@ class Explainer(Author):
                 )
             )
         for part, split in enumerate(self.splits[: self.dossier.levels]):
-            for line in exhibits.shown(split):
+            for line in shown_lines(split):
                 self._contributed(part, line, went=True)
         return ReportContent(title=self.ask.title, executive_summary=summary, sections=tuple(sections))
 
     def charts_for(self, index: int, section: Section) -> list[ChartType]:
         return ["table" if layout(self.dossier)[index][0] == "views" else "bar"]
 
-    def render(self, question: str, content: Content, origin: Provenance) -> str:
-        return self.page("explanation.html", question, content, origin, **exhibits.of(self))
-
     def result(self) -> DataResult:
         """The first cut. What is withheld is one row, whose group is null."""
         columns, rows = self._rows(0)
         cells = ([f"{cell:f}" if isinstance(cell, Decimal) else cell for cell in row] for row in rows)
         return DataResult(columns=tuple(columns), rows=tuple(dict(zip(columns, row, strict=True)) for row in cells))
-
-    def tables(self) -> list[Table]:
-        found = []
-        for at, part in enumerate(self.dossier.parts):
-            columns, rows = self._rows(at)
-            rows = [[exhibits.rest_name(self, at) if row[0] is None else row[0], *row[1:]] for row in rows]
-            dimension = self.words["neutral"].format(dimension=self.names.dimension(part.summary.dimensions[0]))
-            found.append((capital(", ".join([*(key for _, key in part.within), dimension])), columns, rows))
-        return found
 
     def work_out(self, part: int, aspect: Aspect, recipe: Recipe) -> dict[str, Any]:
         split, key = self.splits[part], next(iter(recipe.of.keys.values()), None)
@@ -189,11 +175,7 @@ class Explainer(Author):
         return self._say(*keys, part=part, who=self._who(part, line), **slots)
 
     def followed(self, part: int) -> Line | None:
-        """The group that the next level looks into, or else the leader."""
-        split = self.splits[part]
-        if part + 1 < self.dossier.levels:
-            return split.line(self.dossier.parts[part + 1].within[-1][1])
-        return next((line for line in split.named if line.contribution), None)
+        return followed(self.dossier, self.splits, part)
 
     def _offset(self) -> list[str]:
         """Where one group exceeds the whole change, a reader asks at once what went the other way."""

@@ -18,11 +18,13 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from itertools import cycle, islice
 
-from iris_wot.reports.dossier.parts import Part
+from iris_wot.reports.dossier.parts import Dossier, Part
 from iris_wot.reports.formats import EXACT
 from iris_wot.warehouse.result import DataSummary, Group
 
 STEP, ZERO = Decimal("1e-10"), Decimal(0)
+#: A bridge has this many groups.
+MAX_STEPS = 7
 
 #: A numerator and a denominator. A sum has no denominator, and 0 stands there.
 Sides = tuple[Decimal, Decimal]
@@ -102,6 +104,20 @@ def splits(parts: Sequence[Part]) -> list[Split]:
         parent = found[len(part.within) - 1].line(part.within[-1][1]) if part.within else None
         found.append(split(part, parts[0].summary, parent.contribution if parent else None))
     return found
+
+
+def shown_lines(split: Split) -> list[Line]:
+    """The groups that moved most, in the split's order. One alone is never left to be the others."""
+    count = MAX_STEPS + (len(split.named) == MAX_STEPS + 1)
+    kept = {line.key for line in sorted(split.named, key=lambda line: -abs(line.contribution))[:count]}
+    return [line for line in split.named if line.key in kept]
+
+
+def followed(dossier: Dossier, found: Sequence[Split], part: int) -> Line | None:
+    """The group that the next level looks into, or else the leader."""
+    if part + 1 < dossier.levels:
+        return found[part].line(dossier.parts[part + 1].within[-1][1])
+    return next((line for line in found[part].named if line.contribution), None)
 
 
 def _known(group: Group, metric: str) -> bool:

@@ -12,14 +12,17 @@ from iris_wot.credit.assessment import Assessment, Case
 from iris_wot.credit.audit import Audit
 from iris_wot.errors import Refusal, unknown
 from iris_wot.jobs.compliance import Review
+from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.memo.checks import arithmetic
-from iris_wot.jobs.memo.checks.page import of_page
+from iris_wot.jobs.memo.checks.measures import facts_of
 from iris_wot.jobs.memo.checks.prose import of_prose
 from iris_wot.jobs.memo.checks.rules import ASSESSMENT, RULES
 from iris_wot.jobs.memo.checks.sentences import Checker
 from iris_wot.jobs.memo.fields import Content
 from iris_wot.jobs.memo.interpret import case_of
+from iris_wot.jobs.memo.layout import RESTRICTED
 from iris_wot.reports.compliance import verdict
+from iris_wot.reports.compliance.rendered import rendered
 from iris_wot.reports.content import ComplianceResult, Finding
 from iris_wot.warehouse.result import DataResult
 from iris_wot.wot.agent.desk import Desk
@@ -48,7 +51,9 @@ def examine(case: Case, bag: Mapping[str, Any]) -> Examined:
     if not findings:
         checker = Checker(audit, content.figures)
         findings += arithmetic.of_figures(audit, content.figures)
-        findings += [*of_prose(checker, content), *of_page(checker, content, bag["report_html"]["html"])]
+        findings += of_prose(checker, content)
+        page, facts = bag["report_html"]["html"], facts_of(audit, assessment)
+        findings += rendered(document_of(bag), page, facts, content, dict(content.prose()), RESTRICTED)
     risks = [f"{rule} ({status})" for rule, status in audit.base.statuses.items() if status != "pass"]
     risks += [f"{owner} ({kind})" for kind, owner in audit.holders.findings]
     return Examined(dict(content.prose()), risks, list(dict.fromkeys(findings)))

@@ -1,24 +1,19 @@
 """What can be asked of a finished memo, given its bag."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Mapping
 from typing import Any
 
 from iris_wot.credit.assessment import Assessment, Case, assess
 from iris_wot.credit.audit import Audit
-from iris_wot.credit.deal import TERMS
-from iris_wot.documents import Record, parse
+from iris_wot.documents import parse
 from iris_wot.jobs.evidence import Recheck, Restated
-from iris_wot.jobs.memo.analysts import COLUMNS
 from iris_wot.jobs.memo.checks import arithmetic
 from iris_wot.jobs.memo.checks.sentences import Checker
 from iris_wot.jobs.memo.fields import Content
 from iris_wot.jobs.memo.figures import Figures
 from iris_wot.reports.claims import TextCheck
 from iris_wot.warehouse.result import DataResult, Statement
-
-Table = tuple[str, list[str], list[list[str | Decimal | int | None]]]
 
 
 class Evidence:
@@ -60,34 +55,3 @@ class Evidence:
         ]
         changed = len(set(now.ratios) - set(then.ratios)) + len(set(now.owners) - set(then.owners))
         return Recheck(figures=len(self.figures), restated=tuple(restated), rows_changed=changed)
-
-    def tables(self) -> list[Table]:
-        case, columns = self.summary, [*COLUMNS, "numerator", "denominator"]
-        remedies: list[list[str | Decimal | int | None]] = [
-            [breach.rule, breach.name, TERMS[breach.remedy.term][0], breach.remedy.change]
-            for breach in case.breaches
-            if breach.remedy
-        ]
-        amounts: list[list[str | Decimal | int | None]] = [
-            [field, amount, case.deal.currency] for field, amount in case.deal.amounts().items()
-        ]
-        return [
-            _table("Ratios", case.ratios, columns),
-            ("Remedies", ["Rule", "Name", "Amount", "Change"], remedies),
-            _table("Downside", case.downside, columns),
-            _table("Owners", case.owners, ["name", "kind", "percent", "status", "beneficial", "controls"]),
-            _table("KYC findings", case.kyc_findings, ["owner", "kind", "percent", "status"]),
-            _table("Holdings", case.deal.owners, ["holder", "kind", "of", "percent", "kyc"]),
-            ("Deal", ["Field", "Amount", "Currency"], amounts),
-        ]
-
-
-def _table(title: str, records: Sequence[Record], columns: list[str]) -> Table:
-    def cell(value: Any) -> Any:
-        return ("yes" if value else "no") if isinstance(value, bool) else value
-
-    return (
-        title,
-        [name.replace("_", " ").capitalize().replace("Kyc", "KYC") for name in columns],
-        [[cell(getattr(record, name)) for name in columns] for record in records],
-    )

@@ -1,124 +1,196 @@
-"""What a memo's tables and drawings show. The templates in ui/memo lay it out."""
+"""A memo's tables and its chart. Each value's source is what it is about, as a figure's is: `value:CP-1.02`."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from fractions import Fraction
 
 from iris_wot.credit.assessment import Assessment
-from iris_wot.credit.deal import TERMS, VERIFIED
-from iris_wot.credit.ownership import Link, Owner
+from iris_wot.credit.deal import TERMS
 from iris_wot.credit.policy import Rule
 from iris_wot.credit.ratios import Ratio
-from iris_wot.jobs.memo.figures import Figures, stake
+from iris_wot.jobs.memo.figures import Figures
+from iris_wot.reports.document.blocks import Chart, Column, Entry, Mark, Plot, Row, Table
+from iris_wot.reports.document.values import Inline, Status, Style, Tone, Value
+from iris_wot.reports.formats import EXACT, MINUS, Formats
+from iris_wot.reports.nouns import capital
+from iris_wot.reports.recipes import Cell, Recipe
 
 STATUS = {"pass": "Pass", "breach": "Breach", "severe": "Severe breach", "cannot_assess": "Cannot assess"}
-#: Deeper holdings are drawn at this depth, and say whom they hold.
-MAX_INDENT = 6
+
+_TONES: dict[str, Tone] = {"pass": "good", "breach": "bad", "severe": "severe", "cannot_assess": "warn"}
+_COMBINED = ("debt", "interest", "principal", "debt_service")
+_BOUND = Column("Bound", only="sheet")
+_SIDES = (Column("Numerator", "number", only="sheet"), Column("Denominator", "number", only="sheet"))
 
 
-@dataclass(frozen=True)
-class Line:
-    """One ratio in one case."""
-
-    rule: Rule
-    status: str
-    value: str
-    limit: str
-    headroom: str
-    definition: str
-    room: float | None
-    """Headroom as a part of the limit, which is what lets unlike ratios share an axis."""
+def source(about: str, state: str | None = None) -> Recipe:
+    """With `state`, it is the fact that something is in that state."""
+    aspect, _, subject = about.partition(":")
+    return Recipe(kind="value", metric=subject, aspect=aspect, of=Cell(keys={"is": state} if state else {}))
 
 
-@dataclass(frozen=True)
-class Branch:
-    """One row of the ownership diagram."""
+class Exhibits:
+    def __init__(self, case: Assessment) -> None:
+        self.case, self._figures, self._formats = case, Figures(case), Formats("en", case.deal.currency)
+        self._rules = list(zip(case.policy.rules, case.ratios, case.downside, strict=True))
 
-    name: str
-    rails: tuple[bool, ...]
-    """For each level from the borrower down to this one, whether its line goes on to a later row."""
-    holds: str
-    owner: Owner | None = None
-    """None for a part that has no listed holder, and for the borrower within its own tree."""
-    notes: list[str] = field(default_factory=list)
-    tone: str = ""
-    opens: bool = False
-
-    @property
-    def label(self) -> str:
-        width = 46 - 3 * len(self.rails)
-        # Long names often differ only in how they end.
-        return self.name if len(self.name) <= width else f"{self.name[: width - 11]}…{self.name[-10:]}"
-
-
-def lines(assessment: Assessment, figures: Figures, kind: str) -> list[Line]:
-    def line(rule: Rule, ratio: Ratio) -> Line:
-        if ratio.value is not None:
-            value = figures.written(f"{kind}:{rule.id}")
-        else:
-            value = {"pass": "not applicable", "cannot_assess": "not available"}.get(ratio.status, "not meaningful")
-        room = f"headroom:{rule.id}"
-        definition = " / ".join(TERMS[term][0] for term in rule.terms)
-        return Line(
-            rule,
-            ratio.status,
-            value,
-            figures.written(f"limit:{rule.id}"),
-            figures.written(room) if room in figures else "–",
-            definition + (f". Missing: {', '.join(ratio.missing)}" if ratio.missing else ""),
-            None if ratio.headroom is None else float(ratio.headroom / ratio.threshold),
+    def value(self, about: str, missing: str = "–", cited: str = "") -> Value:
+        """As the memo's figures write it, but with money in full. `cited` is the id that it is cited by."""
+        if about not in self._figures:
+            return Value(None, missing, Style("fixed", "number"), source(about))
+        figure = self._figures.by_about[about]
+        money = figure.unit == "money"
+        text = self._figures.money(figure.value) if money else self._figures.written(about)
+        places = len(match[1]) if (match := re.search(r"\.(\d+)", text)) else 0
+        return Value(
+            figure.value, text, Style("full" if money else "fixed", figure.unit, places), cited or source(about)
         )
 
-    ratios = assessment.ratios if kind == "value" else assessment.downside
-    return [line(rule, ratio) for rule, ratio in zip(assessment.policy.rules, ratios, strict=True)]
+    def count(self, what: str, number: int) -> Value:
+        return Style("short", "count").value(Decimal(number), source(f"count:{what}"), self._formats)
 
+    def ratios(self) -> Table:
+        columns = (
+            *(Column("Rule", "heading"), Column("Ratio"), Column("Value", "number", mixed=True), _BOUND),
+            *(
+                Column("Threshold", "number", mixed=True),
+                Column("Headroom", "number", mixed=True, only="wide"),
+                Column("Status"),
+                *_SIDES,
+            ),
+        )
+        rows = []
+        for rule, ratio, _ in self._rules:
+            definition = " / ".join(TERMS[term][0] for term in rule.terms)
+            definition += f". Missing: {', '.join(ratio.missing)}" if ratio.missing else ""
+            entries = (
+                *(Entry((rule.id,)), Entry((rule.name,), definition), self._ratio("value", ratio), *self._limit(rule)),
+                *(self._fact(f"headroom:{rule.id}"), _status("status", ratio), *self._sides("amount", rule, ratio)),
+            )
+            rows.append(Row(entries))
+        return Table(columns, tuple(rows), title="Ratios", caption="Ratios against the policy", id="ratios")
 
-def tree(assessment: Assessment) -> list[Branch]:
-    """Depth first from the borrower. A company that comes up again is not opened again."""
-    owners, borrower = {owner.name: owner for owner in assessment.owners}, assessment.deal.borrower
-    register: dict[str, list[Link]] = defaultdict(list)
-    for each in assessment.links:
-        register[each.of].append(each)
-    faults = defaultdict(list)
-    for finding in assessment.kyc_findings:
-        faults[finding.owner].append(finding.kind)
+    def headroom(self) -> Chart:
+        marks = []
+        for row, (rule, ratio, _) in enumerate(self._rules):
+            about = f"headroom:{rule.id}"
+            value = self.value(about, _lacking(ratio))
+            scale = None if value.number is None else ratio.threshold
+            label, tone = f"{rule.name}: {value.text}", _TONES[ratio.status]
+            marks.append(Mark(row, 0, value, label, scale=scale, tone=tone, spot={"fact": about}))
+        note = "A bar's length is the headroom as a part of its own threshold, so that unlike ratios compare."
+        if any(mark.scale and abs(mark.number) > mark.scale for mark in marks):
+            note += " One that ends in a point is cut short."
+        plot = Plot(tuple(rule.name for rule in self.case.policy.rules), tuple(marks), sides=("← breach", "pass →"))
+        return Chart("margins", "Headroom to each threshold", plot, notes=(note,))
 
-    def percent(value: Decimal | Fraction | int) -> str:
-        return stake(Fraction(value) / 100, assessment)
+    def downside(self) -> Table:
+        columns = (
+            *(
+                Column("Rule", only="sheet"),
+                Column("Ratio", "heading"),
+                Column("As proposed", "number", mixed=True, only="wide"),
+            ),
+            *(
+                Column("Downside", "number", mixed=True),
+                _BOUND,
+                Column("Threshold", "number", mixed=True),
+                Column("Status in the downside"),
+            ),
+            *_SIDES,
+        )
+        rows = []
+        for rule, ratio, stressed in self._rules:
+            entries = (
+                *(
+                    Entry((rule.id,)),
+                    Entry((rule.name,)),
+                    self._ratio("value", ratio),
+                    self._ratio("downside", stressed),
+                ),
+                *(*self._limit(rule), _status("stressed", stressed), *self._sides("stressed_amount", rule, stressed)),
+            )
+            rows.append(Row(entries))
+        moves = (
+            f"{TERMS[term][0]} {shock.replace('-', MINUS) if shock[0] == '-' else '+' + shock}"
+            for term, shock in self.case.policy.downside.items()
+        )
+        note = "The policy sets these moves, and all apply together. They do not change the verdict."
+        caption = f"Downside case: {', '.join(moves)}"
+        return Table(columns, tuple(rows), title="Downside", caption=caption, notes=(note,), id="downside")
 
-    def below(company: str, rails: tuple[bool, ...]) -> list[tuple[Link | None, Branch]]:
-        rows: list[tuple[Link | None, str, str]] = [(k, k.holder, percent(k.percent)) for k in register[company]]
-        if (left := 100 - sum(Fraction(link.percent) for link in register[company])) > 0:
-            rows.append((None, "No listed holder", percent(left)))
-        deep = len(rails) >= MAX_INDENT
-        tone = "bad" if {"untraced", "no_owners"} & {*faults[company], *faults[borrower]} else "unknown"
-        trunk, notes = rails[: MAX_INDENT - 1], [f"of {company}"] * deep
+    def amounts(self) -> Table:
+        names = {
+            term: capital(name) + ", facility and existing" * (term in _COMBINED) for term, (name, _) in TERMS.items()
+        }
+        rows = tuple(Row((Entry((name,)), self._fact(f"amount:{term}", "missing"))) for term, name in names.items())
+        return Table((Column("", "heading"), Column("", "number")), rows, id="amounts")
+
+    def remedies(self) -> Table:
+        rows = (
+            (each.rule, each.name, TERMS[cure.term][0], self._money(cure.change, f"cure:{each.rule}"))
+            for each in self.case.breaches
+            if (cure := each.remedy)
+        )
+        return _sheet("Remedies", ("Rule", "Name", "Amount", "Change"), rows, 3)
+
+    def registers(self) -> list[Table]:
+        """For a spreadsheet: the owners, the findings on them, and the deal as it was given."""
+        case, deal = self.case, self.case.deal
+        owners = (
+            (
+                o.name,
+                o.kind,
+                self._part(o.percent, f"stake:{o.name}"),
+                o.status,
+                "yes" if o.beneficial else "no",
+                o.controls,
+            )
+            for o in case.owners
+        )
+        findings = (
+            (f.owner, f.kind, self._part(f.percent, f"finding:{f.kind}:{f.owner}"), f.status) for f in case.kyc_findings
+        )
+        holdings = (
+            (h.holder, h.kind, h.of, self._part(h.percent, f"holding:{at}"), h.kyc) for at, h in enumerate(deal.owners)
+        )
+        fields = ((field, self._money(amount, f"field:{field}")) for field, amount in deal.amounts().items())
         return [
-            (link, Branch(name, (*trunk, n < len(rows) or (deep and rails[-1])), holds, None, notes, tone))
-            for n, (link, name, holds) in enumerate(rows, 1)
-        ][::-1]
-
-    drawn, opened, stack = [], {borrower}, below(borrower, ())
-    while stack:
-        link, branch = stack.pop()
-        if link is None:
-            drawn.append(replace(branch, notes=[*branch.notes, "leads to no person"]))
-            continue
-        owner = owners.get(link.holder)
-        company = owner is None or owner.kind == "company"
-        opens = company and not link.circular and link.holder not in opened
-        if opens:
-            opened.add(link.holder)
-            stack += below(link.holder, branch.rails)
-        notes = [
-            *branch.notes,
-            *["closes a circle"] * link.circular,
-            *["held over 100%"] * (opens and "over_100" in faults[link.holder]),
-            *["opened above"] * (company and not opens and not link.circular),
-            *([f"beneficial owner{' by control' * bool(owner.controls)}"] if owner and owner.beneficial else []),
+            _sheet("Owners", ("Name", "Kind", "Stake", "Status", "Beneficial", "Controls"), owners, 2),
+            _sheet("KYC findings", ("Owner", "Kind", "Stake", "Status"), findings, 2),
+            _sheet("Holdings", ("Holder", "Kind", "Of", "Holding", "KYC"), holdings, 3),
+            _sheet("Deal", ("Field", "Amount"), fields, 1),
         ]
-        verified = bool(owner and owner.beneficial and owner.status == VERIFIED)
-        tone = "bad" if faults[link.holder] else "good" if verified else ""
-        drawn.append(replace(branch, owner=owner, notes=notes, tone=tone, opens=opens))
-    return drawn
+
+    def _fact(self, about: str, missing: str = "–", *lead: Inline) -> Entry:
+        return Entry((*lead, self.value(about, missing)), spot={"fact": about})
+
+    def _ratio(self, kind: str, ratio: Ratio) -> Entry:
+        return self._fact(f"{kind}:{ratio.rule}", _lacking(ratio))
+
+    def _limit(self, rule: Rule) -> tuple[Entry, Entry]:
+        words, sign = ("at least", "≥ ") if rule.at_least else ("at most", "≤ ")
+        return Entry((words,)), self._fact(f"limit:{rule.id}", "–", sign)
+
+    def _sides(self, kind: str, rule: Rule, ratio: Ratio) -> list[Entry]:
+        sides = zip(rule.terms, (ratio.numerator, ratio.denominator), strict=True)
+        return [Entry((self._money(amount, f"{kind}:{term}"),)) for term, amount in sides]
+
+    def _money(self, amount: Decimal | None, about: str) -> Value:
+        return Style("exact", "money").value(amount, source(about), self._formats)
+
+    def _part(self, percent: Decimal, about: str) -> Value:
+        return Style("exact", "percent").value(percent.scaleb(-2, EXACT), source(about), self._formats)
+
+
+def _lacking(ratio: Ratio) -> str:
+    return {"pass": "not applicable", "cannot_assess": "not available"}.get(ratio.status, "not meaningful")
+
+
+def _status(kind: str, ratio: Ratio) -> Entry:
+    return Entry((Status(STATUS[ratio.status], _TONES[ratio.status], source(f"{kind}:{ratio.rule}", ratio.status)),))
+
+
+def _sheet(title: str, head: Sequence[str], rows: Iterable[Sequence[Inline | None]], number: int) -> Table:
+    columns = tuple(Column(name, "number" if at == number else "text") for at, name in enumerate(head))
+    return Table(columns, tuple(Row(tuple(Entry((cell or "",)) for cell in row)) for row in rows), title=title)

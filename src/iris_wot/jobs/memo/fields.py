@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from iris_wot.documents import Record
-from iris_wot.reports.content import Section
+from iris_wot.reports.content import ReportContent
 from iris_wot.warehouse.result import Number
 
 #: What a section's `chart_columns` may name. The document shows each of them once, whether or not one does.
@@ -31,18 +31,13 @@ class Figure(Record):
     formula: str
 
 
-class Content(Record):
-    format: Literal[1] = 1
+class Content(ReportContent):
     job: Literal["memo"] = "memo"
-    title: str
     verdict: str
     """Set by code. It is any text here, so that a reviewer's change to it meets compliance and not a schema."""
-    executive_summary: str
     conditions: tuple[str, ...] = ()
     kyc_red_flags: tuple[str, ...] = ()
-    sections: tuple[Section, ...]
-    methodology_note: str = ""
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[Figure, ...] = ()  # type: ignore[assignment]
 
     def prose(self) -> Iterator[tuple[str, str]]:
         yield "title", self.title

@@ -121,4 +121,4 @@ def _places(value: Fraction, unit: str, marks: tuple[Fraction | None, ...]) -> i
 
 def stake(part: Fraction, assessment: Assessment) -> str:
     marks = (size(assessment.policy.beneficial_owner_from), size(assessment.policy.control_over), Fraction(1))
-    return f"{plain(rounded(100 * part, 2, (100 * mark for mark in marks))):f}%"
+    return f"{plain(rounded(100 * part, 2, (100 * mark for mark in marks))):,f}%"

@@ -1,6 +1,6 @@
 """The check of a pack. It assesses every limit again from the rows, by arithmetic of its own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -8,9 +8,9 @@ from typing import Any
 
 from iris_wot.jobs.pack.agenda import Agenda, Limit
 from iris_wot.jobs.pack.phrases import phrases
-from iris_wot.reports.claims.claim import Unverifiable
+from iris_wot.reports.claims.claim import Claim, Unverifiable
+from iris_wot.reports.claims.facts import Measured
 from iris_wot.reports.compliance import rules
-from iris_wot.reports.compliance.document import is_written, marks, table, text_of, undisclosed
 from iris_wot.reports.compliance.rules import quote
 from iris_wot.reports.content import Finding
 from iris_wot.reports.dossier.auditor import TOLERANCE, Auditor
@@ -149,27 +149,14 @@ class Scrutineer(Auditor):
                 issue = f"The breach of {quote(limit.name)} is not among the key messages."
                 yield rules.BREACH.finding("executive_summary", issue, f"Add it, as: {self.hint}")
 
-    def page_faults(self, page: Any) -> Iterator[str]:
-        if len(self.content.sections) != len(self.ask.sections):
-            yield "It does not have the pack's sections."
-        for index, (item, section) in enumerate(zip(self.ask.sections, self.content.sections, strict=False)):
-            yield from marks(self.papers[item.part], page, index, section)
-            yield from table(self.papers[item.part], self.alone(page, index, "//article"))
-        rows, say = page.xpath("//tr[@data-limit]"), phrases(self.ask.language)
-        if [text_of(row.find_class("name")[0]) for row in rows] != [" ".join(x.name.split()) for x in self.ask.limits]:
-            yield "Its risk-appetite table does not list the pack's limits."
-        for row, own in zip(rows, self.assessed, strict=False):
-            cells = {cell.get("data-is"): text_of(cell) for cell in row.xpath(".//*[@data-is]")}
-            if cells.get("status") != say[own.status]:
-                yield f"It gives a limit as {quote(cells.get('status', ''))}, whose status is {own.status}."
-            for name, value in own.values.items():
-                unit, text = "points" if (name, own.unit) == ("headroom", "percent") else own.unit, cells.get(name, "")
-                near = () if value is None else (value, value + TOLERANCE, value - TOLERANCE)
-                if not (any(is_written(self.papers[0], text, v, unit) for v in near) or (not near and text == "–")):
-                    yield f"Its risk-appetite table shows {quote(text)} as a {name}, which the data does not give."
-
-    def page_gaps(self, page: Any) -> Iterable[str]:
-        return dict.fromkeys(gap for papers in self.papers for gap in undisclosed(papers, page))
+    def own(self, claim: Claim) -> Measured:
+        """A value or a status of the limit whose place is the subject's key."""
+        assessed, aspect = self.assessed[int(claim.of.keys[0].values[0])], claim.aspect or ""
+        if aspect not in assessed.values:
+            return Measured(Fraction(aspect == assessed.status), "plain")
+        if (value := assessed.values[aspect]) is None:
+            raise Unverifiable(f"Its {aspect} is not available.")
+        return Measured(value, "points" if (aspect, assessed.unit) == ("headroom", "percent") else assessed.unit)
 
     def _assess(self, limit: Limit, followed: Any) -> Assessed:
         summary, sign = self.dossier.parts[limit.part].summary, 1 if limit.side == "max" else -1

@@ -35,6 +35,8 @@ _PHRASES = {
     "appetite": ("Risk appetite", "Appétit pour le risque"),
     "contents": ("Contents", "Sommaire"),
     "measure": ("Measure", "Indicateur"),
+    "group": ("Group", "Groupe"),
+    "side": ("Side", "Sens"),
     "current": ("Current", "Actuel"),
     "prior": ("Prior", "Précédent"),
     "limit": ("Limit", "Limite"),

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.compliance import confidentiality, data, fairness, integrity
-from iris_wot.reports.compliance.document import document
+from iris_wot.reports.compliance.rendered import rendered
 from iris_wot.reports.compliance.rules import RULES, Papers
 from iris_wot.reports.content import ComplianceResult, Finding
 
@@ -50,4 +51,6 @@ def _of_report(papers: Papers) -> Iterator[Finding]:
     yield from integrity.figures(papers)
     yield from (finding for finding in quoting if finding.place not in hidden)
     yield from fairness.risks(papers)
-    yield from document(papers)
+    if papers.document:
+        facts = Facts.of(papers.query, papers.summary)
+        yield from rendered(papers.document(), papers.html, facts, papers.content, papers.prose)

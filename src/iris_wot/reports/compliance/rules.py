@@ -1,6 +1,6 @@
 """The named rules that every finding cites, and the papers that they are applied to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -8,6 +8,7 @@ from typing import Literal
 from iris_wot.reports.claims import MAX_TEXT, Checker
 from iris_wot.reports.claims.checker import Checked
 from iris_wot.reports.content import Finding, ReportContent
+from iris_wot.reports.document.blocks import Document
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
 
@@ -57,6 +58,8 @@ class Papers:
     summary: DataSummary
     content: ReportContent
     html: str
+    document: Callable[[], Document] | None = None
+    """Lays it out, which needs sound data."""
 
     @cached_property
     def checker(self) -> Checker:

@@ -1,1 +1,1 @@
-"""The document: typed blocks and charts, and the renderers that set them."""
+"""One document of typed blocks, and its renderers: HTML, PDF and spreadsheets."""

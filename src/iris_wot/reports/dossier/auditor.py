@@ -2,23 +2,23 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from iris_wot.reports.citations import prose
 from iris_wot.reports.claims import ClaimCheck, TextCheck
 from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.claim import Unverifiable
+from iris_wot.reports.claims.claim import Claim, Unverifiable
+from iris_wot.reports.claims.facts import Facts, Measured
 from iris_wot.reports.claims.figures import as_claim, writes
 from iris_wot.reports.claims.reasons import show
 from iris_wot.reports.compliance import Papers, confidentiality, data, fairness, integrity, rules
-from iris_wot.reports.compliance.document import examine, listed, tiles
-from iris_wot.reports.compliance.document import prose as prose_shown
+from iris_wot.reports.compliance.rendered import rendered
 from iris_wot.reports.compliance.rules import quote
 from iris_wot.reports.content import Finding, ReportContent
+from iris_wot.reports.document.blocks import Document
 from iris_wot.reports.dossier.forms import Lexicon, Number, Skeleton
 from iris_wot.reports.dossier.parts import Ask, Content, Dossier, PartFigure
 from iris_wot.reports.dossier.sentences import Judged, judge
@@ -69,10 +69,8 @@ class Auditor(ABC):
         """What the job's own rules find, given what the summary `tells`."""
 
     @abstractmethod
-    def page_faults(self, page: Any) -> Iterator[str]: ...
-
-    @abstractmethod
-    def page_gaps(self, page: Any) -> Iterable[str]: ...
+    def own(self, claim: Claim) -> Measured:
+        """A value of its document that has an aspect."""
 
     def home(self, place: str) -> int | None:
         """The part that the heading above a place has named, so that its sentences need not."""
@@ -149,7 +147,7 @@ class Auditor(ABC):
                 issue = f"{figure.id} is recorded as {figure.value:f} ({figure.unit}), which the rows do not give."
                 yield rules.FIGURE.finding(f"figures.{figure.id}", issue, fix)
 
-    def findings(self, html: str) -> list[Finding]:
+    def findings(self, document: Callable[[], Document], html: str) -> list[Finding]:
         # Prose is judged against the data, so nothing is said of it while the data is at fault.
         if unsound := self.unsound():
             return unsound
@@ -157,14 +155,9 @@ class Auditor(ABC):
         hidden = {finding.place for finding in private}
         quoting = [f for place, each in self._judged if place not in hidden for f in self._of_sentence(place, each)]
         told = {what for place, each in self._judged if place == "executive_summary" for what in each.tells}
-        shown = examine(html, self._page_checks, self.page_gaps)
+        facts = Facts([(part.query, part.summary) for part in self.dossier.parts], self.currency, self.own)
+        shown = rendered(document(), html, facts, self.content, self.places)
         return list(dict.fromkeys([*private, *self.figure_faults(), *quoting, *self.duties(told), *shown]))
-
-    def alone(self, page: Any, part: int, path: str) -> Any:
-        """The elements of one part as a page of their own, for the checks that a report gets."""
-        root = page.makeelement("div")
-        root.extend(deepcopy(element) for element in page.xpath(f"{path}[@data-part=$part]", part=str(part)))
-        return deepcopy(root)
 
     @cached_property
     def _judged(self) -> list[tuple[str, Judged]]:
@@ -185,12 +178,6 @@ class Auditor(ABC):
             )
         elif doubts:
             yield rules.UNVERIFIED.finding(place, f"{said} cannot be verified.", doubts[0])
-
-    def _page_checks(self, page: Any) -> Iterator[Iterator[str]]:
-        yield prose_shown(self.places, page)
-        yield listed(self.papers[0], page, self.content.figures)
-        yield (issue for at, own in enumerate(self.papers) for issue in tiles(own, self.alone(page, at, "//div")))
-        yield self.page_faults(page)
 
     def _figures_of(self, part: int) -> ReportContent:
         own = tuple(figure for figure in self.content.figures if figure.part == part and not figure.aspect)

@@ -1,14 +1,13 @@
 """A run's bag as the pages show it. Any web may use these field names, so no key or shape is taken for granted."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from iris_wot.reports.content import Finding
-from iris_wot.reports.nouns import capital
+from iris_wot.reports.content import Finding, Presentation
 from iris_wot.warehouse.result import DataResult, DataSummary, Statement
 from iris_wot.wot.design.member import dig
 
@@ -72,6 +71,7 @@ class BagFields:
         return Names(Cells(summary), "fr" if self.text("parsed_query.language") == "fr" else "en")
 
     def table(self) -> Grid | None:
+        from iris_wot.reports.document.values import text_of
         from iris_wot.reports.exhibits import data_table
 
         if not (result := fitted(DataResult, self.bag.get("data_result"))):
@@ -79,17 +79,25 @@ class BagFields:
         first = result.model_copy(update={"rows": result.rows[:MAX_ROWS]})
         if names := self.names():
             table = data_table(first, names)
-            return Grid(table.head, table.keys, tuple(row.texts for row in table.rows), len(result.rows), table.total)
+            head = tuple(column.name for column in table.columns)
+            texts = [tuple(text_of(entry.line) for entry in row.entries) for row in table.rows]
+            total = tuple(filter(None, (text_of(entry.line) for entry in table.total.entries))) if table.total else ()
+            return Grid(head, len(names.cells.summary.dimensions), tuple(texts), len(result.rows), total)
         cells = ([row.get(name) for name in result.columns] for row in first.rows)
         rows = tuple(tuple("not available" if cell is None else str(cell) for cell in row) for row in cells)
         return Grid(result.columns, len(result.columns), rows, len(result.rows))
 
     def tables(self) -> list[tuple[str, Grid]]:
         """A report's one table as it writes it, or those that another job offers to a spreadsheet."""
-        from iris_wot.jobs.jobs import JOBS, evidence_of
+        from iris_wot.jobs.documents import document_of
+        from iris_wot.jobs.jobs import JOBS
+        from iris_wot.reports.document.sheets import tables
 
-        if self.text("parsed_query.job") in JOBS and "data_summary" in self.bag:
-            return [(title, _plain(head, rows)) for title, head, rows in evidence_of(self.bag).tables() if rows]
+        if self.text("parsed_query.job") in JOBS and "report_content" in self.bag:
+            document = document_of(self.bag, Presentation())
+            own = tuple(replace(each, total=None) for each in document.sheets[: -1 if self.figures else None])
+            found = tables(replace(document, sheets=own))
+            return [(each.title, _plain(each.head, each.rows)) for each in found if each.rows]
         return [("", table)] if (table := self.table()) else []
 
 
@@ -100,9 +108,8 @@ def _plain(head: Sequence[str], rows: Sequence[Sequence[Any]]) -> Grid:
         return f"{Decimal(value):,.{min(max(-int(Decimal(value).as_tuple().exponent), 0), 6)}f}"
 
     numbers = [at for at in range(len(head)) if any(isinstance(row[at], Decimal | int) for row in rows)]
-    names = tuple(capital(name.replace("_", " ")) for name in head)
     shown = tuple(tuple(map(text, row)) for row in rows[:MAX_ROWS])
-    return Grid(names, min(numbers, default=len(head)), shown, len(rows))
+    return Grid(tuple(head), min(numbers, default=len(head)), shown, len(rows))
 
 
 def fitted(model: type[M], value: Any) -> M | None:

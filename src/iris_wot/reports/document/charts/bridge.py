@@ -1,9 +1,8 @@
 """A bridge: from one level to another by floating steps. It lies on its side, so that long names stay legible."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
+from iris_wot.reports.document.blocks import Plot
 from iris_wot.reports.document.charts import specs
 from iris_wot.reports.document.charts.specs import Spec
 
@@ -11,50 +10,38 @@ GREEN, TEAL, SLATE = "#3f8a6d", "#3d9a9a", "#7f8c9b"
 _THICKNESS = 18
 
 
-@dataclass(frozen=True)
-class Step:
-    name: str
-    value: Decimal
-    text: str
-    level: bool = False
-    """It stands on zero, and the steps after it start from its end."""
+def is_cut(plot: Plot) -> bool:
+    """The levels are cut short where the steps would vanish beside them."""
+    ends = [end for _, end in _spans(plot)]
+    return plot.marks[0].role == "level" and min(ends) > 3 * (max(ends) - min(ends)) > 0
 
 
-def bridge(steps: Sequence[Step], worse: str | None) -> tuple[tuple[str, ...], bool]:
-    """For a page and for a phone; and whether the levels are cut short, as they are where the steps would vanish."""
+def _spans(plot: Plot) -> list[tuple[Decimal, Decimal]]:
     spans, at = [], Decimal(0)
-    for step in steps:
-        spans.append((Decimal(0), step.value) if step.level else (at, at + step.value))
+    for mark in plot.marks:
+        spans.append((Decimal(0), mark.number) if mark.role == "level" else (at, at + mark.number))
         at = spans[-1][1]
-    ends = [end for _, end in spans]
-    low, high = min(ends), max(ends)
-    cut = steps[0].level and low > 3 * (high - low) > 0
+    return spans
+
+
+def bridge(plot: Plot, width: int) -> Spec:
+    steps, spans, cut = plot.marks, _spans(plot), is_cut(plot)
+    low, high = min(end for _, end in spans), max(end for _, end in spans)
     base = low - (high - low) * Decimal("0.45") if cut else min(low, Decimal(0))
     spans = [(max(start, base), end) for start, end in spans]
-    top = max(high, Decimal(0)) if high != base else base + 1
-    layouts = (_spec(steps, spans, (base, top), cut, worse, width) for width in (specs.WIDE, specs.NARROW))
-    return tuple(map(specs.svg, layouts)), cut
-
-
-def _spec(
-    steps: Sequence[Step],
-    spans: list[tuple[Decimal, Decimal]],
-    extent: tuple[Decimal, Decimal],
-    cut: bool,
-    worse: str | None,
-    width: int,
-) -> Spec:
-    names = [specs.wrapped(step.name, width // 20) for step in steps]
+    extent = base, max(high, Decimal(0)) if high != base else base + 1
+    levels = [step.role == "level" for step in steps]
+    names = [specs.wrapped(name, width // 20) for name in plot.rows]
     pitch = max(_THICKNESS + 10, max(map(len, names)) * 14 + 6)
-    up, down = {"high": (specs.RUST, GREEN), "low": (GREEN, specs.RUST)}.get(worse or "", (TEAL, SLATE))
+    up, down = {"high": (specs.RUST, GREEN), "low": (GREEN, specs.RUST)}.get(plot.worse or "", (TEAL, SLATE))
     bars = [
         {
             "y": (row + 0.5) * pitch,
             "from": float(min(span)),
             "value": float(max(span)),
             "text": step.text,
-            "label": f"{step.name}: {step.text}",
-            "colour": specs.NAVY if step.level else up if step.value > 0 else down,
+            "label": step.label,
+            "colour": specs.NAVY if levels[row] else up if step.number > 0 else down,
         }
         for row, (step, span) in enumerate(zip(steps, spans, strict=True))
     ]
@@ -63,7 +50,7 @@ def _spec(
         for row, (_, end) in enumerate(spans[:-1])
     ]
     labels = [
-        {"y": (row + 0.5) * pitch + (index - (len(lines) - 1) / 2) * 14, "text": line, "level": steps[row].level}
+        {"y": (row + 0.5) * pitch + (index - (len(lines) - 1) / 2) * 14, "text": line, "level": levels[row]}
         for row, lines in enumerate(names)
         for index, line in enumerate(lines)
     ]
@@ -75,13 +62,13 @@ def _spec(
         specs.layer_of(bars, bar, x=x, x2={"field": "from"}, y=y, color=specs.OWN, description={"field": "label"}),
     ]
     for level, weight in ((True, "bold"), (False, "normal")):
-        own = [row for row, step in zip(bars, steps, strict=True) if step.level == level]
+        own = [row for row, is_level in zip(bars, levels, strict=True) if is_level == level]
         layers.append(specs.text_layer(own, {"align": "left", "dx": 6, "fontWeight": weight}, x=x, y=y))
         beside = [label for label in labels if label["level"] == level]
         layers.append(specs.text_layer(beside, {"align": "right", "fontWeight": weight}, x={"value": -10}, y=y))
         if level and cut:
             gash = {"type": "tick", "color": "white", "opacity": 1, "size": 26, "thickness": 4, "angle": 20}
             layers.append(specs.layer_of(own, gash | {"orient": "vertical", "aria": False}, x={"value": 16}, y=y))
-    left = specs.room_for([line for lines in names for line in lines]) + 16
-    right = specs.room_for([step.text for step in steps]) + 14
+    left = max(specs.room_for(lines, bold) for lines, bold in zip(names, levels, strict=True)) + 12
+    right = max(specs.room_for([step.text], bold) for step, bold in zip(steps, levels, strict=True)) + 8
     return specs.framed(layers, width, len(steps) * pitch, left=left, right=right, top=2, bottom=2)

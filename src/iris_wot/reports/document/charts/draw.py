@@ -1,16 +1,19 @@
-"""A section's chart, ready for the template."""
+"""A section's chart, as a block."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from iris_wot.errors import Invalid
 from iris_wot.reports.cells import TOTAL, before
-from iris_wot.reports.content import Section
+from iris_wot.reports.content import Presentation, Section
+from iris_wot.reports.document.blocks import Chart, Column, Entry, Key, Plot, Row, Table
 from iris_wot.reports.document.charts import specs
-from iris_wot.reports.document.charts.fit import dimensions_of, fit_charts, form_faults, groups_of, objection
-from iris_wot.reports.document.charts.marks import MAX_BARS, Plot, entities, left_out, mark_label, none_pass, plot
+from iris_wot.reports.document.charts.fit import dimensions_of, fit_charts, form_faults, groups_of, objection, settle
+from iris_wot.reports.document.charts.marks import MAX_BARS, entities, left_out, none_pass, plot, shown_value
+from iris_wot.reports.document.values import Line, Name, Style, joined
+from iris_wot.reports.formats import EXACT
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital, listed
-from iris_wot.reports.recipes import Cell
+from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Query
@@ -18,35 +21,20 @@ from iris_wot.warehouse.query import Query
 MAX_TABLE_ROWS = 40
 
 
-@dataclass(frozen=True)
-class Key:
-    """A line of the legend, which is HTML so that it wraps."""
-
-    name: str
-    colour: str | None
-    """None for the dashed line."""
-    value: str = ""
-
-
-@dataclass(frozen=True)
-class Entry:
-    text: str
-    label: str | None = None
+def as_chosen(
+    index: int, section: Section, shown: Presentation, query: Query, names: Names, part: int = 0
+) -> Chart | Table:
+    """Of the kind that was chosen for it, and as a model drew it if one did."""
+    section = section.model_copy(update={"chart_type": shown.charts.get(index) or settle(section, names.cells)})
+    block = replace(draw(section, query, names, part), spot={"section": index})
+    if isinstance(block, Chart) and index in shown.drawings:
+        caution = words(names.language)["drawn_by"].format(model=shown.authors["report_html"])
+        return replace(block, drawing=shown.drawings[index], legend=(), notes=joined([block.notes, (caution,)]))
+    return block
 
 
-@dataclass(frozen=True)
-class Chart:
-    kind: str
-    caption: str
-    notes: tuple[str, ...] = ()
-    svgs: tuple[str, ...] = ()
-    """For a page, then for a phone if that needs another layout."""
-    legend: tuple[Key, ...] = ()
-    head: tuple[str, ...] = ()
-    rows: tuple[tuple[Entry, ...], ...] = ()
-
-
-def draw(section: Section, query: Query, names: Names) -> Chart:
+def draw(section: Section, query: Query, names: Names, part: int = 0) -> Chart | Table:
+    """Raises `Invalid` if the section asks for a chart that does not fit its data."""
     cells = names.cells
     if faults := form_faults(section, cells):
         raise Invalid(f"The chart of {section.title!r} cannot be drawn. {' '.join(faults)}")
@@ -55,77 +43,74 @@ def draw(section: Section, query: Query, names: Names) -> Chart:
             f"A {section.chart_type} does not fit {section.title!r}: {why}. Use: {fit_charts(section, cells)}."
         )
     metric, dimensions = section.chart_columns[0], dimensions_of(section, cells)
-    measured = cells.catalog.metrics[metric]
     bottom = query.rank and query.rank.metric == metric and query.rank.order == "bottom"
-    lowest = bool(bottom or (measured.worse == "low" and not cells.cut))
+    lowest = bool(bottom or (cells.catalog.metrics[metric].worse == "low" and not cells.cut))
     caption = capital(listed([names.metric(name).bare for name in section.chart_columns], names.language))
     caption += names.by(dimensions) + (
         "" if PERIOD in dimensions or section.chart_prior else f", {names.date(metric, TOTAL)}"
     )
     if section.chart_type == "table":
-        return _table(section, names, caption, lowest)
-    shown, colour = plot(section, names, lowest), specs.RUST if measured.worse else specs.NAVY
-    widths = (specs.WIDE, specs.NARROW)
+        return _table(section, names, caption, lowest, part)
+    shown, notes = plot(section, names, lowest, part)
     if section.chart_type == "pie":
-        layouts, legend = [specs.ring(shown)], _slices(shown, names)
-    elif section.chart_type == "line" or dimensions == (PERIOD,) or not dimensions:
-        as_line = section.chart_type == "line"
-        layouts = [specs.over_time(shown, names.formats, colour, as_line, width) for width in widths]
-        colours = specs.SERIES if len(shown.rows) > 1 else (colour,)
+        return Chart("pie", caption, shown, _slices(shown, names), joined(notes))
+    if section.chart_type == "line" or dimensions in ((PERIOD,), ()):
+        colours = specs.SERIES if len(shown.rows) > 1 else (specs.colour_of(shown),)
         legend = [Key(name, own) for name, own in zip(shown.rows, colours, strict=False) if name]
-    else:
-        layouts = [specs.bars(shown, colour, measured.worse, width) for width in widths]
-        legend = [
-            Key(*key) for key in zip(shown.columns, specs.shades(len(shown.columns), colour), strict=True) if key[0]
-        ]
-        if shown.overall is not None:
-            legend.append(Key(words(names.language)["overall"], None, names.formats.short(shown.overall, shown.unit)))
-    return Chart(section.chart_type, caption, shown.notes, tuple(map(specs.svg, layouts)), tuple(legend))
+        return Chart("line" if section.chart_type == "line" else "column", caption, shown, tuple(legend), joined(notes))
+    shades = specs.shades(len(shown.columns), specs.colour_of(shown))
+    legend = [Key(name, shade) for name, shade in zip(shown.columns, shades, strict=True) if name]
+    if shown.overall:
+        legend.append(Key(words(names.language)["overall"], None, (shown.overall,)))
+    return Chart("bar", caption, shown, tuple(legend), joined(notes))
 
 
-def _slices(shown: Plot, names: Names) -> list[Key]:
-    whole = sum(mark.value for mark in shown.marks)
-    return [
-        Key(shown.rows[m.row], specs.SERIES[m.row], f"{m.text} · {names.formats.short(m.value / whole, 'share')}")
-        for m in shown.marks
-    ]
+def _slices(shown: Plot, names: Names) -> tuple[Key, ...]:
+    keys = []
+    for mark in shown.marks:
+        assert isinstance(mark.value.source, Recipe)
+        source = mark.value.source.model_copy(update={"kind": "share"})
+        whole = names.cells.value(source.metric, TOTAL)
+        share = Style("short", "share").value(
+            EXACT.divide(mark.number, whole) if whole else None, source, names.formats
+        )
+        keys.append(Key(shown.rows[mark.row], specs.SERIES[mark.row], (mark.value, " · ", share)))
+    return tuple(keys)
 
 
-def _table(section: Section, names: Names, caption: str, lowest: bool) -> Chart:
+def _table(section: Section, names: Names, caption: str, lowest: bool, part: int) -> Table:
     cells, say, metrics = names.cells, words(names.language), section.chart_columns
     dimensions = dimensions_of(section, cells)
     priors = (True, False) if section.chart_prior else (False,)
 
-    def entry(metric: str, cell: Cell) -> Entry:
-        value = cells.value(metric, cell)
-        text = say["withheld_value"] if cells.withheld(metric, cell) else names.formats.short(value, names.unit(metric))
-        return Entry(text, None if value is None else mark_label(names, metric, cell, text))
+    def row(name: Line, cell: Cell, shown: tuple[str, ...]) -> Row:
+        values = (shown_value(names, metric, before(cell) if p else cell, part) for metric in shown for p in priors)
+        return Row((Entry(name), *(Entry((value,)) for value in values)))
 
-    def across(metric: str, cell: Cell) -> list[Entry]:
-        return [entry(metric, before(cell) if prior else cell) for prior in priors]
+    def table(head: list[str], rows: list[Row], caption: str, notes: list[Line]) -> Table:
+        columns = (Column(head[0], "heading"), *(Column(name, "number") for name in head[1:]))
+        return Table(columns, tuple(rows), caption=caption, notes=joined(notes))
 
     if not dimensions:
         head = [say["metric"], *(capital(names.date(metrics[0], Cell(prior=prior))) for prior in priors)]
-        rows = [(Entry(capital(names.metric(name).bare)), *across(name, TOTAL)) for name in metrics]
-        return Chart("table", say["totals"], head=tuple(head), rows=tuple(rows))
+        return table(head, [row((capital(names.metric(m).bare),), TOTAL, (m,)) for m in metrics], say["totals"], [])
     listing = [Cell(keys=group.keys) for group in groups_of(section, cells)]
     if PERIOD in dimensions or len(listing) <= MAX_BARS:
         kept, notes = listing[-MAX_TABLE_ROWS:], none_pass(section, names)
         if len(kept) < len(listing):
-            notes.append(say["latest_note"].format(drawn=len(kept), all=names.formats.count(len(listing))))
+            notes.append((say["latest_note"].format(drawn=len(kept), all=names.formats.count(len(listing))),))
     else:
         everyone = entities(section, names, lowest)
         kept = [Cell(keys=dict(entity)) for entity in everyone[:MAX_BARS]]
-        notes = left_out(section, names, everyone, len(kept), lowest)
+        notes = left_out(section, names, everyone, len(kept), lowest, part)
     head = [" · ".join(capital(names.dimension(name)) for name in dimensions)]
     for name in metrics:
         label = capital(names.metric(name).bare)
         head += [f"{label}, {names.date(name, Cell(prior=p))}" for p in priors] if section.chart_prior else [label]
     rows = []
     for cell in kept:
-        star = "*" * cells.partial(cell)
-        name = " · ".join(names.key(dimension, cell.keys[dimension]) for dimension in dimensions)
-        rows.append((Entry(name + star), *(item for metric in metrics for item in across(metric, cell))))
+        keys = joined(((Name(names.key(d, cell.keys[d]), d, cell.keys[d], part),) for d in dimensions), " · ")
+        rows.append(row((*keys, *"*" * cells.partial(cell)), cell, metrics))
     if any(map(cells.partial, kept)):
-        notes.append(say["partial_note"])
-    return Chart("table", caption, tuple(notes), head=tuple(head), rows=tuple(rows))
+        notes.append((say["partial_note"],))
+    return table(head, rows, caption, notes)

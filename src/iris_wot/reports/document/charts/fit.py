@@ -81,3 +81,8 @@ def best_chart(section: Section, cells: Cells) -> ChartType:
     if mix:
         order.insert(0, "pie")
     return next((kind for kind in order if kind in fit), "table")
+
+
+def settle(section: Section, cells: Cells) -> ChartType:
+    """The author's choice stands wherever it fits."""
+    return best_chart(section, cells) if objection(section.chart_type, section, cells) else section.chart_type

@@ -1,14 +1,15 @@
 """What a chart shows: a legible number of marks, and a note on whatever is left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import Section
+from iris_wot.reports.document.blocks import Mark, Plot
 from iris_wot.reports.document.charts.fit import dimensions_of, groups_of
+from iris_wot.reports.document.values import Line, Style, Sum, Value, filled
 from iris_wot.reports.names import Names
-from iris_wot.reports.recipes import Cell
+from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import PERIOD
 
@@ -20,34 +21,17 @@ MAX_LINES = 5
 Entity = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
-class Mark:
-    row: int
-    """Its place among the plot's `rows`."""
-    column: int
-    """Its place among the plot's `columns`."""
-    value: Decimal
-    text: str
-    label: str
-    """`key | key | metric: value`, for screen readers and for the check of the rendered file."""
-    partial: bool
+def shown_value(names: Names, metric: str, cell: Cell, part: int, places: int | None = None) -> Value:
+    """Short, or in full with `places`."""
+    style = Style("short", names.unit(metric)) if places is None else Style("full", names.unit(metric), places)
+    source = Recipe(kind="value", metric=metric, of=cell, part=part)
+    if names.cells.withheld(metric, cell):
+        return Value(None, words(names.language)["withheld_value"], style, source)
+    return style.value(names.cells.value(metric, cell), source, names.formats)
 
 
-@dataclass(frozen=True)
-class Plot:
-    rows: tuple[str, ...]
-    """The entities; one empty name where there is no breakdown."""
-    columns: tuple[str, ...]
-    """The periods; one empty name where there is only one."""
-    marks: tuple[Mark, ...]
-    unit: str
-    overall: Decimal | None
-    """The whole's own rate or average, to hold the groups against."""
-    notes: tuple[str, ...]
-
-
-def plot(section: Section, names: Names, lowest: bool = False) -> Plot:
-    """`lowest` keeps the low end, where not every group can be drawn."""
+def plot(section: Section, names: Names, lowest: bool, part: int) -> tuple[Plot, list[Line]]:
+    """With its notes. `lowest` keeps the low end, where not every group can be drawn."""
     cells, metric = names.cells, section.chart_columns[0]
     groups = groups_of(section, cells)
     timed = PERIOD in dimensions_of(section, cells)
@@ -64,25 +48,26 @@ def plot(section: Section, names: Names, lowest: bool = False) -> Plot:
             [before(now), now] if section.chart_prior else [now]
         )
         for column, cell in enumerate(along):
-            if frozenset(cell.keys.items()) in allowed and (value := cells.value(metric, cell)) is not None:
-                text = names.formats.short(value, names.unit(metric))
-                partial = not cells.whole(metric, cell)
-                marks.append(Mark(row, column, value, text, mark_label(names, metric, cell, text), partial))
+            if frozenset(cell.keys.items()) in allowed and cells.value(metric, cell) is not None:
+                value = shown_value(names, metric, cell, part)
+                label = _label(names, metric, cell, value.text)
+                marks.append(Mark(row, column, value, label, "" if cells.whole(metric, cell) else "partial"))
     columns = [names.key(PERIOD, step, brief=True) + "*" * cells.partial(Cell(keys={PERIOD: step})) for step in steps]
     if section.chart_prior:
         columns = [names.date(metric, cell) for cell in (before(TOTAL), TOTAL)]
-    notes = left_out(section, names, everyone, len(kept), lowest)
+    notes = left_out(section, names, everyone, len(kept), lowest, part)
     if any(step in cells.summary.incomplete_steps for step in steps):
-        notes.append(words(names.language)["partial_note"])
-    is_ratio = cells.catalog.metrics[metric].kind == "ratio"
-    return Plot(
+        notes.append((words(names.language)["partial_note"],))
+    measured = cells.catalog.metrics[metric]
+    beside = measured.kind == "ratio" and not columns and cells.value(metric, TOTAL) is not None
+    drawn = Plot(
         rows=tuple(entity_name(names, entity) for entity in kept),
         columns=tuple(columns) or ("",),
         marks=tuple(marks),
-        unit=names.unit(metric),
-        overall=cells.value(metric, TOTAL) if is_ratio and not columns else None,
-        notes=tuple(notes),
+        overall=shown_value(names, metric, TOTAL, part) if beside else None,
+        worse=measured.worse,
     )
+    return drawn, notes
 
 
 def entities(section: Section, names: Names, lowest: bool) -> list[Entity]:
@@ -102,36 +87,38 @@ def entity_name(names: Names, entity: Entity) -> str:
     return " · ".join(names.key(name, key) for name, key in entity)
 
 
-def mark_label(names: Names, metric: str, cell: Cell, text: str) -> str:
+def _label(names: Names, metric: str, cell: Cell, text: str) -> str:
     keys = [cell.keys[name] for name in names.cells.summary.dimensions if name in cell.keys]
     prior = [names.cells.slice(True).period.label] if cell.prior else []
     return " | ".join([*keys, *prior, f"{names.metric(metric)}: {text}"])
 
 
-def left_out(section: Section, names: Names, everyone: Sequence[Entity], drawn: int, lowest: bool) -> list[str]:
+def left_out(
+    section: Section, names: Names, everyone: Sequence[Entity], drawn: int, lowest: bool, part: int
+) -> list[Line]:
     cells, metric, say = names.cells, section.chart_columns[0], words(names.language)
     dimensions, count = dimensions_of(section, cells), names.formats.count
     notes = none_pass(section, names)
-    if rest := everyone[drawn:]:
+    if rest := [Cell(keys=dict(entity)) for entity in everyone[drawn:]]:
         key = "moved_note" if section.chart_prior else "lowest_note" if lowest else "highest_note"
-        notes.append(say[key].format(drawn=count(drawn), all=count(len(everyone))))
+        notes.append((say[key].format(drawn=count(drawn), all=count(len(everyone))),))
         if PERIOD in dimensions:
-            notes.append(say["by_latest_note"])
+            notes.append((say["by_latest_note"],))
         if cells.catalog.metrics[metric].additive and PERIOD not in dimensions and not section.chart_prior:
-            total = sum((cells.value(metric, Cell(keys=dict(entity))) or Decimal(0) for entity in rest), Decimal(0))
-            notes.append(
-                say["rest_note"].format(rest=count(len(rest)), sum=names.formats.short(total, names.unit(metric)))
-            )
+            total = sum((cells.value(metric, cell) or Decimal(0) for cell in rest), Decimal(0))
+            source = Sum(tuple(Recipe(kind="value", metric=metric, of=cell, part=part) for cell in rest))
+            value = Style("short", names.unit(metric)).value(total, source, names.formats)
+            notes.append(filled(say["rest_note"], rest=count(len(rest)), sum=value))
     lacking = (group for group in groups_of(section, cells) if group.values.get(metric) is None)
     if missing := sum(metric not in group.withheld for group in lacking):
-        notes.append(say["missing_note"].format(count=count(missing)))
+        notes.append((say["missing_note"].format(count=count(missing)),))
     if cells.hides(metric, dimensions) or (section.chart_prior and cells.hides(metric, dimensions, prior=True)):
-        notes.append(say["withheld_marks_note"])
+        notes.append((say["withheld_marks_note"],))
     return notes
 
 
-def none_pass(section: Section, names: Names) -> list[str]:
+def none_pass(section: Section, names: Names) -> list[Line]:
     cells = names.cells
     if cells.shown(dimensions_of(section, cells)) or not cells.summary.current.groups:
         return []
-    return [words(names.language)["none_shown_pass_note" if cells.summary.current.withholds() else "none_pass_note"]]
+    return [(words(names.language)["none_shown_pass_note" if cells.summary.current.withholds() else "none_pass_note"],)]

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import ceil, floor
 from typing import Any
+from unicodedata import east_asian_width
 
-from iris_wot.reports.document.charts.marks import Plot
+from iris_wot.reports.document.blocks import Plot
 from iris_wot.reports.formats import Formats
 
 Spec = dict[str, Any]
@@ -24,8 +25,19 @@ SERIES = (NAVY, "#3d9a9a", "#d9a441", RUST, "#7d6b9e", "#9aa7b4")
 _EARLIER = ("#c3cedb", "#7f9dbd")
 
 _FONT = 12.5
-#: A generous width for one character, in pixels.
-_CHARACTER = 7.4
+#: In ems, of DejaVu Sans, the widest font that a reader is likely to get in place of Helvetica.
+_WIDTHS = {
+    letter: width
+    for letters, width in (
+        (" \u00a0\u202f.,:;'’·/ijlIJ", 0.34),
+        ("-()[]frt", 0.42),
+        ("csz*", 0.55),
+        ("w+−×<>=&#", 0.84),
+        ("mMW%@…æœÆŒ", 1.0),
+    )
+    for letter in letters
+}
+_BOLDER = 1.15
 
 
 def svg(spec: Spec) -> str:
@@ -34,36 +46,40 @@ def svg(spec: Spec) -> str:
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 
+def colour_of(plot: Plot) -> str:
+    return RUST if plot.worse else NAVY
+
+
 def shades(count: int, colour: str) -> list[str]:
     """For periods side by side: the latest in full colour."""
     return [*_EARLIER[: count - 1], colour]
 
 
-def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
+def bars(plot: Plot, width: int) -> Spec:
     """Horizontal, so that long names stay legible. Each bar carries its value, so there is no axis.
 
     For a rate of risk, only the groups that do worse than the whole are in colour.
     """
     names = [wrapped(name, width // 20) for name in plot.rows]
-    cluster = len(plot.columns)
+    cluster, overall = len(plot.columns), plot.overall.number if plot.overall else None
     thickness = 17 if cluster == 1 else 13
     step = max(cluster * (thickness + 2) + 9, max(map(len, names)) * 14 + 6)
-    values = [mark.value for mark in plot.marks]
+    values = [mark.number for mark in plot.marks]
     room = room_for([mark.text for mark in plot.marks]) + 8
     gutter = 10 + room * (min(values) < 0)
     left = room_for([line for lines in names for line in lines]) + gutter
-    colours = shades(cluster, colour)
+    colours = shades(cluster, colour_of(plot))
     rows = [
         {
             "y": (mark.row + 0.5) * step + (mark.column - (cluster - 1) / 2) * (thickness + 2),
-            "value": float(mark.value),
+            "value": float(mark.number),
             "text": mark.text,
             "label": mark.label,
-            "colour": _EARLIER[1] if _calm(mark.value, plot.overall, worse) else colours[mark.column],
+            "colour": _EARLIER[1] if _calm(mark.number, overall, plot.worse) else colours[mark.column],
         }
         for mark in plot.marks
     ]
-    ends = [Decimal(0), *values, plot.overall or Decimal(0)]
+    ends = [Decimal(0), *values, overall or Decimal(0)]
     x = along("value", min(ends), max(ends))
     y = {"field": "y", "type": "quantitative", "scale": None, "axis": None}
     labels = [
@@ -74,13 +90,13 @@ def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
     bar = {"type": "bar", "orient": "horizontal", "size": thickness}
     layers = [layer_of(rows, bar, x=x, x2={"datum": 0}, y=y, color=OWN, description={"field": "label"})]
     layers.append(layer_of([{"value": 0}], {"type": "rule", "color": MUTED, "aria": False}, x=x))
-    if plot.overall is not None:
+    if overall is not None:
         dashed = {"type": "rule", "color": INK, "strokeDash": [3, 3], "aria": False}
-        layers.append(layer_of([{"value": float(plot.overall)}], dashed, x=x))
+        layers.append(layer_of([{"value": float(overall)}], dashed, x=x))
     for negative, align, offset in ((False, "left", 5), (True, "right", -5)):
-        side = [row for row, mark in zip(rows, plot.marks, strict=True) if (mark.value < 0) == negative]
+        side = [row for row, mark in zip(rows, plot.marks, strict=True) if (mark.number < 0) == negative]
         # A white outline first, so that the dashed line never runs through a number.
-        if plot.overall is not None:
+        if overall is not None:
             layers.append(
                 text_layer(side, {"align": align, "dx": offset, "stroke": "white", "strokeWidth": 6}, x=x, y=y)
             )
@@ -89,25 +105,26 @@ def bars(plot: Plot, colour: str, worse: str | None, width: int) -> Spec:
     return framed(layers, width, len(names) * step, left=left, right=room, top=2, bottom=2)
 
 
-def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: int) -> Spec:
+def over_time(plot: Plot, formats: Formats, as_line: bool, width: int) -> Spec:
     """Columns from zero, or lines. An incomplete step is pale or hollow, and no line leads to it."""
-    values = [mark.value for mark in plot.marks]
-    ticks = round_ticks(values if as_line else [Decimal(0), *values], whole=plot.unit == "count")
-    tick_texts, count = formats.ticks(ticks, plot.unit), len(plot.columns)
+    values = [mark.number for mark in plot.marks]
+    unit = plot.marks[0].value.unit
+    ticks = round_ticks(values if as_line else [Decimal(0), *values], whole=unit == "count")
+    tick_texts, count = formats.ticks(ticks, unit), len(plot.columns)
     left, right = room_for(tick_texts) + 12, 28
     pitch = (width - left - right) / count
     every = ceil((room_for(plot.columns) + 10) / pitch)
     places = list(range((count - 1) % every, count, every))
     x = along("column", -0.5, count - 0.5, _axis(places, [plot.columns[place] for place in places], grid=False))
     y = along("value", ticks[0], ticks[-1], _axis([float(tick) for tick in ticks], tick_texts, grid=True))
-    colours = SERIES if len(plot.rows) > 1 else (colour,)
+    colours = SERIES if len(plot.rows) > 1 else (colour_of(plot),)
     rows, run = [], 0
     for earlier, mark in zip((None, *plot.marks), plot.marks, strict=False):
         joined = earlier and (earlier.row, earlier.column + 1) == (mark.row, mark.column)
-        run += not (earlier and joined and not earlier.partial and not mark.partial)
+        run += not (earlier and joined and "partial" not in (earlier.role, mark.role))
         own = colours[mark.row]
-        fill = own if not mark.partial else "white" if as_line else _EARLIER[0]
-        known = {"column": mark.column, "value": float(mark.value), "text": mark.text, "label": mark.label}
+        fill = own if mark.role != "partial" else "white" if as_line else _EARLIER[0]
+        known = {"column": mark.column, "value": float(mark.number), "text": mark.text, "label": mark.label}
         rows.append(known | {"colour": own, "fill": fill, "run": run})
     drawn = {"x": x, "y": y, "fill": OWN | {"field": "fill"}, "description": {"field": "label"}}
     if as_line:
@@ -133,7 +150,7 @@ def over_time(plot: Plot, formats: Formats, colour: str, as_line: bool, width: i
 
 
 def ring(plot: Plot) -> Spec:
-    rows = [{"value": float(m.value), "label": m.label, "colour": SERIES[m.row], "order": m.row} for m in plot.marks]
+    rows = [{"value": float(m.number), "label": m.label, "colour": SERIES[m.row], "order": m.row} for m in plot.marks]
     arc = {"type": "arc", "innerRadius": 62, "outerRadius": 104, "stroke": "white", "strokeWidth": 2}
     theta = {"field": "value", "type": "quantitative", "stack": True}
     order = {"field": "order", "type": "quantitative"}
@@ -173,8 +190,13 @@ def wrapped(name: str, characters: int) -> list[str]:
     return [lines[0], lines[1][: characters - 1] + "…", lines[-1]]
 
 
-def room_for(texts: Sequence[str]) -> int:
-    return ceil(max(sum(1.2 if letter.isupper() else 0.92 for letter in text) for text in texts) * _CHARACTER)
+def room_for(texts: Sequence[str], bold: bool = False) -> int:
+    """In pixels, for the longest."""
+
+    def width(letter: str) -> float:
+        return _WIDTHS.get(letter, 1.0 if east_asian_width(letter) in "WF" else 0.77 if letter.isupper() else 0.64)
+
+    return ceil(max((sum(map(width, text)) for text in texts), default=0) * _FONT * (_BOLDER if bold else 1))
 
 
 def along(field: str, low: Decimal | float, high: Decimal | float, axis: Spec | None = None) -> Spec:

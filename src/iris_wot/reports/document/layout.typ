@@ -1,8 +1,8 @@
-// Sets the outline that outline.py makes. Every text arrives as data, so none of it is ever read as Typst.
+// Sets the blocks as paper.py gives them. Every text arrives as data, so none of it is ever read as Typst.
 #let report = json(bytes(sys.inputs.report))
 
 #let (ink, muted, rule, wash) = (rgb("#1c2733"), rgb("#5b6877"), rgb("#dde2e8"), rgb("#f4f6f9"))
-#let (navy, amber) = (rgb("#1f4e79"), rgb("#73520f"))
+#let (navy, amber, violet) = (rgb("#1f4e79"), rgb("#73520f"), rgb("#5f4b8b"))
 // The last of each is inside Typst, so a machine with no fonts prints too.
 #let sans = ("Helvetica", "Arial", "Liberation Sans", "Libertinus Serif")
 #let serif = ("Charter", "Georgia", "Libertinus Serif")
@@ -34,8 +34,8 @@
   italic: emph,
   code: text.with(font: "DejaVu Sans Mono", size: 0.85em),
   regular: text.with(weight: "regular"),
+  dotted: underline.with(stroke: (paint: violet, dash: "dotted", thickness: 0.8pt), offset: 2pt),
   capitals: it => text(tracking: 0.6pt, upper(it)),
-  struck: strike,
   raised: super.with(typographic: false),
   large: text.with(size: 16pt),
 )
@@ -87,9 +87,10 @@
 #let set-all(nodes) = for node in nodes {
   let kind = node.kind
   if kind == "paragraph" {
-    par(if node.small { text(8pt, line-of(node.runs)) } else { line-of(node.runs) })
+    let words = par(if node.small { text(8pt, [#line-of(node.runs)]) } else { [#line-of(node.runs)] })
+    if node.sticky { block(sticky: true, words) } else { words }
   } else if kind == "heading" {
-    let words = line-of(node.runs)
+    let words = [#line-of(node.runs)]
     heading(level: node.level, if node.label { text(8pt, font: sans, [#words]) } else { words })
   } else if kind == "masthead" {
     let parts = node.parts.map(line-of)
@@ -101,9 +102,10 @@
   } else if kind == "tiles" {
     set text(8pt)
     set par(spacing: 0.85em, leading: 0.5em)
-    let across = if node.tiles.len() <= 4 { node.tiles.len() } else { 3 }
+    let columns = if node.tiles.len() <= 4 { node.widths.map(width => width * 1fr) } else { (1fr,) * 3 }
+    let across = columns.len()
     let tiles = node.tiles.map(tile => grid.cell(breakable: false, set-all(tile)))
-    block(above: 16pt, grid(columns: (1fr,) * across, gutter: 7pt, inset: 9pt, fill: (x, y) => if y * across + x < tiles.len() { wash }, ..tiles))
+    block(above: 16pt, grid(columns: columns, gutter: 7pt, inset: 9pt, fill: (x, y) => if y * across + x < tiles.len() { wash }, ..tiles))
   } else if kind == "terms" {
     set text(8.3pt)
     let pairs = node.pairs.map(((term, told)) => (text(muted, [#line-of(term)]), [#set-all(told)]))
@@ -117,7 +119,9 @@
   } else if kind == "caption" {
     block(sticky: true, above: 1.5em, text(8.5pt, strong([#line-of(node.runs)])))
   } else if kind == "callout" {
-    block(width: 100%, fill: if node.caution { rgb("#fdf6e7") } else { wash }, inset: 8pt, set-all(node.blocks))
+    block(width: 100%, fill: rgb("#fdf6e7"), inset: 8pt, set-all(node.blocks))
+  } else if kind == "commentary" {
+    block(width: 100%, fill: rgb("#f6f4fa"), stroke: (left: 2pt + violet), inset: (x: 10pt, y: 8pt), set-all(node.blocks))
   } else if kind == "figure" {
     block(width: 100%, above: 1.5em, breakable: not node.whole, set-all(node.blocks))
   } else if kind == "section" {

@@ -1,4 +1,4 @@
-"""The PDF of a stored report. Typst sets it, from its own wheel: no browser, and no library of the system."""
+"""A document as a PDF. Typst sets it, from its own wheel: no browser, and no library of the system."""
 
 import json
 import logging
@@ -7,15 +7,16 @@ import sys
 from pathlib import Path
 
 from iris_wot.errors import Unavailable
-from iris_wot.hive.exports.outline import Element, outline
+from iris_wot.reports.document.blocks import Document
+from iris_wot.reports.document.paper import on_paper
 
 _SECONDS = 120
 _log = logging.getLogger(__name__)
 
 
-def pdf(page: Element, draft: str | None, origin: str, made: float) -> bytes:
+def as_pdf(document: Document, draft: str | None, origin: str, made: float) -> bytes:
     """`draft` heads every page, and `origin` ends it."""
-    report = json.dumps({**outline(page), "draft": draft, "origin": origin})
+    report = json.dumps({**on_paper(document), "draft": draft, "origin": origin})
     # In a process of its own, since Typst keeps what it has laid out: hundreds of megabytes after a long table.
     command = [sys.executable, "-P", str(Path(__file__).with_name("typeset.py")), str(int(made))]
     try:

@@ -1,4 +1,4 @@
-"""A program: an outline on standard input, its PDF on standard output. The argument is the PDF's date."""
+"""A program: a document's nodes on standard input, its PDF on standard output. The argument is the PDF's date."""
 
 import sys
 from pathlib import Path

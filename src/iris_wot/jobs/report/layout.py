@@ -1,0 +1,57 @@
+"""A report's document."""
+
+from iris_wot.reports import exhibits
+from iris_wot.reports.content import Presentation, ReportContent
+from iris_wot.reports.document import house
+from iris_wot.reports.document.blocks import Document, Heading, KeyFigures, Section
+from iris_wot.reports.document.charts.draw import as_chosen
+from iris_wot.reports.document.prose import AuthoredText
+from iris_wot.reports.document.values import Span
+from iris_wot.reports.figures import Book
+from iris_wot.reports.words import words
+from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.result import DataResult, DataSummary
+
+#: A longer data table goes last, so that the method is not buried behind it on paper.
+LONG_TABLE = 40
+
+
+def lay_out(
+    query: Query, result: DataResult, summary: DataSummary, content: ReportContent, shown: Presentation
+) -> Document:
+    """Raises `Invalid` if a section asks for a chart that does not fit its data."""
+    book, say = Book(summary, query.language), words(query.language)
+    names = book.names
+    text = AuthoredText(content, query.language, exhibits.group_names(query, names))
+    tiles = tuple(exhibits.key_figure(book, metric) for metric in summary.metrics[: exhibits.MAX_KEY_FIGURES])
+    findings = [
+        Section((*text.section(index), as_chosen(index, section, shown, query, names)), role="finding")
+        for index, section in enumerate(content.sections)
+    ]
+    table = exhibits.data_table(result, names)
+    count = (
+        (" ", Span(say["rows"].format(count=names.formats.count(len(table.rows))), "aside")) if table.rows[1:] else ()
+    )
+    data, long = (
+        [Section((Heading((say["data"], *count), label=True), table), "data", "annex")],
+        table.rows[LONG_TABLE:],
+    )
+    return house.on_warehouse(
+        query,
+        [summary],
+        content,
+        text,
+        shown,
+        body=(
+            KeyFigures(say["key_figures"], tiles),
+            *house.caution(exhibits.cautions(names)),
+            house.titled(
+                say["summary"], text.prose("executive_summary", content.executive_summary, "lead"), id="summary"
+            ),
+            *findings,
+            *(() if long else data),
+        ),
+        terms=exhibits.method(query, names),
+        sheets=[table],
+        last=data if long else (),
+    )

@@ -1,0 +1,35 @@
+"""A block as SVG. Vega and the templates escape every text that they write."""
+
+from typing import Any
+
+from iris_wot.reports.document.blocks import Chart, Picture, Tree
+from iris_wot.reports.document.charts import specs
+from iris_wot.reports.document.charts.bridge import bridge
+from iris_wot.reports.document.templates import template
+from iris_wot.reports.document.values import text_of
+from iris_wot.reports.formats import Formats
+
+
+def pictures(block: Chart | Tree | Picture, formats: Formats, phone: bool = True) -> list[str]:
+    """A chart for a page, then for a phone if that needs another layout. A tree has one for each row."""
+    if isinstance(block, Picture):
+        return [block.svg]
+    drawings: Any = template("drawings.html").module
+    if isinstance(block, Tree):
+        return [str(drawings.root(block)), *(str(drawings.branch(row, text_of)) for row in block.branches)]
+    plot, widths = block.plot, (specs.WIDE, specs.NARROW)[: 1 + phone]
+    if block.drawing:
+        return [block.drawing]
+    match block.kind:
+        case "margins":
+            rooms = [float(mark.number / mark.scale) if mark.scale else None for mark in plot.marks]
+            return [str(drawings.margins(plot, rooms, *sizes)) for sizes in ((720, 190, 13), (340, 0, 12))[: 1 + phone]]
+        case "pie":
+            layouts = [specs.ring(plot)]
+        case "bridge":
+            layouts = [bridge(plot, width) for width in widths]
+        case "bar":
+            layouts = [specs.bars(plot, width) for width in widths]
+        case "column" | "line":
+            layouts = [specs.over_time(plot, formats, block.kind == "line", width) for width in widths]
+    return list(map(specs.svg, layouts))
