@@ -22,7 +22,7 @@ def test_the_rules_keep_a_choice_that_fits_and_mend_one_that_does_not():
     pies = tuple(section.model_copy(update={"chart_type": "pie"}) for section in CONTENT.sections)
     done = work("charts", will="Lending?", bag=BAG | {"report_content": CONTENT.model_copy(update={"sections": pies})})
     assert kinds(done) == ["pie", "bar", "bar"]
-    assert page(done).xpath("//dd[@class='question']/text()") == ["Lending?"]
+    assert page(done).xpath("//header//em/text()") == ["Lending?"]
 
 
 def test_a_model_picks_in_one_call_and_the_footer_says_so():

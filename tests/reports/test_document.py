@@ -8,20 +8,16 @@ from lxml import html
 from iris_wot.errors import Invalid
 from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose
-from iris_wot.reports.document.html import render
 from iris_wot.reports.words import words
+from tests.support.documents import html_of
 from tests.support.shared import ROOT
 from tests.support.summaries import awkward, made
 
 CASES = awkward()
 
 
-def source(case, question="Lending by branch", content=None):
-    return render(question, case.query, case.result, case.summary, content or write_report(case.query, case.summary))
-
-
 def page(case, **more):
-    return html.fromstring(source(case, **more))
+    return html.fromstring(html_of(case, **more))
 
 
 def text(tree, path):
@@ -109,19 +105,17 @@ def test_the_method_gives_dates_and_the_fiscal_year():
 
 def test_a_pie_of_negatives_is_never_drawn():
     case = CASES["negatives"]
-    content = write_report(case.query, case.summary)
-    pie = content.sections[0].model_copy(update={"chart_type": "pie"})
     with pytest.raises(Invalid, match="not parts of a whole"):
-        source(case, content=content.model_copy(update={"sections": (pie,)}))
+        html_of(case, charts={0: "pie"})
 
 
 def test_another_process_writes_the_same_bytes():
     script = (
-        "import sys; from tests.reports.test_document import CASES, source;"
-        "sys.stdout.buffer.write(source(CASES['trend by branch']).encode())"
+        "import sys; from tests.reports.test_document import CASES, html_of;"
+        "sys.stdout.buffer.write(html_of(CASES['trend by branch']).encode())"
     )
     other = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
-    assert other.stdout.decode() == source(CASES["trend by branch"])
+    assert other.stdout.decode() == html_of(CASES["trend by branch"])
 
 
 def test_both_languages_fill_the_same_slots():

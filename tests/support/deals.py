@@ -5,8 +5,6 @@ import random
 from decimal import Decimal
 from pathlib import Path
 
-from iris_wot.jobs.memo.document import render
-
 from iris_wot.credit.assessment import Case, assess
 from iris_wot.credit.deal import Deal
 from iris_wot.credit.stored import policy_of
@@ -14,8 +12,10 @@ from iris_wot.jobs.memo.analysts import result_of
 from iris_wot.jobs.memo.author import Author
 from iris_wot.jobs.memo.fields import ParsedQuery
 from iris_wot.jobs.memo.figures import Figures
+from iris_wot.jobs.memo.layout import lay_out
 from iris_wot.reports.citations import CITATION
-from iris_wot.reports.document.html import Provenance
+from iris_wot.reports.content import Presentation
+from iris_wot.reports.document.html import as_html
 
 POLICY = policy_of(Path(__file__).parent)[0]
 BORROWER = "Kite Holding"
@@ -74,7 +74,7 @@ def bag_of(case, **words):
         "data_result": result_of(assessment.ratios).model_dump(mode="json"),
         "data_summary": assessment.model_dump(mode="json"),
         "report_content": content.model_dump(mode="json"),
-        "report_html": {"html": render("Credit memo", query, assessment, content, Provenance())},
+        "report_html": {"html": as_html(lay_out(query, assessment, content, Presentation()))},
     }
 
 

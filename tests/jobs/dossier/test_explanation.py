@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from iris_wot.jobs.dossier.papers import auditor_of
 from iris_wot.jobs.jobs import evidence_of
 from tests.support.books import load_book, paradox
 from tests.support.desk import Threaded
+from tests.support.documents import rules_broken, tables_of
 from tests.support.model import MODEL, ScriptedModel, calls, text_of
 from tests.support.relay import relay, revise
 from tests.support.warehouse import answer, query, store
@@ -65,8 +65,10 @@ def test_it_drills_over_autonomous_edges_to_where_the_demo_hid_its_story(marseil
     before, now = (answer(query("demo", "npl_ratio", "", period))[0].rows[0] for period in ("2025-Q1", "2025-Q4"))
     assert total(marseille) == Decimal(now["npl_ratio"]) - Decimal(before["npl_ratio"])
     assert total(marseille, "rate_effect") + total(marseille, "mix_effect") == total(marseille)
-    within = evidence_of(marseille.bag).tables()[1]
-    assert sum(row[3] for row in within[2]) == Decimal(rows(marseille)["Construction"]["contribution"])
+    within = list(tables_of(marseille.bag).values())[1]
+    assert sum(row["Contribution (fraction)"] for row in within) == Decimal(
+        rows(marseille)["Construction"]["contribution"]
+    )
     assert marseille.findings == []
 
 
@@ -214,7 +216,7 @@ def test_any_prose_is_checked(simpson, text, verdict):
 
 
 def test_a_figure_within_a_group_does_not_pass_for_the_whole(marseille):
-    inner = evidence_of(marseille.bag).tables()[1][2][0]
+    inner = list(list(tables_of(marseille.bag).values())[1][0].values())
     said, check = f"the NPL ratio for {inner[0]} was {inner[2]:.2%}.", evidence_of(marseille.bag).check
     assert check(f"In Construction, {said}").verdict == "supported"
     assert check(said.capitalize()).verdict != "supported"
@@ -228,8 +230,7 @@ def test_tampering_is_found(simpson):
         assert evidence_of(bag).faults(), field
     for old in ('data-is="contribution">+0.79', 'aria-label="Risky: +0.79', 'data-is="weight_now">50'):
         assert old in simpson.html
-        found = auditor_of(simpson.bag).findings(simpson.html.replace(old, old[:-1] + "3"))
-        assert [finding.rule for finding in found] == ["document-matches"], old
+        assert rules_broken(simpson.bag, simpson.html.replace(old, old[:-1] + "3")) == ["document-matches"], old
 
 
 def test_recheck_finds_what_a_reload_restates(tmp_path):

@@ -6,12 +6,12 @@ from decimal import Decimal
 import pytest
 
 from iris_wot.errors import Invalid
-from iris_wot.jobs.dossier.papers import auditor_of
 from iris_wot.jobs.jobs import evidence_of
 from iris_wot.jobs.pack.file import amount, read_pack
 from iris_wot.jobs.pack.interpret import accept
 from tests.support.books import load_book, paradox
 from tests.support.desk import Threaded, work
+from tests.support.documents import rules_broken, tables_of
 from tests.support.model import MODEL, ScriptedModel, calls, text_of
 from tests.support.relay import relay, revise
 from tests.support.shared import ROOT
@@ -84,12 +84,15 @@ def test_each_kind_of_limit(small):
         "Size": [None, "1000", "1000", "100", "within"],
     }
     assert small.findings == []
-    tables = evidence_of(small.bag).tables()
-    assert tables[1] == (
-        "NPL ratio by segment",
-        ["segment", "npl"],
-        [["Risky", Decimal("0.08")], ["Safe", Decimal("0.01")]],
-    )
+    tables = tables_of(small.bag)
+    assert [list(row.values()) for row in tables["NPL ratio by segment"]] == [
+        ["Risky", Decimal("0.08")],
+        ["Safe", Decimal("0.01")],
+    ]
+    assert [(row["Limit"], row["Unit"]) for row in tables["Risk appetite"][3:]] == [
+        (Decimal("0.25"), "fraction"),
+        (900, "EUR"),
+    ]
 
 
 def test_a_breach_too_small_to_round_to_is_shown(tmp_path):
@@ -200,15 +203,13 @@ def test_tampering_is_found(small):
     bag["data_result"]["rows"][1]["status"] = "within"
     assert evidence_of(bag).faults()
     changes = {
-        '"status">Breach': '"status">Within',
+        '">Breach<': '">Within<',
         '"headroom">€100': '"headroom">€900',
-        '"npl" class="n">8': '"npl" class="n">7',
+        '"npl">8': '"npl">7',
     }
     for old, new in changes.items():
         assert old in small.html
-        assert [f.rule for f in auditor_of(small.bag).findings(small.html.replace(old, new))] == ["document-matches"], (
-            old
-        )
+        assert rules_broken(small.bag, small.html.replace(old, new)) == ["document-matches"], old
 
 
 def test_a_breach_cannot_be_worded_away(small):

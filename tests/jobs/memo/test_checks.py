@@ -2,6 +2,7 @@
 
 import copy
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from iris_wot.jobs.memo.compliance import examine
 from iris_wot.jobs.memo.evidence import Evidence
 from tests.support.deals import BREACHED, CLEAN, POLICY, bag_of, case_of, company, debt, person, random_deal
 from tests.support.desk import work
+from tests.support.documents import tables_of
 from tests.support.model import ScriptedModel, calls
 
 CASE = case_of(BREACHED)
@@ -175,10 +177,10 @@ def test_compliance_goes_by_the_deal_that_the_run_was_given():
     [
         (">3.504×<", ">3.50×<", "document-matches"),
         (">Breach<", ">Pass<", "document-matches"),
-        (">pending<", ">verified<", "document-matches"),
-        (">approve with conditions<", ">approve<", "document-matches"),
+        (">pending,", ">verified,", "document-matches"),
+        (">Approve with conditions<", ">Approve<", "document-matches"),
         ("is not verified", "is verified", "document-matches"),
-        ('data-fact="restricted"', "", "document-matches"),
+        ('"badge bad"', '"hidden"', "method-disclosed"),
         ("<main>", "<main><script></script>", "document-inert"),
     ],
 )
@@ -194,11 +196,11 @@ def test_a_text_past_the_limit_is_refused():
 
 
 def test_the_tables_hold_exact_numbers():
-    tables = {
-        title: [dict(zip(head, row, strict=True)) for row in rows] for title, head, rows in Evidence(BAG).tables()
-    }
-    assert (str(tables["Ratios"][1]["Value"]), tables["Remedies"][0]["Change"]) == ("3.504", -80_000)
-    assert tables["KYC findings"] == [{"Owner": "Ben", "Kind": "unverified", "Percent": 30, "Status": "pending"}]
+    tables = tables_of(BAG)
+    assert (str(tables["Ratios"][1]["Value"]), tables["Remedies"][0]["Change (EUR)"]) == ("3.504", -80_000)
+    assert tables["KYC findings"] == [
+        {"Owner": "Ben", "Kind": "unverified", "Stake (fraction)": Decimal("0.3"), "Status": "pending"}
+    ]
 
 
 def test_an_author_may_leave_an_exhibit_out_of_its_sections_but_not_out_of_the_memo():

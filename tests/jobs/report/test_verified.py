@@ -11,8 +11,8 @@ from iris_wot.jobs.report.standard import standard_figures
 from iris_wot.reports.citations import prose
 from iris_wot.reports.claims import Checker, recompute
 from iris_wot.reports.compliance import Papers, review
-from iris_wot.reports.document.html import render
 from iris_wot.reports.nouns import noun
+from tests.support.documents import html_of
 from tests.support.shapes import answered, queries
 from tests.support.summaries import awkward, made
 from tests.support.warehouse import source
@@ -71,7 +71,7 @@ def test_the_whole_document_passes_compliance(shape):
     case = next(case for name, case in cases("demo").items() if name.rpartition(" ")[0] == shape)
     query = case.query.model_copy(update={"language": "fr" if len(shape) % 2 else "en"})
     content = write_report(query, case.summary)
-    page = render("The question", query, case.result, case.summary, content)
+    page = html_of(case, content)
     assert review(Papers(query, case.result, case.summary, content, page)).findings == ()
 
 

@@ -9,15 +9,16 @@ import pytest
 
 from iris_wot.jobs.report import write_report
 from iris_wot.reports.compliance import RULES, Papers, review
-from iris_wot.reports.document.html import render
+from iris_wot.reports.document.html import as_html
+from tests.support.documents import laid_out
 from tests.support.shapes import answered, queries
 from tests.support.summaries import awkward, made
 
 
 def papers_of(case, content=None):
     content = content or write_report(case.query, case.summary)
-    html = render("A question", case.query, case.result, case.summary, content)
-    return Papers(case.query, case.result, case.summary, content, html)
+    document = laid_out(case, content)
+    return Papers(case.query, case.result, case.summary, content, as_html(document), lambda: document)
 
 
 FIVE = awkward()["five"]

@@ -101,7 +101,7 @@ def test_each_number_of_a_pack_leads_to_its_own_query(server, visitors):
     page = visitors.signed_in(server, server.user("analyst", "engineer").name)
     upload(page, "pack.yml", PACK)
     expect(settled(page, 0)).to_have_attribute("data-state", "parked")
-    assert len(sheets(download(page, "All tables"))) == 4
+    assert {"Risk appetite", "Cited figures", "Text", "About"} < set(sheets(download(page, "All tables")))
     page.get_by_role("link", name="Evidence").click()
     for aspect in ("current", "prior", "limit", "headroom"):
         proved(page, f"#appetite [data-is={aspect}]")

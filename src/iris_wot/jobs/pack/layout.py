@@ -42,8 +42,8 @@ def lay_out(agenda: Agenda, dossier: Dossier, content: ReportContent, shown: Pre
         )
         findings.append(Section((heading, *narrowed, prose, chart, *suppressed), f"section-{number}", "finding"))
         tables.append(replace(exhibits.data_table(parts[item.part].result, names, item.part), title=item.heading))
-        blocks = (Heading((f"{number}. {item.heading}",), 3), *house.note(query.reading), tables[-1])
-        data.append(Section(blocks, role="part", spot={"part": index}))
+        title = Heading((f"{number}. {item.heading}",), 3)
+        data.append(Section((title, *house.note(query.reading), tables[-1]), role="part", spot={"part": index}))
     withheld = [say["withheld"]] * any(part.summary.withholds() for part in parts)
     terms = exhibits.merged(exhibits.method(part.query, book.names) for part, book in zip(parts, books, strict=True))
     if withheld:

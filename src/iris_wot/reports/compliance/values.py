@@ -34,7 +34,7 @@ def value_faults(document: Document, facts: Facts, figures: Mapping[str, tuple[D
             if name.text != names[name.part].key(name.dimension, name.key):
                 yield f"It shows {quote(name.key)} under the name {quote(name.text)}."
         for piece in line:
-            if isinstance(piece, Status) and _measured(piece.source, facts, figures) != (1, "plain", OWN_TOLERANCE):
+            if isinstance(piece, Status) and not ((found := _measured(piece.source, facts, figures)) and found[0] == 1):
                 yield f"It gives the status {quote(piece.text)}, which the data does not."
             elif isinstance(piece, Value):
                 if not _holds(piece, document, _measured(piece.source, facts, figures)):

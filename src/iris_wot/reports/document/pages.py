@@ -50,7 +50,7 @@ def _parse(stored: bytes) -> Any:
 
 
 def _svg(element: Any) -> str:
-    return html.tostring(element, encoding="unicode", with_tail=False)
+    return str(html.tostring(element, encoding="unicode", with_tail=False))
 
 
 def _blocks(parent: Any) -> tuple[b.Block, ...]:

@@ -1,5 +1,6 @@
 """What the audit gives for each value of a memo's document."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 from iris_wot.credit.assessment import Assessment
@@ -33,12 +34,17 @@ def facts_of(audit: Audit, assessment: Assessment) -> Facts:
         "finding": ("percent", {":".join(key): part for key, part in holders.findings.items()}),
         "holding": ("percent", {str(at): Fraction(row.percent) / 100 for at, row in enumerate(audit.deal.owners)}),
     }
-    states = {"status": audit.base.statuses.get, "stressed": audit.downside.statuses.get, "kyc": holders.status}
+    kyc = {name: holders.status(name) for name in holders.people}
+    states: dict[str, Mapping[str, str]] = {
+        "status": audit.base.statuses,
+        "stressed": audit.downside.statuses,
+        "kyc": kyc,
+    }
 
     def own(claim: Claim) -> Measured:
         kind, subject = claim.aspect or "", claim.metric
         if kind in states and (said := claim.of.key("is")):
-            return Measured(Fraction(states[kind](subject) in said.values), "plain")
+            return Measured(Fraction(states[kind].get(subject) in said.values), "plain")
         if kind in known:
             unit, value = known[kind][0], known[kind][1].get(subject)
         else:

@@ -9,16 +9,18 @@ from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
-from iris_wot.hive.exports import export, outline, pdf
-from iris_wot.hive.exports.export import render
-from iris_wot.hive.exports.sheets import as_csv, as_workbook
-from iris_wot.hive.exports.typeset import typeset
 
 from iris_wot.hive.ledger import Ledger
 from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose
-from iris_wot.reports.document import html as document
+from iris_wot.reports.document import paper
+from iris_wot.reports.document.pages import as_document
+from iris_wot.reports.document.pdf import as_pdf
+from iris_wot.reports.document.sheets import Sheet, as_csv, as_workbook
+from iris_wot.reports.document.typeset import typeset
+from iris_wot.server import exports
 from iris_wot.wot.runtime.ledger.run import Run, State
+from tests.support.documents import laid_out
 from tests.support.exports import pages, sheets, squeezed
 from tests.support.summaries import awkward, made
 
@@ -27,15 +29,14 @@ FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1", " =1+1", "{=1+1}", "a;
 
 
 def exported(case, form, state=State.PARKED, question="Lending by branch", **more):
-    content = write_report(case.query, case.summary)
-    page = document.render(question, case.query, case.result, case.summary, content)
-    parts = {"parsed_query": case.query, "data_result": case.result, "data_summary": case.summary}
-    bag = {name: part.model_dump(mode="json") for name, part in (parts | {"report_content": content}).items()}
-    return render(Run(requester="ann", will=question, state=state), page.encode(), bag, form, **more)
+    return exports.render(
+        Run(requester="ann", will=question, state=state), laid_out(case, question=question), form, **more
+    )
 
 
 def of_html(body):
-    return pdf.pdf(outline.parse(f"<html><body>{body}</body></html>".encode()), None, "IRIS", 0)
+    """As the page of another web."""
+    return as_pdf(as_document(f"<html><body>{body}</body></html>".encode()), None, "IRIS", 0)
 
 
 def rows(content):
@@ -65,8 +66,8 @@ def test_text_is_never_read_as_typst_and_a_published_pdf_has_no_mark():
 
 
 def test_a_pdf_needs_no_font_of_the_machine():
-    page = outline.parse('Brno<svg viewBox="0 0 99 20"><text y="15" font-family="Arial">Plzeň</text></svg>'.encode())
-    report = json.dumps({**outline.outline(page), "draft": None, "origin": ""})
+    page = as_document('Brno<svg viewBox="0 0 99 20"><text y="15" font-family="Arial">Plzeň</text></svg>'.encode())
+    report = json.dumps({**paper.on_paper(page), "draft": None, "origin": ""})
     assert "BrnoPlzeň" in pages(typeset(report, 0, system_fonts=False))[0]
 
 
@@ -87,16 +88,8 @@ def test_the_numbers_of_a_wide_table_never_run_into_each_other():
     assert pages(content, squeeze=str.split)[0][:14] == numbers
 
 
-def test_a_drawing_takes_the_colours_and_the_hiding_of_the_style_sheet():
-    css = ".bad { --tone: #a04a30; } svg .mark { fill: var(--tone); } svg + svg { display: none; } :nonsense { x: y }"
-    body = '<p class="bad"><svg><path class="mark"/></svg><svg><text>narrow</text></svg></p>'
-    (picture,) = outline.outline(outline.parse(f"<style>{css}</style><body>{body}".encode()))["blocks"]
-    (svg,) = picture["svgs"]
-    assert 'fill="#a04a30"' in svg
-
-
 def test_a_long_table_repeats_its_head_and_says_where_it_is_cut(monkeypatch):
-    monkeypatch.setattr(outline, "MAX_ROWS", 100)
+    monkeypatch.setattr(paper, "MAX_ROWS", 100)
     body = "".join(f"<tr><td>row{number}</td></tr>" for number in range(120))
     printed = pages(of_html(f"<table><thead><tr><th>Branch</th></tr></thead><tbody>{body}</tbody></table>"))
     assert len(printed) > 1 and all("Branch" in page for page in printed)
@@ -119,19 +112,19 @@ def test_a_spreadsheet_has_the_rows_as_numbers_and_the_total_apart():
 
 
 def test_text_is_never_a_formula():
-    table = ("=1+1", ["=A1"], [[text] for text in FORMULAS])
-    content = as_workbook([table], ("About", [], []), "")
+    table = Sheet("=1+1", ["=A1"], [[text] for text in FORMULAS])
+    content = as_workbook([table], "")
     assert [row[0] for row in sheets(content)["=1+1"][3:]] == ["=A1", *FORMULAS]
     assert b"<f" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
     written = [row[0] for row in rows(as_csv(table, None))]
     assert written[:5] == ["'=A1", "'=1+1", "'+1+1", "'-1+1", "'@SUM(A1)"]
     assert not any(part.lstrip().startswith(tuple("=+-@")) for text in written for part in text.split(";"))
-    assert rows(as_csv(("", ["n"], [[Decimal("-1E-10")], [-3]]), None))[1:] == [["-0.0000000001"], ["-3"]]
+    assert rows(as_csv(Sheet("", ["n"], [[Decimal("-1E-10")], [-3]]), None))[1:] == [["-0.0000000001"], ["-3"]]
 
 
 def test_any_title_makes_a_sheet():
-    titles = ["History", "a/b: [c]?", "x" * 40, "X" * 40, "'", "", "About"]
-    assert len(sheets(as_workbook([(title, ["n"], [[1]]) for title in titles], ("About", [], []), ""))) == 8
+    titles = ["History", "a/b: [c]?", "x" * 40, "X" * 40, "'", "", "history"]
+    assert len(sheets(as_workbook([Sheet(title, ["n"], [[Decimal(1)]]) for title in titles], ""))) == 7
 
 
 def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
@@ -159,7 +152,8 @@ def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
 
 def test_waiting_pdfs_hold_no_thread_and_no_busy_thread_holds_up_the_ledger(tmp_path, monkeypatch):
     done, setting = threading.Event(), []
-    monkeypatch.setattr(export, "render", lambda run, *_: setting.append(run) or done.wait())
+    monkeypatch.setattr(exports, "_laid_out", lambda *_: None)
+    monkeypatch.setattr(exports, "render", lambda run, *_: setting.append(run) or done.wait())
 
     async def stored(*_):
         return b"", "text/html"
@@ -167,8 +161,8 @@ def test_waiting_pdfs_hold_no_thread_and_no_busy_thread_holds_up_the_ledger(tmp_
     async def scene():
         loop = asyncio.get_running_loop()
         loop.set_default_executor(ThreadPoolExecutor(2))
-        hive = SimpleNamespace(ledger=SimpleNamespace(read=stored), typesetting=asyncio.Lock())
-        busy = [asyncio.create_task(export.export(hive, Run(requester="ann", will=""), "pdf")) for _ in range(3)]
+        hive, turn = SimpleNamespace(ledger=SimpleNamespace(read=stored)), asyncio.Lock()
+        busy = [asyncio.create_task(exports.export(hive, turn, Run(requester="ann", will=""), "pdf")) for _ in range(3)]
         await asyncio.sleep(0)
         try:
             async with asyncio.timeout(60):  # only so that a deadlock fails
