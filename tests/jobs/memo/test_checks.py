@@ -98,7 +98,7 @@ def test_a_banks_own_rules_are_written_and_checked_like_the_examples():
         policy = Policy.model_validate(POLICY.model_dump() | {"rules": chosen, "version": "7b"})
         for deal in (BREACHED, CLEAN | {"ebitda": -1, "cash_flow": -1}, *(random_deal(n, True) for n in range(6))):
             assert broken(case_of(deal, policy)) == set()
-    assert ">7b<" in bag_of(case_of(CLEAN, policy))["report_html"]["html"]
+    assert "version 7b<" in bag_of(case_of(CLEAN, policy))["report_html"]["html"]
 
 
 def test_the_largest_register_passes():

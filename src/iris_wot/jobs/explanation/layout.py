@@ -51,6 +51,8 @@ def lay_out(inquiry: Inquiry, dossier: Dossier, content: ReportContent, shown: P
         for heading, told in exhibits.method(dossier.parts[0].query, made.names)
     ]
     terms.insert(2, (own["method"], own["method_ratio" if made.ratio else "method_sum"]))
+    if path := max(map(made.path, range(len(dossier.parts))), key=len):
+        terms.insert(3, (own["drilled"], own["drilled_into"].format(path=path)))
     makers = {"bridge": made.bridge, "effects": made.effects, "views": made.views}
     findings = [
         Section((*text.section(index), *makers[kind](part, index)), role="finding")
@@ -86,13 +88,13 @@ class _Exhibits:
         """The group that each level comes to."""
         for part in range(self.dossier.levels):
             if line := followed(self.dossier, self.splits, part):
-                what = self.say["tile" if self._path(part) else "contribution"].format(who=self._path(part))
+                what = self.say["tile" if self.path(part) else "contribution"].format(who=self.path(part))
                 (number,) = self._entries(part, line, ["contribution"])
                 spot = _spot("group", part, line)
                 yield Tile((self._name(part, line),), number, (capital(what),), style="outline", spot=spot)
 
     def bridge(self, part: int, index: int) -> list[Block]:
-        split, path, dimension = self.splits[part], self._path(part), self.names.dimension(self._dimension(part))
+        split, path, dimension = self.splits[part], self.path(part), self.names.dimension(self._dimension(part))
         lines, aspects = shown_lines(split), (*_ENDS, *(*_WEIGHTS, *_EFFECTS) * self.ratio, "contribution")
         # Withheld groups are one row, in which their mix would count as rate.
         lumped = _EFFECTS if self.dossier.parts[part].withheld else ()
@@ -159,7 +161,7 @@ class _Exhibits:
     def _dimension(self, part: int) -> str:
         return self.dossier.parts[part].summary.dimensions[0]
 
-    def _path(self, part: int) -> str:
+    def path(self, part: int) -> str:
         return " › ".join(self.names.key(*step) for step in self.dossier.parts[part].within)
 
     def _unnamed(self, part: int) -> str:

@@ -85,6 +85,11 @@ _PHRASES = {
         "Les groupes trop petits pour être affichés sur l’une des périodes sont regroupés avec au moins un autre.",
     ),
     "method": ("Contributions", "Contributions"),
+    "drilled": ("Drill-down", "Détail"),
+    "drilled_into": (
+        "{path}. Each deeper level covers only the group before it.",
+        "{path}. Chaque niveau ne couvre que le groupe qui le précède.",
+    ),
     "method_sum": (
         "A group's contribution is its own change; a group with no rows in a period adds nothing to it. "
         "Contributions add up exactly to the change before they are rounded for display.",
