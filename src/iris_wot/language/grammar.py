@@ -11,6 +11,7 @@
 | `<word>` | Any one token |
 | `(a | b c)`, `[a | b]` | One of them; one or none |
 
+An action with `**parts` gets there, in order, the values that no other parameter takes.
 An action returns a hashable value, or a list of them where the words have several readings. It returns None where the
 values do not go together, or raises `Unfit` to say why. The docstring's first line has the examples, parted by ` | `,
 and a test shows that each needs its production.
@@ -20,6 +21,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from inspect import CO_VARKEYWORDS
 from typing import Any, NamedTuple, TypeVar
 
 from iris_wot.language.lattice import Phrases
@@ -167,6 +169,7 @@ class _Pattern:
     def __init__(self, production: Production, text: str, words: set[str]) -> None:
         code = production.action.__code__
         self._production, self._parameters, self._words = production, code.co_varnames[: code.co_argcount], words
+        self._takes_all = bool(code.co_flags & CO_VARKEYWORDS)
         self._pieces = _PIECE.findall(text)[::-1]
         empty, self.first, last = self._choice()
         if empty or self._pieces:
@@ -190,7 +193,8 @@ class _Pattern:
                 yield empty or piece == "[", first, last
             elif piece.startswith("<"):
                 names = piece[1:-1].split(":")
-                yield self._step(f"<{names[-1]}>", names[0] if names[0] in self._parameters else None)
+                other = f"_{len(self._pieces)}" if self._takes_all else None
+                yield self._step(f"<{names[-1]}>", names[0] if names[0] in self._parameters else other)
             else:
                 spellings = dict.fromkeys(
                     tuple(token.text for token in tokenize(text)) if text != "'s" else (text,)
