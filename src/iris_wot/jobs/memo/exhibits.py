@@ -34,17 +34,15 @@ class Exhibits:
         self.case, self._figures, self._formats = case, Figures(case), Formats("en", case.deal.currency)
         self._rules = list(zip(case.policy.rules, case.ratios, case.downside, strict=True))
 
-    def value(self, about: str, missing: str = "–", cited: str = "") -> Value:
-        """As the memo's figures write it, but with money in full. `cited` is the id that it is cited by."""
+    def value(self, about: str, missing: str = "–") -> Value:
+        """As the memo's figures write it, but with money in full."""
         if about not in self._figures:
             return Value(None, missing, Style("fixed", "number"), source(about))
         figure = self._figures.by_about[about]
         money = figure.unit == "money"
         text = self._figures.money(figure.value) if money else self._figures.written(about)
         places = len(match[1]) if (match := re.search(r"\.(\d+)", text)) else 0
-        return Value(
-            figure.value, text, Style("full" if money else "fixed", figure.unit, places), cited or source(about)
-        )
+        return Value(figure.value, text, Style("full" if money else "fixed", figure.unit, places), source(about))
 
     def count(self, what: str, number: int) -> Value:
         return Style("short", "count").value(Decimal(number), source(f"count:{what}"), self._formats)

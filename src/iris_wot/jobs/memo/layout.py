@@ -47,7 +47,7 @@ def lay_out(query: ParsedQuery, case: Assessment, content: Content, shown: Prese
         return [house.titled(title, Items(items), *house.note(note), id=id)] if items else []
 
     owed = "What would have to change" if case.verdict == "decline" else "Conditions"
-    listed = house.figure_list(content, "en", lambda figure: made.value(figure.about, cited=figure.id))
+    listed = house.figure_list(content, "en", lambda figure: made.value(figure.about))
     badges: list[tuple[str, Tone]] = [(RESTRICTED, "bad"), (say["synthetic"], "warn")]
     reworded = query.assumptions or not query.reading.startswith(shown.question)
     return Document(

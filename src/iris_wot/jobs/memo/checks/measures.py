@@ -29,6 +29,7 @@ def facts_of(audit: Audit, assessment: Assessment) -> Facts:
     known: dict[str, tuple[str, dict[str, Fraction]]] = {
         "count": ("plain", {what: Fraction(count) for what, count in counts.items()}),
         "cure": ("money", cures),
+        "remedy": ("money", {rule: abs(change) for rule, change in cures.items()}),
         "stressed_amount": ("money", audit.downside.amounts),
         "field": ("money", {name: Fraction(own) for name, own in audit.deal.amounts().items() if own is not None}),
         "finding": ("percent", {":".join(key): part for key, part in holders.findings.items()}),
