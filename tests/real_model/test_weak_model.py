@@ -1,6 +1,6 @@
 """The whole web with a real and weak model as every mind. Whatever it does, nothing wrong is parked as passed.
 
-Opt-in: see "A real model" in docs/models.md. Run with `-s` to read what happened.
+Opt-in: see "Testing with a real model" in docs/contributing.md. Run with `-s` to read what happened.
 """
 
 import csv
