@@ -1,10 +1,11 @@
 """Has an earlier release fill a small home, and keeps its backup for `test_upgrade.py`:
 
     mkdir /tmp/release && git archive 57ab202 | tar -x -C /tmp/release
+    uv pip install --target /tmp/release/src cssselect2  # the release needs it, and today's code does not
     python -m tests.releases.make_home /tmp/release tests/releases/57ab202
 
-It writes `home.zip`, as `iris backup` made it, and `runs.json`, each run's id and what the release said of it. All the
-data is made up, and the home's keys sign nothing else.
+It writes `home.zip`, as `iris backup` made it; `runs.json`, each run's id and what the release said of it; and
+`tables.json`, the CSV files of each published run. All the data is made up, and the home's keys sign nothing else.
 """
 
 import json
@@ -13,10 +14,12 @@ import tempfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from tests.support.exports import csv_files
 from tests.support.server import Api, Server, eventually
 from tests.support.tapes import PACK, load_book, tape
 
 USERS = {"ana": "analyst", "bob": "analyst", "committee": "reviewer"}
+LIMIT = {"title": "Any segment", "ask": "NPL ratio by segment", "max": "7.5%"}
 
 
 def fill(server, folder):
@@ -42,6 +45,10 @@ def fill(server, folder):
         "moved": ana.ask("Loan balance by branch", catalog="moved"),
         "demo": ana.ask("Loan portfolio by product"),
         "memo": ana.ask("Credit memo for Solvane"),
+        "published_report": ana.ask("NPL ratio by segment", catalog="book"),
+        "published_explanation": ana.ask("Why did the NPL ratio rise in Q4 2024?", catalog="book"),
+        "published_pack": ana.ask("", pack={**PACK, "catalog": "book", "limits": [LIMIT]}),
+        "published_memo": ana.ask("Credit memo for Solvane"),
     }
     for name in ("book", "swept"):
         runs[f"{name}_report"] = ana.ask("Loan balance by branch", catalog=name)
@@ -49,8 +56,11 @@ def fill(server, folder):
         runs[f"{name}_pack"] = ana.ask("", pack={**PACK, "catalog": name})
     assert runs["book_report"]["bag"]["data_summary"]["suppressed"]
     assert {run["state"] for run in runs.values()} == {"parked"}, {k: run["message"] for k, run in runs.items()}
-    published, held = (ana.ask("NPL ratio by segment", catalog="book") for _ in range(2))
-    runs["published"] = committee.decide(published, "publish", note="Read.").raise_for_status().json()
+    tables = {}
+    for name in [name for name in runs if name.startswith("published")]:
+        runs[name] = committee.decide(runs[name], "publish", note="Read.").raise_for_status().json()
+        tables[name] = csv_files(committee, runs[name])
+    held = ana.ask("NPL ratio by segment", catalog="book")
     false = {"place": "executive_summary", "text": "The NPL ratio was 99%."}
     runs["held"] = ana.wait(ana.decide(held, "revise", **false).raise_for_status().json())
     assert runs["held"]["state"] == "held"
@@ -69,7 +79,7 @@ def fill(server, folder):
     finally:
         for agent in agents:
             agent.resume()
-    return runs
+    return runs, tables
 
 
 def without_rows(backup, versions, out):
@@ -87,7 +97,7 @@ def without_rows(backup, versions, out):
 def main(release, out):
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as folder:
         with Server(Path(home), env={"PYTHONPATH": str(release.resolve() / "src")}, slots=1) as server:
-            runs = fill(server, Path(folder))
+            runs, tables = fill(server, Path(folder))
         out.mkdir(exist_ok=True)
         swept = [runs[name]["bag"]["data_summary"]["version"] for name in ("demo", "swept_report")]
         without_rows(Path(folder) / "home.zip", swept, out / "home.zip")
@@ -95,6 +105,7 @@ def main(release, out):
         name: {key: run[key] for key in ("id", "state", "requester", "report_sha256")} for name, run in runs.items()
     }
     (out / "runs.json").write_text(json.dumps(told, indent=1) + "\n")
+    (out / "tables.json").write_text(json.dumps(tables, indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,26 @@
 """A home that the last release filled, opened by today's code. `make_home.py` says what is in it."""
 
+import csv
 import hashlib
 import json
+import re
+from decimal import Decimal
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
 from iris_wot.documents import digest
+from iris_wot.hive.bundle.keys import public_key
+from iris_wot.hive.bundle.verify import verify
+from iris_wot.jobs.web.bundles import BankingEvidence
+from tests.support.exports import csv_files, pages, sheets, squeezed
 from tests.support.server import Api, Server, iris
 from tests.support.tapes import NAME, by_branch, figures, load_book, revised
 
 RELEASE = Path(__file__).parent / "57ab202"
 RUNS = json.loads((RELEASE / "runs.json").read_text())
+TABLES = json.loads((RELEASE / "tables.json").read_text())
 JOBS = ("report", "explanation", "pack")
 
 
@@ -23,17 +31,49 @@ def upgraded(tmp_path_factory):
     with Server(home) as server:
         for name in ("ana", "bob", "committee"):
             setattr(server, name, Api(server.url, server.cli("user", "token", name).stdout.split()[-1]))
+        server.key = public_key(server.cli("key").stdout.strip())
         yield server
 
 
-def test_reports_keep_their_bytes_and_bundles_verify(upgraded, tmp_path):
+def verifies(server, run, folder):
+    (bundle := folder / "bundle.zip").write_bytes(server.owner.of(run, "bundle").content)
+    found = verify(bundle, server.key, BankingEvidence())
+    assert found.ok and found.figures, found.faults
+    return bundle
+
+
+def numbers(lines):
+    """By row and column. A memo's stakes were percentages, and are now fractions like every other rate."""
+    head, *rows = csv.reader(lines)
+    return {
+        (at, column): Decimal(cell) / (100 if head[column] == "Percent" else 1)
+        for at, row in enumerate(rows)
+        for column, cell in enumerate(row)
+        if re.fullmatch(r"-?[\d.]+", cell)
+    }
+
+
+def test_reports_keep_their_bytes(upgraded):
     for run in RUNS.values():
         if run["report_sha256"]:
             assert upgraded.owner.of(run).json()["state"] == run["state"]
             assert hashlib.sha256(upgraded.owner.of(run, "report").content).hexdigest() == run["report_sha256"]
             assert upgraded.committee.get(f"/runs/{run['id']}").status_code == 200
-    (bundle := tmp_path / "bundle.zip").write_bytes(upgraded.owner.of(RUNS["published"], "bundle").content)
-    assert iris("verify", bundle, "--key", upgraded.cli("key").stdout.strip()).returncode == 0
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_published_run_verifies_and_exports_its_numbers_where_they_were(upgraded, name, tmp_path):
+    run = RUNS[name]
+    verifies(upgraded, run, tmp_path)
+    files = csv_files(upgraded.committee, run)
+    for then, now in zip(TABLES[name], files[: len(TABLES[name])], strict=True):
+        assert numbers(now) == numbers(then) != {}
+    if name == "published_report":
+        assert files == TABLES[name]
+    summary = upgraded.committee.of(run).json()["bag"]["report_content"]["executive_summary"]
+    book = sheets(upgraded.committee.of(run, "export", format="xlsx").content)
+    assert squeezed(summary) in squeezed("".join(row[1] for row in book["Text"]))
+    assert squeezed(summary) in pages(upgraded.committee.of(run, "export", format="pdf").content)[0].replace("•", "")
 
 
 def test_runs_that_were_at_work_go_on_and_their_bundles_say_what_ran(upgraded, tmp_path):
@@ -42,9 +82,7 @@ def test_runs_that_were_at_work_go_on_and_their_bundles_say_what_ran(upgraded, t
     assert upgraded.ana.wait(RUNS["queued"])["state"] == "parked"
 
     upgraded.committee.decide(run, "publish", note="Read.").raise_for_status()
-    (bundle := tmp_path / "bundle.zip").write_bytes(upgraded.owner.of(run, "bundle").content)
-    assert iris("verify", bundle, "--key", upgraded.cli("key").stdout.strip()).returncode == 0
-    with ZipFile(bundle) as files:
+    with ZipFile(verifies(upgraded, run, tmp_path)) as files:
         hops, authors = json.loads(files.read("hops.json")), json.loads(files.read("manifest.json"))["authors"]
         assert {hop["design"] for hop in hops} == {run["design"]}
         for hop in hops:
@@ -53,7 +91,7 @@ def test_runs_that_were_at_work_go_on_and_their_bundles_say_what_ran(upgraded, t
 
 
 @pytest.mark.parametrize("name", ["upload", "demo", *(f"{data}_{job}" for data in ("book", "swept") for job in JOBS)])
-def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, name):
+def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, name, tmp_path):
     run = upgraded.committee.wait(RUNS[name])
     again = revised(upgraded.committee, run, note="Make it shorter")
     (rows, cited), (rows_then, cited_then) = figures(again), figures(run)
@@ -65,10 +103,19 @@ def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, n
     if name.startswith(("swept", "demo")):
         assert again["data"]["state"] == "replaced" and upgraded.committee.decide(again, "publish").status_code == 409
     assert upgraded.committee.decide(again, "publish", note="Read.").json()["state"] == "published"
+    verifies(upgraded, again, tmp_path)
 
 
-def test_a_memo_and_a_held_report_are_revised(upgraded, tmp_path):
-    assert revised(upgraded.committee, RUNS["memo"], note="Again")["state"] == "parked"
+def test_a_parked_memo_is_revised_with_the_same_ratios_and_published(upgraded, tmp_path):
+    run = upgraded.committee.wait(RUNS["memo"])
+    again = revised(upgraded.committee, run, note="Again")
+    assert (again["lap"], figures(again)[0]) == (2, figures(run)[0])
+    assert again["bag"]["report_content"]["verdict"] == run["bag"]["report_content"]["verdict"]
+    assert upgraded.committee.decide(again, "publish", note="Read.").json()["state"] == "published"
+    verifies(upgraded, again, tmp_path)
+
+
+def test_a_held_report_is_revised(upgraded, tmp_path):
     rows = upgraded.ana.wait(RUNS["held"])["bag"]["data_result"]["rows"]
     load_book(upgraded, tmp_path, "book", factor=3, min_cell=3)
     again = revised(upgraded.committee, RUNS["held"], note="only Risky")

@@ -8,7 +8,7 @@ from iris_wot.credit.assessment import Assessment
 from iris_wot.credit.deal import TERMS
 from iris_wot.credit.policy import Rule
 from iris_wot.credit.ratios import Ratio
-from iris_wot.jobs.memo.figures import Figures
+from iris_wot.jobs.memo.figures import GAPS, Figures
 from iris_wot.reports.document.blocks import Chart, Column, Entry, Mark, Plot, Row, Table
 from iris_wot.reports.document.values import Inline, Status, Style, Tone, Value
 from iris_wot.reports.formats import EXACT, MINUS, Formats
@@ -84,29 +84,28 @@ class Exhibits:
 
     def downside(self) -> Table:
         columns = (
-            *(
-                Column("Rule", only="sheet"),
-                Column("Ratio", "heading"),
-                Column("As proposed", "number", mixed=True, only="wide"),
-            ),
-            *(
-                Column("Downside", "number", mixed=True),
-                _BOUND,
-                Column("Threshold", "number", mixed=True),
-                Column("Status in the downside"),
-            ),
+            Column("Rule", only="sheet"),
+            Column("Ratio", "heading"),
+            Column("As proposed", "number", only="page"),
+            Column("Downside", "number", mixed=True),
+            _BOUND,
+            Column("Threshold", "number", mixed=True),
+            Column("Headroom", "number", mixed=True, only="sheet"),
+            Column("Status in the downside"),
             *_SIDES,
         )
         rows = []
         for rule, ratio, stressed in self._rules:
+            room = Style("exact", GAPS[rule.unit])
             entries = (
-                *(
-                    Entry((rule.id,)),
-                    Entry((rule.name,)),
-                    self._ratio("value", ratio),
-                    self._ratio("downside", stressed),
-                ),
-                *(*self._limit(rule), _status("stressed", stressed), *self._sides("stressed_amount", rule, stressed)),
+                Entry((rule.id,)),
+                Entry((rule.name,)),
+                self._ratio("value", ratio),
+                self._ratio("downside", stressed),
+                *self._limit(rule),
+                Entry((room.value(stressed.headroom, source(f"downside_headroom:{rule.id}"), self._formats),)),
+                _status("stressed", stressed),
+                *self._sides("stressed_amount", rule, stressed),
             )
             rows.append(Row(entries))
         moves = (

@@ -13,7 +13,7 @@ from iris_wot.jobs.memo.fields import Figure
 from iris_wot.reports.formats import MINUS, NBSP, Formats
 from iris_wot.reports.nouns import capital
 
-_GAPS = {"times": "times", "percent": "points"}
+GAPS = {"times": "times", "percent": "points"}
 _SUFFIXES = {"times": "×", "percent": "%", "points": f"{NBSP}pp"}
 
 
@@ -73,7 +73,7 @@ class Figures:
             if case.value is None or case.numerator is None or case.denominator is None or case.headroom is None:
                 continue
             value = Fraction(case.numerator) / Fraction(case.denominator)
-            room, unit = (value - rule.limit) * (1 if rule.at_least else -1), _GAPS[rule.unit]
+            room, unit = (value - rule.limit) * (1 if rule.at_least else -1), GAPS[rule.unit]
             # The value and its headroom get the same places, so that a reader's own subtraction comes out right.
             places = max(_places(value, rule.unit, marks), _places(room, unit, ()) if kind == "value" else 0)
             parts = zip(rule.terms, (case.numerator, case.denominator), strict=True)

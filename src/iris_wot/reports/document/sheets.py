@@ -58,7 +58,7 @@ def tables(document: Document) -> list[Sheet]:
 
 
 def _sheet(table: Table, rows: Sequence[Row], formats: Formats) -> Sheet:
-    """A column's heading gives its unit. Where that differs from row to row, a column after the numbers does."""
+    """A column's heading gives its unit. Where that differs by row, a column does: beside a lone number, else last."""
     currency = "" if formats.currency == NO_CURRENCY else formats.currency
     spelled = {"money": currency, "percent": "fraction", "points": "fraction"}
     head, mixed = [column.name for column in table.columns], list[int]()
@@ -79,7 +79,7 @@ def _sheet(table: Table, rows: Sequence[Row], formats: Formats) -> Sheet:
     kept = [at for at, column in enumerate(table.columns) if column.only != "page"]
     head, body = [head[at] for at in kept], [[row[at] for at in kept] for row in body]
     if mixed:
-        after = kept.index(mixed[-1]) + 1
+        after = kept.index(mixed[0]) + 1 if len(mixed) == 1 else len(kept)
         head.insert(after, words(formats.language)["unit"])
         for row, own in zip(body, values, strict=True):
             named = next((value.unit for at in mixed if (value := own[at]) and value.number is not None), "")

@@ -49,8 +49,8 @@ def fact(audit: Audit, about: str) -> Fact:
         return share(audit, holders.untraced(subject) if kind == "untraced" else holders.listed(subject))
     if (rule := audit.rules.get(subject)) is None:
         return Fact(None, "")
-    if kind == "headroom":
-        return Fact(audit.base.headroom(rule), "points" if rule.unit == "percent" else "times")
+    if case := {"headroom": audit.base, "downside_headroom": audit.downside}.get(kind):
+        return Fact(case.headroom(rule), "points" if rule.unit == "percent" else "times")
     values = {
         "value": audit.base.value(rule),
         "downside": audit.downside.value(rule),
