@@ -6,12 +6,17 @@ from functools import cache
 import pytest
 
 from iris_wot.errors import Refusal
+from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.report import write_report
 from iris_wot.jobs.web.banking import BankingWeb
+from iris_wot.reports.content import Presentation
+from iris_wot.reports.document.pages import charts_in
+from iris_wot.reports.document.pdf import as_pdf
 from iris_wot.wot.agent import sandbox
 from iris_wot.wot.agent.sandbox import run_sandboxed
 from iris_wot.wot.architect.brief import verify_code
 from tests.support.desk import work
+from tests.support.exports import pages, pixels, squeezed
 from tests.support.model import MODEL, ScriptedModel, calls
 from tests.support.warehouse import answer, query
 
@@ -63,6 +68,18 @@ def test_a_drawn_chart_is_disclosed_and_passes_compliance():
     assert bag()["data_result"].rows[0]["region"] in model.prompt("charts")
     assert 'fill="#123456"' in html and f"Drawn by code that {MODEL} wrote" in html
     assert work("compliance", bag=bag() | done.fields).fields["compliance_result"]["findings"] == []
+
+
+def test_a_drawn_chart_is_printed_as_it_was_drawn():
+    fields = play(draws())[0].fields
+    shown = Presentation.model_validate(fields["report_html"]["presentation"])
+    # Format 1 kept a drawing in its HTML alone, in a figure with no class.
+    figures = (f'<figure data-section="{at}">{svg}</figure>' for at, svg in shown.drawings.items())
+    earlier = Presentation(authors=shown.authors, **charts_in("".join(figures).encode()))
+    for each in (shown, earlier):
+        pdf = as_pdf(document_of(bag() | fields, each), None, "IRIS", 0)
+        assert squeezed(f"Drawn by code that {MODEL} wrote") in "".join(pages(pdf))
+        assert bytes.fromhex("123456") * 10 in pixels(pdf)
 
 
 def test_scripts_and_outside_links_come_to_nothing():

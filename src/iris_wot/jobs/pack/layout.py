@@ -14,7 +14,7 @@ from iris_wot.reports.document import house
 from iris_wot.reports.document.blocks import Column, Contents, Document, Entry, Heading, KeyFigures, Row, Section, Table
 from iris_wot.reports.document.charts.draw import as_chosen
 from iris_wot.reports.document.prose import AuthoredText
-from iris_wot.reports.document.values import Inline, Span, Status, Style, Tone
+from iris_wot.reports.document.values import EN_SPACE, Inline, Span, Status, Style, Tone
 from iris_wot.reports.dossier.parts import Dossier
 from iris_wot.reports.figures import Book
 from iris_wot.reports.names import Names
@@ -32,7 +32,7 @@ def lay_out(agenda: Agenda, dossier: Dossier, content: ReportContent, shown: Pre
     findings, tables, data = [], [], []
     for index, (item, section) in enumerate(zip(items, content.sections, strict=False)):
         query, names, number = parts[item.part].query, books[item.part].names, index + 1
-        heading, prose = text.section(index, (Span(str(number), "aside"), " ", item.heading))
+        heading, prose = text.section(index, (Span(str(number), "aside"), EN_SPACE, item.heading))
         chart = as_chosen(index, section, shown, query, names, item.part)
         if where := selection(Pen(query, books[item.part])):
             chart = replace(chart, caption=f"{chart.caption},{where}")

@@ -22,7 +22,7 @@ from iris_wot.reports.document.blocks import (
     Terms,
 )
 from iris_wot.reports.document.prose import AuthoredText
-from iris_wot.reports.document.values import Line, Span, Style, Tone, Value
+from iris_wot.reports.document.values import EN_SPACE, Line, Span, Style, Tone, Value
 from iris_wot.reports.formats import Formats
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import Language
@@ -78,7 +78,7 @@ def figure_list(content: ReportContent, language: Language, value: Callable[[Any
     )
     rows = []
     for each in content.figures:
-        lines: list[Line] = [(each.id,), (each.label, " ", Span(each.formula, "aside")), (each.label,)]
+        lines: list[Line] = [(each.id,), (each.label, EN_SPACE, Span(each.formula, "aside")), (each.label,)]
         rows.append(Row(tuple(map(Entry, [*lines, (value(each),), (each.formula,)])), id=each.id))
     return [Table(columns, tuple(rows), title=say["figures"], dense=True)] if rows else []
 

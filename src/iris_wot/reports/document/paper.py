@@ -204,7 +204,11 @@ def _table(table: b.Table, formats: Formats) -> list[Node]:
     measured = [
         _column([row[at] for row in (*head, *body, *foot * (at > 0 or table.keys == 1))]) for at in range(len(columns))
     ]
-    texts = [len(each["lines"][0]) * (column.kind != "number") for each, column in zip(measured, columns, strict=True)]
+    # Spare room goes to the longest column of plain text.
+    texts = [
+        len(each["lines"][0]) * (column.kind != "number" and not each["padded"])
+        for each, column in zip(measured, columns, strict=True)
+    ]
     empty = [[_cell(b.Column(""), b.Entry((table.empty,))) | {"span": len(columns)}]]
     shape = {"columns": measured, "widest": texts.index(max(texts))}
     found = [{"kind": "table", "head": head, "body": body or empty, "foot": across, **shape}]

@@ -10,6 +10,8 @@ from iris_wot.reports.formats import Formats
 from iris_wot.reports.recipes import Recipe
 
 Tone = Literal["", "good", "warn", "bad", "severe", "muted"]
+#: Between a text and its aside. A plain space is too narrow to part them on paper.
+EN_SPACE = "\u2002"
 
 
 @dataclass(frozen=True, slots=True)

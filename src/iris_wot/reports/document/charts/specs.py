@@ -141,11 +141,16 @@ def over_time(plot: Plot, formats: Formats, as_line: bool, width: int) -> Spec:
         column = {"type": "bar", "orient": "vertical", "size": round(min(64, pitch * 0.66), 1)}
         layers = [layer_of(rows, column, y2={"datum": 0}, **drawn)]
     if len(plot.rows) == 1:
-        roomy = count <= 13 and pitch >= room_for([mark.text for mark in plot.marks])
+        room = room_for([mark.text for mark in plot.marks])
+        roomy = count <= 13 and pitch >= room
         told = range(len(rows)) if roomy else {values.index(max(values)), values.index(min(values))}
         dips = {i for i in told if (_dips(values, i) and values[i] > ticks[0] if as_line else values[i] < 0)}
-        for offset, chosen in ((-13, set(told) - dips), (14, dips)):
-            layers.append(text_layer([rows[i] for i in sorted(chosen)], {"dy": offset}, x=x, y=y))
+        # On a slope a label steps aside from the line, but never so far that it meets its neighbour.
+        aside = round(min(room / 3, (pitch - room) / 2)) * (as_line and roomy)
+        offsets = {i: (aside * _slope(values, i), 14) if i in dips else (-aside * _slope(values, i), -13) for i in told}
+        for dx, dy in sorted(set(offsets.values())):
+            chosen = [rows[i] for i in sorted(offsets) if offsets[i] == (dx, dy)]
+            layers.append(text_layer(chosen, {"dx": dx, "dy": dy}, x=x, y=y))
     return framed(layers, width, 230, left=left, right=right, top=24, bottom=40)
 
 
@@ -180,6 +185,14 @@ def _dips(values: Sequence[Decimal], index: int) -> bool:
     """The line passes above this point, so its label goes below."""
     around = [values[other] for other in (index - 1, index + 1) if 0 <= other < len(values)]
     return bool(around) and values[index] * len(around) < sum(around)
+
+
+def _slope(values: Sequence[Decimal], index: int) -> int:
+    """1 where the line rises through this point, -1 where it falls through it, and 0 where it turns or ends."""
+    if not 0 < index < len(values) - 1:
+        return 0
+    before, own, after = values[index - 1 : index + 2]
+    return (before < own < after) - (before > own > after)
 
 
 def wrapped(name: str, characters: int) -> list[str]:
