@@ -13,7 +13,7 @@ from iris_wot.accounts import OWNER_NAME
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.people import People
-from iris_wot.warehouse.registry import Entry, Life, Sharing
+from iris_wot.warehouse.registry import CatalogHistory, Entry, Sharing
 
 
 class Pin(Record):
@@ -53,17 +53,17 @@ class PinStatus(Record):
         return self.readers is None or user in self.readers
 
 
-def view_of(life: Life, version: str, reader: str | None) -> View | None:
-    if life.ended:
+def view_of(history: CatalogHistory, version: str, reader: str | None) -> View | None:
+    if history.ended:
         return None
-    then = life.shared.get(version)
-    shown = tuple(name for name in life.sharing.shown if name in then.shown) if life.sharing and then else ()
-    if reader == (life.importer or OWNER_NAME) or not (life.uploader or life.sharing):
-        return View(catalog=life.name, version=version, own=bool(life.uploader), shown=shown)
-    if not life.sharing or not then:
+    then = history.shared.get(version)
+    shown = tuple(name for name in history.sharing.shown if name in then.shown) if history.sharing and then else ()
+    if reader == (history.importer or OWNER_NAME) or not (history.uploader or history.sharing):
+        return View(catalog=history.name, version=version, own=bool(history.uploader), shown=shown)
+    if not history.sharing or not then:
         return None
-    terms = Sharing(min_cell=life.sharing.min_cell, hidden=tuple(sorted({*life.sharing.hidden, *then.hidden})))
-    return View(catalog=life.name, version=version, sharing=terms, shown=shown)
+    terms = Sharing(min_cell=history.sharing.min_cell, hidden=tuple(sorted({*history.sharing.hidden, *then.hidden})))
+    return View(catalog=history.name, version=version, sharing=terms, shown=shown)
 
 
 def hidden_from(view: View, people: People) -> set[str]:

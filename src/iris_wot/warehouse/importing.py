@@ -58,8 +58,8 @@ def bring(
         progress("loading", _STUDIED)
         with writing():
             _check_name(order, client)  # someone may have taken it meanwhile
-            life = registry.living(client, order.name).get(order.name)
-            earlier = registry.read(client, order.name, life.versions[-1]) if life else None
+            history = registry.active(client, order.name).get(order.name)
+            earlier = registry.read(client, order.name, history.versions[-1]) if history else None
 
             def approve(built: Mapping[str, str]) -> None:
                 # The same file, read with other answers, loses nothing.
@@ -176,7 +176,7 @@ def _settle_access(client: "Client", earlier: Entry | None, entry: Entry, people
 def _check_name(order: ImportRequest, client: "Client") -> None:
     if not CATALOG_NAME.fullmatch(order.name):
         raise Invalid(f"{order.name[:80]!r} cannot name a catalog. Use up to 64 letters, digits, - and _.")
-    importers = {DEMO: None} | {name: life.importer for name, life in registry.living(client).items()}
+    importers = {DEMO: None} | {name: history.importer for name, history in registry.active(client).items()}
     for name, importer in importers.items():
         if name.casefold() == order.name.casefold() and (name, importer) != (order.name, order.importer):
             raise Invalid(

@@ -71,7 +71,7 @@ class Entry(Record):
 
 
 @dataclass
-class Life:
+class CatalogHistory:
     """A catalog, from its first registration under a name until it is removed or becomes someone else's."""
 
     name: str
@@ -108,34 +108,34 @@ def current(client: "Client") -> dict[str, str]:
     return dict(sorted((row[0], row[1]) for row in found.result_rows if row[1] != _REMOVED))
 
 
-def lives(client: "Client", name: str | None = None) -> list[Life]:
-    """Of one name or of all, oldest first. An identity is the sequence of a life's first row, so none is used twice."""
+def histories(client: "Client", name: str | None = None) -> list[CatalogHistory]:
+    """Of one name or of all, oldest first. An identity is the sequence of its first row, so none is used twice."""
     rows = client.query(
         "SELECT name, sequence, version, toUnixTimestamp(loaded), JSONExtractString(entry, 'importer'), "
         f"JSONExtractRaw(entry, 'sharing') FROM {REGISTRY} WHERE {'true' if name is None else 'name = {name:String}'} "
         "ORDER BY sequence, version",
         {"name": name or ""},
     ).result_rows
-    found: list[Life] = []
-    alive: dict[str, Life] = {}
+    found: list[CatalogHistory] = []
+    by_name: dict[str, CatalogHistory] = {}
     for called, sequence, version, loaded, importer, sharing in rows:
-        if called in alive and (version == _REMOVED or alive[called].uploader != _uploader(importer)):
-            alive.pop(called).ended = True
+        if called in by_name and (version == _REMOVED or by_name[called].uploader != _uploader(importer)):
+            by_name.pop(called).ended = True
         if version == _REMOVED:
             continue
-        if called not in alive:
-            found.append(alive.setdefault(called, Life(called, sequence, loaded, importer)))
-        life = alive[called]
-        life.versions.append(version)
-        life.importer = importer or None
-        life.sharing = None if sharing in ("", "null") else Sharing.model_validate_json(sharing)
-        if life.sharing:
-            life.shared[version] = life.sharing
+        if called not in by_name:
+            found.append(by_name.setdefault(called, CatalogHistory(called, sequence, loaded, importer)))
+        history = by_name[called]
+        history.versions.append(version)
+        history.importer = importer or None
+        history.sharing = None if sharing in ("", "null") else Sharing.model_validate_json(sharing)
+        if history.sharing:
+            history.shared[version] = history.sharing
     return found
 
 
-def living(client: "Client", name: str | None = None) -> dict[str, Life]:
-    return {life.name: life for life in lives(client, name) if not life.ended}
+def active(client: "Client", name: str | None = None) -> dict[str, CatalogHistory]:
+    return {history.name: history for history in histories(client, name) if not history.ended}
 
 
 def has_rows(client: "Client", version: str) -> bool:

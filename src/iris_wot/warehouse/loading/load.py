@@ -63,8 +63,8 @@ def load(
             dating=dating,
             sharing=sharing,
         )
-        life = registry.living(client, catalog.name).get(catalog.name)
-        changed = not life or life.versions[-1] != version or bool(life.uploader) != entry.is_upload
+        history = registry.active(client, catalog.name).get(catalog.name)
+        changed = not history or history.versions[-1] != version or bool(history.uploader) != entry.is_upload
         if changed:
             registry.register(client, entry)
     finally:

@@ -42,10 +42,11 @@ class Loading(Reading):
         sizes = {(name, path): path.stat().st_size or 1 for name, paths in files.items() for path in paths}
         taken: dict[tuple[str, Path], float] = {}
         with self._noting(watcher, str(catalog_path)) as note, self._writing() as client:
-            life = registry.living(client, catalog.name).get(catalog.name)
-            if life and life.uploader and not replace:
+            history = registry.active(client, catalog.name).get(catalog.name)
+            if history and history.uploader and not replace:
                 raise Conflict(
-                    f"{catalog.name} is an upload of {life.uploader}'s, and a load would replace it with data that is "
+                    f"{catalog.name} is an upload of {history.uploader}'s, and a load would replace it with data that "
+                    f"is "
                     "open to all. Give the catalog another name, or add --replace."
                 )
 
@@ -58,7 +59,7 @@ class Loading(Reading):
             # YAML may also be in UTF-16. Such a file is shown as IRIS would write it.
             text = "" if b"\0" in written else written.decode("utf-8-sig", "replace")
             # Editing a draft must not open the columns and small groups that its import withheld.
-            terms = sharing.carried(self._entry(life.name, life.versions[-1]), catalog) if life else None
+            terms = sharing.carried(self._entry(history.name, history.versions[-1]), catalog) if history else None
             report = load(client, catalog, content, text=text, sharing=terms)
             people = self._people(catalog.name, report["version"])
             if terms:

@@ -9,7 +9,7 @@ from iris_wot.warehouse import registry, sharing
 from iris_wot.warehouse.access import View, hidden_from, view_of
 from iris_wot.warehouse.catalog import write_catalog
 from iris_wot.warehouse.layout import DEMO
-from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, Life, Sharing
+from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, CatalogHistory, Sharing
 from iris_wot.warehouse.store.reading import Reading
 
 if TYPE_CHECKING:
@@ -23,31 +23,31 @@ class Managing(Reading):
             return sorted({DEMO, *registry.current(client)}) if user == OWNER_NAME else self.catalogs(user)
 
     def describe(self, name: str, user: str, scoped: bool = False) -> dict[str, Any]:
-        life = self._life(name, user, administering=True)
-        entry, manages = self._entry(name, life.versions[-1]), user in (OWNER_NAME, life.importer)
-        view = view_of(life, entry.version, user) or View(catalog=name, version=entry.version)
-        people = self._people(name, entry.version).showing(life.sharing.shown if life.sharing else ())
+        history = self._history(name, user, administering=True)
+        entry, manages = self._entry(name, history.versions[-1]), user in (OWNER_NAME, history.importer)
+        view = view_of(history, entry.version, user) or View(catalog=name, version=entry.version)
+        people = self._people(name, entry.version).showing(history.sharing.shown if history.sharing else ())
         catalog = self.read(view).catalog
         described = {
             "name": name,
             "title": catalog.title.en,
             "as_of": catalog.as_of,
-            "importer": life.importer,
-            "access": "open" if not life.uploader else "shared" if life.sharing else "private",
-            "min_cell": life.sharing.min_cell if life.sharing else catalog.min_cell,
+            "importer": history.importer,
+            "access": "open" if not history.uploader else "shared" if history.sharing else "private",
+            "min_cell": history.sharing.min_cell if history.sharing else catalog.min_cell,
             "metrics": list(catalog.metrics),
             "dimensions": list(catalog.dimensions),
         }
         if manages:
             # For a private upload, what sharing it would hide.
-            terms = life.sharing or Sharing(min_cell=DEFAULT_MIN_CELL)
+            terms = history.sharing or Sharing(min_cell=DEFAULT_MIN_CELL)
             others = View(catalog=name, version=entry.version, sharing=terms, shown=terms.shown)
             closed = [key for key, metric in entry.catalog.metrics.items() if metric.fact in people.uncounted]
             counted = any(fact.subject for fact in entry.catalog.facts.values()) or people.subjects
             return described | {
                 "hidden": sorted(hidden_from(others, people) & set(entry.catalog.dimensions)),
                 "always_hidden": sorted(people.certain),
-                "hidden_metrics": closed if life.uploader or life.sharing else [],
+                "hidden_metrics": closed if history.uploader or history.sharing else [],
                 "counts": "customers" if counted else "rows",
                 "text": entry.file(),
             }
@@ -60,22 +60,22 @@ class Managing(Reading):
     ) -> None:
         """What an earlier sharing settled stays, unless it is given anew."""
         with self._writing() as client:
-            life = self._managed(name, user, "share it")
-            if not (life.importer or life.sharing):
+            history = self._managed(name, user, "share it")
+            if not (history.importer or history.sharing):
                 raise Invalid(f"{name} is no import. It is open to all, under the `min_cell` of its catalog's file.")
-            entry, people = self._entry(name, life.versions[-1]), self._people(name, life.versions[-1])
+            entry, people = self._entry(name, history.versions[-1]), self._people(name, history.versions[-1])
             # To show a column of what is open to all is not to start withholding its groups.
-            terms = life.sharing or Sharing(min_cell=1 if show and not life.uploader else DEFAULT_MIN_CELL)
+            terms = history.sharing or Sharing(min_cell=1 if show and not history.uploader else DEFAULT_MIN_CELL)
             terms = terms.model_copy(update={"min_cell": min_cell or terms.min_cell})
             sharing.share(client, entry, people, sharing.amended(entry.catalog, people, terms, hide, show))
 
     def unshare(self, name: str, user: str) -> None:
         with self._writing() as client:
-            life = self._managed(name, user, "make it private")
-            if not life.uploader:
+            history = self._managed(name, user, "make it private")
+            if not history.uploader:
                 raise Invalid(f"{name} is the owner's, and so is open to all. Only an upload can be private.")
-            if life.sharing:
-                registry.register(client, self._entry(name, life.versions[-1]).model_copy(update={"sharing": None}))
+            if history.sharing:
+                registry.register(client, self._entry(name, history.versions[-1]).model_copy(update={"sharing": None}))
 
     def remove(self, name: str, user: str = OWNER_NAME) -> None:
         with self._writing() as client:
@@ -84,8 +84,8 @@ class Managing(Reading):
             self._managed(name, user, "remove it")
             registry.remove(client, name)
 
-    def _managed(self, name: str, user: str, deed: str) -> Life:
-        life = self._life(name, user, administering=True)
-        if user not in (OWNER_NAME, life.importer):
+    def _managed(self, name: str, user: str, deed: str) -> CatalogHistory:
+        history = self._history(name, user, administering=True)
+        if user not in (OWNER_NAME, history.importer):
             raise Forbidden(f"Only the home's owner, or the user who imported a catalog, may {deed}.")
-        return life
+        return history

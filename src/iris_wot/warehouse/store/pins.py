@@ -7,7 +7,7 @@ from iris_wot.errors import NotFound
 from iris_wot.warehouse import registry
 from iris_wot.warehouse.access import Pin, PinStatus, View, view_of
 from iris_wot.warehouse.layout import DEMO
-from iris_wot.warehouse.registry import Life
+from iris_wot.warehouse.registry import CatalogHistory
 from iris_wot.warehouse.scope import Scope
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.store.reading import Reading
@@ -19,26 +19,26 @@ if TYPE_CHECKING:
 class Pins(Reading):
     def pin(self, name: str, reader: str | None = None) -> Pin:
         """Today's version of whatever has the name."""
-        life = self._life(name, reader)
-        return Pin(catalog=name, identity=life.identity, version=life.versions[-1], reader=reader)
+        history = self._history(name, reader)
+        return Pin(catalog=name, identity=history.identity, version=history.versions[-1], reader=reader)
 
     def pin_as_of(self, name: str, reader: str, moment: float, version: str | None) -> Pin:
         """For a run that was accepted at `moment` with no pin, and has read `version` or nothing."""
         with self._client() as client:
-            lives = registry.lives(client, name)
-        if not (lives := [life for life in lives if version is None or version in life.versions]):
+            histories = registry.histories(client, name)
+        if not (histories := [history for history in histories if version is None or version in history.versions]):
             return Pin(catalog=name, identity=0, version=version or "", reader=reader)
-        life = next((life for life in reversed(lives) if life.began <= moment), lives[0])
-        version = version or (self.version(name) if name == DEMO else life.versions[-1])
-        return Pin(catalog=name, identity=life.identity, version=version, reader=reader)
+        history = next((history for history in reversed(histories) if history.began <= moment), histories[0])
+        version = version or (self.version(name) if name == DEMO else history.versions[-1])
+        return Pin(catalog=name, identity=history.identity, version=version, reader=reader)
 
     def pin_status(self, pin: Pin) -> PinStatus:
-        if (life := self._pinned(pin)) is None:
+        if (history := self._pinned(pin)) is None:
             return PinStatus(latest=None, readers=(), kept=False)
-        latest = pin.model_copy(update={"version": life.versions[-1]})
-        view, anyones = (view_of(life, latest.version, reader) for reader in (pin.reader, None))
+        latest = pin.model_copy(update={"version": history.versions[-1]})
+        view, anyones = (view_of(history, latest.version, reader) for reader in (pin.reader, None))
         readers = () if view is None else (pin.reader,) if pin.reader and view != anyones else None
-        kept, later = view_of(life, pin.version, pin.reader) is not None, None
+        kept, later = view_of(history, pin.version, pin.reader) is not None, None
         if latest != pin:
             with self._client() as client:
                 kept = kept and registry.has_rows(client, pin.version)
@@ -47,8 +47,8 @@ class Pins(Reading):
         return PinStatus(latest=latest, readers=readers, kept=kept, later=later)
 
     def view(self, pin: Pin) -> View:
-        life = self._pinned(pin)
-        if life is None or (view := view_of(life, pin.version, pin.reader)) is None:
+        history = self._pinned(pin)
+        if history is None or (view := view_of(history, pin.version, pin.reader)) is None:
             raise NotFound(f"Catalog {pin.catalog} has been removed, or is no longer shared.")
         return view
 
@@ -63,6 +63,6 @@ class Pins(Reading):
         with self._writing() as client:
             registry.sweep(client, pinned)
 
-    def _pinned(self, pin: Pin) -> Life | None:
-        life = self._living(pin.catalog)
-        return life if life and life.identity == pin.identity else None
+    def _pinned(self, pin: Pin) -> CatalogHistory | None:
+        history = self._active(pin.catalog)
+        return history if history and history.identity == pin.identity else None

@@ -12,7 +12,7 @@ from iris_wot.warehouse import registry
 from iris_wot.warehouse.access import View, as_seen, view_of
 from iris_wot.warehouse.layout import DEMO, Rows
 from iris_wot.warehouse.people import People, find_people
-from iris_wot.warehouse.registry import Life
+from iris_wot.warehouse.registry import CatalogHistory
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.scope import Scope, normalized, read_source
 from iris_wot.warehouse.source import Source
@@ -39,8 +39,10 @@ class Reading(Clients):
     def catalogs(self, reader: str | None = None) -> list[str]:
         """Those that a user can ask about. With no reader, throughout the store, it is what anyone gets."""
         with self._client() as client:
-            found = registry.living(client)
-        return sorted({DEMO, *(name for name, life in found.items() if view_of(life, life.versions[-1], reader))})
+            found = registry.active(client)
+        return sorted(
+            {DEMO, *(name for name, history in found.items() if view_of(history, history.versions[-1], reader))}
+        )
 
     def read(self, view: View, scope: Scope | None = None) -> Source:
         within = normalized(scope)
@@ -59,22 +61,22 @@ class Reading(Clients):
         with self._client() as client:
             return [tuple(row) for row in client.query(statement.sql, statement.parameters, limits).result_rows]
 
-    def _life(self, name: str, user: str | None, *, administering: bool = False) -> Life:
+    def _history(self, name: str, user: str | None, *, administering: bool = False) -> CatalogHistory:
         """The same words whether there is no such catalog or the user may not know of it."""
-        life = self._living(name)
-        if life and ((administering and user == OWNER_NAME) or view_of(life, life.versions[-1], user)):
-            return life
-        if life and user == OWNER_NAME:
-            raise NotFound(f"{name} is a private upload of {life.uploader}'s. `iris catalog share {name}` opens it.")
+        history = self._active(name)
+        if history and ((administering and user == OWNER_NAME) or view_of(history, history.versions[-1], user)):
+            return history
+        if history and user == OWNER_NAME:
+            raise NotFound(f"{name} is a private upload of {history.uploader}'s. `iris catalog share {name}` opens it.")
         raise NotFound(
             f"{unknown('catalog', name[:80], self.catalogs(user))} Add one with `iris import` or `iris load`."
         )
 
-    def _living(self, name: str) -> Life | None:
+    def _active(self, name: str) -> CatalogHistory | None:
         if name == DEMO and not self._demo_ready:
             self._open_demo()
         with self._client() as client:
-            return registry.living(client, name).get(name)
+            return registry.active(client, name).get(name)
 
     def _entry(self, name: str, version: str) -> registry.Entry:
         with self._client() as client:
