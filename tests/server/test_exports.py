@@ -2,6 +2,7 @@ import asyncio
 import csv
 import io
 import json
+import re
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -120,6 +121,12 @@ def test_text_is_never_a_formula():
     assert written[:5] == ["'=A1", "'=1+1", "'+1+1", "'-1+1", "'@SUM(A1)"]
     assert not any(part.lstrip().startswith(tuple("=+-@")) for text in written for part in text.split(";"))
     assert rows(as_csv(Sheet("", ["n"], [[Decimal("-1E-10")], [-3]]), None))[1:] == [["-0.0000000001"], ["-3"]]
+
+
+def test_a_row_is_as_high_as_its_wrapped_text():
+    content = as_workbook([Sheet("Text", ["Text"], [["short"], ["word " * 40], ["word " * 4000]])], "")
+    written = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml").decode()
+    assert re.findall(r'<row r="(\d)"[^>]* ht="(\d+)"', written) == [("6", "45"), ("7", "405")]
 
 
 def test_any_title_makes_a_sheet():

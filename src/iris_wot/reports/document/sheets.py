@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
@@ -33,6 +35,8 @@ Content = str | Decimal | None
 
 #: Where a spreadsheet may start a cell: it splits on `;` in much of Europe, whatever the file's separator.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \u00a0\"]{0,64}[=+\-@＝＋－＠])|^(?=\s)")
+#: A row is at most 409 points high.
+_LINE_POINTS, _MAX_LINES = 15, 27
 _NAVY = "#1f4e79"
 _COMMENTARY = {"italic": True, "font_color": "#5f4b8b", "bg_color": "#f6f4fa"}
 
@@ -151,26 +155,36 @@ def as_workbook(sheets: Sequence[Sheet], warning: str) -> bytes:
 
 def _fill(sheet: Any, table: Sheet, warning: str, style: Any) -> None:
     title, head, rows, commentary = table
-    top = 3
+    top, heights = 3, Counter[int]()
     sheet.write_string(0, 0, title, style(bold=True, font_size=14, font_color=_NAVY))
     if warning:
         sheet.write_string(1, 0, warning, style(bold=True, font_color="#a04a30"))
     for column, name in enumerate(head):
         values = [row[column] if column < len(row) else None for row in rows]
         align = "right" if any(isinstance(value, Decimal) for value in values) else "left"
-        heading = style(bold=True, font_color="white", bg_color=_NAVY, text_wrap=True, align=align)
-        sheet.write_string(top, column, name, heading)
+        # The indent keeps a text clear of the number to its left.
+        inset = {"align": align, "indent": int(align == "left" and column > 0)}
+        sheet.write_string(
+            top, column, name, style(bold=True, font_color="white", bg_color=_NAVY, text_wrap=True, **inset)
+        )
         width = max(min(len(name), 26), 10)
         for line, value in enumerate(values, top + 1):
             if isinstance(value, str):
                 apart = _COMMENTARY if line - top - 1 in commentary else {}
-                sheet.write_string(line, column, value, style(text_wrap=True, quote_prefix=True, **apart))
+                sheet.write_string(line, column, value, style(text_wrap=True, quote_prefix=True, **inset, **apart))
                 width = max(width, len(value))
             elif value is not None:
                 places = _places(value)
                 sheet.write_number(line, column, value, style(num_format="#,##0" + f".{'0' * places}" * bool(places)))
                 width = max(width, len(f"{value:,.{places}f}"))
-        sheet.set_column(column, column, min(width, 70) + 3)
+        width = min(width, 70)
+        sheet.set_column(column, column, width + 4)
+        for line, value in enumerate([name, *values], top):
+            if isinstance(value, str) and len(value) > width:
+                heights[line] = max(heights[line], len(textwrap.wrap(value[: width * _MAX_LINES], width)))
+    # Not every program fits a row to its wrapped text when it opens a file.
+    for line, count in heights.items():
+        sheet.set_row(line, _LINE_POINTS * min(max(count, 1), _MAX_LINES))
     sheet.freeze_panes(top + 1, 0)
     sheet.repeat_rows(0, top)
     sheet.set_landscape()
