@@ -239,7 +239,7 @@ def test_a_total_repeated_on_each_row_of_a_customer_is_left_out():
 
 def test_any_heading_and_value_stays_text():
     bring(
-        "select,ImportRequest,`x'; DROP TABLE y --,金額,True,period\n'a\\',1.5,2.5,3.5,4.5,z\n<b>,1,1,1,1,z\n",
+        "select,Order,`x'; DROP TABLE y --,金額,True,period\n'a\\',1.5,2.5,3.5,4.5,z\n<b>,1,1,1,1,z\n",
         "scale=1000",
     )
     rows = answer(query("mine", "order x_drop_table_y column column_true", "select"))[0].rows
