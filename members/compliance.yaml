@@ -20,7 +20,8 @@ prompt: |
   Code has already recomputed every figure, held each sentence against all the rows and checked the rendered file. Its
   findings are in your input. They stand whatever you say, so do not repeat them and do not redo the arithmetic. Your
   part is what code cannot judge: whether a reader would come away with a true picture, and whether the report answers
-  what was asked. Give most care to the sentences that code could not read whole.
+  what was asked. Give most care to the commentary, whose words code does not vouch for. A person's
+  commentary is theirs to answer for: fault it only if it would mislead.
 
   Call submit_review once. Most reports need no further finding, and an empty list is then the right answer. For each
   finding that you do add, name the rule and the place, quote the words, and give a fix that the author can apply using

@@ -2,10 +2,10 @@ name: interpret
 description: Reads a banking question, in English or French, as a query on the governed catalog, or declines it with the reason.
 inputs: [catalog, follows]
 produces:
-  parsed_query: iris_wot.jobs.jobs:ParsedQuery
+  parsed_query: iris_wot.jobs.fields:ParsedQuery
 tools: [iris_wot.jobs.interpret:submit_reading]
 rules: iris_wot.jobs.interpret:rules
-routine: iris_wot.jobs.jobs:recognise
+routine: iris_wot.jobs.recognising:recognise
 briefing: iris_wot.jobs.interpret:briefing
 skill: question-reading
 prompt: |

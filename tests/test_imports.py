@@ -6,7 +6,6 @@ import grimp
 
 #: One import of each cycle that is still to be ended.
 EXEMPT = {
-    ("iris_wot.jobs.jobs", "iris_wot.jobs.carrying"),
     ("iris_wot.jobs.explanation.forms", "iris_wot.jobs.explanation.auditor"),
     ("iris_wot.jobs.explanation.exhibits", "iris_wot.jobs.explanation.author"),
     ("iris_wot.reports.dossier.sentences", "iris_wot.reports.dossier.auditor"),

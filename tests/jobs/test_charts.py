@@ -1,7 +1,7 @@
 from lxml import html
 
-from iris_wot.jobs.report import write_report
 from tests.support.desk import work
+from tests.support.documents import write_report
 from tests.support.model import MODEL, ScriptedModel, calls
 from tests.support.summaries import awkward
 
@@ -29,7 +29,7 @@ def test_a_model_picks_in_one_call_and_the_footer_says_so():
     with ScriptedModel(charts=[calls(render_report={"charts": ["bar", "table", "bar"]})]) as model:
         done = work("charts", bag=BAG, model=model)
     assert (kinds(done), len(model.requests)) == (["bar", "table", "bar"], 1)
-    assert '"kinds_that_fit": ["bar", "pie", "table"]' in model.prompt("charts")
+    assert '"kinds_that_fit": ["pie", "bar", "table"]' in model.prompt("charts")
     assert MODEL in page(done).get_element_by_id("provenance").text_content()
 
 

@@ -1,6 +1,5 @@
-from iris_wot.jobs.report import write_report
 from tests.support.desk import work
-from tests.support.documents import html_of
+from tests.support.documents import html_of, reworded
 from tests.support.model import ScriptedModel, calls
 from tests.support.summaries import made
 
@@ -9,8 +8,7 @@ CONCERN = {"rule": "risk-presented", "severity": "blocker", "place": "title", "i
 
 
 def bag(extra=""):
-    content = write_report(BANK.query, BANK.summary)
-    content = content.model_copy(update={"executive_summary": content.executive_summary + extra})
+    content = reworded(BANK, extra)
     html = html_of(BANK, content, question="")
     return BANK.bag | {"report_content": content, "report_html": {"html": html}}
 

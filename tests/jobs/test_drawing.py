@@ -7,7 +7,6 @@ import pytest
 
 from iris_wot.errors import Refusal
 from iris_wot.jobs.documents import document_of
-from iris_wot.jobs.report import write_report
 from iris_wot.jobs.web.banking import BankingWeb
 from iris_wot.reports.content import Presentation
 from iris_wot.reports.document.pages import charts_in
@@ -16,6 +15,7 @@ from iris_wot.wot.agent import sandbox
 from iris_wot.wot.agent.sandbox import run_sandboxed
 from iris_wot.wot.architect.brief import verify_code
 from tests.support.desk import work
+from tests.support.documents import write_report
 from tests.support.exports import pages, pixels, squeezed
 from tests.support.model import MODEL, ScriptedModel, calls
 from tests.support.warehouse import answer, query

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.content import ReportContent
 from tests.support.desk import work
+from tests.support.documents import write_report
 from tests.support.model import ScriptedModel, calls
 from tests.support.summaries import awkward, made
 

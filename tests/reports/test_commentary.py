@@ -3,14 +3,13 @@
 import pytest
 from lxml import html
 
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.content import Number, Sentence, Writer
 from iris_wot.reports.document import sheets
 from iris_wot.reports.document.html import as_html
 from iris_wot.reports.document.pdf import as_pdf
 from iris_wot.reports.words import words
 from tests.support import exports
-from tests.support.documents import laid_out
+from tests.support.documents import laid_out, write_report
 from tests.support.summaries import made
 
 ANA, MODEL = Writer(kind="person", name="<b>ana</b>"), Writer(kind="model", name="m-1")

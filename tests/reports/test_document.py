@@ -6,10 +6,9 @@ import pytest
 from lxml import html
 
 from iris_wot.errors import Invalid
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose
 from iris_wot.reports.words import words
-from tests.support.documents import html_of
+from tests.support.documents import html_of, write_report
 from tests.support.shared import ROOT
 from tests.support.summaries import awkward, made
 

@@ -2,9 +2,11 @@ from decimal import Decimal
 
 import pytest
 
-from iris_wot.jobs.report.standard import MAX_FIGURES, standard_figures
-from iris_wot.reports.figures import Book, Undefined
+from iris_wot.jobs.writing import Writing
+from iris_wot.reports.figures import Undefined
 from iris_wot.reports.recipes import Recipe
+from iris_wot.reports.standard import MAX_FIGURES
+from tests.support.documents import job_for
 from tests.support.summaries import awkward, made
 
 CASES = awkward()
@@ -19,7 +21,7 @@ def year(label):
 
 
 def figure(case, kind, metric="lent", **recipe):
-    return Book(CASES[case].summary, "en").add(Recipe(kind=kind, metric=metric, **recipe))
+    return job_for(CASES[case]).material.figures.add(Recipe(kind=kind, metric=metric, **recipe))
 
 
 @pytest.mark.parametrize(
@@ -82,15 +84,16 @@ def test_a_figure_carries_its_formula_and_sources():
 
 
 def test_a_recipe_keeps_its_id_however_it_is_spelled():
-    book = Book(CASES["five"].summary, "en")
+    series = job_for(CASES["five"]).material.figures
     spellings = [{}, {"against": {}}, {"count": 3}]
-    assert {book.add(Recipe(kind="share", metric="lent", of=branch("North"), **more)).id for more in spellings} == {
+    assert {series.add(Recipe(kind="share", metric="lent", of=branch("North"), **more)).id for more in spellings} == {
         "F1"
     }
 
 
 def test_the_standard_set_is_bounded_and_its_totals_use_every_row():
     case = made({f"Branch {n}": (n, 1) for n in range(1, 4001)})
-    book, draft = standard_figures(case.query, case.summary)
-    assert len(draft.figures) < len(book.figures) <= MAX_FIGURES
-    assert book.figures["F1"].value == 4000 * 4001 // 2
+    writing = Writing(job_for(case))
+    figures = writing.job.material.figures.by_id
+    assert len(writing.content().figures) < len(figures) <= MAX_FIGURES
+    assert figures["F1"].value == 4000 * 4001 // 2

@@ -12,7 +12,6 @@ from types import SimpleNamespace
 import pytest
 
 from iris_wot.hive.ledger import Ledger
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import prose
 from iris_wot.reports.document import paper
 from iris_wot.reports.document.pages import as_document
@@ -21,7 +20,7 @@ from iris_wot.reports.document.sheets import Sheet, as_csv, as_workbook
 from iris_wot.reports.document.typeset import typeset
 from iris_wot.server import exports
 from iris_wot.wot.runtime.ledger.run import Run, State
-from tests.support.documents import laid_out
+from tests.support.documents import laid_out, write_report
 from tests.support.exports import pages, sheets, squeezed
 from tests.support.summaries import awkward, made
 

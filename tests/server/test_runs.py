@@ -176,7 +176,8 @@ def test_a_reviewers_own_words_are_checked_like_any_others(analyst, reviewer):
 
 def test_a_reviewer_cannot_waive_warnings_while_their_own_words_stand(analyst, reviewer):
     run = analyst.ask(QUESTION)
-    for api, place, text in [(reviewer, "sections.0", "This is because of the weather."), (analyst, "title", None)]:
+    outside = "Our peers budget for 47.25% [not from the data]."
+    for api, place, text in [(reviewer, "sections.0", outside), (analyst, None, None)]:
         run = analyst.wait(api.decide(run, "revise", place=place, text=text).raise_for_status().json())
         assert reviewer.decide(run, "publish", note="Fine").status_code == 403
 

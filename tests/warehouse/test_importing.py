@@ -10,14 +10,13 @@ import pytest
 
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid, NotFound
-from iris_wot.jobs.report import write_report
-from iris_wot.reports.citations import prose
-from iris_wot.reports.claims import Checker
 from iris_wot.warehouse.files import delimited
 from iris_wot.warehouse.undecided import require_decided
 from iris_wot.wot.agent.desk import Stop
+from tests.support.documents import reviewed
 from tests.support.importing import ask, bring, keys, reading, told, workbook
 from tests.support.shared import shared
+from tests.support.summaries import Case
 from tests.support.warehouse import answer, query, store
 
 HEADER = ["loan_id", "date", "country", "amount"]
@@ -48,10 +47,7 @@ Source : entrepôt crédit
 
 
 def unverified(asked):
-    summary = answer(asked)[1]
-    report = write_report(asked, summary)
-    checker = Checker(asked, summary, report.figures)
-    return [claim for _, text in prose(report) for claim in checker.check(text).claims if claim.verdict != "supported"]
+    return reviewed(Case(asked, *answer(asked))).findings
 
 
 def parquet():
@@ -102,7 +98,7 @@ def test_a_french_extract_is_asked_about_in_either_language():
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.parametrize("content", [FRENCH, SNAPSHOTS], ids=["events", "snapshots"])
-def test_reports_on_a_draft_pass_the_claim_checker(content, language):
+def test_reports_on_a_draft_pass_compliance(content, language):
     bring(content, *["kind=stock"] * (content == SNAPSHOTS))
     catalog = store().source("mine", reader="ana").catalog
     for metric in catalog.metrics:

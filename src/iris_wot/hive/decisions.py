@@ -119,5 +119,4 @@ def _send_back(transaction: Transaction, run: Run, record: dict[str, Any], revis
         run.reworded_by += (record["by"],) if record["text"] else ()
     else:
         run.notes += (record["note"],) if record["note"] else ()
-        run.reworded_by = ()
     transaction.set_state(run, State.QUEUED)

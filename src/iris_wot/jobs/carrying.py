@@ -4,8 +4,9 @@ so its figures stay what they were, even once the rows are gone."""
 from collections.abc import Mapping
 from typing import Any
 
-from iris_wot.jobs.jobs import ParsedQuery, job_of
+from iris_wot.jobs.fields import ParsedQuery
 from iris_wot.jobs.outdated import lost_names
+from iris_wot.jobs.registry import job_of
 from iris_wot.jobs.sources import open_source, pin_in
 from iris_wot.warehouse.query import Query
 from iris_wot.wot.agent.desk import Desk

@@ -1,31 +1,28 @@
-"""The member `charts`: it settles a chart for each section and renders the document."""
+"""The member `charts`, for any job: it settles a chart for each section and renders the document."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import Any
 
 from pydantic import Field
 
 from iris_wot.documents import Record
 from iris_wot.errors import Refusal
 from iris_wot.jobs.documents import document_of
-from iris_wot.jobs.jobs import by_job
+from iris_wot.jobs.job import Job
+from iris_wot.jobs.registry import by_job, gather
 from iris_wot.reports.cells import Cells
 from iris_wot.reports.content import ChartType, Presentation, ReportContent, ReportHtml, Section
-from iris_wot.reports.document.charts.fit import dimensions_of, fit_charts, groups_of, objection, settle
+from iris_wot.reports.document.charts.fit import dimensions_of, groups_of, objection
 from iris_wot.reports.document.html import as_html
-from iris_wot.warehouse.result import DataSummary
 from iris_wot.wot.agent.desk import Desk
 from iris_wot.wot.agent.frames import sample
 
 #: How many of a section's groups a model sees.
 GLIMPSE = 8
 
-
-@dataclass(frozen=True)
-class Papers:
-    content: ReportContent
-    cells: Cells
+#: The job, its text, and the kinds that fit each section.
+Gathered = tuple[Job[Any], ReportContent, list[list[ChartType]]]
 
 
 class Choice(Record):
@@ -34,56 +31,40 @@ class Choice(Record):
 
 @by_job
 async def rules(desk: Desk) -> None:
-    papers = await _papers(desk)
-    kinds = await asyncio.to_thread(lambda: [settle(section, papers.cells) for section in papers.content.sections])
-    await desk.call("render_report", charts=kinds)
+    """The author's choice stands wherever it fits."""
+    _, content, fitting = await _gathered(desk)
+    pairs = zip(content.sections, fitting, strict=True)
+    await desk.call("render_report", charts=[s.chart_type if s.chart_type in fit else fit[0] for s, fit in pairs])
 
 
 @by_job
 async def briefing(desk: Desk) -> str:
-    papers = await _papers(desk)
+    job, content, fitting = await _gathered(desk)
 
     def describe(index: int, section: Section) -> str:
-        groups = groups_of(section, papers.cells)
-        facts = {
-            "kinds_that_fit": fit_charts(section, papers.cells),
-            "author_suggests": section.chart_type,
-            "metrics": section.chart_columns,
-            "by": dimensions_of(section, papers.cells),
-            "beside_prior_period": section.chart_prior,
-            "groups": len(groups),
-            "title": section.title,
-            "text": section.content,
-            "first_rows": [
-                group.keys
-                | {name: None if (v := group.values.get(name)) is None else str(v) for name in section.chart_columns}
-                for group in groups[:GLIMPSE]
-            ],
-        }
+        facts: dict[str, Any] = {"kinds_that_fit": fitting[index], "author_suggests": section.chart_type}
+        facts |= {"title": section.title, "text": section.content}
+        if part := job.part_of(index):
+            facts |= _glimpse(section, part.cells)
         return f"Section {index}: {sample(facts, 3_000)}"
 
-    return await asyncio.to_thread(lambda: "\n".join(describe(*pair) for pair in enumerate(papers.content.sections)))
+    return await asyncio.to_thread(lambda: "\n".join(describe(*pair) for pair in enumerate(content.sections)))
 
 
 @by_job
 async def render_report(desk: Desk, args: Choice) -> str:
     """Draw one chart for each section and set the document in the house template. The text is not changed."""
-    papers = await _papers(desk)
-    await asyncio.to_thread(_require_fit, papers, args.charts)
-    return await present(desk, args.charts)
-
-
-def _require_fit(papers: Papers, kinds: tuple[ChartType, ...]) -> None:
-    content, cells = papers.content, papers.cells
-    if len(kinds) != len(content.sections):
-        raise Refusal(f"The report has {len(content.sections)} sections, so give that many charts, not {len(kinds)}.")
-    sections = [old.model_copy(update={"chart_type": kind}) for old, kind in zip(content.sections, kinds, strict=True)]
-    if faults := [
-        f"Section {index}: no {section.chart_type}, as {why}. Use: {', '.join(fit_charts(section, cells))}."
-        for index, section in enumerate(sections)
-        if (why := objection(section.chart_type, section, cells))
-    ]:
+    job, content, fitting = await _gathered(desk)
+    if len(args.charts) != len(fitting):
+        raise Refusal(f"The report has {len(fitting)} sections, so give that many charts, not {len(args.charts)}.")
+    faults = []
+    for index, (kind, section, fit) in enumerate(zip(args.charts, content.sections, fitting, strict=True)):
+        if kind not in fit:
+            why = (part := job.part_of(index)) and objection(kind, section, part.cells)
+            faults.append(f"Section {index}: no {kind}{f', as {why}' if why else ''}. Use: {', '.join(fit)}.")
+    if faults:
         raise Refusal("\n".join(faults))
+    return await present(desk, args.charts)
 
 
 async def present(desk: Desk, charts: Sequence[ChartType], drawings: Mapping[int, str] | None = None) -> str:
@@ -104,12 +85,27 @@ async def present(desk: Desk, charts: Sequence[ChartType], drawings: Mapping[int
     return f"report_html is in the bag: {len(html):,} characters."
 
 
-async def _papers(desk: Desk) -> Papers:
-    def gather() -> Papers:
-        summary = DataSummary.model_validate(desk.bag["data_summary"])
-        return Papers(ReportContent.model_validate(desk.bag["report_content"]), Cells(summary))
+def _glimpse(section: Section, cells: Cells) -> dict[str, Any]:
+    groups, metrics = groups_of(section, cells), section.chart_columns
+    return {
+        "metrics": metrics,
+        "by": dimensions_of(section, cells),
+        "beside_prior_period": section.chart_prior,
+        "groups": len(groups),
+        "first_rows": [
+            group.keys | {name: None if (v := group.values.get(name)) is None else str(v) for name in metrics}
+            for group in groups[:GLIMPSE]
+        ],
+    }
 
-    if "papers" not in desk.scratch:
-        desk.scratch["papers"] = await asyncio.to_thread(gather)
-    papers: Papers = desk.scratch["papers"]
-    return papers
+
+async def _gathered(desk: Desk) -> Gathered:
+    def read() -> Gathered:
+        job = gather(desk.bag, desk.inputs)
+        content: ReportContent = job.content(desk.bag)
+        return job, content, [job.charts_for(*pair) for pair in enumerate(content.sections)]
+
+    if "gathered" not in desk.scratch:
+        desk.scratch["gathered"] = await asyncio.to_thread(read)
+    gathered: Gathered = desk.scratch["gathered"]
+    return gathered

@@ -9,7 +9,7 @@ from iris_wot.documents import Record
 from iris_wot.errors import Refusal
 from iris_wot.jobs import charts
 from iris_wot.jobs.documents import document_of
-from iris_wot.jobs.jobs import REPORT, job_of
+from iris_wot.jobs.registry import REPORT, job_of
 from iris_wot.reports import drawings
 from iris_wot.reports.content import Presentation
 from iris_wot.reports.document.blocks import Chart, walk

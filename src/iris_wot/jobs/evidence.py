@@ -1,23 +1,24 @@
-"""What can be asked of a finished report, given its bag: is this prose true, do its figures hold, do they still?"""
+"""What can be asked of any finished document, given its bag: is this prose true, do its figures hold, do they still?"""
 
+import asyncio
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from iris_wot.documents import Record, parse
-from iris_wot.errors import Invalid
-from iris_wot.reports.claims import TextCheck, check_text, recompute
+from iris_wot.documents import Record
+from iris_wot.jobs.job import Reread
+from iris_wot.jobs.registry import gather, is_package, job_of, part
+from iris_wot.reports.claims import TextCheck
+from iris_wot.reports.claims.claim import Unverifiable
+from iris_wot.reports.claims.facts import Facts
+from iris_wot.reports.claims.figures import as_claim
 from iris_wot.reports.claims.model import Ask, check_text_with_model
-from iris_wot.reports.compliance import Papers, data, integrity
+from iris_wot.reports.claims.reasons import decimal
+from iris_wot.reports.compliance import integrity, of_arithmetic
 from iris_wot.reports.content import ReportContent
 from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.access import Pin
-from iris_wot.warehouse.fetching import fetch
-from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataResult, DataSummary, Statement
-from iris_wot.wot.agent.desk import Stop
-
-_BLANK = {"title": "", "executive_summary": "", "sections": ()}
+from iris_wot.warehouse.result import Statement
 
 
 class Restated(Record):
@@ -36,75 +37,58 @@ class Recheck(Record):
     """Groups that were added, removed or changed, whether or not the text cites them."""
 
 
-class Evidence:
-    """For a report on one query. Other jobs offer the same methods."""
+def evidence_of(bag: Mapping[str, Any]) -> Any:
+    job = job_of(bag.get("parsed_query"))
+    return part(job, "evidence").Evidence(bag) if is_package(job) else Evidence(bag)
 
+
+class Evidence:
     def __init__(self, bag: Mapping[str, Any]) -> None:
-        self.query = parse(Query, bag.get("parsed_query"), "parsed_query")
-        self.result = parse(DataResult, bag.get("data_result"), "data_result")
-        self.summary = parse(DataSummary, bag.get("data_summary"), "data_summary")
-        self.content = parse(ReportContent, bag.get("report_content", _BLANK), "report_content")
+        self._job = gather(bag)
+        self._material = self._job.material
+        self._content: ReportContent | None = self._job.content(bag) if "report_content" in bag else None
+        self._figures = self._content.figures if self._content else ()
 
     @property
     def statements(self) -> tuple[Statement, ...]:
-        return self.summary.statements
+        found = (statement for each in self._material.parts for statement in each.summary.statements)
+        return tuple({statement.model_dump_json(): statement for statement in found}.values())
 
     @property
     def figure_count(self) -> int:
-        return len(self.content.figures)
+        return len(self._figures)
 
     def check(self, text: str) -> TextCheck:
-        return check_text(text, self.query, self.summary, self.content.figures)
+        return self._material.checker(self._figures).check(text)
 
     async def check_with(self, text: str, ask: Ask) -> TextCheck:
-        return await check_text_with_model(text, self.query, self.summary, ask, self.content.figures)
+        """A model translates only what is said of a single query."""
+        if len(self._material.parts) != 1 or self._material.aspects:
+            return await asyncio.to_thread(self.check, text)
+        answer = self._material.parts[0]
+        return await check_text_with_model(text, answer.query, answer.summary, ask, self._figures)
 
     def faults(self) -> list[str]:
         """Arithmetic alone, so that a bundle verifies whatever later versions make of its wording."""
-        papers = Papers(self.query, self.result, self.summary, self.content, "")
-        found = [*data.rows(papers), *data.totals(papers), *integrity.figures(papers)]
+        found = of_arithmetic(self._material) or list(self._job.check_data(self._content))
+        found += integrity.figures(self._material, self._figures)
         return [f"{finding.place}: {finding.issue}" for finding in found]
 
     async def recheck(self, warehouse: Any, pin: Pin) -> Recheck:
-        then, now = self.summary, await self._fetch_again(warehouse, pin)
-        values = [(figure, _value(figure, then), now and _value(figure, now)) for figure in self.content.figures]
-        restated = [
-            Restated(id=figure.id, label=figure.label, unit=figure.unit, published=figure.value, now=new)
-            for figure, old, new in values
-            if old != new
-        ]
-        before, after = _groups(then), _groups(now) if now else {}
-        changed = sum(before.get(keys) != after.get(keys) for keys in before.keys() | after.keys())
-        return Recheck(figures=len(values), restated=tuple(restated), rows_changed=changed)
+        return await asyncio.to_thread(self._compare, await self._job.reread(warehouse, pin))
 
-    async def _fetch_again(self, warehouse: Any, pin: Pin) -> DataSummary | None:
-        """Over the days that the report covered. That later days have come is no restatement."""
-        source = await warehouse.read(await warehouse.view(pin), self.summary.scope)
-        then = self.summary
-        steps = then.steps if len(self.query.periods) > 1 and not self.query.grain else (then.current.period,)
-        try:
-            now = (await fetch(self.query, source, warehouse.select))[1]
-            if (now.current.period, now.current.closing) == (then.current.period, then.current.closing):
-                return now
-            now = (await fetch(self.query.model_copy(update={"periods": steps}), source, warehouse.select))[1]
-        except Stop:
-            return None
-        if then.prior is None:
-            return now
-        try:
-            earlier = self.query.model_copy(update={"periods": (then.prior.period,)})
-            prior = (await fetch(earlier, source, warehouse.select))[1].current
-        except Stop:
-            prior = None
-        return now.model_copy(update={"prior": prior})
+    def _compare(self, today: Reread) -> Recheck:
+        restated = []
+        for figure in self._figures:
+            now = None if figure.part in today.gone else _value(figure, today.facts)
+            if now != _value(figure, self._material.facts):
+                own = {"id": figure.id, "label": figure.label, "unit": figure.unit}
+                restated.append(Restated(**own, published=figure.value, now=now))
+        return Recheck(figures=len(self._figures), restated=tuple(restated), rows_changed=today.rows_changed)
 
 
-def _value(figure: Figure, summary: DataSummary) -> Decimal | None:
+def _value(figure: Figure, facts: Facts) -> Decimal | None:
     try:
-        return recompute(figure, summary)
-    except Invalid:
+        return decimal(facts.measure(as_claim(figure)).value)
+    except Unverifiable:
         return None
-
-
-def _groups(summary: DataSummary) -> dict[tuple[str, ...], Mapping[str, Decimal | None]]:
-    return {tuple(group.keys.values()): group.values for group in summary.current.groups or (summary.current.total,)}

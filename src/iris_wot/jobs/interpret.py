@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from iris_wot.errors import Refusal
-from iris_wot.jobs.jobs import REPORT, job_of
 from iris_wot.jobs.outdated import lost_names, lost_values
+from iris_wot.jobs.registry import REPORT, job_of
 from iris_wot.jobs.sources import open_source, source_within
 from iris_wot.questions import MAX_QUESTION, Decline, apply_notes, read_question, stands_alone
 from iris_wot.questions.context import Context, picked

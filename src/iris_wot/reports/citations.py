@@ -1,10 +1,9 @@
 """Citations: `[F12]` after a number."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from iris_wot.reports.content import ReportContent
-from iris_wot.reports.recipes import Figure
 
 CITATION = re.compile(r"\[(F[1-9][0-9]*)\]")
 
@@ -17,12 +16,6 @@ def prose(content: ReportContent) -> Iterator[tuple[str, str]]:
         yield f"sections.{index}.title", section.title
         yield f"sections.{index}.content", section.content
     yield "methodology_note", content.methodology_note
-
-
-def with_figures(content: ReportContent, known: Mapping[str, Figure]) -> ReportContent:
-    """Attaches the figures that the text cites. A citation of no figure stays in the text, for compliance to find."""
-    cited = {id for _, text in prose(content) for id in CITATION.findall(text)}
-    return content.model_copy(update={"figures": tuple(figure for id, figure in known.items() if id in cited)})
 
 
 def finder(names: Iterable[str]) -> re.Pattern[str]:

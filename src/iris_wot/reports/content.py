@@ -1,12 +1,13 @@
 """`report_content`, `report_html` and `compliance_result`."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
 
 from iris_wot.documents import Record
-from iris_wot.reports.claims.claim import Claim
+from iris_wot.reports.claims.notation import JsonClaim
 from iris_wot.reports.recipes import Figure
 
 ChartType = Literal["bar", "line", "pie", "table"]
@@ -32,16 +33,18 @@ class Sentence(Record):
 
     text: str
     """As it is shown, citations included."""
-    claims: tuple[Claim, ...] = ()
+    claims: tuple[JsonClaim, ...] = ()
     by: Writer | None = None
     """Who chose the words. None where code did: it worded the claims, or made a heading from the query."""
+    proved: bool = False
+    """Of a writer's words: the checker read them whole, and found them true."""
     numbers: tuple[Number, ...] = ()
     opens: bool = False
     """It starts a new paragraph."""
 
     @property
     def commentary(self) -> bool:
-        return self.by is not None and not self.claims
+        return self.by is not None and not (self.proved or self.claims)
 
 
 class Section(Record):
@@ -57,7 +60,8 @@ class Section(Record):
 
 
 class ReportContent(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    """Format 1 has no `sentences`."""
     title: str
     executive_summary: str
     sections: tuple[Section, ...]
@@ -68,10 +72,26 @@ class ReportContent(Record):
     sentences: dict[str, tuple[Sentence, ...]] = Field(default_factory=dict)
     """By place, the sentences that its text is made of."""
 
+    def places(self) -> dict[str, str]:
+        """The text, by place."""
+        places = {"title": self.title, "executive_summary": self.executive_summary}
+        for index, section in enumerate(self.sections):
+            places |= {f"sections.{index}.title": section.title, f"sections.{index}.content": section.content}
+        return places | {"methodology_note": self.methodology_note}
+
     def passage(self, place: str, text: str) -> tuple[Sentence, ...]:
         """A place's sentences. Format 1 kept its checked text alone, which stands as one for each paragraph."""
-        paragraphs = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))
-        return self.sentences.get(place) or tuple(Sentence(text=each, opens=True) for each in paragraphs)
+        if (sentences := self.sentences.get(place)) and joined(sentences) == text:
+            return sentences
+        return tuple(Sentence(text=each, opens=True) for each in paragraphs(text))
+
+
+def paragraphs(text: str) -> list[str]:
+    return [each for each in map(str.strip, re.split(r"\n\s*\n", text)) if each]
+
+
+def joined(sentences: Iterable[Sentence]) -> str:
+    return "".join(("\n\n" if each.opens else " ") + each.text for each in sentences).lstrip()
 
 
 class Presentation(Record):

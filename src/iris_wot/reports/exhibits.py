@@ -9,7 +9,7 @@ from iris_wot.reports.dates import day_name, day_range, month_name
 from iris_wot.reports.document.blocks import Column, Entry, Row, Spot, Table, Tile
 from iris_wot.reports.document.charts.marks import shown_value
 from iris_wot.reports.document.values import Line, Name, Sign, Style, Tone, filled
-from iris_wot.reports.figures import Book
+from iris_wot.reports.figures import value_of
 from iris_wot.reports.formats import column_places
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
@@ -22,26 +22,28 @@ from iris_wot.warehouse.result import DataResult
 MAX_KEY_FIGURES = 6
 
 
-def key_figure(book: Book, metric: str, part: int = 0) -> Tile:
+def key_figure(names: Names, metric: str, part: int = 0) -> Tile:
     """A metric's total and its change; in a trend, those of the last whole step."""
-    cells, names = book.cells, book.names
+    cells = names.cells
     steps = cells.whole_steps(metric)
     cell, base = (steps[-1], steps[-2] if steps[1:] else None) if steps else (TOTAL, before(TOTAL))
     value = shown_value(names, metric, cell, part)
     value = replace(value, text=capital(value.text)) if cells.withheld(metric, cell) else value
     earlier = steps and cell.keys[PERIOD] != cells.summary.steps[-1].label
     date = names.key(PERIOD, cell.keys[PERIOD]) if earlier else names.date(metric, cell)
-    change = _change(book, Recipe(kind="difference", metric=metric, of=cell, against=base, part=part)) if base else None
+    change = (
+        _change(names, Recipe(kind="difference", metric=metric, of=cell, against=base, part=part)) if base else None
+    )
     spot: Spot = {"metric": metric, "part": part}
     return Tile((capital(names.metric(metric).bare),), Entry((value,)), (date,), change, spot=spot)
 
 
-def _change(book: Book, difference: Recipe) -> Entry | None:
-    names, metric = book.names, difference.metric
-    if (gap := book.value(difference)) is None:
+def _change(names: Names, difference: Recipe) -> Entry | None:
+    metric = difference.metric
+    if (gap := value_of(difference, names.cells)) is None:
         return None
     growth, unit = difference.model_copy(update={"kind": "growth"}), names.unit(metric)
-    if unit != "percent" and (rate := book.value(growth)) is not None:
+    if unit != "percent" and (rate := value_of(growth, names.cells)) is not None:
         change = Style("signed", "share").value(rate, growth, names.formats)
     else:
         change = Style("signed", "gap" if unit == "percent" else unit).value(gap, difference, names.formats)

@@ -11,8 +11,8 @@ from iris_wot.reports.formats import EXACT
 from iris_wot.reports.labels import describe
 from iris_wot.reports.names import Names
 from iris_wot.reports.recipes import Cell, Figure, Recipe
-from iris_wot.warehouse.catalog import PERIOD, Language
-from iris_wot.warehouse.result import DataSummary, Group
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.result import Group
 
 #: Quotients are kept to this many decimal places.
 PLACES = Decimal("1e-20")
@@ -25,36 +25,16 @@ class Undefined(Invalid):
     """The data gives this recipe no meaningful value."""
 
 
-class Book:
-    """The figures of one report. A recipe keeps the id that it was first given."""
-
-    def __init__(self, summary: DataSummary, language: Language) -> None:
-        self.cells = Cells(summary)
-        self.names = Names(self.cells, language)
-        self.figures: dict[str, Figure] = {}
-        self._ids: dict[str, str] = {}
-
-    def add(self, recipe: Recipe) -> Figure:
-        recipe = _plain(recipe)
-        key = recipe.model_dump_json()
-        if key not in self._ids:
-            figure = compute(recipe, self.names, self._next_id())
-            self._ids[key], self.figures[figure.id] = figure.id, figure
-        return self.figures[self._ids[key]]
-
-    def value(self, recipe: Recipe) -> Decimal | None:
-        """What a recipe would come to, without entering it."""
-        try:
-            return _work(_plain(recipe), self.cells)[0]
-        except Undefined:
-            return None
-
-    def _next_id(self) -> str:
-        return f"F{len(self.figures) + 1}"
+def value_of(recipe: Recipe, cells: Cells) -> Decimal | None:
+    """None where the data gives it no meaningful value."""
+    try:
+        return _work(tidy(recipe), cells)[0]
+    except Undefined:
+        return None
 
 
 def compute(recipe: Recipe, names: Names, id: str = "F1") -> Figure:
-    recipe, cells = _plain(recipe), names.cells
+    recipe, cells = tidy(recipe), names.cells
     value, operands = _work(recipe, cells)
     own = names.unit(recipe.metric)
     units = {"value": own, "difference": "points" if own == "percent" else own, "multiple": "times"}
@@ -70,10 +50,10 @@ def style(figure: Figure) -> str:
     return "share" if figure.kind in ("share", "top_share", "growth") else figure.unit
 
 
-def _plain(recipe: Recipe) -> Recipe:
+def tidy(recipe: Recipe) -> Recipe:
     """One spelling for each recipe: keys in order, and nothing that its kind does not use."""
 
-    def tidy(cell: Cell) -> Cell:
+    def ordered(cell: Cell) -> Cell:
         return Cell(keys=dict(sorted(cell.keys.items())), prior=cell.prior)
 
     against = recipe.against if recipe.kind in ("share", "difference", "growth", "multiple") else None
@@ -82,10 +62,11 @@ def _plain(recipe: Recipe) -> Recipe:
     return Recipe(
         kind=recipe.kind,
         metric=recipe.metric,
-        of=tidy(recipe.of),
-        against=against and tidy(against),
+        of=ordered(recipe.of),
+        against=against and ordered(against),
         dimension=recipe.dimension if recipe.kind in ("top_share", "count") else None,
         count=recipe.count if recipe.kind == "top_share" else None,
+        part=recipe.part,
     )
 
 

@@ -75,6 +75,19 @@ class Formats:
         extras = self.digits_apart(numbers)
         return [self.short(value, unit, extra) for (value, unit), extra in zip(numbers, extras, strict=True)]
 
+    def steps(self, numbers: Sequence[tuple[Decimal, str]]) -> list[Decimal]:
+        """As `apart`, the place of each one's last digit: 0.001 for `12.5%`."""
+        found = []
+        for (value, unit), extra in zip(numbers, self.digits_apart(numbers), strict=True):
+            power, places = self._precision(value, unit)
+            found.append(Decimal(1).scaleb(power - places - extra - 2 * (unit in _HUNDREDTHS)))
+        return found
+
+    def to_step(self, value: Decimal, unit: str, step: Decimal) -> str:
+        """With its last digit in the place of `step`. Money is abbreviated unless that is a unit or a cent."""
+        power = 0 if step <= 1 else self._precision(value, unit)[0]
+        return self._write(value, unit, power, max(0, power - step.adjusted() - 2 * (unit in _HUNDREDTHS)))
+
     def digits_apart(self, numbers: Sequence[tuple[Decimal, str]]) -> list[int]:
         """How many more than usual each one takes."""
         extras = [0] * len(numbers)

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from iris_wot.documents import Record
 
+FigureUnit = Literal["money", "count", "percent", "points", "number", "times", "rank"]
+
 
 class Cell(Record):
     """A place in `data_summary`: a group (every dimension), a subtotal (one of two) or the total (none)."""
@@ -48,9 +50,13 @@ class Figure(Recipe):
     id: str = Field(pattern=r"^F[1-9][0-9]*$")
     value: Decimal
     """Signed, in base units. `percent` and `points` are fractions."""
-    unit: Literal["money", "count", "percent", "points", "number", "times", "rank"]
+    unit: FigureUnit
     period: str
     label: str
     formula: str
     rows: tuple[int, ...] = ()
     """Its sources among the slice's groups, by place. Empty for all of them."""
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(**{name: getattr(self, name) for name in Recipe.model_fields})

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from iris_wot.jobs.jobs import evidence_of
+from iris_wot.jobs.evidence import evidence_of
 from tests.support.books import load_book, paradox
 from tests.support.desk import Threaded
 from tests.support.documents import rules_broken, tables_of

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from iris_wot.errors import Invalid
-from iris_wot.jobs.jobs import evidence_of
+from iris_wot.jobs.evidence import evidence_of
 from iris_wot.jobs.pack.file import amount, read_pack
 from iris_wot.jobs.pack.interpret import accept
 from tests.support.books import load_book, paradox

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import CITATION, prose
+from tests.support.documents import write_report
 from tests.support.summaries import awkward, made
 
 CASES = {language: awkward(language) for language in ("en", "fr")}
@@ -19,7 +19,7 @@ def said(case):
     [
         ("five", "came to €1,000 in 2025, up 1.0% from €990 in 2024"),
         ("five", "The three largest branches accounted for 92.0%"),
-        ("five", "South had the highest loss rate, at 10.0%, against 4.20% overall, a gap of 5.80 percentage points"),
+        ("five", "loss rate belonged to South, at 10.0%, against 4.20% overall, a gap of 5.80 percentage points"),
         ("five", "South had the largest decrease in amount lent, down €80 from €380 in 2024"),
         ("ties", "North and South shared the highest amount lent, at €50 each"),
         ("near tie", "€412.51m against €412.49m"),
@@ -30,8 +30,8 @@ def said(case):
         ("bottom", "South had the highest loss rate"),
         ("none pass", "No branch had an amount lent above €1,000"),
         ("unfinished", "€28 in 2024, up 12.0% from €25 in 2023"),
-        ("unfinished", "€4 in 2025 (incomplete period)"),
-        ("suppressed", "Among the branches shown, Centre had the lowest"),
+        ("unfinished", "In 2025 (incomplete period), the amount lent came to €4"),
+        ("suppressed", "Centre had the lowest amount lent among the branches shown"),
         ("one row", "The amount lent for North came to €10"),
     ],
 )

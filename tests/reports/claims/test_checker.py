@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from iris_wot.errors import Invalid
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.claims import MAX_TEXT, Checker, check_text, recompute
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.warehouse.catalog import Text
 from tests.support.claims import batch, checker
+from tests.support.documents import write_report
 from tests.support.summaries import CATALOG, awkward, made
 
 BANK = made(

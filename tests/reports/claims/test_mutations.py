@@ -6,9 +6,9 @@ from functools import cache
 
 import pytest
 
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.citations import CITATION, prose
 from iris_wot.reports.claims import Checker
+from tests.support.documents import write_report
 from tests.support.summaries import made
 
 NAMES = ["Arles", "Brest", "Colmar", "Dijon", "Evian", "Foix"]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, ClassVar
 
-from iris_wot.jobs.report.opening import selection
-from iris_wot.jobs.report.pen import Pen
+from iris_wot.jobs.dossier.worded.book import Book
+from iris_wot.jobs.dossier.worded.opening import selection
+from iris_wot.jobs.dossier.worded.pen import Pen
 from iris_wot.reports.citations import CITATION, finder, prose
 from iris_wot.reports.content import ChartType, ReportContent, Section
 from iris_wot.reports.dossier.parts import Ask, Aspect, Content, Dossier, PartFigure
-from iris_wot.reports.figures import Book, Undefined, style
+from iris_wot.reports.figures import Undefined, style
 from iris_wot.reports.recipes import Figure, Recipe
 from iris_wot.warehouse.result import DataResult
 

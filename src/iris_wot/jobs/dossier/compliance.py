@@ -5,7 +5,7 @@ import asyncio
 from iris_wot.jobs.compliance import END_ROWS, Review, blocks, conclude, ends_of
 from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.dossier.papers import auditor_of
-from iris_wot.reports.compliance import RULES
+from iris_wot.reports.compliance import RULES, verdict
 from iris_wot.reports.content import Finding
 from iris_wot.reports.dossier.auditor import Auditor
 from iris_wot.wot.agent.desk import Desk
@@ -19,7 +19,7 @@ async def rules(desk: Desk) -> None:
 
 async def submit_review(desk: Desk, args: Review) -> str:
     auditor, found = await _examine(desk)
-    return conclude(desk, args, auditor.places, found)
+    return conclude(desk, args, auditor.places, found, RULES)
 
 
 async def briefing(desk: Desk) -> str:
@@ -34,7 +34,7 @@ async def briefing(desk: Desk) -> str:
         for part in parts
     ]
     return blocks(
-        found,
+        verdict(found),
         rules={rule.name: rule.requires for rule in RULES.values()},
         query={"job": auditor.content.job, "reading": auditor.ask.reading, "currency": auditor.currency},
         rows=ends_of(auditor.result, END_ROWS),

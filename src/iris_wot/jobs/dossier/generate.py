@@ -7,12 +7,13 @@ from typing import Any
 from iris_wot.errors import Refusal
 from iris_wot.jobs.dossier.author import Author
 from iris_wot.jobs.dossier.papers import author_of
-from iris_wot.jobs.generate import Submission, wording_faults
-from iris_wot.jobs.report.standard import fill
+from iris_wot.jobs.dossier.worded.book import fill
+from iris_wot.jobs.dossier.worded.submission import Submission, as_text, revised, wording_faults
 from iris_wot.jobs.revising import Revision
 from iris_wot.reports import briefing as layout
 from iris_wot.reports.content import ReportContent
 from iris_wot.reports.dossier.parts import Content
+from iris_wot.reports.draft import Submission as Given
 from iris_wot.reports.figures import Undefined
 from iris_wot.reports.recipes import Recipe
 from iris_wot.wot.agent.desk import Desk
@@ -52,11 +53,11 @@ async def briefing(desk: Desk) -> str:
             f"The request: {sample(about)}",
             "Figures that you may cite, as [id, as written, what it is]:\n"
             + "\n".join(layout.within(figures, 2 * layout.FIGURES_ROOM)),
-            f"A plain draft by the rules, in sentences that can be verified: {sample(layout.words_of(draft), 40_000)}",
+            f"A plain draft by the rules, in sentences that can be verified: {sample(_words(draft), 40_000)}",
         ]
         if papers.earlier:
             findings = desk.previous.get("compliance_result", {}).get("findings", ())
-            blocks.append(layout.revision(papers.earlier, findings, papers.renamed))
+            blocks.append(layout.sent_back(_words(papers.earlier), findings, papers.renamed))
         if revision := Revision.of(desk):
             blocks.append(revision.briefing() + quote(revision.note))
         return "\n\n".join(blocks)
@@ -78,12 +79,13 @@ async def derive_figure(desk: Desk, args: Recipe) -> dict[str, Any]:
     raise Refusal(" ".join(dict.fromkeys(reasons)) or f"No table here has the metric {args.metric!r}.")
 
 
-async def submit_report(desk: Desk, args: Submission) -> str:
+async def submit_report(desk: Desk, given: Given) -> str:
+    args = as_text(given)
     papers = await _papers(desk)
     author, count = papers.author, len(papers.draft.sections)
     if (revision := Revision.of(desk)) and papers.earlier and len(papers.earlier.sections) == count:
         earlier = papers.earlier.model_dump(mode="json", include=set(Submission.model_fields))
-        args = Submission.model_validate(revision.apply(earlier, args.model_dump(mode="json"), papers.renamed))
+        args = Submission.model_validate(revised(revision, earlier, args.model_dump(mode="json"), papers.renamed))
     if len(args.sections) != count:
         raise Refusal(
             f"This {author.job} has {count} sections, in the draft's order, and you gave {len(args.sections)}."
@@ -93,6 +95,10 @@ async def submit_report(desk: Desk, args: Submission) -> str:
     content = author.finish(ReportContent(**dict(args)))
     desk.put("report_content", content)
     return f"report_content is in the bag, with {len(content.figures)} cited figures."
+
+
+def _words(content: ReportContent) -> dict[str, Any]:
+    return content.model_dump(mode="json", include=set(Submission.model_fields))
 
 
 async def _papers(desk: Desk) -> Papers:

@@ -6,7 +6,7 @@ from typing import Any
 
 from iris_wot.documents import parse
 from iris_wot.jobs.dossier.author import Author
-from iris_wot.jobs.jobs import job_of, part
+from iris_wot.jobs.registry import job_of, part
 from iris_wot.reports.dossier.auditor import Auditor
 from iris_wot.reports.dossier.parts import Ask, Content, Dossier
 from iris_wot.warehouse.result import DataResult

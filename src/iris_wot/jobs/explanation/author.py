@@ -4,12 +4,12 @@ from decimal import Decimal, localcontext
 from typing import Any
 
 from iris_wot.jobs.dossier.author import Author, Row
+from iris_wot.jobs.dossier.worded import changes, opening
+from iris_wot.jobs.dossier.worded.pen import value
 from iris_wot.jobs.explanation.choice import paradox
 from iris_wot.jobs.explanation.contributions import Line, followed, shown_lines, splits
 from iris_wot.jobs.explanation.inquiry import Inquiry, layout
 from iris_wot.jobs.explanation.phrases import phrases
-from iris_wot.jobs.report import changes, opening
-from iris_wot.jobs.report.pen import value
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import ChartType, ReportContent, Section
 from iris_wot.reports.dossier.parts import Aspect, Dossier

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from iris_wot.jobs.dossier.worded.book import Book
 from iris_wot.jobs.explanation.contributions import ZERO, Line, followed, shown_lines, splits
 from iris_wot.jobs.explanation.inquiry import Inquiry, layout
 from iris_wot.jobs.explanation.phrases import phrases
@@ -30,7 +31,6 @@ from iris_wot.reports.document.charts.bridge import is_cut
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import Name, Style, Sum, Value
 from iris_wot.reports.dossier.parts import Dossier
-from iris_wot.reports.figures import Book
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
@@ -66,7 +66,7 @@ def lay_out(inquiry: Inquiry, dossier: Dossier, content: ReportContent, shown: P
         text,
         shown,
         body=(
-            KeyFigures(say["key_figures"], (exhibits.key_figure(made.book, inquiry.metric), *made.trail())),
+            KeyFigures(say["key_figures"], (exhibits.key_figure(made.names, inquiry.metric), *made.trail())),
             *house.caution([own["no_cause"], *withheld, *exhibits.cautions(made.names, withheld=False)]),
             house.titled(say["summary"], summary, id="summary"),
             *findings,

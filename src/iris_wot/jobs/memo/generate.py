@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from iris_wot.credit.assessment import Assessment
 from iris_wot.errors import Refusal
-from iris_wot.jobs.generate import Submission, wording_faults
+from iris_wot.jobs.dossier.worded.submission import Submission, as_text, revised, wording_faults
 from iris_wot.jobs.memo.author import Author
 from iris_wot.jobs.memo.checks.scan import phrases
 from iris_wot.jobs.memo.fields import EXHIBITS, Content
@@ -13,6 +13,7 @@ from iris_wot.jobs.memo.figures import Figures
 from iris_wot.jobs.revising import Revision
 from iris_wot.reports.citations import CITATION
 from iris_wot.reports.content import Section
+from iris_wot.reports.draft import Submission as Given
 from iris_wot.wot.agent.desk import Desk
 from iris_wot.wot.agent.frames import quote, sample
 
@@ -64,7 +65,8 @@ async def briefing(desk: Desk) -> str:
     return "\n\n".join(parts)
 
 
-async def submit_report(desk: Desk, args: Submission) -> str:
+async def submit_report(desk: Desk, given: Given) -> str:
+    args = as_text(given)
     papers = await _papers(desk)
     named = [name for section in args.sections for name in section.chart_columns]
 
@@ -77,7 +79,7 @@ async def submit_report(desk: Desk, args: Submission) -> str:
     content = papers.draft.model_copy(update=dict(args))
     if revision := Revision.of(desk):
         content = Content.model_validate(
-            revision.apply(desk.previous["report_content"], content.model_dump(mode="json"), {})
+            revised(revision, desk.previous["report_content"], content.model_dump(mode="json"), {})
         )
     cited = {id for _, text in content.prose() for id in CITATION.findall(text)}
     figures = tuple(figure for figure in papers.figures.by_about.values() if figure.id in cited)

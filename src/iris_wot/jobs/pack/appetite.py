@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
+from iris_wot.jobs.dossier.worded.book import Book
 from iris_wot.jobs.pack.agenda import Limit, Status
 from iris_wot.reports.cells import TOTAL
-from iris_wot.reports.figures import Book
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.recipes import Cell, Recipe
 

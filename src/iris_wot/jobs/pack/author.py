@@ -4,11 +4,11 @@ from decimal import Decimal
 from typing import Any
 
 from iris_wot.jobs.dossier.author import Author, Row
+from iris_wot.jobs.dossier.worded.opening import single_filters
 from iris_wot.jobs.pack.agenda import MAX_MESSAGES, Agenda, leading
 from iris_wot.jobs.pack.appetite import Standing, standing
 from iris_wot.jobs.pack.narration import headline, write_section
 from iris_wot.jobs.pack.phrases import phrases
-from iris_wot.jobs.report.opening import single_filters
 from iris_wot.reports.content import ChartType, ReportContent, Section
 from iris_wot.reports.document.charts.fit import best_chart, fit_charts, form_faults
 from iris_wot.reports.dossier.parts import Aspect, Dossier

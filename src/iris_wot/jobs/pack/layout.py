@@ -3,11 +3,12 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from iris_wot.jobs.dossier.worded.book import Book
+from iris_wot.jobs.dossier.worded.opening import selection
+from iris_wot.jobs.dossier.worded.pen import Pen
 from iris_wot.jobs.pack.agenda import Agenda, leading
 from iris_wot.jobs.pack.appetite import Standing, standing
 from iris_wot.jobs.pack.phrases import phrases
-from iris_wot.jobs.report.opening import selection
-from iris_wot.jobs.report.pen import Pen
 from iris_wot.reports import exhibits
 from iris_wot.reports.content import Presentation, ReportContent
 from iris_wot.reports.document import house
@@ -16,7 +17,6 @@ from iris_wot.reports.document.charts.draw import as_chosen
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import EN_SPACE, Inline, Span, Status, Style, Tone
 from iris_wot.reports.dossier.parts import Dossier
-from iris_wot.reports.figures import Book
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
@@ -49,7 +49,9 @@ def lay_out(agenda: Agenda, dossier: Dossier, content: ReportContent, shown: Pre
     if withheld:
         terms[say["suppression"]] = withheld[0]
     limited = (line for book in books for line in exhibits.cautions(book.names, withheld=False))
-    tiles = (exhibits.key_figure(books[part], parts[part].summary.metrics[at], part) for part, at in leading(agenda))
+    tiles = (
+        exhibits.key_figure(books[part].names, parts[part].summary.metrics[at], part) for part, at in leading(agenda)
+    )
     appetite = [_appetite(agenda, books)] if agenda.limits else []
     contents = Contents(say["contents"], tuple((each.id, i.heading) for each, i in zip(findings, items, strict=False)))
     messages = text.prose("executive_summary", content.executive_summary, "bullets")

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from iris_wot.jobs.report import changes, opening, standings
-from iris_wot.jobs.report.outline import Outline, outline, pairs_of
-from iris_wot.jobs.report.pen import Pen, difference, value
-from iris_wot.jobs.report.sections import sections
+from iris_wot.jobs.dossier.worded import changes, opening, standings
+from iris_wot.jobs.dossier.worded.outline import Outline, outline, pairs_of
+from iris_wot.jobs.dossier.worded.pen import Pen, difference, value
+from iris_wot.jobs.dossier.worded.sections import sections
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import Section
 from iris_wot.reports.recipes import Cell

@@ -1,29 +1,25 @@
 """A report's document."""
 
 from iris_wot.reports import exhibits
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.content import Presentation, ReportContent
 from iris_wot.reports.document import house
 from iris_wot.reports.document.blocks import Document, Heading, KeyFigures, Section
 from iris_wot.reports.document.charts.draw import as_chosen
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import Span
-from iris_wot.reports.figures import Book
 from iris_wot.reports.words import words
-from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataResult, DataSummary
 
 #: A longer data table goes last, so that the method is not buried behind it on paper.
 LONG_TABLE = 40
 
 
-def lay_out(
-    query: Query, result: DataResult, summary: DataSummary, content: ReportContent, shown: Presentation
-) -> Document:
+def lay_out(answer: Answer, content: ReportContent, shown: Presentation) -> Document:
     """Raises `Invalid` if a section asks for a chart that does not fit its data."""
-    book, say = Book(summary, query.language), words(query.language)
-    names = book.names
+    query, result, summary, names = answer.query, answer.result, answer.summary, answer.names
+    say = words(query.language)
     text = AuthoredText(content, query.language, exhibits.group_names(query, names))
-    tiles = tuple(exhibits.key_figure(book, metric) for metric in summary.metrics[: exhibits.MAX_KEY_FIGURES])
+    tiles = tuple(exhibits.key_figure(names, metric) for metric in summary.metrics[: exhibits.MAX_KEY_FIGURES])
     findings = [
         Section((*text.section(index), as_chosen(index, section, shown, query, names)), role="finding")
         for index, section in enumerate(content.sections)

@@ -1,4 +1,4 @@
-"""Sentences on how groups stand against each other. A superlative is used only where it holds over every peer."""
+"""Claims on how groups stand against each other. A superlative is used only where it holds over every peer."""
 
 import operator
 from collections.abc import Sequence
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from iris_wot.jobs.report.changes import verb
-from iris_wot.jobs.report.pen import Pen, difference, value
+from iris_wot.jobs.report.claims import about, amount, first_place, point
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL
-from iris_wot.reports.nouns import listed, noun
-from iris_wot.reports.recipes import Cell, Recipe
+from iris_wot.reports.claims.claim import Amount, Claim, Subject, whole
+from iris_wot.reports.draft import Point
+from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Threshold
 from iris_wot.warehouse.result import Group
@@ -19,10 +20,12 @@ from iris_wot.warehouse.result import Group
 MAX_TIED = 3
 #: A smaller share adds nothing to the value beside it.
 MIN_SHARE = Decimal("0.0005")
+#: A smaller one would be written as a row of zeros.
+MIN_WEIGHT = Decimal("0.000001")
 
 _PASSES = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 
-Remark = Literal["weight", "gap", "rival", "other_end", "none"]
+Beside = Literal["weight", "gap", "rival", "none"]
 
 
 @dataclass(frozen=True)
@@ -35,119 +38,79 @@ class Field:
     whole: Cell = TOTAL
 
 
-def first(pen: Pen, metric: str, field: Field, lowest: bool = False) -> Cell | None:
+def first(answer: Answer, metric: str, field: Field, lowest: bool = False) -> Cell | None:
     """The group in the pool that stands alone at one end of all its peers."""
-    if _open(pen, metric, field):
+    if _open(answer, metric, field):
         return None
-    order, own = pen.cells.ranked(field.peers, metric, lowest), pen.cells.ranked(field.pool, metric, lowest)
+    order, own = (answer.cells.ranked(groups, metric, lowest) for groups in (field.peers, field.pool))
     return own[0][0] if len(order) > 1 and own[:1] == order[:1] and order[0][1] != order[1][1] else None
 
 
-def standing(pen: Pen, metric: str, field: Field, lowest: bool = False, remark: Remark = "weight") -> list[str]:
+def standing(answer: Answer, metric: str, field: Field, lowest: bool = False, beside: Beside = "weight") -> list[Point]:
     """One end of the pool, with its weight in the whole, its gap to the whole, or its lead over the next."""
-    order, own = pen.cells.ranked(field.peers, metric, lowest), pen.cells.ranked(field.pool, metric, lowest)
+    order, own = (answer.cells.ranked(groups, metric, lowest) for groups in (field.peers, field.pool))
     if not own:
         return []
     cell, number = own[0]
+    # A place is held within one period.
+    order = [pair for pair in order if pair[0].keys.get(PERIOD) == cell.keys.get(PERIOD)]
     tied = [other for other, rival in order if rival == number]
-    end = "lowest" if lowest else "highest"
-    who = pen.names.who(cell)
-    slots = _slots(pen, metric, cell, field)
+    value = about(answer, "value", metric, cell)
+    tail = [] if beside == "none" or len(order) == 1 else _beside_whole(answer, metric, cell, field, beside == "gap")
     if number != order[0][1] or len(tied) == len(order):
-        key = verb(pen, metric)
-    elif len(tied) == 1:
-        key = end
-    elif len(tied) <= MAX_TIED:
-        key, who = f"{end}_tied", listed([pen.names.who(other) for other in tied], pen.names.language)
-    else:
-        key = f"{end}_among"
-    if remark == "rival" and key == end and len(own) > 1 and own[1] == order[1] and not _open(pen, metric, field):
-        other = own[1][0]
-        slots |= {"other": pen.names.who(other), "b": value(metric, other), "gap": difference(metric, cell, other)}
-        return [pen.say("behind" if lowest else "ahead", "gap", **slots)]
-    tail = [] if remark == "none" or len(order) == 1 else _beside_whole(pen, metric, cell, field, remark == "gap")
-    if key.endswith("_tied"):
+        return point(value, *tail)
+    if 1 < len(tied) <= MAX_TIED:
         # A share would be read as theirs together, and a gap as the one between them.
-        tail = [part for part in tail if part == "against"]
-    opener = ["other_end"] if remark == "other_end" and key.startswith(end) else []
-    if _open(pen, metric, field) and key.startswith(end):
-        opener, slots["groups"] = ["among_shown"], pen.names.plural(next(name for name in cell.keys if name != PERIOD))
-    return [pen.say(*opener, key, *tail, **slots | {"who": who})]
+        values = [about(answer, "value", metric, each) for each in tied]
+        ranks = [first_place(answer, metric, each, lowest) for each in tied]
+        return point(*ranks, *values, *(claim for claim in tail if claim.kind == "value"))
+    if beside == "rival" and len(tied) == 1 and own[1:2] == order[1:2] and not _open(answer, metric, field):
+        other = own[1][0]
+        return point(about(answer, "gap", metric, cell, other), value, about(answer, "value", metric, other))
+    return point(first_place(answer, metric, cell, lowest), value, *tail)
 
 
-def placed(pen: Pen, metric: str, cell: Cell, field: Field) -> str:
+def placed(answer: Answer, metric: str, cell: Cell, field: Field) -> list[Point]:
     """A group's value beside the whole, with no superlative."""
-    return pen.say(
-        verb(pen, metric), *_beside_whole(pen, metric, cell, field, True), **_slots(pen, metric, cell, field)
-    )
+    return point(about(answer, "value", metric, cell), *_beside_whole(answer, metric, cell, field, True))
 
 
-def weight(pen: Pen, metric: str, cell: Cell, field: Field) -> list[str]:
-    slots = _slots(pen, metric, cell, field)
-    return [pen.say("weight", **slots)] if pen.book.value(_share(metric, cell, field)) else []
+def weight(answer: Answer, metric: str, cell: Cell) -> list[Point]:
+    share = about(answer, "share", metric, cell)
+    return point(share) if (amount(answer, share) or 0) >= MIN_WEIGHT else []
 
 
-def concentration(pen: Pen, metric: str, dimension: str, count: int | None = None) -> list[str]:
-    groups = len(pen.cells.ranked(pen.cells.level([dimension]), metric))
+def concentration(answer: Answer, metric: str, dimension: str, count: int | None = None) -> list[Point]:
+    groups = len(answer.cells.ranked(answer.cells.level([dimension]), metric))
     count = count or (10 if groups >= 40 else 5 if groups >= 15 else 3 if groups >= 5 else 0)
-    recipe = Recipe(kind="top_share", metric=metric, dimension=dimension, count=count)
-    if pen.cells.hides(metric, [dimension]) or not 1 < count < groups or pen.book.value(recipe) is None:
+    share = Claim("share", metric, of=Subject(along=dimension, top=count), part=answer.part)
+    if answer.cells.hides(metric, [dimension]) or not 1 < count < groups or amount(answer, share) is None:
         return []
-    m = pen.names.metric(metric)
-    return [pen.say("top", m=m, count=pen.spelled(count), groups=pen.names.plural(dimension), share=recipe)]
+    return point(share)
 
 
-def passing(pen: Pen, threshold: Threshold, dimension: str) -> list[str]:
+def passing(answer: Answer, threshold: Threshold, dimension: str) -> list[Point]:
     """How many groups pass one threshold."""
-    metric, names = threshold.metric, pen.names
-    order = pen.cells.ranked(pen.cells.level([dimension]), metric)
+    metric, cells = threshold.metric, answer.cells
+    order = cells.ranked(cells.level([dimension]), metric)
     count = sum(_PASSES[threshold.op](number, threshold.value) for _, number in order)
-    if len(order) < 2 or pen.cells.hides(metric, [dimension]):
+    # A group with no value might pass or not.
+    if len(order) < max(2, len(cells.level([dimension]))) or cells.hides(metric, [dimension]):
         return []
-    m = names.metric(metric)
-    return [
-        pen.say(
-            {0: "passing_none", 1: "passing_one"}.get(count, "passing"),
-            m=m,
-            count=pen.spelled(count),
-            total=Recipe(kind="count", metric=metric, dimension=dimension),
-            group=noun(names.dimension(dimension), names.language, "groupe"),
-            groups=names.plural(dimension),
-            limit=pen.phrase(threshold.op, m=m, limit=_exactly(pen, threshold.value, names.unit(metric))),
-        )
-    ]
+    limit = Amount(threshold.value, Decimal(0), relation=threshold.op)
+    tally = Claim("value", metric, limit, each=dimension, tally=whole(count), part=answer.part)
+    return point(tally, *[Claim("count", metric, along=dimension, part=answer.part)] * bool(count))
 
 
-def _open(pen: Pen, metric: str, field: Field) -> bool:
+def _open(answer: Answer, metric: str, field: Field) -> bool:
     """A withheld group may lie further out than any of the peers."""
-    return any(pen.cells.hides(metric, group.keys) for group in field.peers[:1])
+    return any(answer.cells.hides(metric, group.keys) for group in field.peers[:1])
 
 
-def _exactly(pen: Pen, limit: Decimal, unit: str) -> str:
-    return pen.names.formats.ticks([limit], unit)[0]
-
-
-def _slots(pen: Pen, metric: str, cell: Cell, field: Field) -> dict[str, object]:
-    who = pen.names.who(cell)
-    return {
-        "m": pen.names.metric(metric),
-        "who": who,
-        "where": pen.phrase("for", who=who),
-        "when": pen.when(metric, cell) if PERIOD in cell.keys else "",
-        "a": value(metric, cell),
-        "share": _share(metric, cell, field),
-        "total": value(metric, field.whole),
-        "gap": difference(metric, cell, field.whole),
-    }
-
-
-def _share(metric: str, cell: Cell, field: Field) -> Recipe:
-    return Recipe(kind="share", metric=metric, of=cell, against=field.whole)
-
-
-def _beside_whole(pen: Pen, metric: str, cell: Cell, field: Field, with_gap: bool) -> list[str]:
-    if (pen.book.value(_share(metric, cell, field)) or 0) >= MIN_SHARE:
-        return ["with_share"]
-    if pen.catalog.metrics[metric].kind != "ratio" or not pen.gap(metric, cell, field.whole):
+def _beside_whole(answer: Answer, metric: str, cell: Cell, field: Field, with_gap: bool) -> list[Claim]:
+    share = about(answer, "share", metric, cell)
+    if (amount(answer, share) or 0) >= MIN_SHARE:
+        return [share]
+    if answer.catalog.metrics[metric].kind != "ratio" or not answer.gap(metric, cell, field.whole):
         return []
-    return ["against", "gap"] if with_gap else ["against"]
+    return [about(answer, "value", metric, field.whole), *[about(answer, "gap", metric, cell, field.whole)] * with_gap]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from iris_wot.hive.bundle.evidence import Audit, Evidence
-from iris_wot.jobs.jobs import evidence_of
+from iris_wot.jobs.evidence import evidence_of
 
 
 class BankingEvidence(Evidence):

@@ -15,7 +15,7 @@ from iris_wot.wot.runtime.ledger.run import Run
 Json = dict[str, Any]
 
 #: Keys of `report_content` that hold no prose.
-_NOT_PROSE = re.compile(r"format|job|figures|chart_\w+")
+_NOT_PROSE = re.compile(r"format|job|figures|sentences|chart_\w+")
 _CITATION = re.compile(r" ?\[F\d+\]")
 
 

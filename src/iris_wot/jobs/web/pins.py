@@ -14,8 +14,7 @@ from iris_wot.errors import Forbidden, Invalid, NotFound, Unavailable
 from iris_wot.hive import views
 from iris_wot.hive.interface import Context
 from iris_wot.hive.users import User
-from iris_wot.jobs.evidence import Recheck
-from iris_wot.jobs.jobs import evidence_of
+from iris_wot.jobs.evidence import Recheck, evidence_of
 from iris_wot.jobs.sources import pin_in
 from iris_wot.reports.content import Finding
 from iris_wot.warehouse.access import Pin, PinStatus

@@ -41,6 +41,10 @@ class Withheld(Unverifiable):
         """Of a rank or a count, what the groups that are shown make it. The others can only add to it."""
 
 
+#: An author leaves a claim's amount open, and code fills it in.
+OPEN = Amount(Decimal(0), Decimal(-1))
+
+
 @dataclass(frozen=True)
 class Key:
     dimension: str
@@ -97,7 +101,7 @@ class Claim:
 
     kind: Kind
     metric: str
-    amount: Amount
+    amount: Amount = OPEN
     of: Subject = Subject()
     against: Subject | None = None
     over_time: bool = False

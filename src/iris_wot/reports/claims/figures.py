@@ -1,5 +1,6 @@
 """A figure's recipe is a claim without an amount, so the same evaluator recomputes it."""
 
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -9,6 +10,7 @@ from iris_wot.reports.claims.evaluate import Evaluator, unit_fault
 from iris_wot.reports.claims.precision import matcher
 from iris_wot.reports.claims.reasons import decimal
 from iris_wot.reports.recipes import Cell, Recipe
+from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary
 
 _KINDS: dict[str, Kind] = {"difference": "gap", "growth": "growth", "multiple": "ratio", "share": "share"}
@@ -23,8 +25,29 @@ def recompute(recipe: Recipe, summary: DataSummary) -> Decimal:
 
 
 def as_claim(recipe: Recipe) -> Claim:
+    return replace(_measure_of(recipe), part=recipe.part, aspect=recipe.aspect)
+
+
+def as_recipe(claim: Claim) -> Recipe | None:
+    """The figure that a claim's amount is. None if it is not one that a recipe can give."""
+    of, against = cell_of(claim.of), claim.against and cell_of(claim.against)
+    known = {"metric": claim.metric, "part": claim.part, "aspect": claim.aspect}
+    if claim.kind == "share" and claim.of.top and claim.against is None:
+        top = {"kind": "top_share", "dimension": claim.of.along, "count": claim.of.top}
+        return Recipe.model_validate(known | top | {"of": Cell(prior=claim.of.prior)})
+    kinds = {theirs: own for own, theirs in _KINDS.items()} | {"value": "value", "count": "count"}
+    if of is None or claim.kind not in kinds or (claim.against and against is None):
+        return None
+    if claim.kind == "share" and against is None and PERIOD in of.keys and len(of.keys) > 1:
+        against = Cell(keys={PERIOD: of.keys[PERIOD]})
+    return Recipe.model_validate(
+        known | {"kind": kinds[claim.kind], "of": of, "against": against, "dimension": claim.along}
+    )
+
+
+def _measure_of(recipe: Recipe) -> Claim:
     """A count, a rank and a top share are of the groups that are shown, as their labels say."""
-    of, against = _subject(recipe.of), _subject(recipe.against) if recipe.against else None
+    of, against = subject_of(recipe.of), subject_of(recipe.against) if recipe.against else None
     metric, none = recipe.metric, whole(0)
     match recipe.kind:
         case "value":
@@ -52,5 +75,12 @@ def writes(amount: Amount, value: Fraction, unit: str, currency: str, signed: bo
     return bool(test(value) or (not signed and amount.value >= 0 and test(abs(value))))
 
 
-def _subject(cell: Cell) -> Subject:
-    return Subject(tuple(Key(dimension, (value,)) for dimension, value in cell.keys.items()), cell.prior)
+def subject_of(cell: Cell) -> Subject:
+    return Subject(tuple(Key(dimension, (value,)) for dimension, value in sorted(cell.keys.items())), cell.prior)
+
+
+def cell_of(subject: Subject) -> Cell | None:
+    """None for several groups taken together."""
+    if subject.along or any(key.exclude or len(key.values) != 1 for key in subject.keys):
+        return None
+    return Cell(keys={key.dimension: key.values[0] for key in subject.keys}, prior=subject.prior)

@@ -1,125 +1,132 @@
-"""For a sentence that the grammar cannot vouch for: whether all that it does recognize fits the cited figures.
+"""Free text must agree with the data. Nothing here makes a sentence proved.
 
-This never makes a sentence `supported`. It only tells a warning, which a reviewer may waive, from a blocker.
+| It has | From a model | From a person |
+| --- | --- | --- |
+| a contradicted claim, or a citation that does not match | blocker | blocker |
+| a number with no citation | blocker | nothing if tied; a warning if marked; else a blocker |
+| a name that the data lacks | blocker | a warning beside a figure; else nothing |
+| other groups, metrics or directions than its figures | warning | warning |
+| a cause or a forecast | warning | nothing |
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
 
-from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.claim import Claim, Subject, Unverifiable
-from iris_wot.reports.claims.figures import as_claim
-from iris_wot.reports.claims.metrics import NARROWING
-from iris_wot.reports.claims.terms import Term, matches
-from iris_wot.reports.compliance.rules import Papers
-from iris_wot.reports.recipes import Cell, Figure
+from iris_wot.reports.claims.mentions import Mentions
+from iris_wot.reports.commentary import OUTSIDE
+from iris_wot.reports.compliance import rules
+from iris_wot.reports.compliance.integrity import contradicted
+from iris_wot.reports.compliance.rules import quote
+from iris_wot.reports.compliance.under_review import UnderReview
+from iris_wot.reports.content import Finding, Sentence
+from iris_wot.reports.figures import style
+from iris_wot.reports.material import Material
+from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.catalog import PERIOD
 
-_ABOUT_DATA = "entity | metric | topic | thing | period | span | book | group | risk"
-_ASSERTS = "order | best | compare | lead | move | as | next | followed | quantifier | not | none | zero"
+#: How many real groups a fix offers in place of an invented one.
+OFFERED = 5
 
 
-def disagreement(papers: Papers, sentence: Checked) -> str | None:
-    terms = sentence.terms
-    if not terms:
-        return "Its numbers could not be read."
-    cites = [cite for term in terms if term.kind in ("amount", "census") for cite in term.cites]
-    loose = matches(terms, "score | number | digits | date | scale | year | percent")
-    if None in cites or loose or any(term.kind == "unknown" and any(map(str.isnumeric, term.value)) for term in terms):
-        return "It has a number with no citation."
-    if sentence.without_unknown and all(claim.verdict == "supported" for claim in sentence.without_unknown):
-        return None
-    figures = [papers.checker.figures[cite] for cite in cites if cite in papers.checker.figures]
-    if not figures:
-        asserts = matches(terms, _ASSERTS) and matches(terms, _ABOUT_DATA)
-        return "It ranks, compares or denies with no figure to show for it." if asserts else None
-    for test in (_entities, _metrics, _periods, _directions):
-        if why := test(papers, terms, figures):
-            return why
+def of_free_text(review: UnderReview, place: str, sentence: Sentence) -> Iterator[Finding]:
+    """Its first kind of blocker, since the others mostly follow from that; or else its warnings."""
+    read, said = review.free.read(sentence.text), quote(sentence.text)
+    by_model = sentence.by is None or sentence.by.kind == "model"
+    if miscited := list(_citations(review, place, sentence, read.mentions)):
+        yield from miscited
+    elif wrong := [claim.reason for claim in read.check.claims if claim.verdict == "contradicted"]:
+        yield contradicted(place, sentence, wrong)
+    elif not sentence.commentary:
+        if read.check.verdict != "supported":
+            yield rules.UNVERIFIED.finding(place, f"{said} is shown as proved, and is not.", "Submit it again.")
+    elif by_model and read.mentions.strangers:
+        issue = f"{said} names {', '.join(read.mentions.strangers)}, which the data does not have."
+        yield rules.INVENTED.finding(place, issue, f"Cut it, or name a real group. {_real_groups(review.material)}")
+    elif loose := _unaccounted(review, sentence, read.mentions, by_model):
+        fix = "State it as a claim, cite a figure right after it, or cut it."
+        if not by_model:
+            fix = f"Correct it, or cite a figure after it. If it comes from elsewhere, write {OUTSIDE} after it."
+        yield rules.UNVERIFIED.finding(place, f"{said} has {', '.join(loose)}, with no figure to show for it.", fix)
+    else:
+        yield from _warnings(review, place, sentence, read.mentions, by_model)
+
+
+def _citations(review: UnderReview, place: str, sentence: Sentence, mentions: Mentions) -> Iterator[Finding]:
+    for id in filter(None, review.material.citations.findall(sentence.text)):
+        if id not in review.figures:
+            fix = "Cite a figure from the list, right after its number."
+            yield rules.CITATION.finding(place, f"There is no figure {id}.", fix)
+    if "[withdrawn]" in sentence.text:
+        issue = f"{quote(sentence.text)} cites a figure that the data no longer gives."
+        yield rules.CITATION.finding(place, issue, "Reword it, or cut it.")
+    for written in mentions.numbers:
+        if (figure := review.figures.get(written.cite or "")) and not review.free.is_figure(written.amount, figure):
+            fix = f"{figure.id} ({figure.label}) is {review.material.formats.short(figure.value, style(figure))}."
+            issue = f"{quote(f'{written.text} [{figure.id}]')} is not that figure."
+            yield rules.CITATION.finding(place, issue, f"{fix} Correct it.")
+
+
+def _unaccounted(review: UnderReview, sentence: Sentence, mentions: Mentions, by_model: bool) -> list[str]:
+    loose, recorded = [], [] if by_model else [number for number in sentence.numbers if number.status != "cited"]
+    for written in mentions.numbers:
+        if review.free.citation(written, sentence.text):
+            continue
+        if number := next((each for each in recorded if each.text == written.text), None):
+            recorded.remove(number)
+            figure = review.figures.get(number.figure or "")
+            if number.status == "outside" or (figure and review.free.is_figure(written.amount, figure)):
+                continue
+        loose.append(written.text)
+    return loose
+
+
+def _warnings(
+    review: UnderReview, place: str, sentence: Sentence, mentions: Mentions, by_model: bool
+) -> Iterator[Finding]:
+    said = quote(sentence.text)
+    if outside := [number.text for number in sentence.numbers if number.status == "outside"]:
+        issue = f"{said} gives {', '.join(outside)}, which its writer marked as not from the data."
+        yield rules.OUTSIDE.finding(place, issue, "Another reviewer must check it at its source, and accept it.")
+    if (figures := review.sources(sentence)) and (why := _disagreement(mentions, figures, review.material)):
+        labels = "; ".join(f"{figure.id} is {figure.label}" for figure in figures)
+        yield rules.AGREES.finding(place, f"{said} {why}.", f"{labels}. Reword it, or have a reviewer confirm it.")
+    if by_model and mentions.causal:
+        issue = f"{said} gives a cause or a forecast, which the rows cannot show."
+        yield rules.CAUSE.finding(place, issue, "Say what happened and not why, or have a reviewer vouch for it.")
+
+
+def _disagreement(mentions: Mentions, figures: list[Figure], material: Material) -> str | None:
+    cited = {pair for figure in figures for cell in (figure.of, figure.against) if cell for pair in cell.keys.items()}
+    axes = {
+        name for figure in figures for part in material.parts[figure.part :][:1] for name in part.summary.dimensions
+    }
+    named = {pair for pair in mentions.names if pair[0] in axes}
+    of_groups = {pair for pair in cited if pair[0] != PERIOD}
+    totals = not of_groups and all(figure.kind == "value" and not figure.aspect for figure in figures)
+    if mentions.strangers or (named and (totals or not of_groups <= set(mentions.names))):
+        return "names other groups than those of its figures"
+    measured = {figure.metric for figure in figures if not figure.aspect}
+    if mentions.metrics and measured and not mentions.metrics & measured:
+        return "names a metric that none of its figures measures"
+    changes = [f for f in figures if f.kind in ("difference", "growth") and f.value and _over_time(f)]
+    if mentions.directions and any((1 if f.value > 0 else -1) not in mentions.directions for f in changes):
+        return "gives another direction than that of the change that it cites"
     return None
 
 
-def _cells(figures: list[Figure]) -> list[Cell]:
-    return [cell for figure in figures for cell in (figure.of, figure.against) if cell]
+def _over_time(figure: Figure) -> bool:
+    base = figure.against
+    return base is not None and (base.prior, base.keys.get(PERIOD)) != (figure.of.prior, figure.of.keys.get(PERIOD))
 
 
-def _entities(papers: Papers, terms: list[Term], figures: list[Figure]) -> str | None:
-    """The same groups, in the same order: anything else could hide a swap, or a row given as the total."""
-    axes = papers.checker.world.axes
-    keys = [term.value for term in terms if term.kind == "entity" and term.value.dimension in axes]
-    named = list(dict.fromkeys((key.dimension, value) for key in keys for value in key.values))
-    cited = list(dict.fromkeys(pair for cell in _cells(figures) for pair in cell.keys.items() if pair[0] != PERIOD))
-    for dimension in axes:
-        if [pair for pair in named if pair[0] == dimension] != [pair for pair in cited if pair[0] == dimension]:
-            return "The groups that it names are not those of its figures, in order."
-    total = any(figure.kind == "value" and set(figure.of.keys) <= {PERIOD} for figure in figures)
-    if named and total and not matches(terms, "total | house | all | average"):
-        return "It cites a total, and speaks only of groups."
-    return None
-
-
-def _metrics(papers: Papers, terms: list[Term], figures: list[Figure]) -> str | None:
-    profiles, cited = papers.checker.world.binder.profiles, {figure.metric for figure in figures}
-    named = [term.value.metrics for term in terms if term.kind == "metric"]
-    topics = {term.value or term.kind for term in terms if term.kind in ("topic", "average")}
-    known = {"average"}.union(*(profiles[name].wide for name in cited if name in profiles))
-    if any(not phrase & cited for phrase in named) or not topics <= known:
-        return "It names a metric that none of its figures measures."
-    for name in cited & set(profiles):
-        said = any(name in phrase for phrase in named) or (profiles[name].core & NARROWING) <= topics
-        if not said and (name,) != papers.query.metrics:
-            return "It does not name the metric of one of its figures."
-    return None
-
-
-def _periods(papers: Papers, terms: list[Term], figures: list[Figure]) -> str | None:
-    calendar, stock = papers.checker.world.calendar, papers.summary.catalog.is_stock(figures[0].metric)
-    cited = list(dict.fromkeys((cell.keys.get(PERIOD), cell.prior) for cell in _cells(figures)))
-    named = []
-    for days in (days for term in terms if term.kind in ("period", "span") for days in term.value):
-        try:
-            subject = calendar.resolve(days, stock)
-        except Unverifiable as why:
-            return str(why)
-        named.append((subject.keys[0].values[-1] if subject.keys else None, subject.prior))
-    values = [(f.of.keys.get(PERIOD), f.of.prior) for f in figures if f.kind == "value"]
-    dated = list(dict.fromkeys(when for when in values if when != (None, False) or when in named))
-    if not set(named) <= set(cited) or dated != [when for when in dict.fromkeys(named) if when in dated]:
-        return "The periods that it names are not those of its figures, in order."
-    return None
-
-
-def _directions(papers: Papers, terms: list[Term], figures: list[Figure]) -> str | None:
-    if matches(terms, "not | none | zero | quantifier | next | followed | as"):
-        return "It denies or counts something that its figures do not show."
-    worse = papers.summary.catalog.metrics[figures[0].metric].worse == "high"
-    ends = {"high": 1, "low": -1, "good": -1 if worse else 1, "bad": 1 if worse else -1}
-    gaps = [(f.value > 0) - (f.value < 0) for f in figures if f.kind in ("difference", "growth")]
-    ways = [ends.get(t.value, 0) for t in terms if t.kind in ("move", "compare", "lead") and t.value != "any"]
-    if ways and (len({*ways, *gaps}) != 1 or not gaps):
-        return "Its direction is not that of a cited change."
-    if (
-        not ways
-        and -1 in gaps
-        and not matches(terms, "gap")
-        and not any(a.value < 0 for t in terms if t.kind == "amount" for a in t.value)
-    ):
-        return "It cites a fall, and does not say that it is one."
-    for place in (place for term in terms if term.kind == "order" for place in term.value):
-        if len({figure.metric for figure in figures}) > 1 or not _holds(
-            papers, figures[0], place.number, ends[place.way]
-        ):
-            return "The place that it gives is not that of its first figure."
-    tops = {term.value.number for term in terms if term.kind == "best" and ends[term.value.way] > 0}
-    if sum(term.kind == "best" for term in terms) > len(tops) or tops != {f.count for f in figures if f.count}:
-        return "The leaders that it speaks of are not those of its figures."
-    return None
-
-
-def _holds(papers: Papers, figure: Figure, number: int, way: int) -> bool:
-    base = as_claim(figure)
-    along = next((name for name in figure.of.keys if name != PERIOD), PERIOD)
-    with suppress(Unverifiable):
-        of = Subject(base.of.keys, base.of.prior)
-        claim = Claim("rank", figure.metric, base.amount, of, along=along, end="high" if way > 0 else "low")
-        return papers.checker.evaluator.of_shown.measure(claim) == number
-    return False
+def _real_groups(material: Material) -> str:
+    lines = []
+    for part in material.parts[:1]:
+        metric = part.query.metrics[0]
+        for dimension in (name for name in part.summary.dimensions if name != PERIOD):
+            order = part.cells.ranked(part.cells.level([dimension]), metric)
+            listed = "; ".join(
+                f"{cell.keys[dimension]}: {material.formats.short(value, part.names.unit(metric))}"
+                for cell, value in order[:OFFERED]
+            )
+            lines.append(f"The first of {len(order)} by {dimension} on {part.names.metric(metric)} are {listed}.")
+    return " ".join(lines)

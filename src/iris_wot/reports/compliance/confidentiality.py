@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.compliance import rules
-from iris_wot.reports.compliance.rules import Papers
 from iris_wot.reports.content import Finding
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[A-Za-z]{2}")
@@ -15,11 +15,11 @@ _REFERENCE = re.compile(
 )
 
 
-def data(papers: Papers) -> Iterator[Finding]:
-    summary = papers.summary
+def data(answer: Answer) -> Iterator[Finding]:
+    summary = answer.summary
     fix = "No wording can mend this. Ask for a coarser breakdown, or have the catalog corrected."
     lone = {each.metric for each in summary.current.withheld if each.by and each.groups == 1}
-    totals, asked = summary.current.total.values, set(papers.query.metrics)
+    totals, asked = summary.current.total.values, set(answer.query.metrics)
     if (
         len(summary.dimensions) == 1
         and not summary.steps
@@ -38,10 +38,6 @@ def data(papers: Papers) -> Iterator[Finding]:
         facts = [summary.catalog.facts[summary.catalog.metrics[name].fact] for name in summary.metrics]
         if values and any(fact.subject and fact.dimensions.get(dimension) == fact.subject for fact in facts):
             yield rules.PRIVATE_DATA.finding("data_result", f"Each {dimension} is one customer.", fix)
-
-
-def prose(papers: Papers) -> Iterator[Finding]:
-    return texts(papers.prose)
 
 
 def texts(places: Mapping[str, str]) -> Iterator[Finding]:

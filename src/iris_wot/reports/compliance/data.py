@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.compliance import rules
-from iris_wot.reports.compliance.rules import Papers
 from iris_wot.reports.content import Finding
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary, Group, Slice
@@ -16,8 +16,8 @@ HALF_CENT, LAST_PLACE = Fraction(1, 200), Fraction(1, 10**8)
 _REFETCH = "No wording can mend this. Check the catalog's tables and joins, then ask again."
 
 
-def totals(papers: Papers) -> Iterator[Finding]:
-    summary = papers.summary
+def totals(answer: Answer) -> Iterator[Finding]:
+    summary = answer.summary
     for name, part in (("current", summary.current), ("prior", summary.prior)):
         for metric in summary.metrics if part else ():
             assert part is not None
@@ -25,9 +25,9 @@ def totals(papers: Papers) -> Iterator[Finding]:
                 yield rules.TOTALS.finding(f"data_summary.{name}", issue, _REFETCH)
 
 
-def rows(papers: Papers) -> Iterator[Finding]:
-    summary, shown = papers.summary, papers.result.rows
-    if not set(papers.query.metrics) <= set(summary.metrics) & set(papers.result.columns):
+def rows(answer: Answer) -> Iterator[Finding]:
+    summary, shown = answer.summary, answer.result.rows
+    if not set(answer.query.metrics) <= set(summary.metrics) & set(answer.result.columns):
         yield rules.ROWS.finding("data_result", "A metric that was asked for is not in the data.", _REFETCH)
         return
     groups = summary.current.groups

@@ -1,123 +1,67 @@
-"""Figure integrity: every figure is recomputed, and every sentence is held against the rows."""
+"""Every figure is recomputed, and every typed claim is judged. Text that code worded is never read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from iris_wot.reports.claims import MAX_TEXT
-from iris_wot.reports.claims.checker import Checked
-from iris_wot.reports.claims.claim import Subject, Unverifiable
+from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.figures import as_claim
 from iris_wot.reports.claims.reasons import show
-from iris_wot.reports.claims.terms import matches
 from iris_wot.reports.compliance import rules
-from iris_wot.reports.compliance.agreement import disagreement
-from iris_wot.reports.compliance.rules import Papers, quote
-from iris_wot.reports.content import Finding
+from iris_wot.reports.compliance.rules import quote
+from iris_wot.reports.compliance.under_review import UnderReview
+from iris_wot.reports.compliance.values import HALF_CENT, OWN_TOLERANCE, TOLERANCE
+from iris_wot.reports.content import Finding, ReportContent, Sentence, joined
+from iris_wot.reports.draft import is_heading
+from iris_wot.reports.material import Material
+from iris_wot.reports.recipes import Figure
+from iris_wot.reports.series import same
 
-#: A figure is recorded to at least this precision.
-TOLERANCE = Fraction(1, 10**12)
-#: How many real groups a fix offers in place of an invented one.
-OFFERED = 5
-
-_UNITS = {"count": "plain", "number": "plain", "rank": "plain"}
-_PLAINLY = "Name the entity, the metric by its label and the period, then give a figure with its citation; or cut it."
+_PLAIN = ("count", "number", "rank")
+_AGAIN = "Submit the report again."
 
 
-def figures(papers: Papers) -> Iterator[Finding]:
-    evaluator, seen = papers.checker.evaluator, set()
-    for figure in papers.content.figures:
+def figures(material: Material, recorded: Iterable[Figure]) -> Iterator[Finding]:
+    seen = set()
+    for figure in recorded:
         place, fix = f"figures.{figure.id}", "Derive the figure again, and cite the new one."
         try:
             if figure.id in seen:
                 raise Unverifiable("Two figures have this id.")
             seen.add(figure.id)
-            claim = as_claim(figure)
-            value, unit = evaluator.measure(claim), evaluator.unit(claim)
+            found = material.facts.measure(as_claim(figure))
         except Unverifiable as why:
             yield rules.FIGURE.finding(place, f"{figure.id} cannot be recomputed. {why}", fix)
             continue
-        if abs(value - Fraction(figure.value)) > TOLERANCE or _UNITS.get(figure.unit, figure.unit) != unit:
-            right = show(value, unit, papers.summary.catalog.currency)
+        tolerance = TOLERANCE if not figure.aspect else HALF_CENT if found.unit == "money" else OWN_TOLERANCE
+        alike = found.unit == figure.unit or (figure.unit in _PLAIN and found.unit in (*_PLAIN, "plain"))
+        if abs(found.value - Fraction(figure.value)) > tolerance or not alike:
+            right = show(found.value, found.unit, material.currency)
             issue = f"{figure.id} is recorded as {figure.value:f} ({figure.unit}), which the rows do not give."
             yield rules.FIGURE.finding(place, issue, f"The rows give {right}. {fix}")
 
 
-def prose(papers: Papers) -> Iterator[Finding]:
-    for place, text in papers.prose.items():
-        if len(text) > MAX_TEXT:
-            issue = f"The text has {len(text):,} characters, and no more than {MAX_TEXT:,} can be checked."
-            yield rules.UNVERIFIED.finding(place, issue, "Shorten it.")
-    for place, sentence in papers.sentences:
-        yield from of_sentence(papers, place, sentence)
+def records(content: ReportContent) -> Iterator[Finding]:
+    """The sentences are what is checked, so the text must be they and nothing else."""
+    for place, text in content.places().items():
+        if joined(content.sentences.get(place, ())) != text:
+            yield rules.UNVERIFIED.finding(place, "The text has words that no claim or writer answers for.", _AGAIN)
 
 
-def of_sentence(papers: Papers, place: str, sentence: Checked) -> Iterator[Finding]:
-    yield from _citations(papers, place, sentence)
-    yield from _claims(papers, place, sentence)
+def of_claims(review: UnderReview, place: str, sentence: Sentence) -> Iterator[Finding]:
+    material, said = review.material, quote(sentence.text)
+    verdicts = [material.facts.judge(claim) for claim in sentence.claims]
+    if wrong := [reason for verdict, reason in verdicts if verdict == "contradicted"]:
+        yield contradicted(place, sentence, wrong)
+    elif doubts := [reason for verdict, reason in verdicts if verdict != "supported"]:
+        yield rules.UNVERIFIED.finding(place, f"{said} cannot be verified.", f"{doubts[0]} Cut the claim.")
+    elif sentence.claims and sentence.text not in material.wording.all_ways(sentence.claims, is_heading(place)):
+        yield rules.UNVERIFIED.finding(place, f"{said} is not the wording of its claims.", _AGAIN)
+    for claim in (claim for claim in sentence.claims if claim.figure):
+        figure, recipe = review.figures.get(claim.figure or ""), material.recipe(claim)
+        if not (figure and recipe and same(figure.recipe, recipe)):
+            yield rules.CITATION.finding(place, f"{said} cites {claim.figure}, which is not its figure.", _AGAIN)
 
 
-def _citations(papers: Papers, place: str, sentence: Checked) -> Iterator[Finding]:
-    for fault in sentence.citations:
-        yield rules.CITATION.finding(place, f"{quote(fault.text)} is not that figure.", f"{fault.reason} Correct it.")
-    for term in sentence.terms:
-        if term.kind == "cite" and term.value not in papers.checker.figures:
-            fix = "Cite a figure from the list, right after its number."
-            yield rules.CITATION.finding(place, f"There is no figure {term.value}.", fix)
-
-
-def _claims(papers: Papers, place: str, sentence: Checked) -> Iterator[Finding]:
-    said = quote(sentence.text)
-    doubts = [claim.reason for claim in sentence.claims if claim.verdict == "unverifiable"]
-    names = _strangers(papers, sentence)
-    claims = sentence.claims if sentence.read or names else sentence.without_unknown
-    if wrong := [claim.reason for claim in claims if claim.verdict == "contradicted"]:
-        yield rules.CONTRADICTED.finding(place, f"{said} is contradicted by the rows.", " ".join([*wrong, "Say so."]))
-    elif names:
-        issue = f"{said} names {', '.join(names)}, which the data does not have."
-        yield rules.INVENTED.finding(place, issue, f"Cut it, or name a real group. {_real_groups(papers)}")
-    elif doubts and (why := disagreement(papers, sentence)):
-        issue = f"{said} cannot be verified. {doubts[0]} {why}"
-        yield rules.UNVERIFIED.finding(place, issue, f"{_PLAINLY} {_real_totals(papers)}")
-    elif doubts and not matches(sentence.terms, "cause"):
-        issue = f"{said} could not be read whole, though nothing in it disagrees with the figures. {doubts[0]}"
-        yield rules.WORDING.finding(place, issue, "Reword it plainly, or have a reviewer confirm it.")
-
-
-def _strangers(papers: Papers, sentence: Checked) -> list[str]:
-    """Unknown words that are written, or placed, as a name is."""
-    names, terms = [], sentence.terms
-    measured = matches(terms, "amount | order | compare | lead | move")
-    for at, term in enumerate(terms):
-        if term.kind == "unknown" and term.value[0].isupper() and not sentence.read:
-            subject = matches(
-                terms[at + 1 : at + 3], "^ (verb | lead | own | portion | group | thing | topic | unknown | entity)"
-            )
-            labelled = matches(terms[max(0, at - 1) : at], "group | stranger")
-            if labelled or (measured and (at > 0 or subject)):
-                names.append(term.value)
-    return list(dict.fromkeys(names))
-
-
-def _real_groups(papers: Papers) -> str:
-    evaluator, metric = papers.checker.evaluator.of_shown, papers.query.metrics[0]
-    lines = []
-    for dimension in papers.checker.world.axes:
-        order = evaluator.cells.order(metric, Subject(), dimension)
-        listed = "; ".join(f"{name}: {_written(papers, metric, value)}" for value, name in order[:OFFERED])
-        lines.append(f"The first of {len(order)} by {dimension} on {evaluator.cells.label(metric)} are {listed}.")
-    return " ".join([*lines, _real_totals(papers)])
-
-
-def _real_totals(papers: Papers) -> str:
-    catalog, totals = papers.summary.catalog, papers.summary.current.total.values
-    listed = [
-        f"{catalog.metrics[name].label.en} {_written(papers, name, Fraction(value))}"
-        for name, value in totals.items()
-        if value is not None
-    ]
-    return f"The totals are: {'; '.join(listed)}." if listed else ""
-
-
-def _written(papers: Papers, metric: str, value: Fraction) -> str:
-    catalog = papers.summary.catalog
-    return show(value, catalog.metrics[metric].unit, catalog.currency)
+def contradicted(place: str, sentence: Sentence, reasons: list[str]) -> Finding:
+    issue = f"{quote(sentence.text)} is contradicted by the rows."
+    return rules.CONTRADICTED.finding(place, issue, " ".join([*dict.fromkeys(reasons), "Say so."]))

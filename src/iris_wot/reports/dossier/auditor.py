@@ -14,12 +14,14 @@ from iris_wot.reports.claims.claim import Claim, Unverifiable
 from iris_wot.reports.claims.facts import Facts, Measured
 from iris_wot.reports.claims.figures import as_claim, writes
 from iris_wot.reports.claims.reasons import show
-from iris_wot.reports.compliance import Papers, confidentiality, data, fairness, integrity, rules
+from iris_wot.reports.compliance import confidentiality, data, rules
 from iris_wot.reports.compliance.rendered import rendered
 from iris_wot.reports.compliance.rules import quote
-from iris_wot.reports.content import Finding, ReportContent
+from iris_wot.reports.content import Finding
 from iris_wot.reports.document.blocks import Document
+from iris_wot.reports.dossier import integrity
 from iris_wot.reports.dossier.forms import Lexicon, Number, Skeleton
+from iris_wot.reports.dossier.papers import Papers
 from iris_wot.reports.dossier.parts import Ask, Content, Dossier, PartFigure
 from iris_wot.reports.dossier.sentences import Judged, judge
 from iris_wot.warehouse.catalog import Language
@@ -44,7 +46,7 @@ class Auditor(ABC):
         self.currency = self.catalog.currency
         self.one_metric = len({name for part in dossier.parts for name in part.summary.metrics}) == 1
         self.papers = [
-            Papers(part.query, part.result, part.summary, self._figures_of(at), "")
+            Papers(part.query, part.result, part.summary, at, self._figures_of(at))
             for at, part in enumerate(dossier.parts)
         ]
 
@@ -171,7 +173,7 @@ class Auditor(ABC):
             return  # the name that was asked for
         if judged.checked and judged.part is not None:
             yield from integrity.of_sentence(self.papers[judged.part], place, judged.checked)
-            yield from fairness.cause(place, judged.checked)
+            yield from integrity.cause(place, judged.checked)
         elif wrong:
             yield rules.CONTRADICTED.finding(
                 place, f"{said} is contradicted by the rows.", " ".join([*wrong, "Say so."])
@@ -179,6 +181,5 @@ class Auditor(ABC):
         elif doubts:
             yield rules.UNVERIFIED.finding(place, f"{said} cannot be verified.", doubts[0])
 
-    def _figures_of(self, part: int) -> ReportContent:
-        own = tuple(figure for figure in self.content.figures if figure.part == part and not figure.aspect)
-        return ReportContent(title="", executive_summary="", sections=(), figures=own)
+    def _figures_of(self, part: int) -> tuple[PartFigure, ...]:
+        return tuple(figure for figure in self.content.figures if figure.part == part and not figure.aspect)

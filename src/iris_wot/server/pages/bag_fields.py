@@ -90,7 +90,7 @@ class BagFields:
     def tables(self) -> list[tuple[str, Grid]]:
         """A report's one table as it writes it, or those that another job offers to a spreadsheet."""
         from iris_wot.jobs.documents import document_of
-        from iris_wot.jobs.jobs import JOBS
+        from iris_wot.jobs.registry import JOBS
         from iris_wot.reports.document.sheets import tables
 
         if self.text("parsed_query.job") in JOBS and "report_content" in self.bag:

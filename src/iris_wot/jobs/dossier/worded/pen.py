@@ -3,9 +3,10 @@
 from decimal import Decimal
 from string import Formatter
 
-from iris_wot.jobs.report.phrases import NUMBER_WORDS, PHRASES
+from iris_wot.jobs.dossier.worded.book import Book
+from iris_wot.jobs.dossier.worded.phrases import NUMBER_WORDS, PHRASES
 from iris_wot.reports.dates import during
-from iris_wot.reports.figures import Book, style
+from iris_wot.reports.figures import style
 from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.warehouse.catalog import PERIOD

@@ -3,37 +3,34 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from iris_wot.jobs.report import write_report
 from iris_wot.reports.cells import TOTAL, Cells, before
-from iris_wot.reports.content import ReportContent
-from iris_wot.reports.figures import Book, Undefined
+from iris_wot.reports.figures import Undefined
+from iris_wot.reports.material import Material
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataSummary
 
-MAX_FIGURES = 160
+#: For each part, and for all the parts of a document together.
+MAX_FIGURES, MAX_IN_ALL = 160, 320
 #: How many groups at the top of a breakdown get figures of their own.
 LEADERS = 5
 
 
-def standard_figures(query: Query, summary: DataSummary) -> tuple[Book, ReportContent]:
-    """The book, and the report that the rules would write. Its figures come first, so both minds share the same ids."""
-    book = Book(summary, query.language)
-    draft = write_report(query, summary, book)
-    fill(book, MAX_FIGURES)
-    return book, draft
+def enter_standard_figures(material: Material) -> None:
+    """After the draft's, so that the rules and a model share the same ids."""
+    series = material.figures
+    for part in material.parts:
+        limit = MAX_FIGURES if len(material.parts) == 1 else len(series.by_id) + MAX_IN_ALL // len(material.parts)
+        for recipe in standard_recipes(part.cells):
+            if len(series.by_id) >= limit:
+                break
+            with suppress(Undefined):
+                series.add(recipe.model_copy(update={"part": part.part}))
 
 
-def fill(book: Book, limit: int) -> None:
-    """Enters the figures that an author is likeliest to need, until the book has `limit`."""
-    # Each metric takes a turn at each depth, so that the limit starves none of them.
-    wanted = [pair for metric in book.cells.summary.metrics for pair in _recipes(metric, book.cells)]
-    for _, recipe in sorted(wanted, key=lambda pair: pair[0]):
-        if len(book.figures) >= limit:
-            break
-        with suppress(Undefined):
-            book.add(recipe)
+def standard_recipes(cells: Cells) -> list[Recipe]:
+    """The likeliest first. Each metric takes a turn at each depth, so that a limit starves none of them."""
+    wanted = [pair for metric in cells.summary.metrics for pair in _recipes(metric, cells)]
+    return [recipe for _, recipe in sorted(wanted, key=lambda pair: pair[0])]
 
 
 def _recipes(metric: str, cells: Cells) -> Iterator[tuple[int, Recipe]]:

@@ -1,0 +1,74 @@
+"""What a question is about, as the author sees it."""
+
+from dataclasses import dataclass
+
+from iris_wot.jobs.dossier.worded.pen import Pen
+from iris_wot.jobs.dossier.worded.standings import Field
+from iris_wot.reports.cells import before
+from iris_wot.reports.recipes import Cell
+from iris_wot.warehouse.catalog import PERIOD
+
+#: Further metrics appear in the key figures and the data table only.
+MAX_METRICS = 6
+
+
+@dataclass(frozen=True)
+class Outline:
+    lead: str
+    """The metric that the answer is ordered or cut by."""
+    asked: tuple[str, ...]
+    risks: tuple[str, ...]
+    """The measures of risk that were fetched, asked for or not."""
+    axes: tuple[str, ...]
+    """The dimensions other than time. None if there is but one group, which is then the total."""
+    timed: bool
+    lowest: bool
+    """The question is about the low end."""
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.asked, *self.risks]))
+
+
+def outline(pen: Pen) -> Outline:
+    query, summary = pen.query, pen.cells.summary
+    lead = query.rank.metric if query.rank else query.thresholds[0].metric if query.thresholds else query.metrics[0]
+    under = any(limit.metric == lead and limit.op in ("<", "<=") for limit in query.thresholds)
+    lone = len(summary.current.groups) == 1 and not summary.current.withholds()
+    return Outline(
+        lead=lead,
+        asked=tuple(dict.fromkeys([lead, *query.metrics]))[:MAX_METRICS],
+        risks=tuple(name for name in summary.metrics if pen.catalog.metrics[name].worse)[:MAX_METRICS],
+        axes=() if lone else tuple(name for name in summary.dimensions if name != PERIOD),
+        timed=PERIOD in summary.dimensions,
+        lowest=query.rank.order == "bottom" if query.rank else under,
+    )
+
+
+def field_of(pen: Pen, metric: str, axes: tuple[str, ...]) -> Field:
+    """The groups of a breakdown; in a trend, those of its last whole step."""
+    if PERIOD not in pen.cells.summary.dimensions:
+        peers = pen.cells.level(axes)
+        return Field(peers, pen.cells.shown(axes) or peers)
+    steps = pen.cells.whole_steps(metric)
+    if not steps:
+        return Field((), ())
+    label = steps[-1].keys[PERIOD]
+    peers, pool = (
+        tuple(group for group in groups if group.keys[PERIOD] == label)
+        for groups in (pen.cells.level([*axes, PERIOD]), pen.cells.shown([*axes, PERIOD]))
+    )
+    return Field(peers, pool or peers, steps[-1])
+
+
+def pairs_of(pen: Pen, metric: str, axes: tuple[str, ...]) -> list[tuple[Cell, Cell]]:
+    """Each group now and before: over the last two whole steps of a trend, else against the prior period."""
+    if PERIOD not in pen.cells.summary.dimensions:
+        groups = (*pen.cells.level(axes), *pen.cells.level(axes, prior=True)) if pen.cells.comparable(metric) else ()
+        cells = {tuple(group.keys[name] for name in axes): pen.cells.cell(group) for group in groups}
+        return [(cell, before(cell)) for cell in cells.values()]
+    steps = pen.cells.whole_steps(metric)
+    if len(steps) < 2:
+        return []
+    entities = dict.fromkeys(tuple((name, g.keys[name]) for name in axes) for g in pen.cells.level([*axes, PERIOD]))
+    return [(Cell(keys=dict(keys) | steps[-1].keys), Cell(keys=dict(keys) | steps[-2].keys)) for keys in entities]

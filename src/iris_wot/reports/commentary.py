@@ -1,0 +1,163 @@
+"""Free text, a model's or a person's. This is the one place where it meets the claims checker.
+
+A sentence that the checker proves is proved. Any other is commentary, and each of its numbers must be accounted for:
+
+| Written | Status |
+| --- | --- |
+| `€500 [F4]`, or `[F4]` alone, which code fills in | cited |
+| `€500`, by a person, where a figure is that | tied |
+| `4.25% [not from the data]`, by a person | outside |
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from iris_wot.reports.claims import TextCheck
+from iris_wot.reports.claims.claim import BOUNDS, Amount
+from iris_wot.reports.claims.figures import writes
+from iris_wot.reports.claims.mentions import Mentions, Written
+from iris_wot.reports.content import Number, Sentence, Writer, joined
+from iris_wot.reports.figures import Undefined, style
+from iris_wot.reports.material import Material
+from iris_wot.reports.recipes import Cell, Figure, Recipe
+
+#: A person writes this after a number that the data does not have.
+OUTSIDE = "[not from the data]"
+
+_MARK = re.compile(r" ?\[(?:not from the data|hors données)\]", re.IGNORECASE)
+_STOP = re.compile(r"[.!?…]+[”’»\")]*(?=\s)")
+_ABBREVIATED = re.compile(r"\b(?:[^\W\d_]\.[^\W\d_]|[A-Z]|Mrs?|Ms|Mme|Dr|St|No|vs|cf|approx|env|excl|incl)\.$")
+_CHANGES = ("difference", "growth")
+
+
+@dataclass(frozen=True)
+class Read:
+    check: TextCheck
+    mentions: Mentions
+
+
+class FreeText:
+    def __init__(self, material: Material, figures: Mapping[str, Figure]) -> None:
+        """`figures` are those that the text may cite."""
+        self._material, self.figures = material, figures
+        self._checker = material.checker(list(figures.values()))
+        self._read: dict[str, Read] = {}
+
+    def read(self, text: str) -> Read:
+        """Of one sentence, on its own: a revision may give it other neighbours."""
+        if text not in self._read:
+            self._read[text] = Read(self._checker.check(text), self._checker.mentions(text))
+        return self._read[text]
+
+    def sentence(self, text: str, by: Writer) -> Sentence:
+        """A number that nothing accounts for is left out of `numbers`, for compliance to find."""
+        text, marked = _unmarked(self._filled(text))
+        read = self.read(text)
+        if read.check.verdict == "supported" and not marked:
+            return Sentence(text=text, by=by, proved=True)
+        numbers = []
+        ends = [written.end for written in read.mentions.numbers]
+        # A mark belongs to the nearest number before it.
+        outside = {max((end for end in ends if end <= mark), default=-1) for mark in marked}
+        for written in read.mentions.numbers:
+            if cite := self.citation(written, text):
+                numbers.append(Number(text=written.text, status="cited", figure=cite))
+            elif by.kind == "person" and written.end in outside:
+                numbers.append(Number(text=written.text, status="outside"))
+            elif by.kind == "person" and (figure := self._tied(written, read.mentions)):
+                numbers.append(Number(text=written.text, status="tied", figure=figure.id))
+        return Sentence(text=text, by=by, numbers=tuple(numbers))
+
+    def citation(self, written: Written, text: str) -> str | None:
+        """The one beside it; or the next in the sentence, if that is its figure: `€500 in all [F4]`."""
+        later = next((match[1] for match in self._material.citations.finditer(text, written.end) if match[1]), "")
+        taken = {each.cite for each in self.read(text).mentions.numbers}
+        fits = later in self.figures and later not in taken and self.is_figure(written.amount, self.figures[later])
+        return written.cite or (later if fits else None)
+
+    def is_figure(self, amount: Amount | None, figure: Figure) -> bool:
+        unit = "plain" if figure.unit in ("count", "number", "rank") else figure.unit
+        signed = figure.kind not in _CHANGES
+        return amount is not None and writes(amount, Fraction(figure.value), unit, self._material.currency, signed)
+
+    def _filled(self, text: str) -> str:
+        if not any(self._material.citations.findall(text)):
+            return text
+        mentions = self.read(text).mentions
+        numbered = {self.citation(written, text) for written in mentions.numbers}
+
+        def fill(match: re.Match[str]) -> str:
+            if match[1] in numbered or not (figure := self.figures.get(match[1])):
+                return match[0]
+            value = figure.value.copy_abs() if figure.kind in _CHANGES and mentions.directions else figure.value
+            return f"{self._material.formats.short(value, style(figure))} {match[0]}"
+
+        return self._material.citations.sub(fill, text)
+
+    def _tied(self, written: Written, mentions: Mentions) -> Figure | None:
+        """Of the figures that it could be, the one that the sentence names best."""
+        if written.amount is None or written.amount.relation in BOUNDS:
+            return None
+
+        def distance(figure: Figure) -> tuple[int, bool]:
+            return len(figure.of.keys.items() ^ set(mentions.names)), figure.metric not in mentions.metrics
+
+        equal = [f for f in (*self.figures.values(), *self._of_named(mentions)) if self.is_figure(written.amount, f)]
+        return self._material.figures.add(min(equal, key=distance).recipe) if equal else None
+
+    def _of_named(self, mentions: Mentions) -> Iterator[Figure]:
+        """The values of the groups that it names, which no standard figure may have."""
+        for part in self._material.parts:
+            named = [{name: key} for name, key in mentions.names if name in part.summary.dimensions]
+            cells = [Cell(keys=keys, prior=prior) for keys in named for prior in (False, True)]
+            for cell, metric in ((cell, metric) for cell in cells for metric in part.summary.metrics):
+                with suppress(Undefined):
+                    yield self._material.figures.work_out(Recipe(kind="value", metric=metric, of=cell, part=part.part))
+
+
+def split(paragraph: str, names: list[str]) -> list[str]:
+    """Into sentences. A full stop within one of `names`, or after an abbreviation, ends none."""
+    inside = {
+        at
+        for name in names
+        if name in paragraph
+        for match in re.finditer(re.escape(name), paragraph)
+        for at in range(match.start(), match.end())
+    }
+    found, start = [], 0
+    for stop in _STOP.finditer(paragraph):
+        end = stop.end()
+        goes_on = paragraph[end : end + 20].lstrip()[:1].islower()
+        if not (goes_on or end in inside or _ABBREVIATED.search(paragraph, max(0, end - 8), end)):
+            found.append(paragraph[start:end].strip())
+            start = end
+    return [each for each in (*found, paragraph[start:].strip()) if each]
+
+
+def with_marks(sentence: Sentence) -> str:
+    """As its writer typed it, so that it can be edited and read again."""
+    text, done = sentence.text, 0
+    for number in sentence.numbers:
+        alone = re.compile(rf"(?<![0-9])(?<![0-9][.,])(?<!\[F){re.escape(number.text)}(?![.,]?[0-9])")
+        done = match.end() if (match := alone.search(text, done)) else done
+        if match and number.status == "outside":
+            text = f"{text[:done]} {OUTSIDE}{text[done:]}"
+    return text
+
+
+def editable(sentences: tuple[Sentence, ...]) -> str:
+    """A place's text for a reviewer to change. What they leave as it is keeps its writer and its proof."""
+    return joined(each.model_copy(update={"text": with_marks(each)}) for each in sentences)
+
+
+def _unmarked(text: str) -> tuple[str, list[int]]:
+    """The text without its marks, and where they stood."""
+    first, *others = _MARK.split(text)
+    places = []
+    for piece in others:
+        places.append(len(first))
+        first += piece
+    return first, places
