@@ -99,7 +99,13 @@ class DataSummary(Record):
     @model_validator(mode="before")
     @classmethod
     def _migrated(cls, value: Any) -> Any:
-        return from_format_1(value) if isinstance(value, dict) and value.get("format") == 1 else value
+        if not (isinstance(value, dict) and value.get("format") == 1):
+            return value
+        try:
+            return from_format_1(value)
+        except (KeyError, TypeError) as error:
+            # Another job's summary, or another web's, may have a format 1 of its own.
+            raise ValueError("it is not a warehouse summary of format 1") from error
 
     def withholds(self, metric: str | None = None, by: Collection[str] | None = None) -> bool:
         """In either window."""

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from iris_wot.errors import NotFound
 from iris_wot.server.pages import proof
 from iris_wot.server.pages.bag_fields import BagFields
+from tests.support.deals import BREACHED, bag_of, case_of
 
 KEYS = st.sampled_from(["findings", "figures", "statements", "id", "label", "columns", "rows", "language", "title"])
 JSON = st.recursive(
@@ -23,6 +24,12 @@ def test_a_bag_of_any_shape_shows_what_fits_and_breaks_nothing(bag):
     assert fields.table() is None or fields.table().count == len(bag["data_result"]["rows"])
     with pytest.raises(NotFound):
         proof.of_cell(fields, "x", "total")
+
+
+def test_a_memo_has_its_tables_and_is_not_taken_for_an_earlier_report():
+    fields = BagFields(bag_of(case_of(BREACHED)))
+    assert [title for title, _ in fields.tables()][:3] == ["Ratios", "Remedies", "Downside"]
+    assert fields.names() is None
 
 
 def test_a_figure_of_another_kind_tells_what_it_has():

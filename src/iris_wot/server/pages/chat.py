@@ -100,7 +100,8 @@ async def turn(request: Request, run: VisibleRun, hive: TheHive) -> Response:
 
 @router.get("/runs/{run_id}/table")
 async def table(request: Request, run: VisibleRun, hive: TheHive) -> Response:
-    fields = BagFields(await hive.ledger.read(views.bag, run, {"parsed_query", "data_result", "data_summary"}))
+    wanted = {"parsed_query", "data_result", "data_summary", "report_content"}
+    fields = BagFields(await hive.ledger.read(views.bag, run, wanted))
     return render(request, "chat/table.html", tables=await asyncio.to_thread(fields.tables))
 
 
