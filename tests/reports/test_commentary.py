@@ -3,7 +3,7 @@
 import pytest
 from lxml import html
 
-from iris_wot.reports.content import Number, Sentence, Writer
+from iris_wot.reports.content import Number, Sentence, Writer, joined
 from iris_wot.reports.document import sheets
 from iris_wot.reports.document.html import as_html
 from iris_wot.reports.document.pdf import as_pdf
@@ -27,7 +27,9 @@ SENTENCES = {
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_commentary_names_its_writer_in_every_format(language):
     case, say = made({"North": 70, "South": 30}, language=language), words(language)
-    document = laid_out(case, write_report(case.query, case.summary).model_copy(update={"sentences": SENTENCES}))
+    content, (summary, title) = write_report(case.query, case.summary), map(joined, SENTENCES.values())
+    own = {"executive_summary": summary, "sections": (content.sections[0].model_copy(update={"title": title}),)}
+    document = laid_out(case, content.model_copy(update=own | {"sentences": SENTENCES}))
     model = say["the_model"].format(model=MODEL.name)
     by_ana, by_model = (say["commentary_by"].format(who=who) for who in (ANA.name, model))
     remark, heading_by = f"In 2025, 5 ({say['outside']}) members met.", say["heading_by"].format(who=model)
