@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from iris_wot.reports.content import ReportContent
 from tests.support.desk import work
 from tests.support.documents import write_report
-from tests.support.model import ScriptedModel, calls
+from tests.support.model import MODEL, ScriptedModel, calls
 from tests.support.summaries import awkward, made
 
 FIVE = awkward()["five"]
@@ -119,3 +120,38 @@ def test_inventions_are_left_for_compliance(model):
     model.play(generate=[submits(invented)])
     content = content_of(work("generate", bag=FIVE.bag, model=model))
     assert (content.executive_summary, [figure.id for figure in content.figures]) == (invented, ["F1"])
+
+
+FACTS = [{"claims": [{"kind": "rank", "metric": "loss_rate", "of": {"branch": "South"}}]}]
+
+
+def tries(*summary, **more):
+    return calls(try_report={"executive_summary": [*FACTS, *summary], "sections": [SECTION], **more})
+
+
+def test_a_draft_that_is_tried_and_clean_is_handed_in_by_the_same_call(model):
+    model.play(generate=[tries("That deserves the committee's attention.")])
+    content = content_of(work("generate", bag=FIVE.bag, model=model))
+    proved, remark = content.sentences["executive_summary"]
+    assert (len(model.requests), content.title) == (1, "Amount lent by branch, 2025")
+    assert (proved.text, proved.by) == ("South had the highest loss rate.", None)
+    assert (remark.commentary, remark.by.name) == (True, MODEL)
+
+
+def test_a_trial_gives_the_findings_and_hands_nothing_in(model):
+    wrong = {"claims": [{"kind": "rank", "metric": "lent", "of": {"branch": "West"}}]}
+    model.play(generate=[tries(wrong), tries("Our peers budget for 17%."), tries(submit_if_clean=False), tries()])
+    done = work("generate", bag=FIVE.bag, model=model)
+    assert "Place 1 goes to North" in model.prompt("generate", 1)
+    assert "with no figure to show for it" in model.prompt("generate", 2)
+    assert "South had the highest loss rate." in model.prompt("generate", 3)
+    assert (done.author, len(model.requests)) == (MODEL, 4)
+
+
+def test_the_draft_that_a_model_is_shown_can_be_handed_back_as_it_is(model):
+    def echoes(_):
+        shown = model.prompt("generate").partition("A plain draft by the rules: ")[2]
+        return calls(try_report=json.JSONDecoder().raw_decode(shown)[0])
+
+    model.play(generate=[echoes])
+    assert content_of(work("generate", bag=FIVE.bag, model=model)) == write_report(FIVE.query, FIVE.summary)

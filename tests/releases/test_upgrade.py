@@ -115,6 +115,16 @@ def test_a_parked_memo_is_revised_with_the_same_ratios_and_published(upgraded, t
     verifies(upgraded, again, tmp_path)
 
 
+def test_a_remark_is_added_to_a_parked_report_whose_other_words_stay_proved(upgraded):
+    run = upgraded.committee.wait(RUNS["others_upload"])
+    was = run["bag"]["report_content"]
+    text = f"{was['executive_summary']} The committee noted the memo."
+    now = revised(upgraded.committee, run, place="executive_summary", text=text)["bag"]
+    written = [each for own in now["report_content"]["sentences"].values() for each in own if each["by"]]
+    assert [each["text"] for each in written if not each["proved"]] == ["The committee noted the memo."]
+    assert (was["format"], now["compliance_result"]["findings"]) == (1, [])
+
+
 def test_a_held_report_is_revised(upgraded, tmp_path):
     rows = upgraded.ana.wait(RUNS["held"])["bag"]["data_result"]["rows"]
     load_book(upgraded, tmp_path, "book", factor=3, min_cell=3)

@@ -127,8 +127,8 @@ class Composer:
         heading, sentences, paragraph = is_heading(place), list[Sentence](), 0
 
         def pick(ways: list[str]) -> int:
-            """The plainest that opens neither like another passage, nor like a sentence of this one."""
-            taken = {opening(each.text) for each in sentences} if sentences else self._openings
+            """The plainest that opens neither like another passage, nor like a sentence of its paragraph."""
+            taken = {opening(each.text) for each in sentences[paragraph:]} if sentences else self._openings
             return 0 if heading else next((at for at, way in enumerate(ways) if opening(way) not in taken), 0)
 
         for index, point in enumerate(points):

@@ -89,7 +89,21 @@ def _completed(claim: Claim, material: Material) -> Claim:
         claim = replace(claim, against=timed(claim.against), over_time=bool(claim.each))
     if claim.kind == "share" and claim.against == timed(claim.of):
         claim = replace(claim, against=None)
+    if claim.kind in _CHANGES or over_time:
+        _require_comparable(claim, answer)
     return replace(claim, of_shown=_passes_over_some(claim, material))
+
+
+def _require_comparable(claim: Claim, answer: Answer) -> None:
+    """A change with no number, such as a direction or a rank, has no figure to refuse it."""
+    now, then = (cell_of(timed(each)) for each in (claim.of, claim.against or claim.of))
+    if now is None or then is None or now == then:
+        return
+    cells, metric = answer.cells, claim.metric
+    if not (
+        cells.comparable(metric) if now.prior != then.prior else cells.whole(metric, now) and cells.whole(metric, then)
+    ):
+        raise Invalid("One of these periods is incomplete, so they cannot be compared. State each value alone.")
 
 
 def _require_known(claim: Claim, material: Material) -> None:

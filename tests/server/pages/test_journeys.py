@@ -179,7 +179,7 @@ def test_a_held_report_cannot_be_published_and_a_warning_needs_a_waiver(server, 
 
     page.get_by_role("button", name="Revise").click()
     page.get_by_label("What to revise").select_option("executive_summary")
-    page.get_by_label("Its words").fill(f"{summary} This is because of the weather.")
+    page.get_by_label("Its words").fill(f"{summary} Our peers budget for 47.25% [not from the data].")
     page.keyboard.press("Control+Enter")
     expect(page.locator(".heading .badge")).to_have_text("Parked")
     expect(page.get_by_role("button", name="Publish")).to_be_disabled()
