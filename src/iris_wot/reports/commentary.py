@@ -28,8 +28,6 @@ from iris_wot.reports.recipes import Cell, Figure, Recipe
 OUTSIDE = "[not from the data]"
 
 _MARK = re.compile(r" ?\[(?:not from the data|hors données)\]", re.IGNORECASE)
-_STOP = re.compile(r"[.!?…]+[”’»\")]*(?=\s)")
-_ABBREVIATED = re.compile(r"\b(?:[^\W\d_]\.[^\W\d_]|[A-Z]|Mrs?|Ms|Mme|Dr|St|No|vs|cf|approx|env|excl|incl)\.$")
 _CHANGES = ("difference", "growth")
 
 
@@ -116,25 +114,6 @@ class FreeText:
             for cell, metric in ((cell, metric) for cell in cells for metric in part.summary.metrics):
                 with suppress(Undefined):
                     yield self._material.figures.work_out(Recipe(kind="value", metric=metric, of=cell, part=part.part))
-
-
-def split(paragraph: str, names: list[str]) -> list[str]:
-    """Into sentences. A full stop within one of `names`, or after an abbreviation, ends none."""
-    inside = {
-        at
-        for name in names
-        if name in paragraph
-        for match in re.finditer(re.escape(name), paragraph)
-        for at in range(match.start(), match.end())
-    }
-    found, start = [], 0
-    for stop in _STOP.finditer(paragraph):
-        end = stop.end()
-        goes_on = paragraph[end : end + 20].lstrip()[:1].islower()
-        if not (goes_on or end in inside or _ABBREVIATED.search(paragraph, max(0, end - 8), end)):
-            found.append(paragraph[start:end].strip())
-            start = end
-    return [each for each in (*found, paragraph[start:].strip()) if each]
 
 
 def with_marks(sentence: Sentence) -> str:

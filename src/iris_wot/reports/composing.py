@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from iris_wot.errors import Invalid
-from iris_wot.reports.commentary import FreeText, split, with_marks
+from iris_wot.language.sentences import split
+from iris_wot.reports.commentary import FreeText, with_marks
 from iris_wot.reports.content import ReportContent, Section, Sentence, Writer, joined, paragraphs
 from iris_wot.reports.draft import Draft, Point, Submission, is_heading
 from iris_wot.reports.material import Material

@@ -51,7 +51,7 @@ class Material:
 
     def checker(self, figures: Sequence[Figure]) -> Checker:
         """For free text, which may cite `figures`."""
-        return Checker(self.parts[0].query, self.parts[0].summary, figures)
+        return Checker.of(self.facts, figures, self.language, self.dialect)
 
     def recipe(self, claim: Claim) -> Recipe | None:
         """The figure that a claim's amount is, if a recipe can give it."""

@@ -1,40 +1,27 @@
-"""One run's checker: text in, a verdict on each of its claims out."""
+"""One document's checker: text in, a verdict on each of its claims out."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from datetime import date
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self
 
 from iris_wot.documents import Record
 from iris_wot.errors import Invalid
-from iris_wot.reports.claims.claim import Unverifiable, Verdict
-from iris_wot.reports.claims.evaluate import Evaluator
+from iris_wot.language.sentences import split
+from iris_wot.reports.claims.claim import Claim, Unverifiable, Verdict
 from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.claims.figures import as_claim, writes
-from iris_wot.reports.claims.frame import Context, Reading, World
-from iris_wot.reports.claims.grammar import Grammar
-from iris_wot.reports.claims.lexicon import keys_of
 from iris_wot.reports.claims.mentions import Mentions, mentions
-from iris_wot.reports.claims.metrics import Binder
-from iris_wot.reports.claims.phrases import Phrasing
-from iris_wot.reports.claims.prose.world import World as ProseWorld
+from iris_wot.reports.claims.prose.proof import claims_of, verdicts
+from iris_wot.reports.claims.prose.reader import Reader
+from iris_wot.reports.claims.prose.said import NOTHING, Ref
+from iris_wot.reports.claims.prose.world import Dialect, World
 from iris_wot.reports.claims.reasons import show
-from iris_wot.reports.claims.scan import Sentence, scan
-from iris_wot.reports.claims.terms import Term
-from iris_wot.reports.claims.times import Calendar
-from iris_wot.reports.claims.vocabulary import Vocabulary
 from iris_wot.reports.recipes import Figure
+from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary
 
 MAX_TEXT = 20_000
-#: A longer sentence is not read, which keeps the time linear in the text.
-MAX_TERMS = 200
-
-_OF_SHOWN = re.compile(r"(?:among|of) the ([^,]+) shown,|parmi les ([^,]+) disponibles,", re.IGNORECASE)
-_NEXT_CLAUSE = re.compile(r"[;:]| (?:and|but|while|whereas|et|mais|tandis) ", re.IGNORECASE)
 
 
 class ClaimCheck(Record):
@@ -55,130 +42,87 @@ class TextCheck(Record):
         return cls(verdict=next((v for v in order if any(c.verdict == v for c in claims)), "no_claims"), claims=claims)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Checked:
     """A sentence, with what was made of it."""
 
     text: str
-    terms: list[Term] = field(default_factory=list)
-    """Empty where not even its numbers could be read."""
-    claims: list[ClaimCheck] = field(default_factory=list)
-    citations: list[ClaimCheck] = field(default_factory=list)
+    claims: tuple[ClaimCheck, ...] = ()
+    citations: tuple[ClaimCheck, ...] = ()
     """What is wrong with its citations."""
-    without_unknown: list[ClaimCheck] = field(default_factory=list)
-    """What it would claim if its unknown words meant nothing. That is never a verdict."""
-    metrics: set[str] = field(default_factory=set)
-    """Those that it speaks of."""
     read: bool = False
-    """The grammar accounted for all of it."""
+    """One derivation covers it."""
+    typed: tuple[Claim, ...] = ()
+    """The claims of all its readings."""
 
 
 class Checker:
     """Indexes the data once, for any number of texts."""
 
     def __init__(self, query: Query, summary: DataSummary, figures: Sequence[Figure] = ()) -> None:
-        self.query, self.figures = query, {figure.id: figure for figure in figures}
-        self.evaluator = Evaluator(summary)
-        cells, calendar = self.evaluator.cells, Calendar(query, summary)
-        self.world = World(cells, Vocabulary(query, cells), calendar, Binder(query, summary.catalog, summary.metrics))
-        self._words = ProseWorld(Facts.of(query, summary))
-        self._days: dict[str, tuple[date, date] | None] = {}
-        self._phrasing = Phrasing(self.world.vocabulary, calendar, summary.catalog.is_stock(query.metrics[0]))
+        self._index(Facts.of(query, summary), figures, query.language, None)
+
+    @classmethod
+    def of(cls, facts: Facts, figures: Sequence[Figure], language: Language, dialect: Dialect | None = None) -> Self:
+        """For a document of any job."""
+        checker = cls.__new__(cls)
+        checker._index(facts, figures, language, dialect)
+        return checker
+
+    def _index(self, facts: Facts, figures: Sequence[Figure], language: Language, dialect: Dialect | None) -> None:
+        self.facts, self.language, self.figures = facts, language, {figure.id: figure for figure in figures}
+        self.world = World(facts, dialect)
+        self._stopped = [v.name for each in self.world.vocabulary.values.values() for v in each if ". " in v.name]
+        self._reader = Reader(self.world, language, {name: figure.metric for name, figure in self.figures.items()})
 
     def check(self, text: str) -> TextCheck:
         return TextCheck.of(claim for each in self.sentences(text) for claim in (*each.claims, *each.citations))
 
     def mentions(self, text: str) -> Mentions:
         """Of one sentence."""
-        return mentions(text, self._words, self.query.language)
+        return mentions(text, self.world, self.language)
 
     def sentences(self, text: str) -> Iterator[Checked]:
         if len(text) > MAX_TEXT:
             raise Invalid(f"The text has {len(text):,} characters, over the limit of {MAX_TEXT:,}. Check it in parts.")
-        grammar = Grammar(self.world, {name: figure.metric for name, figure in self.figures.items()}, text)
-        for sentence in scan(text, self.world.vocabulary, self.query.language):
-            yield self._sentence(sentence, text, grammar)
+        subject = NOTHING
+        for sentence in (each for line in text.splitlines() for each in split(line, self._stopped)):
+            checked, subject = self._sentence(sentence, subject)
+            yield checked
 
-    def _sentence(self, sentence: Sentence, text: str, grammar: Grammar) -> Checked:
-        checked = Checked(text[sentence.start : sentence.end])
+    def _sentence(self, text: str, before: Ref) -> tuple[Checked, Ref]:
+        citations = tuple(self._citations(text)) if "[F" in text else ()
         try:
-            if len(sentence.terms) > MAX_TERMS:
-                raise Unverifiable(f"The sentence has more than {MAX_TERMS} words. Split it.")
-            checked.terms = self._phrasing.read(sentence, text)
-            checked.citations = list(self._citations(checked.terms, text))
-            readings = grammar.read(checked.terms)
+            proof, subject = self._reader.read(text, before)
         except Unverifiable as why:
-            self._guess(checked, grammar)
-            checked.claims.append(ClaimCheck(text=checked.text, verdict="unverifiable", reason=str(why)))
-            return checked
-        checked.read = True
-        checked.claims = self.judge(checked.text, readings)
-        checked.metrics = {reading.claim.metric for reading in readings}
-        return checked
+            claims = [ClaimCheck(text=text, verdict="unverifiable", reason=str(why))] * self.mentions(text).about_data
+            return Checked(text, tuple(claims), citations), NOTHING
+        if proof is None:
+            return Checked(text, (), citations, True), NOTHING
+        found = dict.fromkeys(verdicts(proof, self.facts.judge))
+        checks = tuple(ClaimCheck(text=text, verdict=verdict, reason=reason) for verdict, reason in found)
+        return Checked(text, checks, citations, True, tuple(dict.fromkeys(claims_of(proof)))), subject
 
-    def _guess(self, checked: Checked, grammar: Grammar) -> None:
-        cited = (self.figures.get(name or "") for term in checked.terms for name in term.cites)
-        checked.metrics = {figure.metric for figure in cited if figure}
-        known = [term for term in checked.terms if term.kind not in ("unknown", "cause")]
-        with suppress(Unverifiable):
-            readings = grammar.read(known) if known != checked.terms else []
-            checked.without_unknown = self.judge(checked.text, readings)
-            checked.metrics |= {reading.claim.metric for reading in readings}
-        grammar.context = Context()
-
-    def days_in(self, text: str) -> tuple[date, date] | None:
-        """The one period that a label names: its first day, and the day after its last."""
-        if text not in self._days:
-            self._days[text] = None
-            with suppress(Unverifiable):
-                sentences = scan(text.replace(".", ""), self.world.vocabulary, self.query.language)
-                terms = [
-                    term for sentence in sentences for term in self._phrasing.read(sentence, text.replace(".", ""))
-                ]
-                if len(terms) == 1 and terms[0].kind in ("period", "span"):
-                    self._days[text] = terms[0].value[0].start, terms[0].value[-1].end
-        return self._days[text]
-
-    def judge(self, text: str, readings: Iterable[Reading]) -> list[ClaimCheck]:
-        checks, shown = [], self._among_shown(text)
-        readings = list(readings)
-        for reading in readings:
-            claim, first = reading.claim, readings[0].claim
-            # The opening covers the first claim. "A and B shared the lowest" goes on to rank B, at the same place.
-            covered = replace(claim, of=first.of, against=first.against) == first or not _NEXT_CLAUSE.search(text)
-            of_shown = bool(shown & {claim.along, claim.across, claim.each, claim.of.along}) and (
-                covered or claim.kind == "ties"
-            )
-            verdict, reason = self.evaluator.judge(replace(claim, of_shown=of_shown))
-            if verdict == "contradicted" and not reading.firm:
-                verdict, reason = "unverifiable", f"It can be read in several ways, and on one it is false. {reason}"
-            checks.append(ClaimCheck(text=text, verdict=verdict, reason=reason))
-        return list(dict.fromkeys(checks))
-
-    def _among_shown(self, text: str) -> set[str]:
-        """The dimensions that the sentence's opening narrows to the groups shown."""
-        match = _OF_SHOWN.match(text)
-        keys = list(keys_of(match[1] or match[2])) if match else []
-        meanings = (self.world.vocabulary.phrases.longest(keys, at)[1] or () for at in range(len(keys)))
-        return {name for meaning in meanings for kind, name in meaning if kind == "group"}
-
-    def _citations(self, terms: list[Term], text: str) -> Iterator[ClaimCheck]:
+    def _citations(self, text: str) -> Iterator[ClaimCheck]:
         """The number before a citation must be that figure, as the data has it."""
-        currency = self.world.cells.catalog.currency
-        for term in terms:
-            amounts = (term.value.tally,) if term.kind == "quantifier" else term.value
-            words = text[term.start : term.end]
-            for amount, name in zip(amounts if term.cites else (), term.cites, strict=True):
-                if name is None:
-                    continue
-                try:
-                    if name not in self.figures:
-                        raise Unverifiable(f"There is no figure {name}.")
-                    claim = as_claim(self.figures[name])
-                    value, unit = self.evaluator.measure(claim), self.evaluator.unit(claim)
-                except Unverifiable as why:
-                    yield ClaimCheck(text=f"{words} [{name}]", verdict="unverifiable", reason=str(why))
-                    continue
-                if not writes(amount, value, unit, currency, signed=claim.kind not in ("gap", "growth")):
-                    reason = f"{name} ({self.figures[name].label}) is {show(value, unit, currency, amount)}."
-                    yield ClaimCheck(text=f"{words} [{name}]", verdict="contradicted", reason=reason)
+        found = self.mentions(text)
+        numbers = [each for each in found.numbers if each.cite]
+        for name in dict.fromkeys(found.cites):
+            if name not in self.figures:
+                yield ClaimCheck(text=f"[{name}]", verdict="unverifiable", reason=f"There is no figure {name}.")
+        for number in numbers:
+            if (figure := self.figures.get(number.cite or "")) is None or number.amount is None:
+                continue
+            words = f"{number.text} [{figure.id}]"
+            try:
+                claim = as_claim(figure)
+                own = self.facts.measure(claim)
+            except Unverifiable as why:
+                yield ClaimCheck(text=words, verdict="unverifiable", reason=str(why))
+                continue
+            signed = claim.kind not in ("gap", "growth")
+            if not writes(number.amount, own.value, own.unit, self.facts.currency, signed):
+                reason = (
+                    f"{figure.id} ({figure.label}) is {show(own.value, own.unit, self.facts.currency, number.amount)}."
+                )
+                yield ClaimCheck(text=words, verdict="contradicted", reason=reason)

@@ -10,8 +10,9 @@ from iris_wot.language.groups import SHARED
 from iris_wot.language.lattice import Edge
 from iris_wot.language.names import Fit
 from iris_wot.language.numbers import Amount
+from iris_wot.language.periods import When
 from iris_wot.language.tokens import Token, tokenize
-from iris_wot.reports.claims.prose.directions import DIRECTIONS, UPWARD
+from iris_wot.reports.claims.prose.directions import DIRECTIONS, UPWARD, Way
 from iris_wot.reports.claims.prose.world import World
 from iris_wot.warehouse.catalog import Language
 
@@ -19,6 +20,7 @@ MENTIONS = Grammar(SHARED, DIRECTIONS)
 
 _WORDS = ("metric", "thing", "dimension", "groups", "proper", "date", "range", "title", "currency")
 _NUMBER = "mentioned"
+_DATES, _PLACES = ("date", "range"), ("highest", "most")
 _MOTIONS = ("moves", "movement")
 _WAYS = ("higher", "highest", "above", "exceeds", "more", "most", "up")
 #: A count in words after one of these only says which groups are meant: `the two branches`.
@@ -51,10 +53,19 @@ class Mentions:
     metrics: frozenset[str] = frozenset()
     directions: frozenset[int] = frozenset()
     """1 for a rise and -1 for a fall."""
+    ways: frozenset[Way] = frozenset()
+    """Of its changes and comparisons."""
+    places: frozenset[Way] = frozenset()
+    """Of its superlatives."""
+    dates: tuple[When, ...] = ()
+    capitalised: bool = False
+    """It has a word with a capital that is not known."""
+    denies: bool = False
+    excludes: bool = False
     causal: bool = False
     """It gives a cause or a forecast."""
     about_data: bool = False
-    """It has any word of the data, a date, a number or a direction."""
+    """It has any word of the data, a date, a number, a direction or a denial."""
 
 
 @MENTIONS.rule(_NUMBER, "<amount> [<cite>]", en="<amount> <word> <cite>", fr="<amount> <word> <cite>")
@@ -81,6 +92,7 @@ def mentions(text: str, world: World, language: Language) -> Mentions:
     numbers = tuple(_numbers(chart, found, named))
     strangers = tuple(dict.fromkeys(_strangers(chart, found, bool(numbers or signs))))
     picks = (edge.value for edge in named if edge.category == "groups")
+    denies = bool(chart.longest("denial"))
     return Mentions(
         numbers=numbers,
         cites=tuple(edge.value for edge in chart.lattice if edge.category == "cite"),
@@ -88,8 +100,16 @@ def mentions(text: str, world: World, language: Language) -> Mentions:
         strangers=strangers,
         metrics=frozenset(name for edge in chart.longest("metric") for name in edge.value),
         directions=frozenset(1 if way in UPWARD else -1 for way in moves),
+        ways=frozenset(getattr(e.value, "way", e.value) for e in signs if e.category not in (*_PLACES, "cause")),
+        places=frozenset(edge.value for edge in signs if edge.category in _PLACES),
+        dates=tuple(w for e in named if e.category in _DATES for w in ([e.value] if e.category == "date" else e.value)),
+        capitalised=any(token.raw[0].isupper() for token in chart.unknown()),
+        denies=denies,
+        excludes=bool(chart.longest("except")),
         causal=any(edge.category == "cause" for edge in signs),
-        about_data=bool(found or numbers or signs or chart.exhausted or chart.longest("deed", "noun", "action")),
+        about_data=bool(
+            found or numbers or signs or denies or chart.exhausted or chart.longest("deed", "noun", "action")
+        ),
     )
 
 

@@ -1,13 +1,13 @@
 """The model reader, for sentences that the grammar could not read.
 
-A model only translates: it sees names and no value, its claims must answer for every term that the lexer recognizes,
+A model only translates: it sees names and no value, its claims must answer for all that the sentence mentions,
 and the same evaluator judges them. It is never asked about a sentence that code has contradicted.
 """
 
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -15,9 +15,9 @@ from pydantic import Field, ValidationError
 
 from iris_wot.documents import Record
 from iris_wot.reports.claims.checker import Checked, Checker, ClaimCheck, TextCheck
-from iris_wot.reports.claims.claim import Amount, Claim, End, Key, Subject, Unverifiable, whole
-from iris_wot.reports.claims.coverage import amounts_of, unaccounted
-from iris_wot.reports.claims.frame import Reading
+from iris_wot.reports.claims.claim import Amount, Claim, End, Key, Subject, Unverifiable, Verdict, whole
+from iris_wot.reports.claims.coverage import unaccounted
+from iris_wot.reports.claims.mentions import Mentions
 from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataSummary
@@ -95,66 +95,69 @@ async def check_text_with_model(
 ) -> TextCheck:
     """As `check_text`, with at most one call of `ask`. An answer of the wrong form leaves the grammar's verdicts."""
 
-    def first() -> tuple[Checker, list[Checked]]:
+    def first() -> tuple[Checker, list[Checked], dict[int, Mentions]]:
         checker = Checker(query, summary, figures)
-        return checker, list(checker.sentences(text))
+        sentences = list(checker.sentences(text))
+        places = [at for at, each in enumerate(sentences) if each.claims and not each.read and not each.citations]
+        found = {at: checker.mentions(sentences[at].text) for at in places[:MAX_SENTENCES]}
+        return checker, sentences, {at: each for at, each in found.items() if all(n.amount for n in each.numbers)}
 
-    checker, sentences = await asyncio.to_thread(first)
-    unread = [each for each in sentences if _open(each)][:MAX_SENTENCES]
+    checker, sentences, unread = await asyncio.to_thread(first)
     if unread:
-        answer = await ask(SYSTEM, _prompt(checker, unread), schema())
-        await asyncio.to_thread(_apply, checker, unread, answer)
+        answer = await ask(SYSTEM, _prompt(checker, sentences, unread), schema())
+        await asyncio.to_thread(_apply, checker, sentences, unread, answer)
     return TextCheck.of(claim for each in sentences for claim in (*each.claims, *each.citations))
 
 
-def _open(sentence: Checked) -> bool:
-    doubted = any(claim.verdict == "contradicted" for claim in (*sentence.citations, *sentence.without_unknown))
-    return bool(sentence.terms) and not sentence.read and not doubted
+def _amounts(found: Mentions) -> list[Amount]:
+    return [number.amount for number in found.numbers if number.amount]
 
 
-def _prompt(checker: Checker, unread: list[Checked]) -> str:
-    summary = checker.evaluator.cells.summary
+def _prompt(checker: Checker, sentences: list[Checked], unread: dict[int, Mentions]) -> str:
+    part = checker.world.parts[0]
+    summary = part.summary
     given = {
         "metrics": {name: summary.catalog.metrics[name].description.en for name in summary.metrics},
         "dimensions": summary.dimensions,
         "window": summary.current.period.label,
         "prior_window": summary.prior and summary.prior.period.label,
-        "values_of_period": checker.world.calendar.labels[-120:],
+        "values_of_period": part.calendar.labels[-120:],
         "sentences": [
             {
                 "sentence": index,
-                "text": each.text,
-                "numbers": [f"{a.relation} {a.value:f} ({a.unit})" for a in amounts_of(each.terms)],
-                "names": [{t.value.dimension: t.value.values} for t in each.terms if t.kind == "entity"],
+                "text": sentences[at].text,
+                "numbers": [f"{a.relation} {a.value:f} ({a.unit})" for a in _amounts(found)],
+                "names": [{dimension: [value]} for dimension, value in found.names],
             }
-            for index, each in enumerate(unread)
+            for index, (at, found) in enumerate(unread.items())
         ],
     }
     return json.dumps(given, ensure_ascii=False)
 
 
-def _apply(checker: Checker, unread: list[Checked], answer: dict[str, Any]) -> None:
+def _apply(checker: Checker, sentences: list[Checked], unread: dict[int, Mentions], answer: dict[str, Any]) -> None:
     try:
         translations = Translations.model_validate(answer).sentences
     except ValidationError:
         return
-    times = Counter(each.sentence for each in translations)
+    times, places = Counter(each.sentence for each in translations), list(unread)
     for each in translations:
-        if times[each.sentence] == 1 and 0 <= each.sentence < len(unread) and 0 < len(each.claims) <= MAX_CLAIMS:
-            sentence = unread[each.sentence]
-            sentence.claims = list(_judge(checker, sentence, each.claims))
+        if times[each.sentence] == 1 and 0 <= each.sentence < len(places) and 0 < len(each.claims) <= MAX_CLAIMS:
+            at = places[each.sentence]
+            judged = _judge(checker, unread[at], each.claims)
+            checks = (ClaimCheck(text=sentences[at].text, verdict=v, reason=why, reader="model") for v, why in judged)
+            sentences[at] = replace(sentences[at], claims=tuple(checks))
 
 
-def _judge(checker: Checker, sentence: Checked, said: Sequence[Said]) -> Iterator[ClaimCheck]:
+def _judge(checker: Checker, found: Mentions, said: Sequence[Said]) -> list[tuple[Verdict, str]]:
     try:
-        claims = [_claim(each, amounts_of(sentence.terms)) for each in said]
+        claims = [_claim(each, _amounts(found)) for each in said]
         used = {index for each in said for index in (each.number, each.tally) if index is not None}
-        if gap := unaccounted(sentence.terms, claims, used, checker.world):
+        if gap := unaccounted(found, claims, used, checker.world):
             raise Unverifiable(f"The model's reading does not account for {gap}.")
-        checks = checker.judge(sentence.text, map(Reading, claims))
     except Unverifiable as why:
-        checks = [ClaimCheck(text=sentence.text, verdict="unverifiable", reason=str(why))]
-    yield from (check.model_copy(update={"reader": "model"}) for check in checks)
+        return [("unverifiable", str(why))]
+    return list(dict.fromkeys(map(checker.facts.judge, claims)))
 
 
 def _claim(said: Said, amounts: list[Amount]) -> Claim:

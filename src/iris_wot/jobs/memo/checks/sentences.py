@@ -11,7 +11,7 @@ from iris_wot.jobs.memo.checks.reading import Reading, Span, Unread
 from iris_wot.jobs.memo.checks.scan import UNKNOWN, Lexicon, Term
 from iris_wot.jobs.memo.fields import Figure
 from iris_wot.reports.claims import MAX_TEXT, ClaimCheck, TextCheck
-from iris_wot.reports.claims.checker import MAX_TERMS
+from iris_wot.reports.claims.prose.reader import MAX_WORDS as MAX_TERMS
 
 _FORMS = (*ratio_forms.form, *deal_forms.form)
 #: Topics alone, as a heading has them, claim nothing.

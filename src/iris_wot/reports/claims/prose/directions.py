@@ -13,12 +13,13 @@ from iris_wot.language.grammar import Grammar
 
 #: `big` is said of sizes, `many` of counts, and `first` of a race, which on a risk may be run either way.
 Way = Literal["high", "low", "big", "small", "many", "few", "good", "bad", "first", "last"]
+Pace = Literal["wide", "narrow", "steady"]
 UPWARD: frozenset[Way] = frozenset({"high", "big", "many", "good", "first"})
 
 
 class Motion(NamedTuple):
     way: Way
-    pace: Literal["wide", "narrow"] | None = None
+    pace: Pace | None = None
     """What `soared` and `edged up` claim where no number says how far."""
 
 
@@ -32,9 +33,9 @@ _ES = "{|e|s|es}"
 words(
     "moves",
     Motion("high"),
-    en="ris{e|es|en|ing}, rose, gr{ow|ows|ew|own|owing}, {increas|advanc}{e|es|ed|ing}, "
+    en="ris{e|es|en|ing}, rose, gr{ow|ows|ew|own|owing}, increas{e|es|ed|ing}, "
     "{climb|expand|gain}{|s|ed|ing}, "
-    "{go|goes|went|gone|going|move|moves|moved|stepped|picked|was|were|is|are|been} up",
+    "{go|goes|went|gone|going|move|moves|moved|stepped|picked|turned|was|were|is|are|been} up",
     fr=f"{{augment|progress|grimp|mont}}{_ER}, {{|se }}{{accroît|accroissent|accru}}, croît, croissent, crû, "
     "{est|sont|était|étaient} en {hausse|progression|augmentation}",
 )
@@ -43,8 +44,10 @@ words(
     Motion("low"),
     en="f{all|alls|ell|allen|alling}{| back}, {declin|decreas|eas|reduc}{e|es|ed|ing}, {drop|slip|dip}{|s|ped|ping}, "
     "{contract|retreat}{|s|ed|ing}, shr{ink|inks|ank|unk|inking}, slid{|e|es|ing}, {slipped|dropped|eased} back, "
-    "{go|goes|went|gone|going|move|moves|moved|came|was|were|is|are|been} down",
-    fr=f"{{baiss|diminu|recul|tomb|retomb|reflu}}{_ER}, se {{repli|contract}}{_ER}, fléch{_IR}, fond{{|ent|u}}, "
+    "{go|goes|went|gone|going|move|moves|moved|came|turned|was|were|is|are|been} down, {was|were|been} "
+    "{trimmed|cut|reduced}",
+    fr=f"{{baiss|diminu|recul|tomb|retomb|reflu|redescend}}{_ER}, se {{repli|contract}}{_ER}, fléch{_IR}, "
+    f"fond{{|ent|u}}, "
     "{est|sont|était|étaient} en {baisse|recul|repli|diminution}",
 )
 words(
@@ -85,7 +88,7 @@ words("movement", Motion("bad"), en="deterioration", fr="dégradation, détério
 words("up", Motion("high"), en="up", fr="en {hausse|progression|augmentation|croissance}")
 words("up", Motion("low"), en="down", fr="en {baisse|recul|repli|diminution}")
 
-_COMMON = "{common|numerous|popular|frequent|used|widespread|widely used}"
+_COMMON = "{common|numerous|popular|frequent|used|widespread|widely used|widely held|prevalent}"
 _FAIBLE = "plus {faible|faibles|bas|basse|basses}"
 
 
@@ -96,8 +99,18 @@ def _adjective(way: Way, comparative: str, superlative: str, french: str = "") -
 
 _adjective("high", "higher, greater", "highest, greatest, maximum", f"plus {{élevé|haut|fort}}{_ES}")
 _adjective("low", "lower", "lowest, minimum", f"{_FAIBLE}, moins élevé{_ES}")
-_adjective("big", "larger, bigger, heavier", "largest, biggest, heaviest", f"plus {{grand|important|lourd|gros}}{_ES}")
-_adjective("small", "smaller, lighter", "smallest, lightest", f"{{plus petit|plus modeste|moins important}}{_ES}")
+_adjective(
+    "big",
+    "larger, bigger, heavier",
+    "largest, biggest, heaviest, most {active|important|significant}",
+    f"plus {{grand|important|lourd|gros}}{_ES}",
+)
+_adjective(
+    "small",
+    "smaller, lighter",
+    "smallest, lightest, least active, thinnest",
+    f"{{plus petit|plus modeste|moins important}}{_ES}",
+)
 _adjective("good", "better, stronger", "best, strongest")
 _adjective("bad", "worse, weaker", "worst, weakest, poorest, leanest")
 for _way, _english, _french in (("many", ("more", "most"), "plus"), ("few", ("less", "least"), "moins")):
@@ -107,7 +120,7 @@ _adjective("many", "commoner, busier", "commonest, busiest")
 _adjective("few", "rarer", "rarest, quietest", "plus rare{|s}")
 words("highest", "good", fr=f"meilleur{_ES}")
 words("highest", "bad", fr="pire{|s}, moins bon{|ne|s|nes}, plus mauvais{|e|es}")
-words("highest", "first", en="leading, top", fr="principal{|e|es}, principaux")
+words("highest", "first", en="leading, top, number one, main, foremost", fr="principal{|e|es}, principaux")
 words("highest", "last", en="bottom")
 
 words("more", "high", en="more", fr="plus, davantage")
@@ -125,7 +138,7 @@ words(
     fr=f"{{en |au-}}dessous {{de|du|des}}, inférieur{_ES} {{à|au|aux}}, sous",
 )
 words("above", "first", en="ahead of, in front of, clear of", fr="devant")
-words("above", "last", en="behind", fr="derrière")
+words("above", "last", en="behind, adrift of", fr="derrière")
 words(
     "exceeds",
     "high",
@@ -137,11 +150,17 @@ words("exceeds", "many", en="outnumber{|s|ed|ing}")
 words(
     "exceeds",
     "first",
-    en="lead{|s|ing}, led, outrank{|s|ed|ing}, beat{|s|ing}",
+    en="lead{|s|ing}, led, outrank{|s|ed|ing}, {finish|finishes|finished} ahead of, beat{|s|ing}",
     fr=f"devanc{_ER}, devançant, précède{{|nt}}",
 )
 words("exceeds", "last", en="trail{|s|ed|ing}, lag{|s|ged|ging}{| behind}")
 
+words("denial", en="not, no, never, none, neither, nor, false, untrue, wrong", fr="ne, aucun{|e}, jamais, ni, faux")
+words(
+    "except",
+    en="excluding, outside{| of}, except{| for}, apart from, other than, besides",
+    fr="hors, sauf, hormis, en dehors de",
+)
 words(
     "cause",
     en="because, due to, owing to, thanks to, as a result of, driven by, drove, caused, causes, led to, leads to, "

@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from iris_wot.language.grammar import Grammar
+from iris_wot.language.grammar import Grammar, Unfit
 from iris_wot.language.lattice import Edge
+from iris_wot.language.periods import Days, When
 from iris_wot.language.tokens import Token
 from iris_wot.language.vocabulary import Vocabulary
 from iris_wot.reports.claims.facts import Facts
+from iris_wot.reports.claims.prose.locating import Locator
+from iris_wot.reports.claims.prose.measures import Measures
 from iris_wot.warehouse.catalog import PERIOD, Catalog, Text
 from iris_wot.warehouse.source import Value
 
@@ -31,9 +34,52 @@ class World:
         self.facts, self.dialect = facts, dialect
         self.catalog = facts.parts[0][1].catalog if facts.parts else _no_catalog(facts.currency)
         self.vocabulary = Vocabulary(self.catalog, self._values())
+        self.measures = Measures(self.vocabulary)
+        self.parts = [
+            Locator(query, evaluator.cells, self.measures)
+            for (query, _), evaluator in zip(facts.parts, facts.evaluators, strict=True)
+        ]
+        for part in self.parts:
+            own = {name for name, kept in part.filters.items() if any(p.filters.get(name) != kept for p in self.parts)}
+            dated = part.calendar.window != self.parts[0].calendar.window and not part.calendar.steps
+            part.must_name = frozenset(own | {PERIOD} if dated else own)
+
+    def days(self, when: When) -> Days:
+        """Raises `Unfit` unless it is one period."""
+        found = {days for part in self.parts for days in part.calendar.named(when)}
+        if not self.parts and (days := when.days(1)):
+            return days
+        if len(found) != 1:
+            raise Unfit("It does not say in which year." if found or not when.year else "There is no such day.")
+        return found.pop()
 
     def edges(self, tokens: Sequence[Token]) -> list[Edge]:
-        return [*self.vocabulary.edges(tokens), *(self.dialect.edges(tokens) if self.dialect else ())]
+        """A metric's name within another's names nothing: `loan amount` in `average loan amount`."""
+        edges = [*self.vocabulary.edges(tokens), *(self.dialect.edges(tokens) if self.dialect else ())]
+        names = [edge for edge in edges if edge.category == "metric"]
+        around = defaultdict[int, list[Edge]](list)
+        for name in names:
+            for at in range(name.start, name.end):
+                around[at].append(name)
+        inner = {
+            name
+            for name in names
+            for other in around[name.start]
+            if name.end <= other.end and name[:2] != other[:2] and name.value != other.value
+        }
+        return [edge for edge in edges if edge.category != "metric" or edge not in inner]
+
+    def senses(self, tokens: Sequence[Token]) -> set[str]:
+        """The categories that the catalog gives to exactly these words."""
+        return {edge.category for edge in self.vocabulary.edges(tokens) if edge[:2] == (0, len(tokens))}
+
+    @property
+    def axis(self) -> str:
+        """The dimension that `anywhere` means. Raises `Unfit` unless there is just one."""
+        names = {name for part in self.parts for name in part.axes} - {PERIOD}
+        if len(names) != 1:
+            raise Unfit("It does not say among which groups.")
+        return names.pop()
 
     def _values(self) -> dict[str, list[Value]]:
         """Those that the parts hold. One that shares an alias with them is added, since `Bohemia` names it too."""
