@@ -1,6 +1,6 @@
 name: interpret
 description: Reads a banking question, in English or French, as a query on the governed catalog, or declines it with the reason.
-inputs: [catalog, follows]
+inputs: [catalog, follows, query]
 produces:
   parsed_query: iris_wot.jobs.fields:ParsedQuery
 tools: [iris_wot.jobs.interpret:submit_reading]
@@ -14,9 +14,10 @@ prompt: |
   that passes every check. A question sent back costs the user a minute.
 
   Your input has the catalog, a sample of its values, and what the rules made of the request.
-  - If the rules have a reading, submit it with submit_reading. Depart from it only to take in a reviewer's note that
-    they could not read, and then list that note's number.
-  - If the rules did not understand some words, decide what those words do. Courtesy and context change nothing. A
+  - If the rules have a reading and it is what the user means, submit it with submit_reading. If it is not, submit
+    yours: the user is then shown both, and picks. To take in a reviewer's note that the rules could not read, list
+    that note's number.
+  - If the rules did not understand some words, your reading stands, so decide what those words do. Courtesy and context change nothing. A
     paraphrase of a metric, dimension, value or period goes in under the catalog's name. Anything else, such as a
     product, a place or a measure that the catalog lacks, means that the request cannot be answered: stop with
     `unsupported`, name what is missing and offer the nearest question that can be answered.

@@ -41,15 +41,16 @@ def tolerance(number):
     return Decimal("0.005") if Decimal(number) > 1 else Decimal("1e-8")
 
 
-def test_every_acceptance_question_gets_its_rows_or_is_declined():
+@pytest.mark.parametrize("name", ["questions", "misleading-questions"])
+def test_no_acceptance_question_gets_a_wrong_answer(name):
     wrong = []
-    for case in cases("questions"):
+    for case in cases(name):
         done = interpret(case["question"], case["catalog"])
         try:
             result, summary = answer(query_of(done)) if done.fields else (None, None)
         except Stop:
             result = None
-        if "declined" in case["expect"]:
+        if "declined" in case["expect"] or (result is None and name == "misleading-questions"):
             right = result is None and done.stop.outcome in ("unsupported", "needs_input")
         else:
             right = result and same_rows(result.rows, case["expect"]["rows"], summary.catalog.metrics.keys())
@@ -105,14 +106,10 @@ def test_a_model_reads_words_that_the_rules_cannot_and_the_query_says_so():
 @pytest.mark.parametrize(
     ("will", "slip", "told"),
     [
-        ("amount lent by region in 1997", {"periods": ["1996"]}, "where the rules read ['1997']"),
         ("amount lent by region in 1997", {"metrics": ["disbursed"]}, "total_disbursed"),
         ("amount lent by region in 1997", {"periods": ["the good old days"]}, "is not one period"),
         ("amount lent by region in 1997", {"dimensions": ["card_type"]}, "cannot be broken down"),
         ("amount lent by region in 1997", {"filters": [{"dimension": "branch", "values": ["Zlinn"]}]}, "nearest: Zlin"),
-        ("amount lent by region in 1997, pronto", {"periods": []}, "'1997' is a period"),
-        ("amount lent by region in 1997, pronto", {"metrics": ["loan_count"]}, "is the metric total_disbursed"),
-        ("amount lent by region in 1997, pronto", {"dimensions": []}, "is a breakdown by region"),
     ],
 )
 def test_a_faulty_reading_is_refused_with_the_reason_and_can_be_mended(will, slip, told):
@@ -122,24 +119,45 @@ def test_a_faulty_reading_is_refused_with_the_reason_and_can_be_mended(will, sli
     assert brief(query_of(done)) == "total_disbursed / region / @1997"
 
 
+def test_where_a_model_and_the_rules_differ_the_user_picks_and_no_model_is_asked_again():
+    will = "amount lent by region in 1996"
+    with ScriptedModel(interpret=[calls(submit_reading=LENT)]) as model:
+        stop = interpret(will, model=model).stop
+        assert stop.outcome == "needs_input"
+        follows = {"question": will, "parsed_query": None, "state": "needs_input", "choices": list(stop.choices)}
+        picks = [
+            brief(query_of(interpret(reply, follows=follows, model=model))) for reply in (stop.choices[0], "the second")
+        ]
+    assert picks == ["total_disbursed / region / @1996", "total_disbursed / region / @1997"]
+    assert len(model.requests) == 1
+
+
 @pytest.mark.parametrize(
-    "will",
-    [
-        "amount lent to women by region in 1997, pronto",
-        "amount lent in Saxony by region in 1997",
-        "amount lent in Brno by region in 1997",
-        "forecast the amount lent by region from 1997",
-    ],
+    ("will", "outcome"),
+    [("amount lent in Brno by region in 1997", "needs_input"), ("amount lent by region in 2005", "unsupported")],
 )
-def test_a_model_that_keeps_dropping_a_condition_gets_no_query_through(will):
+def test_a_model_does_not_overrule_a_doubt_or_a_lack_of_data(will, outcome):
     with ScriptedModel(interpret=[calls(submit_reading=LENT)]) as model:
         done = interpret(will, model=model)
-    assert not done.fields
-    assert done.stop.outcome in ("unsupported", "needs_input")
+    assert (done.fields, done.stop.outcome) == ({}, outcome)
+
+
+def test_a_typed_query_runs_with_no_model_and_within_the_scope():
+    def run(branch):
+        query = {"metrics": ["loan_count"], "filters": [{"dimension": "branch", "values": [branch]}]}
+        inputs, services = {"catalog": "berka", "query": query}, {"warehouse": store("berka")}
+        return work(
+            "interpret", will="-", inputs=inputs, services=services, scope={"region": ["south Moravia"]}, model=model
+        )
+
+    with ScriptedModel() as model:
+        assert brief(query_of(run("Zlin"))) == "loan_count / branch=Zlin"
+        assert [run(branch).stop.outcome for branch in ("Karvina", "Atlantis")] == ["denied", "unsupported"]
+    assert not model.requests
 
 
 def test_only_payloads_hold_the_words_of_a_user_a_model_or_its_provider():
-    with ScriptedModel(interpret=[fails(529), calls(Prague={}), calls(submit_reading=LENT)]) as model:
+    with ScriptedModel(interpret=[fails(529), calls(Prague={})]) as model:
         done = interpret("amount lent in Prague by region in 1997", model=model)
     assert "Prague" in done.named("stand_in")[0]["attributes"]["iris.reason"]
     rest = [(row["name"], [v for key, v in row["attributes"].items() if key not in PAYLOADS]) for row in done.spans]

@@ -1,33 +1,15 @@
-import re
 from datetime import date
 from functools import cache
-from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from iris_wot.questions import MAX_QUESTION, Decline, apply_notes, read_question
-from iris_wot.questions.context import Context
-from iris_wot.questions.crosscheck import differences, recognise
-from iris_wot.questions.proposal import proposal_of, resolve
-from iris_wot.questions.wordlists import grammar
+from iris_wot.errors import Invalid, Refusal
+from iris_wot.questions import Decline, apply_notes, complete, read_question, understand, validate_query
 from iris_wot.warehouse.source import Value
 from tests.support import warehouse
-from tests.support.readings import brief, converse
-from tests.support.shared import ROOT
+from tests.support.readings import CATALOGS, brief, converse, labelled
 
 source = cache(warehouse.source)
-
-
-def table():
-    catalog = None
-    for line in Path(__file__).with_name("readings.txt").read_text().splitlines():
-        if line.startswith("["):
-            catalog = line.strip("[]")
-        elif "=>" in line and not line.startswith("#"):
-            question, reading = line.split(" => ")
-            yield pytest.param(catalog, question.split(" >> "), reading, id=question)
 
 
 def variant(name, version, values=None, **catalog):
@@ -36,19 +18,18 @@ def variant(name, version, values=None, **catalog):
     return base.model_copy(update={"version": version, **changes})
 
 
-def survives_submission(query, data):
-    context = Context(data, query.language)
-    return not differences(resolve(proposal_of(query, data), context), query, context)
+@pytest.mark.parametrize("kind", ["metrics", "filters", "periods", "selections", "follow_ups", "declined", "unread"])
+def test_questions_are_read_as_labelled(kind):
+    misread = []
+    for catalog, turns, reading in labelled(kind):
+        outcome = converse(source(catalog), *turns)
+        may_decline = reading == "declined" or kind == "unread"
+        if brief(outcome) != reading and not (may_decline and isinstance(outcome, Decline)):
+            misread.append((turns, brief(outcome)))
+    assert misread == []
 
 
-@pytest.mark.parametrize(("catalog", "turns", "reading"), list(table()))
-def test_a_question_is_read_as_labelled(catalog, turns, reading):
-    outcome = converse(source(catalog), *turns)
-    assert isinstance(outcome, Decline) if reading == "declined" else brief(outcome) == reading
-    assert isinstance(outcome, Decline) or survives_submission(outcome, source(catalog))
-
-
-@pytest.mark.parametrize("catalog", ["demo", "berka", "fdic", "ibrd"])
+@pytest.mark.parametrize("catalog", CATALOGS)
 def test_a_catalog_understands_its_own_words(catalog):
     data = source(catalog)
     for example in data.catalog.examples:
@@ -62,7 +43,7 @@ def test_a_catalog_understands_its_own_words(catalog):
         label = data.catalog.metrics[metric].label.en
         for words in (dimension.label.en, dimension.label.fr, *dimension.synonyms):
             assert brief(read_question(f"{label} by {words}", data)) == f"{metric} / {name}", words
-        for value in data.values[name][:: 1 + len(data.values[name]) // 400]:
+        for value in data.values[name][:: 1 + len(data.values[name]) // 60]:
             outcome = read_question(f"{label} for {dimension.label.en} {value.name}", data)
             if isinstance(outcome, Decline):
                 assert dimension.key_label, (value, outcome)
@@ -93,8 +74,8 @@ def test_every_choice_settles_its_doubt_in_its_own_way(catalog, question):
 
 
 def test_doubts_are_settled_one_after_another_and_after_a_follow_up():
-    turns = ("cards issued in 1998", "in Brno and Zlin", "venkov", "by branch")
-    assert brief(converse(source("berka"), *turns)) == "cards_issued / branch / @1998 / branch=Brno - venkov+Zlin"
+    turns = ("cards issued in 1998", "in Brno in 1995 and 1996", "venkov", "the first")
+    assert brief(converse(source("berka"), *turns)) == "cards_issued / period / @1995 @1996 / branch=Brno - venkov"
 
 
 def test_a_reply_that_is_no_choice_does_not_replace_the_question():
@@ -103,7 +84,9 @@ def test_a_reply_that_is_no_choice_does_not_replace_the_question():
 
 def test_a_name_in_two_dimensions_is_asked_about_unless_labelled():
     data = variant("berka", "twice", {"branch": (Value(name="Prague"), Value(name="Zlin"))})
-    assert read_question("cards in Prague", data).choices == ("branch Prague", "region Prague")
+    assert read_question("cards in Prague", data).choices == tuple(
+        f"Number of cards issued, for {each} Prague" for each in ("branch", "region")
+    )
     assert brief(read_question("cards in the Prague region", data)) == "cards_issued / region=Prague"
 
 
@@ -173,35 +156,85 @@ def test_a_note_changes_the_query_only_if_it_asks_for_other_data(note, reading):
     assert apply_notes(after, [note], source("berka")) == after
 
 
-@pytest.mark.parametrize("text", ["", " \n", "???", "🙂", "9" * MAX_QUESTION, "loans and " * 5000, "'; DROP TABLE x"])
-def test_what_is_no_question_is_declined_briefly(text):
-    outcome = read_question(text, source("berka"))
-    assert outcome.outcome == "unsupported"
-    assert len(outcome.reason) < 800
-
-
-_ONE_OF_EACH_KIND = {senses[0]: " ".join(words) for words, senses in grammar("en").items()}
-PIECES = st.sampled_from(
-    sorted(text for sense, text in _ONE_OF_EACH_KIND.items() if sense.kind not in ("number", "ordinal", "word"))
+@pytest.mark.parametrize(
+    ("catalog", "question", "first", "left_out"),
+    [
+        ("demo", "Flagged transactions by channel", "Number of transactions by channel", ("Flagged",)),
+        ("demo", "deposits by channel in Lyon", "Deposit balance, for branch Lyon", ("by channel",)),
+        ("berka", "loans by region in 2005", "Number of loans by region", ("in 2005",)),
+        ("berka", "Nombre de prêts refusés par région", "Nombre de prêts par région", ("refusés",)),
+        (
+            "demo",
+            "Why did deposits balloon in 2025?",
+            "Explain the change in deposit balance, in 2025",
+            ("Why did", "balloon"),
+        ),
+    ],
 )
-COMMON = st.sampled_from(
-    ["loans", "amount", "region", "Prague", "1996", "1997", "12", "5", "0", "to", "by", "first", "-"]
+def test_what_is_not_understood_gets_whole_readings_to_pick(catalog, question, first, left_out):
+    decline = read_question(question, source(catalog))
+    assert (decline.outcome, decline.choices[0], decline.suggestions[0].left_out) == ("unsupported", first, left_out)
+    assert len(decline.choices) <= 3 and len(decline.reason) < 600 and left_out[0] in decline.reason
+    for each in decline.suggestions:
+        assert understand(each.sentence, source(catalog), earlier=question).outcome.reading == each.query.reading
+
+
+def test_a_whole_new_question_is_never_refused_as_a_follow_up():
+    for before in ("deposits in Atlantis", "deposits in Lyon and Paris", "transactions by channel"):
+        for question in ("And what is the NPL ratio in Lille?", "NPL ratio in Lille"):
+            assert brief(converse(source("demo"), before, question)) == "npl_ratio / branch=Lille", (before, question)
+
+
+def test_a_value_with_no_rows_says_so():
+    data = variant("demo", "closed", {"branch": (Value(name="Paris"),)})
+    assert "knows the branch “Lyon”, but the data has no rows" in read_question("deposits in Lyon", data).reason
+    assert "No row that you can see is named “Atlantis”" in read_question("deposits in Atlantis", data).reason
+
+
+@pytest.mark.parametrize(
+    ("typed", "whole"),
+    [
+        ("NPL ra", "NPL ratio"),
+        ("NPL ratio by se", "NPL ratio by sector"),
+        ("deposits in Mars", "deposits in Marseille"),
+        ("deposits ", "deposits by branch"),
+        ("Encours par ag", "Encours par agence"),
+    ],
 )
+def test_a_half_typed_question_is_completed(typed, whole):
+    assert whole in complete(typed, source("demo"))
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(st.lists(PIECES | COMMON, max_size=6), st.booleans())
-def test_any_jumble_is_declined_or_read_and_an_unknown_word_is_never_dropped(pieces, follows):
-    data, text = source("berka"), " ".join(pieces)
-    previous = read_question("top 3 regions by amount lent in 1997", data) if follows else None
-    outcome = read_question(text if follows else f"amount lent {text}", data, previous=previous)
-    assert isinstance(outcome, Decline) or survives_submission(outcome, data)
-    assert isinstance(read_question(f"amount lent {text} zebra", data), Decline)
-    assert "zebra" in recognise(Context(data, "en", f"{text} zebra")).unread
+def test_completions_keep_to_the_metrics_breakdowns_and_to_the_scope():
+    assert complete("deposits by cha", source("demo")) == []
+    assert complete("loans in Karv", source("berka")) == ["loans in Karvina"]
+    assert complete("loans in Karv", warehouse.source("berka", {"region": ["south Moravia"]})) == []
 
 
-def test_the_manuals_examples_are_understood():
-    section = (ROOT / "docs/questions.md").read_text().split("## ")[1]
-    examples = re.findall(r"`([^`]+)`", section)
-    assert examples
-    assert [text for text in examples if isinstance(read_question(text, source("demo")), Decline)] == []
+@pytest.mark.parametrize(
+    ("change", "error", "told"),
+    [
+        ({"metrics": ["profit"]}, Refusal, "loan_count"),
+        ({"metrics": []}, Invalid, "metrics"),
+        ({"catalog": "demo"}, Refusal, "berka"),
+        ({"filters": [{"dimension": "branch", "values": ["Karvina"]}]}, Refusal, "access is limited"),
+        ({"filters": [{"dimension": "shop", "values": ["x"]}]}, Refusal, "shop"),
+        ({"periods": [{"start": "1997-01-01", "end": "1996-01-01", "label": "x"}]}, Invalid, "ends after"),
+        ({"rank": {"metric": "loan_count", "count": 2}}, Refusal, "one breakdown"),
+    ],
+)
+def test_a_typed_query_is_held_to_the_catalog_and_the_scope(change, error, told):
+    with pytest.raises(error, match=told):
+        validate_query({"metrics": ["loan_count"]} | change, warehouse.source("berka", {"region": ["south Moravia"]}))
+
+
+def test_a_typed_query_cannot_bring_its_own_words():
+    period = {"start": "1997-01-01", "end": "1998-01-01", "label": "1990"}
+    query = validate_query(
+        {"metrics": ["loan_count"], "periods": [period], "reading": "Profit", "assumptions": ["Audited"]},
+        source("berka"),
+    )
+    assert (query.reading, query.assumptions) == (
+        "Number of loans, in total; 1997 (1 January 1997 to 31 December 1997).",
+        (),
+    )

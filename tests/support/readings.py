@@ -4,6 +4,9 @@ total_disbursed loan_count / region period:year / @1997 / owner_gender=female / 
 """
 
 from iris_wot.questions import Decline, read_question
+from tests.support.shared import ROOT
+
+CATALOGS = ("berka", "demo", "fdic", "ibrd")
 
 
 def brief(outcome):
@@ -30,3 +33,14 @@ def converse(source, *turns):
         previous = None if isinstance(outcome, Decline) else outcome
         earlier.append(turn)
     return outcome
+
+
+def labelled(*kinds):
+    """The catalog, turns and reading of each line of `tests/questions/readings/KIND.txt`."""
+    for kind in kinds:
+        for line in (ROOT / f"tests/questions/readings/{kind}.txt").read_text().splitlines():
+            if line.startswith("["):
+                catalog = line.strip("[]")
+            elif " => " in line and not line.startswith("#"):
+                question, reading = line.split(" => ")
+                yield catalog, question.split(" >> "), reading

@@ -5,17 +5,18 @@ import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from iris_wot.errors import Refusal
+from iris_wot.errors import Invalid, Refusal
 from iris_wot.jobs.outdated import lost_names, lost_values
 from iris_wot.jobs.registry import REPORT, job_of
 from iris_wot.jobs.sources import open_source, source_within
-from iris_wot.questions import MAX_QUESTION, Decline, apply_notes, read_question, stands_alone
+from iris_wot.questions import MAX_QUESTION, Decline, apply_notes, stands_alone, understand, validate_query, word_query
 from iris_wot.questions.context import Context, picked
-from iris_wot.questions.crosscheck import differences, omissions, recognise
-from iris_wot.questions.lexer import language_of
-from iris_wot.questions.proposal import Proposal, proposal_of, resolve, spell
+from iris_wot.questions.parse import asks_why, language_of, parse
+from iris_wot.questions.proposal import Proposal, proposal_of, resolve, substance
+from iris_wot.questions.reading import spell
+from iris_wot.questions.request import Why
 from iris_wot.questions.spelling import nearest_values
-from iris_wot.questions.why import Why, why_of
+from iris_wot.questions.suggestions import MAX_SUGGESTIONS
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
@@ -53,6 +54,16 @@ async def explanation(desk: Desk) -> "Ask | None":
     return _inquiry(ruled.outcome, ruled.why, ruled)
 
 
+async def chosen(desk: Desk) -> Query | None:
+    """A reading that the user gave as a typed query, or picked among choices. No model is asked about it."""
+    if desk.notes or not ("query" in desk.inputs or _picked(desk)):
+        return None
+    outcome = (await _ruled(desk)).outcome
+    if isinstance(outcome, Decline):
+        raise _stop(outcome)
+    return outcome
+
+
 async def rules(desk: Desk) -> None:
     ruled = await _ruled(desk)
     if isinstance(ruled.outcome, Decline):
@@ -61,8 +72,9 @@ async def rules(desk: Desk) -> None:
 
 
 async def submit_reading(desk: Desk, args: Proposal) -> str:
-    """Submit the question as a query, in the catalog's names. Code checks the names, resolves the periods, compares
-    the reading with its own and produces parsed_query. If the question cannot be answered whole, use stop instead."""
+    """Submit the question as a query, in the catalog's names. Code checks the names, resolves the periods and produces
+    parsed_query; where the rules have another reading, the user is asked to pick. If the question cannot be answered
+    whole, use stop instead."""
     ruled = await _ruled(desk)
     query = await asyncio.to_thread(_accepted, desk, args, ruled)
     parsed = _inquiry(query, ruled.why, ruled) if ruled.why else query
@@ -142,68 +154,59 @@ def _read(desk: Desk, source: Source) -> _Ruled:
     if revised := desk.previous.get("parsed_query"):
         explains = job_of(revised) == EXPLANATION
         before = Query.model_validate(revised["query"] if explains else revised)
-        why = Why("", revised["premise"]) if explains else None
+        why = Why(revised["premise"]) if explains else None
         if lost := lost_names(before, source):
             return _Ruled(source, lost, None, why)
         query = apply_notes(before, desk.notes, source)
         return _Ruled(source, lost_values(query, source) or query, before, why)
+    if "query" in desk.inputs:
+        return _Ruled(source, _typed(desk, source), None)
     follows = _follows(desk)
     parsed = follows.get("parsed_query")
     # Another job may stand on a query of its own.
     parsed = parsed if job_of(parsed) == REPORT else (parsed or {}).get("query")
     followed = Query.model_validate(parsed) if parsed else None
     followed = followed if followed and followed.catalog == source.catalog.name else None
-    why, earlier = _why(desk, source), follows.get("question") or ""
+    will, earlier = desk.will, follows.get("question") or ""
+    if (choice := _picked(desk)) and _is_whole(choice, source):
+        will, earlier = choice, ""
     if followed and (lost := lost_names(followed, source)):
-        if not stands_alone((why and why.rest) or desk.will, source):
-            return _Ruled(source, lost, None, why)
+        if not stands_alone(will, source):
+            return _Ruled(source, lost, None)
         followed, earlier = None, ""
-    outcome = read_question(desk.will, source, previous=followed, earlier=earlier, explaining=why is not None)
-    outcome = _of_a_change(outcome, Context(source, language_of(desk.will))) if why and why.vague else outcome
-    outcome = apply_notes(outcome, desk.notes, source) if isinstance(outcome, Query) else outcome
+    explained = Why() if job_of(follows.get("parsed_query")) == EXPLANATION else None
+    found = understand(will, source, previous=followed, earlier=earlier, why=explained)
+    outcome = apply_notes(found.outcome, desk.notes, source) if isinstance(found.outcome, Query) else found.outcome
     if followed and isinstance(outcome, Query):
         outcome = lost_values(outcome, source) or outcome
-    inherited = bool(followed and why and isinstance(outcome, Query) and outcome.periods == followed.periods)
-    return _Ruled(source, outcome, followed, why, inherited and not (why and stands_alone(why.rest, source)))
+    inherited = bool(followed and found.follows and isinstance(outcome, Query) and outcome.periods == followed.periods)
+    return _Ruled(source, outcome, followed, found.why, inherited)
 
 
-def _of_a_change(outcome: Query | Decline, context: Context) -> Decline:
-    hint = context.say(
-        "A “why” must be about a change: ask why a figure rose or fell. ",
-        "Un « pourquoi » doit porter sur une variation : demandez pourquoi un chiffre a augmenté ou baissé. ",
-    )
-    if isinstance(outcome, Query):
-        return Decline("unsupported", hint.strip(), firm=True)
-    return Decline("unsupported", hint + outcome.reason, unread=outcome.unread)
+def _typed(desk: Desk, source: Source) -> Query | Decline:
+    try:
+        return apply_notes(validate_query(desk.inputs["query"], source), desk.notes, source)
+    except (Invalid, Refusal) as fault:
+        return Decline("unsupported", str(fault))
+
+
+def _picked(desk: Desk) -> str | None:
+    """Of the choices that the run before offered, the one that the will is, or gives the rank of."""
+    return picked(desk.will[:MAX_QUESTION], tuple(_follows(desk).get("choices") or ()), by_part=False)
+
+
+def _is_whole(choice: str, source: Source) -> bool:
+    """A whole reading, and no reply to a doubt."""
+    found = understand(choice, source)
+    return isinstance(found.outcome, Query) and word_query(found.outcome, source, found.why) == choice
 
 
 def _may_explain(desk: Desk) -> bool:
     """Cheap, since every question passes here."""
-    earlier = desk.previous.get("parsed_query") or _follows(desk).get("parsed_query")
-    return job_of(earlier) == EXPLANATION or any(map(why_of, _turns(desk)))
-
-
-def _turns(desk: Desk) -> list[str]:
-    """The will, after any words of the user that it replies to."""
     follows = _follows(desk)
-    earlier = "" if follows.get("parsed_query") else follows.get("question") or ""
-    return [turn[:MAX_QUESTION] for turn in (*earlier.splitlines(), desk.will)]
-
-
-def _why(desk: Desk, source: Source) -> Why | None:
-    """A follow-up to an explanation, or the answer to a doubt about one, still asks why."""
-    *earlier, will = _turns(desk)
-    if own := why_of(will):
-        return own
-    asked = [why for turn in earlier if (why := why_of(turn))]
-    asked += [Why("")] * (job_of(_follows(desk).get("parsed_query")) == EXPLANATION)
-    reply = picked(will, _choices(earlier, source)) if asked and earlier else None
-    return asked[-1] if asked and (reply or not stands_alone(will, source)) else None
-
-
-def _choices(earlier: list[str], source: Source) -> tuple[str, ...]:
-    doubt = read_question(earlier[-1], source, earlier="\n".join(earlier[:-1]), explaining=True)
-    return doubt.choices if isinstance(doubt, Decline) else ()
+    earlier = desk.previous.get("parsed_query") or follows.get("parsed_query")
+    turns = [desk.will, *([] if earlier else (follows.get("question") or "").splitlines())]
+    return job_of(earlier) == EXPLANATION or any(asks_why(turn[:MAX_QUESTION]) for turn in turns)
 
 
 def _inquiry(query: Query, why: Why, ruled: _Ruled) -> "Ask":
@@ -213,42 +216,55 @@ def _inquiry(query: Query, why: Why, ruled: _Ruled) -> "Ask":
 
 
 def _accepted(desk: Desk, proposal: Proposal, ruled: _Ruled) -> Query:
-    outcome = ruled.outcome
-    if isinstance(outcome, Decline) and not outcome.unread:
-        raise _stop(outcome)  # every word was understood, so there is nothing left for a model to read
+    """A model's reading stands where the grammar has none. Where it has another, the user picks."""
+    outcome, source = ruled.outcome, ruled.source
+    if desk.mind == RULES and isinstance(outcome, Query):
+        return outcome
+    if isinstance(outcome, Decline) and outcome.outcome == "needs_input":
+        raise _stop(outcome)  # the words have several readings, and a model cannot know which was meant
     earlier = outcome if isinstance(outcome, Query) else ruled.before
     language = earlier.language if earlier else "en"
-    context = Context(ruled.source, language if earlier is outcome else language_of(desk.will, language))
-    proposed = resolve(proposal, context)
-    claimed = [note for number, note in enumerate(desk.notes, 1) if number in proposal.notes_applied]
+    context = Context(source, language if earlier is outcome else language_of(desk.will, language))
+    try:
+        proposed = resolve(proposal, context)
+    except Refusal as fault:
+        raise Refusal(f"{fault} If the question does ask for this, stop with the outcome unsupported.") from None
     applied = outcome.notes_applied if isinstance(outcome, Query) else ()
-    notes = [note for note in claimed if note not in applied]
+    notes = [note for n, note in enumerate(desk.notes, 1) if n in proposal.notes_applied and note not in applied]
     if isinstance(outcome, Query):
-        changed = differences(proposed, outcome, context)
-        if not changed:
+        if substance(proposed, source) == substance(outcome, source):
             return outcome
-        if not notes or desk.mind == RULES:
-            raise Refusal(f"The rules understood every word, and your reading differs. {'; '.join(changed)}.")
-    will = why.rest if (why := ruled.why and why_of(desk.will)) else desk.will
-    texts = notes if isinstance(outcome, Query) else [will, *notes]
-    for text in texts:
-        found = recognise(Context(ruled.source, context.language, text[:MAX_QUESTION]))
-        if missing := omissions(proposed, found):
-            raise Refusal(f"Your reading leaves out part of the request: {'; '.join(missing)}. Take it in, or stop.")
+        if not notes and desk.previous.get("parsed_query"):
+            raise Refusal("A revision keeps its reading, unless a note asks for other data. List that note's number.")
+        if not notes:
+            raise _either(outcome, proposed, ruled, context)
+    elif not outcome.unread:
+        theirs = word_query(proposed, source, ruled.why)
+        offer = context.say(" The model reads it as {}.", " Le modèle la lit ainsi : {}.")
+        choices = tuple(dict.fromkeys((theirs, *outcome.choices)))[:MAX_SUGGESTIONS]
+        raise Stop("unsupported", outcome.reason + offer.format(context.quoted(theirs, whole=True)), choices)
     unread = ", ".join(map(context.quoted, (*(outcome.unread if isinstance(outcome, Decline) else ()), *notes)))
     context.assume(
-        f"Read by the model, and not checked by the rules: {unread}.",
-        f"Lu par le modèle, sans contrôle par les règles : {unread}.",
+        f"This is the model's reading. The rules could not read {unread}, and have not checked it.",
+        f"Cette lecture est celle du modèle. Les règles n'ont pas su lire {unread}, et ne l'ont pas contrôlée.",
     )
     return proposed.model_copy(update={"assumptions": tuple(context.assumptions), "notes_applied": (*applied, *notes)})
 
 
+def _either(ours: Query, theirs: Query, ruled: _Ruled, context: Context) -> Stop:
+    choices = tuple(word_query(each, ruled.source, ruled.why) for each in (ours, theirs))
+    reason = context.say(
+        "The rules read this as {}, and the model as {}. Which is meant?",
+        "Les règles lisent {}, et le modèle {}. Quelle lecture retenir ?",
+    )
+    return Stop("needs_input", reason.format(*(context.quoted(each, whole=True) for each in choices)), choices)
+
+
 def _named_values(text: str, source: Source) -> set[tuple[str, str]]:
-    context = Context(source, language_of(text), text)
-    found = recognise(context)
-    named = {(pick.dimension, value.name) for pick in found.picks.values() for value in pick.values}
-    named |= {(name, value) for values in found.candidates.values() for value in values for name in source.values}
-    return named.union(*(nearest_values(word, context.vocabulary) for word in found.unread[:8]))
+    chart, lexicon = parse(text, source).chart, Context(source, "en").lexicon
+    picks = (edge.value for edge in lexicon.vocabulary.edges(chart.tokens) if edge.category == "name")
+    named = {(pick.dimension, value.name) for pick in picks for value in pick.values}
+    return named.union(*(nearest_values(token.raw, lexicon) for token in chart.unknown()[:8]))
 
 
 def _stop(decline: Decline) -> Stop:

@@ -36,4 +36,4 @@ def _changed(lost: list[str], query: Query, source: Source) -> Decline | None:
         f"Le catalogue {query.catalog} a changé depuis la question précédente, et n'a plus {names}. "
         "Posez une nouvelle question.",
     )
-    return Decline("unsupported", reason, firm=True)
+    return Decline("unsupported", reason)

@@ -1,12 +1,26 @@
-"""The reader: a question in English or French to a `Query`, or to a `Decline` that says why not.
+"""A question in English or French to a `Query`, or to a `Decline` that says why not and what could be asked.
 
-    parse.py    tokens -> lexer -> quantities -> dates -> codes, values -> nouns -> metrics -> breakdowns, selections
-    compose.py  the draft, over the query before it if any (followups) -> windows -> checks -> reading
-
-Every token ends up in the query, or is a known filler, or is named in a decline.
+parse.py      text -> requests, by grammar/ over the senses of lexicon.py
+followups.py  a request, over the one before it
+compose.py    -> a query, with windows.py for its periods, and checks.py for what the data can answer
+reading.py    a query -> words
 """
 
-from iris_wot.questions.context import Decline
-from iris_wot.questions.conversation import MAX_QUESTION, apply_notes, read_question, stands_alone
+from iris_wot.questions.completion import complete
+from iris_wot.questions.context import Decline, Suggestion
+from iris_wot.questions.conversation import MAX_QUESTION, apply_notes, read_question, stands_alone, understand
+from iris_wot.questions.proposal import validate_query
+from iris_wot.questions.reading import word_query
 
-__all__ = ["MAX_QUESTION", "Decline", "apply_notes", "read_question", "stands_alone"]
+__all__ = [
+    "MAX_QUESTION",
+    "Decline",
+    "Suggestion",
+    "apply_notes",
+    "complete",
+    "read_question",
+    "stands_alone",
+    "understand",
+    "validate_query",
+    "word_query",
+]

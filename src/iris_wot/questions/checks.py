@@ -38,7 +38,6 @@ def _check_shape(query: Query, context: Context) -> None:
             "Drop one, or make it a filter.",
             f"Un rapport a au plus {MAX_DIMENSIONS} axes hors le temps, et il y a ici : {axes}. "
             "Retirez-en un, ou faites-en un filtre.",
-            firm=True,
         )
     if (query.rank and len(query.dimensions) != 1) or (query.thresholds and not query.dimensions):
         context.refuse(
@@ -46,7 +45,6 @@ def _check_shape(query: Query, context: Context) -> None:
             "is not supported: filter on one group instead.",
             "Un classement demande un seul axe, et un seuil au moins un. Classer au sein de chaque groupe n'est pas "
             "possible : filtrez plutôt sur un groupe.",
-            firm=True,
         )
     if len(query.periods) > MAX_PERIODS or any(one.end > other.start for one, other in pairwise(query.periods)):
         context.refuse(
@@ -68,7 +66,6 @@ def _check_cuts(query: Query, metric: str, context: Context) -> None:
                 f"The {label} cannot be broken down or filtered by {axis}. It can by: {known or 'period'}.",
                 f"L'indicateur « {label} » ne se ventile ni ne se filtre par {axis}. "
                 f"Axes possibles : {known or 'période'}.",
-                firm=True,
             )
 
 
@@ -96,12 +93,10 @@ def _check_periods(query: Query, metric: str, context: Context) -> None:
                 f"Aucune donnée pour : {asked}. L'indicateur « {label} » est connu {held}."
                 + (f" La plus proche est le {nearest}." if nearest else "")
                 + context.limits(),
-                firm=True,
             )
     shortest = min(((later - day).days for day, later in pairwise(snapshots)), default=None)
     if query.grain and snapshots and (shortest is None or shortest > MONTHS[query.grain] * 31 + 5):
         context.refuse(
             f"The {label} is recorded only {held}, which gives no trend by {query.grain}.",
             f"L'indicateur « {label} » n'est connu qu'{held} : pas d'évolution à ce pas.",
-            firm=True,
         )

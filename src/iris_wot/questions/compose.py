@@ -1,147 +1,164 @@
-"""A draft to a query: what was left unsaid is asked about, or assumed and noted."""
+"""A request to a query: what was left unsaid is asked about, or assumed and noted."""
 
-from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from iris_wot.language.metrics import AMOUNT
+from iris_wot.language.names import Fit, Pick
 from iris_wot.questions.checks import checked
 from iris_wot.questions.context import Context
-from iris_wot.questions.draft import Draft
-from iris_wot.questions.metrics import choose_metric, knows, metric_from
-from iris_wot.questions.selections import LOW
-from iris_wot.questions.values import Pick, nouns_of
+from iris_wot.questions.lexicon import Measure
+from iris_wot.questions.reading import spell
+from iris_wot.questions.request import Bound, Only, Request
 from iris_wot.questions.windows import windows_of
+from iris_wot.reports.claims.prose.directions import UPWARD
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
+from iris_wot.warehouse.source import Value
 
-_APART = {"apart", "compare", "versus", "more", "split"}
+#: A longer list of metrics is no help. Any other can still be given in reply.
+MAX_METRICS = 8
 
 
-def compose(draft: Draft, context: Context) -> Query:
-    metrics = _metrics(draft, context)
-    dimensions = [*draft.dimensions, *_compared(draft, context)]
-    periods, grain = windows_of(draft, metrics, context)
+def compose(request: Request, context: Context) -> Query:
+    request = request._replace(picks=tuple(only._replace(pick=_settled(only.pick, context)) for only in request.picks))
+    named = _metrics(request, context)
+    metrics = list(dict.fromkeys(name for names in named.values() for name in names))
+    dimensions = [*request.axes, *_compared(request, context)]
+    periods, grain = windows_of(request, metrics, context)
     over_time = grain is not None or len(periods) > 1
     dimensions = [name for name in dimensions if name != PERIOD or over_time]
     dimensions += [PERIOD] * (over_time and PERIOD not in dimensions)
-    if not dimensions and (draft.ranking or draft.bounds or draft.signs & {"whom", "split"}):
-        dimensions.append(_which_dimension(draft, metrics, context))
-    _check_comparison(draft, metrics, dimensions, context)
-    rank = _rank(draft, metrics, context)
+    if not dimensions and (request.ranking or request.bounds or "split" in request.signs):
+        dimensions.append(_which_dimension(request, metrics, context))
+    _check_sides(request, metrics, dimensions, context)
+    if "count" in request.signs:
+        context.choose(
+            "The groups that pass a threshold can be listed, but not counted. List them?",
+            "On peut lister les groupes qui passent un seuil, pas les compter. Les lister ?",
+            {context.say("list them", "les lister"): True},
+        )
+    rank = _rank(request, named, metrics, context)
+    thresholds = tuple(_threshold(bound, named, metrics, context) for bound in request.bounds)
     query = Query(
         catalog=context.catalog.name,
         metrics=tuple(dict.fromkeys([*([rank.metric] if rank else []), *metrics])),
         dimensions=tuple(dimensions),
         periods=periods,
         grain=grain,
-        filters=filters_of(draft.picks, context),
-        thresholds=_thresholds(draft, metrics, context),
+        filters=filters_of(request.picks, context),
+        thresholds=thresholds,
         rank=rank,
     )
     return checked(query, context)
 
 
-def filters_of(picks: list[Pick], context: Context) -> tuple[Filter, ...]:
+def filters_of(picks: Sequence[Only], context: Context) -> tuple[Filter, ...]:
     filters = []
-    for name in dict.fromkeys(pick.dimension for pick in picks):
-        kept, dropped = (
-            list(
-                dict.fromkeys(v for pick in picks if (pick.dimension, pick.exclude) == (name, out) for v in pick.values)
-            )
-            for out in (False, True)
-        )
+    for name in dict.fromkeys(only.pick.dimension for only in picks):
+        kept, dropped = (_values(picks, name, exclude) for exclude in (False, True))
         values = [value for value in kept if value not in dropped] if kept else dropped
         if not values:
             context.refuse(
                 f"Every {context.dimension(name)} asked for is also excluded, so nothing is left.",
                 f"Tout ce qui est demandé ({context.dimension(name)}) est aussi exclu : il ne reste rien.",
-                firm=True,
             )
         keys = tuple(value.key for value in values if value.key is not None)
         filters.append(Filter(dimension=name, values=tuple(v.name for v in values), keys=keys, exclude=not kept))
     return tuple(filters)
 
 
-def _metrics(draft: Draft, context: Context) -> list[str]:
-    catalog = context.catalog
-    if draft.metrics:
-        names = [mention.name for mention in draft.metrics]
-        if len(names) == 1 and draft.metrics[0].bare and "total" in draft.signs and not (draft.ranking or draft.bounds):
-            # "Total loans" is a number to some and an amount to others, so it gets both.
-            names += [
-                name
-                for name in _amounts(draft, context)
-                if catalog.metrics[name].fact == catalog.metrics[names[0]].fact
-            ]
-        return names
-    nouns = {noun for pick in draft.picks if not pick.exclude for noun in nouns_of(pick, context)}
-    if draft.words and (hinted := metric_from(draft.words, nouns, context)):
-        return [hinted]
-    cuts = {*draft.dimensions, *(pick.dimension for pick in draft.picks)} - {PERIOD}
-    if not (draft.dimensions or draft.picks or draft.spans or draft.words - context.vocabulary.optional):
-        examples = "" if context.source.scope else "; ".join(map(context.quoted, catalog.examples[:2]))
+def _values(picks: Sequence[Only], dimension: str, exclude: bool) -> list[Value]:
+    own = (only.pick for only in picks if (only.pick.dimension, only.exclude) == (dimension, exclude))
+    return list(dict.fromkeys(value for pick in own for value in pick.values))
+
+
+def _settled(pick: Pick, context: Context) -> Pick:
+    what = context.dimension(pick.dimension)
+    if pick.either or pick.fit == Fit.GUESS:
+        options = {spell(value, pick.dimension, context.source): value for value in pick.values}
+        value = context.choose(f"Which {what} is meant?", f"{what.capitalize()} : de quel nom s'agit-il ?", options)
+        return Pick(pick.dimension, (value,))
+    absent = context.lexicon.absent[pick.dimension]
+    present = tuple(value for value in pick.values if value not in absent)
+    if present != pick.values and (pick.listed or not present):
+        name = context.quoted(next(value.name for value in pick.values if value in absent))
         context.refuse(
-            f"This does not ask for any figure. {context.offer()}" + (f" For example: {examples}." if examples else ""),
-            f"Aucun chiffre n'est demandé. {context.offer()}" + (f" Par exemple : {examples}." if examples else ""),
+            f"The catalog knows the {what} {name}, but the data has no rows for it.",
+            f"Le catalogue connaît {name} ({what}), mais les données n'en ont aucune ligne.",
         )
-    aspects = {word for word in draft.words if word in ("#amount", "#count", "#rate", "#average")}
-    fitting = [name for name in catalog.metrics if cuts <= set(catalog.cuts(name))] or list(catalog.metrics)
-    fitting = [name for name in fitting if aspects <= knows(name, context)] or fitting
-    fitting = [name for name in fitting if nouns & knows(name, context)] or fitting
-    sense = draft.ranking.sense if draft.ranking else None
-    if sense in ("riskiest", "safest"):
-        fitting = [
-            name for name in fitting if catalog.metrics[name].worse and catalog.metrics[name].kind == "ratio"
-        ] or fitting
-    elif sense in ("largest", "smallest"):
+    return pick._replace(values=present)
+
+
+def _choose_metric(names: Iterable[str], context: Context) -> str:
+    options = {context.metric(name): name for name in names}
+    return context.choose("Which figure is meant?", "De quel indicateur s'agit-il ?", options, MAX_METRICS)
+
+
+def _metrics(request: Request, context: Context) -> dict[Measure | None, list[str]]:
+    """By the words that name them."""
+    catalog, ranking = context.catalog, request.ranking
+    cuts = request.cuts
+    fitting = [name for name in catalog.metrics if cuts <= set(catalog.cuts(name))]
+    selecting = [bound.measure for bound in request.bounds] + [ranking.measure if ranking else None]
+    named: dict[Measure | None, list[str]] = {}
+    for measure in dict.fromkeys(filter(None, (*request.measures, *selecting))):
+        names = [name for name in fitting if name in measure.names] or sorted(measure.names)
+        amounts = [] if measure.aspects or measure.deed else _amounts(measure, names[0], context)
+        if ranking and ranking.measure == measure and ranking.way not in ("many", "few"):
+            names += amounts  # "top branches by loans": by their number, or by their amount?
+        named[measure] = names if len(names) == 1 else [_choose_metric(names, context)]
+        if "total" in request.signs and len(request.measures) == 1 and not (ranking or request.bounds):
+            named[measure] += amounts  # "total loans" is a number to some and an amount to others, so it gets both
+    if named:
+        return named
+    if not (cuts or request.spans or request.grain or ranking):
+        context.refuse("This does not ask for any figure.", "Aucun chiffre n'est demandé.")
+    if ranking and ranking.risk:
+        fitting = [n for n in fitting if catalog.metrics[n].worse and catalog.metrics[n].kind == "ratio"] or fitting
+    elif ranking and ranking.way in ("big", "small"):
         fitting = [name for name in fitting if catalog.metrics[name].unit == "money"] or fitting
-    if len(fitting) > 1 or not (aspects or sense):
-        return [choose_metric(fitting, context)]
-    label = context.metric(fitting[0])
-    context.assume(f"No figure was named, so {label} is used.", f"Faute d'indicateur nommé, on retient : {label}.")
-    return fitting
+    return {None: [_choose_metric(fitting or catalog.metrics, context)]}
 
 
-def _amounts(draft: Draft, context: Context) -> list[str]:
-    """The sums of money that a bare noun ("loans") may also mean."""
-    nouns, vocabulary = draft.words & context.vocabulary.counted, context.vocabulary
-    return [
-        name
-        for name, metric in context.catalog.metrics.items()
-        if metric.unit == "money" and metric.kind == "sum" and not metric.worse and nouns & knows(name, context)
-        if any(bag - {"#amount"} - vocabulary.optional <= nouns for bag in vocabulary.bags[name])
-    ]
+def _amounts(measure: Measure, count: str, context: Context) -> list[str]:
+    """The sums of money that a bare noun may also mean."""
+    metrics, find = context.catalog.metrics, context.lexicon.vocabulary.metrics.find
+    names = (find(measure.nouns, AMOUNT) or find(measure.nouns, AMOUNT, "outstanding")) if measure.nouns else ()
+    return [name for name in sorted(names) if metrics[name].fact == metrics[count].fact]
 
 
-def _compared(draft: Draft, context: Context) -> list[str]:
+def _compared(request: Request, context: Context) -> list[str]:
     """Dimensions with several values named, where each is wanted on its own row."""
-    named = Counter(
-        pick.dimension for pick in dict.fromkeys(p._replace(labelled=False) for p in draft.picks) if not pick.exclude
-    )
-    apart = []
-    for name in (name for name, count in named.items() if count > 1 and name not in draft.dimensions):
-        signs = draft.signs - (
-            {"versus", "compare", "more"} if len(draft.spans) > 1 and "together" in draft.signs else set()
-        )
-        signs -= {"split"} if draft.dimensions else set()
-        if "together" in signs and not signs & {"versus", "apart"}:
+    kept = [only.pick for only in request.picks if not only.exclude]
+    several = [
+        pick.dimension
+        for at, pick in enumerate(kept)
+        if pick.listed or pick.dimension in (p.dimension for p in kept[:at])
+    ]
+    narrowed = {only.pick.dimension for only in request.picks}
+    signs, apart = request.signs, []
+    for name in dict.fromkeys([*several, *sorted(request.throughout - narrowed)]):
+        rivals = len([pick for pick in kept if pick.dimension == name]) > 1 and "versus" in signs
+        wanted = rivals or "apart" in signs or (len(request.spans) < 2 and bool(signs & {"compare", "versus"}))
+        if name in request.axes or ("together" in signs and not rivals):
             continue
-        signs |= {"apart"} if "repeated" in signs and not signs & {"total", "or"} else set()
-        if not signs & _APART and not ((draft.ranking or draft.bounds) and not draft.dimensions):
-            if signs & {"total", "or"} or set(draft.dimensions) - {PERIOD}:
+        if not wanted and not (not request.axes and (request.ranking or request.bounds or "split" in signs)):
+            if "total" in signs or set(request.axes) - {PERIOD} or (request.axes and name not in several):
                 continue
             what = context.dimension(name)
             if not context.choose(
                 f"Should each {what} be shown separately, or all together as one total?",
                 f"Faut-il un chiffre par {what}, ou un seul total ?",
-                context.apart_or_together(name),
+                {context.say("by ", "par ") + what: True, context.say("one total", "un seul total"): False},
             ):
                 continue
         apart.append(name)
     return apart
 
 
-def _which_dimension(draft: Draft, metrics: list[str], context: Context) -> str:
-    fixed = {pick.dimension for pick in draft.picks if not pick.exclude}
+def _which_dimension(request: Request, metrics: list[str], context: Context) -> str:
+    fixed = {only.pick.dimension for only in request.picks if not only.exclude}
     cuts = [name for name in context.catalog.cuts(metrics[0]) if name not in fixed]
     if not cuts:
         context.refuse(
@@ -152,77 +169,57 @@ def _which_dimension(draft: Draft, metrics: list[str], context: Context) -> str:
     return context.choose("What should the figures be grouped by?", "Selon quel axe faut-il regrouper ?", options)
 
 
-def _check_comparison(draft: Draft, metrics: list[str], dimensions: list[str], context: Context) -> None:
-    """A comparison needs two sides, and groups cannot be chosen by how they moved."""
-    several = any(n > 1 for n in Counter(pick.dimension for pick in draft.picks if not pick.exclude).values())
-    sides = PERIOD in dimensions or several or (len(metrics) > 1 and not draft.picks)
-    if (draft.signs & {"versus", "more"} and not sides) or (
-        "compare" in draft.signs and not (sides or dimensions or len(metrics) > 1)
+def _check_sides(request: Request, metrics: list[str], dimensions: list[str], context: Context) -> None:
+    kept = [only.pick.dimension for only in request.picks if not only.exclude for _ in only.pick.values]
+    sides = PERIOD in dimensions or any(kept.count(name) > 1 for name in dimensions)
+    if ("versus" in request.signs and not (sides or request.why)) or (
+        "compare" in request.signs and not (dimensions or len(metrics) > 1)
     ):
         context.refuse(
             "A comparison needs two sides: name both periods, or both values of one dimension.",
             "Une comparaison demande deux termes : nommez les deux périodes, ou les deux valeurs d'un même axe.",
         )
-    if "more" in draft.signs and len(metrics) > 1 and dimensions and not several and PERIOD not in dimensions:
-        context.refuse(
-            "Groups cannot be selected by one figure against another. Ask for both, by group.",
-            "On ne peut pas retenir des groupes en comparant deux indicateurs. Demandez les deux, par groupe.",
-        )
-    selects = draft.ranking or draft.bounds or ("which" in draft.signs and not several and dimensions != [PERIOD])
-    if selects and draft.signs & {"change", "more"} and not (several and "change" not in draft.signs):
-        context.refuse(
-            "Groups can be ranked or selected by a figure, but not by its change. Compare two periods instead.",
-            "On peut classer ou retenir des groupes selon un chiffre, pas selon sa variation. Comparez deux périodes.",
-        )
 
 
-def _rank(draft: Draft, metrics: list[str], context: Context) -> Rank | None:
-    if (ranking := draft.ranking) is None:
+def _rank(
+    request: Request, named: dict[Measure | None, list[str]], metrics: list[str], context: Context
+) -> Rank | None:
+    if (ranking := request.ranking) is None:
         return None
-    name = ranking.metric or (metrics[0] if len(metrics) == 1 else choose_metric(metrics, context))
-    catalog = context.catalog
-    if any(mention.name == name and mention.bare for mention in draft.metrics) and ranking.sense not in (
-        "most",
-        "fewest",
-    ):
-        # "Top branches by loans": by their number, or by their amount?
-        amounts = _amounts(draft, context)
-        name = choose_metric([name, *amounts], context) if amounts else name
-    order: Literal["top", "bottom"] = "bottom" if ranking.sense in LOW else "top"
-    if ranking.sense in ("best", "worst", "riskiest", "safest"):
-        worse = catalog.metrics[name].worse
-        if worse is None and ranking.sense in ("riskiest", "safest"):
+    names = named[ranking.measure] if ranking.measure else metrics
+    name = names[0] if len(names) == 1 else _choose_metric(names, context)
+    order: Literal["top", "bottom"] = "top" if ranking.way in UPWARD else "bottom"
+    if ranking.way in ("good", "bad"):
+        worse = context.catalog.metrics[name].worse
+        if worse is None and ranking.risk:
             context.refuse(
                 f"The {context.metric(name)} is no measure of risk. Ask for the highest or the lowest.",
                 f"« {context.metric(name)} » ne mesure pas un risque. Demandez les plus élevés ou les plus faibles.",
             )
-        order = "top" if (ranking.sense in ("worst", "riskiest")) == (worse == "high") else "bottom"
-    if ranking.count is None and not draft.dimensions:
-        return Rank(metric=name, count=1, order=order)
-    if ranking.count is None:
+        order = "top" if (ranking.way == "bad") == (worse == "high") else "bottom"
+    if ranking.keep is None:
         context.assume(
             "No number of groups was given, so all are listed, largest first.",
             "Aucun nombre de groupes n'étant précisé, tous sont listés, par ordre décroissant.",
         )
         return None
-    return Rank(metric=name, count=ranking.count, order=order)
+    return Rank(metric=name, count=ranking.keep, order=order)
 
 
-def _thresholds(draft: Draft, metrics: list[str], context: Context) -> tuple[Threshold, ...]:
-    made = []
-    for name, (op, (number, unit)) in draft.bounds:
-        units = {"money": ("money",), "percent": ("percent",), "large": ("money", "count", "number")}.get(unit or "")
-        fitting = [m for m in ([name] if name else metrics) if not units or context.catalog.metrics[m].unit in units]
-        if not fitting:
-            label = context.metric(name or metrics[0])
-            context.refuse(
-                f"The threshold is not in the unit of the {label}. Name the figure that it applies to.",
-                f"Le seuil n'est pas dans l'unité de l'indicateur ({label}). Nommez celui auquel il s'applique.",
-            )
-        metric = fitting[0] if len(fitting) == 1 else choose_metric(fitting, context)
-        if context.catalog.metrics[metric].unit == "percent" and unit is None and number:
-            number = number / 100 if number > 1 else number
-            said = f"{(number * 100).normalize():f} %"
-            context.assume(f"The threshold was read as {said}.", f"Le seuil a été lu comme {said}.")
-        made.append(Threshold.model_validate({"metric": metric, "op": op, "value": f"{number.normalize():f}"}))
-    return tuple(made)
+def _threshold(bound: Bound, named: dict[Measure | None, list[str]], metrics: list[str], context: Context) -> Threshold:
+    amount, catalog = bound.amount, context.catalog
+    unit = {"money": "money", "percent": "percent", "points": "percent"}.get(amount.unit)
+    names = named[bound.measure] if bound.measure else metrics
+    fitting = [name for name in names if unit in (None, catalog.metrics[name].unit)]
+    if not fitting or (amount.currency and catalog.currency not in amount.currency):
+        label = context.metric(names[0])
+        context.refuse(
+            f"The threshold is not in the unit of the {label}. Amounts are in {catalog.currency}.",
+            f"Le seuil n'est pas dans l'unité de l'indicateur ({label}). Les montants sont en {catalog.currency}.",
+        )
+    metric, number = fitting[0] if len(fitting) == 1 else _choose_metric(fitting, context), amount.value
+    if catalog.metrics[metric].unit == "percent" and unit is None and number:
+        number = number / 100 if number > 1 else number
+        said = f"{(number * 100).normalize():f} %"
+        context.assume(f"The threshold was read as {said}.", f"Le seuil a été lu comme {said}.")
+    return Threshold.model_validate({"metric": metric, "op": amount.relation, "value": f"{number.normalize():f}"})

@@ -1,25 +1,27 @@
 """A reading as an agent submits it: catalog names and period expressions. Code resolves both, and trusts neither."""
 
+from collections.abc import Collection, Mapping
+from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, ValidationError
 from rapidfuzz import process
 
 from iris_wot.documents import Record
-from iris_wot.errors import Refusal, unknown
+from iris_wot.documents import parse as parse_document
+from iris_wot.errors import Invalid, Refusal, unknown
+from iris_wot.language.names import Pick
+from iris_wot.language.tokens import phrase
 from iris_wot.questions.checks import checked
 from iris_wot.questions.compose import filters_of
 from iris_wot.questions.context import Context, Declined
-from iris_wot.questions.dates import Span
-from iris_wot.questions.lexer import lex
-from iris_wot.questions.quantities import read_numbers
-from iris_wot.questions.ranges import read_periods
-from iris_wot.questions.tokens import phrase
-from iris_wot.questions.values import Pick
+from iris_wot.questions.parse import parse
+from iris_wot.questions.reading import spell
+from iris_wot.questions.request import Only, Span
 from iris_wot.questions.windows import coverage_of, period_of
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.periods import Grain
+from iris_wot.warehouse.periods import Grain, Period, between
 from iris_wot.warehouse.query import Query, Rank, Threshold
 from iris_wot.warehouse.source import Source, Value
 
@@ -72,12 +74,34 @@ def proposal_of(query: Query, source: Source) -> Proposal:
     )
 
 
-def spell(value: Value, dimension: str, source: Source) -> str:
-    label = source.catalog.dimensions[dimension].key_label
-    return f"{value.name} ({label} {value.key})" if label and value.key else value.name
+def validate_query(document: Query | Mapping[str, Any], source: Source) -> Query:
+    """A typed query, as `parsed_query` shows one, held to the catalog and the scope, and with its reading written anew.
+
+    Raises `Invalid` where it is malformed, and `Refusal` where it asks for what the source does not have.
+    """
+    catalog = source.catalog
+    given = (
+        document
+        if isinstance(document, Query)
+        else parse_document(Query, {"catalog": catalog.name, **document}, "The query")
+    )
+    if given.catalog != catalog.name:
+        raise Refusal(f"The query is of the catalog {given.catalog!r}, and not of {catalog.name!r}.")
+    if any(one.keys and len(one.keys) != len(one.values) for one in given.filters):
+        raise Invalid("A filter with keys has one for each of its values.")
+    if any(not date.min < period.start < period.end < date.max for period in given.periods):
+        raise Invalid("A period ends after it starts.")
+    if lost := [one.dimension for one in given.filters if one.dimension not in catalog.dimensions]:
+        raise Refusal(unknown("dimension", lost[0], catalog.dimensions))
+    try:
+        proposal = proposal_of(given, source).model_copy(update={"periods": ()})
+    except ValidationError as error:
+        raise Invalid(f"The query is too large: {error.errors()[0]['msg']}.") from None
+    periods = {between(period.start, period.end, catalog.fiscal_year_start) for period in given.periods}
+    return resolve(proposal, Context(source, given.language), periods)
 
 
-def resolve(proposal: Proposal, context: Context) -> Query:
+def resolve(proposal: Proposal, context: Context, periods: Collection[Period] = ()) -> Query:
     """Raises `Refusal`, with the valid names or the nearest, for anything that the source does not have."""
     catalog = context.catalog
     selecting = [one.metric for one in proposal.thresholds] + ([proposal.rank.metric] if proposal.rank else [])
@@ -86,19 +110,19 @@ def resolve(proposal: Proposal, context: Context) -> Query:
     faults = [unknown("metric", name, catalog.metrics) for name in metrics if name not in catalog.metrics]
     named = dict.fromkeys([*axes, *(one.dimension for one in proposal.filters)])
     faults += [unknown("dimension", name, catalog.dimensions) for name in named if name not in catalog.dimensions]
-    if PERIOD in proposal.dimensions and not proposal.grain and len(proposal.periods) < 2:
+    if PERIOD in proposal.dimensions and not proposal.grain and len(proposal.periods or periods) < 2:
         faults.append("A breakdown over time needs a grain, or several periods to compare.")
-    if proposal.grain and len(proposal.periods) > 1:
+    if proposal.grain and len(proposal.periods or periods) > 1:
         faults.append("A trend takes one period, its window. Periods that are compared take no grain.")
     if faults:
         raise Refusal(" ".join(faults))
     picks = [
-        Pick(one.dimension, tuple(_value(name, one.dimension, context) for name in one.values), one.exclude)
+        Only(Pick(one.dimension, tuple(_value(name, one.dimension, context) for name in one.values)), one.exclude)
         for one in proposal.filters
     ]
     try:
         stock, covered = all(map(catalog.is_stock, metrics)), coverage_of(metrics[0], context)
-        found = {period_of(span_of(text, context), stock, covered, context) for text in proposal.periods}
+        found = {period_of(span_of(text, context), stock, covered, context) for text in proposal.periods} | set(periods)
         query = Query(
             catalog=catalog.name,
             metrics=metrics,
@@ -111,7 +135,7 @@ def resolve(proposal: Proposal, context: Context) -> Query:
         )
         return checked(query, context)
     except Declined as declined:
-        raise Refusal(f"{declined} If the question does ask for this, stop with the outcome unsupported.") from declined
+        raise Refusal(str(declined)) from declined
 
 
 def _value(name: str, dimension: str, context: Context) -> Value:
@@ -123,21 +147,36 @@ def _value(name: str, dimension: str, context: Context) -> Value:
     if len(alike) == 1:
         return spelt[alike[0]]
     if alike:
-        raise Refusal(f"Several are named {name!r}: {'; '.join(alike[:20])}. Stop with needs_input and ask which.")
+        raise Refusal(f"Several are named {name!r}: {'; '.join(alike[:20])}. Give one with its key.")
     near = process.extract(name, list(spelt), processor=lambda text: " ".join(phrase(text)), limit=5)
     raise Refusal(
         f"{dimension} has no value {name!r}. The nearest: {'; '.join(match[0] for match in near) or 'none'}."
-        f"{context.limits()} Use one only if the question means it; otherwise stop with the outcome unsupported."
+        f"{context.limits()}"
     )
 
 
 def span_of(text: str, context: Context) -> Span:
-    inner = Context(context.source, context.language, text.replace("..", " to "), assumptions=context.assumptions)
-    items = [item for item in read_periods(read_numbers(lex(inner), inner), inner) if item.kind != "stop"]
-    if [item.kind for item in items] != ["period"]:
+    found = {request.spans for request in parse(text, context.source, context.language, goal="when").requests}
+    if len(found) > 1:
+        context.refuse(f"{text!r} may be one of several periods.", f"{text!r} peut désigner plusieurs périodes.")
+    if not found or len(spans := found.pop()) != 1:
         raise Refusal(
             f"{text!r} is not one period. Write it as '1997', 'Q4 1997', 'March 1998', 'last 6 months' or "
             "'1996-11-01 to 1997-02-28', one period to an entry."
         )
-    span: Span = items[0].value
-    return span
+    return spans[0]
+
+
+def substance(query: Query, source: Source) -> object:
+    """Equal for two queries that give the same rows."""
+    catalog, periods = source.catalog, [(period.start, period.end) for period in query.periods]
+    if all(map(catalog.is_stock, query.metrics)):
+        # For a stock, two windows that hold the same snapshots are the same, and without steps only the last counts.
+        days = source.coverage[catalog.metrics[min(query.metrics)].fact].snapshots or (catalog.as_of,)
+        held = [
+            [day for day in days if start <= day < end] or [end] for start, end in periods or [(date.min, date.max)]
+        ]
+        periods = [(each[0] if query.grain else each[-1], each[-1]) for each in held]
+    filters = frozenset((one.dimension, frozenset(one.keys or one.values), one.exclude) for one in query.filters)
+    parts = (query.metrics, query.dimensions, periods, query.thresholds)
+    return *map(frozenset, parts), filters, query.grain, query.rank

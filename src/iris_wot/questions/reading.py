@@ -3,10 +3,14 @@
 from datetime import date
 from decimal import Decimal
 
+from iris_wot.language.tokens import phrase
 from iris_wot.questions.context import Context
+from iris_wot.questions.parse import all_words
+from iris_wot.questions.request import Why
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
+from iris_wot.warehouse.source import Source, Value
 
 _GRAINS = {
     "year": ("year", "année"),
@@ -24,17 +28,52 @@ _OPS = {
 
 
 def describe(query: Query, context: Context) -> str:
+    """With every date spelt out."""
+    text = context.say("; ", " ; ").join([*_parts(query, context, conditions(query, context)), _time(query, context)])
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def word_query(query: Query, source: Source, why: Why | None = None) -> str:
+    """A question that reads as this query, in its language. With `why`, one that asks why it moved."""
+    context = Context(source, query.language)
+    total = context.say(", in total", ", au total")
+    axes = tuple(name for name in query.dimensions if name != PERIOD or query.grain)
+    parts = _parts(
+        query.model_copy(update={"dimensions": axes}),
+        context,
+        [_filter(one, context, exact=True) for one in query.filters],
+    )
+    days = [_period(period, context) for period in query.periods]
+    text = ", ".join([parts[0].removesuffix(total), *parts[1:], *[" versus ".join(days)] * bool(days)])
+    lead = context.say("explain the change in ", "expliquer la variation de ") if why else ""
+    return (lead + text)[0].upper() + (lead + text)[1:]
+
+
+def spell(value: Value, dimension: str, source: Source) -> str:
+    label = source.catalog.dimensions[dimension].key_label
+    return f"{value.name} ({label} {value.key})" if label and value.key else value.name
+
+
+def _period(period: Period, context: Context) -> str:
+    if ".." in period.label:
+        return context.say("from {} to {}", "du {} au {}").format(period.start, period.last_day)
+    year, _, part = period.label.partition("-")
+    if part.isdigit():
+        return context.say("in ", "en ") + _day(period.start, context).partition(" ")[2]
+    part = part if context.language == "en" else part.replace("Q", "T").replace("H", "S")
+    return context.say("in ", "au " if part else "en ") + f"{part} {year}".strip()
+
+
+def _parts(query: Query, context: Context, filters: list[str]) -> list[str]:
     head = _listed([context.metric(name) for name in query.metrics], context)
     axes = [
         context.say(*_GRAINS[query.grain]) if name == PERIOD and query.grain else context.dimension(name)
         for name in query.dimensions
     ]
     head += context.say(" by ", " par ") + _listed(axes, context) if axes else context.say(", in total", ", au total")
-    parts = [head, *conditions(query, context)]
+    parts = [head, *filters]
     parts += [_threshold(one, context) for one in query.thresholds]
-    parts += [_rank(query.rank, context)] if query.rank else []
-    text = context.say("; ", " ; ").join([*parts, _time(query, context)])
-    return f"{text[0].upper()}{text[1:]}."
+    return parts + ([_rank(query.rank, context)] if query.rank else [])
 
 
 def conditions(query: Query, context: Context) -> list[str]:
@@ -75,15 +114,32 @@ def _time(query: Query, context: Context) -> str:
     return ", ".join(parts)
 
 
-def _filter(one: Filter, context: Context) -> str:
+def _filter(one: Filter, context: Context, exact: bool = False) -> str:
     dimension = context.catalog.dimensions[one.dimension]
-    names = list(one.values)
+    plain = not exact or _are_plain(one.values, one.dimension, context)
+    names = [name if plain else f"“{name}”" for name in one.values]
     if one.keys:
         names = [f"{name} ({dimension.key_label} {key})" for name, key in zip(names, one.keys, strict=True)]
     label = dimension.plural if len(names) > 1 and dimension.plural else dimension.label
     unit = f" {dimension.unit.to(context.language)}" if dimension.unit else ""
     lead = context.say("excluding", "hors") if one.exclude else context.say("for", "pour")
-    return f"{lead} {label.to(context.language)} {_listed(names, context)}{unit}"
+    # Values that are added up are alternatives: `and` would leave open whether each has a row.
+    listed = context.say(" or ", " ou ").join(names) if exact and not one.exclude else _listed(names, context)
+    return f"{lead} {label.to(context.language)} {listed}{unit}"
+
+
+def _are_plain(names: tuple[str, ...], dimension: str, context: Context) -> bool:
+    """Whether the words of each name it alone, and can be taken for nothing else."""
+    kinds = set()
+    for name in names:
+        words = phrase(name)
+        senses = context.lexicon.vocabulary.phrases.senses.get(words, ())
+        own = [(kind, pick) for kind, pick in senses if kind in ("name", "code") and pick.dimension == dimension]
+        ordinary = len(name) == 1 or all(word.isalnum() and word not in all_words() for word in words)
+        if not ordinary or "." in name or {value.name for _, pick in own for value in pick.values} != {name}:
+            return False
+        kinds.add(own[0][0])
+    return len(kinds) == 1
 
 
 def _threshold(one: Threshold, context: Context) -> str:

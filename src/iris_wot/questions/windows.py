@@ -1,36 +1,41 @@
-"""The spans of a draft to the periods and grain of a query. Here it matters whether a metric is a stock or a flow."""
+"""The spans of a request to the periods and grain of a query. Here it matters whether a metric is a stock or a flow."""
 
 from datetime import date
 from itertools import pairwise
 
+from iris_wot.language.periods import DAY
 from iris_wot.questions.context import Context
-from iris_wot.questions.dates import DAY, Span
-from iris_wot.questions.draft import Draft
-from iris_wot.questions.metrics import knows
+from iris_wot.questions.request import Request, Sign, Span
 from iris_wot.warehouse.periods import MONTHS, Grain, Period, add_months, between, containing
 from iris_wot.warehouse.source import Coverage
 
-#: Verbs of something done during a period. A stock has only its standing at a date.
-_DOINGS = {"grant", "lend", "disburse", "open"}
 
-
-def windows_of(draft: Draft, metrics: list[str], context: Context) -> tuple[tuple[Period, ...], Grain | None]:
-    catalog, signs = context.catalog, draft.signs | ({"change", "alone"} if context.explaining else set())
+def windows_of(request: Request, metrics: list[str], context: Context) -> tuple[tuple[Period, ...], Grain | None]:
+    catalog, signs = context.catalog, set[Sign](request.signs)
+    if request.why:
+        signs.add("change")  # so a range stands for its two ends
     stock = all(catalog.is_stock(name) for name in metrics)
     covered = coverage_of(metrics[0], context)
-    _check_tense(draft, metrics, stock, context)
-    spans, grain = list(draft.spans), draft.grain
-    compares = bool(signs & {"versus", "compare", "change", "more"})
+    _check_tense(request, metrics, stock, context)
+    spans, grain = list(request.spans), request.grain
+    compares = bool(signs & {"versus", "compare", "change"})
     if "yearly" in signs and not grain:
-        single = len(spans) == 1 and _months(spans[0]) <= 12
-        signs, grain = (signs | {"earlier"}, None) if single else (signs, "year" if len(spans) < 2 else None)
+        single = len(spans) == 1 and spans[0].months <= 12
+        if single:
+            signs.add("earlier")
+        elif len(spans) < 2:
+            grain = "year"
     spans = _with_comparator(spans, signs, stock, covered, context)
     if len(spans) == 1 and spans[0].ends and signs & {"compare", "change"} and not grain and "trend" not in signs:
-        spans = list(spans[0].ends) if "change" in signs or not (draft.dimensions or len(draft.picks) > 1) else spans
+        spans = (
+            list(spans[0].ends)
+            if "change" in signs or not (request.axes or any(only.pick.listed for only in request.picks))
+            else spans
+        )
     periods = sorted({period_of(span, stock, covered, context) for span in spans}, key=lambda period: period.start)
     if len(periods) > 1:
         periods = _as_years(periods, covered, catalog.fiscal_year_start) if stock else periods
-        sizes = {_months(Span(period.start, period.end)) for period in periods}
+        sizes = {Span(period.start, period.end).months for period in periods}
         if grain and sizes == {MONTHS[grain]}:
             return tuple(periods), None
         if not stock and len(sizes) > 1 and 12 in sizes and not any(span.ends for span in spans):
@@ -38,16 +43,16 @@ def windows_of(draft: Draft, metrics: list[str], context: Context) -> tuple[tupl
                 "A year and a part of a year are not alike. Give each period in full, as in “Q1 1997 versus Q1 1998”.",
                 "Une année et une fraction d'année ne se comparent pas. Écrivez chaque période en entier.",
             )
-        if _is_one_window(periods, draft, grain, stock, compares, context):
+        if _is_one_window(periods, request, grain, stock, compares, context):
             periods = [between(periods[0].start, periods[-1].end, catalog.fiscal_year_start)]
-    if grain and len(spans) == 1 and not spans[0].note and 0 < _months(spans[0]) < MONTHS[grain]:
+    if grain and len(spans) == 1 and spans[0].undated and 0 < spans[0].months < MONTHS[grain]:
         context.refuse(
             "The period is shorter than one step. To compare a part of each year, name each: “Q4 1996 versus Q4 1997”.",
             "La période est plus courte qu'un pas. Nommez chaque période : « T4 1996 contre T4 1997 ».",
         )
-    if len(periods) < 2 and not grain and signs & {"trend", "change"} and not context.explaining:
+    if len(periods) < 2 and not grain and signs & {"trend", "change"} and not request.why:
         grain = _default_grain(periods, covered, context)
-        if periods and _months(only := Span(periods[0].start, periods[0].end)) == MONTHS[grain]:
+        if periods and (only := Span(periods[0].start, periods[0].end)).months == MONTHS[grain]:
             # One step is no trend: "how did it change in 2023" compares it with the one before.
             context.assumptions.pop()
             return (period_of(_shifted(only, MONTHS[grain]), stock, covered, context), periods[0]), None
@@ -58,9 +63,7 @@ def coverage_of(metric: str, context: Context) -> Coverage:
     covered = context.source.coverage.get(context.catalog.metrics[metric].fact)
     if covered is None:
         label, limits = context.metric(metric), context.limits()
-        context.refuse(
-            f"There is no data for the {label}.{limits}", f"Aucune donnée pour : {label}.{limits}", firm=True
-        )
+        context.refuse(f"There is no data for the {label}.{limits}", f"Aucune donnée pour : {label}.{limits}")
     return covered
 
 
@@ -95,26 +98,10 @@ def _as_years(periods: list[Period], covered: Coverage, year_start: int) -> list
     return years if same and len(set(years)) == len(years) else periods
 
 
-def _months(span: Span) -> int:
-    return round((span.end - span.start).days / 30.44) if span.start and span.end else 10**6
-
-
-def _check_tense(draft: Draft, metrics: list[str], stock: bool, context: Context) -> None:
-    own = set().union(*(knows(name, context) for name in metrics))
-    label = context.metric(metrics[0])
-    if stock and ("new" in draft.words - own or (draft.words & _DOINGS and (draft.during or draft.grain))):
-        context.refuse(
-            f"The {label} is known only as it stood at a date, not as what was added during a period. "
-            "Ask for it as of a date.",
-            f"L'indicateur « {label} » n'est connu qu'à une date, pas comme un flux sur une période. "
-            "Demandez-le à une date.",
-        )
-    if not stock and not draft.spans and draft.signs & {"now", "latest", "end"}:
-        if (
-            draft.signs & {"latest", "end"}
-            and "now" not in draft.signs
-            and context.catalog.metrics[metrics[0]].kind != "ratio"
-        ) or ("today" in draft.signs and draft.words & _DOINGS):
+def _check_tense(request: Request, metrics: list[str], stock: bool, context: Context) -> None:
+    if not stock and not request.spans and request.signs & {"now", "end"} and "versus" not in request.signs:
+        label, metric = context.metric(metrics[0]), context.catalog.metrics[metrics[0]]
+        if metric.kind != "ratio":
             context.refuse(
                 f"The {label} adds up over time, so it needs a period: a month, a quarter or a year.",
                 f"L'indicateur « {label} » se cumule dans le temps : précisez un mois, un trimestre ou une année.",
@@ -124,7 +111,7 @@ def _check_tense(draft: Draft, metrics: list[str], stock: bool, context: Context
 
 
 def _with_comparator(
-    spans: list[Span], signs: set[str], stock: bool, covered: Coverage, context: Context
+    spans: list[Span], signs: set[Sign], stock: bool, covered: Coverage, context: Context
 ) -> list[Span]:
     """Beside another period, "last year" is that period a year before."""
     year_start = context.catalog.fiscal_year_start
@@ -132,7 +119,7 @@ def _with_comparator(
     if stock and len(covered.snapshots) > 1 and (covered.snapshots[-1] - covered.snapshots[-2]).days < 300:
         now = containing(covered.last, "month")
     present = Span(now.start, now.end) if stock else Span(now.start, context.catalog.as_of + DAY)
-    if "versus" in signs and len(spans) == 1 and signs & {"now", "latest"}:
+    if "versus" in signs and len(spans) == 1 and "now" in signs:
         return [*spans, present]
     previous = [span for span in spans if span.note == "previous"]
     others = [span for span in spans if span.note != "previous"]
@@ -140,15 +127,15 @@ def _with_comparator(
         shift = 12
         if not others and "versus" not in signs:
             return [_shifted(present, shift)]
-    elif len(previous) == 1 and len(others) <= 1 and "versus" in signs and (others or "alone" in signs):
-        shift = _months(previous[0])
+    elif len(previous) == 1 and len(others) <= 1 and "versus" in signs:
+        shift = previous[0].months
         if shift < 12 and not others:
             current = containing(context.catalog.as_of, next(g for g in MONTHS if MONTHS[g] == shift), year_start)
             present = Span(current.start, current.end)
     else:
         return spans
     base = others[-1] if others else present
-    if not (base.start and base.end) or _months(base) > shift:
+    if not (base.start and base.end) or base.months > shift:
         return spans
     end = min(base.end, context.catalog.as_of + DAY) if not stock and base.start <= context.catalog.as_of else base.end
     base = base._replace(end=end, ends=())
@@ -161,17 +148,17 @@ def _shifted(span: Span, months: int) -> Span:
 
 
 def _is_one_window(
-    periods: list[Period], draft: Draft, grain: Grain | None, stock: bool, compares: bool, context: Context
+    periods: list[Period], request: Request, grain: Grain | None, stock: bool, compares: bool, context: Context
 ) -> bool:
     """Whether periods in a list are to be added up, or stepped through, and not compared."""
-    together = "together" in draft.signs and not compares
-    if stock and "end" in draft.signs and not (grain or compares or "apart" in draft.signs):
+    together = "together" in request.signs and not compares
+    if stock and "end" in request.signs and not (grain or compares or "apart" in request.signs):
         options = {context.say("each period", "chaque période"): False, context.say("the last", "la dernière"): True}
         return context.choose(
             "At the end of each period, or of the last?", "À la fin de chaque période, ou de la dernière ?", options
         )
     if not (grain or together):
-        if stock or compares or draft.signs & {"apart", "periods apart", "trend", "split", "yearly"}:
+        if stock or compares or request.signs & {"apart", "periods apart", "trend", "split", "yearly"}:
             return False
         options = {context.say("each period", "chaque période"): False, context.say("one total", "un seul total"): True}
         if not context.choose(
@@ -196,7 +183,7 @@ def _is_one_window(
 def _default_grain(periods: list[Period], covered: Coverage, context: Context) -> Grain:
     window = Span(periods[0].start, periods[0].end) if periods else Span(covered.first, covered.last)
     gaps = [(b - a).days for a, b in pairwise(covered.snapshots)]
-    long = _months(window) > (36 if covered.snapshots or not periods else 23)
+    long = window.months > (36 if covered.snapshots or not periods else 23)
     grain: Grain = "year" if long or min(gaps, default=0) > 300 else "quarter" if min(gaps, default=0) > 80 else "month"
     step = {"year": "année", "quarter": "trimestre", "month": "mois"}[grain]
     context.assume(

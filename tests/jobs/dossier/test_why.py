@@ -37,7 +37,7 @@ def test_a_why_is_read_as_a_metric_a_premise_and_two_periods(will, expected):
     [
         ("Why is the NPL ratio so high?", "unsupported", "must be about a change"),
         ("Why is the NPL ratio higher in Marseille than in Lyon?", "unsupported", "not a gap between groups"),
-        ("Why did the NPL ratio not rise?", "unsupported", "“not”"),
+        ("Why did the NPL ratio not rise?", "unsupported", "“not rise”"),
         ("Why will the NPL ratio rise?", "unsupported", "future"),
         ("Why did the NPL ratio rise in 2023?", "unsupported", "no earlier period"),
         ("Why did lending fall, Q4 2026 versus Q3 2026?", "unsupported", "92 days of one period and 61"),

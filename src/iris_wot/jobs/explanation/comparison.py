@@ -6,7 +6,7 @@ from typing import Literal
 from iris_wot.jobs.explanation.inquiry import Inquiry
 from iris_wot.questions.context import Context, Declined
 from iris_wot.questions.reading import conditions, dates
-from iris_wot.questions.why import Why
+from iris_wot.questions.request import Why
 from iris_wot.reports.dates import day_name, period_name
 from iris_wot.reports.formats import NBSP
 from iris_wot.reports.nouns import capital, noun

@@ -21,7 +21,7 @@ from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
-from iris_wot.wot.agent.desk import Stop
+from iris_wot.wot.agent.desk import Desk, Stop
 
 
 class ReportJob(Job[ReportContent]):
@@ -32,6 +32,12 @@ class ReportJob(Job[ReportContent]):
     def __init__(self, answer: Answer) -> None:
         self.answer = answer
         self.material = Material(answer.query.language, answer.catalog.currency, [answer])
+
+    @classmethod
+    async def recognise(cls, desk: Desk) -> Query | None:
+        from iris_wot.jobs.interpret import chosen
+
+        return await chosen(desk)
 
     @classmethod
     def gather(cls, bag: Bag, inputs: Mapping[str, Any]) -> Self:

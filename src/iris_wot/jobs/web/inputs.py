@@ -64,5 +64,5 @@ async def _following(hive: Context, earlier: Run, catalog: str | None) -> dict[s
     # Where no reading came of the last turn, the whole exchange is read again, a turn to a line.
     before = earlier.inputs.get("follows")
     words = f"{before['question']}\n{earlier.will}"[-4 * MAX_QUESTION_CHARS :] if before else earlier.will
-    follows = {"question": words, "parsed_query": query, "state": earlier.state.value}
+    follows = {"question": words, "parsed_query": query, "state": earlier.state.value, "choices": list(earlier.choices)}
     return {"catalog": earlier.inputs["catalog"], "follows": follows}

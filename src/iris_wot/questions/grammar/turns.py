@@ -1,0 +1,196 @@
+"""A turn: a sentence or a fragment, with what is set before and after it."""
+
+from typing import Any
+
+from iris_wot.language.grammar import Match, Unfit
+from iris_wot.questions.grammar.clauses import how_many
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
+from iris_wot.questions.request import Request, signed
+from iris_wot.warehouse.catalog import PERIOD
+
+
+def extended(m: Match, before: Request, adjunct: Request, pause: Any = None) -> Request | None:
+    """With no pause, values after an exclusion could belong to it: `excluding SMEs in Lyon`."""
+    kept = any(not only.exclude for only in adjunct.picks)
+    if pause is None and kept and before.picks and before.picks[-1].exclude:
+        return None
+    # `Send the loans by region to Prague` does not lend to Prague.
+    if (
+        before.axes
+        and not (before.ranking or before.bounds)
+        and any(role == "to" and who for role, who in adjunct.roles)
+    ):
+        return None if pause is None and m.tokens[m.start].text != "how" else joined(m, before, adjunct)
+    return joined(m, before, adjunct)
+
+
+@rule("phrase", "<before:phrase> <adjunct>")
+def a_longer_phrase(m: Match, before: Request, adjunct: Request) -> Request | None:
+    """loans in Prague"""
+    return extended(m, before, adjunct)
+
+
+@rule("body", "<before:body> [<pause>] <adjunct> | <before:body> <pause:opens> <adjunct> \\)")
+def a_longer_body(m: Match, before: Request, adjunct: Request, pause: Any = None) -> Request | None:
+    """how many loans are there in Prague, by duration"""
+    return extended(m, before, adjunct, pause)
+
+
+words("opens", True, "(")
+phrasing("sentence", "a_sentence", "how many loans are there", "<clause> | <topic>")
+phrasing("body", "a_body", "by region", "<sentence> | <adjunct> | <afterword>")
+phrasing(
+    "body",
+    "after_a_preface",
+    "For Colombia I need the number of loans",
+    "<preface> [<pause>] [and] [<asking>] <sentence>",
+)
+phrasing("preface", "a_preface", "In 1997, by region", "[<preface> [,]] <adjunct>")
+
+
+@rule("named", "<scope> | <sides> | <axes>")
+def named_alone(m: Match, **parts: Any) -> Request | None:
+    """Illinois | men vs women"""
+    (own,) = parts.values()
+    return own if own.picks or own.spans or set(own.axes) - {PERIOD} else None
+
+
+@rule(
+    "preface",
+    "(<named> | <named:scope>) [<adjunct>] (: | -)",
+    en="<named:scope> , | <only> <named:scope> (: | -) | <named:scope> <only> (: | -)",
+)
+def a_heading(m: Match, named: Request, adjunct: Request | None = None) -> Request | None:
+    """FSL loans:"""
+    return joined(m, named, adjunct) if named.picks or named.axes or named.spans else None
+
+
+@rule("body", "<body> <pause> <named> [<only>] | <body> \\( <named> \\)")
+def then_a_name(m: Match, body: Request, named: Request) -> Request | None:
+    """annual branch count trend, Illinois
+
+    After an exclusion, or others of its dimension, it belongs to that list.
+    """
+    if named.picks and body.picks and body.picks[-1].exclude:
+        return None
+    taken = {only.pick.dimension for only in body.picks}
+    return None if named.about or any(only.pick.dimension in taken for only in named.picks) else joined(m, body, named)
+
+
+@rule("body", "<named>")
+def a_name(m: Match, named: Request) -> Request | None:
+    """Prague"""
+    return None if named.about or named.axes else named
+
+
+@rule(
+    "body",
+    "<body> [<pause>] [<and>] <afterword> | <body> \\( <afterword> \\)",
+    en="<body> <pause> [<show>] <afterword:ranked> [<only>]",
+)
+def then_a_selection(m: Match, body: Request, afterword: Request) -> Request | None:
+    """deposits by bank, top 5"""
+    own, more = body.ranking, afterword.ranking
+    if own and more and more.way == "first" and own.keep in (None, more.keep):
+        return joined(m, body._replace(ranking=own._replace(keep=more.keep)), afterword._replace(ranking=None))
+    return joined(m, body, afterword)
+
+
+phrasing("body", "then_an_order", "deposits? Show it by year", "<body> <pause> <instruction>")
+
+
+@rule("body", "<body> (<pause> | [,] <and>) (how many | count)", fr="<body> <pause> combien")
+def then_how_many(m: Match, body: Request) -> Request | None:
+    """loans granted in 1996, how many"""
+    return how_many(m, body) if body.measures else None
+
+
+@rule("body", en="<things> [<only>] <pause> how many")
+def things_then_how_many(m: Match, things: Request) -> Request | None:
+    """gold cards only: how many"""
+    return then_how_many(m, things)
+
+
+@rule("body", en="<body> [,] and how (many | much) [<be>] <place>")
+def and_how_many_there(m: Match, body: Request, place: Request) -> Request | None:
+    """how many banks are in Virginia, and how many in West Virginia"""
+    same = len(body.picks) == len(place.picks) == 1 and body.picks[0].pick.dimension == place.picks[0].pick.dimension
+    return joined(m, body, joined(m, place, signed("versus"))) if same else None
+
+
+words("also", en="also, and also, plus", fr="aussi, également")
+words("add", en="add{| in}, include, also {show|give me|include|add}", fr="ajout{e|er|ez}, inclu{re|ez}")
+words("too", en="too, as well, also", fr="aussi, également")
+words("instead", en="instead, rather", fr="plutôt, à la place")
+words(
+    "what_about",
+    en="{what|how} about, {|the |do the }same{| thing| question| again}{| but}, i mean{|t}, make {it|that}, "
+    "switch to, use, "
+    "it should be, change {|it |that }to, try",
+    fr="{|la }même {chose|question}, idem, pareil, que en est il{| de| du| des}, utilise{|r|z}, plutôt",
+)
+words("and_then", en="and, now, and now, but, then", fr="et, maintenant, et maintenant, mais, puis")
+
+phrasing(
+    "instruction",
+    "show_it_so",
+    "show it by region | split by duration",
+    "<show> [<it> | them] (<adjunct> | <afterword>)",
+)
+phrasing(
+    "instruction",
+    "add_it",
+    "add the default rate",
+    "<add> (<phrase> | <named> | <adjunct>) [<too>]",
+    adds=signed("also", "continues"),
+)
+phrasing("body", "an_instruction", "add the default rate", "<instruction>")
+phrasing("body", "and_add", "default rate and add the loan count", "<body> [,] <and> <instruction>")
+words("afterword", signed("all"), en="{|show }all{| of them}, show everything", fr="tous, toutes")
+
+phrasing("said", "said_plainly", "please show the default rate", "[<asking>] <body>")
+phrasing("said", "going_on", "and by region", "<and_then> [,] [<asking>] <body>", adds=signed("continues"))
+phrasing(
+    "said",
+    "as_well",
+    "also by region | and the default rate too",
+    "[<and_then>] [<asking>] (<also> <body> | <body> <too>)",
+    adds=signed("also", "continues"),
+)
+phrasing(
+    "said",
+    "in_its_place",
+    "what about 1998 | by region instead",
+    "[<and_then>] [<asking>] (<what_about> [,] (<body> | <axes>) [<instead>] | (<body> | <axes>) <instead>)",
+    adds=signed("instead", "continues"),
+)
+
+
+@rule("turn", "[<preamble>] <said> [<sign_off>]", en="<greeting> <said:asked> [<sign_off>]")
+def a_turn(m: Match, **parts: Any) -> Request | None:
+    """Hi, what is the default rate? Thanks!"""
+    whole = joined(m, *parts.values())
+    if not whole or whole.deed or any(not each.names for each in whole.measures):
+        return None
+    if whole.about and not whole.measures and not whole.picks:
+        return None
+    if "occasion" in whole.signs and not whole.spans:
+        return None
+    moves = "change" in whole.signs or ("versus" in whole.signs and len(whole.spans) < 2)
+    if (whole.ranking or whole.bounds) and moves and not whole.why:
+        raise Unfit(
+            "Groups can be ranked or selected by a figure, but not by its change."
+            "|On peut classer ou retenir des groupes selon un chiffre, pas selon sa variation."
+        )
+    if whole.ranking and "together" in whole.signs and not any(only.pick.listed for only in whole.picks):
+        raise Unfit("A top N cannot be added up.|On ne peut pas additionner un classement.")
+    return whole
+
+
+@rule("asked", "<said>")
+def after_a_bare_greeting(m: Match, said: Request) -> Request | None:
+    """what is the default rate
+
+    With no comma, a name after `Hi` could be a person's.
+    """
+    return said if not m.tokens[m.start].raw.istitle() and "whole" in said.signs else None

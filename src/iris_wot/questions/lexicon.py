@@ -1,0 +1,263 @@
+"""What a source's words can mean in a question: its senses in the lattice, and which verbs and roles a metric takes."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from iris_wot.language.grammar import LANGUAGES
+from iris_wot.language.lattice import Edge
+from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, MAX_WORDS, signature, singular, spoken
+from iris_wot.language.names import Fit, Pick
+from iris_wot.language.tokens import Phrase, Token, phrase
+from iris_wot.language.vocabulary import Vocabulary
+from iris_wot.warehouse.source import Source, Value
+
+LOAN, CARD, ACCOUNT, CUSTOMER = ("loan",), ("card",), ("account",), ("customer",)
+_LENDING = ("grant", "lend", "disburse", "new")
+#: For each verb, what it is said of, and the marks of the names that it then stands for.
+_DEEDS: dict[str, tuple[Collection[Phrase], tuple[str, ...]]] = {
+    "lend": ({LOAN}, ("lend", *_LENDING)),
+    "grant": ({LOAN, CARD}, _LENDING),
+    "disburse": ({LOAN}, ("disburse", *_LENDING)),
+    "borrow": ({LOAN, CARD}, _LENDING),
+    "win": ({CUSTOMER}, ("new",)),
+    "open": ({ACCOUNT}, ("open", "new")),
+    "make": ({LOAN, ("transaction",)}, _LENDING),
+    "new": ({LOAN, CARD, ACCOUNT}, ("new", "grant", "open")),
+    "owe": ((), ("owe", "outstanding")),
+}
+#: Those whom a bank lends to, as the words of a dimension tell.
+_COUNTERPARTIES = frozenset({"borrower", "client", "counterparty", "country", "customer", "gender", "owner", "segment"})
+#: A value of this name is no use of the banking term: in one lender's data, `NPL` is a "non-pool loan".
+_TERMS = frozenset({"npl", "npls"})
+_CACHED = 16
+
+
+class Measure(NamedTuple):
+    names: frozenset[str]
+    """The metrics that the words fit. None yet, for `the value of mortgages` before its verb."""
+    nouns: Phrase = ()
+    """The thing that it is of, where it was made from one."""
+    aspects: frozenset[str] = frozenset()
+    """With nouns and no aspect (`loans`), it may mean their number or their amount."""
+    deed: str | None = None
+    happens: bool = False
+    """It was said with a verb of an event, which only a flow can date."""
+
+
+class Lexicon:
+    def __init__(self, source: Source) -> None:
+        self.source, self.catalog = source, source.catalog
+        self.absent = {name: self._absent(name) for name in self.catalog.dimensions}
+        """Values that the catalog names and no row has."""
+        self.vocabulary = Vocabulary(
+            self.catalog, {name: (*source.values.get(name, ()), *more) for name, more in self.absent.items()}
+        )
+        self.nouns: dict[str, set[Phrase]] = defaultdict(set)
+        """By fact, the things that its rows are."""
+        for nouns, facts in self.vocabulary.metrics.things.items():
+            for fact in facts:
+                self.nouns[fact].add(nouns)
+        for words in (phrase(title) for title in spoken(self.catalog.title)):
+            # Two words that end in `bank` are the lender's own name: `World Bank`.
+            if "bank" in words[1:]:
+                self.vocabulary.phrases.add(words[words.index("bank", 1) - 1 :][:2], "own_name")
+        self._names = {
+            phrase(text)
+            for metric in self.catalog.metrics.values()
+            for text in (*spoken(metric.label), *metric.synonyms)
+        }
+        self._counterparties = {
+            name
+            for name, dimension in self.catalog.dimensions.items()
+            if _COUNTERPARTIES.intersection(phrase(dimension.label.en))
+        }
+
+    def senses(self, text: str, tokens: Sequence[Token], common: Collection[str]) -> list[Edge]:
+        """`common` are the grammar's own words. One of them is a name only if it is written as one."""
+        edges = [*self.vocabulary.edges(tokens), *self._reworded(tokens)]
+        things = {edge[:2] for edge in edges if edge.category == "thing"}
+        found = []
+        for edge in edges:
+            words = tuple(token.text for token in tokens[edge.start : edge.end])
+            if edge.category == "metric":
+                if self._is_mean_over_time(words) or (edge[:2] in things and self.unit(edge.value) == "count"):
+                    continue
+                marks = said.marks if (said := signature(words)) else frozenset()
+                deed = next((deed for deed in _DEEDS if deed in marks), None)
+                edge = edge._replace(value=Measure(edge.value, aspects=marks & {AVERAGE}, deed=deed))
+            elif edge.category == "code":
+                raw = tokens[edge.start].raw
+                if words[0] in common and raw.islower() and raw not in ("a", edge.value.values[0].name):
+                    continue  # `by state in 2023` is not about Indiana
+            elif edge.category == "name":
+                written = text[tokens[edge.start].start : tokens[edge.end - 1].end]
+                opens = not edge.start and written == written.capitalize() and len(tokens) > edge.end
+                plain = (written.islower() and written != edge.value.values[0].name) or opens
+                small = all(word in common for word in words)
+                if (edge.value.fit == Fit.GUESS and (written.islower() or small)) or (plain and small):
+                    continue
+                if len(words) == 1 and words[0] in _TERMS:
+                    edge = edge._replace(category="code")
+            found.append(edge)
+        return self._with_quoted(text, tokens, found)
+
+    def measure(self, nouns: Phrase, aspects: frozenset[str] = frozenset()) -> Measure:
+        find = self.vocabulary.metrics.find
+        names = find(nouns, *aspects or (COUNT,)) or (find(nouns, AVERAGE) if aspects == {AVERAGE, AMOUNT} else None)
+        return Measure(names or frozenset(), nouns, aspects)
+
+    def doing(self, measure: Measure, deed: str) -> Measure | None:
+        """The measure that these words name with that verb: `loans` and `granted` may be a metric of their own."""
+        (takes, marks), find = _DEEDS[deed], self.vocabulary.metrics.find
+        aspects = measure.aspects or frozenset({COUNT})
+        made = measure._replace(deed=deed, happens=deed != "owe")
+        if measure.nouns and not measure.aspects and (names := find(measure.nouns, deed)):
+            return made._replace(names=names, nouns=measure.nouns if self.unit(names) == "count" else ())
+        if measure.nouns or not measure.names:
+            for mark in marks if not measure.nouns or measure.nouns[-1:] in takes else (deed,):
+                alone = find((), mark, *aspects) if measure.nouns in ((), LOAN) and COUNT not in aspects else None
+                if found := find(measure.nouns, mark, *aspects) or alone:
+                    return made._replace(names=found, happens=made.happens and mark in EVENTS)
+        for name in measure.names:
+            things = self.nouns[self.catalog.metrics[name].fact]
+            licensed = any(nouns[-1:] in takes for nouns in things) and (
+                not measure.nouns or measure.nouns[-1:] in takes
+            )
+            # Every loan that is held was once granted, and nothing else about a stock follows from a verb.
+            ever_granted = measure.nouns == LOAN and deed in ("grant", "lend", "borrow", "make")
+            if not licensed or (self.catalog.is_stock(name) and not ever_granted):
+                return None
+        return made if measure.names else None
+
+    def casts(self, measure: Measure, roles: Collection[tuple[str, str]]) -> bool:
+        """Whether the money goes the way that the data records: the bank lends, and others borrow and owe."""
+        for role, who in roles:
+            if role == "per":
+                if AVERAGE in measure.aspects and measure.deed and not measure.nouns:
+                    return False  # `average amount lent per year` may be a mean of the years
+            elif role == "lacks":
+                if any(self.catalog.metrics[name].kind == "distinct" for name in measure.names):
+                    return False  # a bank that is `not in Texas` has no row there, which no filter says
+            elif measure.deed in ("owe", "borrow"):
+                if (role, who) == ("by", "") or (role == "to" and who):
+                    return False
+            elif measure.deed in ("lend", "grant", "disburse"):
+                lends = role == "from" or (role == "by" and measure.deed != "disburse")
+                if (lends and who in self._counterparties) or (role, who) == ("to", ""):
+                    return False
+            elif (role, who) == ("to", ""):
+                return bool(measure.names & self.vocabulary.metrics.find((), "owe", AMOUNT))
+        return True
+
+    def is_about(self, measure: Measure, things: Collection[Phrase]) -> bool:
+        for name in measure.names if things else ():
+            own = self.nouns[self.catalog.metrics[name].fact] - {CUSTOMER}
+            if own and not own.issuperset(things):
+                return False
+        return True
+
+    def is_stock(self, measure: Measure) -> bool:
+        return bool(measure.names) and all(map(self.catalog.is_stock, measure.names))
+
+    def unit(self, names: Collection[str]) -> str | None:
+        units = {self.catalog.metrics[name].unit for name in names}
+        return units.pop() if len(units) == 1 else None
+
+    def kind_of(self, pick: Pick) -> Phrase | None:
+        """The thing that a value is a kind of: a mortgage is a loan, since the catalog also calls it `home loan`."""
+        dimension, things = self.catalog.dimensions[pick.dimension], self.vocabulary.metrics.things
+        kinds = []
+        for value in pick.values:
+            heads = [phrase(text)[-1:] for text in (value.name, *dimension.aliases.get(value.name, ()))]
+            heads += [phrase(dimension.label.en)[:1]] * (len(phrase(dimension.label.en)) > 1)
+            said = (signature(head) for head in heads)
+            kinds.append(next((s.nouns for s in said if s and s.nouns in things and not dimension.key_label), None))
+        return kinds[0] if len(set(kinds)) == 1 else None
+
+    @cached_property
+    def names(self) -> dict[str, Pick]:
+        """Every spelling of every value, for finding those near to some letters."""
+        senses = self.vocabulary.phrases.senses.items()
+        return {
+            " ".join(words): v for words, found in senses for kind, v in found if kind == "name" and v.fit < Fit.GUESS
+        }
+
+    @cached_property
+    def sorted_names(self) -> list[str]:
+        return sorted(self.names)
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Those of the catalog's metrics and dimensions."""
+        entries = (*self.catalog.metrics.values(), *self.catalog.dimensions.values())
+        texts = (text for each in entries for text in (*spoken(each.label), *each.synonyms))  # type: ignore[attr-defined]
+        return {word for text in texts for word in phrase(text)} | self.vocabulary.metrics.words
+
+    @cached_property
+    def leanings(self) -> dict[str, int]:
+        """1 for a word that only French labels have, and -1 for one that only English labels have."""
+        labels = [each.label for each in self.catalog.metrics.values()]
+        english, french = ({w for label in labels for w in phrase(label.to(each))} for each in LANGUAGES)
+        return {word: (word in french) - (word in english) for word in english | french}
+
+    @cached_property
+    def name_words(self) -> list[str]:
+        return sorted({word for name in self.names for word in name.split() if word.isalpha()})
+
+    def _absent(self, name: str) -> tuple[Value, ...]:
+        dimension = self.catalog.dimensions[name]
+        if self.source.scope or dimension.personal or dimension.key_label:
+            return ()  # there, a value that is not listed may only be hidden
+        present = {value.name for value in self.source.values.get(name, ())}
+        return tuple(Value(name=each) for each in dimension.aliases if each not in present)
+
+    def _is_mean_over_time(self, words: Phrase) -> bool:
+        """`Average deposits` and `average loans per month` are not the average deposit or loan."""
+        said = signature(words)
+        plural = any(word != singular(word) for word in words)
+        return bool(said and said.marks == {AVERAGE} and len(words) == 2 and plural and words not in self._names)
+
+    def _reworded(self, tokens: Sequence[Token]) -> Iterator[Edge]:
+        """A name with `total` in it, or its thing spelt out: `value of loans in default` for `amount in default`."""
+        index, texts = self.vocabulary.metrics, tuple(token.text for token in tokens)
+        heads = [at for at, text in enumerate(texts) if (s := signature((text,))) and s.nouns == LOAN]
+        spans = {(a, b) for at in heads for a in range(max(0, at - 3), at + 1) for b in range(at + 1, at + 4)}
+        for at in (at for at, text in enumerate(texts) if text in ("total", "totale") and at):
+            for edge in index.edges([*tokens[at - 1 : at], *tokens[at + 1 : at + 5]]):
+                if edge.category == "metric" and edge.start == 0 < edge.end - 1:
+                    yield Edge(at - 1, at + edge.end, "metric", edge.value)
+        for start, end in sorted(spans):
+            said = signature(texts[start:end]) if end <= len(texts) and end - start <= MAX_WORDS else None
+            if said and AMOUNT in said.marks and LOAN[0] in said.nouns and not index.find(said.nouns, *said.marks):
+                rest = tuple(noun for noun in said.nouns if noun != LOAN[0])
+                names = index.find(rest, *said.marks) if rest or len(said.marks) > 1 else ()
+                if names and all(LOAN in self.nouns[self.catalog.metrics[name].fact] for name in names):
+                    yield Edge(start, end, "metric", names)
+
+    def _with_quoted(self, text: str, tokens: Sequence[Token], edges: list[Edge]) -> list[Edge]:
+        """Between quotation marks, a value's exact name is that value and nothing else."""
+        for start, first in enumerate(tokens):
+            opens = text.rfind("“", tokens[start - 1].end if start else 0, first.start)
+            if opens >= 0 and (closes := text.find("”", opens)) > 0:
+                name, end = text[opens + 1 : closes], sum(token.start < closes for token in tokens)
+                senses = self.vocabulary.phrases.senses.get(phrase(name), ())
+                picks = [pick for kind, pick in senses if kind in ("name", "code")]
+                exact = [(pick, tuple(v for v in pick.values if v.name == name)) for pick in picks]
+                if named := [Pick(pick.dimension, same, either=len(same) > 1) for pick, same in exact if same]:
+                    edges = [edge for edge in edges if edge.end <= start or edge.start >= end]
+                    edges += [Edge(start, end, "quoted"), *(Edge(start, end, "name", pick) for pick in named)]
+        return edges
+
+
+# By the source itself, since users get different ones of a version. Each is held, so that no other takes its id.
+_lexicons: dict[int, Lexicon] = {}
+
+
+def lexicon_of(source: Source) -> Lexicon:
+    if (known := _lexicons.get(id(source))) is None:
+        if len(_lexicons) >= _CACHED:
+            _lexicons.pop(next(iter(_lexicons)), None)
+        known = _lexicons[id(source)] = Lexicon(source)
+    return known

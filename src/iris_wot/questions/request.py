@@ -1,0 +1,221 @@
+"""What some words ask for. Every production of the grammar builds a `Request`, most of them by joining their parts'.
+
+A phrase, a whole question and a follow-up all have this one type, and `join` says which two can stand together.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, NamedTuple
+
+from iris_wot.language.grammar import Unfit
+from iris_wot.language.names import Pick
+from iris_wot.language.numbers import Amount
+from iris_wot.language.periods import When
+from iris_wot.questions.lexicon import Lexicon, Measure
+from iris_wot.reports.claims.prose.directions import Way
+from iris_wot.warehouse.catalog import PERIOD, Catalog
+from iris_wot.warehouse.periods import Grain, containing
+
+Premise = Literal["rise", "fall", "worsen", "improve", "change"]
+
+#: What colours a request as a whole.
+Sign = Literal[
+    "apart",  # values or periods in a list each get a row
+    "periods apart",
+    "together",  # they are added up
+    "total",  # the same, unless something else parts them
+    "compare",
+    "versus",  # there are two sides
+    "split",  # a breakdown is wanted, named or not
+    "count",  # how many groups pass a threshold
+    "trend",
+    "change",
+    "yearly",  # year on year
+    "earlier",  # the same period a year before
+    "now",
+    "end",
+    "ever",
+    "running",  # cumulative
+    "held",  # what was had, and not what was done
+    "stated",  # a status is said as something that happened
+    "occasion",  # the asker's own date was given, which is no period
+    "asked",  # the words are a question, and no instruction
+    "whole",  # they are a sentence, and no fragment
+    "continues",
+    "also",
+    "instead",
+    "all",  # no longer only some groups
+]
+
+
+class Span(NamedTuple):
+    """Days, as the words give them. An open end is None."""
+
+    start: date | None
+    end: date | None
+    note: Literal["", "asof", "start", "end", "middle", "previous", "current"] = ""
+    ends: tuple["Span", ...] = ()
+    """Of a range, its first and last periods."""
+    undated: tuple[When, ...] = ()
+    """What was said, where it named no year."""
+
+    @property
+    def months(self) -> int:
+        return round((self.end - self.start).days / 30.44) if self.start and self.end else 10**6
+
+    def within(self, other: "Span", year_start: int) -> "Span":
+        """If it names no year, it takes the one that the other lies in."""
+        if not (self.undated and other.start and other.end):
+            return self
+        year = containing(other.start, "year", year_start)
+        if other.end > year.end:
+            return self
+        days = [when.days(year_start, year.start.year + more) for when in self.undated for more in (0, 1)]
+        found = [Span(*each) for each in days if each and year.start <= each.start < year.end]
+        if len(found) != len(self.undated) or found != sorted(found):
+            return self
+        return Span(found[0].start, found[-1].end, self.note, tuple(found) if self.ends else ())
+
+
+class Only(NamedTuple):
+    pick: Pick
+    exclude: bool = False
+
+
+class Bound(NamedTuple):
+    amount: Amount
+    measure: Measure | None = None
+
+
+class Ranking(NamedTuple):
+    way: Way
+    keep: int | None = None
+    measure: Measure | None = None
+    risk: bool = False
+    """`riskiest`: the metric must be one of risk."""
+
+
+@dataclass(frozen=True)
+class Why:
+    """What a question that asks why takes for granted."""
+
+    premise: Premise = "change"
+    comparative: bool = False
+    """`higher` may compare two groups as well as two dates."""
+
+
+class Request(NamedTuple):
+    measures: tuple[Measure, ...] = ()
+    axes: tuple[str, ...] = ()
+    picks: tuple[Only, ...] = ()
+    spans: tuple[Span, ...] = ()
+    bounds: tuple[Bound, ...] = ()
+    signs: frozenset[Sign] = frozenset()
+    throughout: frozenset[str] = frozenset()
+    """The dimensions of `in all regions`."""
+    about: frozenset[tuple[str, ...]] = frozenset()
+    """The things of `for SME loans`, which the metric must be about."""
+    roles: frozenset[tuple[str, str]] = frozenset()
+    """Who does the deed (`by`), and whom it is done `to` or comes `from`: a dimension, or "" for the bank."""
+    grain: Grain | None = None
+    ranking: Ranking | None = None
+    deed: str | None = None
+    """A verb that has not yet met its measure."""
+    why: Why | None = None
+
+    @property
+    def cuts(self) -> set[str]:
+        return {*self.axes, *(only.pick.dimension for only in self.picks)} - {PERIOD}
+
+    def fits(self, catalog: Catalog) -> bool:
+        return all(any(self.cuts <= set(catalog.cuts(name)) for name in each.names) for each in self.measures)
+
+
+NOTHING = Request()
+_SINGLE = Request._fields.index("grain")
+_CLASHES: tuple[frozenset[Sign], ...] = (frozenset({"apart", "together"}), frozenset({"running", "trend"}))
+
+
+def signed(*signs: Sign) -> Request:
+    return Request(signs=frozenset(signs))
+
+
+def join(lexicon: Lexicon, *parts: Request) -> Request | None:
+    """None where two say the same kind of thing, since only a production can tell how they relate."""
+    whole = NOTHING
+    for part in parts:
+        if whole is NOTHING or part is NOTHING:
+            whole = part if whole is NOTHING else whole
+        elif (both := _joined(lexicon, whole, part)) is None:
+            return None
+        else:
+            whole = both
+    return whole
+
+
+def _joined(lexicon: Lexicon, left: Request, right: Request) -> Request | None:
+    rival = not right.signs.isdisjoint(("versus", "also"))
+    if left.measures and right.measures and not _adds_a_measure(left, right):
+        return None
+    if left.spans and right.spans:
+        if not rival:
+            return None
+        start = lexicon.catalog.fiscal_year_start
+        left = left._replace(spans=tuple(span.within(right.spans[0], start) for span in left.spans))
+        right = right._replace(spans=tuple(span.within(left.spans[-1], start) for span in right.spans))
+    kept = {only.pick.dimension for only in left.picks if not only.exclude}
+    if not rival and any(only.pick.dimension in kept and not only.exclude for only in right.picks):
+        return None
+    if any(one and other and one != other for one, other in zip(left[_SINGLE:], right[_SINGLE:], strict=True)):
+        return None
+    both = Request(
+        left.measures + right.measures,
+        left.axes + tuple(axis for axis in right.axes if axis not in left.axes),
+        left.picks + right.picks,
+        left.spans + right.spans,
+        left.bounds + right.bounds,
+        left.signs | right.signs,
+        left.throughout | right.throughout,
+        left.about | right.about,
+        left.roles | right.roles,
+        left.grain or right.grain,
+        left.ranking or right.ranking,
+        left.deed or right.deed,
+        left.why or right.why,
+    )
+    if both.deed and both.measures:
+        done = [lexicon.doing(measure, both.deed) for measure in both.measures]
+        if None in done:
+            return None
+        both = both._replace(measures=tuple(filter(None, done)), deed=None)
+    return both if _agrees(lexicon, both) else None
+
+
+def _adds_a_measure(left: Request, right: Request) -> bool:
+    """One that came with its own conditions would be a second question."""
+    return "also" in right.signs and not (right.picks or right.spans or right.axes or right.measures == left.measures)
+
+
+def _agrees(lexicon: Lexicon, request: Request) -> bool:
+    signs, timed = request.signs, bool(request.spans or request.grain)
+    if any(clash <= signs for clash in _CLASHES) or ("running" in signs and timed):
+        return False
+    if request.spans and not signs.isdisjoint(("ever", "now")) and "versus" not in signs:
+        return False
+    if "stated" in signs and timed:
+        raise Unfit("The data does not say when a status was reached.|Les données ne datent pas un statut.")
+    during = bool(request.grain) or any(span.note not in ("asof", "end") for span in request.spans)
+    for measure in request.measures:
+        if not (lexicon.casts(measure, request.roles) and lexicon.is_about(measure, request.about)):
+            return False
+        if during and lexicon.is_stock(measure) and measure.happens:
+            raise Unfit(
+                "That figure is known only as it stood at a date, not as what was added during a period."
+                "|Cet indicateur n'est connu qu'à une date, pas comme un flux sur une période."
+            )
+        if during and "held" in signs and measure.nouns and not (lexicon.is_stock(measure) or measure.happens):
+            raise Unfit(
+                "The data has what was added during a period, not what was held then."
+                "|Les données comptent ce qui s'est ajouté sur une période, pas ce qui était détenu."
+            )
+    return True
