@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from iris_wot.language.grammar import Unfit
 from iris_wot.reports.claims.claim import Claim, Unverifiable, Verdict
 
 Option = TypeVar("Option")
@@ -59,6 +60,8 @@ def either(options: Iterable[Option], prove: Callable[[Option], Proof]) -> Proof
             proofs[prove(option)] = None
         except Misfit as why:
             misfit = why
+        except Unfit:
+            continue
         except Unverifiable as why:
             proofs[Open(str(why))] = None
     if not proofs:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from iris_wot.language.chart import Chart
-from iris_wot.language.grammar import LANGUAGES
+from iris_wot.language.grammar import LANGUAGES, Unfit
 from iris_wot.language.tokens import tokenize
 from iris_wot.reports.claims.claim import Claim, Unverifiable
 from iris_wot.reports.claims.prose.binding import Binder
@@ -50,7 +50,8 @@ class Reader:
         proof = either(
             claiming, lambda saids: every(self._bind(each) for said in saids for each in _whole(said, before))
         )
-        subjects = {_resolved(saids[0], before).of._replace(**_UNCARRIED) for saids in claiming}  # type: ignore[arg-type]
+        firsts = (saids[0].of for saids in claiming)
+        subjects = {before if ref.pronoun and not ref.keys else _who(ref) for ref in firsts}
         return Read(proof, subjects.pop() if len(subjects) == 1 else NOTHING)
 
     def readings(self, sentence: str) -> list[Saids]:
@@ -74,6 +75,8 @@ class Reader:
         for part, binder in enumerate(self._binders):
             try:
                 proof = _in_part(binder.bind(said), part)
+            except Unfit:
+                continue
             except Unverifiable as why:
                 fault = fault if isinstance(why, Misfit) else why
                 continue
@@ -86,11 +89,9 @@ class Reader:
         return either(settled, lambda proof: proof)
 
 
-_UNCARRIED = dict.fromkeys(("metrics", "fits", "deed", "facet", "within", "place", "only", "role", "time")) | {
-    "thing": (),
-    "also": (),
-    "mean": False,
-}
+def _who(ref: Ref) -> Ref:
+    parts = tuple(Ref(keys=part.keys) for part in ref.parts if part.keys)
+    return Ref(keys=ref.keys, parts=parts, party=ref.party, whole=ref.whole, wide=ref.wide)
 
 
 def _resolved(said: Said, before: Ref) -> Said:
