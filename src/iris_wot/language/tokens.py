@@ -93,7 +93,7 @@ def _hyphen(text: str, at: int) -> Phrase:
     if text[at] != "—" and numeric and (not left.strip() or left in "(:=" or in_money):
         return (MINUS,)
     ranged = left.isdigit() and re.match(r"[A-Za-z]{0,2}[0-9]", after)
-    compound = text[at] == "-" and left.isalnum() and (right.isalnum() or (left.isdigit() and not right.strip()))
+    compound = text[at] == "-" and left.isalnum() and (right.isalnum() or (left.isdigit() and not right.strip(" ,")))
     return () if compound and not ranged else (DASH,)
 
 

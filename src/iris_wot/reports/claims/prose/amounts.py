@@ -9,7 +9,7 @@ from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.numbers import Amount, Relation, loosely
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.nouns import NOUNS, share_of
-from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, about, fitting, merged
+from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, about, fitting, merged, naming
 from iris_wot.reports.claims.prose.subjects import EACH
 from iris_wot.warehouse.catalog import PERIOD
 
@@ -35,7 +35,6 @@ words(
     en="most, {the|a} majority",
     fr="la {majorité|plupart}",
 )
-words("in_default", en="in default, defaulted, {gone|went} {bad|into default}", fr="en défaut")
 
 
 def unit_of(m: Match, amount: Amount) -> Ref:
@@ -137,6 +136,14 @@ def money_in_default(m: Match, value: Said) -> Said | None:
     named = m.world.measures.called("default", mark=AMOUNT)
     fair = named and not value.of.named and value.amount and value.amount.unit == "money"
     return value._replace(of=merged(value.of, Ref(named))) if fair else None
+
+
+@rule("value", en="<value> (per | a) <thing>", fr="<value> par <thing>")
+def per_loan(m: Match, value: Said, thing: tuple[str, ...]) -> Said | None:
+    """CZK 151,410 per loan"""
+    if value.of.named or not value.amount or value.amount.unit != "money":
+        return None
+    return value._replace(of=merged(value.of, naming(m.world.measures.averages_of(thing))))
 
 
 @rule("value", en="a record <value>")
@@ -266,7 +273,7 @@ def some_of_them(m: Match, num: Number, whole: Ref) -> Said | None:
     if not said or num.amount.unit == "percent" or not (whole.also or (whole.thing and num.amount.unit == "plain")):
         return None
     also = tuple(each._replace(of=merged(each.of, Ref(whole=True))) for each in whole.also)
-    return said._replace(of=merged(said.of, whole._replace(also=also)))
+    return said._replace(of=share_of(said.of, whole._replace(also=also)))
 
 
 @rule(
@@ -335,7 +342,8 @@ def between(m: Match, low: Number, high: Number, nominal: Ref = NOTHING, data: R
 
 @rule(
     "extremes",
-    en="from [a low of] <low:num> [<first:where>] [up] to [a high of] <high:num> [<nominal>] [<last:where>] | "
+    en="from [a low of] <low:num> [<first:where> | "
+    "<first:when>] [up] to [a high of] <high:num> [<nominal>] [<last:where> | <last:when>] | "
     "between [a low of] <low:num> and [a high of] <high:num> [<nominal>]",
     fr="de <low:num> [<first:where>] à <high:num> [<nominal>] [<last:where>] | entre <low:num> et <high:num>",
 )
@@ -347,17 +355,21 @@ def least_to_most(
         return None
     least, most = (
         said._replace(of=merged(ends[1].of, nominal, where, Ref(place=Place(way))), soft=True)  # type: ignore[arg-type]
-        for said, way, where in ((ends[0], "low", first), (ends[1], "high", last if first.keys else NOTHING))
+        for said, way, where in ((ends[0], "low", first), (ends[1], "high", last if first.located else NOTHING))
     )
-    return (least, most) if first.keys else about((least, most), last)
+    return (least, most) if first.located else about((least, most), last)
 
 
-@rule("data", "(<the> | <owner> | ces | these) <value>", en="(the | <owner>) [<adjective>] <value> [<nominal>]")
+@rule(
+    "data",
+    "(<the> | <owner> | ces | these) <value>",
+    en="(the | <owner>) [<adjective>] <value> [<nominal> | on record]",
+)
 def known_figure(
     m: Match, value: Said, owner: Ref = NOTHING, adjective: Ref = NOTHING, nominal: Ref = NOTHING
 ) -> Ref | None:
     """the 196 loans | Prague's CZK 2.68m | the CZK 30.7m total"""
-    if not value.exact or (nominal is not NOTHING and value.of.named):
+    if not value.exact or (nominal is not NOTHING and value.of.named) or (value.of.keys and not value.of.named):
         return None
     ref = merged(owner, adjective, value.of, nominal)
     passing = value._replace(of=value.of.measure if nominal is NOTHING else merged(value.of.measure, nominal.measure))
@@ -369,7 +381,7 @@ def with_its_figure(m: Match, data: Ref, value: Said) -> Ref | None:
     """Prague's default rate of 0%"""
     opening = m.tokens[m.start].text
     if (
-        value.of.named
+        (value.of.named and not data.deed)
         or not value.exact
         or data.also
         or (data.thing and not data.fits and not data.mean)
@@ -377,13 +389,13 @@ def with_its_figure(m: Match, data: Ref, value: Said) -> Ref | None:
     ):
         return None
     return (
-        merged(data, Ref(fits=value.of.fits, also=(value,)))
+        merged(data, value.of.measure, Ref(also=(value,)))
         if data.located or data.pronoun or opening in ("the", "le", "la")
         else None
     )
 
 
-@rule("figures", "<figure> [(, | [,] <and>) <figures>]")
+@rule("figures", "<figure> [(, | [,] (<and> | but | mais)) <figures>]")
 def several_figures(m: Match, figure: Saids, figures: Saids = ()) -> Saids | None:
     """42 loans and CZK 6.84m"""
     return None if figures and (len(figure) > 1 or figures[-1].soft) else figure + figures

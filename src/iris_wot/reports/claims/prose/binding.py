@@ -29,6 +29,8 @@ class Binder:
         if ref.place and ref.facet == "growth":  # "growth peaked"
             place = ref.place._replace(by=("growth",))
             return self.bind(said._replace(of=ref._replace(place=place, facet=None, within=None)))
+        if said.anew and not said.change:
+            return self._anew(said)
         if ref.only == "but":
             return self._but(said)
         if ref.only:
@@ -52,6 +54,12 @@ class Binder:
             raise Unverifiable("It does not say what no other group does.")
         return every([self.bind(plain), softly(self.bind(said._replace(of=tally)), ref.only == "alone")])
 
+    def _anew(self, said: Said) -> Proof:
+        now = said._replace(anew=False)
+        if said.negated or said.still or said.of.tally or said.of.parts:
+            raise Unverifiable("It does not say what has changed.")
+        return every([self.bind(now), self.bind(now._replace(negated=True, soft=True, before=True, pace=None))])
+
     def _but(self, said: Said) -> Proof:
         """`Every region but A` says that A is an exception, and `no region but A` too."""
         ref = said.of._replace(only=None)
@@ -63,7 +71,12 @@ class Binder:
         return every([self.bind(said._replace(of=ref)), *exceptions])
 
     def _listed(self, said: Said) -> Proof:
-        common = said.of._replace(parts=())
+        common, place = said.of._replace(parts=()), said.of.place
+        first = place and place.number == 1 and place.tied is None and not (common.spread or said.turn)
+        if said.kind == "place" and place and first and len({part.measure for part in said.of.parts}) == 1:
+            # "A and B lead" gives them the first two places.
+            common = common._replace(place=place._replace(number=len(said.of.parts), top=True))
+        said = said._replace(soft=said.soft or said.kind == "follows")
         refs = [_one_of(part, common) for part in said.of.parts]
         if said.turn:
             if said.turn[1] != len(refs):
@@ -193,6 +206,7 @@ class Binder:
         if said.change or ref.facet == "growth" or (ref.place and ref.place.by):
             return claimer.changed(said, metric, groups, each, stepwise)
         time = self._at.when(ref, metric)
+        time = calendar.earlier(time, 0) if said.before else time
         subject, places = within(groups, time), calendar.places(time)
         if len(places) < 2:
             now = claimer.at(said, metric, subject, each)
@@ -241,6 +255,7 @@ def _one_of(part: Ref, common: Ref) -> Ref:
     kept = {
         name: getattr(part, name) or getattr(common, name) for name in Ref._fields[4:] if name not in ("keys", "time")
     }
+    part = merged(part, Ref(fits=common.fits)) if part.named else part
     return filled(part, common._replace(whole=False))._replace(**kept)._replace(also=())
 
 

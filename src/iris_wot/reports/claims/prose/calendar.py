@@ -25,7 +25,8 @@ class Calendar:
         start = self.summary.catalog.fiscal_year_start if when.fiscal else self.query.year_start
         if when.year:
             return {days for days in [when.days(start)] if days}
-        held = [_days(part.period) for part in (self.summary.current, self.summary.prior) if part]
+        parts = filter(None, (self.summary.current, self.summary.prior))
+        held = [Days(part.closing, part.closing + DAY) if part.closing else _days(part.period) for part in parts]
         for spans in (list(map(_days, self.steps)), held[:1], held[1:]):
             years = {year for span in spans for year in range(span.start.year, span.end.year + 2)}
             days = filter(None, (when.days(start, year) for year in years))
@@ -122,7 +123,8 @@ class Calendar:
             raise Unverifiable("It does not say between which periods the change is.")
         if not self.steps:
             return Subject(), self.earlier(Subject(), months)
-        if not (time.number in (0, len(self.steps), len(self.steps) - 1) and self.has_grain(time.grain)):
+        apart = Days(self.steps[0].start, self.steps[-1].start).months
+        if months != apart and not (time.number in (0, len(self.steps)) and self.has_grain(time.grain)):
             raise Unverifiable(f"The data runs from {self.labels[0]} to {self.labels[-1]}, which is not that period.")
         return self._in_order(self.latest(), self.at(0))
 

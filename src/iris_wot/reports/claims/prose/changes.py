@@ -50,6 +50,7 @@ words("gains", "high", en="add{|s|ed|ing}", fr="gagn{e|ent|é}")
 words("gains", "low", en="los{e|es|t|ing}, shed{|s|ding}", fr="perd{|ent|u}")
 words("again", en="still, again, once again", fr="encore, de nouveau, à nouveau")
 words("crosses", "high", en="pass{|es|ed|ing}, cross{|es|ed|ing}, broke through", fr="franchi{|t|ssent}")
+words("reduced", True, en="reduced, cut, shrank, trimmed")
 
 
 def _moved(motion: Motion, size: Said | None = None, pace: Pace | None = None) -> Said:
@@ -161,7 +162,12 @@ def did_not_change(m: Match) -> Saids:
     return (Said("gap", whole(0), change="now", soft=True),)
 
 
-@rule("move", "<up> [<sharply>] [[by | de] <num> [<nominal>]] | <sharply> <up>", fr="en <sharp> <movement> [de <num>]")
+@rule(
+    "move",
+    "<up> [<sharply>] [[by | de] <num> [<nominal>]] | <sharply> <up>",
+    en="<num> <up>",
+    fr="en <sharp> <movement> [de <num>]",
+)
 def up(
     m: Match,
     up: Motion | None = None,
@@ -265,14 +271,24 @@ def _continued(category: str) -> None:
     def to_a_level(m: Match, so_far: Saids, figure: Saids) -> Saids | None:
         if any(said.kind in ("value", "share") and said.change == "now" for said in so_far):
             return None
-        return _with_end(so_far, figure, "now")
+        size, level = so_far[0].amount, figure[0].amount
+        if (
+            m.language == "fr"
+            and len(so_far) == 1
+            and size
+            and level
+            and size.unit == level.unit
+            and "pour" not in m.text
+        ):
+            return None  # "de 5 M€ à 6 M€" gives two levels
+        return with_end(so_far, figure, "now")
 
     def from_a_level(m: Match, so_far: Saids, figure: Saids, setting: Ref = NOTHING, to: Saids = ()) -> Saids | None:
         if any(said.change == "base" for said in so_far) or (
             setting is not NOTHING and setting != Ref(time=setting.time)
         ):
             return None
-        found = _with_end(based(so_far, setting) if setting.time else so_far, figure, "base")
+        found = with_end(based(so_far, setting) if setting.time else so_far, figure, "base")
         return to_a_level(m, found, to) if found and to else found
 
     own = f"<so_far:{category}>"
@@ -297,7 +313,7 @@ def _continued(category: str) -> None:
         rule(category, en=f"{own} {english}", fr=f"{own} {french}")(action)
 
 
-def _with_end(saids: Saids, figure: Saids, end: Literal["now", "base"]) -> Saids | None:
+def with_end(saids: Saids, figure: Saids, end: Literal["now", "base"]) -> Saids | None:
     if len(figure) != 1 or figure[0].of.located or figure[0].of.also:
         return None
     head, (level,) = saids[0], figure
@@ -320,7 +336,7 @@ def complete(change: Saids) -> Saids | None:
 
 @rule(
     "crossing",
-    "<moves> <above> <value> | <crosses> <value>",
+    "(<moves> | [est | sont] <goes>) <above> [les] <value> | <crosses> <value>",
     en="<crosses> the <value> (mark | threshold | line)",
     fr="<crosses> la barre des <value>",
 )
@@ -334,3 +350,48 @@ def crossed(
     relations: tuple[Relation, Relation] = (">", "<=") if way == "high" else ("<", ">=")
     now, before = (replace(value.amount, relation=each) for each in relations)
     return value._replace(amount=now, change="now"), value._replace(amount=before, change="base", soft=True, cite=None)
+
+
+@rule("moving", en="advanc{e|es|ed|ing} [by] <num>")
+def advanced(m: Match, num: Number) -> Saids | None:
+    """advanced 37.3%
+
+    A bank that advances money lends it.
+    """
+    return (_moved(_UP, _sized(m, num)),) if num.amount.unit == "percent" else None
+
+
+@rule(
+    "moving", en="{recover|rebound}{|s|ed|ing} | bounc{e|es|ed|ing} back", fr="rebond{it|issent|i} | se redress{e|ent}"
+)
+def rebounded(m: Match) -> Saids:
+    """rebounded"""
+    return (_moved(Motion("big"))._replace(anew=True),)
+
+
+@rule(
+    "moving",
+    en="(grew | grown | increased | expanded | <cut:reduced>) <data> | s{ee|ees|aw|een} <data> <seen:moving>",
+    fr="(voit | voient | vu) <data> <seen:moving>",
+)
+def grew_its_lending(m: Match, data: Ref, seen: Saids = (), cut: bool = False) -> Saids | None:
+    """grew its lending | saw lending fall"""
+    if not data.named or data.also or data.place:
+        return None
+    return about(seen or (_moved(Motion("low" if cut else "high")),), data._replace(pronoun=False))
+
+
+@rule("statement", en="the <a_move> <is> <num>", fr="<a_move> <is> <num>")
+def the_rise_came_to(m: Match, a_move: Saids, num: Number) -> Saids | None:
+    """the increase in lending in 1997 came to CZK 12.4m"""
+    size = _sized(m, num)
+    if len(a_move) > 1 or a_move[0].amount or not size:
+        return None
+    return (a_move[0]._replace(amount=size.amount, cite=size.cite, of=merged(a_move[0].of, size.of)),)
+
+
+@rule("statement", en="<first:a_move> <be> followed by <a_move>")
+def one_move_then_another(m: Match, first: Saids, a_move: Saids) -> Saids | None:
+    """a rise in 1997 was followed by a 19% fall in 1998"""
+    early, late = (saids[0].of.time and saids[0].of.time.days for saids in (first, a_move))
+    return first + about(a_move, first[0].of.measure) if early and late and early.end == late.start else None

@@ -64,11 +64,12 @@ class Claimer:
             if said.kind in ("value", "share"):
                 return self.at(said, metric, before if said.change == "base" else now, each)
             proofs = [self._compared(said, metric, now, before, each, True)]
-            if said.still:
+            if (said.still or said.anew) and not said.way:
+                raise Unverifiable("It does not say which way it went before.")
+            if said.still or said.anew:
                 earlier = within(groups, calendar.earlier(ends[1], 0))
-                proofs.append(
-                    self._compared(said._replace(amount=None, pace=None), metric, before, earlier, each, True)
-                )
+                said_before = said._replace(kind="gap", amount=None, pace=None, negated=said.anew, cite=None)
+                proofs.append(self._compared(said_before, metric, before, earlier, each, True))
             return every(proofs)
 
         return either(calendar.ends(ref.time, base, stock), prove)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number, bare
-from iris_wot.reports.claims.prose.changes import based
+from iris_wot.reports.claims.prose.changes import based, with_end
 from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.reports.claims.prose.predicates import set_in
-from iris_wot.reports.claims.prose.ranks import FIRST, among
+from iris_wot.reports.claims.prose.ranks import FIRST, among, identified
 from iris_wot.reports.claims.prose.said import (
     NOTHING,
     Place,
@@ -42,7 +42,9 @@ words("with", en="at, with, on", fr="à, avec")
 words("or", en="or, that is, equal to, equivalent to, i.e.", fr="soit, ou")
 words("contrasted", en="against, versus, vs, compared {with|to}", fr="contre")
 words(
-    "but", en="and, but, yet, while, whereas, whilst, although, though, and yet", fr="et, mais, tandis que, alors que"
+    "but",
+    en="and, but, yet, while, whereas, whilst, although, though, and yet, even as, even though",
+    fr="et, mais, tandis que, alors que",
 )
 words(
     "aside_word",
@@ -131,8 +133,9 @@ def of_the_whole_a_part(m: Match, data: Ref, figure: Saids, named: Ref) -> Claus
 @rule(
     "aside",
     "[<with> | <or>] <object> | [<and> | but | mais] <complement> | <predicate>",
-    en="(across | spread (across | over) | despite | including) <object>",
-    fr="(malgré | dont) <object>",
+    en="(across | through | for | spread (across | over) | despite | including) <object> | (though | "
+    "although) <complement>",
+    fr="(malgré | dont | pour) <object>",
 )
 def an_aside(m: Match, object: Saids = (), complement: Saids = (), predicate: Saids = ()) -> Saids | None:
     """at CZK 5m | ahead of Prague | ranking third"""
@@ -143,11 +146,11 @@ def an_aside(m: Match, object: Saids = (), complement: Saids = (), predicate: Sa
 
 
 @rule("aside", "<aside> <setting> | <aside> [,] <respectively>")
-def aside_in_a_setting(m: Match, aside: Saids, setting: Ref = NOTHING) -> Saids | None:
+def aside_in_a_setting(m: Match, aside: Saids, setting: Ref | None = None) -> Saids | None:
     """at CZK 5m in 1997"""
-    if aside[0].change or (setting is NOTHING and not aside[0].turn):
+    if aside[0].change or (setting is None and not aside[0].turn):
         return None
-    return tuple(set_in(said, setting) for said in aside)
+    return tuple(set_in(said, setting or NOTHING) for said in aside)
 
 
 @rule("aside", "<aside> [,] (<with> | <or>) <figures>")
@@ -160,7 +163,11 @@ def aside_with_figures(m: Match, aside: Saids, figures: Saids) -> Saids | None:
     )
 
 
-@rule("aside", en="(<num> | none) of (them | which) [<be>] (<named> | <in_default>)")
+@rule(
+    "aside",
+    en="((<num> | none) of (them | which) | of which <num>) [<be>] (<named> | <in_default>)",
+    fr="dont <num> <be> <named>",
+)
 def some_of_which(m: Match, num: Number | None = None, named: Ref = NOTHING) -> Saids | None:
     """659 of them classic | none of which defaulted"""
     if named is not NOTHING:
@@ -202,6 +209,17 @@ def added(m: Match, clause: Clause, saids: Saids) -> Clause:
         raise Unfit  # "grew 5%, up from Q2" may too
     if last.negated and not saids[0].of.named:
         raise Unfit
+    if (
+        last.of.place
+        and last.of.place.by
+        and last.kind == "place"
+        and saids[0].kind == "value"
+        and not saids[0].of.named
+    ):
+        # "grew fastest, at 16%" gives the growth.
+        if len(saids) > 1 or not saids[0].amount or saids[0].amount.unit != "percent":
+            raise Unfit
+        saids = (saids[0]._replace(kind="gap", change="now", way=last.of.place.motion or "high"),)
     for said in saids:
         own, ref = said.of, continuing(said, source).of
         if not own.named and (
@@ -255,7 +273,9 @@ def a_clause(m: Match, opened: Clause) -> Clause:
 
 
 @rule(
-    "clause", "<clause> ((, | - | :) <aside> | \\( <aside> \\) | (<with> | <or> | across) <aside:figures> [<settings>])"
+    "clause",
+    "<clause> ((, | - | :) <aside> | \\( <aside> \\) | (<with> | <or> | across | "
+    "through) <aside:figures> [<settings>])",
 )
 def with_an_aside(m: Match, clause: Clause, aside: Saids, settings: Ref = NOTHING) -> Clause | None:
     """Prague lent CZK 2.68m, or 8.7% of the total"""
@@ -317,11 +337,14 @@ def figure_at_the_start(m: Match, object: Saids, clause: Clause, share: Said | N
 
 @rule(
     "clause",
-    "<clause> [,] (<but> | then | puis | and then | before | avant de | despite) <predicate> | <clause> <but> [only] "
-    "<predicate:complement>",
+    "<clause> [,] (<but> | then | puis | and then | before | avant de | despite) <predicate> | "
+    "<clause> [,] <but> [only] <predicate:complement> [<settings>]",
 )
-def another_predicate(m: Match, clause: Clause, predicate: Saids) -> Clause | None:
+def another_predicate(m: Match, clause: Clause, predicate: Saids, settings: Ref = NOTHING) -> Clause | None:
     """Prague lent CZK 2.68m and granted 18 loans"""
+    if settings.located and predicate[0].kind == "place":
+        return None  # "highest in A and lowest in B" is said again of another
+    predicate = tuple(set_in(said, settings) for said in predicate)
     first, own = clause.saids[0].of, predicate[0].of
     if own.party == "figure":
         own, predicate = (
@@ -350,3 +373,37 @@ def another_predicate(m: Match, clause: Clause, predicate: Saids) -> Clause | No
     if own.role and not first.party:
         return None
     return clause._replace(saids=clause.saids + found.saids, last=found.last, rival=found.rival)
+
+
+@rule("clause", "<clause> [,] <and> [<the>] <highest> <setting>")
+def and_lowest_in(m: Match, clause: Clause, highest: Way, setting: Ref) -> Clause | None:
+    """the default rate is highest in central Bohemia and lowest in Prague"""
+    first = clause.saids[0]
+    if first.kind != "place" or not first.of.place or first.of.party or not setting.located:
+        return None
+    ref = identified(Ref(place=first.of.place._replace(way=highest)), setting)
+    more = clause_of((first._replace(of=merged(ref, filled(setting, first.of._replace(place=None)))),))
+    return more._replace(saids=clause.saids + more.saids, frame=clause.frame)
+
+
+@rule("clause", en="(despite | besides) <predicate> , <clause>")
+def despite(m: Match, predicate: Saids, clause: Clause) -> Clause | None:
+    """despite granting fewer loans than Prague, north Bohemia lent CZK 2.2m"""
+    more = another_predicate(m, clause, predicate)
+    return clause._replace(saids=more.saids) if more else None
+
+
+@rule(
+    "clause",
+    en="<clause> , from <first:figure> [<then:when>] to <figure> [<when>]",
+    fr="<clause> , passant de <first:figure> [<then:when>] à <figure> [<when>]",
+)
+def from_one_level_to_another(
+    m: Match, clause: Clause, first: Saids, figure: Saids, then: Ref = NOTHING, when: Ref = NOTHING
+) -> Clause | None:
+    """the increase in lending came to CZK 12.4m, from CZK 18.3m in 1996 to CZK 30.7m in 1997"""
+    if len(clause.saids) > 1 or not clause.last.change or len(first + figure) > 2:
+        return None
+    saids = about(based(clause.saids, then) if then.time else clause.saids, when)
+    ends = with_end(with_end(saids, first, "base") or saids, figure, "now")
+    return clause_of(ends) if ends and len(ends) == 3 else None

@@ -82,10 +82,12 @@ def rival_then(m: Match, rival: Ref = NOTHING, who: Ref = NOTHING, when: Ref = N
     return merged(rival, who._replace(party=None), when, where)
 
 
-@rule("data", "<that> (<of> (<who> | <time>) | <where> | <when>)", en="that to <who>")
-def that_of(m: Match, who: Ref = NOTHING, time: Ref = NOTHING, where: Ref = NOTHING, when: Ref = NOTHING) -> Ref:
+@rule("data", "<that> (<of> (<who> | <time>) | <where> | <when>)", en="that to <who> | <that> (on | for) <data>")
+def that_of(
+    m: Match, who: Ref = NOTHING, time: Ref = NOTHING, where: Ref = NOTHING, when: Ref = NOTHING, data: Ref = NOTHING
+) -> Ref:
     """that of Prague | ceux de 1996"""
-    return merged(who._replace(party=None), time, where, when)
+    return merged(who._replace(party=None), time, where, when, data)
 
 
 @rule(
@@ -102,7 +104,7 @@ def all_others(m: Match, kind: Ref = NOTHING, manner: Ref = NOTHING, integer: in
     return merged(Ref(others=True, axis=kind.axis, also=also), manner)
 
 
-@rule("margin", "<num> | <pace>", en="<num> <nominal>", fr="de <num>")
+@rule("margin", "<num> | <pace>", en="<num> (<nominal> | <units>)", fr="[de] <num> [<nominal> | <units>]")
 def margin(m: Match, num: Number | None = None, pace: Pace | None = None, nominal: Ref = NOTHING) -> Said | None:
     """5% | slightly | 3 loans"""
     if num is None:
@@ -181,6 +183,13 @@ def more_than(
     return compared(margin, more, rival, _counted(m, nominal, margin), settings)
 
 
+def _is_of_a_whole(m: Match) -> bool:
+    words = [token.text for token in m.tokens[m.start : m.end]]
+    return not {"that", "those", "celui", "celle", "ceux", "celles"} & {*words} and bool(
+        {"of", "de", "du", "des"} & {*words}
+    )
+
+
 def _counted(m: Match, nominal: Ref, margin: Said | None) -> Ref:
     money = margin and margin.amount and margin.amount.unit == "money"
     return merged(nominal, fitting(m.world.measures.counts)) if nominal.thing and not money else nominal
@@ -240,7 +249,8 @@ def times_as_much(
         and multiple
         and multiple.amount
         and multiple.amount.value < 1
-        and (rival.whole or (rival.named and not rival.keys))
+        and not rival.keys
+        and _is_of_a_whole(m)
     ):
         raise Unfit  # "half of the total" is a share
     if "size" in m.text:
@@ -343,7 +353,8 @@ def the_gap_between(
 
 @rule(
     "statement",
-    en="<np> <be> (separated by <margin> | <margin> apart | <level>) | <margin> separate{|s|d} <np> | "
+    en="<np> <be> (separated by <margin> | <margin> apart | <level>) [<basis:settings>] | "
+    "<margin> separate{|s|d} <np> | "
     "the <gap> [<basis>] between <np> <is> <margin> | a <gap> of <margin> (separates | lies between) <np>",
     fr="<np> <be> <level> | <margin> sépare{|nt} <np>",
 )
@@ -366,3 +377,15 @@ def the_lead_over(m: Match, owner: Ref, rival: Ref, margin: Said, settings: Ref 
 
 def times(number: int | str, relation: Relation = "=") -> Amount:
     return replace(loosely(Decimal(number), "times"), relation=relation)
+
+
+@rule(
+    "compares",
+    en="(overt{ake|akes|ook|aken|aking} | mov{e|es|ed|ing} ahead of | pull{s|ed} ahead of) <rival> | "
+    "f{all|alls|ell|allen} behind <behind:rival>",
+    fr="(passe{|nt} | (est | sont) passé{|e|s|es}) (devant <rival> | derrière <behind:rival>)",
+)
+def overtakes(m: Match, rival: Ref | None = None, behind: Ref | None = None) -> Saids | None:
+    """overtook Prague"""
+    other = rival or behind
+    return compared(Said("gap", anew=True), "first" if rival else "last", other) if other and other.keys else None

@@ -64,6 +64,8 @@ words(
 )
 words("moves", Motion("high", "narrow"), en="{edged|edges|inched|ticked|crept|nudged} {up|higher}")
 words("moves", Motion("low", "narrow"), en="{edged|edges|inched|ticked|crept|nudged} {down|lower}", fr=f"se tass{_ER}")
+words("moves", Motion("big"), en="strengthen{|s|ed|ing}")
+words("moves", Motion("small"), en="{weaken|soften}{|s|ed|ing}")
 words("moves", Motion("good"), en="improv{e|es|ed|ing}", fr=f"se {{|est }}amélior{_ER}")
 words(
     "moves", Motion("bad"), en="deteriorat{e|es|ed|ing}, worsen{|s|ed|ing}", fr=f"se {{|est }}{{dégrad|détérior}}{_ER}"

@@ -20,6 +20,18 @@ ECHOES = Grammar(CLAUSES)
 rule, words = ECHOES.rule, ECHOES.words
 
 
+def _of_another_measure(clause: Clause, figure: Saids, measure: Ref) -> Clause | None:
+    """`Lending fell 19% and the number of loans 12%.`"""
+    last, amount = clause.last, figure[0].amount
+    if len(figure) > 1 or figure[0].of.named or last.kind not in ("value", "gap") or not (last.amount and amount):
+        return None
+    if (last.kind == "gap" and (not last.change or last.amount.unit != amount.unit)) or last.of.place or last.of.tally:
+        return None
+    ref = merged(last.of.unmeasured._replace(also=()), measure, figure[0].of)
+    said = last._replace(amount=amount, cite=figure[0].cite, of=ref)
+    return clause._replace(saids=(*clause.saids, said), last=said)
+
+
 def _again(clause: Clause, figure: Saids, where: Ref) -> Clause | None:
     """The last thing said, of other groups or another time."""
     last = clause.last
@@ -58,7 +70,8 @@ def _again(clause: Clause, figure: Saids, where: Ref) -> Clause | None:
 
 @rule(
     "clause",
-    "<clause> [,] (<contrasted> | <and> | ,) [by | de] <figure> [<settings>] | <clause> (, | [,] <and>) <subject> "
+    "<clause> [,] (<contrasted> | <and> | ,) [by | de] <figure> [<settings> | <to> <subject:who>] | <clause> (, | "
+    "[,] <and>) <subject> "
     "[<with>] <figure>",
     en="<clause> [,] <contrasted> <figure> <earlier>",
 )
@@ -66,12 +79,24 @@ def the_same_of_another(
     m: Match, clause: Clause, figure: Saids, settings: Ref = NOTHING, subject: Ref = NOTHING, earlier: Ref = NOTHING
 ) -> Clause | None:
     """Prague granted 18 loans, against 42 for south Moravia"""
-    if subject is not NOTHING and not (subject.keys or subject.time):
+    if subject is not NOTHING and not (subject.keys or subject.time or subject.metrics):
         return None
-    return _again(clause, figure, merged(settings, subject._replace(party=None), earlier))
+    last, where = clause.last.of, merged(settings, subject._replace(party=None), earlier)
+    parallel = (where.dated and last.dated) or {*where.dimensions} & {*last.dimensions} or figure[0].of.keys
+    if (
+        figure[0].of.named
+        and not parallel
+        and not where.whole
+        and earlier is NOTHING
+        and figure[0].of.thing != last.thing
+    ):
+        return None  # in "X and Y in 1997", both are of 1997
+    if subject.metrics and not subject.located:
+        return _of_another_measure(clause, figure, subject)
+    return _again(clause, figure, where)
 
 
-@rule("clause", "<clause> [,] [<with>] <figure> (<contrasted> | to) <other:figure>")
+@rule("clause", "<clause> [,] [<with> | by] <figure> (<contrasted> | to) <other:figure>")
 def so_many_to_so_many(m: Match, clause: Clause, figure: Saids, other: Saids) -> Clause | None:
     """south Moravia led Prague, with 42 loans against 18"""
     if clause.last.kind != "gap" or clause.last.change or not clause.rival or other[0].of.located:

@@ -28,7 +28,8 @@ class Locator:
         possible = self.measures.possible(ref)
         pool = self.summary.metrics if ref.named else (cited,) if cited else self.query.metrics
         if found := [name for name in pool if possible is None or name in possible]:
-            return found
+            asked = [name for name in found if name in self.query.metrics]
+            return asked if asked and not ref.metrics else found
         cuts = {*ref.dimensions, ref.axis, *(ref.place.along if ref.place else ())} - {None, PERIOD}
         possible = frozenset(name for name in possible or () if cuts <= {*self.summary.catalog.cuts(name)})
         if possible and ref.named:

@@ -8,10 +8,10 @@
 """
 
 from iris_wot.language.grammar import Grammar, Match, Unfit
-from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, RATE
+from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, RATE, Signature, signature
 from iris_wot.language.tokens import Phrase, phrase
 from iris_wot.language.vocabulary import Axis
-from iris_wot.reports.claims.prose.said import LENDING, NOTHING, Ref, Time, filled, merged, naming
+from iris_wot.reports.claims.prose.said import LENDING, NOTHING, Ref, Time, filled, fitting, merged, naming
 from iris_wot.reports.claims.prose.subjects import GROUPS, SUBJECTS, excluded, measures_of, overall
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import MONTHS, Grain
@@ -34,7 +34,11 @@ words("generic", "stock", en="balance{|s}, stock, base, holdings, exposure{|s}",
 words("generic", "book", en="book, portfolio", fr="portefeuille")
 words("generic", "activity", en="activity, business", fr="activité")
 words("generic", "network", en="network, footprint", fr="réseau, parc")
-words("generic", "any", en="pool, mix, tally, programme, program")
+words(
+    "generic", "any", en="pool, mix, tally, programme, program, contribution{|s}, outturn, reading", fr="contribution"
+)
+words("aspect", AMOUNT, en="funds")
+words("head", Ref(time=Time("all")), fr="cumul")
 words("action", "new", en="production, intake", fr="production")
 words("aspect", AMOUNT, en="principal")
 words("units", en="units", fr="unités")
@@ -45,14 +49,20 @@ words(
     fr="{|restant }à {décaisser|tirer|verser}",
 )
 words("done", "owe", en="{left|yet|still} to {repay|be repaid|pay back}", fr="{|restant }à rembourser")
+words("in_default", en="in default, defaulted, {gone|went} {bad|into default}", fr="en défaut")
 
 
 @rule("head", "<metric>")
 def a_metric(m: Match, metric: frozenset[str]) -> Ref | None:
     """default rate"""
     own, words = measures_of(m), m.tokens[m.start : m.end]
-    if metric <= own.counts and "thing" in m.world.senses(words):
-        return None  # `loans` alone does not say whether they are counted or summed
+    counted = any(edge.category == "thing" for edge in m.world.vocabulary.edges(words))
+    if (
+        metric <= own.counts
+        and counted
+        and COUNT not in (signature(tuple(word.text for word in words)) or Signature()).marks
+    ):
+        return None  # `loans granted` does not say whether they are counted or summed
     if metric <= own.additive and (
         words[-1].text in _SIZE or [word.text for word in words] in (["issuance"], ["emissions"])
     ):
@@ -63,7 +73,9 @@ def a_metric(m: Match, metric: frozenset[str]) -> Ref | None:
 @rule("head", "<thing> | <action>")
 def a_thing_or_its_doing(m: Match, thing: Phrase = (), action: str | None = None) -> Ref:
     """loans | issuance"""
-    return Ref(thing=thing, deed=action)
+    return merged(
+        Ref(thing=thing, deed=action), fitting(measures_of(m).money) if action in ("lend", "disburse") else NOTHING
+    )
 
 
 @rule("thing", "<contracts>")
@@ -206,6 +218,8 @@ def narrowed(
     m: Match, data: Ref, where: Ref = NOTHING, when: Ref = NOTHING, who: Ref = NOTHING, time: Ref = NOTHING
 ) -> Ref | None:
     """lending in Prague | les prêts de 1997"""
+    if who.axis and not who.keys and data.fits == measures_of(m).plain and not data.named:
+        return None  # "the number of banks" counts them
     if who.party == "time" and who.tally:
         return None  # "loans of 24 months" counts no periods
     if who.party in ("outlets", "clients") and not data.named:
@@ -358,3 +372,22 @@ def setting(m: Match, where: Ref = NOTHING, when: Ref = NOTHING, basis: Ref = NO
 def settings(m: Match, setting: Ref, settings: Ref = NOTHING) -> Ref:
     """in Prague in 1997"""
     return merged(setting, settings)
+
+
+@rule("nominal", "<nominal> <in_default>")
+def loans_in_default(m: Match, nominal: Ref) -> Ref | None:
+    """loans in default"""
+    named = measures_of(m).called("default", mark=AMOUNT)
+    return merged(nominal, naming(named)) if nominal.thing and not nominal.fits else None
+
+
+@rule(
+    "data",
+    en="(both | all [<integer>]) (measures | metrics | indicators | counts)",
+    fr="les <integer> (indicateurs | mesures)",
+)
+def all_the_measures(m: Match, integer: int = 0) -> Ref | None:
+    """all three measures"""
+    asked = m.world.parts[0].query.metrics if len(m.world.parts) == 1 else ()
+    count = 2 if m.tokens[m.start].text == "both" else integer or len(asked)
+    return Ref(parts=tuple(Ref(frozenset([name])) for name in asked)) if len(asked) == count > 1 else None

@@ -40,7 +40,15 @@ class Placer:
         place, ref = _place(said), said.of
         groups = self._at.groups(ref, metric)
         each = ref.axis if ref.axis not in (None, PERIOD, *along) and ref.spread in ("each", "any") else None
-        own = Said("place", None, ref, said.against if place.by else None, negated=said.negated, still=said.still)
+        own = Said(
+            "place",
+            None,
+            ref,
+            said.against if place.by else None,
+            negated=said.negated,
+            still=said.still,
+            before=said.before,
+        )
         if said.kind != "place":
             own = own._replace(negated=False, still=False)
         if PERIOD in along:

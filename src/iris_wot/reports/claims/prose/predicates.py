@@ -1,12 +1,13 @@
 """Verbs, with what follows them. A verb is neutral, or a metric's own names license it (measures.py)."""
 
 from dataclasses import replace
+from typing import Literal
 
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import in_turn
 from iris_wot.reports.claims.prose.changes import CHANGES, complete
-from iris_wot.reports.claims.prose.directions import Way
+from iris_wot.reports.claims.prose.directions import Motion, Way
 from iris_wot.reports.claims.prose.nouns import left_to_draw
 from iris_wot.reports.claims.prose.ranks import FIRST, among, in_the_top
 from iris_wot.reports.claims.prose.said import (
@@ -188,10 +189,10 @@ def started_at(m: Match, first: Saids = (), object: Saids = ()) -> Saids:
     return about(first or object, Ref(time=Time("first" if first else "last", number=1)))
 
 
-@rule("verbal", "<averages> <object> [per <thing>]")
-def averages(m: Match, object: Saids, thing: tuple[str, ...] = ()) -> Saids:
+@rule("verbal", "<averages> <object>")
+def averages(m: Match, object: Saids) -> Saids:
     """averaged CZK 17m"""
-    return about(object, Ref(mean=True, thing=thing))
+    return about(object, Ref(mean=True))
 
 
 @rule(
@@ -455,3 +456,40 @@ def only_so_much(m: Match, object: Saids = (), none: Saids = (), deed: str | Non
     if none and not (none[0].amount and not none[0].amount.value and none[0].exact):
         return None
     return does(m, deed, object or none) if deed else object or none
+
+
+@rule(
+    "verbal",
+    en="bec{ome|omes|ame|oming} (<complement> | <object>)",
+    fr="(devien{t|nent} | (est | sont) devenu{|e|s|es}) (<complement> | <object>)",
+)
+def became(m: Match, complement: Saids = (), object: Saids = ()) -> Saids | None:
+    """became the largest region"""
+    saids = complement or object
+    return (saids[0]._replace(anew=True),) if len(saids) == 1 and saids[0].kind == "place" else None
+
+
+@rule("verbal", en="<moves> [the] (fastest | most | most slowly | slowest)", fr="<moves> le plus [vite]")
+def grew_fastest(m: Match, moves: Motion) -> Saids | None:
+    """grew fastest"""
+    word = m.tokens[m.end - 1].text
+    by: tuple[Literal["gap", "growth"], ...] = ("gap", "growth") if word in ("most", "plus") else ("growth",)
+    if word.startswith("slow"):
+        return (
+            (Said("place", of=Ref(place=Place("low", by=by))), Said("gap", way="high", change="now"))
+            if moves == Motion("high")
+            else None
+        )
+    return None if moves.pace else (Said("place", of=Ref(place=Place("high", by=by, motion=moves.way))),)
+
+
+@rule("verbal", en="combin{e|es|ed} <first:object> with <object>")
+def combines(m: Match, first: Saids, object: Saids) -> Saids | None:
+    """combines the most loans with the highest amount lent"""
+    return first + object if first[0].of.named and object[0].of.named else None
+
+
+@rule("verbal", fr="en tête")
+def heads_the_list(m: Match) -> Saids:
+    """en tête"""
+    return (Said("place", of=Ref(place=FIRST)),)

@@ -102,7 +102,7 @@ def placed(place: Place, ref: Ref = NOTHING) -> Ref:
     measure = ref.measure if ref.measure != NOTHING and not place.measure else place.measure
     along = place.along or ((ref.axis,) if ref.axis and ref.party else ())
     if ref.facet == "growth":
-        place, ref = place._replace(by=("growth",)), ref._replace(facet=None)
+        place, ref = place._replace(by=("growth",)), ref._replace(facet=None, within=None)
     if ref.facet == "share" and not (ref.within and ref.within.located):
         measure = measure or NOTHING
     return merged(ref, Ref(place=place._replace(measure=measure, along=along)))
@@ -111,7 +111,7 @@ def placed(place: Place, ref: Ref = NOTHING) -> Ref:
 @rule(
     "ranked",
     "<kind> | <player>",
-    en="[<nominal>] (<kind> | <player> [<kind>]) | <nominal> market{|s}",
+    en="[<nominal>] (<kind> | <player> [<kind>]) | [<nominal>] market{|s}",
     fr="<kind> <of> <nominal>",
 )
 def what_is_ranked(m: Match, kind: Ref = NOTHING, player: Ref = NOTHING, nominal: Ref = NOTHING) -> Ref | None:
@@ -173,6 +173,12 @@ def the_highest(
     m: Match, standing: Place, nominal: Ref, owner: Ref = NOTHING, far: bool = False, ordinal: int = 0
 ) -> Ref | None:
     """the highest default rate | le montant le plus élevé"""
+    if (
+        nominal.thing
+        and standing.way not in ("many", "few")
+        and "dimension" in m.world.senses(m.tokens[m.end - 1 : m.end])
+    ):
+        return None  # "the leading banks" are groups
     if (
         len(nominal.thing) == 1
         and not (nominal.fits or nominal.metrics)
@@ -322,7 +328,7 @@ def in_the_top(m: Match, np: Ref = NOTHING, standing: Place | None = None, ranke
     return ref.place._replace(whole=False, along=ref.place.along or ((ref.axis,) if ref.axis else ()))
 
 
-@rule("place", "[<far>] <rank> [<field>] [<far>]")
+@rule("place", "[<far> | only | seulement] <rank> [<field>] [<far>]")
 def has_a_rank(m: Match, rank: Place, field: Ref = NOTHING, far: bool = False) -> Saids:
     """third among the regions"""
     return (Said("place", of=among(Ref(place=rank._replace(far=far)), field)),)

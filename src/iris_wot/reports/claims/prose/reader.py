@@ -108,6 +108,8 @@ def _resolved(said: Said, before: Ref) -> Said:
 def _whole(said: Said, before: Ref) -> Iterator[Said]:
     """It, and all that it says in passing."""
     said = _resolved(said, before)
+    if said.kind == "value" and said.of.within and not said.of.facet:  # "42 of the 196 loans granted in 1997"
+        said = said._replace(of=filled(said.of, said.of.within))
     host, passing = said.of, list[Said]()
     sides = [(host, NOTHING), *((part, host) for part in host.parts)]
     for other in filter(None, (said.against, host.within)):

@@ -146,6 +146,10 @@ class Said(NamedTuple):
     negated: bool = False
     still: bool = False
     """It was so before, too."""
+    anew: bool = False
+    """It was not so before: `became`, `overtook`, `recovered`."""
+    before: bool = False
+    """It is of the period before the one that it names."""
     soft: bool = False
     """The words have a looser sense too, so it can be proved but not contradicted."""
     turn: tuple[int, int] | None = None

@@ -36,22 +36,23 @@ def side_by_side(m: Match, clause: Clause, clauses: Clause | None = None) -> lis
         return clause._replace(saids=clauses.saids + tuple(map(fill, clause.saids)), frame=clauses.frame)
 
     # A clause that names no group, or no time, may mean the whole or those of the clause before.
+    frame = (
+        clauses.frame._replace(time=before.time) if clauses.last.change and clause.saids[0].change else clauses.frame
+    )
     carried = before.measure if not clause.saids[0].of.named and before.named else NOTHING
     return list(
-        dict.fromkeys(
-            joined(merged(carried, each)) for each in (clauses.frame, Ref(keys=before.keys, time=before.time))
-        )
+        dict.fromkeys(joined(merged(carried, each)) for each in (frame, Ref(keys=before.keys, time=before.time)))
     )
 
 
-@rule("clauses", en="<clauses> , with <opened>")
-def with_a_clause_of_its_own(m: Match, clauses: Clause, opened: Clause) -> Clause:
+@rule("clauses", en="<clauses> , (with | when | where) <clause>", fr="<clauses> , (où | avec) <clause>")
+def with_a_clause_of_its_own(m: Match, clauses: Clause, clause: Clause) -> Clause:
     """lending came to CZK 30.7m, with Prague contributing CZK 2.68m"""
     source = Ref(*clauses.last.of[:4], keys=clauses.last.of.keys, time=clauses.last.of.time)
     if clauses.last.change and not source.time:
         raise Unfit
-    saids = (said._replace(of=filled(said.of, source)) for said in opened.saids)
-    return opened._replace(saids=(*clauses.saids, *saids), frame=clauses.frame)
+    saids = (said._replace(of=filled(said.of, source)) for said in clause.saids)
+    return clause._replace(saids=(*clauses.saids, *saids), frame=clauses.frame)
 
 
 def _antecedent(clause: Clause, said: Said) -> Ref:
@@ -62,12 +63,17 @@ def _antecedent(clause: Clause, said: Said) -> Ref:
     return ref.unmeasured if ref.party or (said.of.fits and not ref.metrics) else ref
 
 
-@rule("sentence", "[<bullet>] [<aside_word> [,]] <clauses> [. | !]")
+@rule("sentence", "[<bullet>] [<aside_word> [,] | <noting>] <clauses> [. | !]")
 def a_sentence(m: Match, clauses: Clause) -> Saids:
     """However, Prague lent CZK 2.68m."""
     return clauses.saids
 
 
+words(
+    "noting",
+    en="{note|we note|it is worth noting|it should be noted} that, the {data|figures|table} {show|shows} that",
+    fr="{notons|on note|il est à noter} que",
+)
 words("bullet", None, "-, •, #, ##, ###")
 
 

@@ -36,7 +36,8 @@ words(
 )
 words(
     "belongs",
-    en="belong{|s|ed} to, {come|comes|came} from, {go|goes|went} to, {is|are|was|were} {that of|attributable to}",
+    en="belong{|s|ed} to, {come|comes|came} from, {go|goes|went|has gone|have gone} to, "
+    "{is|are|was|were} {that of|attributable to}",
     fr="revien{t|nent} {à|au|aux}, concerne{|nt}, provien{t|nent} {de|du|des}",
 )
 words("flows", en="{|has |have }{go|goes|went|gone|going} out{| of the door| the door}, {|has |have }flow{|s|ed}")
@@ -179,6 +180,16 @@ def is_highest_in(m: Match, np: Ref, highest: str, setting: Ref, settings: Ref =
     if np.party or np.place or np.dimensions or np.dated or not (setting.dimensions or setting.dated):
         return None
     return (Said("place", of=merged(identified(merged(np, Ref(place=Place(highest))), setting), settings)),)  # type: ignore[arg-type]
+
+
+@rule(
+    "statement",
+    en="<np> <be> the only [<integer>] <kind> (where | in which | whose) <statement>",
+    fr="<np> <be> <the> seul{|e|s|es} <kind> (où | dont) <statement>",
+)
+def the_only_one_where(m: Match, np: Ref, kind: Ref, statement: Saids, integer: int = 0) -> Saids | None:
+    """south Bohemia was the only region where lending fell"""
+    return the_only_one(m, np, kind, statement, integer) if not statement[0].of.dimensions else None
 
 
 @rule("statement", "<there_is> <object> [<settings>]")

@@ -34,8 +34,12 @@ words(
     fr="clients, emprunteurs, titulaires",
 )
 words("outlets", en="branches, offices, banks", fr="agences, banques")
-words("nation", en="country, nation, industry, market", fr="pays, marché")
-words("national", en="national, nationwide, industry-wide", fr="nationa{l|le|ux|les}")
+words(
+    "nation",
+    en="country, nation, industry, market, sector, system, banking {sector|system|industry}",
+    fr="pays, marché",
+)
+words("national", en="national, nationwide, {industry|sector|system}{|-wide}", fr="nationa{l|le|ux|les}")
 words("overall", en="overall", fr="globa{l|le|ux|les}, de ensemble")
 words(
     "manner",
@@ -48,7 +52,7 @@ words("manner", Ref(mean=True), en="on average", fr="en moyenne")
 words("manner", NOTHING, en="in {total|all|aggregate}, altogether, all told", fr="au total, en tout")
 words(
     "tier",
-    en="tier{|s}, bucket{|s}, band{|s}, bracket{|s}, class, product{|s}, range",
+    en="tier{|s}, categories, portfolio{|s}, book{|s}, bucket{|s}, band{|s}, bracket{|s}, class, product{|s}, range",
     fr="tranche{|s}, gamme, produit{|s}",
 )
 words("far_end", max, en="longest", fr="plus long{|s|ue|ues}")
@@ -139,16 +143,18 @@ def census(kind: Ref, count: int | None) -> Ref:
 
 @rule(
     "them_all",
-    en="[all [of]] [the] [<integer>] <kind> [<shown>]",
+    en="[all [of]] [the | its | these] [<integer>] <kind> [<shown>]",
     fr="[tous | toutes] <the> [<integer>] <kind> [<shown>]",
 )
 def all_the_groups(m: Match, kind: Ref, integer: int | None = None, shown: bool = False) -> Ref | None:
     """all the regions | the eight regions"""
     last = m.tokens[m.end - 1 - shown].text
     if not last.endswith(("s", "x")) or (
-        integer and m.tokens[m.start].text not in ("all", "the", "les", "tous", "toutes")
+        integer and m.tokens[m.start].text not in ("all", "the", "its", "these", "les", "tous", "toutes")
     ):
         return None
+    if kind.axis != PERIOD and m.tokens[m.start].text == "these":
+        return None  # "these branches" may be only those that a report lists
     return census(kind, integer)._replace(shown=shown)
 
 
@@ -246,7 +252,7 @@ def in_a_group(m: Match, who: Ref = NOTHING, across: Ref = NOTHING) -> Ref | Non
     ref = merged(who, across)
     if ref.pronoun or ref.only or (ref.party in ("outlets", "clients") and not ref.keys):
         return None
-    if ref.axis == PERIOD and ref.tally and (m.tokens[m.start].text != "in" and not ref.time):
+    if ref.axis == PERIOD and ref.tally and ref.tally.value and m.tokens[m.start].text != "in" and not ref.time:
         return None  # "at sixty months" counts no periods
     one_by_one = (
         ref.axis and not ref.spread and not ref.place and (ref.tally or (m.tokens[m.start].text in ("in", "dans")))
@@ -275,7 +281,7 @@ def per_group(m: Match, dimension: Axis) -> Ref:
 @rule("where", "<overall>", en="as a whole | <national>", fr="pour le ensemble | dans le ensemble | globalement")
 def overall(m: Match) -> Ref | None:
     """overall"""
-    if m.tokens[m.start].text in ("national", "nationwide", "industry"):
+    if m.tokens[m.start].text in ("national", "nationwide", "industry", "sector", "system"):
         return Ref(whole=True, wide=True) if measures_of(m).is_market else None
     return WHOLE
 
@@ -294,9 +300,10 @@ def the_longest_term(
 
 
 @rule("who", en="(a | an | the average) <kind>", fr="<a> <kind>")
-def a_group(m: Match, kind: Ref) -> Ref:
+def a_group(m: Match, kind: Ref) -> Ref | None:
     """the average region"""
-    return merged(kind, Ref(spread="any", mean=m.tokens[m.start].text == "the"))
+    mean = m.tokens[m.start].text == "the"
+    return merged(kind, Ref(spread="any", mean=mean)) if mean or kind.axis != PERIOD else None
 
 
 @rule("who", "<who> <manner>")
@@ -313,3 +320,26 @@ def anywhere(m: Match, who: Ref = NOTHING) -> Ref | None:
         axis=m.world.axis, spread="any" if word == "anywhere" else "each", tally=whole(0) if word[0] == "n" else None
     )
     return ref if who is NOTHING else all_but(m, ref, who)
+
+
+@rule("named", en="<first:named> <named>", fr="<named> [de | des | du] <first:named>")
+def in_two_dimensions(m: Match, first: Ref, named: Ref) -> Ref | None:
+    """Retail mortgages"""
+    return (
+        merged(first, named) if len(first.dimensions) == 1 and not {*first.dimensions} & {*named.dimensions} else None
+    )
+
+
+@rule("who", "[both | <the>] <integer> <named>")
+def the_two_of_that_name(m: Match, integer: int, named: Ref) -> Ref | None:
+    """the two Moravia regions"""
+    values = named.keys[0].values if len(named.keys) == 1 else ()
+    if len(values) != integer or integer < 2:
+        return None
+    return merged(GROUPS, Ref(parts=tuple(Ref(keys=(Key(named.dimensions[0], (name,)),)) for name in values)))
+
+
+@rule("kind", en="date{|s} | <snapshot> | surveys")
+def a_date(m: Match) -> Ref | None:
+    """dates"""
+    return Ref(axis=PERIOD, party="time") if measures_of(m).stocks else None

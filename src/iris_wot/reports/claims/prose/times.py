@@ -16,6 +16,8 @@ rule, words = TIMES.rule, TIMES.words
 EACH_STEP = Ref(axis=PERIOD, spread="each")
 NO_STEP = EACH_STEP._replace(tally=whole(0))
 
+_PARTS: dict[str, Grain] = {"quarter": "quarter", "trimestre": "quarter", "half": "half", "semestre": "half"}
+
 words(
     "during",
     en="in, for, during, over, at, on, as of, as at, in the course of, across",
@@ -26,7 +28,7 @@ words("end_word", "last", en="last, latest, final, closing, most recent", fr="de
 words("series", en="period, series, time frame, timeframe, window, span", fr="période, série")
 words("entire", en="whole, entire, full", fr="ensemble {de|du|des}, totalité {de|du|des}")
 words("previous", en="previous, prior, preceding", fr="précédent{|e}, antérieur{|e}")
-words("snapshot", en="survey, snapshot, vintage, cohort", fr="millésime, relevé")
+words("snapshot", en="survey, snapshot, vintage, cohort, reporting date, reading", fr="millésime, relevé")
 _GRAINS: tuple[tuple[Grain, str, str], ...] = (
     ("year", "annual, yearly", "annuel{|s|le|les}"),
     ("half", "half-yearly", "semestriel{|s|le|les}"),
@@ -113,7 +115,7 @@ def the_whole_run(m: Match, grain: Grain | None = None, integer: int = 0) -> Ref
 )
 def at_one_end(m: Match, end_word: str, integer: int = 1, grain: Grain | None = None) -> Ref | None:
     """the last two years | la dernière année"""
-    if end_word == "first" and grain in ("quarter", "half") and integer == 1:
+    if m.tokens[m.end - 2].text.startswith(("first", "premier")) and grain in ("quarter", "half"):
         return None  # that is a date
     return Ref(time=Time("first" if end_word == "first" else "last", number=integer, grain=grain))
 
@@ -173,18 +175,23 @@ def throughout(m: Match, time: Ref) -> Ref:
 
 @rule(
     "when",
-    en="[in] (each | every) [single | successive] <grain> | (a | per) <grain> | <grain> after <again:grain>",
+    en="[in] (each | every) [single | successive] <grain> [of <time>] | (a | per) <grain> | "
+    "<grain> after <again:grain>",
     fr="(chaque | par | tous les | toutes les) <grain>",
 )
-def each_step(m: Match, grain: Grain, again: Grain | None = None) -> Ref | None:
+def each_step(m: Match, grain: Grain, again: Grain | None = None, time: Ref = NOTHING) -> Ref | None:
     """every single year | par an"""
-    return EACH_STEP._replace(grain=grain) if again in (None, grain) else None
+    return merged(EACH_STEP._replace(grain=grain), time) if again in (None, grain) else None
 
 
-@rule("when", fr="en <integer> <grain>")
+@rule("when", en="over <integer> <grain>", fr="en <integer> <grain>")
 def within_so_long(m: Match, integer: int, grain: Grain) -> Ref | None:
     """en six ans"""
-    return Ref(time=Time("all", number=integer, grain=grain)) if integer > 1 else None
+    return (
+        Ref(time=Time("all", number=integer, grain=grain))
+        if integer > 1 and not any(m.world.vocabulary.numbered.values())
+        else None
+    )
 
 
 @rule("when", en="by <time>")
@@ -202,3 +209,41 @@ def by_then(m: Match, time: Ref) -> Ref | None:
 def later(m: Match, grain: Grain, integer: int = 1) -> Ref:
     """a year later"""
     return Ref(time=Time("next", number=integer * MONTHS[grain]))
+
+
+@rule("date", "<ordinal>")
+def the_second(m: Match, ordinal: int) -> When | None:
+    """in the first half and in the second
+
+    It is a quarter or a half, as the nearest such word in the sentence is.
+    """
+    around = [*reversed(m.tokens[: m.start]), *m.tokens[m.end : m.end + 4]]
+    grain = next((_PARTS[word] for token in around if (word := token.text.rstrip("s")) in _PARTS), None)
+    alone = m.end == len(m.tokens) or m.tokens[m.end].text.rstrip("s") not in _PARTS
+    return When(grain, ordinal) if grain and alone and ordinal <= 12 // MONTHS[grain] else None
+
+
+@rule("when", en="between <first:time> and <last:time> | from <first:time> to <last:time>")
+def from_one_time_to_another(m: Match, first: Ref, last: Ref) -> Ref | None:
+    """between the end of 1996 and the end of 1997"""
+    early, late = (ref.time.days if ref.time and ref.time.kind == "at" else None for ref in (first, last))
+    return Ref(time=Time("span", early, late)) if early and late and early.end <= late.start else None
+
+
+@rule("when", en="(until | up to | through) <date>", fr="jusque (en | à | au) <date>")
+def until(m: Match, date: When) -> Ref | None:
+    """until 1997"""
+    steps = m.world.parts[0].calendar.steps if len(m.world.parts) == 1 else ()
+    last = m.world.days(date)
+    return (
+        Ref(time=Time("span", Days(steps[0].start, steps[0].end), last))
+        if steps and steps[0].end <= last.start
+        else None
+    )
+
+
+@rule("time", en="[the] year end | the end of the year", fr="[<the>] fin (de année | de le année | de exercice)")
+def year_end(m: Match) -> Ref | None:
+    """year-end"""
+    calendar = m.world.parts[0].calendar if len(m.world.parts) == 1 else None
+    return end_of(m, _at(calendar.window)) if calendar and calendar.lasts("year") else None

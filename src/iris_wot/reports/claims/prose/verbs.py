@@ -60,7 +60,7 @@ words(
 words(
     "yields",
     en=f"{{generat|provid|produc|captur}}{{e|es|ed|ing}}, suppl{{y|ies|ied|ying}}, "
-    f"{{cover|absorb|deliver|yield|claim}}{_S}, "
+    f"{{cover|absorb|deliver|yield|claim}}{_S}, process{{|es|ed|ing}}, handl{{e|es|ed|ing}}, "
     "{bring|brings|brought|bringing}{| in}, get{|s|ting}, got, {take|takes|took|taking}{| in}",
     fr=f"{{génér|apport|absorb}}{_ER}, fourni{{t|ssent}}",
 )
