@@ -46,7 +46,7 @@ class Vocabulary:
         for name in catalog.dimensions:
             self._add_dimension(name)
             self._add_values(name)
-        for text in (catalog.currency, get_currency_symbol(catalog.currency, "en")):
+        for text in (catalog.currency, *(get_currency_symbol(catalog.currency, each) for each in ("en", "fr"))):
             if text not in ("$", "¥"):
                 self.phrases.add(phrase(text), "currency", catalog.currency)
         for title in spoken(catalog.title):

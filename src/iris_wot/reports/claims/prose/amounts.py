@@ -85,7 +85,9 @@ def counted_things(m: Match, value: Said, nominal: Ref = NOTHING, cite: str | No
     if value.of.named or not value.amount or value.amount.unit != "plain" or (cite and value.cite):
         return None
     if nominal is not NOTHING and not (
-        nominal.thing or (nominal.metrics and nominal.metrics <= m.world.measures.counts)
+        nominal.thing
+        or nominal.deed in ("open", "grant")
+        or (nominal.metrics and nominal.metrics <= m.world.measures.counts)
     ):
         return None
     if nominal.fits or nominal.mean or nominal.facet:
@@ -243,12 +245,14 @@ def nothing_of(m: Match, nominal: Ref) -> Saids | None:
 
 
 @rule(
-    "figure", en="(no | a | any | a single) default{|s} [at all] | defaults", fr="(aucun | pas de) défaut | des défauts"
+    "figure",
+    en="(no | [without] (a | any | a single) | without) default{|s} [at all] | defaults",
+    fr="(aucun | pas de | sans [aucun]) défaut | des défauts",
 )
 def no_defaults(m: Match) -> Saids | None:
     """no defaults"""
     rates = m.world.measures.share_in_default(("loan",))
-    none = m.tokens[m.start].text in ("no", "aucun", "pas")
+    none = m.tokens[m.start].text in ("no", "without", "aucun", "pas", "sans")
     return (Said("value", whole(0, "=" if none else ">"), Ref(rates)),) if rates else None
 
 
@@ -319,7 +323,7 @@ def _ends(m: Match, low: Number, high: Number) -> tuple[Said, Said] | None:
 
 @rule(
     "figure",
-    en="[somewhere] between <low:num> and <high:num> [<nominal> | of <data>] | "
+    en="[somewhere] between <low:num> and <high:num> [<nominal>  | of <data>] | "
     "from <low:num> to <high:num> [<nominal>] each | "
     "(in | within) (a (band | range | corridor) of <low:num> to <high:num> | the <low:num> (to | -) <high:num> (band "
     "| range | bracket))",
@@ -327,7 +331,7 @@ def _ends(m: Match, low: Number, high: Number) -> tuple[Said, Said] | None:
 )
 def between(m: Match, low: Number, high: Number, nominal: Ref = NOTHING, data: Ref = NOTHING) -> Saids | None:
     """between CZK 1m and CZK 7m"""
-    if not (ends := _ends(m, low, high)) or (nominal is not NOTHING and not nominal.thing):
+    if not (ends := _ends(m, low, high)) or (nominal is not NOTHING and not nominal.named):
         return None
     shares = data is not NOTHING and high.amount.unit == "percent"
     ref = merged(EACH, share_of(NOTHING, data) if shares else merged(nominal, data))

@@ -215,7 +215,7 @@ def a_rise(
     "<versus> <rival>",
     en="(from | on | over) (<time> | <earlier> | <data>) | <grain> (on | over) <again:grain> | <back> | (on | "
     "over) the <grain>",
-    fr="sur (<integer> <grain> | <time>) | <back>",
+    fr="(sur | en) <integer> <grain> | sur <time> | <back>",
 )
 def since_when(
     m: Match,
@@ -249,6 +249,13 @@ def based(saids: Saids, base: Ref) -> Saids:
     if any(said.against not in (None, base) for said in saids):
         raise Unfit
     return tuple(said._replace(against=base, of=merged(said.of, base.measure)) for said in saids)
+
+
+@rule("change", en="<change> (in | over) the [<integer>] <grain> (to | ending | ended) <time>")
+def in_the_year_to(m: Match, change: Saids, grain: Grain, time: Ref, integer: int = 1) -> Saids:
+    """fell in the year to June 2023"""
+    base = Ref(time=Time("back", number=integer * MONTHS[grain]))
+    return about(based(change, base), merged(time, fitting(m.world.measures.stocks)))
 
 
 @rule("change", "<moving>")
@@ -306,11 +313,11 @@ def _continued(category: str) -> None:
             from_a_level,
             "from CZK 5m in 1996",
             "[,] from <figure> [<setting>]",
-            "[, passant] de <figure> [<setting>] à <to:figure>",
+            "[, passant] de <figure> [<setting>] à <to:figure> | <versus> <figure> <setting>",
         ),
     ):
         action.__name__, action.__doc__ = f"{category}_{action.__name__}", f"{example} {tail}"
-        rule(category, en=f"{own} {english}", fr=f"{own} {french}")(action)
+        rule(category, en=f"{own} ({english})", fr=f"{own} ({french})")(action)
 
 
 def with_end(saids: Saids, figure: Saids, end: Literal["now", "base"]) -> Saids | None:
@@ -336,7 +343,7 @@ def complete(change: Saids) -> Saids | None:
 
 @rule(
     "crossing",
-    "(<moves> | [est | sont] <goes>) <above> [les] <value> | <crosses> <value>",
+    "(<moves> | [est | sont] <goes>) <above> [les | la barre des] <value> | <crosses> <value>",
     en="<crosses> the <value> (mark | threshold | line)",
     fr="<crosses> la barre des <value>",
 )

@@ -190,15 +190,6 @@ def putting_it(m: Match, place: Saids) -> Saids:
     return place
 
 
-@rule("aside", en="ranking <first:ordinal> and <ordinal>")
-def ranking_in_turn(m: Match, first: int, ordinal: int) -> Saids:
-    """ranking first and second"""
-    return tuple(
-        Said("place", of=Ref(place=FIRST._replace(number=each)), turn=(at, 2))
-        for at, each in enumerate((first, ordinal))
-    )
-
-
 def added(m: Match, clause: Clause, saids: Saids) -> Clause:
     """More of the same subject. What the new words leave out is as it was last said."""
     last, new, before = clause.last, [], clause.saids
@@ -207,6 +198,9 @@ def added(m: Match, clause: Clause, saids: Saids) -> Clause:
         raise Unfit  # "grew 5%, more than Brno" may compare the growth or the level
     if last.change and last.kind == "gap" and saids[0].change and not saids[0].amount and not saids[0].of.time:
         raise Unfit  # "grew 5%, up from Q2" may too
+    if last.change and saids[0].kind == "value" and saids[-1].change and len(saids) > 1:
+        raise Unfit  # the two ends of that change
+
     if last.negated and not saids[0].of.named:
         raise Unfit
     if (
@@ -217,7 +211,11 @@ def added(m: Match, clause: Clause, saids: Saids) -> Clause:
         and not saids[0].of.named
     ):
         # "grew fastest, at 16%" gives the growth.
-        if len(saids) > 1 or not saids[0].amount or saids[0].amount.unit != "percent":
+        if (
+            len(saids) > 1
+            or not saids[0].amount
+            or (saids[0].amount.unit == "percent") != ("growth" in last.of.place.by)
+        ):
             raise Unfit
         saids = (saids[0]._replace(kind="gap", change="now", way=last.of.place.motion or "high"),)
     for said in saids:
@@ -280,6 +278,15 @@ def a_clause(m: Match, opened: Clause) -> Clause:
 def with_an_aside(m: Match, clause: Clause, aside: Saids, settings: Ref = NOTHING) -> Clause | None:
     """Prague lent CZK 2.68m, or 8.7% of the total"""
     said = aside[0]
+    if (
+        said.kind == clause.last.kind == "place"
+        and said.of.measure == NOTHING
+        and (
+            (said.of.located and said.of.keys)
+            or said.of.place == FIRST._replace(number=said.of.place.number if said.of.place else 0)
+        )
+    ):
+        return None  # another place in the same ranking is another subject's
     if m.tokens[m.end - 1].text == ")" and clause.last.against and not clause.last.change and not clause.last.amount:
         return None  # the rival's figure
     if (
@@ -342,8 +349,10 @@ def figure_at_the_start(m: Match, object: Saids, clause: Clause, share: Said | N
 )
 def another_predicate(m: Match, clause: Clause, predicate: Saids, settings: Ref = NOTHING) -> Clause | None:
     """Prague lent CZK 2.68m and granted 18 loans"""
-    if settings.located and predicate[0].kind == "place":
-        return None  # "highest in A and lowest in B" is said again of another
+    if predicate[0].kind == clause.last.kind == "place" and (
+        settings.located or merged(predicate[0].of, settings).measure == NOTHING
+    ):
+        return None  # "highest in A and lowest in B", or "third and fourth", are of two subjects
     predicate = tuple(set_in(said, settings) for said in predicate)
     first, own = clause.saids[0].of, predicate[0].of
     if own.party == "figure":

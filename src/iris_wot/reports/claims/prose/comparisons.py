@@ -31,7 +31,7 @@ words(
 )
 words("as_much", "high", en="as {much|high}", fr="autant")
 words("as_much", "big", en="as {large|big}")
-words("as_much", "many", en="as many")
+words("as_much", "many", en="as {many|numerous|common}")
 words(
     "level_with",
     en="level with, equal to, the same as, tied with, on a par with",
@@ -62,6 +62,8 @@ def rival(
 ) -> Ref | None:
     """Prague's | in 1996"""
     ref = merged(np, when, where, the_rest)
+    if ref.whole and ref.dimensions:
+        return None  # "the overall rate in Prague"
     if not ref.located and not ref.others and not ref.wide:
         # "Above the average" and "twice the total" can only mean that of all.
         return (

@@ -46,7 +46,8 @@ words(
     "{contract|retreat}{|s|ed|ing}, shr{ink|inks|ank|unk|inking}, slid{|e|es|ing}, {slipped|dropped|eased} back, "
     "{go|goes|went|gone|going|move|moves|moved|came|turned|was|were|is|are|been} down, {was|were|been} "
     "{trimmed|cut|reduced}",
-    fr=f"{{baiss|diminu|recul|tomb|retomb|reflu|redescend}}{_ER}, se {{repli|contract}}{_ER}, fléch{_IR}, "
+    fr=f"{{baiss|diminu|recul|tomb|retomb|reflu|redescend}}{_ER}, se {{|est |sont }}{{repli|contract}}{_ER}, "
+    f"fléch{_IR}, "
     f"fond{{|ent|u}}, "
     "{est|sont|était|étaient} en {baisse|recul|repli|diminution}",
 )
@@ -66,9 +67,12 @@ words("moves", Motion("high", "narrow"), en="{edged|edges|inched|ticked|crept|nu
 words("moves", Motion("low", "narrow"), en="{edged|edges|inched|ticked|crept|nudged} {down|lower}", fr=f"se tass{_ER}")
 words("moves", Motion("big"), en="strengthen{|s|ed|ing}")
 words("moves", Motion("small"), en="{weaken|soften}{|s|ed|ing}")
-words("moves", Motion("good"), en="improv{e|es|ed|ing}", fr=f"se {{|est }}amélior{_ER}")
+words("moves", Motion("good"), en="improv{e|es|ed|ing}", fr=f"se {{|est |sont }}amélior{_ER}")
 words(
-    "moves", Motion("bad"), en="deteriorat{e|es|ed|ing}, worsen{|s|ed|ing}", fr=f"se {{|est }}{{dégrad|détérior}}{_ER}"
+    "moves",
+    Motion("bad"),
+    en="deteriorat{e|es|ed|ing}, worsen{|s|ed|ing}",
+    fr=f"se {{|est |sont }}{{dégrad|détérior}}{_ER}",
 )
 
 words(

@@ -23,11 +23,17 @@ rule, words = ECHOES.rule, ECHOES.words
 def _of_another_measure(clause: Clause, figure: Saids, measure: Ref) -> Clause | None:
     """`Lending fell 19% and the number of loans 12%.`"""
     last, amount = clause.last, figure[0].amount
-    if len(figure) > 1 or figure[0].of.named or last.kind not in ("value", "gap") or not (last.amount and amount):
+    if (
+        len(figure) > 1
+        or figure[0].of.named
+        or last.kind not in ("value", "gap", "share")
+        or not (last.amount and amount)
+    ):
         return None
     if (last.kind == "gap" and (not last.change or last.amount.unit != amount.unit)) or last.of.place or last.of.tally:
         return None
-    ref = merged(last.of.unmeasured._replace(also=()), measure, figure[0].of)
+    things = NOTHING if measure.named else Ref(thing=last.of.thing, deed=last.of.deed)
+    ref = merged(last.of.unmeasured._replace(also=()), measure, things, figure[0].of)
     said = last._replace(amount=amount, cite=figure[0].cite, of=ref)
     return clause._replace(saids=(*clause.saids, said), last=said)
 
@@ -71,8 +77,7 @@ def _again(clause: Clause, figure: Saids, where: Ref) -> Clause | None:
 @rule(
     "clause",
     "<clause> [,] (<contrasted> | <and> | ,) [by | de] <figure> [<settings> | <to> <subject:who>] | <clause> (, | "
-    "[,] <and>) <subject> "
-    "[<with>] <figure>",
+    "[,] <and>) <subject> [<with> | by | de] <figure>",
     en="<clause> [,] <contrasted> <figure> <earlier>",
 )
 def the_same_of_another(
@@ -91,14 +96,16 @@ def the_same_of_another(
         and figure[0].of.thing != last.thing
     ):
         return None  # in "X and Y in 1997", both are of 1997
-    if subject.metrics and not subject.located:
-        return _of_another_measure(clause, figure, subject)
+    if not where.located and (subject.metrics or settings.measure != NOTHING):
+        return _of_another_measure(clause, figure, where)
     return _again(clause, figure, where)
 
 
 @rule("clause", "<clause> [,] [<with> | by] <figure> (<contrasted> | to) <other:figure>")
 def so_many_to_so_many(m: Match, clause: Clause, figure: Saids, other: Saids) -> Clause | None:
     """south Moravia led Prague, with 42 loans against 18"""
+    if m.tokens[m.end - 1].text == "one":
+        return None  # "six to one" is a ratio
     if clause.last.kind != "gap" or clause.last.change or not clause.rival or other[0].of.located:
         return None
     return _again(added(m, clause, figure), other, clause.rival._replace(also=()))

@@ -52,7 +52,7 @@ words("done", "owe", en="{left|yet|still} to {repay|be repaid|pay back}", fr="{|
 words("in_default", en="in default, defaulted, {gone|went} {bad|into default}", fr="en défaut")
 
 
-@rule("head", "<metric>")
+@rule("head", "<metric>", fr="indicateur <metric>")
 def a_metric(m: Match, metric: frozenset[str]) -> Ref | None:
     """default rate"""
     own, words = measures_of(m), m.tokens[m.start : m.end]
@@ -281,10 +281,10 @@ def by_whom(m: Match, data: Ref, who: Ref) -> Ref | None:
     return None
 
 
-@rule("data", en="<data> (with (a | an) | repayable over | lasting) <named>")
+@rule("data", en="<data> (with (a | an) | repayable over | lasting | classified as | classed as) <named>")
 def with_a_term(m: Match, data: Ref, named: Ref) -> Ref | None:
     """loans with a 36-month term"""
-    return merged(data, named) if data.thing and named.dimensions[0] in m.world.vocabulary.numbered else None
+    return merged(data, named) if data.thing else None
 
 
 @rule("data", en="(what | everything | all that) [(is | was | has been | remains)] (<done> | <metric>)")
@@ -391,3 +391,11 @@ def all_the_measures(m: Match, integer: int = 0) -> Ref | None:
     asked = m.world.parts[0].query.metrics if len(m.world.parts) == 1 else ()
     count = 2 if m.tokens[m.start].text == "both" else integer or len(asked)
     return Ref(parts=tuple(Ref(frozenset([name])) for name in asked)) if len(asked) == count > 1 else None
+
+
+@rule(
+    "setting", en="only (<where> | <when>) | (<where> | <when>) only", fr="(seulement | uniquement) (<where> | <when>)"
+)
+def only_there(m: Match, where: Ref = NOTHING, when: Ref = NOTHING) -> Ref:
+    """only in Prague"""
+    return merged(where, when, Ref(only="only"))

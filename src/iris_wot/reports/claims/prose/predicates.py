@@ -493,3 +493,10 @@ def combines(m: Match, first: Saids, object: Saids) -> Saids | None:
 def heads_the_list(m: Match) -> Saids:
     """en tête"""
     return (Said("place", of=Ref(place=FIRST)),)
+
+
+@rule("verbal", "(<ranks> | <be>) <first:ordinal> <and> <ordinal>")
+def rank_in_turn(m: Match, first: int, ordinal: int) -> Saids:
+    """rank first and second"""
+    places = (Ref(place=FIRST._replace(number=each)) for each in (first, ordinal))
+    return tuple(Said("place", of=ref, turn=(at, 2)) for at, ref in enumerate(places))

@@ -52,7 +52,7 @@ words("player", Ref(deed="owe", role="borrows"), en="debtor{|s}", fr="débiteur{
 words("player", NOTHING, en="contributor{|s}, group{|s}, category, categories, one{|s}", fr="contributeur{|s}")
 words("risky", "bad", en="riskiest, most risky, worst-hit, hardest-hit", fr="plus risqué{|e|s|es}")
 words("risky", "good", en="safest, least risky", fr="moins risqué{|e|s|es}")
-words("steepest", ("gap",), en="largest, biggest, greatest", fr="plus {forte|fortes|grande|importante}")
+words("steepest", ("gap",), en="{largest|biggest|greatest}{| absolute}", fr="plus {forte|fortes|grande|importante}")
 words("steepest", ("gap", "growth"), en="sharpest, steepest, strongest", fr="plus {marquée|nette}")
 words("steepest", ("growth",), en="fastest, {largest|biggest|greatest} {percentage|relative}", fr="plus rapide")
 
@@ -278,7 +278,7 @@ def among_which(
     ref = merged(them_all, census(kind, integer))._replace(party=None)
     if m.tokens[m.end - 1].text in ("country", "nation", "industry", "market"):
         return Ref(wide=True) if m.world.measures.is_market else None
-    return None if ref.shown else ref
+    return ref
 
 
 def among(ref: Ref, field: Ref) -> Ref:
@@ -287,7 +287,9 @@ def among(ref: Ref, field: Ref) -> Ref:
     place = ref.place._replace(
         along=(field.axis,) if field.axis else ref.place.along, among=field.time or ref.place.among
     )
-    return merged(ref._replace(place=place), Ref(grain=field.grain, also=field.also, wide=field.wide))
+    return merged(
+        ref._replace(place=place), Ref(grain=field.grain, also=field.also, wide=field.wide, shown=field.shown)
+    )
 
 
 @rule("data", "<data> <field>")

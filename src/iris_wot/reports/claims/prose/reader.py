@@ -101,7 +101,7 @@ def _resolved(said: Said, before: Ref) -> Said:
     if not ref.pronoun or ref.keys or ref.parts or (ref.place and said.kind != "place"):
         return said
     if not (before.keys or before.parts or before.party == "bank"):
-        raise Unverifiable("It does not say what “it” is.")
+        raise Misfit("It does not say what “it” is.")
     return continuing(said, before)
 
 

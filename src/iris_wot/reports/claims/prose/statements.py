@@ -30,7 +30,7 @@ words(
     "lies",
     en="is, are, was, were, {sit|sits|sat|lie|lies|lay}, {is|are|was|were} {concentrated|found|located|booked|held}, "
     "{come|comes|came}, occurred, took place, operate{|s|d}, {is|are|was|were} {present|done|earmarked}, "
-    "{is|are|was|were} {recorded|seen|reached}",
+    "{is|are|was|were} {recorded|seen|reached|reported|observed|registered}, date{|s} from",
     fr="est, sont, se {situe|situent|trouve|trouvent|concentre|concentrent}, {intervient|survient}, "
     "{est|sont} {enregistré|observé}{|e|s|es}",
 )
@@ -135,7 +135,7 @@ def none_of_them(m: Match, subject: Ref, predicate: Saids) -> Saids | None:
 
 @rule(
     "statement",
-    en="<np> <be> the only [<integer>] <kind> (with <object> | (to | that) <object:predicate>)",
+    en="<np> <be> the only [<integer>] <kind> ([with] <object> | (to | that) <object:predicate>)",
     fr="<np> <be> <the> seul{|e|s|es} <kind> (avec <object> | à <object:predicate>)",
 )
 def the_only_one(m: Match, np: Ref, kind: Ref, object: Saids, integer: int = 0) -> Saids | None:

@@ -322,7 +322,7 @@ def anywhere(m: Match, who: Ref = NOTHING) -> Ref | None:
     return ref if who is NOTHING else all_but(m, ref, who)
 
 
-@rule("named", en="<first:named> <named>", fr="<named> [de | des | du] <first:named>")
+@rule("named", "<first:named> \\( <named> \\)", en="<first:named> <named>", fr="<named> [de | des | du] <first:named>")
 def in_two_dimensions(m: Match, first: Ref, named: Ref) -> Ref | None:
     """Retail mortgages"""
     return (
@@ -343,3 +343,17 @@ def the_two_of_that_name(m: Match, integer: int, named: Ref) -> Ref | None:
 def a_date(m: Match) -> Ref | None:
     """dates"""
     return Ref(axis=PERIOD, party="time") if measures_of(m).stocks else None
+
+
+@rule("who", "<who> (<where> | <to> <other:who>)")
+def a_group_within_another(m: Match, who: Ref, where: Ref = NOTHING, other: Ref = NOTHING) -> Ref | None:
+    """mortgages in Retail"""
+    place = merged(where, other._replace(party=None))
+    return in_two_dimensions(m, who, place) if who.keys and place.keys and place == Ref(keys=place.keys) else None
+
+
+@rule("who", "<who> , <named:who> ,")
+def counted_and_named(m: Match, who: Ref, named: Ref) -> Ref | None:
+    """two regions, Prague and north Bohemia,"""
+    fair = who.tally and who.tally.relation == "=" and who.tally.value == (len(named.parts) or 1)
+    return merged(named, Ref(only="alone", also=who.also)) if fair and who.axis in named.dimensions else None

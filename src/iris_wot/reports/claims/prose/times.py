@@ -25,10 +25,16 @@ words(
 )
 words("end_word", "first", en="first, opening, earliest, initial", fr="premi{er|ère|ers|ères}")
 words("end_word", "last", en="last, latest, final, closing, most recent", fr="derni{er|ère|ers|ères}")
-words("series", en="period, series, time frame, timeframe, window, span", fr="période, série")
+words(
+    "series",
+    en="{|reference |review |reporting }period, series, time frame, timeframe, window, span",
+    fr="période, série",
+)
 words("entire", en="whole, entire, full", fr="ensemble {de|du|des}, totalité {de|du|des}")
 words("previous", en="previous, prior, preceding", fr="précédent{|e}, antérieur{|e}")
-words("snapshot", en="survey, snapshot, vintage, cohort, reporting date, reading", fr="millésime, relevé")
+words(
+    "snapshot", en="survey, snapshot, vintage, cohort, reporting date, reading, observation{|s}", fr="millésime, relevé"
+)
 _GRAINS: tuple[tuple[Grain, str, str], ...] = (
     ("year", "annual, yearly", "annuel{|s|le|les}"),
     ("half", "half-yearly", "semestriel{|s|le|les}"),
@@ -111,7 +117,7 @@ def the_whole_run(m: Match, grain: Grain | None = None, integer: int = 0) -> Ref
 @rule(
     "time",
     en="(the | its) <end_word> [<integer>] (<grain> | period | <snapshot>) [of the <series>]",
-    fr="<the> [<integer>] <end_word> (<grain> | période)",
+    fr="[<the>] [<integer>] <end_word> (<grain> | période)",
 )
 def at_one_end(m: Match, end_word: str, integer: int = 1, grain: Grain | None = None) -> Ref | None:
     """the last two years | la dernière année"""
@@ -175,7 +181,7 @@ def throughout(m: Match, time: Ref) -> Ref:
 
 @rule(
     "when",
-    en="[in] (each | every) [single | successive] <grain> [of <time>] | (a | per) <grain> | "
+    en="[in | at] (each | every) [single | successive] <grain> [end] [of <time>] | (a | per) <grain> | "
     "<grain> after <again:grain>",
     fr="(chaque | par | tous les | toutes les) <grain>",
 )
@@ -247,3 +253,14 @@ def year_end(m: Match) -> Ref | None:
     """year-end"""
     calendar = m.world.parts[0].calendar if len(m.world.parts) == 1 else None
     return end_of(m, _at(calendar.window)) if calendar and calendar.lasts("year") else None
+
+
+@rule("when", "<first:when> (, | <and>) <when>")
+def then_and_then(m: Match, first: Ref, when: Ref) -> Ref | None:
+    """in 1995 and in 1998"""
+    refs = (first, *(when.parts or (when,)))
+    return (
+        Ref(parts=refs)
+        if all(ref.time and ref.time.kind == "at" and ref == Ref(time=ref.time) for ref in refs)
+        else None
+    )
