@@ -224,6 +224,12 @@ def money_after(m: Match, number: Decimal, currency: str, sign: int = 1, scale: 
     return _scaled(sign * number, scale, "money", currency)
 
 
+@rule("quantity", fr="[<sign>] <number> <scaled_currency>")
+def money_in_one_word(m: Match, number: Decimal, scaled_currency: tuple[int, str], sign: int = 1) -> Amount:
+    """412,5 MCZK"""
+    return _scaled(sign * number, scaled_currency[0], "money", scaled_currency[1])
+
+
 @rule("quantity", "[<sign>] <number> <unit>")
 def with_a_unit(m: Match, number: Decimal, unit: tuple[Unit, int], sign: int = 1) -> Amount:
     """12.5% | 51bp | 4,5 fois"""

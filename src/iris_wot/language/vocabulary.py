@@ -24,6 +24,8 @@ from iris_wot.language.tokens import Phrase, Token, phrase
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.source import Value
 
+#: French writes these against the currency's sign: `MF CFA`.
+_FRENCH_SCALES = {"k": 3, "M": 6, "Md": 9, "Bn": 12}
 _ADJECTIVES = ("al", "ale", "ales", "aux", "ally", "ic")
 
 
@@ -49,6 +51,8 @@ class Vocabulary:
         for text in (catalog.currency, *(get_currency_symbol(catalog.currency, each) for each in ("en", "fr"))):
             if text not in ("$", "¥"):
                 self.phrases.add(phrase(text), "currency", catalog.currency)
+                for scale, power in _FRENCH_SCALES.items():
+                    self.phrases.add(phrase(scale + text), "scaled_currency", (power, catalog.currency))
         for title in spoken(catalog.title):
             for word in title.replace("-", " ").replace("(", "").replace(")", "").split():
                 if word.isupper():

@@ -264,7 +264,7 @@ def _ways(said: Said, listed: bool = False) -> list[bool]:
     ref = said.of
     if ref.spread or ref.mean:
         return [ref.spread in (None, "together")]
-    if said.kind in ("place", "follows", "missing") or (listed and (said.change or said.kind == "gap")):
+    if said.kind in ("place", "follows", "missing") or (listed and (said.change or said.kind == "gap" or ref.place)):
         return [False]
     if said.kind == "share" and not (listed or ref.tally) and (ref.axis is None or ref.keys):
         return [True]  # "the top three hold more than half"

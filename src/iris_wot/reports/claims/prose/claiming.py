@@ -97,10 +97,12 @@ class Claimer:
             and first.metric not in self._at.measures.money
         ):
             raise Misfit("That metric is not money.")
-        return every(
-            replace(claim, negated=negated, each=each, tally=tally, of_shown=ref.shown, figure=said.cite)
-            for claim in claims
+        made = (
+            replace(one, negated=negated, each=each, tally=tally, of_shown=ref.shown, figure=said.cite)
+            for one in claims
         )
+        # "Three regions" may mean three at least.
+        return softly(every(made), bool(tally and tally.value and tally.relation == "="))
 
     def _wholes(self, said: Said, metric: str, part: Subject, each: str | None) -> list[Claim]:
         whole_, amount = said.of.within or NOTHING, said.amount or whole(0)

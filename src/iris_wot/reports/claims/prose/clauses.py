@@ -6,6 +6,7 @@ from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number, bare
 from iris_wot.reports.claims.prose.changes import based, with_end
+from iris_wot.reports.claims.prose.comparisons import margin
 from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.reports.claims.prose.predicates import set_in
 from iris_wot.reports.claims.prose.ranks import FIRST, among, identified
@@ -194,6 +195,10 @@ def added(m: Match, clause: Clause, saids: Saids) -> Clause:
     """More of the same subject. What the new words leave out is as it was last said."""
     last, new, before = clause.last, [], clause.saids
     source = last.of._replace(also=(), only=None, role=None, place=None if last.kind == "place" else last.of.place)
+    if last.kind == "place" and last.of.place and source.parts and (last.of.place.tied or source.parts[0].time):
+        source = source._replace(spread="each")
+    if clause.rival and clause.rival.keys and not source.dated:  # "led Prague in 1997"
+        source = source._replace(time=clause.rival.time)
     if last.change and any(not said.change and said.kind in ("gap", "ratio", "place", "follows") for said in saids):
         raise Unfit  # "grew 5%, more than Brno" may compare the growth or the level
     if last.change and last.kind == "gap" and saids[0].change and not saids[0].amount and not saids[0].of.time:
@@ -413,6 +418,18 @@ def from_one_level_to_another(
     """the increase in lending came to CZK 12.4m, from CZK 18.3m in 1996 to CZK 30.7m in 1997"""
     if len(clause.saids) > 1 or not clause.last.change or len(first + figure) > 2:
         return None
-    saids = about(based(clause.saids, then) if then.time else clause.saids, when)
-    ends = with_end(with_end(saids, first, "base") or saids, figure, "now")
-    return clause_of(ends) if ends and len(ends) == 3 else None
+    ends = with_ends(clause.saids, first, then, figure, when)
+    return clause_of(ends) if ends else None
+
+
+@rule("aside", fr="de <num> , passant de <first:figure> <then:when> à <figure> <when>")
+def by_so_much_from_and_to(m: Match, num: Number, first: Saids, then: Ref, figure: Saids, when: Ref) -> Saids | None:
+    """de 5 M CZK, passant de 13 M CZK en 1995 à 18 M CZK en 1996"""
+    size = margin(m, num)
+    return with_ends((size._replace(change="now"),), first, then, figure, when) if size else None
+
+
+def with_ends(change: Saids, first: Saids, then: Ref, last: Saids, when: Ref) -> Saids | None:
+    saids = about(based(change, then) if then.time else change, when)
+    ends = with_end(with_end(saids, first, "base") or saids, last, "now")
+    return ends if ends and len(ends) == len(change) + 2 else None

@@ -102,7 +102,7 @@ def _counted(subject: Ref, predicate: Saids, french: bool) -> tuple[Ref, Saids]:
             raise Unfit
         place = Place("big", int(tally.value), top=True, along=(subject.axis or "",))
         return subject._replace(tally=None, place=place), (first._replace(soft=True),)
-    return subject._replace(spread="each"), (predicate[0]._replace(soft=bool(tally.value)),)
+    return subject._replace(spread="each"), predicate
 
 
 def _count_them(subject: Ref, said: Said) -> None:

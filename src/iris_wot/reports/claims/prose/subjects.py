@@ -143,7 +143,7 @@ def census(kind: Ref, count: int | None) -> Ref:
 
 @rule(
     "them_all",
-    en="[all [of]] [the | its | these] [<integer>] <kind> [<shown>]",
+    en="[all [of]] [the | its | these] [<integer> [<cite>]] <kind> [<shown>]",
     fr="[tous | toutes] <the> [<integer>] <kind> [<shown>]",
 )
 def all_the_groups(m: Match, kind: Ref, integer: int | None = None, shown: bool = False) -> Ref | None:
