@@ -7,7 +7,8 @@ from iris_wot.language.tokens import tokenize
 
 def values(grammar, category, text, world, without="", languages=LANGUAGES):
     tokens = tokenize(text)
-    edges = list(world.vocabulary.edges(tokens))
+    dialect = getattr(world, "dialect", None)
+    edges = [*world.vocabulary.edges(tokens), *(dialect.edges(tokens) if dialect else ())]
     charts = (Chart(grammar, each, text, tokens, edges, world, category, without=without) for each in languages)
     return {value for chart in charts for value in chart.readings}
 

@@ -211,3 +211,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def draft_in(request):
+    """The rules' draft in an author's briefing, as it could be handed in."""
+    return json.JSONDecoder().raw_decode(text_of(request).partition("A plain draft by the rules: ")[2])[0]

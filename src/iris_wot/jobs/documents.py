@@ -20,11 +20,10 @@ def document_of(bag: Mapping[str, Any], shown: Presentation | None = None) -> Do
 
 def _of_package(job: str, bag: Mapping[str, Any], shown: Presentation) -> Document:
     from iris_wot.credit.assessment import Assessment
-    from iris_wot.reports.dossier.parts import Dossier
 
     fields = part(job, "fields")
     query = parse(fields.ParsedQuery, bag["parsed_query"], "parsed_query")
     content = parse(fields.Content, bag["report_content"], "report_content")
-    data = (Assessment if job == "memo" else Dossier).model_validate(bag["data_summary"])
+    data = Assessment.model_validate(bag["data_summary"])
     document: Document = part(job, "layout").lay_out(query, data, content, shown)
     return document

@@ -22,7 +22,7 @@ from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
 
 if TYPE_CHECKING:
-    from iris_wot.reports.dossier.parts import Ask
+    from iris_wot.jobs.explanation.inquiry import Inquiry
 
 EXPLANATION = "explanation"
 
@@ -42,7 +42,7 @@ class _Ruled:
     """The reading is an earlier report's, untouched."""
 
 
-async def explanation(desk: Desk) -> "Ask | None":
+async def explanation(desk: Desk) -> "Inquiry | None":
     """A "why" as the rules read it. None if it is no "why", or has words that only a model could read."""
     if not _may_explain(desk):
         return None
@@ -209,7 +209,7 @@ def _may_explain(desk: Desk) -> bool:
     return job_of(earlier) == EXPLANATION or any(asks_why(turn[:MAX_QUESTION]) for turn in turns)
 
 
-def _inquiry(query: Query, why: Why, ruled: _Ruled) -> "Ask":
+def _inquiry(query: Query, why: Why, ruled: _Ruled) -> "Inquiry":
     from iris_wot.jobs.explanation.comparison import inquire
 
     return inquire(query, why, ruled.source, ruled.inherited)

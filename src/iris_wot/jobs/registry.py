@@ -16,8 +16,8 @@ REPORT = "report"
 #: In the order in which they may recognise a run.
 JOBS = {
     "memo": "iris_wot.jobs.memo",
-    "pack": "iris_wot.jobs.pack",
-    "explanation": "iris_wot.jobs.explanation",
+    "pack": "iris_wot.jobs.pack.job:PackJob",
+    "explanation": "iris_wot.jobs.explanation.job:ExplanationJob",
     REPORT: "iris_wot.jobs.report.job:ReportJob",
 }
 

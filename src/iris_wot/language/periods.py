@@ -117,7 +117,7 @@ def day(m: Match, day: int, month: int) -> When | None:
 
 
 @rule("date", "<whole_year> | <part>")
-def alone(m: Match, whole_year: When | None = None, part: When | None = None) -> When | None:
+def year_or_part(m: Match, whole_year: When | None = None, part: When | None = None) -> When | None:
     """1997 | Q4"""
     return whole_year or part
 

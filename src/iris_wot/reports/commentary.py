@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from iris_wot.reports.claims import TextCheck
-from iris_wot.reports.claims.claim import BOUNDS, Amount
+from iris_wot.reports.claims.claim import BOUNDS, Amount, Claim
 from iris_wot.reports.claims.figures import writes
 from iris_wot.reports.claims.mentions import Mentions, Written
 from iris_wot.reports.content import Number, Sentence, Writer, joined
@@ -49,6 +49,10 @@ class FreeText:
         if text not in self._read:
             self._read[text] = Read(self._checker.check(text), self._checker.mentions(text))
         return self._read[text]
+
+    def claims(self, text: str) -> list[Claim]:
+        """Of a sentence that is proved."""
+        return [claim for each in self._checker.sentences(text) for claim in each.typed]
 
     def sentence(self, text: str, by: Writer) -> Sentence:
         """A number that nothing accounts for is left out of `numbers`, for compliance to find."""

@@ -48,6 +48,8 @@ class Material:
     """How free text speaks of the aspects. With none, such a sentence is commentary."""
     proper_names: Sequence[str] = ()
     """Those that no part has, such as a borrower's."""
+    filters_in_title: bool = True
+    """The title gives the filters of a lone part, so that its sentences need not."""
 
     def checker(self, figures: Sequence[Figure]) -> Checker:
         """For free text, which may cite `figures`."""
@@ -85,4 +87,4 @@ class Material:
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self.formats, self.parts, self.aspects.word if self.aspects else None)
+        return Wording(self.formats, self.parts, self.aspects.word if self.aspects else None, self.filters_in_title)

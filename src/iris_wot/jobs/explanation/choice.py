@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from iris_wot.documents import Record
 from iris_wot.jobs.explanation.contributions import ZERO, Line, Split
-from iris_wot.reports.dossier.parts import Part
+from iris_wot.jobs.parts import Part
 
 LEADERS = 4
 

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from itertools import cycle, islice
 
-from iris_wot.reports.dossier.parts import Dossier, Part
+from iris_wot.jobs.parts import MultipartSummary, Part
 from iris_wot.reports.formats import EXACT
 from iris_wot.warehouse.result import DataSummary, Group
 
@@ -113,10 +113,10 @@ def shown_lines(split: Split) -> list[Line]:
     return [line for line in split.named if line.key in kept]
 
 
-def followed(dossier: Dossier, found: Sequence[Split], part: int) -> Line | None:
+def followed(multipart: MultipartSummary, found: Sequence[Split], part: int) -> Line | None:
     """The group that the next level looks into, or else the leader."""
-    if part + 1 < dossier.levels:
-        return found[part].line(dossier.parts[part + 1].within[-1][1])
+    if part + 1 < multipart.levels:
+        return found[part].line(multipart.parts[part + 1].within[-1][1])
     return next((line for line in found[part].named if line.contribution), None)
 
 

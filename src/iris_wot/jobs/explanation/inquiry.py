@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from iris_wot.reports.dossier.parts import Ask, Dossier
+from iris_wot.jobs.parts import MultipartQuery, MultipartSummary
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
 
 Exhibit = Literal["bridge", "effects", "views"]
 
 
-class Inquiry(Ask):
+class Inquiry(MultipartQuery):
     job: Literal["explanation"] = "explanation"
     query: Query
     """The metric, its filters, the two periods, and any breakdown that the user chose."""
@@ -23,9 +23,9 @@ class Inquiry(Ask):
         return self.query.metrics[0]
 
 
-def layout(dossier: Dossier) -> list[tuple[Exhibit, int]]:
+def exhibits_of(summary: MultipartSummary) -> list[tuple[Exhibit, int]]:
     """What each section shows, and of which part."""
-    first = dossier.parts[0].summary
+    first = summary.parts[0].summary
     effects: list[tuple[Exhibit, int]] = [("effects", 0)] * (first.catalog.metrics[first.metrics[0]].kind == "ratio")
-    views: list[tuple[Exhibit, int]] = [("views", dossier.levels)] * (len(dossier.parts) > dossier.levels)
-    return [("bridge", 0), *effects, *(("bridge", level) for level in range(1, dossier.levels)), *views]
+    views: list[tuple[Exhibit, int]] = [("views", summary.levels)] * (len(summary.parts) > summary.levels)
+    return [("bridge", 0), *effects, *(("bridge", level) for level in range(1, summary.levels)), *views]

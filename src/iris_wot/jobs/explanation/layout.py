@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from iris_wot.jobs.dossier.worded.book import Book
 from iris_wot.jobs.explanation.contributions import ZERO, Line, followed, shown_lines, splits
-from iris_wot.jobs.explanation.inquiry import Inquiry, layout
+from iris_wot.jobs.explanation.inquiry import Inquiry, exhibits_of
 from iris_wot.jobs.explanation.phrases import phrases
+from iris_wot.jobs.parts import MultipartSummary
 from iris_wot.reports import exhibits
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import Presentation, ReportContent
@@ -30,8 +30,9 @@ from iris_wot.reports.document.blocks import (
 from iris_wot.reports.document.charts.bridge import is_cut
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import Name, Style, Sum, Value
-from iris_wot.reports.dossier.parts import Dossier
 from iris_wot.reports.formats import EXACT
+from iris_wot.reports.material import Material
+from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
@@ -42,26 +43,32 @@ Step = tuple[str, Value, bool]
 _ENDS, _WEIGHTS, _EFFECTS = ("before", "now"), ("weight_before", "weight_now"), ("rate", "mix")
 
 
-def lay_out(inquiry: Inquiry, dossier: Dossier, content: ReportContent, shown: Presentation) -> Document:
-    say, own, made = words(inquiry.language), phrases(inquiry.language), _Exhibits(inquiry, dossier)
-    text = AuthoredText(content, inquiry.language, (key for part in dossier.parts for key in part.keys))
-    withheld = [own["withheld_note"]] * any(part.withheld for part in dossier.parts)
+def lay_out(
+    inquiry: Inquiry, data: MultipartSummary, material: Material, content: ReportContent, shown: Presentation
+) -> Document:
+    say, own, made = (
+        words(inquiry.language),
+        phrases(inquiry.language),
+        _Exhibits(inquiry, data, material.parts[0].names),
+    )
+    text = AuthoredText(content, inquiry.language, material.names)
+    withheld = [own["withheld_note"]] * any(part.withheld for part in data.parts)
     terms = [
         (heading, withheld[0] if withheld and heading == say["suppression"] else told)
-        for heading, told in exhibits.method(dossier.parts[0].query, made.names)
+        for heading, told in exhibits.method(data.parts[0].query, made.names)
     ]
     terms.insert(2, (own["method"], own["method_ratio" if made.ratio else "method_sum"]))
-    if path := max(map(made.path, range(len(dossier.parts))), key=len):
+    if path := max(map(made.path, range(len(data.parts))), key=len):
         terms.insert(3, (own["drilled"], own["drilled_into"].format(path=path)))
     makers = {"bridge": made.bridge, "effects": made.effects, "views": made.views}
     findings = [
         Section((*text.section(index), *makers[kind](part, index)), role="finding")
-        for index, (kind, part) in enumerate(layout(dossier)[: len(content.sections)])
+        for index, (kind, part) in enumerate(exhibits_of(data)[: len(content.sections)])
     ]
     summary = text.prose("executive_summary", content.executive_summary, "lead")
     return house.on_warehouse(
         inquiry,
-        [part.summary for part in dossier.parts],
+        [part.summary for part in data.parts],
         content,
         text,
         shown,
@@ -72,22 +79,21 @@ def lay_out(inquiry: Inquiry, dossier: Dossier, content: ReportContent, shown: P
             *findings,
         ),
         terms=terms,
-        sheets=map(made.sheet, range(len(dossier.parts))),
+        sheets=map(made.sheet, range(len(data.parts))),
     )
 
 
 class _Exhibits:
-    def __init__(self, inquiry: Inquiry, dossier: Dossier) -> None:
-        self.dossier, self.metric, self.say = dossier, inquiry.metric, phrases(inquiry.language)
-        self.book, self.splits = Book(dossier.parts[0].summary, inquiry.language), splits(dossier.parts)
-        self.names = self.book.names
+    def __init__(self, inquiry: Inquiry, data: MultipartSummary, names: Names) -> None:
+        self.data, self.metric, self.say = data, inquiry.metric, phrases(inquiry.language)
+        self.names, self.splits = names, splits(data.parts)
         self.ratio = self.names.catalog.metrics[self.metric].kind == "ratio"
         self.dates = [capital(self.names.date(self.metric, cell)) for cell in (before(TOTAL), TOTAL)]
 
     def trail(self) -> Iterable[Tile]:
         """The group that each level comes to."""
-        for part in range(self.dossier.levels):
-            if line := followed(self.dossier, self.splits, part):
+        for part in range(self.data.levels):
+            if line := followed(self.data, self.splits, part):
                 what = self.say["tile" if self.path(part) else "contribution"].format(who=self.path(part))
                 (number,) = self._entries(part, line, ["contribution"])
                 spot = _spot("group", part, line)
@@ -97,7 +103,7 @@ class _Exhibits:
         split, path, dimension = self.splits[part], self.path(part), self.names.dimension(self._dimension(part))
         lines, aspects = shown_lines(split), (*_ENDS, *(*_WEIGHTS, *_EFFECTS) * self.ratio, "contribution")
         # Withheld groups are one row, in which their mix would count as rate.
-        lumped = _EFFECTS if self.dossier.parts[part].withheld else ()
+        lumped = _EFFECTS if self.data.parts[part].withheld else ()
         rows = [self._row(part, line, aspects) for line in lines]
         steps: list[Step] = [(self._name(part, x).text, self._value(part, x, "contribution"), False) for x in lines]
         if others := len(split.lines) - len(lines):
@@ -119,7 +125,7 @@ class _Exhibits:
         return [self._chart(caption, steps, index), Table(columns, tuple(rows), whole, dense=True)]
 
     def effects(self, part: int, index: int) -> list[Block]:
-        split, lumped = self.splits[part], self.dossier.parts[part].withheld
+        split, lumped = self.splits[part], self.data.parts[part].withheld
         steps: list[Step] = []
         for aspect in _EFFECTS:
             value = self._value(part, split.whole, aspect)
@@ -153,19 +159,19 @@ class _Exhibits:
             entries = self._entries(part, split.whole, aspects, _ENDS, less=split.named)
             rows.append(Row((Entry((capital(self._unnamed(part)),)), *entries)))
         dimension = self.names.dimension(self._dimension(part))
-        title = [*(key for _, key in self.dossier.parts[part].within), self.say["neutral"].format(dimension=dimension)]
+        title = [*(key for _, key in self.data.parts[part].within), self.say["neutral"].format(dimension=dimension)]
         return Table(
             (Column(capital(dimension)), *self._columns(aspects)), tuple(rows), title=capital(", ".join(title))
         )
 
     def _dimension(self, part: int) -> str:
-        return self.dossier.parts[part].summary.dimensions[0]
+        return self.data.parts[part].summary.dimensions[0]
 
     def path(self, part: int) -> str:
-        return " › ".join(self.names.key(*step) for step in self.dossier.parts[part].within)
+        return " › ".join(self.names.key(*step) for step in self.data.parts[part].within)
 
     def _unnamed(self, part: int) -> str:
-        return self.say["withheld" if self.dossier.parts[part].withheld else "unplaced"]
+        return self.say["withheld" if self.data.parts[part].withheld else "unplaced"]
 
     def _name(self, part: int, line: Line) -> Name:
         dimension, key = self._dimension(part), line.key or ""
@@ -177,6 +183,8 @@ class _Exhibits:
 
     def _source(self, part: int, line: Line, aspect: str) -> Recipe:
         cell = TOTAL if line.key is None else Cell(keys={self._dimension(part): line.key})
+        if line.key is None and aspect in _EFFECTS and self.data.parts[part].withheld:
+            aspect = f"lumped_{aspect}"  # only to take the groups shown from
         return Recipe(kind="value", metric=self.metric, of=cell, part=part, aspect=aspect)
 
     def _value(self, part: int, line: Line, aspect: str, less: Sequence[Line] = ()) -> Value:
@@ -211,7 +219,7 @@ class _Exhibits:
 
     def _chart(self, caption: str, steps: list[Step], index: int) -> Chart:
         marks = tuple(
-            Mark(row, 0, value, f"{name}: {value.text}", "level" if level else "")
+            Mark(row, 0, value, self.say["label"].format(what=name, who=value.text), "level" if level else "")
             for row, (name, value, level) in enumerate(steps)
         )
         plot = Plot(tuple(name for name, _, _ in steps), marks, worse=self.names.catalog.metrics[self.metric].worse)

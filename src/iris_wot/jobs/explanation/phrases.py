@@ -1,4 +1,4 @@
-"""What the rules can say of a change, and the document's own words for it."""
+"""What the rules can say of a change, and the document's own words for it. ` | ` parts the ways to say a thing."""
 
 from iris_wot.warehouse.catalog import Language
 
@@ -6,12 +6,16 @@ _PHRASES = {
     "rise": ("rise", "hausse"),
     "fall": ("fall", "baisse"),
     "change": ("change", "variation"),
-    "not_rise": ("{m.the} did not rise", "{m.the} n’augmente{m.nt} pas"),
-    "not_fall": ("{m.the} did not fall", "{m.the} ne diminue{m.nt} pas"),
+    "no_rise": ("{m.the} did not rise", "{m.the} n’augmente{m.nt} pas"),
+    "no_fall": ("{m.the} did not fall", "{m.the} ne diminue{m.nt} pas"),
     "within": ("within {who}, ", "dans {who}, "),
     "by": ("by {dimension}, ", "par {dimension}, "),
     "against": ("in the other direction, ", "en sens inverse, "),
-    "contributed": ("{who} contributed {amount}", "{who} contribue pour {amount}"),
+    "contributed": (
+        "{who} contributed {contribution} | the contribution of {who} came to {contribution}",
+        "{who} contribue pour {contribution} | la contribution {of_who} est de {contribution}",
+    ),
+    "accounted": ("{who} accounted for {portion} of the {change}", "{who} représente {portion} de la {change}"),
     "portion": (", or {portion} of the {change}", ", soit {portion} de la {change}"),
     "went": ("; its {m} went from {before} to {now}", " ; {m.the} y passe{m.nt} de {before} à {now}"),
     "came": ("; it was absent from the earlier period", " ; ce groupe est absent de la première période"),
@@ -22,6 +26,10 @@ _PHRASES = {
         "the rate effect was {rate} and the mix effect was {mix}",
         "l’effet taux est de {rate} et l’effet de structure de {mix}",
     ),
+    "effects_after": (
+        "the mix effect was {mix} and the rate effect was {rate}, by {dimension}",
+        "l’effet de structure est de {mix} et l’effet taux de {rate}, par {dimension}",
+    ),
     "own_effects": (
         "{who} had a rate effect of {rate} and a mix effect of {mix}",
         "{who} présente un effet taux de {rate} et un effet de structure de {mix}",
@@ -29,16 +37,19 @@ _PHRASES = {
     "rate_leads": ("the rate effect outweighed the mix effect", "l’effet taux l’emporte sur l’effet de structure"),
     "mix_leads": ("the mix effect outweighed the rate effect", "l’effet de structure l’emporte sur l’effet taux"),
     "neither_leads": ("rate and mix effects", "effet taux et effet de structure"),
-    "paradox_rise": (
-        "{m.the} fell in every {dimension}, yet rose overall",
-        "{m.the} diminue{m.nt} dans chaque {dimension}, mais augmente{m.nt} au total",
+    "each_fell": (
+        "{m.the} fell in every {dimension} | in every {dimension}, {m.the} fell",
+        "{m.the} diminue{m.nt} dans chaque {dimension} | dans chaque {dimension}, {m.the} diminue{m.nt}",
     ),
-    "paradox_fall": (
-        "{m.the} rose in every {dimension}, yet fell overall",
-        "{m.the} augmente{m.nt} dans chaque {dimension}, mais diminue{m.nt} au total",
+    "each_rose": (
+        "{m.the} rose in every {dimension} | in every {dimension}, {m.the} rose",
+        "{m.the} augmente{m.nt} dans chaque {dimension} | dans chaque {dimension}, {m.the} augmente{m.nt}",
     ),
+    "yet_rise": (", yet rose overall", ", mais augmente{m.nt} au total"),
+    "yet_fall": (", yet fell overall", ", mais diminue{m.nt} au total"),
     "views": ("other cuts of the same change", "autres découpages de la même variation"),
     # Figures and exhibits
+    "label": ("{what}: {who}", "{what} : {who}"),
     "contribution": ("contribution", "contribution"),
     "rate": ("rate effect", "effet taux"),
     "mix": ("mix effect", "effet de structure"),

@@ -7,8 +7,8 @@ from iris_wot.jobs.explanation.contributions import split
 from iris_wot.jobs.explanation.inquiry import Inquiry
 from iris_wot.jobs.explanation.trail import Survey, Trail, read_cut, read_cuts
 from iris_wot.jobs.fetch import Nothing
+from iris_wot.jobs.parts import Part
 from iris_wot.jobs.sources import open_source
-from iris_wot.reports.dossier.parts import Part
 from iris_wot.wot.agent.desk import Desk, Stop
 
 #: A survey reads two statements for each dimension.

@@ -3,14 +3,15 @@
 import asyncio
 
 from iris_wot.jobs.carrying import carry_data
-from iris_wot.jobs.dossier.papers import publish
 from iris_wot.jobs.explanation.choice import lead_of
 from iris_wot.jobs.explanation.contributions import split
+from iris_wot.jobs.explanation.figures import first_cut
 from iris_wot.jobs.explanation.inquiry import Inquiry
 from iris_wot.jobs.explanation.trail import Trail, read_cut, read_cuts
 from iris_wot.jobs.fetch import Nothing
+from iris_wot.jobs.multipart import put_data
+from iris_wot.jobs.parts import MultipartSummary, Part
 from iris_wot.jobs.sources import open_source
-from iris_wot.reports.dossier.parts import Dossier, Part
 from iris_wot.wot.agent.desk import Desk
 
 MAX_VIEWS = 5
@@ -28,7 +29,8 @@ async def reconcile_change(desk: Desk, args: Nothing) -> dict[str, int]:
     ]
     views = await read_cuts(ask, (), _beside(trail), source, select)
     views = await asyncio.to_thread(lambda: [view for view in views if not view.withheld and _tells(view)])
-    await publish(desk, Dossier.of([*levels, *views], len(levels)))
+    summary = MultipartSummary.of([*levels, *views], len(levels))
+    await put_data(desk, summary, lambda: first_cut(summary))
     return {"levels": len(levels), "other cuts": len(views)}
 
 

@@ -5,7 +5,7 @@ import asyncio
 from iris_wot.documents import Record
 from iris_wot.jobs.explanation.choice import Lead
 from iris_wot.jobs.explanation.inquiry import Inquiry
-from iris_wot.reports.dossier.parts import Part
+from iris_wot.jobs.parts import Part
 from iris_wot.warehouse.fetching.statements import Select
 from iris_wot.warehouse.query import Filter
 from iris_wot.warehouse.source import Source

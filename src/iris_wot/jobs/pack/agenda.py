@@ -3,7 +3,7 @@
 from typing import Literal
 
 from iris_wot.documents import Record
-from iris_wot.reports.dossier.parts import Ask
+from iris_wot.jobs.parts import MultipartQuery
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import Number
@@ -35,7 +35,7 @@ class Limit(Record):
         return self.top is not None or self.group is not None
 
 
-class Agenda(Ask):
+class Agenda(MultipartQuery):
     job: Literal["pack"] = "pack"
     period: Period
     queries: tuple[Query, ...]

@@ -1,13 +1,17 @@
 """Where each limit stands. Values are compared unrounded, and one that equals its limit is within it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
-from iris_wot.jobs.dossier.worded.book import Book
-from iris_wot.jobs.pack.agenda import Limit, Status
+from iris_wot.jobs.pack.agenda import Agenda, Limit, Status
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.recipes import Cell, Recipe
+from iris_wot.warehouse.result import DataResult
+
+COLUMNS = ("measure", "group", "current", "prior", "side", "limit", "headroom", "status")
 
 
 @dataclass(frozen=True)
@@ -31,8 +35,8 @@ class Standing:
         return EXACT.subtract(*(self.limit.value, self.current)[:: 1 if self.limit.side == "max" else -1])
 
 
-def standing(limit: Limit, book: Book) -> Standing:
-    cells, metric = book.cells, book.cells.summary.metrics[0]
+def standing(limit: Limit, answer: Answer) -> Standing:
+    cells, metric = answer.cells, answer.cells.summary.metrics[0]
     dimension, sign = next(iter(cells.summary.dimensions), ""), 1 if limit.side == "max" else -1
     recipe, worst = Recipe(kind="value", metric=metric), None
     if limit.top is not None:
@@ -42,13 +46,14 @@ def standing(limit: Limit, book: Book) -> Standing:
         recipe = Recipe(kind="share", metric=metric, of=Cell(keys={dimension: limit.group}))
     elif dimension:
         known = {
-            cell.keys[dimension]: _unrounded(book, cell) for cell, _ in cells.ranked(cells.level([dimension]), metric)
+            cell.keys[dimension]: _unrounded(answer, cell) for cell, _ in cells.ranked(cells.level([dimension]), metric)
         }
         worst = max(known, key=lambda key: (known[key] or 0) * sign, default=None)
         recipe = Recipe(kind="value", metric=metric, of=Cell(keys={dimension: worst}) if worst is not None else TOTAL)
-    current = book.value(recipe)
+    recipe = recipe.model_copy(update={"part": limit.part})
+    current = answer.value(recipe)
     earlier = recipe.model_copy(update={"of": Cell(keys=recipe.of.keys, prior=True)})
-    exact = current if limit.on_share else _unrounded(book, recipe.of)
+    exact = current if limit.on_share else _unrounded(answer, recipe.of)
     unseen = bool(dimension) and limit.group is None and cells.hides(metric, [dimension])
     status: Status
     if exact is None or (unseen and limit.top is not None and limit.side == "min"):
@@ -59,13 +64,24 @@ def standing(limit: Limit, book: Book) -> Standing:
         status = "unknown"  # a group that is withheld may be past the limit
     else:
         status = "watch" if limit.watch is not None and (exact - limit.watch) * sign > 0 else "within"
-    prior = book.value(earlier)
-    unit = "percent" if limit.on_share else book.names.unit(metric)
+    prior = answer.value(earlier)
+    unit = "percent" if limit.on_share else answer.names.unit(metric)
     return Standing(limit, unit, recipe, current, prior, status, worst, unseen)
 
 
-def _unrounded(book: Book, cell: Cell) -> Decimal | None:
-    metric, group = book.cells.summary.metrics[0], book.cells.group(cell)
+def table_of(agenda: Agenda, parts: Sequence[Answer]) -> DataResult:
+    """`data_result`: the risk-appetite table."""
+    rows = []
+    for limit in agenda.limits:
+        own = standing(limit, parts[limit.part])
+        row = (limit.name, own.worst, own.current, own.prior, limit.side, limit.value, own.headroom, own.status)
+        cells = (f"{cell:f}" if isinstance(cell, Decimal) else cell for cell in row)
+        rows.append(dict(zip(COLUMNS, cells, strict=True)))
+    return DataResult(columns=COLUMNS, rows=tuple(rows))
+
+
+def _unrounded(answer: Answer, cell: Cell) -> Decimal | None:
+    metric, group = answer.cells.summary.metrics[0], answer.cells.group(cell)
     if group is None or group.values[metric] is None:
         return None
     with localcontext(EXACT):

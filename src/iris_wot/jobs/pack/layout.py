@@ -1,22 +1,22 @@
 """A pack's document: key messages, the risk-appetite table, a section for each item, and their data."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from iris_wot.jobs.dossier.worded.book import Book
-from iris_wot.jobs.dossier.worded.opening import selection
-from iris_wot.jobs.dossier.worded.pen import Pen
 from iris_wot.jobs.pack.agenda import Agenda, leading
-from iris_wot.jobs.pack.appetite import Standing, standing
+from iris_wot.jobs.pack.appetite import Standing
 from iris_wot.jobs.pack.phrases import phrases
 from iris_wot.reports import exhibits
+from iris_wot.reports.answer import Answer
+from iris_wot.reports.claims.wording.headings import selection
 from iris_wot.reports.content import Presentation, ReportContent
 from iris_wot.reports.document import house
 from iris_wot.reports.document.blocks import Column, Contents, Document, Entry, Heading, KeyFigures, Row, Section, Table
 from iris_wot.reports.document.charts.draw import as_chosen
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import EN_SPACE, Inline, Span, Status, Style, Tone
-from iris_wot.reports.dossier.parts import Dossier
+from iris_wot.reports.material import Material
 from iris_wot.reports.names import Names
 from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
@@ -25,16 +25,17 @@ from iris_wot.reports.words import words
 _TONES: dict[str, Tone] = {"within": "good", "watch": "warn", "breach": "severe", "unknown": "muted"}
 
 
-def lay_out(agenda: Agenda, dossier: Dossier, content: ReportContent, shown: Presentation) -> Document:
-    say, parts, items = words(agenda.language) | phrases(agenda.language), dossier.parts, agenda.sections
-    books = [Book(part.summary, agenda.language) for part in parts]
-    text = AuthoredText(content, agenda.language, (key for part in parts for key in part.keys))
+def lay_out(
+    agenda: Agenda, material: Material, standings: Sequence[Standing], content: ReportContent, shown: Presentation
+) -> Document:
+    say, parts, items = words(agenda.language) | phrases(agenda.language), material.parts, agenda.sections
+    text = AuthoredText(content, agenda.language, material.names)
     findings, tables, data = [], [], []
     for index, (item, section) in enumerate(zip(items, content.sections, strict=False)):
-        query, names, number = parts[item.part].query, books[item.part].names, index + 1
+        query, names, number = parts[item.part].query, parts[item.part].names, index + 1
         heading, prose = text.section(index, (Span(str(number), "aside"), EN_SPACE, item.heading))
         chart = as_chosen(index, section, shown, query, names, item.part)
-        if where := selection(Pen(query, books[item.part])):
+        if where := selection(parts[item.part]):
             chart = replace(chart, caption=f"{chart.caption},{where}")
         narrowed, suppressed = (
             house.note(query.reading if query.filters else ""),
@@ -45,14 +46,14 @@ def lay_out(agenda: Agenda, dossier: Dossier, content: ReportContent, shown: Pre
         title = Heading((f"{number}. {item.heading}",), 3)
         data.append(Section((title, *house.note(query.reading), tables[-1]), role="part", spot={"part": index}))
     withheld = [say["withheld"]] * any(part.summary.withholds() for part in parts)
-    terms = exhibits.merged(exhibits.method(part.query, book.names) for part, book in zip(parts, books, strict=True))
+    terms = exhibits.merged(exhibits.method(part.query, part.names) for part in parts)
     if withheld:
         terms[say["suppression"]] = withheld[0]
-    limited = (line for book in books for line in exhibits.cautions(book.names, withheld=False))
+    limited = (line for part in parts for line in exhibits.cautions(part.names, withheld=False))
     tiles = (
-        exhibits.key_figure(books[part].names, parts[part].summary.metrics[at], part) for part, at in leading(agenda)
+        exhibits.key_figure(parts[part].names, parts[part].summary.metrics[at], part) for part, at in leading(agenda)
     )
-    appetite = [_appetite(agenda, books)] if agenda.limits else []
+    appetite = [_appetite(agenda, parts, standings)] if agenda.limits else []
     contents = Contents(say["contents"], tuple((each.id, i.heading) for each, i in zip(findings, items, strict=False)))
     messages = text.prose("executive_summary", content.executive_summary, "bullets")
     return house.on_warehouse(
@@ -76,8 +77,8 @@ def lay_out(agenda: Agenda, dossier: Dossier, content: ReportContent, shown: Pre
     )
 
 
-def _appetite(agenda: Agenda, books: list[Book]) -> Table:
-    say, standings = phrases(agenda.language), [standing(limit, books[limit.part]) for limit in agenda.limits]
+def _appetite(agenda: Agenda, parts: Sequence[Answer], standings: Sequence[Standing]) -> Table:
+    say = phrases(agenda.language)
     columns = (
         Column(say["measure"], "heading"),
         Column(say["group"], only="sheet"),
@@ -87,7 +88,7 @@ def _appetite(agenda: Agenda, books: list[Book]) -> Table:
         *(Column(say[name], "number", mixed=True) for name in ("limit", "headroom")),
         Column(say["status"]),
     )
-    rows = tuple(_limit(at, own, books[own.limit.part].names) for at, own in enumerate(standings))
+    rows = tuple(_limit(at, own, parts[own.limit.part].names) for at, own in enumerate(standings))
     unknown = (" ", say["unknown_note"]) * any(own.status == "unknown" for own in standings)
     return Table(columns, rows, title=say["appetite"], notes=(say["appetite_note"], *unknown))
 

@@ -1,82 +1,130 @@
-"""A pack's section: a report on its question, cut to one exhibit and turned towards the pack's own period."""
+"""What the rules say in a pack: its key messages, and for each section a report cut to one exhibit."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import replace
 
-from iris_wot.jobs.dossier.worded import changes, opening, standings
-from iris_wot.jobs.dossier.worded.outline import Outline, outline, pairs_of
-from iris_wot.jobs.dossier.worded.pen import Pen, difference, value
-from iris_wot.jobs.dossier.worded.sections import sections
+from iris_wot.jobs.pack.agenda import MAX_MESSAGES, Agenda, leading
+from iris_wot.jobs.pack.appetite import Standing
+from iris_wot.jobs.pack.claims import about_limit, tally
+from iris_wot.jobs.report import changes, standings
+from iris_wot.jobs.report.claims import about, amount, first_place, in_paragraphs, point
+from iris_wot.jobs.report.outline import Outline, outline, pairs_of
+from iris_wot.jobs.report.sections import sections
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL, before
-from iris_wot.reports.content import Section
+from iris_wot.reports.claims.claim import whole
+from iris_wot.reports.draft import DraftSection, Point, Submission
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
 
-#: Up to this many groups, each one's move is told.
-FEW = 4
+
+def submission(agenda: Agenda, parts: Sequence[Answer], limits: Sequence[Standing]) -> Submission:
+    body: list[DraftSection] = []
+    for item in agenda.sections:
+        body.append(_section(parts[item.part], item.show == "change", body))
+    messages = in_paragraphs(*_on_limits(agenda, limits), *_headlines(agenda, parts))
+    return Submission(title=(Point(text=agenda.title),), executive_summary=messages, sections=tuple(body))
 
 
-def headline(pen: Pen, metric: str) -> list[str]:
-    """The total and its change. It names any filter, since the pack around it is about the whole book."""
-    where = opening.selection(pen) if all(len(each.values) == 1 for each in pen.query.filters) else ""
-    if pen.cells.steps:
-        return changes.latest(pen, metric, where) or [changes.state(pen, metric, TOTAL, where=where)]
-    return [changes.state(pen, metric, TOTAL, before(TOTAL), where)]
+def _on_limits(agenda: Agenda, limits: Sequence[Standing]) -> list[list[Point]]:
+    breaches, watched, unknown = (
+        [_on_limit(agenda, at, own) for at, own in enumerate(limits) if own.status == status]
+        for status in ("breach", "watch", "unknown")
+    )
+    count = [tally(agenda, "known_breaches" if unknown else "breaches"), *[tally(agenda, "limits")] * bool(breaches)]
+    worth_counting = len(limits) > 1 or (limits and not breaches)
+    return [(point(*count) if worth_counting else []) + breaches, watched, unknown]
 
 
-def write_section(pen: Pen, on_change: bool, taken: Collection[str]) -> Section:
-    """`taken` are the titles of the sections before it."""
-    plan, rank = outline(pen), pen.query.rank
-    written = sections(pen, plan)
+def _on_limit(agenda: Agenda, at: int, own: Standing) -> Point:
+    claims = [about_limit(agenda, own.status, at)]
+    if own.status != "unknown":
+        level = "floor" if own.unseen and own.limit.top is not None else "value"
+        aspects = [level, "limit", *["headroom"] * (own.status == "watch" and bool(own.headroom))]
+        claims += [about_limit(agenda, aspect, at) for aspect in aspects]
+        claims += [] if own.worst is None else [about_limit(agenda, "worst", at, own.worst)]
+    return Point(claims=tuple(claims))
+
+
+def _headlines(agenda: Agenda, parts: Sequence[Answer]) -> list[list[Point]]:
+    """Of the whole book. A pack with no section on that has those of its first sections, which name their filters."""
+    places = leading(agenda) or [(part, 0) for part in dict.fromkeys(item.part for item in agenda.sections)]
+    found: dict[int, list[Point]] = {}
+    for part, at in places[:MAX_MESSAGES]:
+        found.setdefault(part, []).extend(_headline(parts[part], parts[part].query.metrics[at]))
+    return list(found.values())
+
+
+def _headline(answer: Answer, metric: str) -> list[Point]:
+    """The total and its change."""
+    if answer.cells.steps:
+        return changes.latest(answer, metric) or changes.level(answer, metric, TOTAL)
+    return changes.level(answer, metric, TOTAL, before(TOTAL))
+
+
+def _section(answer: Answer, on_change: bool, earlier: Sequence[DraftSection]) -> DraftSection:
+    plan, rank = outline(answer), answer.query.rank
+    written = sections(answer, plan)
     wanted = (each for each in written if (each.chart_prior if on_change else len(each.chart_dimensions) > 1))
     chosen, paragraphs = next(wanted, written[0]), []
     for metric in plan.asked:
-        lines = headline(pen, metric)
+        total, lines = _headline(answer, metric), list[Point]()
         if plan.timed and not plan.axes:
-            lines += _trend(pen, metric)
-        elif plan.axes and chosen.chart_prior:
-            lines += _moves(pen, plan, metric)
+            paragraphs.append(total + _trend(answer, metric))
+            continue
+        if plan.axes and chosen.chart_prior:
+            lines += _moves(answer, plan, metric)
         elif plan.axes:
-            own = (each for each in (chosen, *written) if each.chart_columns == (metric,))
-            lines += [each.content for each in own][:1]
+            lines += next((each.content for each in (chosen, *written) if each.chart_columns == (metric,)), ())
             if len(plan.axes) == 1 and not (plan.timed or plan.lowest) and metric == plan.lead:
-                lines += standings.concentration(pen, metric, plan.axes[0], rank.count if rank else None)
-        paragraphs.append(" ".join(dict.fromkeys(lines)))
-    title = _direction(pen, plan.lead) if plan.timed or chosen.chart_prior else ""
-    title = title if title and title not in taken else chosen.title
+                lines += standings.concentration(answer, metric, plan.axes[0], rank.count if rank else None)
+        # Sections on one metric share its total, so each opens with what only it has to say.
+        paragraphs.append(lines + total)
+    title = tuple(_direction(answer, plan.lead)) if plan.timed or chosen.chart_prior else ()
+    if not title or any(_alike(title, each.title) for each in earlier):
+        title = chosen.title
     # A committee compares sizes, which bars show better than slices.
     kind = "bar" if chosen.chart_type == "pie" else chosen.chart_type
-    return chosen.model_copy(update={"title": title, "chart_type": kind, "content": "\n\n".join(paragraphs)})
+    return chosen.model_copy(update={"title": title, "chart_type": kind, "content": in_paragraphs(*paragraphs)})
 
 
-def _trend(pen: Pen, metric: str) -> list[str]:
-    steps = pen.cells.whole_steps(metric)
-    earlier = changes.year_before(pen, steps[-1]) if steps else None
-    lines = changes.moved(pen, metric, steps[-1], earlier) if earlier and earlier in steps[:-2] else []
-    return lines + changes.turning_point(pen, metric, pen.catalog.metrics[metric].worse == "low")
+def _alike(title: Sequence[Point], other: Sequence[Point]) -> bool:
+    """Both give the direction of one metric."""
+    said = {(claim.kind, claim.metric) for each in other for claim in each.claims}
+    return any((claim.kind, claim.metric) in said for each in title for claim in each.claims)
 
 
-def _moves(pen: Pen, plan: Outline, metric: str) -> list[str]:
-    pairs = pairs_of(pen, metric, plan.axes[:1])
-    if len(pairs) <= FEW and metric == plan.lead and not pen.cells.cut:
-        return [line for cell, base in pairs for line in _briefly(pen, metric, cell, base)]
-    return changes.movers(pen, metric, pairs, pen.cells.shown(plan.axes[:1]))
+def _trend(answer: Answer, metric: str) -> list[Point]:
+    steps = answer.cells.whole_steps(metric)
+    earlier = changes.year_before(answer, steps[-1]) if steps else None
+    lines = changes.moved(answer, metric, steps[-1], earlier) if earlier and earlier in steps[:-2] else []
+    return lines + changes.turning_point(answer, metric, answer.catalog.metrics[metric].worse == "low")
 
 
-def _briefly(pen: Pen, metric: str, cell: Cell, base: Cell) -> list[str]:
-    """The sentence before has given the dates."""
-    if not (gap := pen.gap(metric, cell, base)):
+def _moves(answer: Answer, plan: Outline, metric: str) -> list[Point]:
+    pairs = pairs_of(answer, metric, plan.axes[:1])
+    lines = changes.movers(answer, metric, pairs, answer.cells.shown(plan.axes[:1]))
+    told = {claim.of for line in lines for claim in line.claims}
+    return lines + [line for line in _fastest(answer, metric, pairs) if line.claims[0].of not in told]
+
+
+def _fastest(answer: Answer, metric: str, pairs: Sequence[tuple[Cell, Cell]]) -> list[Point]:
+    """The largest rise in an amount tends to be that of the largest group, so a committee also asks which grew most."""
+    growths = [about(answer, "growth", metric, *pair) for pair in pairs]
+    rates = [rate for growth in growths if (rate := amount(answer, growth)) is not None]
+    plain = answer.catalog.metrics[metric].additive and not answer.cells.cut and not answer.summary.withholds()
+    if not plain or len(rates) < max(2, len(pairs)) or max(rates) <= 0 or rates.count(max(rates)) > 1:
         return []
-    slots = {"m": pen.names.metric(metric), "where": pen.phrase("for", who=pen.names.who(cell))}
-    return [
-        pen.say("rose_to" if gap > 0 else "fell_to", gap=difference(metric, cell, base), a=value(metric, cell), **slots)
-    ]
+    (cell, base), growth = pairs[at := rates.index(max(rates))], growths[at]
+    rank = replace(first_place(answer, metric, cell, lowest=False), by="growth", against=growth.against)
+    return point(rank, growth, *(about(answer, "value", metric, each) for each in (cell, base)))
 
 
-def _direction(pen: Pen, metric: str) -> str:
-    steps = pen.cells.whole_steps(metric)
-    if pen.cells.steps and (len(steps) < 2 or pen.cells.hides(metric, [PERIOD])):
-        return ""
+def _direction(answer: Answer, metric: str) -> list[Point]:
+    steps = answer.cells.whole_steps(metric)
+    if answer.cells.steps and (len(steps) < 2 or answer.cells.hides(metric, [PERIOD])):
+        return []
     cell, base = (steps[-1], steps[-2]) if steps else (TOTAL, before(TOTAL))
-    if not (gap := pen.gap(metric, cell, base)):
-        return ""
-    return pen.heading("title_rose" if gap > 0 else "title_fell", m=pen.names.metric(metric), when=pen.during(cell))
+    if not (gap := answer.gap(metric, cell, base)):
+        return []
+    return point(replace(about(answer, "gap", metric, cell, base), amount=whole(0, ">" if gap > 0 else "<")))

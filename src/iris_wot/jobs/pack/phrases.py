@@ -3,33 +3,35 @@
 from iris_wot.warehouse.catalog import Language
 
 _PHRASES = {
-    "no_limits": ("This pack sets no limit.", "Ce dossier ne fixe aucune limite."),
-    "none_breached": ("No limit is breached.", "Aucune limite n’est dépassée."),
-    "none_known": ("No limit is known to be breached.", "Aucun dépassement de limite n’est établi."),
-    "one_breached": ("1 of the {all} limits is breached.", "1 limite sur {all} est dépassée."),
-    "breached": ("{count} of the {all} limits are breached.", "{count} limites sur {all} sont dépassées."),
-    "one_breached_or_more": (
-        "At least 1 of the {all} limits is breached.",
-        "Au moins 1 limite sur {all} est dépassée.",
-    ),
-    "breached_or_more": (
-        "At least {count} of the {all} limits are breached.",
-        "Au moins {count} limites sur {all} sont dépassées.",
-    ),
+    "none_breached": ("no limit is breached", "aucune limite n’est dépassée"),
+    "none_known": ("no limit is known to be breached", "aucun dépassement de limite n’est établi"),
+    "one_breached": ("{count} of the {all} limits is breached", "{count} limite sur {all} est dépassée"),
+    "breached": ("{count} of the {all} limits are breached", "{count} limites sur {all} sont dépassées"),
+    "at_least": ("at least ", "au moins "),
     "or_more": (" or more", " ou plus"),
-    "says_breach": (
-        "“{name}” is in breach, at {value}{who} against a limit of {limit}.",
-        "La limite « {name} » est dépassée, à {value}{who} pour une limite de {limit}.",
+    "says_breach": ("“{name}” is in breach", "la limite « {name} » est dépassée"),
+    "says_watch": ("“{name}” is on watch", "la limite « {name} » est sous surveillance"),
+    "says_within": ("“{name}” is within appetite", "la limite « {name} » est respectée"),
+    "says_unknown": ("“{name}” cannot be assessed", "la limite « {name} » ne peut pas être évaluée"),
+    "against": (", at {value} against a limit of {limit}", ", à {value} pour une limite de {limit}"),
+    "at_breach": (
+        "at {value}, “{name}” is in breach of its limit of {limit}",
+        "à {value}, « {name} » dépasse sa limite de {limit}",
     ),
-    "says_watch": (
-        "“{name}” is on watch, at {value}{who} against a limit of {limit}.",
-        "La limite « {name} » est sous surveillance, à {value}{who} pour une limite de {limit}.",
+    "at_watch": (
+        "at {value}, “{name}” is on watch against its limit of {limit}",
+        "à {value}, « {name} » est sous surveillance pour une limite de {limit}",
     ),
-    "says_within": (
-        "“{name}” is within appetite, at {value}{who} against a limit of {limit}.",
-        "La limite « {name} » est respectée, à {value}{who} pour une limite de {limit}.",
+    "at_within": (
+        "at {value}, “{name}” is within its limit of {limit}",
+        "à {value}, « {name} » respecte sa limite de {limit}",
     ),
-    "says_unknown": ("“{name}” cannot be assessed.", "La limite « {name} » ne peut pas être évaluée."),
+    "with_headroom": (", with headroom of {room}", ", soit une marge de {room}"),
+    # Figures
+    "count_limits": ("Limits in the pack", "Limites du dossier"),
+    "count_breaches": ("Limits breached", "Limites dépassées"),
+    "count_known_breaches": ("Limits known to be breached", "Limites dont le dépassement est établi"),
+    "counted": ("counted", "décompte"),
     # The document
     "summary": ("Key messages", "Messages clés"),
     "appetite": ("Risk appetite", "Appétit pour le risque"),

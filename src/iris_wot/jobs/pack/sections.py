@@ -6,10 +6,12 @@ from pydantic import RootModel
 
 from iris_wot.documents import Record
 from iris_wot.jobs.carrying import carries_data
-from iris_wot.jobs.dossier.papers import publish
 from iris_wot.jobs.fetch import Nothing
+from iris_wot.jobs.multipart import put_data
+from iris_wot.jobs.pack.agenda import Agenda
+from iris_wot.jobs.pack.appetite import table_of
+from iris_wot.jobs.parts import MultipartSummary, Part
 from iris_wot.jobs.sources import open_source
-from iris_wot.reports.dossier.parts import Dossier, Part
 from iris_wot.warehouse.query import Query
 from iris_wot.wot.agent.desk import Desk, Stop
 
@@ -50,7 +52,9 @@ async def section(desk: Desk) -> None:
 
 async def assess_limits(desk: Desk, args: Nothing) -> str:
     """Put the parts together and hold each limit against them. Produces data_result and data_summary."""
-    await publish(desk, Dossier.of(map(Part.model_validate, desk.bag["parts"])))
+    agenda = Agenda.model_validate(desk.bag["parsed_query"])
+    summary = MultipartSummary.of(map(Part.model_validate, desk.bag["parts"]))
+    await put_data(desk, summary, lambda: table_of(agenda, summary.answers()))
     return ", ".join(row["status"] for row in desk.produced["data_result"]["rows"]) or "The pack has no limits."
 
 

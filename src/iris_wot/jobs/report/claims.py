@@ -28,3 +28,7 @@ def amount(answer: Answer, claim: Claim) -> Decimal | None:
 def point(*claims: Claim) -> list[Point]:
     """One sentence."""
     return [Point(claims=claims)]
+
+
+def in_paragraphs(*paragraphs: list[Point]) -> tuple[Point, ...]:
+    return tuple(line.model_copy(update={"opens": at == 0}) for lines in paragraphs for at, line in enumerate(lines))

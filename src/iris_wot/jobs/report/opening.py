@@ -1,6 +1,7 @@
 """The title and the executive summary."""
 
 from iris_wot.jobs.report import changes, standings
+from iris_wot.jobs.report.claims import in_paragraphs
 from iris_wot.jobs.report.outline import Outline, field_of
 from iris_wot.jobs.report.standings import Field
 from iris_wot.reports.answer import Answer
@@ -48,8 +49,7 @@ def summary(answer: Answer, plan: Outline) -> tuple[Point, ...]:
     if plan.timed and plan.lead not in plan.risks:
         spread += changes.turning_point(answer, plan.lead, plan.lowest)
     risks = [_risk(answer, plan, metric) for metric in plan.risks]
-    paragraphs = (totals, spread, *risks)
-    return tuple(line.model_copy(update={"opens": at == 0}) for lines in paragraphs for at, line in enumerate(lines))
+    return in_paragraphs(totals, spread, *risks)
 
 
 def _headline(answer: Answer, plan: Outline, metric: str) -> list[Point]:

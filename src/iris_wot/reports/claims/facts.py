@@ -18,6 +18,10 @@ class Measured:
     """One of an amount's: `plain`, `money`, `percent`, `points` or `times`."""
     what: str = ""
     """For a verdict's reason: `The contribution of Lyon`."""
+    slack: Fraction = Fraction(0)
+    """How far a recorded value may be from it, where the job keeps its own rounded."""
+    fact: bool = False
+    """It is so or not, and `what` is the whole reason."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,12 @@ class Facts:
             found = self.measure(claim)
         except Unverifiable as why:
             return "unverifiable", str(why)
-        return held_against(claim, found.value, found.unit, self.currency, found.what)
+        verdict, reason = held_against(claim, found.value, found.unit, self.currency, found.what)
+        if found.slack and claim.amount.relation == "=":
+            written = Fraction(claim.amount.value) * (claim.sign or 1)
+            nearest = min(max(written, found.value - found.slack), found.value + found.slack)
+            verdict, _ = held_against(claim, nearest, found.unit, self.currency, found.what)
+        return verdict, found.what if found.fact else reason
 
     def _evaluator(self, claim: Claim) -> Evaluator:
         if not 0 <= claim.part < len(self.parts):

@@ -34,7 +34,7 @@ def figures(material: Material, recorded: Iterable[Figure]) -> Iterator[Finding]
             continue
         tolerance = TOLERANCE if not figure.aspect else HALF_CENT if found.unit == "money" else OWN_TOLERANCE
         alike = found.unit == figure.unit or (figure.unit in _PLAIN and found.unit in (*_PLAIN, "plain"))
-        if abs(found.value - Fraction(figure.value)) > tolerance or not alike:
+        if abs(found.value - Fraction(figure.value)) > max(tolerance, found.slack) or not alike:
             right = show(found.value, found.unit, material.currency)
             issue = f"{figure.id} is recorded as {figure.value:f} ({figure.unit}), which the rows do not give."
             yield rules.FIGURE.finding(place, issue, f"The rows give {right}. {fix}")

@@ -30,8 +30,9 @@ class UnderReview:
         return FreeText(self.material, self.figures)
 
     def claims(self, place: str) -> list[Claim]:
-        """The typed claims at a place, for a rule that asks that something be said."""
-        return [claim for sentence in self.content.sentences.get(place, ()) for claim in sentence.claims]
+        """What a place states, in typed claims or in words that were proved. For a rule that something be said."""
+        sentences = self.content.sentences.get(place, ())
+        return [claim for each in sentences for claim in (self.free.claims(each.text) if each.proved else each.claims)]
 
     def sources(self, sentence: Sentence) -> list[Figure]:
         """The figures that a writer's sentence cites, or is tied to."""

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from iris_wot.errors import Invalid, NotFound
-from iris_wot.jobs.dossier.papers import author_of
+from iris_wot.jobs.pack.claims import about_limit
+from iris_wot.jobs.registry import gather
 from iris_wot.reports.figures import Undefined, compute
+from iris_wot.reports.material import Material
 from iris_wot.reports.recipes import Cell, Figure, Recipe
 from iris_wot.server.pages import proof
 from iris_wot.server.pages.bag_fields import BagFields, fitted
@@ -36,7 +38,7 @@ class Click(BaseModel):
 def prove(fields: BagFields, click: Click) -> Proof:
     if fields.items("data_summary.parts"):
         try:
-            return _in_dossier(fields, click)
+            return _in_parts(fields, click)
         except (LookupError, Undefined, Invalid):
             raise NotFound(_NOTHING) from None
     if fields.text("parsed_query.job") == "memo":
@@ -65,7 +67,7 @@ def _in_memo(fields: BagFields, click: Click) -> Proof:
     return Proof(click.figure, figure.label, value, figure.formula, facts=facts)
 
 
-def _in_dossier(fields: BagFields, click: Click) -> Proof:
+def _in_parts(fields: BagFields, click: Click) -> Proof:
     """A pack or an explanation. Each of its parts is a query with its result, as a report is."""
     if click.figure:
         given = {each["id"]: each for each in fields.figures}[click.figure]
@@ -76,49 +78,43 @@ def _in_dossier(fields: BagFields, click: Click) -> Proof:
         if part is None:
             raise NotFound(_NOTHING)
         return proof.of_cell(fields.part(part), click.metric, click.place)
-    author: Any = author_of(fields.bag)
-    if click.limit is not None and author.job == "pack":
-        return _of_limit(fields, author, click.limit, click.aspect)
-    if click.part is not None and author.job == "explanation":
-        return _of_line(fields, author, click.part, click.key, click.aspect)
+    job: Any = gather(fields.bag)
+    if click.limit is not None and job.ask.job == "pack":
+        return _of_limit(fields, job, click.limit, click.aspect)
+    if click.part is not None and job.ask.job == "explanation":
+        return _of_line(fields, job.material, click.part, click.key, click.aspect)
     raise NotFound(_NOTHING)
 
 
-def _of_limit(fields: BagFields, author: Any, at: int, aspect: str) -> Proof:
-    own = author.standings[at]
-    part, names = own.limit.part, author.pens[own.limit.part].names
+def _of_limit(fields: BagFields, job: Any, at: int, aspect: str) -> Proof:
+    own, figures = job.standings[at], job.material.figures
+    part, names = own.limit.part, job.material.parts[own.limit.part].names
     if aspect == "limit":
-        bound = author.special(part, "limit", Recipe(kind="value", metric=own.recipe.metric, count=at))
-        return _of_figure(fields, part, bound, "", "limit")
+        return _of_figure(fields, part, figures.work_out(job.recipe(about_limit(job.ask, aspect, at))), "", aspect)
     cell = Cell(keys=own.recipe.of.keys, prior=aspect == "prior")
     found = _of_figure(fields, part, compute(own.recipe.model_copy(update={"of": cell}), names))
     if aspect != "headroom":
         return found
-    terms = (proof.written(own.limit.value, own.unit, names), found.value)
-    return replace(
-        found,
-        label=f"{own.limit.name}: headroom",
-        value=proof.written(own.headroom, "points" if own.unit == "percent" else own.unit, names),
-        formula=" − ".join(terms if own.limit.side == "max" else terms[::-1]),
-    )
+    room = figures.work_out(job.recipe(about_limit(job.ask, aspect, at)))
+    return replace(found, label=room.label, value=proof.written(room.value, room.unit, names), formula=room.formula)
 
 
-def _of_line(fields: BagFields, author: Any, part: int, key: str, aspect: str) -> Proof:
-    names = author.pens[part].names
-    keys = {names.cells.summary.dimensions[0]: key} if key else {}
+def _of_line(fields: BagFields, material: Material, part: int, key: str, aspect: str) -> Proof:
+    answer = material.parts[part]
+    metric, keys = answer.summary.metrics[0], {answer.summary.dimensions[0]: key} if key else {}
     if aspect in ("before", "now"):
-        recipe = Recipe(kind="value", metric=author.metric, of=Cell(keys=keys, prior=aspect == "before"))
-        return _of_figure(fields, part, compute(recipe, names))
+        recipe = Recipe(kind="value", metric=metric, of=Cell(keys=keys, prior=aspect == "before"))
+        return _of_figure(fields, part, compute(recipe, answer.names))
     if aspect not in ("contribution", "rate", "mix"):
         raise NotFound(_NOTHING)
-    recipe = Recipe(kind="difference", metric=author.metric, of=Cell(keys=keys))
-    return _of_figure(fields, part, author.special(part, aspect, recipe), "", aspect)
+    recipe = Recipe(kind="difference", metric=metric, of=Cell(keys=keys), part=part, aspect=aspect)
+    return _of_figure(fields, part, material.figures.work_out(recipe), "", aspect)
 
 
 def _of_figure(fields: BagFields, part: int, figure: Figure, shown_id: str = "", aspect: str | None = None) -> Proof:
     if not (names := fields.part(part).names()):
         raise NotFound(_NOTHING)
-    if aspect == "limit":
+    if aspect and fields.text("parsed_query.job") == "pack":
         return Proof(shown_id, figure.label, proof.written(figure.value, figure.unit, names), figure.formula)
     # A contribution rests on both windows.
     both = {"against": Cell(keys=figure.of.keys, prior=True)} if aspect else {}

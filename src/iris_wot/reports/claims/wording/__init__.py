@@ -38,9 +38,11 @@ class Wording:
         formats: Formats,
         parts: Sequence[Answer],
         own: Callable[[Sequence[Claim], "Wording", bool], Phrased | None] | None = None,
+        filters_in_title: bool = True,
     ) -> None:
         """`own` words the claims that have an `aspect`."""
         self.formats, self.parts, self._own = formats, parts, own
+        self._alone = filters_in_title and len(parts) == 1
 
     def split(self, claims: Sequence[Claim], heading: bool = False) -> Iterator[tuple[Claim, ...]]:
         """The claims of each sentence that it takes to say them all. Raises `NoWording`."""
@@ -86,7 +88,7 @@ class Wording:
         form = tally if head.each else FORMS.get(head.kind)
         if form is None or head.part >= len(self.parts):
             return None
-        clause = Clause(head, claims, self.parts[head.part], alone=len(self.parts) == 1)
+        clause = Clause(head, claims, self.parts[head.part], self._alone)
         try:
             form(clause)
         except Unworded:

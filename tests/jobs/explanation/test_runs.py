@@ -10,7 +10,7 @@ from iris_wot.jobs.evidence import evidence_of
 from tests.support.books import load_book, paradox
 from tests.support.desk import Threaded
 from tests.support.documents import rules_broken, tables_of
-from tests.support.model import MODEL, ScriptedModel, calls, text_of
+from tests.support.model import MODEL, ScriptedModel, calls, draft_in
 from tests.support.relay import relay, revise
 from tests.support.warehouse import answer, query, store
 
@@ -103,12 +103,18 @@ def test_contributions_add_up_in_any_book(tmp_path, seed):
 @pytest.mark.parametrize(
     ("asked", "opening"),
     [
-        ("Why did the NPL ratio fall?", "The NPL ratio did not fall. The NPL ratio rose by 0.90 percentage points"),
+        (
+            "Why did the NPL ratio fall?",
+            "The NPL ratio did not fall. The increase in NPL ratio came to 0.90 percentage points",
+        ),
         (
             "Pourquoi le taux de douteux s'est-il amélioré ?",
-            "Le taux de douteux ne diminue pas. Le taux de douteux augm",
+            "Le taux de douteux ne diminue pas. La hausse du taux de douteux",
         ),
-        ("Why did the loan balance rise?", "The loan balance did not rise. The loan balance stood at €1,000"),
+        (
+            "Why did the loan balance rise?",
+            "The loan balance did not rise. At 31 December 2024, the loan balance stood at €1,000",
+        ),
     ],
 )
 def test_a_false_premise_is_denied(simpson, asked, opening):
@@ -196,6 +202,10 @@ def test_names_stay_text(tmp_path):
         ("The mix effect was 225bp and the rate effect was -135bp.", "supported"),
         ("The mix effect outweighed the rate effect. The NPL ratio rose from 3.6% to 4.5%.", "supported"),
         ("The NPL ratio for Risky fell to 8%.", "supported"),
+        ("Risky added 0.785 points. Risky contributed most to the rise.", "supported"),
+        ("Risky had a rate effect of -0.7 points and a mix effect of +1.485 points.", "supported"),
+        ("By segment, the rate effect was -1.35 points and the mix effect was +2.25 points.", "supported"),
+        ("The NPL ratio fell in every segment, yet rose overall. The NPL ratio did not fall.", "supported"),
         ("Safe contributed +0.785 percentage points.", "contradicted"),
         ("Risky contributed +0.785%.", "contradicted"),
         ("Risky took off 0.785 points.", "contradicted"),
@@ -208,6 +218,7 @@ def test_names_stay_text(tmp_path):
         ("Risky contributed +0.785 points [F1].", "contradicted"),
         ("Within Lyon, Risky contributed +0.785 points.", "unverifiable"),
         ("Risky contributed +0.785 points in 2019.", "unverifiable"),
+        ("In 2019, Risky contributed +0.785 points.", "unverifiable"),
         ("The NPL ratio rose because underwriting was lax.", "unverifiable"),
     ],
 )
@@ -268,10 +279,12 @@ def test_a_reviewer_rewords_one_place(simpson):
 
 
 def test_a_model_reads_picks_the_cuts_and_mends_its_text():
-    def write(change):
+    def write(group):
         def reply(request):
-            draft = json.JSONDecoder().raw_decode(text_of(request).partition("can be verified: ")[2])[0]
-            return calls(submit_report=draft | {"executive_summary": change(draft["executive_summary"])})
+            draft = draft_in(request)
+            largest = {"kind": "value", "metric": "npl_ratio", "of": {"sector": group}, "aspect": "largest"}
+            draft["executive_summary"] += [{"claims": [largest]}, "The committee should hear from the branch."]
+            return calls(submit_report=draft)
 
         return reply
 
@@ -282,13 +295,15 @@ def test_a_model_reads_picks_the_cuts_and_mends_its_text():
             calls(choose_cut={"dimension": "sector", "into": "Construction"}),
             calls(choose_cut={"dimension": "branch"}),
         ],
-        "generate": [write(lambda text: text.replace("Construction contributed", "Trade contributed")), write(str)],
+        "generate": [write("Trade"), write("Construction")],
         "charts": [lambda request: calls(render_report={"charts": ["bar"] * 3 + ["table"]})],
         "compliance": [calls(submit_review={})],
     }
     with ScriptedModel(**script) as model:
         run = relay("Why did the NPL ratio balloon in 2025?", model=model)
-        assert "The contribution of Trade is" in model.prompt("generate", 1)
+        assert "Construction contributed most, or" in model.prompt("generate", 1)
     assert [step["dimension"] for step in run.bag["trail"]["steps"]] == ["sector", "branch"]
     assert {entry.author for entry in run.entries if entry.agent in script and entry.visit != 2} == {MODEL}
-    assert (run.flow.lap, run.findings) == (2, [])
+    *_, typed, remark = run.bag["report_content"]["sentences"]["executive_summary"]
+    assert (typed["text"], typed["by"]) == ("Construction contributed most to the change.", None)
+    assert (remark["by"]["name"], remark["proved"], run.findings) == (MODEL, False, [])

@@ -1,4 +1,4 @@
-"""The fields of a dossier's bag."""
+"""The bag of a document that rests on several queries: an explanation or a pack."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -6,8 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from iris_wot.documents import Record
-from iris_wot.reports.content import ReportContent
-from iris_wot.reports.recipes import Figure
+from iris_wot.reports.answer import Answer
 from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.fetching import fetch_alone
 from iris_wot.warehouse.fetching.statements import Select
@@ -16,11 +15,9 @@ from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary, Statement
 from iris_wot.warehouse.source import Source
 
-Aspect = Literal["contribution", "rate", "mix", "portion", "limit"]
 
-
-class Ask(Record):
-    """What every dossier's `parsed_query` has."""
+class MultipartQuery(Record):
+    """What the `parsed_query` of both has."""
 
     format: Literal[1] = 1
     catalog: str
@@ -48,15 +45,8 @@ class Part(Record):
         result, summary = await fetch_alone(query, source, select, against, even_withheld=against is None)
         return cls(query=query, result=result, summary=summary, withheld=summary.withholds())
 
-    @property
-    def keys(self) -> list[str]:
-        """Every name of a group that a text about it may hold."""
-        slices = filter(None, (self.summary.current, self.summary.prior))
-        groups = [key for each in slices for group in each.groups for key in group.keys.values()]
-        return [*groups, *(value for each in self.query.filters for value in each.values)]
 
-
-class Dossier(Record):
+class MultipartSummary(Record):
     """`data_summary`."""
 
     format: Literal[1] = 1
@@ -67,17 +57,14 @@ class Dossier(Record):
     """In an explanation, how many parts, from the first, each drill into the one before."""
 
     @classmethod
-    def of(cls, parts: Iterable[Part], levels: int = 0) -> "Dossier":
+    def of(cls, parts: Iterable[Part], levels: int = 0) -> "MultipartSummary":
         parts = tuple(parts)
         statements = {each.model_dump_json(): each for part in parts for each in part.summary.statements}
         return cls(version=parts[0].summary.version, parts=parts, statements=tuple(statements.values()), levels=levels)
 
+    @property
+    def of_one_version(self) -> bool:
+        return all(part.summary.version == self.version for part in self.parts)
 
-class PartFigure(Figure):
-    aspect: Aspect | None = None
-    """Set on a figure that only its job defines. For a `limit`, `count` is its place among the pack's limits."""
-
-
-class Content(ReportContent):
-    job: str
-    figures: tuple[PartFigure, ...] = ()
+    def answers(self) -> list[Answer]:
+        return [Answer(part.query, part.result, part.summary, at) for at, part in enumerate(self.parts)]
