@@ -3,7 +3,8 @@
 import pytest
 from lxml import html
 
-from iris_wot.reports.commentary import editable, split
+from iris_wot.language.sentences import split
+from iris_wot.reports.commentary import editable
 from iris_wot.reports.content import ReportContent
 from tests.support.desk import work
 from tests.support.documents import html_of, reviewed, reworded, write_report

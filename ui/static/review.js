@@ -22,6 +22,7 @@ const keys = {
   r: press("[data-open=revise]"),
   x: press("[data-open=refuse]"),
   n: press("#next"),
+  c: press("#side-commentary-tab"),
 };
 
 function mark(element, scroll) {
@@ -75,6 +76,27 @@ function listen() {
   });
 }
 
+/** Of the button that opened the remark: its place, and the text around it. */
+let remarked;
+
+function openRemark({ dataset }) {
+  remarked = dataset;
+  const removes = "removes" in dataset;
+  const { remark, confirm } = byId("remark").firstElementChild.elements;
+  Object.assign(remark, { value: dataset.text, readOnly: removes });
+  confirm.textContent = removes ? "Remove" : "Save";
+  byId("remark-title").textContent = dataset.remark;
+  byId("remark-place").textContent = dataset.where;
+  byId("remark-help").hidden = removes;
+  byId("remark").showModal();
+}
+
+function remarkOf(form) {
+  const { place, before, after } = remarked;
+  const words = "removes" in remarked ? "" : form.elements.remark.value;
+  return { decision: "revise", report_sha256: page.sha, place, text: before + words + after };
+}
+
 function decisionOf(form) {
   const { note, place, text } = form.elements;
   const reworded = place?.value && text.value !== text.defaultValue;
@@ -115,7 +137,10 @@ on("submit", "[data-decision]", async (form, event) => {
   if (confirm.disabled) return;
   confirm.disabled = true;
   try {
-    await post(`/api/runs/${page.run}/decision`, decisionOf(form));
+    const remarks = form.dataset.decision === "remark";
+    await post(`/api/runs/${page.run}/decision`, remarks ? remarkOf(form) : decisionOf(form));
+    // The page comes back to the passage, once the report has been checked again.
+    history.replaceState(null, "", remarks ? `#${remarked.place}` : location.pathname);
     location.reload();
   } catch (error) {
     const overtaken = error.status === 409 && (await rival());
@@ -134,7 +159,9 @@ on("change", "[name=place]", (place) => {
   note.required = true;
 });
 on("input", "[name=text]", (text) => (text.form.elements.note.required = text.value === text.defaultValue));
-on("click", ".figure", ({ dataset: { figure } }) => {
+on("click", "[data-remark]", openRemark);
+on("click", ".figure, [data-proof]", ({ dataset }) => {
+  const figure = dataset.figure ?? dataset.proof;
   const link = inReport(`[data-figure="${CSS.escape(figure)}"]`);
   mark(link?.closest(".cited") ?? link, true);
   prove({ figure });
@@ -150,4 +177,6 @@ shortcuts(keys);
 frame?.addEventListener("load", listen);
 if (frame?.contentDocument?.readyState === "complete") listen();
 if ("active" in page) awaitReport();
-if (document.querySelector(".finding .bad")) showTab(byId("side-findings-tab"));
+const returning = document.querySelector(`[data-passage="${CSS.escape(location.hash.slice(1))}"]`);
+if (returning) showTab(byId("side-commentary-tab")).then(() => returning.lastElementChild.scrollIntoView({ block: "center" }));
+else if (document.querySelector(".finding .bad")) showTab(byId("side-findings-tab"));

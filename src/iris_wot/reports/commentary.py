@@ -55,7 +55,7 @@ class FreeText:
         return [claim for each in self._checker.sentences(text) for claim in each.typed]
 
     def sentence(self, text: str, by: Writer) -> Sentence:
-        """A number that nothing accounts for is left out of `numbers`, for compliance to find."""
+        """A number that nothing accounts for is `untied`, and compliance holds the report for it."""
         text, marked = _unmarked(self._filled(text))
         read = self.read(text)
         if read.check.verdict == "supported" and not marked:
@@ -71,6 +71,8 @@ class FreeText:
                 numbers.append(Number(text=written.text, status="outside"))
             elif by.kind == "person" and (figure := self._tied(written, read.mentions)):
                 numbers.append(Number(text=written.text, status="tied", figure=figure.id))
+            else:
+                numbers.append(Number(text=written.text, status="untied"))
         return Sentence(text=text, by=by, numbers=tuple(numbers))
 
     def citation(self, written: Written, text: str) -> str | None:

@@ -23,8 +23,8 @@ class Number(Record):
     """A number in commentary."""
 
     text: str
-    status: Literal["cited", "tied", "outside"]
-    """`outside` is a person's word that it is not from the data. A second person accepts that."""
+    status: Literal["cited", "tied", "outside", "untied"]
+    """`outside` is a person's word that it is not from the data, which a second person accepts. `untied` is held."""
     figure: str | None = None
 
 

@@ -147,10 +147,19 @@ def test_a_reviewer_follows_figures_to_their_evidence_revises_and_publishes(serv
     expect(page.locator("#side-detail")).to_contain_text(closing)
 
     page.goto(f"/runs/{run['id']}")
+    page.keyboard.press("c")
+    page.get_by_role("button", name="Add a remark").first.click()
+    page.keyboard.type("The committee noted the memo. Strike <b>this</b>.")
+    page.keyboard.press("Control+Enter")
+    page.locator(".remark", has_text="<b>this</b>").get_by_role("button", name="Remove").click()
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".remark")).to_have_count(1)
+    page.wait_for_load_state()
     page.keyboard.press("r")
     page.keyboard.type("only the top 5")
     page.keyboard.press("Control+Enter")
     expect(report.locator("h1")).to_contain_text("Top 5")
+    expect(report.locator(".commentary")).to_contain_text(re.compile(f"{reviewer.name}.*noted the memo", re.S))
     page.get_by_role("tab", name="Changes").click()
     expect(page.locator("ins").first).to_contain_text("Top 5")
     page.keyboard.press("p")
@@ -158,7 +167,7 @@ def test_a_reviewer_follows_figures_to_their_evidence_revises_and_publishes(serv
     page.keyboard.press("Control+Enter")
     expect(page.locator(".notice.good")).to_contain_text(f"Published by {reviewer.name}")
     page.get_by_role("tab", name="History").click()
-    expect(page.locator("blockquote")).to_have_text(["only the top 5", SCRIPT])
+    expect(page.locator("blockquote")).to_contain_text(["only the top 5", SCRIPT])
 
     page.get_by_role("link", name="Library").click()
     with page.expect_download() as saved:
@@ -179,9 +188,16 @@ def test_a_held_report_cannot_be_published_and_a_warning_needs_a_waiver(server, 
 
     page.get_by_role("button", name="Revise").click()
     page.get_by_label("What to revise").select_option("executive_summary")
-    page.get_by_label("Its words").fill(f"{summary} Our peers budget for 47.25% [not from the data].")
+    page.get_by_label("Its words").fill(f"{summary} Our peers budget for 47.25%.")
+    page.keyboard.press("Control+Enter")
+    passage = page.get_by_role("region", name="Executive summary", include_hidden=True)
+    expect(passage.locator(".number")).to_contain_text("Matches no figure")
+    page.get_by_role("tab", name="Commentary").click()
+    passage.get_by_role("button", name="Mark as not from the data").click()
     page.keyboard.press("Control+Enter")
     expect(page.locator(".heading .badge")).to_have_text("Parked")
+    expect(passage.locator(".remark")).to_be_visible()
+    expect(passage.locator(".remark")).to_contain_text(re.compile(f"by {reviewer.name}.*Not from the data", re.S))
     expect(page.get_by_role("button", name="Publish")).to_be_disabled()
     assert reviewer.decide(analyst.wait(run), "publish", note="My own words").status_code == 403
 
@@ -191,11 +207,11 @@ def test_a_held_report_cannot_be_published_and_a_warning_needs_a_waiver(server, 
     page.get_by_role("button", name="Publish").click()
     page.keyboard.press("Control+Enter")
     assert analyst.wait(run)["state"] == "parked"
-    for reason in page.get_by_label("Why this warning can be waived").all():
-        reason.fill("The committee knows.")
+    page.get_by_label("To accept this number").fill("The committee knows.")
     page.keyboard.press("Control+Enter")
     expect(page.locator(".heading .badge")).to_have_text("Published")
     expect(page.locator("#side-findings")).to_contain_text(f"Waived by {reviewer.name}: The committee knows.")
+    expect(page.locator(".number")).to_contain_text(f"Accepted by {reviewer.name}")
 
 
 def test_the_second_of_two_reviewers_is_told_who_decided(server, visitors):

@@ -52,6 +52,10 @@ class BagFields:
         return [item for item in self.items("report_content.figures") if isinstance(item, dict) and "id" in item]
 
     @property
+    def figure_labels(self) -> dict[str, Any]:
+        return {str(figure["id"]): figure.get("label", "") for figure in self.figures}
+
+    @property
     def statements(self) -> list[Statement]:
         return self.records(Statement, "data_summary.statements")
 

@@ -68,7 +68,11 @@ async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = 
 
 @router.get("/runs/{run_id}")
 async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
+    from iris_wot.server.pages.passages import passages, proofs_stand
+
     listed = await hive.ledger.read(_listed, run)
+    text = passages(listed.fields) if run.report_sha256 and not run.web else []
+    places = {} if run.web else dict(laps.prose(listed.fields.bag.get("report_content")))
     own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
     waiting = await hive.ledger.read(
         views.search, hive.webs, user, views.Search(states=WAITING, oldest_first=True, limit=2)
@@ -82,7 +86,9 @@ async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
         written=await _writer(hive, run) if data and data.changes else None,
         listed=listed,
         journey=await hive.ledger.read(journey.read, run),
-        places={} if run.web else dict(laps.prose(listed.fields.bag.get("report_content"))),
+        passages=text,
+        proofs_stand=proofs_stand(listed.fields, text),
+        places=places | {passage.place: passage.text for passage in text},
         decides=run.state in WAITING and (own or reviewer),
         own=own,
         following=next((other.id for other in waiting if reviewer and other.id != run.id), None),
