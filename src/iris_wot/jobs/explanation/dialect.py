@@ -70,13 +70,13 @@ def _way(move: str) -> tuple[Measure, ...]:
 
 @rule("explained", "[<the> | <its>] <metric>", fr="<the> indicateur <metric>")
 def the_metric_explained(m: Match, metric: frozenset[str]) -> bool | None:
-    """the NPL ratio"""
+    """the loss rate"""
     return _summary(m).parts[0].summary.metrics[0] in metric or None
 
 
 @rule("the_move", en="the [overall] <net_move> [in <explained>]", fr="la <net_move>")
 def the_overall_move(m: Match, net_move: str) -> str:
-    """the increase in the NPL ratio"""
+    """the increase in the loss rate"""
     return net_move
 
 
@@ -125,7 +125,7 @@ def with_its_portion(m: Match, contributing: Finding, num: Number, the_move: str
 def with_its_ends(
     m: Match, contributing: Finding, before: Number | None = None, now: Number | None = None, absent_from: str = ""
 ) -> Finding:
-    """Risky contributed +0.4 points; its NPL ratio went from 2% to 3%"""
+    """Risky contributed +0.4 points; its loss rate went from 2% to 3%"""
     ends = [Measure("before", before), Measure("now", now)] if before and now else []
     return contributing._replace(measures=(*contributing.measures, *ends, *[Measure(absent_from)] * bool(absent_from)))
 
@@ -185,14 +185,14 @@ def one_effect_outweighed(m: Match, effect: str, other: str) -> Finding | None:
     "[, mais <overall:net_verb> au total]",
 )
 def moved_in_every_group(m: Match, net_verb: str, dimension: Axis, overall: str = "change") -> Finding:
-    """the NPL ratio fell in every segment, yet rose overall"""
+    """the loss rate fell in every product, yet rose overall"""
     each = Measure("each_rose" if net_verb == "rise" else "each_fell")
     return Finding((each, *_way(overall)), cuts=(dimension.name,))
 
 
 @rule("finding", en="<explained> did not <net_verb>", fr="<explained> ne <net_verb> pas")
 def did_not_move_so(m: Match, net_verb: str) -> Finding:
-    """the NPL ratio did not rise"""
+    """the loss rate did not rise"""
     return Finding((Measure(f"no_{net_verb}"),))
 
 
@@ -204,13 +204,13 @@ def in_the_other_direction(m: Match, finding: Finding) -> Finding | None:
 
 @rule("finding", "(by | par) <dimension> , <finding>")
 def by_a_cut(m: Match, dimension: Axis, finding: Finding) -> Finding:
-    """by segment, the mix effect was +0.1 points"""
+    """by product, the mix effect was +0.1 points"""
     return finding._replace(cuts=(*finding.cuts, dimension.name))
 
 
 @rule("on_contributions", "[<bullet>] [<aside_word> [,]] [(within | dans) <drilled> ,] <finding> [. | !]")
 def a_finding(m: Match, finding: Finding, drilled: tuple[Group, ...] = ()) -> Saids:
-    """By segment, the mix effect outweighed the rate effect."""
+    """By product, the mix effect outweighed the rate effect."""
     summary, cuts = _summary(m), {*finding.cuts, *(finding.who or ())[:1]}
     fitting = (
         at
@@ -231,7 +231,7 @@ def a_finding(m: Match, finding: Finding, drilled: tuple[Group, ...] = ()) -> Sa
 
 @rule("sentence", "<on_contributions> | [<bullet>] [<aside_word> [,]] <clauses> [. | !]")
 def own_sense_first(m: Match, on_contributions: Saids = (), clauses: Clause | None = None) -> Saids | None:
-    """The NPL ratio was 4.5%. | Risky contributed +0.4 points.
+    """The loss rate was 4.5%. | Risky contributed +0.4 points.
 
     In a report, `Lyon contributed €5m` gives Lyon's value. Here it can only give its contribution to the change.
     """
