@@ -136,6 +136,8 @@ def _compared(request: Request, context: Context) -> list[str]:
         for at, pick in enumerate(kept)
         if pick.listed or pick.dimension in (p.dimension for p in kept[:at])
     ]
+    if "versus" in request.signs and len(request.spans) < 2 and len(kept) == 1 and kept[0].values[1:]:
+        several.append(kept[0].dimension)  # `higher for men or for women`
     narrowed = {only.pick.dimension for only in request.picks}
     signs, apart = request.signs, []
     for name in dict.fromkeys([*several, *sorted(request.throughout - narrowed)]):

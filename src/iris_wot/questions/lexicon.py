@@ -3,17 +3,22 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
+
+from babel import Locale
 
 from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.lattice import Edge
 from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, MAX_WORDS, signature, singular, spoken
 from iris_wot.language.names import Fit, Pick
 from iris_wot.language.tokens import Phrase, Token, phrase
-from iris_wot.language.vocabulary import Vocabulary
+from iris_wot.language.vocabulary import Axis, Vocabulary
 from iris_wot.warehouse.source import Source, Value
 
 LOAN, CARD, ACCOUNT, CUSTOMER = ("loan",), ("card",), ("account",), ("customer",)
+#: In a role, the bank itself and its customers at large. Any other party is a dimension.
+BANK, CUSTOMERS = "", "#customers"
 _LENDING = ("grant", "lend", "disburse", "new")
 #: For each verb, what it is said of, and the marks of the names that it then stands for.
 _DEEDS: dict[str, tuple[Collection[Phrase], tuple[str, ...]]] = {
@@ -28,9 +33,13 @@ _DEEDS: dict[str, tuple[Collection[Phrase], tuple[str, ...]]] = {
     "owe": ((), ("owe", "outstanding")),
 }
 #: Those whom a bank lends to, as the words of a dimension tell.
-_COUNTERPARTIES = frozenset({"borrower", "client", "counterparty", "country", "customer", "gender", "owner", "segment"})
+_COUNTERPARTIES = frozenset(
+    {"borrower", "client", "counterparty", "country", "customer", "gender", "owner", "sector", "segment"}
+)
+_PLACES = frozenset({"branch", "city", "country", "district", "office", "region", "state"})
 #: A value of this name is no use of the banking term: in one lender's data, `NPL` is a "non-pool loan".
 _TERMS = frozenset({"npl", "npls"})
+_DEBTS = frozenset({"debt", "debts", "dette", "dettes"})
 _CACHED = 16
 
 
@@ -59,20 +68,18 @@ class Lexicon:
         for nouns, facts in self.vocabulary.metrics.things.items():
             for fact in facts:
                 self.nouns[fact].add(nouns)
-        for words in (phrase(title) for title in spoken(self.catalog.title)):
-            # Two words that end in `bank` are the lender's own name: `World Bank`.
-            if "bank" in words[1:]:
-                self.vocabulary.phrases.add(words[words.index("bank", 1) - 1 :][:2], "own_name")
+        self._add_words()
         self._names = {
             phrase(text)
             for metric in self.catalog.metrics.values()
             for text in (*spoken(metric.label), *metric.synonyms)
         }
-        self._counterparties = {
+        self.counterparties = {
             name
             for name, dimension in self.catalog.dimensions.items()
             if _COUNTERPARTIES.intersection(phrase(dimension.label.en))
-        }
+        } | {CUSTOMERS}
+        self.places = {name for name, each in self.catalog.dimensions.items() if each.label.en.lower() in _PLACES}
 
     def senses(self, text: str, tokens: Sequence[Token], common: Collection[str]) -> list[Edge]:
         """`common` are the grammar's own words. One of them is a name only if it is written as one."""
@@ -85,7 +92,7 @@ class Lexicon:
                 if self._is_mean_over_time(words) or (edge[:2] in things and self.unit(edge.value) == "count"):
                     continue
                 marks = said.marks if (said := signature(words)) else frozenset()
-                deed = next((deed for deed in _DEEDS if deed in marks), None)
+                deed = next((deed for deed in _DEEDS if deed in marks), "owe" if _DEBTS.intersection(words) else None)
                 edge = edge._replace(value=Measure(edge.value, aspects=marks & {AVERAGE}, deed=deed))
             elif edge.category == "code":
                 raw = tokens[edge.start].raw
@@ -132,24 +139,24 @@ class Lexicon:
         return made if measure.names else None
 
     def casts(self, measure: Measure, roles: Collection[tuple[str, str]]) -> bool:
-        """Whether the money goes the way that the data records: the bank lends, and others borrow and owe."""
-        for role, who in roles:
-            if role == "per":
-                if AVERAGE in measure.aspects and measure.deed and not measure.nouns:
-                    return False  # `average amount lent per year` may be a mean of the years
-            elif role == "lacks":
-                if any(self.catalog.metrics[name].kind == "distinct" for name in measure.names):
-                    return False  # a bank that is `not in Texas` has no row there, which no filter says
-            elif measure.deed in ("owe", "borrow"):
-                if (role, who) == ("by", "") or (role == "to" and who):
-                    return False
-            elif measure.deed in ("lend", "grant", "disburse"):
-                lends = role == "from" or (role == "by" and measure.deed != "disburse")
-                if (lends and who in self._counterparties) or (role, who) == ("to", ""):
-                    return False
-            elif (role, who) == ("to", ""):
-                return bool(measure.names & self.vocabulary.metrics.find((), "owe", AMOUNT))
-        return True
+        """Whether the measure takes those roles. The bank lends, and its counterparties borrow and owe."""
+        return all(self._takes(measure, role, who, ("passed", BANK) in roles) for role, who in roles)
+
+    def _takes(self, measure: Measure, role: str, who: str, passed: bool) -> bool:
+        outside, deed = who in self.counterparties, measure.deed
+        if role == "per":  # `average amount lent per year` may be a mean of the years
+            return not (AVERAGE in measure.aspects and deed and not measure.nouns)
+        if role == "lacks":  # a bank that is `not in Texas` has no row there, which no filter says
+            return all(self.catalog.metrics[name].kind != "distinct" for name in measure.names)
+        if deed in ("owe", "borrow"):
+            return (role, who) != ("by", BANK) and (role != "to" or who == BANK)
+        if role == "to" and not (outside or who == BANK or deed):  # `give the default rate to Prague`
+            return not passed and any(LOAN in self.nouns[self.catalog.metrics[name].fact] for name in measure.names)
+        if role == "by":
+            return not (outside and deed in ("lend", "grant"))
+        if role == "from":
+            return not (outside and (deed in _LENDING or measure.nouns == LOAN))
+        return (role, who) != ("to", BANK)
 
     def is_about(self, measure: Measure, things: Collection[Phrase]) -> bool:
         for name in measure.names if things else ():
@@ -165,15 +172,25 @@ class Lexicon:
         units = {self.catalog.metrics[name].unit for name in names}
         return units.pop() if len(units) == 1 else None
 
+    def sorts(self, dimension: str) -> Phrase | None:
+        """The thing that a dimension sorts, by its label: `card type` sorts cards."""
+        label = phrase(self.catalog.dimensions[dimension].label.en)
+        said = signature(label[:1]) if label[1:] else None
+        return said.nouns if said and said.nouns in self.vocabulary.metrics.things else None
+
     def kind_of(self, pick: Pick) -> Phrase | None:
         """The thing that a value is a kind of: a mortgage is a loan, since the catalog also calls it `home loan`."""
         dimension, things = self.catalog.dimensions[pick.dimension], self.vocabulary.metrics.things
         kinds = []
         for value in pick.values:
             heads = [phrase(text)[-1:] for text in (value.name, *dimension.aliases.get(value.name, ()))]
-            heads += [phrase(dimension.label.en)[:1]] * (len(phrase(dimension.label.en)) > 1)
             said = (signature(head) for head in heads)
-            kinds.append(next((s.nouns for s in said if s and s.nouns in things and not dimension.key_label), None))
+            kinds.append(
+                next(
+                    (s.nouns for s in said if s and s.nouns in things and not dimension.key_label),
+                    self.sorts(pick.dimension),
+                )
+            )
         return kinds[0] if len(set(kinds)) == 1 else None
 
     @cached_property
@@ -205,6 +222,26 @@ class Lexicon:
     @cached_property
     def name_words(self) -> list[str]:
         return sorted({word for name in self.names for word in name.split() if word.isalpha()})
+
+    def _add_words(self) -> None:
+        """What the title says is true of all the data, so its words filter nothing."""
+        for words in (phrase(title) for title in spoken(self.catalog.title)):
+            for word in (word for word in words if word.endswith("ed") and len(word) > 5):
+                self.vocabulary.phrases.add((word,), "true_of_all")  # `insured`
+            # Two words that end in `bank` are the lender's own name: `World Bank`.
+            if "bank" in words[1:]:
+                self.vocabulary.phrases.add(words[words.index("bank", 1) - 1 :][:2], "own_name")
+        for code, language in product(self.catalog.title.en.split(), LANGUAGES):
+            if country := Locale(language).territories.get(
+                code
+            ):  # `US` in the title, `the United States` in a question
+                self.vocabulary.phrases.add(phrase(country), "title_country")
+        for name in self.catalog.metrics:  # as a file's heading has it: `DisbursementGross`
+            if "_" in name:
+                self.vocabulary.phrases.add(phrase(name.replace("_", "")), "metric", frozenset({name}))
+        for name in self.catalog.dimensions:
+            if "_" in name:
+                self.vocabulary.phrases.add(phrase(name.replace("_", "")), "dimension", Axis(name))
 
     def _absent(self, name: str) -> tuple[Value, ...]:
         dimension = self.catalog.dimensions[name]

@@ -11,7 +11,7 @@ from iris_wot.language.grammar import Unfit
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.language.periods import When
-from iris_wot.questions.lexicon import Lexicon, Measure
+from iris_wot.questions.lexicon import ACCOUNT, CARD, CUSTOMER, LOAN, Lexicon, Measure
 from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.warehouse.catalog import PERIOD, Catalog
 from iris_wot.warehouse.periods import Grain, containing
@@ -23,6 +23,9 @@ Sign = Literal[
     "apart",  # values or periods in a list each get a row
     "periods apart",
     "together",  # they are added up
+    "pooled",  # said with a verb that needs several things: `combined`
+    "everywhere",
+    "present",  # `active`, `operating`: said of what has premises
     "total",  # the same, unless something else parts them
     "compare",
     "versus",  # there are two sides
@@ -53,7 +56,7 @@ class Span(NamedTuple):
 
     start: date | None
     end: date | None
-    note: Literal["", "asof", "start", "end", "middle", "previous", "current"] = ""
+    note: Literal["", "asof", "after", "start", "end", "middle", "previous", "current"] = ""
     ends: tuple["Span", ...] = ()
     """Of a range, its first and last periods."""
     undated: tuple[When, ...] = ()
@@ -116,7 +119,7 @@ class Request(NamedTuple):
     about: frozenset[tuple[str, ...]] = frozenset()
     """The things of `for SME loans`, which the metric must be about."""
     roles: frozenset[tuple[str, str]] = frozenset()
-    """Who does the deed (`by`), and whom it is done `to` or comes `from`: a dimension, or "" for the bank."""
+    """Who does the deed (`by`), and whom it is done `to` or comes `from`: see `Lexicon.casts`."""
     grain: Grain | None = None
     ranking: Ranking | None = None
     deed: str | None = None
@@ -202,11 +205,15 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
         return False
     if request.spans and not signs.isdisjoint(("ever", "now")) and "versus" not in signs:
         return False
+    if "everywhere" in signs and any(o.pick.dimension in lexicon.places and not o.exclude for o in request.picks):
+        return False
     if "stated" in signs and timed:
         raise Unfit("The data does not say when a status was reached.|Les données ne datent pas un statut.")
     during = bool(request.grain) or any(span.note not in ("asof", "end") for span in request.spans)
     for measure in request.measures:
         if not (lexicon.casts(measure, request.roles) and lexicon.is_about(measure, request.about)):
+            return False
+        if not signs.isdisjoint(("end", "running", "present")) and not _is_so(lexicon, measure, signs):
             return False
         if during and lexicon.is_stock(measure) and measure.happens:
             raise Unfit(
@@ -219,3 +226,13 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
                 "|Les données comptent ce qui s'est ajouté sur une période, pas ce qui était détenu."
             )
     return True
+
+
+def _is_so(lexicon: Lexicon, measure: Measure, signs: frozenset[Sign]) -> bool:
+    """Only a stock has a closing value, and only what is lent adds up. An `active` loan or account is a kind of one."""
+    stock = lexicon.is_stock(measure)
+    if "present" in signs and not (
+        stock and measure.nouns and measure.nouns[-1:] not in (LOAN, CARD, ACCOUNT, CUSTOMER)
+    ):
+        return False
+    return (stock or "end" not in signs) and not ("running" in signs and stock and not measure.deed)

@@ -63,7 +63,9 @@ def _correction(token: Token, opens: bool, lexicon: Lexicon, language: Language,
     if not found or word in found or word in named or _is_real(word, language):
         return None
     if len(set(map(singular, found))) > 1:
-        found = [near for near in found if sorted(near) == sorted(word)]
+        # Letters are swapped or dropped more often than they are changed.
+        swapped = [near for near in found if sorted(near) == sorted(word)]
+        found = swapped or [near for near in found if len(near) > len(word)]
     return min(found) if len(set(map(singular, found))) == 1 else None
 
 

@@ -18,6 +18,10 @@ def windows_of(request: Request, metrics: list[str], context: Context) -> tuple[
     covered = coverage_of(metrics[0], context)
     _check_tense(request, metrics, stock, context)
     spans, grain = list(request.spans), request.grain
+    if stock:  # since the end of June, a stock moves from where it stood on that day
+        spans = [
+            span._replace(start=span.start - DAY) if span.note == "after" and span.start else span for span in spans
+        ]
     compares = bool(signs & {"versus", "compare", "change"})
     if "yearly" in signs and not grain:
         single = len(spans) == 1 and spans[0].months <= 12

@@ -1,26 +1,20 @@
 """The grammar of questions, follow-ups and notes. Its goal is a `turn`. docs/questions.md shows how to add to it.
 
-| File | Builds |
+| Files | Build |
 | --- | --- |
-| measures.py | `phrase`: a metric with the words before and after it |
-| filters.py, times.py, breakdowns.py | `adjunct`: `in Lyon`, `since 2024`, `by branch` |
-| selections.py | top N and thresholds |
-| clauses.py, why.py | `clause`: a whole sentence |
-| turns.py, courtesy.py | `turn`: clauses and fragments in a row, with courtesy at its edges |
+| measures, phrases | `phrase`: a metric with the words before and after it |
+| values, filters, exclusions, periods, times, breakdowns, views | `adjunct`: `in Lyon`, `since 2024`, `by branch` |
+| rankings, thresholds, selections | `selection`: `the top 5 branches by deposits` |
+| verbs, counts, amounts, clauses, comparisons, which, why | `clause`: a whole sentence |
+| turns, courtesy | `turn`: clauses and fragments in a row, with courtesy at its edges |
 """
 
-from iris_wot.questions.grammar import breakdowns, clauses, courtesy, filters, measures, selections, times, turns, why
+from importlib import import_module
+from pkgutil import iter_modules
+
 from iris_wot.questions.grammar.rules import QUESTIONS
 
-__all__ = [
-    "QUESTIONS",
-    "breakdowns",
-    "clauses",
-    "courtesy",
-    "filters",
-    "measures",
-    "selections",
-    "times",
-    "turns",
-    "why",
-]
+for _file in iter_modules(__path__):
+    import_module(f"{__name__}.{_file.name}")
+
+__all__ = ["QUESTIONS"]

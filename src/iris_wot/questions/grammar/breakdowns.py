@@ -5,11 +5,39 @@ from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.request import Request, Span, signed
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.periods import Grain
+from iris_wot.warehouse.periods import MONTHS, Grain, containing
 
 
 def stepping(grain: Grain) -> Request:
     return Request(axes=(PERIOD,), grain=grain)
+
+
+words("by", en="by, according to", fr="par, selon, en fonction {de|du|des}, suivant")
+words("by", Request(roles=frozenset({("per", "")})), en="per")
+words(
+    "split",
+    en="split{| out| up}, {broken|break it|break that|break this|break them} {down|out|up}, grouped, segmented, "
+    "sliced, cut, divided, distributed, spread, {split|group|slice} {it|that|this|them}, {|a |with a }breakdown, "
+    "group, disaggregated, shown, listed, categori{s|z}ed, bucketed, itemi{s|z}ed, organi{s|z}ed, arranged, "
+    "laid out, totalled, summed, rolled up",
+    fr="{ventilé|réparti|détaillé|croisé|regroupé|décomposé}{|e|s|es}, ventilation, répartition, "
+    "{ventile|détaille}{r|z}",
+)
+words(
+    "stepwise",
+    stepping("year"),
+    en="from one year to the next, year after year",
+    fr="année après année, de une année {sur|à} le autre",
+)
+words("stepwise", stepping("month"), en="month {on|over} month, from one month to the next", fr="mois après mois")
+words(
+    "stepwise",
+    stepping("quarter"),
+    en="quarter {on|over} quarter, qoq, from one quarter to the next",
+    fr="trimestre après trimestre",
+)
+words("stepwise", signed("yearly"), en="year {on|over} year, yoy", fr="sur un an, en glissement annuel")
+words("adjunct", stepping("year"), en="{over|through|across} the years", fr="au fil des {ans|années}")
 
 
 @rule(
@@ -39,24 +67,12 @@ phrasing(
     en="[<det>] <axis> [,] ([and] then [<by>] | and , within that , <by>) <axes> | both <axes>",
     fr="<axis> [,] puis <by> <axes>",
 )
-
-words("by", en="by, according to", fr="par, selon, en fonction {de|du|des}, suivant")
-words("by", Request(roles=frozenset({("per", "")})), en="per")
-words(
-    "split",
-    en="split{| out| up}, {broken|break it|break that|break this|break them} {down|out|up}, grouped, segmented, "
-    "sliced, "
-    "cut, divided, distributed, spread, {split|group|slice} {it|that|this|them}, {|a |with a }breakdown, group, "
-    "disaggregated, shown, listed",
-    fr="{ventilé|réparti|détaillé|croisé|regroupé|décomposé}{|e|s|es}, ventilation, répartition, "
-    "{ventile|détaille}{r|z}",
-)
-
 phrasing(
     "breakdown",
     "by_some_axes",
     "by region | broken down by duration | for each year",
-    "[<split>] <by> [<each>] <axes> | [<at> | <of> | to | from] <each> [of the | combination of] <axes>",
+    "[further] [<split>] <by> [<each>] <axes>"
+    " | [<at> | <of> | to | from] <each> [of the | combination of] <axes> [combination | pair]",
     en="<split> (across | between | among | over | into) <axes>"
     " | (one | a) (row | line | figure) (per | for each) <axes>"
     " | (at | on) [the | a] <axis> (level | basis) | one <axis> at a time",
@@ -72,6 +88,29 @@ phrasing(
 def across_groups(m: Match, dimension: Axis) -> Request | None:
     """across the regions"""
     return Request(axes=(dimension.name,)) if dimension.plural else None
+
+
+phrasing(
+    "adjunct",
+    "and_within_each",
+    "by region and, for each region, by status",
+    en="<breakdown> [,] and [then] [,] (<breakdown> | within (each | that)) [,] <breakdown>",
+)
+
+
+@rule("breakdown", en="across <axes>")
+def across_two(m: Match, axes: Request) -> Request | None:
+    """across region and duration"""
+    return axes if len(axes.axes) > 1 else None
+
+
+phrasing(
+    "breakdown",
+    "one_against_another",
+    "regions against loan status",
+    en="<axis> (crossed (with | by) | against | vs | versus) <axis> | [<split>] two ways [,] <by> <axes>",
+    fr="en croisant <axes> | <axis> croisé{|e} (avec | par) <axis>",
+)
 
 
 @rule(
@@ -95,6 +134,7 @@ phrasing(
     en="[with] <axis> (in | as) (rows | columns) [,] and <axis> (in | as) (rows | columns)",
 )
 
+
 for _grain, _en, _fr in (
     ("year", "annual{|ly}, yearly, per annum", "annuel{|le|s|les|lement}"),
     ("half", "half yearly, semi annual{|ly}", "semestriel{|le|s|les|lement}"),
@@ -102,10 +142,6 @@ for _grain, _en, _fr in (
     ("month", "monthly", "mensuel{|le|s|les|lement}"),
 ):
     words("stepwise", stepping(_grain), en=_en, fr=_fr)  # type: ignore[arg-type]
-words("stepwise", stepping("year"), en="from one year to the next")
-words("stepwise", stepping("month"), en="month {on|over} month")
-words("stepwise", stepping("quarter"), en="quarter {on|over} quarter")
-words("stepwise", signed("yearly"), en="year {on|over} year, yoy", fr="sur un an, en glissement annuel")
 
 
 @rule("stepwise", "<dimension>")
@@ -115,22 +151,15 @@ def as_an_adjective(m: Match, dimension: Axis) -> Request | None:
 
 
 phrasing("adjunct", "step_by_step", "annually", "<stepwise>", en="on <a> <stepwise> basis")
-phrasing("modifier", "by_steps", "monthly | state-level", en="<stepwise> | <axis> level | per <axis> | <twice>")
+phrasing(
+    "modifier", "by_steps", "monthly | state-level", en="<stepwise> | <axis> (level | wise) | per <axis> | <twice>"
+)
 
 
 @rule("twice", en="<axis> (by | to) <other:axis>")
 def one_after_another(m: Match, axis: Request, other: Request) -> Request | None:
     """quarter-by-quarter"""
     return axis if axis == other else None
-
-
-words(
-    "adjunct",
-    signed("trend"),
-    en="over time, through time, {|as a }trend{|s}, {|as a }time series, history, evolution",
-    fr="dans le temps, au fil du temps",
-)
-words("adjunct", stepping("year"), en="over the years", fr="au fil des {ans|années}")
 
 
 @rule("phrase", en="<phrase> from <point>")
@@ -143,52 +172,52 @@ def steps_from(m: Match, phrase: Request, point: Span) -> Request | None:
     return joined(m, phrase, Request(spans=(Span(point.start, None),))) if steps else None
 
 
-words(
-    "adjunct",
-    signed("apart"),
-    en="{|each }{|shown |listed }separately, respectively, individually, side by side, one by one, "
-    "for each{| one| of them}, "
-    "{one|a} {row|line|figure|number} each, {show|give}{| me} both{| years| figures| periods}, show the two years",
-    fr="séparément, respectivement, côte à côte, pour chacun{|e}",
-)
-words(
-    "adjunct",
-    signed("together"),
-    en="{|taken |all |lumped |added |counted }together, combined, jointly, pooled, as one, added up, "
-    "{|as |in |just }{one|a single|one single|one overall|one combined} {total|figure|number}",
-    fr="ensemble, réuni{s|es}, confondu{s|es}, pris{|es} ensemble, {|en }un seul {total|chiffre}, cumulé{s|es}",
-)
-words(
-    "adjunct",
-    signed("total"),
-    en="in {total|all|aggregate}, overall, altogether, all {told|in all}, total, as a whole, just the total",
-    fr="au total, en tout, total{|e}, global{|e|ement}",
-)
+@rule("adjunct", en="(over | for | across | in) (the | all [the]) <integer> <grain>")
+def over_all_the_steps(m: Match, integer: int, grain: Grain) -> Request | None:
+    """over the three years
 
-words("view", en="view, table, chart, {bar|line|pie} chart, graph, report, summary, overview, picture, list, analysis")
-words("view", en="snapshot, rundown", fr="tableau, graphique, rapport, synthèse, aperçu, analyse, liste, point")
-words("view", signed("split"), en="breakdown, split, distribution, cross tab, crosstab, matrix, pivot, ranking")
-words("view", signed("split"), fr="répartition, ventilation, détail, distribution, classement")
-words("view", signed("compare"), en="comparison", fr="comparaison")
-words(
-    "view", signed("trend"), en="trend{|s}, evolution, history, {|time }series, path, development, pattern, trajectory"
-)
-words("view", signed("trend"), fr="évolution, historique, tendance, suivi")
-words("view", signed("change"), en="change{|s}, movement", fr="variation")
+    Only where the data has just so many.
+    """
+    if not m.world.source.coverage:
+        return None
+    covered, start = m.world.source.coverage.values(), m.world.catalog.fiscal_year_start
+    first, last = (
+        containing(day, grain, start) for day in (min(c.first for c in covered), max(c.last for c in covered))
+    )
+    return (
+        Request(spans=(Span(first.start, last.end),))
+        if Span(first.start, last.end).months == integer * MONTHS[grain]
+        else None
+    )
+
+
+@rule("adjunct", en="(for | in) each of [the] <integer> <grain>")
+def in_each_of_the_steps(m: Match, integer: int, grain: Grain) -> Request | None:
+    """for each of the three years"""
+    return stepping(grain) if over_all_the_steps(m, integer, grain) else None
+
+
+@rule("adjunct", en="(for | in) each of [the] (<span:period> | <spans:periods>)")
+def in_each_of_some_periods(m: Match, span: Span | None = None, spans: tuple[Span, ...] = ()) -> Request | None:
+    """in each of the last 4 quarters"""
+    grain = next((name for name in MONTHS if any(t.text == name + "s" for t in m.tokens[m.start : m.end])), None)
+    if span:
+        return joined(m, stepping(grain), Request(spans=(span,))) if grain else None
+    return Request(spans=spans, signs=frozenset({"apart"}))
+
 
 phrasing(
-    "phrase",
-    "a_view_of",
-    "a monthly trend of lending | la répartition des prêts",
-    en="[<det> | <a>] [quick | simple] [<stepwise> | <twice> | <axis> by <axis>] <view> [<breakdown>] (of | in | on | "
-    "for | showing) <phrase>",
-    fr="[<det> | <a>] <view> [<stepwise>] [<breakdown>] (<of> | sur) <phrase>",
+    "adjunct",
+    "for_each_of_them",
+    "for each of Prague and south Moravia",
+    en="(for | in) each of <scope>",
+    adds=signed("apart"),
 )
-phrasing(
-    "phrase",
-    "as_one_figure",
-    "a single figure for cards issued",
-    en="(one | a single | one single) [combined | overall] (figure | number | total) (for | of) <phrase>",
-    adds=signed("together"),
-)
-phrasing("phrase", "as_a_view", "deposits breakdown", en="<phrase> <view>")
+
+
+@rule("axis", en="kind | sort | category", fr="catégorie")
+def kind_for_type(m: Match) -> list[Request]:
+    """kind"""
+    senses = m.world.vocabulary.phrases.senses
+    own = any(kind == "dimension" for kind, _ in senses.get((m.tokens[m.start].text,), ()))
+    return [Request(axes=(axis.name,)) for kind, axis in senses.get(("type",), ()) if kind == "dimension" and not own]

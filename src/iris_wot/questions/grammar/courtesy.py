@@ -9,42 +9,61 @@ from iris_wot.questions.request import NOTHING, Request, signed
 words(
     "greeting",
     en="{hi|hello|hey}{| there| iris| team| all}, {|good }{morning|afternoon|evening}, ok, okay, so, right, great, "
-    "thanks, thank you, sorry{| to bother you}, {quick|one more|another|next|last|a quick} {question|one|thing|check}, "
-    "question, out of {curiosity|interest}, just curious, sanity check, by the way, iris, actually, perfect",
-    fr="bonjour, bonsoir, salut, merci, ok, de accord, petite question, question rapide, alors, dis moi",
+    "thanks, thank you, sorry{| to bother you}, "
+    "{quick|one more|another|next|last|a quick} {question|one|thing|check}, {all right|alright}, greetings, "
+    "dear iris, {a |}{quick |small }{request|favour|favor}, one more, next, question, out of {curiosity|interest}, "
+    "just curious, sanity check, by the way, iris, actually, perfect, excuse me, well, hmm, oh, yes, btw, fyi, "
+    "heads up, {a |}{simple|easy|basic} one, simple question, quick sanity check, {just |}the bottom line, "
+    "in a nutshell, at a glance, real quick, quickly, briefly, urgent, if possible, "
+    "when you {get|have} a {chance|moment|minute|second|sec}, if you {can|could|do not mind}, hope you are well",
+    fr="bonjour, bonsoir, salut, merci, ok, de accord, petite question, question rapide, alors, dis moi, coucou, "
+    "bon, rapidement, pour {info|information}, si possible, dites moi",
 )
 words("please", en="please, pls, plz, kindly", fr="se il {te|vous} plaît, svp, stp")
 words(
     "thanks",
     en="thanks{| a lot| so much| in advance}, thank you{| very much| so much}, many thanks, thx, cheers, "
-    "much appreciated, if {possible|you can|you could|you would|you do not mind}, "
-    "when you {get|have} a {chance|moment|minute}, "
-    "asap, no rush, for me, for us, "
+    "much appreciated, {is all i need|is enough|would be great|would help|will do}, nothing {else|fancy}, "
+    "that is all, if {possible|you can|you could|you would|you do not mind}, "
+    "when you {get|have} a {chance|moment|minute}, asap, no rush, for me, for us, "
     "{by|for|before} {monday|tuesday|wednesday|thursday|friday|tomorrow|tonight|end of day|eod}, "
-    "for {context|reference}",
+    "for {context|reference}, {|best |kind }regards, ty, ta, thanks a million, i would appreciate it, appreciate it, "
+    "if it is no trouble, if that's {ok|okay|possible}, at your convenience, quickly, briefly, urgently, again, "
+    "exactly, roughly, for completeness, {as|in} a {table|chart|graph|list|bar chart|line chart}, in table form, "
+    "{one|a single} {line|sentence} is {fine|enough}",
     fr="merci{| beaucoup| de avance| bien}, si possible, cordialement, "
-    "{pour|avant|de ici} {lundi|mardi|mercredi|jeudi|vendredi|demain}",
+    "{pour|avant|de ici} {lundi|mardi|mercredi|jeudi|vendredi|demain}, merci par avance, bonne journée, rapidement, "
+    "sous forme de {tableau|graphique}, dans un tableau",
 )
+words("thanks", NOTHING, en="{list|name|show} them, which {ones|are they}, if so which{| ones}", fr="lesquel{s|les}")
 words(
     "would_you",
     en="{can|could|would|will} you{| please| kindly| just| quickly| possibly}, would you mind, "
-    "{can|could|may} {i|we}{| please}, "
-    "any chance you could, {i|we} {would like|would love|want|need|wanted|was hoping|am trying|am looking} to, "
+    "{would|will} you be able to, are you able to, would it be possible to, do we, i am hoping to, "
+    "{can|could|may} {i|we}{| please}, any chance you could, "
+    "{i|we} {would like|would love|want|need|wanted|was hoping|am trying|am looking} to, "
     "{i|we} {would like|want|need} you to, let me, let's, help me, is it possible to, do you, "
-    "i was wondering if you could",
+    "i was wondering if you could, {i|we} {would like|need|want|have} to quickly, {can|could} you help me, "
+    "it would be {great|helpful|useful|good} to, i would {be grateful|appreciate it} if you could, "
+    "i wonder if you could, i am keen to, do you happen to, mind",
     fr="{peux tu|pouvez vous|pourriez vous|pourrais tu}{| me| nous}, {puis|pourrais} je, merci de{| me}, "
-    "veuillez{| me}, "
-    "est ce que {tu peux|vous pouvez}{| me}, je {voudrais|veux|aimerais|souhaite|souhaiterais|cherche à}",
+    "veuillez{| me}, est ce que {tu peux|vous pouvez}{| me}, "
+    "je {voudrais|veux|aimerais|souhaite|souhaiterais|cherche à}, {serait|est} il possible de, "
+    "{aimerions|souhaitons|voudrions}, nous {aimerions|souhaitons|voudrions}, il faudrait",
 )
 words(
     "i_want",
-    en="{|i |we }{need|want|would like}, {i|we} {would love|am after|am looking for|are looking for|am interested in}, "
-    "any chance of, looking for, {|i am |just }{wondering|curious}{| about}, i wonder, any idea",
+    en="{|i |we }{need|want|would like}, "
+    "{i|we} {would love|am after|am looking for|are looking for|am interested in}, any chance of, looking for, "
+    "{|i am |just }{wondering|curious}{| about}, i wonder, any idea, does anyone know, "
+    "{can|could} {someone|anyone} tell me, remind me{| of}, i was wondering, i am curious to know, "
+    "i would appreciate, i could use, i just {need|want}, all i {need|want} is, what i {need|want} is, gimme",
     fr="je {voudrais|veux|aimerais|souhaite|cherche}, il {me|nous} faut, je ai besoin {de|du|des}",
 )
 words(
     "person",
-    en="manager, boss, director, colleague, cfo, ceo, cro, auditor{|s}, regulator, treasurer, chair",
+    en="manager, boss, director, colleague, cfo, ceo, cro, auditor{|s}, regulator, treasurer, chair, team, chairman, "
+    "analyst, supervisor, head of risk, risk team, finance team, audit team",
     fr="direct{eur|rice|ion}, responsable, collègue, chef",
 )
 words(
@@ -60,14 +79,17 @@ words(
 )
 words("weekday", en="tomorrow, monday, tuesday, wednesday, thursday, friday, next week")
 
+
 phrasing(
     "purpose",
     "for_an_occasion",
     "for the March board meeting | pour le comité de juin",
-    en="(for | ahead of) [<det> | <a> | (<weekday> | today) 's] [next | upcoming] ([<month>] <meeting> | <paper> | "
+    en="(for | ahead of) [<det> | <a> | (<weekday> | today | (this | next) (week | month | quarter)) 's] [next | "
+    "upcoming] ([<month>] <meeting> | <paper> | "
     "<person>)"
     " [[on] <weekday> | i am (preparing | writing)]"
-    " | (i am | we are) (preparing | writing | drafting | working on | putting together) (<det> | <a>) <paper>",
+    " | (i am | we are) (preparing | writing | drafting | finishing | updating | working on | putting together)"
+    " (<det> | <a>) <paper> [for <det> (<meeting> | <person>)] | <det> <person> (asked | is asking) [for it]",
     fr="pour (<det> | <a>) [prochain{|e}] (<meeting> [de <month>] | <paper> | <person>)",
 )
 
@@ -89,19 +111,31 @@ phrasing(
     "greetings",
     "Hi, quick one for the risk committee:",
     "(<greeting> [<purpose>] | <purpose>) <pause> [<preamble>]",
-    en="<purpose> and | (by | before | for) <weekday> [,]",
+    en="<purpose> (and | so) | (by | before | for) <weekday> [,]",
 )
 phrasing(
     "asking",
     "asking_politely",
     "could you please | my manager wants",
     "<please> [,] | [<please>] <would_you> | <i_want>",
-    en="<det> <person> (wants | needs | would like | asked | is asking) [for | to]",
+    en="<det> (<person> | <meeting> | (risk | finance | treasury | audit) team) (has asked | wants | needs | would "
+    "like | asked | is asking) [for | to]",
 )
 phrasing(
     "sign_off",
     "closing_words",
     ", please. Thanks!",
-    "<pause> | [<pause>] (<please> | <thanks> | <purpose>) [<sign_off>]",
+    "<pause> | [<pause>] [<and>] (<please> | <thanks> | <purpose>) [<sign_off>]",
 )
-words("thanks", NOTHING, en="list them")
+
+
+@rule("adjunct", "(in | en) <currency>")
+def in_the_currency(m: Match, currency: str) -> Request | None:
+    """in CZK
+
+    The data's own, so nothing is converted.
+    """
+    return NOTHING if m.world.catalog.currency in currency else None
+
+
+phrasing("wanting", "wanting_it", "I need", "<i_want>")

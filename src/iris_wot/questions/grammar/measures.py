@@ -1,4 +1,4 @@
-"""A metric, by a name or as a thing with its aspect, and the words that stand before it."""
+"""A metric, by a name or as a thing with its aspect."""
 
 from typing import Any
 
@@ -7,37 +7,11 @@ from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT
 from iris_wot.language.names import Pick
 from iris_wot.language.tokens import Phrase
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
-from iris_wot.questions.lexicon import LOAN, Measure
-from iris_wot.questions.request import NOTHING, Only, Request, signed
+from iris_wot.questions.lexicon import Measure
+from iris_wot.questions.request import Only, Request, signed
 
-_ES = "{|e|s|es}"
-words(
-    "deed",
-    "grant",
-    en="{hand|hands|handed|give|gives|gave|given|put} out, giv{e|es|en}, gave, approv{e|es|ed}, sign{|ed}{| off}, "
-    "provid{e|es|ed}, book{|ed}, fund{|ed}",
-)
-words("done", "grant", en="{handed|given} out, given, approved, signed, provided, booked, funded")
-words("deed", "make", en="mak{e|es}, made, do, done, produc{e|es|ed}, generat{e|es|ed}, process{|ed}")
-words("done", "make", en="made, processed", fr=f"{{réalisé|effectué|fait}}{_ES}")
-words("deed", "make", fr=f"{{réalisé|effectué|fait}}{_ES}")
-words(
-    "deed",
-    "borrow",
-    en="borrow{|s|ed}, {take|takes|took|taken} out, receiv{e|es|ed}, get, got, drawn, drew",
-    fr=f"{{emprunté|reçu|obtenu|souscrit}}{_ES}",
-)
-words("done", "borrow", en="borrowed, taken out", fr=f"{{emprunté|souscrit}}{_ES}")
-words("deed", "open", en="set up, created", fr=f"créé{_ES}")
-words("done", "open", en="set up, created", fr=f"créé{_ES}")
-words(
-    "deed",
-    "win",
-    en="acquir{e|ed}, win, won, gain{|ed}, get, got, {sign|signed} up, onboard{|ed}",
-    fr=f"{{gagné|recruté}}{_ES}",
-)
-words("done", "win", en="acquired, won, gained, onboarded", fr=f"{{gagné|recruté}}{_ES}")
-words("aspect", COUNT, en="tally")
+words("aspect", COUNT, en="tally, cnt")
+words("yet_to", en="{|still |yet |left |remaining }to, not{| yet}", fr="{|restant |reste |encore }à, pas encore")
 
 
 @rule("things", "<thing>")
@@ -95,6 +69,25 @@ def aspect_of_things(
     return None if None in made else joined(m, things._replace(measures=tuple(made)), total)
 
 
+@rule(
+    "measure",
+    en="(average | avg | mean) (amount | size | value) [<done>] (per | of each) <things>",
+    fr="montant moyen par <things>",
+)
+def average_per_thing(m: Match, things: Request) -> Request | None:
+    """average amount per loan"""
+    mean = m.world.measure(things.measures[0].nouns, frozenset({AVERAGE, AMOUNT}))
+    return things._replace(measures=(mean,)) if mean.names else None
+
+
+@rule(
+    "phrase", en="[<det>] typical <things> (size | amount) [,] on average | [<det>] <things> (size | amount) on average"
+)
+def size_on_average(m: Match, things: Request) -> Request | None:
+    """the loan size on average"""
+    return average_per_thing(m, things)
+
+
 @rule("measure", en="average <group> (size | amount) | average (size | amount) of <a> <group>")
 def average_of_a_kind(m: Match, group: Pick) -> Request | None:
     """average mortgage size"""
@@ -109,7 +102,9 @@ def named_metric(m: Match, metric: Measure) -> Request:
     return Request((metric,), signs=frozenset({"total"} if total else ()))
 
 
-phrasing("measure", "money_as_amounts", "undrawn balances", en="<money> (amount{|s} | balance{|s} | volume{|s})")
+phrasing(
+    "measure", "money_as_amounts", "undrawn balances", en="<money> (amount{|s} | balance{|s} | volume{|s} | position)"
+)
 
 
 @rule("measure", en="[amount | money] <yet_to> (<deed> | be <deed> | been <deed>)", fr="[montant] <yet_to> <deed>")
@@ -117,9 +112,6 @@ def amount_not_yet_done(m: Match, deed: str) -> Request | None:
     """amount still to be disbursed"""
     names = m.world.vocabulary.metrics.find(("undisbursed",)) if deed == "disburse" else None
     return Request((Measure(names),)) if names else None
-
-
-words("yet_to", en="{|still |yet |left |remaining }to, not{| yet}", fr="{|restant |reste |encore }à, pas encore")
 
 
 @rule("measure", "<done>", en="(total | everything) [ever] <done>")
@@ -139,7 +131,13 @@ def amount_of(m: Match, deed: str) -> Request | None:
 
 
 phrasing("measure", "things_alone", "gold cards", "<things>")
-phrasing("measure", "measure_as_figures", "deposit figures", en="<measure> <figure>", fr="<figure> <of> <measure>")
+phrasing(
+    "measure",
+    "measure_as_figures",
+    "deposit figures",
+    en="<measure> <figure> | <figure> (on | for) [<det>] <measure>",
+    fr="<figure> <of> <measure>",
+)
 phrasing("measure", "modified_measure", "Texas deposits", "<modifier> <measure>")
 phrasing(
     "measure",
@@ -161,116 +159,31 @@ phrasing(
 @rule("money", "<metric>")
 def money(m: Match, metric: Measure) -> Request | None:
     """deposits"""
-    return Request((metric,)) if m.world.unit(metric.names) == "money" else None
+    return named_metric(m, metric) if m.world.unit(metric.names) == "money" else None
 
 
-words("modifier", signed("total"), en="total, overall, grand total, aggregate, global")
-words("modifier", signed("together"), en="combined, pooled, blended, consolidated")
-words("modifier", signed("now"), en="current, present, latest, most recent, today's")
-words("modifier", signed("end"), en="closing, ending, period end, end of period")
-words("modifier", signed("ever"), en="all time, lifetime")
-words("modifier", signed("running"), en="cumulative")
-words("modifier", NOTHING, en="nationwide, bank wide, exact, whole, entire")
-words("qualifier", NOTHING, en="fdic insured")
-phrasing("qualifier", "of_the_title", "IBRD", "(<title> | <own_name>) [insured | 's]")
+phrasing("qualifier", "of_the_title", "IBRD", "(<title> | <own_name>) ['s] | [<title>] <true_of_all>")
 phrasing("modifier", "titled", "US", "<qualifier>")
 
 
-@rule(
-    "measures",
-    "<measure> [(, | [,] <plus> | <versus>) [<det>] <measures>]",
-    en="both [<det>] <measures>",
-    fr="<measure> et <of> <measures>",
-)
-def several_measures(m: Match, measure: Request | None = None, measures: Request | None = None) -> Request | None:
-    """loans, cards and accounts
+@rule("measure", en="balance{|s} (of | on | in) [<det>] <groups>")
+def balance_of_a_product(m: Match, groups: Pick) -> Request | None:
+    """balance of current accounts"""
+    nouns, metrics = m.world.kind_of(groups), m.world.catalog.metrics
+    facts = m.world.vocabulary.metrics.things.get(nouns, ())
+    names = frozenset(
+        name
+        for name, each in metrics.items()
+        if each.fact in facts and each.kind == "sum" and not each.where and each.label.en.endswith("balance")
+    )
+    return Request((Measure(names),), picks=(Only(groups),)) if len(names) == 1 else None
 
-    What stands before the first is said of all. A later one with conditions of its own would be a second question.
+
+@rule("measure", en="(closing | ending | final) <measure>")
+def at_the_close(m: Match, measure: Request) -> Request | None:
+    """closing branch count
+
+    `closing branches` are being shut.
     """
-    if not (measure and measures):
-        return measure or measures
-    names = {each.names for each in measure.measures}
-    if measures.picks or measures.spans or measures.axes or any(each.names in names for each in measures.measures):
-        return None
-    both = joined(m, measure, measures._replace(measures=()))
-    return both and both._replace(measures=both.measures + measures.measures)
-
-
-words("plus", None, "&, +", en="and, plus, as well as, along with, alongside, together with", fr="et, ainsi que")
-
-
-@rule(
-    "measures", "<measures> (, | [,] <plus>) (their | leur) <aspects>", en="<measures> (, | [,] <plus>) [the] <aspects>"
-)
-def and_their_aspect(m: Match, measures: Request, aspects: frozenset[str]) -> Request | None:
-    """number of loans and their total value"""
-    facts = {m.world.catalog.metrics[name].fact for each in measures.measures for name in each.names}
-    if len(facts) != 1 or len(things := {nouns for nouns in m.world.nouns[facts.pop()] if len(nouns) == 1}) != 1:
-        return None
-    more = m.world.measure(min(things), aspects)
-    measures = measures._replace(measures=tuple(map(as_a_count, measures.measures)))
-    fresh = more.names and all(each.names != more.names for each in measures.measures)
-    return measures._replace(measures=(*measures.measures, more)) if fresh else None
-
-
-phrasing("phrase", "determined", "the default rate", "[<det>] <measures>", en="(all [of] | both) [<det>] <measures>")
-
-
-@rule("phrase", en="<a> <measures>")
-def a_count_of(m: Match, measures: Request) -> Request | None:
-    """a count of loans
-
-    `a loan` is one record.
-    """
-    own = measures.measures[0]
-    return measures if own.aspects or not own.nouns else None
-
-
-phrasing("phrase", "all_of_them", "tous les prêts", fr="(tous | toutes) <det> <measures>")
-
-
-@rule("phrase", "<phrase> <done>", en="<phrase> ([<that>] <be> | ever) <done>")
-def with_a_participle(m: Match, phrase: Request, done: str) -> Request | None:
-    """gold cards issued | loans that were granted"""
-    return joined(m, phrase, Request(deed=done))
-
-
-@rule(
-    "phrase",
-    en="[<det>] [total] (amount | total | money | sum | volume) ([<that>] <subject> [<do>] <deed> | <that> <be> "
-    "<deed:done>)",
-    fr="<the> (montant | total | somme) [total] que <subject> <do> <deed>",
-)
-def amount_that_was_done(m: Match, deed: str, subject: Request | None = None) -> Request | None:
-    """the total amount we lent"""
-    amount = amount_of(m, deed)
-    return amount and joined(m, amount, subject, signed("total") if "total" in m.text.lower() else None)
-
-
-phrasing(
-    "phrase",
-    "that_someone_did",
-    "the loans we have granted",
-    en="<phrase> [<that>] <subject> ([<do>] <verb> | <held>)",
-    fr="<phrase> que <subject> <do> <verb>",
-)
-
-
-@rule("share", "<proportion> <of> <phrase> <in_default>")
-def share_in_default(m: Match, phrase: Request) -> Request | None:
-    """percentage of loans to men that defaulted
-
-    The catalog must name the metric, as `share of loans in default`.
-    """
-    names = m.world.vocabulary.metrics.find(("loan", "in", "default", "share"))
-    fits = names and [each.nouns for each in phrase.measures] == [LOAN] and not phrase.measures[0].aspects
-    return phrase._replace(measures=(Measure(names),)) if fits else None
-
-
-words("proportion", en="share, percentage, percent, proportion, fraction, %", fr="part, pourcentage, proportion")
-words(
-    "in_default",
-    en="{|that }{defaulted|default|have defaulted|are in default|went into default|ended up in default|have gone bad}, "
-    "in default",
-    fr="{|sont }en défaut, {|qui }ont fait défaut",
-)
+    bare = any(each.nouns and not each.aspects for each in measure.measures)
+    return None if bare else joined(m, measure, signed("end"))

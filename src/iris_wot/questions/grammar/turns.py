@@ -3,7 +3,8 @@
 from typing import Any
 
 from iris_wot.language.grammar import Match, Unfit
-from iris_wot.questions.grammar.clauses import how_many
+from iris_wot.language.vocabulary import Axis
+from iris_wot.questions.grammar.counts import how_many
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.request import Request, signed
 from iris_wot.warehouse.catalog import PERIOD
@@ -39,12 +40,19 @@ def a_longer_body(m: Match, before: Request, adjunct: Request, pause: Any = None
 words("opens", True, "(")
 phrasing("sentence", "a_sentence", "how many loans are there", "<clause> | <topic>")
 phrasing("body", "a_body", "by region", "<sentence> | <adjunct> | <afterword>")
-phrasing(
-    "body",
-    "after_a_preface",
-    "For Colombia I need the number of loans",
-    "<preface> [<pause>] [and] [<asking>] <sentence>",
-)
+
+
+@rule("body", "<preface> [<pause>] [and] [<please> | <would_you> | <wanted:wanting>] <sentence>")
+def after_a_preface(m: Match, preface: Request, sentence: Request, wanted: Request | None = None) -> Request | None:
+    """For Colombia I need the number of loans
+
+    `In March I need…` and `From Prague:` tell of the asker.
+    """
+    opener = m.tokens[m.start].text
+    of_the_asker = opener in ("in", "at", "on", "since", "en", "a") and wanted
+    return None if of_the_asker or (opener == "from" and preface.picks) else joined(m, preface, sentence)
+
+
 phrasing("preface", "a_preface", "In 1997, by region", "[<preface> [,]] <adjunct>")
 
 
@@ -91,12 +99,12 @@ def a_name(m: Match, named: Request) -> Request | None:
 def then_a_selection(m: Match, body: Request, afterword: Request) -> Request | None:
     """deposits by bank, top 5"""
     own, more = body.ranking, afterword.ranking
-    if own and more and more.way == "first" and own.keep in (None, more.keep):
+    if own and more and more.way == "first" and own.keep in (None, 1, more.keep):
         return joined(m, body._replace(ranking=own._replace(keep=more.keep)), afterword._replace(ranking=None))
     return joined(m, body, afterword)
 
 
-phrasing("body", "then_an_order", "deposits? Show it by year", "<body> <pause> <instruction>")
+phrasing("body", "then_an_order", "deposits? Show it by year", "<body> <pause> [<asking>] <instruction>")
 
 
 @rule("body", "<body> (<pause> | [,] <and>) (how many | count)", fr="<body> <pause> combien")
@@ -136,6 +144,7 @@ phrasing(
     "show_it_so",
     "show it by region | split by duration",
     "<show> [<it> | them] (<adjunct> | <afterword>)",
+    en="(<i_want> | <only> <show>) [<it> | them] (<adjunct> | <afterword>)",
 )
 phrasing(
     "instruction",
@@ -145,7 +154,23 @@ phrasing(
     adds=signed("also", "continues"),
 )
 phrasing("body", "an_instruction", "add the default rate", "<instruction>")
+phrasing(
+    "preface",
+    "first_do_this",
+    "add up Prague and south Moravia and",
+    en="((pool | combine | add up) <scope> [together] | (take | treat | add | put | lump) <scope> (together | as "
+    "one)) (and | , | . | :)",
+    adds=signed("together"),
+)
 phrasing("body", "and_add", "default rate and add the loan count", "<body> [,] <and> <instruction>")
+
+
+@rule("afterword", en="<dimension> only")
+def only_such_groups(m: Match, dimension: Axis) -> Request | None:
+    """regions only"""
+    return Request(axes=(dimension.name,)) if dimension.plural else None
+
+
 words("afterword", signed("all"), en="{|show }all{| of them}, show everything", fr="tous, toutes")
 
 phrasing("said", "said_plainly", "please show the default rate", "[<asking>] <body>")
@@ -173,6 +198,9 @@ def a_turn(m: Match, **parts: Any) -> Request | None:
     if not whole or whole.deed or any(not each.names for each in whole.measures):
         return None
     if whole.about and not whole.measures and not whole.picks:
+        return None
+    several = whole.spans[1:] or whole.throughout or any(only.pick.values[1:] for only in whole.picks)
+    if "pooled" in whole.signs and whole.measures and not (several or any(span.ends for span in whole.spans)):
         return None
     if "occasion" in whole.signs and not whole.spans:
         return None

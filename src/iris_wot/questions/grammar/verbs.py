@@ -1,0 +1,85 @@
+"""Subjects, and the verbs that a metric takes."""
+
+from iris_wot.language.grammar import Match
+from iris_wot.questions.grammar.filters import cast_as
+from iris_wot.questions.grammar.rules import phrasing, rule, words
+from iris_wot.questions.lexicon import BANK, CUSTOMERS
+from iris_wot.questions.request import NOTHING, Request, signed
+
+ASKED, ORDERED = signed("asked", "whole"), signed("whole")
+_WE = Request(roles=frozenset({("by", BANK)}))
+_ES = "{|e|s|es}"
+
+
+words("subject", _WE, en="we, the bank, our bank", fr="nous, on, la banque")
+words(
+    "subject",
+    Request(roles=frozenset({("by", CUSTOMERS)})),
+    en="customers, clients, borrowers",
+    fr="les {clients|emprunteurs}",
+)
+words("still", en="still, currently, now, ever, already, actually", fr="encore, actuellement, déjà")
+words(
+    "holds",
+    signed("held"),
+    en="ha{ve|s|d}{| got}, got, hold{|s}, held, operat{e|es|ed}, run{|s}, ran, own{|s|ed}, carr{y|ies|ied}, "
+    "maintain{|s|ed}",
+    fr="a, ont, avai{t|ent}, {compt|exploit}{e|ent|ait|aient}, détien{t|nent}, possède{|nt}",
+)
+words("holds", NOTHING, en="see, record, report")
+words("bank", en="the bank, our bank, us", fr="la banque, nous")
+words(
+    "deed",
+    "grant",
+    en="{hand|hands|handed|give|gives|gave|given|put} out, giv{e|es|en}, gave, approv{e|es|ed}, sign{|ed}{| off}, "
+    "provid{e|es|ed}, book{|ed}, fund{|ed}",
+)
+words("deed", "make", en="mak{e|es}, made, do, done, produc{e|es|ed}, generat{e|es|ed}")
+words("deed", "make", fr=f"{{réalisé|effectué|fait}}{_ES}")
+words(
+    "deed",
+    "borrow",
+    en="borrow{|s|ed}, {take|takes|took|taken} out, receiv{e|es|ed}, get, got, drawn, drew",
+    fr=f"{{emprunté|reçu|obtenu|souscrit}}{_ES}",
+)
+words("deed", "open", en="set up, created", fr=f"créé{_ES}")
+words(
+    "deed",
+    "win",
+    en="acquir{e|ed}, win, won, gain{|ed}, get, got, {sign|signed} up, onboard{|ed}",
+    fr=f"{{gagné|recruté}}{_ES}",
+)
+words("deed", "borrow", en="take, took, taken, obtain{|ed}")
+words("done", "grant", en="{handed|given} out, given, approved, signed, provided, booked, funded")
+words("done", "make", en="made", fr=f"{{réalisé|effectué|fait}}{_ES}")
+words("done", "borrow", en="borrowed, taken out", fr=f"{{emprunté|souscrit}}{_ES}")
+words("done", "open", en="set up, created", fr=f"créé{_ES}")
+words("done", "win", en="acquired, won, gained, onboarded", fr=f"{{gagné|recruté}}{_ES}")
+words("done", "borrow", en="received, obtained")
+
+
+phrasing("subject", "the_titled_subject", "the IBRD", "[<the>] (<title> | <own_name>)", adds=_WE)
+
+
+@rule("subject", "<scope> | <each> <scope:axis>")
+def groups_as_subject(m: Match, scope: Request) -> Request | None:
+    """women | each branch"""
+    named = cast_as("by", scope)
+    return (
+        named._replace(roles=named.roles | {("by", axis) for axis in scope.axes}) if scope.picks or scope.axes else None
+    )
+
+
+@rule("verb", "[<still>] [been | été] <deed>")
+def a_verb(m: Match, deed: str) -> Request:
+    """granted"""
+    return Request(deed=deed)
+
+
+@rule("passive", "[been | été] [ever | already] <done>", en="[been] put out")
+def a_participle(m: Match, done: str = "grant") -> Request:
+    """granted"""
+    return Request(deed=done)
+
+
+phrasing("held", "holding", "still have", "[<still>] <holds>")

@@ -1,0 +1,147 @@
+"""Sentences that ask which groups."""
+
+from typing import Any
+
+from iris_wot.language.grammar import Match
+from iris_wot.language.numbers import Amount
+from iris_wot.questions.grammar.measures import as_a_count
+from iris_wot.questions.grammar.rankings import ranked_groups, ranking_by
+from iris_wot.questions.grammar.rules import joined, rule, words
+from iris_wot.questions.grammar.selections import selecting
+from iris_wot.questions.grammar.thresholds import bounded
+from iris_wot.questions.grammar.verbs import ASKED, ORDERED
+from iris_wot.questions.request import Ranking, Request, signed
+from iris_wot.reports.claims.prose.directions import Way
+
+words("which", en="which, what, which of {the|our}", fr="quel{|s|le|les}")
+words("sort", en="rank, sort, order", fr="{class|tri}{e|er|ez}")
+
+
+@rule(
+    "clause",
+    "<which> <some_groups> [<adjunct>] <does>",
+    en="(are there | is there | do we have) [any] <some_groups> [<adjunct>] <does:having>"
+    " | do any <some_groups> [<adjunct>] <does>",
+)
+def which_groups(m: Match, some_groups: tuple[Request, int | None], does: Request, **parts: Any) -> Request | None:
+    """which three regions have issued the fewest cards"""
+    return selecting(m, some_groups, does, *parts.values(), ASKED)
+
+
+@rule(
+    "clause",
+    en="(in | to | for) <which> <some_groups> [<adjunct>] (<do> <subject> <does> | <be> <does:feat> | <be> there "
+    "<does:feat>)"
+    " | <which> <some_groups> [<adjunct>] <do> we <does>",
+    fr="(dans | en) <which> <some_groups> (<subject> <does> | <be> <does:feat> | y a t il <does:feat>)",
+)
+def in_which_groups(m: Match, some_groups: tuple[Request, int | None], does: Request, **parts: Any) -> Request | None:
+    """in which state does Truist have the most branches"""
+    return selecting(m, some_groups, does, *parts.values(), ASKED, doer=False)
+
+
+@rule("clause", en="[in] <which> <some_groups> <be> <phrase> [the] <superlative>")
+def where_it_is_highest(
+    m: Match, some_groups: tuple[Request, int | None], phrase: Request, superlative: Ranking
+) -> Request | None:
+    """in which region is the default rate highest"""
+    ranked = ranking_by(m, Request(ranking=superlative), phrase)
+    return ranked and selecting(m, some_groups, ranked, ASKED, doer=False)
+
+
+@rule("clause", en="<which> <some_groups> [<adjunct>] <be> [in | among] [the] <rank> [<more:adjunct>] <on> <phrase>")
+def which_are_the_top(
+    m: Match, some_groups: tuple[Request, int | None], rank: Ranking, phrase: Request, **parts: Any
+) -> Request | None:
+    """which branches are in the top 5 for cards issued"""
+    groups = ranked_groups(m, rank, some_groups) if rank.keep else None
+    groups = groups and joined(m, groups, *parts.values(), ASKED)
+    return groups and ranking_by(m, groups, phrase)
+
+
+@rule("clause", en="<which> <some_groups> <be> <done> [the] <most> [often]")
+def which_was_done_most(m: Match, some_groups: tuple[Request, int | None], done: str, most: Way) -> Request | None:
+    """which card type was issued most
+
+    The dimension must be a kind of one thing, which is what is counted.
+    """
+    nouns = None if some_groups[0].grain else m.world.sorts(some_groups[0].axes[0])
+    own = nouns and m.world.doing(as_a_count(m.world.measure(nouns)), done)
+    counted = own and Request((own,), ranking=Ranking(most, measure=own))
+    return counted and selecting(m, some_groups, counted, ASKED, doer=False)
+
+
+@rule(
+    "clause",
+    en="<which> <some_groups> (<have> | [<do>] <verb>) (<more> | [<a> | the] <higher>) <phrase> [, | :] <alternatives>",
+)
+def which_of_two(
+    m: Match, some_groups: tuple[Request, int | None], alternatives: Request, **parts: Any
+) -> Request | None:
+    """which year had more loans, 1996 or 1997"""
+    axis = some_groups[0]
+    fits = (
+        bool(alternatives.spans) if axis.grain else [only.pick.dimension for only in alternatives.picks] == [*axis.axes]
+    )
+    return joined(m, *parts.values(), alternatives, axis, ASKED) if fits else None
+
+
+@rule("alternatives", "<either_side> | <adjunct>")
+def one_or_the_other(m: Match, **parts: Any) -> Request | None:
+    """1996 or 1997"""
+    (own,) = parts.values()
+    return own if len(own.spans) > 1 or any(only.pick.listed for only in own.picks) else None
+
+
+@rule("clause", en="(who | which [one] | where <do> <subject>) <does>", fr="(qui | lequel | laquelle) <does>")
+def who_did(m: Match, does: Request, subject: Request | None = None) -> Request | None:
+    """who has the most deposits"""
+    first = does._replace(ranking=does.ranking._replace(keep=1)) if does.ranking else does
+    return joined(m, first, subject, ASKED)
+
+
+@rule("clause", en="where <do> <phrase> <passes>")
+def where_it_passes(m: Match, phrase: Request, passes: tuple[Amount, ...]) -> Request | None:
+    """where did lending exceed 15 million"""
+    return bounded(phrase, passes)
+
+
+@rule(
+    "clause", en="(who | what | which) (<be> | 's) <superlative> <on> <phrase> (among | of) [all] [<det>] <some_groups>"
+)
+def first_among(
+    m: Match, superlative: Ranking, phrase: Request, some_groups: tuple[Request, int | None]
+) -> Request | None:
+    """who is highest on lending of all the regions"""
+    return None if some_groups[1] else where_it_is_highest(m, (some_groups[0], 1), phrase, superlative)
+
+
+@rule("clause", en="(of | among | out of) [all] [<det>] <some_groups> [,] which [one{|s}] <does>")
+def which_of_them(m: Match, some_groups: tuple[Request, int | None], does: Request) -> Request | None:
+    """of all regions, which lent the least"""
+    several = any(token.text in ("ones", "have", "are") for token in m.tokens[m.start : m.end])
+    return None if some_groups[1] else selecting(m, (some_groups[0], None if several else 1), does, ASKED)
+
+
+@rule("clause", en="how many <some_groups> [<adjunct>] <does>", fr="combien de <some_groups> [<adjunct>] <does>")
+def how_many_groups(m: Match, some_groups: tuple[Request, int | None], does: Request, **parts: Any) -> Request | None:
+    """how many banks have more than 100 branches"""
+    return selecting(m, some_groups, does, *parts.values(), signed("count", "asked", "whole")) if does.bounds else None
+
+
+@rule(
+    "clause",
+    "[<show> | <sort>] [all] [<det>] <axis> [<adjunct>] <on> <phrase>",
+    en="[<det>] ranking of [<det>] <axis> [<adjunct>] <on> <phrase> | <show> <each> <axis> with <phrase>",
+    fr="[<det>] classement <of> <axis> [<adjunct>] <on> <phrase>",
+)
+def groups_in_order(m: Match, axis: Request, phrase: Request, **parts: Any) -> Request | None:
+    """rank the branches by number of loans
+
+    `branches by number of loans` is one too, but not `branches by state`, which counts them.
+    """
+    first = phrase.measures[0]
+    plain = m.tokens[m.start].text not in ("rank", "sort", "order", "ranking", "classer", "classe", "classez")
+    if axis.grain or (plain and not {"by", "par", "with"} & {token.text for token in m.tokens[m.start : m.end]}):
+        return None
+    return None if plain and first.nouns and not first.aspects else joined(m, axis, *parts.values(), phrase, ORDERED)
