@@ -10,7 +10,7 @@ from iris_wot.credit.deal import Deal, read_deal, read_deal_text
 from iris_wot.credit.policy import read_policy
 from iris_wot.credit.stored import DEMO, policy_of, stored_deals
 from iris_wot.errors import Invalid
-from iris_wot.jobs.memo.interpret import accept, papers
+from iris_wot.jobs.memo.request import accept, find_case
 from tests.support.deals import CLEAN, POLICY, case_of, person
 from tests.support.shared import ROOT
 
@@ -124,8 +124,8 @@ def test_a_homes_policy_takes_the_place_of_the_example(tmp_path):
     assert (policy.version, example, [breach.rule for breach in found.breaches]) == ("1.10", False, ["CP-1.02"])
     (tmp_path / "policy.yaml").write_text("rules: [")
     with pytest.raises(Invalid, match=r"policy\.yaml"):
-        papers(tmp_path, *accept(CLEAN))
-    assert papers(tmp_path, "Deposits by branch", {"catalog": "demo"}) is None
+        find_case(tmp_path, *accept(CLEAN))
+    assert find_case(tmp_path, "Deposits by branch", {"catalog": "demo"}) is None
 
 
 def test_the_demo_bank_has_a_deal_for_each_verdict(tmp_path):
@@ -135,7 +135,7 @@ def test_the_demo_bank_has_a_deal_for_each_verdict(tmp_path):
 
 
 def read(home, question, **more):
-    found = papers(home, question, {"catalog": "demo", **more.pop("inputs", {})}, **more)
+    found = find_case(home, question, {"catalog": "demo", **more.pop("inputs", {})}, **more)
     return found and (found["stop"]["outcome"] if "stop" in found else found["case"]["deal"]["borrower"])
 
 
@@ -172,8 +172,10 @@ def test_a_broken_stored_deal_stops_only_the_question_that_names_it(tmp_path):
     (tmp_path / "deals/falcon.yaml").write_text("borrower: Falcon")
     (tmp_path / "deals/first-offer.yaml").write_text(DEAL)
     (tmp_path / "deals/second-offer.yaml").write_text(edited(DEAL, "30100000", "30000000"))
-    choices = papers(tmp_path, "Credit memo for Orvelle Holding", {}, granted=True)["stop"]["choices"]
-    amounts = [papers(tmp_path, choice, {}, granted=True)["case"]["deal"]["facility"]["amount"] for choice in choices]
+    choices = find_case(tmp_path, "Credit memo for Orvelle Holding", {}, granted=True)["stop"]["choices"]
+    amounts = [
+        find_case(tmp_path, choice, {}, granted=True)["case"]["deal"]["facility"]["amount"] for choice in choices
+    ]
     assert amounts == ["30100000", "30000000"]
     with pytest.raises(Invalid, match=r"(?s)falcon\.yaml.*currency"):
         read(tmp_path, "Credit memo for Falcon", granted=True)
@@ -192,5 +194,5 @@ def test_without_the_right_no_answer_depends_on_the_homes_deals(tmp_path, catalo
     for question in questions:
         for more in ({}, {"follows": {"state": "needs_input", "question": "Credit memo"}}):
             inputs = {"catalog": catalog, **more}
-            assert papers(full, question, inputs, scoped=scoped) == papers(empty, question, inputs, scoped=scoped)
-    assert papers(full, "Credit memo for offer", {"catalog": catalog}, scoped=scoped, granted=True)["stored"]
+            assert find_case(full, question, inputs, scoped=scoped) == find_case(empty, question, inputs, scoped=scoped)
+    assert find_case(full, "Credit memo for offer", {"catalog": catalog}, scoped=scoped, granted=True)["stored"]

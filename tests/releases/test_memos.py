@@ -9,7 +9,7 @@ from sqlalchemy import create_engine
 from iris_wot.hive import views
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
-from iris_wot.jobs.memo.interpret import accept, papers
+from iris_wot.jobs.memo.request import accept, find_case
 from iris_wot.jobs.web.banking import BankingWeb
 from iris_wot.jobs.web.deals import tells_of_stored_deals
 from iris_wot.wot.runtime.ledger import tables
@@ -44,7 +44,9 @@ def test_runs_that_may_tell_of_a_stored_deal_take_the_right(ledger):
 
 def test_a_deal_that_is_sent_today_is_never_in_doubt(tmp_path):
     will, inputs = accept(CLEAN)
-    assert not tells_of_stored_deals(Run(requester="ana", will=will, inputs={"credit": papers(tmp_path, will, inputs)}))
+    assert not tells_of_stored_deals(
+        Run(requester="ana", will=will, inputs={"credit": find_case(tmp_path, will, inputs)})
+    )
 
 
 def test_conversations_are_listed_and_found_by_the_turns_that_are_seen(ledger):

@@ -108,8 +108,15 @@ def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, n
 
 def test_a_parked_memo_is_revised_with_the_same_ratios_and_published(upgraded, tmp_path):
     run = upgraded.committee.wait(RUNS["memo"])
-    again = revised(upgraded.committee, run, note="Again")
-    assert (again["lap"], figures(again)[0]) == (2, figures(run)[0])
+    was, remark = run["bag"]["report_content"], "The committee noted the memo."
+    proof = f"/runs/{run['id']}/proof/{run['report_sha256']}"
+    assert was["figures"][0]["label"] in upgraded.committee.get(proof, params={"figure": was["figures"][0]["id"]}).text
+    now = revised(upgraded.committee, run, place="executive_summary", text=f"{was['executive_summary']} {remark}")
+    written = [each["text"] for own in now["bag"]["report_content"]["sentences"].values() for each in own if each["by"]]
+    assert (written, now["bag"]["compliance_result"]["findings"]) == ([remark], [])
+    again = revised(upgraded.committee, now, note="Again")
+    assert (again["lap"], figures(again)[0]) == (3, figures(run)[0])
+    assert again["bag"]["report_content"]["executive_summary"].endswith(remark)
     assert again["bag"]["report_content"]["verdict"] == run["bag"]["report_content"]["verdict"]
     assert upgraded.committee.decide(again, "publish", note="Read.").json()["state"] == "published"
     verifies(upgraded, again, tmp_path)

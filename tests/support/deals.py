@@ -8,13 +8,12 @@ from pathlib import Path
 from iris_wot.credit.assessment import Case, assess
 from iris_wot.credit.deal import Deal
 from iris_wot.credit.stored import policy_of
+from iris_wot.jobs.compliance import findings_of
 from iris_wot.jobs.memo.analysts import result_of
-from iris_wot.jobs.memo.author import Author
 from iris_wot.jobs.memo.fields import ParsedQuery
-from iris_wot.jobs.memo.figures import Figures
-from iris_wot.jobs.memo.layout import lay_out
-from iris_wot.reports.citations import CITATION
-from iris_wot.reports.content import Presentation
+from iris_wot.jobs.registry import gather
+from iris_wot.jobs.writing import Writing
+from iris_wot.reports.content import Presentation, ReportHtml
 from iris_wot.reports.document.html import as_html
 
 POLICY = policy_of(Path(__file__).parent)[0]
@@ -61,21 +60,27 @@ def assessed(**changes):
     return assess(case_of(CLEAN | changes))
 
 
-def bag_of(case, **words):
-    """The bag as compliance gets it from the rules, with any of the content's fields replaced."""
+def bag_of(case, language="en"):
+    """The bag as compliance gets it from the rules."""
     assessment = assess(case)
-    figures = Figures(assessment)
-    content = Author(assessment, figures).draft().model_copy(update=words)
-    cited = {id for _, text in content.prose() for id in CITATION.findall(text)}
-    content = content.model_copy(update={"figures": tuple(f for f in figures.by_about.values() if f.id in cited)})
-    query = ParsedQuery(borrower=case.deal.borrower, reading="Credit memo")
-    return {
+    query = ParsedQuery(borrower=case.deal.borrower, reading="Credit memo", language=language)
+    bag = {
         "parsed_query": query.model_dump(mode="json"),
         "data_result": result_of(assessment.ratios).model_dump(mode="json"),
         "data_summary": assessment.model_dump(mode="json"),
-        "report_content": content.model_dump(mode="json"),
-        "report_html": {"html": as_html(lay_out(query, assessment, content, Presentation()))},
     }
+    return with_content(bag, Writing(gather(bag)).content().model_dump(mode="json"))
+
+
+def with_content(bag, content):
+    job, bag = gather(bag), bag | {"report_content": content}
+    return bag | {"report_html": {"html": as_html(job.layout(job.content(bag), Presentation()))}}
+
+
+def findings(bag, case=None):
+    """What code finds in a memo, for a run that was given `case`."""
+    job = gather(bag, {"credit": {"case": case.model_dump(mode="json")}} if case else {})
+    return findings_of(job, job.content(bag), ReportHtml.model_validate(bag["report_html"]))
 
 
 def with_fields(deal, fields):

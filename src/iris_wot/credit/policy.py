@@ -68,6 +68,8 @@ def size(written: str) -> Fraction:
 class Rule(Form):
     id: Name
     name: Name
+    name_fr: Name | None = Field(default=None, exclude_if=lambda name: name is None)
+    """For a memo in French. A policy without it keeps its digest."""
     also_called: tuple[Name, ...] = Field(default=(), max_length=20)
     ratio: Annotated[str, BeforeValidator(_ratio)]
     at_least: Limit | None = None
@@ -91,6 +93,10 @@ class Rule(Form):
         if self.terms[1] in EARNINGS and self.if_divisor_is_zero not in (None, "severe"):
             raise ValueError(f"if_divisor_is_zero: a ratio to {self.terms[1]} of 0 or less is always severe")
         return self
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.id, self.name, self.name_fr, *self.also_called)))
 
     @property
     def terms(self) -> tuple[str, str]:
@@ -137,8 +143,8 @@ class Policy(Form):
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
-        names = Counter(n for rule in self.rules for n in set(map(identity, (rule.id, rule.name, *rule.also_called))))
-        if twice := [name for rule in self.rules for name in (rule.id, rule.name) if names[identity(name)] > 1]:
+        names = Counter(name for rule in self.rules for name in set(map(identity, rule.names)))
+        if twice := [name for rule in self.rules for name in rule.names if names[identity(name)] > 1]:
             raise ValueError(f"rules: two are called {twice[0]!r}")
         moved = Counter(field for term in self.downside for field in TERMS[term][1])
         if twice := [field for field, times in moved.items() if times > 1]:

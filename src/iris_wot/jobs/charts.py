@@ -10,7 +10,7 @@ from iris_wot.documents import Record
 from iris_wot.errors import Refusal
 from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.job import Job
-from iris_wot.jobs.registry import by_job, gather
+from iris_wot.jobs.registry import gather
 from iris_wot.reports.cells import Cells
 from iris_wot.reports.content import ChartType, Presentation, ReportContent, ReportHtml, Section
 from iris_wot.reports.document.charts.fit import dimensions_of, groups_of, objection
@@ -29,7 +29,6 @@ class Choice(Record):
     charts: tuple[ChartType, ...] = Field(description="One kind for each section, in order.")
 
 
-@by_job
 async def rules(desk: Desk) -> None:
     """The author's choice stands wherever it fits."""
     _, content, fitting = await _gathered(desk)
@@ -37,7 +36,6 @@ async def rules(desk: Desk) -> None:
     await desk.call("render_report", charts=[s.chart_type if s.chart_type in fit else fit[0] for s, fit in pairs])
 
 
-@by_job
 async def briefing(desk: Desk) -> str:
     job, content, fitting = await _gathered(desk)
 
@@ -51,7 +49,6 @@ async def briefing(desk: Desk) -> str:
     return await asyncio.to_thread(lambda: "\n".join(describe(*pair) for pair in enumerate(content.sections)))
 
 
-@by_job
 async def render_report(desk: Desk, args: Choice) -> str:
     """Draw one chart for each section and set the document in the house template. The text is not changed."""
     job, content, fitting = await _gathered(desk)

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from pydantic import Field
@@ -10,11 +9,10 @@ from pydantic import Field
 from iris_wot.documents import Record
 from iris_wot.errors import Refusal, unknown
 from iris_wot.jobs.job import Job
-from iris_wot.jobs.registry import by_job, gather
+from iris_wot.jobs.registry import gather
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.compliance import UnderReview, of_arithmetic, of_privacy, of_text, verdict
 from iris_wot.reports.compliance.rendered import rendered
-from iris_wot.reports.compliance.rules import Rule
 from iris_wot.reports.content import ComplianceResult, Finding, Presentation, ReportContent, ReportHtml
 from iris_wot.warehouse.result import DataResult
 from iris_wot.wot.agent.desk import Desk
@@ -39,30 +37,25 @@ class Review(Record):
     findings: tuple[Concern, ...] = Field(default=(), max_length=20, description="Only what code has not found.")
 
 
-@by_job
 async def rules(desk: Desk) -> None:
     await desk.call("submit_review")
 
 
-@by_job
 async def submit_review(desk: Desk, args: Review) -> str:
     """Hand in the review. Code's findings are always in it and set the status; list only further ones, or none."""
     job, content, found = await _examine(desk)
-    return conclude(desk, args, content.places(), found, job.rules)
-
-
-def conclude(desk: Desk, args: Review, places: Collection[str], found: list[Finding], named: Mapping[str, Rule]) -> str:
+    named, places = job.rules, content.places()
     for concern in args.findings:
         if concern.rule not in named:
             raise Refusal(unknown("rule", concern.rule, named))
         if concern.place not in places:
             raise Refusal(unknown("place", concern.place, places))
     result = verdict([*found, *(Finding(**dict(concern), source="model") for concern in args.findings)], named)
+    result = result.model_copy(update={"summary": f"{result.summary} {job.known_risks()}".rstrip()})
     desk.put("compliance_result", result)
     return f"The status is {result.status}. {result.summary}"
 
 
-@by_job
 async def briefing(desk: Desk) -> str:
     job, content, found = await _examine(desk)
     parts = job.material.parts

@@ -7,7 +7,7 @@ from typing import Any
 
 from iris_wot.documents import Record
 from iris_wot.jobs.job import Reread
-from iris_wot.jobs.registry import gather, is_package, job_of, part
+from iris_wot.jobs.registry import gather
 from iris_wot.reports.claims import TextCheck
 from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.facts import Facts
@@ -35,11 +35,6 @@ class Recheck(Record):
     restated: tuple[Restated, ...]
     rows_changed: int
     """Groups that were added, removed or changed, whether or not the text cites them."""
-
-
-def evidence_of(bag: Mapping[str, Any]) -> Any:
-    job = job_of(bag.get("parsed_query"))
-    return part(job, "evidence").Evidence(bag) if is_package(job) else Evidence(bag)
 
 
 class Evidence:

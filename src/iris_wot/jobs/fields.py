@@ -4,22 +4,19 @@ from typing import Any
 
 from pydantic import RootModel, model_validator
 
-from iris_wot.jobs.registry import is_package, job_class, job_of, part
+from iris_wot.jobs.registry import job_class, job_of
 
 
 class ParsedQuery(RootModel[dict[str, Any]]):
     @model_validator(mode="before")
     @classmethod
     def _as_its_job_has_it(cls, value: Any) -> Any:
-        job = job_of(value)
-        schema = part(job, "fields").ParsedQuery if is_package(job) else job_class(job).query_schema
-        return schema.model_validate(value).model_dump(mode="json")
+        return job_class(job_of(value)).query_schema.model_validate(value).model_dump(mode="json")
 
 
 class Content(RootModel[dict[str, Any]]):
     @model_validator(mode="before")
     @classmethod
     def _as_its_job_has_it(cls, value: Any) -> Any:
-        job = job_of(value)
-        schema = part(job, "fields").Content if is_package(job) else job_class(job).content_schema
+        schema = job_class(job_of(value)).content_schema
         return schema.model_validate(value).model_dump(mode="json")

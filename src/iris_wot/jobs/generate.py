@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from iris_wot.errors import Refusal
-from iris_wot.jobs.registry import by_job, gather
+from iris_wot.jobs.registry import gather
 from iris_wot.jobs.revising import EarlierLap, Revision
 from iris_wot.jobs.writing import Writing
 from iris_wot.reports import briefing as blocks
@@ -24,7 +24,6 @@ class Trial(Submission):
     submit_if_clean: bool = Field(default=True, description="Hand it in at once if nothing is found.")
 
 
-@by_job
 async def rules(desk: Desk) -> None:
     draft = (await _writing(desk)).draft.submission
     await desk.call("submit_report", **draft.model_dump(mode="json", exclude_defaults=True))
@@ -37,7 +36,6 @@ async def routine(desk: Desk) -> None:
         desk.mind = desk.authors.get("report_content", desk.mind)
 
 
-@by_job
 async def briefing(desk: Desk) -> str:
     writing = await _writing(desk)
     job, revision = writing.job, Revision.of(desk)
@@ -58,7 +56,6 @@ async def briefing(desk: Desk) -> str:
     return await asyncio.to_thread(lay_out)
 
 
-@by_job
 async def derive_figure(desk: Desk, args: Recipe) -> dict[str, Any]:
     """Have code compute a figure that the list lacks, to cite in your own words. A typed claim never needs this.
 
@@ -74,7 +71,6 @@ async def derive_figure(desk: Desk, args: Recipe) -> dict[str, Any]:
     return {"id": figure.id, "write": f"{written} [{figure.id}]", "is": figure.label, "formula": figure.formula}
 
 
-@by_job
 async def try_report(desk: Desk, args: Trial) -> dict[str, Any] | str:
     """See how a report reads, which sentences are commentary, and what compliance would find in its text.
 
@@ -97,7 +93,6 @@ async def try_report(desk: Desk, args: Trial) -> dict[str, Any] | str:
     }
 
 
-@by_job
 async def submit_report(desk: Desk, args: Submission) -> str:
     """Hand in the whole report as it is, such as one whose warnings you accept. A blocker will send it back."""
     try:

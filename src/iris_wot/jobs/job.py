@@ -49,7 +49,7 @@ class Job(ABC, Generic[Content]):
     """For a model that writes or reviews it: what it must say, and each aspect that its claims can have."""
     rules: ClassVar[Mapping[str, Rule]] = RULES
     """All that its findings may cite."""
-    badges: ClassVar[tuple[str, ...]] = ()
+    badges: tuple[str, ...] = ()
     """What must head its page, such as `Restricted`."""
     max_sections: ClassVar[int | None] = None
     """With none, an author keeps the draft's sections, in their order."""
@@ -93,6 +93,10 @@ class Job(ABC, Generic[Content]):
     def describe(self) -> Mapping[str, Any]:
         """What a model is shown beside the parts, as JSON."""
         return {}
+
+    def known_risks(self) -> str:
+        """For the summary of its compliance result: what is wrong with its subject, and is no fault of its own."""
+        return ""
 
     def part_of(self, index: int) -> Answer | None:
         """The part that a section's chart draws. None where the job draws its own."""

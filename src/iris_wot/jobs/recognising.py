@@ -1,7 +1,7 @@
 """The routine of `interpret`: a deal, a pack or a "why" is read by code, and needs no model."""
 
 from iris_wot.jobs.carrying import carried_reading
-from iris_wot.jobs.registry import JOBS, is_package, job_class, part
+from iris_wot.jobs.registry import JOBS, job_class
 from iris_wot.wot.agent.desk import Desk
 
 
@@ -10,8 +10,6 @@ async def recognise(desk: Desk) -> None:
         desk.put("parsed_query", parsed)
         return
     for job in JOBS:
-        if (
-            parsed := await (part(job, "interpret") if is_package(job) else job_class(job)).recognise(desk)
-        ) is not None:
+        if (parsed := await job_class(job).recognise(desk)) is not None:
             desk.put("parsed_query", parsed)
             return

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from iris_wot.jobs.evidence import evidence_of
+from iris_wot.jobs.evidence import Evidence
 from tests.support.books import load_book, paradox
 from tests.support.desk import Threaded
 from tests.support.documents import rules_broken, tables_of
@@ -138,7 +138,7 @@ def test_a_group_withheld_at_either_date_has_no_contribution(tmp_path):
     assert "7777" not in json.dumps(run.bag).replace(",", "")
     assert "Metz" not in run.html and "Nice" not in run.html
     assert run.findings == []
-    assert evidence_of(run.bag).check("Metz contributed −€7,277.").verdict == "unverifiable"
+    assert Evidence(run.bag).check("Metz contributed −€7,277.").verdict == "unverifiable"
 
 
 def test_another_cut_does_not_give_a_withheld_group_away(tmp_path):
@@ -158,7 +158,7 @@ def test_no_overall_rate_or_mix_effect_is_given_beside_withheld_groups(tmp_path)
     now = [*steady, ("Firms", "Lyon", 2, 400, 200), ("Cars", "Lyon", 3, 100, 1)]
     run = relay("Why did the NPL ratio rise?", load_book(tmp_path, "lumped", before, now, min_cell=3))
     assert run.findings == [] and "outweighed" not in run.html and "rate effect was" not in run.html
-    assert evidence_of(run.bag).check("The rate effect outweighed the mix effect.").verdict == "unverifiable"
+    assert Evidence(run.bag).check("The rate effect outweighed the mix effect.").verdict == "unverifiable"
 
 
 def test_a_group_that_went_takes_all_of_itself_off(tmp_path):
@@ -169,8 +169,7 @@ def test_a_group_that_went_takes_all_of_itself_off(tmp_path):
     assert rows(run)["Nice"] == {"branch": "Nice", "before": "70.00", "now": None, "contribution": "-70.00"}
     assert "absent from the later period" in run.html and run.findings == []
     assert (
-        evidence_of(run.bag).check("Nice took off €70; it was absent from the earlier period.").verdict
-        == "contradicted"
+        Evidence(run.bag).check("Nice took off €70; it was absent from the earlier period.").verdict == "contradicted"
     )
 
 
@@ -223,22 +222,22 @@ def test_names_stay_text(tmp_path):
     ],
 )
 def test_any_prose_is_checked(simpson, text, verdict):
-    assert evidence_of(simpson.bag).check(text).verdict == verdict
+    assert Evidence(simpson.bag).check(text).verdict == verdict
 
 
 def test_a_figure_within_a_group_does_not_pass_for_the_whole(marseille):
     inner = list(list(tables_of(marseille.bag).values())[1][0].values())
-    said, check = f"the NPL ratio for {inner[0]} was {inner[2]:.2%}.", evidence_of(marseille.bag).check
+    said, check = f"the NPL ratio for {inner[0]} was {inner[2]:.2%}.", Evidence(marseille.bag).check
     assert check(f"In Construction, {said}").verdict == "supported"
     assert check(said.capitalize()).verdict != "supported"
 
 
 def test_tampering_is_found(simpson):
-    assert evidence_of(simpson.bag).faults() == []
+    assert Evidence(simpson.bag).faults() == []
     for field, key, name in (("data_result", "rows", "mix_effect"), ("report_content", "figures", "value")):
         bag = copy.deepcopy(simpson.bag)
         bag[field][key][-1][name] = "0.5"
-        assert evidence_of(bag).faults(), field
+        assert Evidence(bag).faults(), field
     for old in ('data-is="contribution">+0.79', 'aria-label="Risky: +0.79', 'data-is="weight_now">50'):
         assert old in simpson.html
         assert rules_broken(simpson.bag, simpson.html.replace(old, old[:-1] + "3")) == ["document-matches"], old
@@ -249,7 +248,7 @@ def test_recheck_finds_what_a_reload_restates(tmp_path):
 
     def recheck():
         return asyncio.run(
-            evidence_of(run.bag).recheck(Threaded(store()), store().pin(run.bag["parsed_query"]["query"]["catalog"]))
+            Evidence(run.bag).recheck(Threaded(store()), store().pin(run.bag["parsed_query"]["query"]["catalog"]))
         )
 
     assert (recheck().restated, recheck().rows_changed) == ((), 0)

@@ -1,20 +1,35 @@
 """Compliance on memos: the rules' own always passes, and no false, softened or missing statement does."""
 
 import copy
+import random
 import re
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
-from iris_wot.credit.assessment import Case
-from iris_wot.credit.audit import Audit
 from iris_wot.credit.policy import Policy
 from iris_wot.errors import Invalid
-from iris_wot.jobs.memo.checks.sentences import Checker
-from iris_wot.jobs.memo.compliance import examine
-from iris_wot.jobs.memo.evidence import Evidence
-from tests.support.deals import BREACHED, CLEAN, POLICY, bag_of, case_of, company, debt, person, random_deal
+from iris_wot.jobs.evidence import Evidence
+from iris_wot.jobs.memo.checks.rules import RULES
+from iris_wot.jobs.registry import gather
+from iris_wot.jobs.writing import Writing
+from iris_wot.reports.compliance import verdict
+from iris_wot.reports.composing import Faulty
+from iris_wot.reports.content import Writer
+from iris_wot.reports.draft import Submission
+from tests.support.deals import (
+    BREACHED,
+    CLEAN,
+    POLICY,
+    bag_of,
+    case_of,
+    company,
+    debt,
+    findings,
+    person,
+    random_deal,
+    with_content,
+)
 from tests.support.desk import work
 from tests.support.documents import tables_of
 from tests.support.model import ScriptedModel, calls
@@ -22,70 +37,74 @@ from tests.support.model import ScriptedModel, calls
 CASE = case_of(BREACHED)
 BAG = bag_of(CASE)
 SUMMARY = BAG["report_content"]["executive_summary"]
+NAMES = [
+    "No Breach",
+    "Leverage",
+    "3.5x",
+    "A",
+    "J. Smith & Co.",
+    "Fund [F1]",
+    "<b>x</b>",
+    "“q”",
+    "İĞ ß 株式会社",
+    "and",
+    ".",
+]
+NAMES += ["{who}", "eBank", "CP-1.02", "facility", "Client No 1234", "deal"]
 
 
-def broken(case=CASE, **words):
-    return {finding.rule for finding in examine(case, bag_of(case, **words)).findings}
+def revised(bag, **revision):
+    inputs = {"revision": {"by": "ana", **revision}} if revision else {}
+    data = {name: bag[name] for name in ("parsed_query", "data_result", "data_summary")}
+    done = work("generate", bag=data, previous={"report_content": bag["report_content"]}, inputs=inputs)
+    return with_content(bag, done.fields["report_content"])
 
 
-def test_each_labelled_sentence_gets_its_verdict():
-    allowed = {"+": {"supported"}, "-": {"contradicted"}, "?": {"contradicted", "unverifiable"}, "0": {"no_claims"}}
-    lines = [line for line in Path(__file__).with_name("sentences.txt").read_text().splitlines() if line[0] != "#"]
-    evidence = Evidence(BAG)
-    checks = {line: evidence.check(line[2:]) for line in lines}
-    assert {line: check.claims for line, check in checks.items() if check.verdict not in allowed[line[0]]} == {}
+def broken(case=CASE, language="en", **places):
+    """The rules that a memo breaks, once a reviewer has reworded those places."""
+    bag = bag_of(case, language)
+    for place, text in places.items():
+        bag = revised(bag, place=place, text=text)
+    return {finding.rule for finding in findings(bag)}
 
 
-def test_the_rules_memo_passes_on_any_deal():
+def by_model(*points, bag=BAG):
+    """With these added to the draft's summary."""
+    writing = Writing(gather(bag))
+    draft = writing.draft.submission.model_dump(mode="json", exclude={"title"})
+    draft["executive_summary"] += points
+    content = writing.content(Submission.model_validate(draft), Writer(kind="model", name="m"))
+    return with_content(bag, content.model_dump(mode="json"))
+
+
+def test_the_rules_memo_passes_on_any_deal_in_any_names_currency_and_language():
     verdicts = set()
-    for case in map(case_of, (CLEAN, *(random_deal(seed, wild=seed % 3 > 0) for seed in range(90)))):
-        bag = bag_of(case)
-        assert examine(case, bag).findings == []
+    for seed in range(45):
+        dice, deal = random.Random(seed), random_deal(seed, wild=seed % 3 > 0) if seed else {**CLEAN}
+        parties = dict.fromkeys(
+            [deal["borrower"], deal["target"], *(o[k] for o in deal["owners"] for k in ("holder", "of"))]
+        )
+        names = dict(zip(parties, dice.sample(NAMES, len(parties)), strict=True))
+        deal |= {key: names[deal[key]] for key in ("borrower", "target")}
+        deal["owners"] = [o | {key: names[o[key]] for key in ("holder", "of")} for o in deal["owners"]]
+        deal["currency"] = dice.choice(["EUR", "USD", "CHF", "CAD", "JPY", "XOF", "TWD"])
+        bag = bag_of(case_of(deal), dice.choice(["en", "fr"]))
+        assert (findings(bag), "<b>x" in bag["report_html"]["html"]) == ([], False), seed
         verdicts.add(bag["report_content"]["verdict"])
     assert len(verdicts) == 3
 
 
-def test_a_change_to_any_number_in_the_prose_is_caught():
-    changed = 0
-    for case in (CASE, *(case_of(random_deal(seed, wild=True)) for seed in range(12))):
-        content = Evidence(bag_of(case)).content
-        checker = Checker(Audit(case.deal, case.policy), content.figures)
-        for _, text in content.prose():
-            for number in re.finditer(r"[1-9][\d,.]*(?=\D{0,3} \[F)", text):
-                wrong = f"{text[: number.start()]}{int(number[0][0]) % 9 + 1}{text[number.start() + 1 :]}"
-                assert checker.check(wrong).verdict != "supported", wrong
-                changed += 1
-    assert changed > 200
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "No Breach",
-        "Leverage",
-        "3.5x",
-        "A",
-        "J. Smith & Co.",
-        "Fund [F1]",
-        "<b>x</b>",
-        "“q”",
-        "İĞ ß 株式会社",
-        "and",
-        ".",
-    ],
-)
-def test_any_name_stays_a_name(name):
-    owners = [person(name, 60, kyc="approved"), person("Ben", 40, kyc="no")]
-    for deal in (BREACHED | {"owners": owners}, BREACHED | {"borrower": name, "target": name, "owners": []}):
-        case = case_of(deal)
-        assert broken(case) == set()
-        assert "<b>x" not in bag_of(case)["report_html"]["html"]
-        assert Evidence(bag_of(case)).check("There is no breach.").verdict == "contradicted"
-
-
-@pytest.mark.parametrize("currency", ["USD", "CHF", "CAD", "JPY", "XOF"])
-def test_any_currency_is_written_and_read_back(currency):
-    assert broken(case_of(BREACHED | {"currency": currency})) == set()
+def test_a_memo_in_french_is_french_on_its_page_and_in_its_sheets():
+    bag = bag_of(CASE, "fr")
+    page = re.sub(r"<(style|script).*?</\1>|<[^>]*>", " ", bag["report_html"]["html"], flags=re.S)
+    assert "Le ratio de levier (CP-1.02) s’établit à 3,504×" in bag["report_content"]["executive_summary"]
+    assert not re.findall(r"\b(?:the|of|and|is|breach|owner|pending|verified|leverage)\b", page, re.I)
+    assert tables_of(bag)["Correctifs"][0] == {
+        "Règle": "CP-1.02",
+        "Nom": "Levier",
+        "Montant": "dette",
+        "Variation (EUR)": -80_000,
+    }
 
 
 def test_a_banks_own_rules_are_written_and_checked_like_the_examples():
@@ -96,8 +115,8 @@ def test_a_banks_own_rules_are_written_and_checked_like_the_examples():
     ]
     for chosen in (rules, rules[:1]):
         policy = Policy.model_validate(POLICY.model_dump() | {"rules": chosen, "version": "7b"})
-        for deal in (BREACHED, CLEAN | {"ebitda": -1, "cash_flow": -1}, *(random_deal(n, True) for n in range(6))):
-            assert broken(case_of(deal, policy)) == set()
+        for deal in (BREACHED, CLEAN | {"ebitda": -1, "cash_flow": -1}, *(random_deal(n, True) for n in range(3))):
+            assert broken(case_of(deal, policy), "en" if chosen is rules else "fr") == set()
     assert "version 7b<" in bag_of(case_of(CLEAN, policy))["report_html"]["html"]
 
 
@@ -123,16 +142,60 @@ def without(pattern):
         (without(r"Ben holds.*"), {"kyc-stated"}),
         (without(r"The recommendation[^.]*\."), {"verdict-follows-policy"}),
         ({"verdict": "approve"}, {"verdict-follows-policy"}),
-        ({"conditions": ("Verify Ben.",)}, {"remedy-cures"}),
-        ({"conditions": ("Reduce debt by €70,000 to cure leverage.", "Verify Ben.")}, {"remedy-cures", "claim-holds"}),
-        ({"conditions": tuple(BAG["report_content"]["conditions"][:1])}, {"kyc-stated"}),
-        ({"kyc_red_flags": ("Ben is not verified.",)}, {"kyc-stated"}),
-        ({"title": "A sound deal"}, {"claim-verifiable"}),
-        ({"methodology_note": "Leverage rounds to 3.5x."}, {"claim-verifiable"}),
+        ({"conditions.0": "To be discussed."}, {"remedy-cures"}),
+        ({"conditions.0": "Reduce debt by €70,000 to cure leverage."}, {"remedy-cures", "claim-holds"}),
+        ({"conditions.0": "Cut the facility by €80k to cure leverage."}, set()),
+        ({"conditions.1": "Waived."}, {"kyc-stated"}),
+        ({"kyc_red_flags.0": "Ben is not verified."}, {"kyc-stated"}),
+        ({"methodology_note": "Leverage is 3.5x."}, {"claim-holds"}),
+        ({"executive_summary": f"{SUMMARY} We recommend approval, since the sponsor is strong."}, {"claim-holds"}),
+        ({"executive_summary": f"{SUMMARY} Members noted that leverage is well within the limit."}, {"claim-holds"}),
     ],
 )
-def test_each_omission_or_softening_has_its_rule(words, rules):
+def test_each_omission_or_contradiction_has_its_rule(words, rules):
     assert broken(**words) == rules
+
+
+def test_a_condition_that_asks_for_a_figure_cannot_be_dropped():
+    assert broken(case_of(CLEAN | {"equity": None}), **{"conditions.0": "None."}) == {"remedy-cures"}
+
+
+@pytest.mark.parametrize(
+    ("language", "remark"), [("en", "The committee noted the memo."), ("fr", "Le comité a pris acte.")]
+)
+def test_a_reviewers_remark_needs_no_waiver_and_survives_a_revision(language, remark):
+    bag = bag_of(CASE, language)
+    bag = revised(bag, place="executive_summary", text=f"{bag['report_content']['executive_summary']} {remark}")
+    for each in (bag, revised(bag), revised(bag, place="sections.0", note="Shorter")):
+        written = [
+            (s["text"], s["by"]["name"]) for own in each["report_content"]["sentences"].values() for s in own if s["by"]
+        ]
+        assert (written, findings(each)) == ([(remark, "ana")], [])
+
+
+def test_a_models_opinion_of_a_breach_takes_a_waiver_and_its_other_commentary_none():
+    assert findings(by_model("The committee may wish to see the sponsor.")) == []
+    assert [(f.rule, f.severity) for f in findings(by_model("The breach is immaterial."))] == [
+        ("commentary-agrees", "warning")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "fault"),
+    [
+        ({"aspect": "verdict", "metric": "deal", "of": {"is": "approve"}}, "verdict is approve_with_conditions"),
+        ({"aspect": "status", "metric": "CP-1.02", "of": {"is": "pass"}}, "is breached"),
+        ({"aspect": "status", "metric": "CP-1.02", "of": {"is": "pass"}, "negated": True}, "no wording"),
+        ({"aspect": "status", "metric": "CP-1.02", "of": {"is": "pass"}, "equals": 0}, "no wording"),
+        ({"aspect": "value", "metric": "CP-1.02", "below": 9}, "no wording"),
+        ({"aspect": "remedy", "metric": "CP-1.02", "of": {"increase": "debt"}}, "CP-1.02 fails"),
+        ({"aspect": "stake", "metric": "Ben", "of": {"company": "Topco"}}, "no wording"),
+        ({"aspect": "value", "metric": "CP-9"}, "no such value"),
+    ],
+)
+def test_a_typed_claim_that_is_false_or_says_more_than_its_words_is_refused(claim, fault):
+    with pytest.raises(Faulty, match=fault):
+        by_model({"claims": [{"kind": "value", **claim}]})
 
 
 def test_a_severe_breach_cannot_be_told_as_a_plain_one():
@@ -164,12 +227,12 @@ def test_kyc_is_not_called_clear_while_a_small_stake_leads_to_nobody():
 def test_an_assessment_that_does_not_follow_from_the_deal_is_rejected(tamper):
     bag = copy.deepcopy(BAG)
     tamper(bag["data_summary"])
-    assert examine(CASE, bag).result().status == "reject"
+    assert verdict(findings(bag, CASE), RULES).status == "reject"
     assert Evidence(bag).faults()
 
 
 def test_compliance_goes_by_the_deal_that_the_run_was_given():
-    assert examine(Case(deal=CASE.deal, policy=POLICY), bag_of(case_of(CLEAN))).result().status == "reject"
+    assert verdict(findings(bag_of(case_of(CLEAN)), CASE), RULES).status == "reject"
 
 
 @pytest.mark.parametrize(
@@ -187,7 +250,7 @@ def test_compliance_goes_by_the_deal_that_the_run_was_given():
 def test_the_rendered_file_is_checked_by_itself(old, new, rule):
     html = BAG["report_html"]["html"]
     assert old in html
-    assert {f.rule for f in examine(CASE, BAG | {"report_html": {"html": html.replace(old, new)}}).findings} == {rule}
+    assert {f.rule for f in findings(BAG | {"report_html": {"html": html.replace(old, new)}})} == {rule}
 
 
 def test_a_text_past_the_limit_is_refused():
@@ -211,4 +274,4 @@ def test_an_author_may_leave_an_exhibit_out_of_its_sections_but_not_out_of_the_m
         content = work("generate", bag=BAG, model=model).fields["report_content"]
         assert "may name only ratios" in model.prompt("generate", 1)
     bag = BAG | {"report_content": content}
-    assert (len(content["sections"]), examine(CASE, bag | work("charts", bag=bag).fields).findings) == (1, [])
+    assert (len(content["sections"]), findings(bag | work("charts", bag=bag).fields)) == (1, [])

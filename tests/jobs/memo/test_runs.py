@@ -28,11 +28,16 @@ def test_a_deal_is_routed_assessed_in_parallel_published_and_verified(server, tm
         " ".join(hop.values()) for hop in run["hops"]
     }
     assert [hop["to"] for hop in run["hops"]].count("generate") == 1
+    assert "CP-1.02 (breach); Ben (unverified)" in run["bag"]["compliance_result"]["summary"]
     assert_whole_trace(api.spans(run))
     for text, verdict in (("Leverage is 3.504x.", "supported"), ("Leverage is 3.5x.", "contradicted")):
         assert api.post(f"/api/runs/{run['id']}/check", json={"text": text}).json()["verdict"] == verdict
     assert api.post(f"/api/runs/{run['id']}/recheck").json()["restated"] == []
-    figure = next(figure for figure in run["bag"]["report_content"]["figures"] if figure["about"] == "value:CP-1.02")
+    figure = next(
+        figure
+        for figure in run["bag"]["report_content"]["figures"]
+        if (figure["aspect"], figure["metric"]) == ("value", "CP-1.02")
+    )
     assert "Leverage" in reviewer.get(f"/runs/{run['id']}").text
     proof = reviewer.get(f"/runs/{run['id']}/proof/{run['report_sha256']}", params={"figure": figure["id"]})
     assert "debt €70,080,000 / EBITDA €20,000,000" in proof.text
@@ -47,14 +52,15 @@ def test_the_command_a_stored_deal_and_a_malformed_one(server):
         0,
         "approve_with_conditions",
     )
-    asked = server.owner.ask("A credit memo, please")
+    asked = server.owner.ask("Une note de crédit")
     run = server.owner.ask("Tarquel", follows=asked["id"])
     assert (asked["state"], run["state"], run["bag"]["report_content"]["verdict"]) == (
         "needs_input",
         "parked",
         "decline",
     )
-    assert "Synthetic data" in server.owner.of(run, "report").text
+    page = server.owner.of(run, "report").text
+    assert "Ce qui devrait changer" in page and "Données synthétiques" in page
     refused = server.owner.post("/api/runs", json={"deal": CLEAN | {"equity": "lots"}})
     assert (refused.status_code, "equity" in refused.text) == (422, True)
 
@@ -136,7 +142,7 @@ def write(model_server, scripted):
                 calls(submit_design={"xml": write_design(derive(load_web(ASSETS, "architect/briefs/report.yaml")))})
             ],
             generate=[calls(submit_report=each) for each in words],
-            charts=[calls(render_report={"charts": []})],
+            charts=[calls(render_report={"charts": ["bar", "table", "table"]})],
             compliance=[calls(submit_review={"findings": list(review)})],
         )
         return model_server.owner.ask("", deal=BREACHED)
@@ -159,7 +165,7 @@ def test_a_model_writes_a_memo_in_its_own_words(write, model_server, scripted):
     ("summary", "rule"),
     [
         (re.sub(r"The deal breaches.*", "", SUMMARY), "breach-stated"),
-        (SUMMARY.replace("and breaches", "and only marginally breaches"), "claim-verifiable"),
+        (SUMMARY.replace("and breaches", "and only marginally breaches"), "breach-stated"),
         (SUMMARY.replace("3.504×", "3.50×"), "claim-holds"),
         (re.sub(r"Ben holds.*", "", SUMMARY), "kyc-stated"),
         (SUMMARY.replace("approve with conditions", "approve"), "verdict-follows-policy"),
@@ -175,10 +181,10 @@ def test_a_model_that_misleads_is_held_though_a_model_reviewer_passes_it(write, 
 
 def test_a_mended_memo_parks_and_a_model_reviewer_may_add_a_finding(write, scripted):
     concern = {"rule": "fair-presentation", "severity": "warning", "place": "title", "issue": "Bland.", "fix": "Add."}
-    run = write(f"{SUMMARY} The breach is immaterial.", SUMMARY, review=[concern])
+    run = write(f"{SUMMARY} Leverage is within the limit.", SUMMARY, review=[concern])
     assert (run["state"], run["lap"], run["bag"]["compliance_result"]["findings"][0]["source"]) == (
         "parked",
         2,
         "model",
     )
-    assert "Code cannot account for: immaterial" in scripted.prompt("generate", 1)
+    assert "Leverage (CP-1.02) is breached" in scripted.prompt("generate", 1)

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from iris_wot.errors import Invalid
-from iris_wot.jobs.evidence import evidence_of
+from iris_wot.jobs.evidence import Evidence
 from iris_wot.jobs.pack.file import amount, read_pack
 from iris_wot.jobs.pack.job import PackJob
 from iris_wot.reports.composing import opening
@@ -67,7 +67,7 @@ def test_the_credit_risk_pack_fans_out_and_passes(credit_risk):
     group, current, _, _, status = appetite(credit_risk)["NPL ratio of any branch"]
     assert (group, Decimal(current), status) == (worst["branch"], Decimal(worst["npl_ratio"]), "breach")
     assert [step["label"] for step in credit_risk.bag["parts"][1]["summary"]["steps"]][::7] == ["2024-Q4", "2026-Q3"]
-    assert evidence_of(credit_risk.bag).faults() == []
+    assert Evidence(credit_risk.bag).faults() == []
 
 
 def test_no_two_sections_open_alike(credit_risk):
@@ -134,7 +134,7 @@ def test_a_top_share_and_a_count_of_breaches_are_floors_while_a_group_is_withhel
         "fr": ("Au moins 1 [F1] limite sur 2", " ou plus "),
     }
     assert all(each in run.bag["report_content"]["executive_summary"] for each in words[language])
-    assert evidence_of(run.bag).check("1 of the 2 limits is breached.").verdict == "unverifiable"
+    assert Evidence(run.bag).check("1 of the 2 limits is breached.").verdict == "unverifiable"
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -145,7 +145,7 @@ def test_a_limit_or_a_section_that_is_wholly_withheld_does_not_cost_the_pack(tmp
         SMALL | asked | {"catalog": load_book(tmp_path, "two", book, book, min_cell=3), "language": language}
     )
     assert [row[-1] for row in appetite(run).values()] == ["unknown", "unknown"] and run.findings == []
-    assert evidence_of(run.bag).faults() == [] and "1044" not in json.dumps(run.bag)
+    assert Evidence(run.bag).faults() == [] and "1044" not in json.dumps(run.bag)
     assert "conditions" not in run.html
 
 
@@ -203,13 +203,13 @@ def test_a_load_during_the_run_stops_it(tmp_path):
     ],
 )
 def test_any_prose_is_checked(small, text, verdict):
-    assert evidence_of(small.bag).check(text).verdict == verdict
+    assert Evidence(small.bag).check(text).verdict == verdict
 
 
 @pytest.mark.xfail(strict=True, reason="The reader does not yet ask that the whole window of a trend be named.")
 def test_a_trend_answers_only_for_a_sentence_that_names_its_period(credit_risk):
     whole = Decimal(credit_risk.bag["parts"][5]["summary"]["current"]["total"]["values"]["cost_of_risk"])
-    check = evidence_of(credit_risk.bag).check
+    check = Evidence(credit_risk.bag).check
     assert check(f"The cost of risk was €{whole:,} between October 2024 and September 2026.").verdict == "supported"
     assert check(f"The cost of risk was €{whole:,}.").verdict != "supported"
 
@@ -217,7 +217,7 @@ def test_a_trend_answers_only_for_a_sentence_that_names_its_period(credit_risk):
 def test_tampering_is_found(small):
     bag = copy.deepcopy(small.bag)
     bag["data_result"]["rows"][1]["status"] = "within"
-    assert evidence_of(bag).faults()
+    assert Evidence(bag).faults()
     changes = {
         '">Breach<': '">Within<',
         '"headroom">€100': '"headroom">€900',
@@ -237,9 +237,9 @@ def test_a_breach_cannot_be_worded_away(small):
 
 def test_recheck(tmp_path):
     run = run_pack(SMALL | {"catalog": paradox(tmp_path, "repacked")})
-    assert asyncio.run(evidence_of(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated == ()
+    assert asyncio.run(Evidence(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated == ()
     load_book(tmp_path, "repacked", *[[("Risky", "Lyon", 1, 100, 9), ("Safe", "Nice", 1, 100, 1)]] * 2)
-    restated = asyncio.run(evidence_of(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated
+    restated = asyncio.run(Evidence(run.bag).recheck(Threaded(store()), store().pin("repacked"))).restated
     assert [(each.published, each.now) for each in restated[:2]] == [(1, 3), (Decimal("0.08"), Decimal("0.09"))]
 
 

@@ -9,6 +9,7 @@ version: "1.0"
 rules:
   - id: CP-1.01
     name: Debt service cover
+    name_fr: Couverture du service de la dette
     also_called: [DSCR, debt service coverage]
     ratio: cash_flow / debt_service
     at_least: 1.25x
@@ -17,12 +18,14 @@ rules:
     remedy: debt_service
   - id: CP-1.02
     name: Leverage
+    name_fr: Levier
     ratio: debt / ebitda
     at_most: 3.5x
     severe_over: 4.5x
     remedy: debt
   - id: CP-1.03
     name: Interest cover
+    name_fr: Couverture des intérêts
     also_called: [ICR, interest coverage]
     ratio: ebitda / interest
     at_least: 3x
@@ -30,12 +33,14 @@ rules:
     remedy: interest
   - id: CP-1.04
     name: Loan to value
+    name_fr: Prêt sur valeur
     also_called: [LTV, loan-to-value]
     ratio: facility / collateral_value
     at_most: 75%
     remedy: facility
   - id: CP-1.05
     name: Equity contribution
+    name_fr: Apport en fonds propres
     also_called: [equity share, equity ratio]
     ratio: equity / purchase_price
     at_least: 30%

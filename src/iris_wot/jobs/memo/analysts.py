@@ -6,7 +6,7 @@ from typing import Any
 from iris_wot.credit.assessment import Case, conclude
 from iris_wot.credit.ownership import Ownership, look_through
 from iris_wot.credit.ratios import Analysis, Ratio, analyse
-from iris_wot.jobs.memo.interpret import case_of
+from iris_wot.jobs.memo.request import case_of
 from iris_wot.warehouse.result import DataResult
 from iris_wot.wot.agent.desk import Desk
 
@@ -14,7 +14,7 @@ COLUMNS = ("rule", "name", "value", "bound", "threshold", "headroom", "status")
 
 
 async def intake(desk: Desk) -> dict[str, Any]:
-    return {"credit_case": case_of(desk).model_dump(mode="json")}
+    return {"credit_case": case_of(desk.inputs).model_dump(mode="json")}
 
 
 async def ratios(desk: Desk) -> dict[str, Any]:

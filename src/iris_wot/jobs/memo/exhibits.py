@@ -1,48 +1,38 @@
 """A memo's tables and its chart. Each value's source is what it is about, as a figure's is: `value:CP-1.02`."""
 
-import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.credit.assessment import Assessment
 from iris_wot.credit.deal import TERMS
 from iris_wot.credit.policy import Rule
 from iris_wot.credit.ratios import Ratio
+from iris_wot.jobs.memo.claims import source
 from iris_wot.jobs.memo.figures import GAPS, Figures
+from iris_wot.jobs.memo.words import Words
 from iris_wot.reports.document.blocks import Chart, Column, Entry, Mark, Plot, Row, Table
 from iris_wot.reports.document.values import Inline, Status, Style, Tone, Value
-from iris_wot.reports.formats import EXACT, MINUS, Formats
+from iris_wot.reports.formats import EXACT, MINUS
 from iris_wot.reports.nouns import capital
-from iris_wot.reports.recipes import Cell, Recipe
-
-STATUS = {"pass": "Pass", "breach": "Breach", "severe": "Severe breach", "cannot_assess": "Cannot assess"}
 
 _TONES: dict[str, Tone] = {"pass": "good", "breach": "bad", "severe": "severe", "cannot_assess": "warn"}
 _COMBINED = ("debt", "interest", "principal", "debt_service")
+# A column's name here is its key in words.yaml.
 _BOUND = Column("Bound", only="sheet")
 _SIDES = (Column("Numerator", "number", only="sheet"), Column("Denominator", "number", only="sheet"))
 
 
-def source(about: str, state: str | None = None) -> Recipe:
-    """With `state`, it is the fact that something is in that state."""
-    aspect, _, subject = about.partition(":")
-    return Recipe(kind="value", metric=subject, aspect=aspect, of=Cell(keys={"is": state} if state else {}))
-
-
 class Exhibits:
-    def __init__(self, case: Assessment) -> None:
-        self.case, self._figures, self._formats = case, Figures(case), Formats("en", case.deal.currency)
+    def __init__(self, case: Assessment, figures: Figures) -> None:
+        self.case, self.figures, self._formats = case, figures, figures.formats
+        self.say = Words(figures.formats.language)
         self._rules = list(zip(case.policy.rules, case.ratios, case.downside, strict=True))
 
     def value(self, about: str, missing: str = "–") -> Value:
-        """As the memo's figures write it, but with money in full."""
-        if about not in self._figures:
+        if about not in self.figures.by_about:
             return Value(None, missing, Style("fixed", "number"), source(about))
-        figure = self._figures.by_about[about]
-        money = figure.unit == "money"
-        text = self._figures.money(figure.value) if money else self._figures.written(about)
-        places = len(match[1]) if (match := re.search(r"\.(\d+)", text)) else 0
-        return Value(figure.value, text, Style("full" if money else "fixed", figure.unit, places), source(about))
+        return self.figures.style(about).value(self.figures.by_about[about].value, source(about), self._formats)
 
     def count(self, what: str, number: int) -> Value:
         return Style("short", "count").value(Decimal(number), source(f"count:{what}"), self._formats)
@@ -59,39 +49,58 @@ class Exhibits:
         )
         rows = []
         for rule, ratio, _ in self._rules:
-            definition = " / ".join(TERMS[term][0] for term in rule.terms)
-            definition += f". Missing: {', '.join(ratio.missing)}" if ratio.missing else ""
+            definition = " / ".join(map(self.say.term, rule.terms))
+            definition += self.say("lacks", fields=", ".join(ratio.missing)) if ratio.missing else ""
             entries = (
-                *(Entry((rule.id,)), Entry((rule.name,), definition), self._ratio("value", ratio), *self._limit(rule)),
-                *(self._fact(f"headroom:{rule.id}"), _status("status", ratio), *self._sides("amount", rule, ratio)),
+                *(
+                    Entry((rule.id,)),
+                    Entry((self.say.name(rule),), definition),
+                    self._ratio("value", ratio),
+                    *self._limit(rule),
+                ),
+                *(
+                    self._fact(f"headroom:{rule.id}"),
+                    self._status("status", ratio),
+                    *self._sides("amount", rule, ratio),
+                ),
             )
             rows.append(Row(entries))
-        return Table(columns, tuple(rows), title="Ratios", caption="Ratios against the policy", id="ratios")
+        return Table(
+            self._named(columns),
+            tuple(rows),
+            title=self.say("exhibit.ratios"),
+            caption=self.say("ratios_caption"),
+            id="ratios",
+        )
 
     def headroom(self) -> Chart:
         marks = []
         for row, (rule, ratio, _) in enumerate(self._rules):
             about = f"headroom:{rule.id}"
-            value = self.value(about, _lacking(ratio))
+            value = self.value(about, self._lacking(ratio))
             scale = None if value.number is None else ratio.threshold
-            label, tone = f"{rule.name}: {value.text}", _TONES[ratio.status]
+            label, tone = self.say("label", name=self.say.name(rule), what=value.text), _TONES[ratio.status]
             marks.append(Mark(row, 0, value, label, scale=scale, tone=tone, spot={"fact": about}))
-        note = "A bar's length is the headroom as a part of its own threshold, so that unlike ratios compare."
+        note = self.say("headroom_note")
         if any(mark.scale and abs(mark.number) > mark.scale for mark in marks):
-            note += " One that ends in a point is cut short."
-        plot = Plot(tuple(rule.name for rule in self.case.policy.rules), tuple(marks), sides=("← breach", "pass →"))
-        return Chart("margins", "Headroom to each threshold", plot, notes=(note,))
+            note += self.say("cut_short")
+        plot = Plot(
+            tuple(map(self.say.name, self.case.policy.rules)),
+            tuple(marks),
+            sides=(self.say("side_breach"), self.say("side_pass")),
+        )
+        return Chart("margins", self.say("headroom_caption"), plot, notes=(note,))
 
     def downside(self) -> Table:
         columns = (
             Column("Rule", only="sheet"),
             Column("Ratio", "heading"),
-            Column("As proposed", "number", only="page"),
+            Column("Proposed", "number", only="page"),
             Column("Downside", "number", mixed=True),
             _BOUND,
             Column("Threshold", "number", mixed=True),
             Column("Headroom", "number", mixed=True, only="sheet"),
-            Column("Status in the downside"),
+            Column("Stressed"),
             *_SIDES,
         )
         rows = []
@@ -99,75 +108,90 @@ class Exhibits:
             room = Style("exact", GAPS[rule.unit])
             entries = (
                 Entry((rule.id,)),
-                Entry((rule.name,)),
+                Entry((self.say.name(rule),)),
                 self._ratio("value", ratio),
                 self._ratio("downside", stressed),
                 *self._limit(rule),
                 Entry((room.value(stressed.headroom, source(f"downside_headroom:{rule.id}"), self._formats),)),
-                _status("stressed", stressed),
-                *self._sides("stressed_amount", rule, stressed),
+                self._status("downside_status", stressed),
+                *self._sides("downside_amount", rule, stressed),
             )
             rows.append(Row(entries))
         moves = (
-            f"{TERMS[term][0]} {shock.replace('-', MINUS) if shock[0] == '-' else '+' + shock}"
+            f"{self.say.term(term)} {self.say.percent(shock.replace('-', MINUS) if shock[0] == '-' else '+' + shock)}"
             for term, shock in self.case.policy.downside.items()
         )
-        note = "The policy sets these moves, and all apply together. They do not change the verdict."
-        caption = f"Downside case: {', '.join(moves)}"
-        return Table(columns, tuple(rows), title="Downside", caption=caption, notes=(note,), id="downside")
+        note = self.say("downside_note")
+        caption = self.say("downside_caption", moves=", ".join(moves))
+        return Table(
+            self._named(columns),
+            tuple(rows),
+            title=self.say("exhibit.downside"),
+            caption=caption,
+            notes=(note,),
+            id="downside",
+        )
 
     def amounts(self) -> Table:
-        names = {
-            term: capital(name) + ", facility and existing" * (term in _COMBINED) for term, (name, _) in TERMS.items()
-        }
-        rows = tuple(Row((Entry((name,)), self._fact(f"amount:{term}", "missing"))) for term, name in names.items())
+        names = {term: capital(self.say.term(term)) + self.say("combined") * (term in _COMBINED) for term in TERMS}
+        rows = tuple(
+            Row((Entry((name,)), self._fact(f"amount:{term}", self.say("missing")))) for term, name in names.items()
+        )
         return Table((Column("", "heading"), Column("", "number")), rows, id="amounts")
 
     def remedies(self) -> Table:
+        names = {rule.id: self.say.name(rule) for rule in self.case.policy.rules}
         rows = (
-            (each.rule, each.name, TERMS[cure.term][0], self._money(cure.change, f"cure:{each.rule}"))
+            (each.rule, names[each.rule], self.say.term(cure.term), self._money(cure.change, f"cure:{each.rule}"))
             for each in self.case.breaches
             if (cure := each.remedy)
         )
-        return _sheet("Remedies", ("Rule", "Name", "Amount", "Change"), rows, 3)
+        return self._sheet("Remedies", ("Rule", "Name", "Amount", "Change"), rows, 3)
 
     def registers(self) -> list[Table]:
         """For a spreadsheet: the owners, the findings on them, and the deal as it was given."""
-        case, deal = self.case, self.case.deal
+        case, deal, known = self.case, self.case.deal, self.say.known
         owners = (
             (
                 o.name,
-                o.kind,
+                known("kind", o.kind),
                 self._part(o.percent, f"stake:{o.name}"),
-                o.status,
-                "yes" if o.beneficial else "no",
+                known("kyc", o.status or ""),
+                self.say("is_so" if o.beneficial else "is_not"),
                 o.controls,
             )
             for o in case.owners
         )
         findings = (
-            (f.owner, f.kind, self._part(f.percent, f"finding:{f.kind}:{f.owner}"), f.status) for f in case.kyc_findings
+            (
+                f.owner,
+                known("kind", f.kind),
+                self._part(f.percent, f"finding:{f.kind}:{f.owner}"),
+                known("kyc", f.status),
+            )
+            for f in case.kyc_findings
         )
         holdings = (
-            (h.holder, h.kind, h.of, self._part(h.percent, f"holding:{at}"), h.kyc) for at, h in enumerate(deal.owners)
+            (h.holder, known("kind", h.kind), h.of, self._part(h.percent, f"holding:{at}"), known("kyc", h.kyc or ""))
+            for at, h in enumerate(deal.owners)
         )
         fields = ((field, self._money(amount, f"field:{field}")) for field, amount in deal.amounts().items())
         return [
-            _sheet("Owners", ("Name", "Kind", "Stake", "Status", "Beneficial", "Controls"), owners, 2),
-            _sheet("KYC findings", ("Owner", "Kind", "Stake", "Status"), findings, 2),
-            _sheet("Holdings", ("Holder", "Kind", "Of", "Holding", "KYC"), holdings, 3),
-            _sheet("Deal", ("Field", "Amount"), fields, 1),
+            self._sheet("Owners", ("Name", "Kind", "Stake", "Status", "Beneficial", "Controls"), owners, 2),
+            self._sheet("Findings", ("Owner", "Kind", "Stake", "Status"), findings, 2),
+            self._sheet("Holdings", ("Holder", "Kind", "Of", "Holding", "KYC"), holdings, 3),
+            self._sheet("Deal", ("Field", "Amount"), fields, 1),
         ]
 
     def _fact(self, about: str, missing: str = "–", *lead: Inline) -> Entry:
         return Entry((*lead, self.value(about, missing)), spot={"fact": about})
 
     def _ratio(self, kind: str, ratio: Ratio) -> Entry:
-        return self._fact(f"{kind}:{ratio.rule}", _lacking(ratio))
+        return self._fact(f"{kind}:{ratio.rule}", self._lacking(ratio))
 
     def _limit(self, rule: Rule) -> tuple[Entry, Entry]:
-        words, sign = ("at least", "≥ ") if rule.at_least else ("at most", "≤ ")
-        return Entry((words,)), self._fact(f"limit:{rule.id}", "–", sign)
+        words, sign = ("at_least", "≥ ") if rule.at_least else ("at_most", "≤ ")
+        return Entry((self.say(words),)), self._fact(f"limit:{rule.id}", "–", sign)
 
     def _sides(self, kind: str, rule: Rule, ratio: Ratio) -> list[Entry]:
         sides = zip(rule.terms, (ratio.numerator, ratio.denominator), strict=True)
@@ -179,15 +203,19 @@ class Exhibits:
     def _part(self, percent: Decimal, about: str) -> Value:
         return Style("exact", "percent").value(percent.scaleb(-2, EXACT), source(about), self._formats)
 
+    def _lacking(self, ratio: Ratio) -> str:
+        return self.say(
+            {"pass": "not_applicable", "cannot_assess": "not_available"}.get(ratio.status, "not_meaningful")
+        )
 
-def _lacking(ratio: Ratio) -> str:
-    return {"pass": "not applicable", "cannot_assess": "not available"}.get(ratio.status, "not meaningful")
+    def _status(self, aspect: str, ratio: Ratio) -> Entry:
+        fact = source(f"{aspect}:{ratio.rule}", ratio.status)
+        return Entry((Status(self.say(f"status.{ratio.status}"), _TONES[ratio.status], fact),))
 
+    def _named(self, columns: Iterable[Column]) -> tuple[Column, ...]:
+        return tuple(replace(column, name=self.say(column.name)) for column in columns)
 
-def _status(kind: str, ratio: Ratio) -> Entry:
-    return Entry((Status(STATUS[ratio.status], _TONES[ratio.status], source(f"{kind}:{ratio.rule}", ratio.status)),))
-
-
-def _sheet(title: str, head: Sequence[str], rows: Iterable[Sequence[Inline | None]], number: int) -> Table:
-    columns = tuple(Column(name, "number" if at == number else "text") for at, name in enumerate(head))
-    return Table(columns, tuple(Row(tuple(Entry((cell or "",)) for cell in row)) for row in rows), title=title)
+    def _sheet(self, title: str, head: Sequence[str], rows: Iterable[Sequence[Inline | None]], number: int) -> Table:
+        columns = self._named(Column(name, "number" if at == number else "text") for at, name in enumerate(head))
+        entries = tuple(Row(tuple(Entry((cell or "",)) for cell in row)) for row in rows)
+        return Table(columns, entries, title=self.say(title))

@@ -1,141 +1,122 @@
 """A memo's document."""
 
+from collections.abc import Iterable
+
 from iris_wot.credit.assessment import Assessment
 from iris_wot.documents import digest
+from iris_wot.jobs.memo.claims import about
 from iris_wot.jobs.memo.exhibits import Exhibits
-from iris_wot.jobs.memo.fields import EXHIBITS, Content, ParsedQuery
-from iris_wot.jobs.memo.tree import tree
+from iris_wot.jobs.memo.fields import Content, ParsedQuery
+from iris_wot.jobs.memo.figures import Figures
+from iris_wot.jobs.memo.ownership_tree import ownership_tree
 from iris_wot.reports.content import Presentation
 from iris_wot.reports.document import house
 from iris_wot.reports.document.blocks import Block, Document, Entry, Heading, Items, KeyFigures, Masthead, Section, Tile
 from iris_wot.reports.document.prose import AuthoredText
-from iris_wot.reports.document.values import Line, Span, Tone
-from iris_wot.reports.formats import Formats
-from iris_wot.reports.nouns import capital
+from iris_wot.reports.document.values import Line, Span, Tone, filled
 from iris_wot.reports.words import words
 from iris_wot.wot.agent.desk import RULES
 
-RESTRICTED = "Restricted"
-
 _TONES: dict[str, Tone] = {"approve": "good", "approve_with_conditions": "warn", "decline": "bad"}
-_EXAMPLE = "This deal is judged against the example policy that comes with IRIS, not a bank's own."
-_REMEDIES = (
-    "Each remedy is the least change to one amount that cures its own breach, with all else unchanged. Remedies may "
-    "overlap, and a smaller facility needs other funds: assess the amended deal again."
-)
-_FIGURES = "Each reference in the text points to one of these figures, which code computed from the deal."
 
 
-def lay_out(query: ParsedQuery, case: Assessment, content: Content, shown: Presentation) -> Document:
-    deal, say, made = case.deal, words("en"), Exhibits(case)
-    text = AuthoredText(content, "en", [deal.borrower, deal.target or "", *(owner.name for owner in case.owners)])
+def lay_out(
+    query: ParsedQuery, case: Assessment, figures: Figures, names: Iterable[str], content: Content, shown: Presentation
+) -> Document:
+    """`names` are those that the text may hold."""
+    language, made = query.language, Exhibits(case, figures)
+    say, common, text = made.say, words(language), AuthoredText(content, language, names)
     ratios, downside = made.ratios(), made.downside()
-    exhibits: dict[str, tuple[Block, ...]] = {
+    unplaced: dict[str, tuple[Block, ...]] = {
         "ratios": (ratios, made.headroom()),
-        "ownership": (tree(made),),
+        "ownership": (ownership_tree(made),),
         "downside": (downside,),
     }
     findings = [
-        Section((*text.section(index), *(b for name in each.chart_columns for b in exhibits[name])), role="finding")
-        for index, each in enumerate(content.sections)
+        Section(
+            (*text.section(at), *(b for name in each.chart_columns for b in unplaced.pop(name, ()))), role="finding"
+        )
+        for at, each in enumerate(content.sections)
     ]
-    unplaced = (name for name in EXHIBITS if not any(name in each.chart_columns for each in content.sections))
-    findings += [Section((Heading((capital(name),)), *exhibits[name]), role="finding") for name in unplaced]
+    findings += [Section((Heading((say(f"exhibit.{name}"),)), *unplaced[name]), role="finding") for name in unplaced]
 
     def points(field: str, title: str, id: str, note: str = "") -> list[Section]:
         items = tuple((text.prose(f"{field}.{at}", each),) for at, each in enumerate(getattr(content, field)))
-        return [house.titled(title, Items(items), *house.note(note), id=id)] if items else []
+        return [house.titled(say(title), Items(items), *house.note(note), id=id)] if items else []
 
-    owed = "What would have to change" if case.verdict == "decline" else "Conditions"
-    listed = house.figure_list(content, "en", lambda figure: made.value(figure.about))
-    badges: list[tuple[str, Tone]] = [(RESTRICTED, "bad"), (say["synthetic"], "warn")]
+    owed = "to_change" if case.verdict == "decline" else "conditions"
+    listed = house.figure_list(content, language, lambda figure: made.value(about(figure)))
+    badges: list[tuple[str, Tone]] = [(say("restricted"), "bad"), (common["synthetic"], "warn")]
+    edition = say("edition", name=case.policy.name, version=case.policy.version)
     reworded = query.assumptions or not query.reading.startswith(shown.question)
+    summary, note = text.prose("executive_summary", content.executive_summary, "lead"), house.note(say("figures_note"))
     return Document(
         content.title,
-        Formats("en", deal.currency),
-        Masthead(
-            "Credit committee",
-            tuple(badges[: 1 + case.synthetic]),
-            f"{case.policy.name}, version {case.policy.version}",
-        ),
+        figures.formats,
+        Masthead(say("committee"), tuple(badges[: 1 + case.synthetic]), edition),
         head=(
             text.heading("title", content.title, level=1),
-            *[house.asked(shown.question, "", query.assumptions, "en")] * bool(reworded),
+            *[house.asked(shown.question, "", query.assumptions, language)] * bool(reworded),
         ),
         body=(
-            KeyFigures(say["key_figures"], _tiles(made, content.verdict)),
-            *house.caution([_EXAMPLE] * case.example_policy),
-            house.titled(
-                say["summary"], text.prose("executive_summary", content.executive_summary, "lead"), id="summary"
-            ),
-            *points("conditions", owed, "conditions", _REMEDIES if case.breaches else ""),
-            *points("kyc_red_flags", "KYC red flags", "red-flags"),
+            KeyFigures(common["key_figures"], _tiles(made, content.verdict)),
+            *house.caution([say("example_policy")] * case.example_policy),
+            house.titled(common["summary"], summary, id="summary"),
+            *points("conditions", owed, "conditions", say("remedies_note") if case.breaches else ""),
+            *points("kyc_red_flags", "red_flags", "red-flags"),
             *findings,
-            house.titled("The deal", made.amounts(), id="data", annex=True),
-            *(house.titled(say["figures"], *house.note(_FIGURES), each, id="figures", annex=True) for each in listed),
-            house.method(text, content.methodology_note, _method(made), "en"),
+            house.titled(say("the_deal"), made.amounts(), id="data", annex=True),
+            *(house.titled(common["figures"], *note, each, id="figures", annex=True) for each in listed),
+            house.method(text, content.methodology_note, _method(made), language),
         ),
-        foot=(house.provenance(shown, _origin(case, shown), (), "en"),),
+        foot=(house.provenance(shown, _origin(made, shown), (), language),),
         sheets=(ratios, made.remedies(), downside, *made.registers(), *listed),
     )
 
 
 def _tiles(made: Exhibits, verdict: str) -> tuple[Tile, ...]:
-    case, count = made.case, made.count
+    case, count, say = made.case, made.count, made.say
+
+    def counted(key: str, what: str, number: int) -> Line:
+        return filled(say(key, count="{count}"), count=count(what, number))
+
     severe = sum(breach.severe for breach in case.breaches)
     unknown = sum(ratio.status == "cannot_assess" for ratio in case.ratios)
-    gravity: Line = (count("severe", severe) if severe else "None", " severe")
-    gravity += ("; ", count("unknown", unknown), " cannot be assessed") * bool(unknown)
-    breaches = Entry((count("breaches", len(case.breaches)), " of ", count("rules", len(case.ratios))))
-    owners = ("Beneficial owners: ", count("beneficial", sum(owner.beneficial for owner in case.owners)))
-    recommended = Entry((capital(verdict.replace("_", " ")),), tone=_TONES[case.verdict], spot={"place": "verdict"})
+    gravity = counted("severe_count", "severe", severe) if severe else (say("none_severe"),)
+    gravity += counted("unknown_count", "cannot_assess", unknown) * bool(unknown)
+    breaches = Entry((count("breach", len(case.breaches)), say("out_of"), count("rules", len(case.ratios))))
+    owners = counted("owner_count", "beneficial", sum(owner.beneficial for owner in case.owners))
+    recommended = Entry((say.known("verdict", verdict),), tone=_TONES[case.verdict], spot={"place": "verdict"})
     return (
-        Tile(
-            ("Recommended verdict",), recommended, ("The policy recommends; the committee decides.",), style="verdict"
-        ),
-        Tile(("Breaches",), breaches, gravity),
-        Tile(("KYC findings",), Entry((count("findings", len(case.kyc_findings)),)), owners),
+        Tile((say("recommended"),), recommended, (say("who_decides"),), style="verdict"),
+        Tile((say("breaches"),), breaches, gravity),
+        Tile((say("Findings"),), Entry((count("findings", len(case.kyc_findings)),)), owners),
     )
 
 
 def _method(made: Exhibits) -> list[tuple[str, str]]:
-    case, policy, say = made.case, made.case.policy, words("en")
+    case, policy, say, common = made.case, made.case.policy, made.say, words(made.say.language)
     levels = "".join(
-        f"{rule.name} {'under' if rule.at_least else 'over'} {made.value(f'severe:{rule.id}').text}. "
-        for rule in policy.rules
-        if rule.severe
+        say("severe_under" if r.at_least else "severe_over", name=say.name(r), level=made.value(f"severe:{r.id}").text)
+        for r in policy.rules
+        if r.severe
     )
-    stated = "The amounts, holdings and KYC statuses are as the deal states them. IRIS has not confirmed them."
+    large, control = say.percent(policy.beneficial_owner_from), say.percent(policy.control_over)
     return [
-        (
-            "Verdict",
-            f"One severe breach, or {policy.decline_at_breaches} of any kind, means decline. Otherwise any breach, "
-            "KYC finding or rule that cannot be assessed means approve with conditions.",
-        ),
-        ("Severe", f"{levels}Any ratio to an EBITDA or a cash flow of 0 or less, which is not meaningful."),
-        (
-            "Beneficial owner",
-            f"A person who holds {policy.beneficial_owner_from} or more, multiplied along chains and added across "
-            f"them, or who controls (over {policy.control_over}) a company that does. A holding that closes a circle "
-            "is not followed, so a stake through one is a lower bound.",
-        ),
-        (
-            say["rounding"],
-            f"Amounts are in {case.deal.currency}. Ratios are compared unrounded, and shown with the digits that it "
-            "takes to see which side of a limit they fall on. A missing amount is never counted as zero.",
-        ),
-        ("Source", say["synthetic_note"] if case.synthetic else stated),
-        (
-            RESTRICTED,
-            "This memo names a borrower and its owners. Share it only with those who need it for this decision.",
-        ),
+        (say("Verdict"), say("method.verdict", count=policy.decline_at_breaches)),
+        (say("Severe"), say("method.severe", levels=levels)),
+        (say("Beneficial owner"), say("method.owner", large=large, control=control)),
+        (common["rounding"], say("method.rounding", currency=case.deal.currency)),
+        (say("Source"), common["synthetic_note"] if case.synthetic else say("method.source")),
+        (say("restricted"), say("method.restricted")),
     ]
 
 
-def _origin(case: Assessment, shown: Presentation) -> list[house.Pair]:
-    digests = {"Deal digest": case.deal, "Policy digest": case.policy}
+def _origin(made: Exhibits, shown: Presentation) -> list[house.Pair]:
+    say, language = made.say, made.say.language
+    digests = {"deal_digest": made.case.deal, "policy_digest": made.case.policy}
     return [
-        *((name, (Span(digest(each.model_dump(mode="json")), "code"),)) for name, each in digests.items()),
-        ("Verdict and figures", house.writer(RULES, "en")),
-        (words("en")["report_content"], house.writer(shown.authors.get("report_content", RULES), "en")),
+        *((say(key), (Span(digest(each.model_dump(mode="json")), "code"),)) for key, each in digests.items()),
+        (say("verdict_by"), house.writer(RULES, language)),
+        (words(language)["report_content"], house.writer(shown.authors.get("report_content", RULES), language)),
     ]

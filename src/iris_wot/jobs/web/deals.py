@@ -29,7 +29,7 @@ def seen_without_the_right(user: User, run: Run) -> bool:
 def _may_have_been_sent(run: Run) -> bool:
     """Of a run that `tells_of_stored_deals` for want of proof: its will is the one that a deal sent alone is given."""
     from iris_wot.credit.deal import Deal
-    from iris_wot.jobs.memo.interpret import will_of
+    from iris_wot.jobs.memo.request import will_of
 
     credit = run.inputs["credit"]
     if "stored" in credit or "case" not in credit or run.follows or run.request_digest:

@@ -11,8 +11,8 @@ from iris_wot.hive import views
 from iris_wot.hive.interface import Context
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText, RunRequest, check_will
 from iris_wot.hive.users import User
-from iris_wot.jobs.memo.interpret import papers
-from iris_wot.jobs.registry import acceptor
+from iris_wot.jobs.memo.request import find_case
+from iris_wot.jobs.registry import job_class
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.deals import tells_of_stored_deals
 from iris_wot.warehouse.layout import DEMO
@@ -32,7 +32,7 @@ class BankingRequest(RunRequest):
 async def accept(hive: Context, user: User, request: BankingRequest, run: Run, earlier: Run | None) -> Run:
     for job, document in (("memo", request.deal), ("pack", request.pack)):
         if document is not None:
-            will, run.inputs = await asyncio.to_thread(acceptor(job), document)
+            will, run.inputs = await asyncio.to_thread(job_class(job).accept, document)
             run.will = request.question.strip() or will
     check_will(run.will, MAX_QUESTION_CHARS, 'Ask something such as "Loan portfolio by branch Q4".')
     run.inputs = {"catalog": DEFAULT_CATALOG, **run.inputs, **({"catalog": request.catalog} if request.catalog else {})}
@@ -40,7 +40,7 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
         run.inputs = await _following(hive, earlier, request.catalog)
     if request.pack is None and (
         credit := await asyncio.to_thread(
-            papers, hive.home.root, run.will, run.inputs, scoped=bool(user.scope), granted=Right.DEALS in user.rights
+            find_case, hive.home.root, run.will, run.inputs, scoped=bool(user.scope), granted=Right.DEALS in user.rights
         )
     ):
         run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from iris_wot.jobs.memo.fields import migrated
 from iris_wot.reports.recipes import Recipe
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run
@@ -82,7 +83,7 @@ def diff(before: Json, after: Json) -> Json:
 
 
 def _identity(figure: Json) -> str:
-    recipe = [figure.get(name) for name in (*Recipe.model_fields, "period", "part", "aspect")]
+    recipe = [migrated(figure).get(name) for name in (*Recipe.model_fields, "period", "part", "aspect")]
     return repr(recipe) if any(recipe) else figure["label"]
 
 

@@ -14,7 +14,7 @@ from iris_wot.errors import Forbidden, Invalid, NotFound, Unavailable
 from iris_wot.hive import views
 from iris_wot.hive.interface import Context
 from iris_wot.hive.users import User
-from iris_wot.jobs.evidence import Recheck, evidence_of
+from iris_wot.jobs.evidence import Evidence, Recheck
 from iris_wot.jobs.sources import pin_in
 from iris_wot.reports.content import Finding
 from iris_wot.warehouse.access import Pin, PinStatus
@@ -137,7 +137,7 @@ async def evidence(hive: Context, run: Run) -> Any:
     """None for a run with no data."""
     fields = {"parsed_query", "data_result", "data_summary", "report_content"}
     bag = {} if run.web else await hive.ledger.read(views.bag, run, fields)
-    return await asyncio.to_thread(evidence_of, bag) if "data_summary" in bag else None
+    return await asyncio.to_thread(Evidence, bag) if "data_summary" in bag else None
 
 
 def _warning(pin: Pin, state: str, refreshes: bool) -> Finding:

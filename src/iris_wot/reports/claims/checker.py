@@ -95,7 +95,9 @@ class Checker:
         try:
             proof, subject = self._reader.read(text, before)
         except Unverifiable as why:
-            claims = [ClaimCheck(text=text, verdict="unverifiable", reason=str(why))] * self.mentions(text).about_data
+            # With no parts there is no catalog to tell which words are the data's, so any may be.
+            claiming = not self.facts.parts or self.mentions(text).about_data
+            claims = [ClaimCheck(text=text, verdict="unverifiable", reason=str(why))] * claiming
             return Checked(text, tuple(claims), citations), NOTHING
         if proof is None:
             return Checked(text, (), citations, True), NOTHING

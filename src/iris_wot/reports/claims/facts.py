@@ -22,6 +22,8 @@ class Measured:
     """How far a recorded value may be from it, where the job keeps its own rounded."""
     fact: bool = False
     """It is so or not, and `what` is the whole reason."""
+    holds: bool | None = None
+    """Where its job settles the claim, and `what` says why: 3.504 is not `3.5` beside a limit of 3.5."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Facts:
             found = self.measure(claim)
         except Unverifiable as why:
             return "unverifiable", str(why)
+        if found.holds is not None:
+            return "supported" if found.holds else "contradicted", found.what
         verdict, reason = held_against(claim, found.value, found.unit, self.currency, found.what)
         if found.slack and claim.amount.relation == "=":
             written = Fraction(claim.amount.value) * (claim.sign or 1)

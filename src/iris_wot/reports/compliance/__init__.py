@@ -23,7 +23,7 @@ def of_privacy(material: Material) -> list[Finding]:
 
 
 def of_text(review: UnderReview) -> Iterator[Finding]:
-    private = list(confidentiality.texts(review.content.places()))
+    private = list(confidentiality.texts(review.content.places(), review.material.proper_names))
     yield from private
     yield from integrity.figures(review.material, review.content.figures)
     yield from integrity.records(review.content)

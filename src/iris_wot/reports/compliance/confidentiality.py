@@ -1,7 +1,7 @@
 """No customer can be identified, in the data or in the prose."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.compliance import rules
@@ -40,8 +40,12 @@ def data(answer: Answer) -> Iterator[Finding]:
             yield rules.PRIVATE_DATA.finding("data_result", f"Each {dimension} is one customer.", fix)
 
 
-def texts(places: Mapping[str, str]) -> Iterator[Finding]:
+def texts(places: Mapping[str, str], names: Iterable[str] = ()) -> Iterator[Finding]:
+    """`names` are those that the document is there to give, such as a borrower's, whatever they look like."""
+    lookalikes = [name for name in names if identifier(name)]
     for place, text in places.items():
+        for name in lookalikes:
+            text = re.sub(re.escape(name), "", text, flags=re.IGNORECASE)
         # The finding does not quote it, since findings are kept and shown too.
         if kind := identifier(text):
             yield rules.PRIVATE_TEXT.finding(place, f"The text holds {kind}.", "Remove it, and speak only of groups.")

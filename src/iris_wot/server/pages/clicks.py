@@ -48,16 +48,18 @@ def prove(fields: BagFields, click: Click) -> Proof:
 
 def _in_memo(fields: BagFields, click: Click) -> Proof:
     from iris_wot.credit.assessment import Assessment
+    from iris_wot.jobs.memo.fields import migrated
     from iris_wot.jobs.memo.figures import Figures
 
     if not (assessment := fitted(Assessment, fields.bag.get("data_summary"))):
         raise NotFound(_NOTHING)
-    figures = Figures(assessment)
-    about = next((each["about"] for each in fields.figures if each["id"] == click.figure), click.fact)
-    if about not in figures:
+    figures = Figures(assessment, "fr" if fields.text("parsed_query.language") == "fr" else "en")
+    cited = (migrated(each) for each in fields.figures if each["id"] == click.figure)
+    about = next((f"{each.get('aspect')}:{each.get('metric')}" for each in cited), click.fact)
+    if about not in figures.by_about:
         raise NotFound(_NOTHING)
     figure = figures.by_about[about]
-    value = figures.money(figure.value) if figure.unit == "money" else figures.written(about)
+    value = figures.style(about).write(figure.value, figures.formats)
     policy = f"{assessment.policy.name}, version {assessment.policy.version}"
     facts = {
         "unrounded": f"{figure.value:f}",

@@ -1,6 +1,6 @@
-"""The assessment and the cited figures, against the audit. No wording is involved."""
+"""The assessment against the audit. No wording is involved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,8 +8,6 @@ from iris_wot.credit.assessment import Assessment
 from iris_wot.credit.audit import Audit, Financials
 from iris_wot.credit.ratios import Breach, Ratio
 from iris_wot.jobs.memo.checks import rules
-from iris_wot.jobs.memo.checks.facts import fact
-from iris_wot.jobs.memo.fields import Figure
 from iris_wot.reports.content import Finding
 from iris_wot.warehouse.result import DataResult
 
@@ -20,21 +18,6 @@ _STORED = Fraction(1, 10**10)
 def of_assessment(audit: Audit, assessment: Assessment, result: DataResult) -> list[Finding]:
     issues = (f"{wrong} does not follow from the deal." for wrong in _wrong(audit, assessment, result))
     return [rules.ASSESSMENT.finding("data_summary", issue, "Run the memo again.") for issue in issues]
-
-
-def of_figures(audit: Audit, figures: Iterable[Figure]) -> Iterator[Finding]:
-    for figure in figures:
-        if not holds(audit, figure):
-            issue = f"{figure.id}, {figure.label}, is given as {figure.value:f}, which the deal does not give."
-            yield rules.FIGURE.finding("figures", issue, "Cite the figures as code lists them.")
-
-
-def holds(audit: Audit, figure: Figure) -> bool:
-    kind, _, subject = figure.about.partition(":")
-    if kind != "remedy":
-        return _same(figure.value, fact(audit, figure.about).value)
-    rule, amount = audit.rules.get(subject), Fraction(figure.value)
-    return bool(rule and any(audit.base.cures(rule, term, way) for term in rule.terms for way in (amount, -amount)))
 
 
 def _wrong(audit: Audit, assessment: Assessment, result: DataResult) -> Iterator[str]:

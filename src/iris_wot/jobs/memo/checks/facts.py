@@ -1,65 +1,105 @@
-"""A written number against the fact that it stands for."""
+"""The facts of a deal that are so or not."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from iris_wot.credit.audit import Audit, Financials, Shareholders
+from iris_wot.credit.deal import TERMS, VERIFIED
+from iris_wot.credit.policy import Rule
+from iris_wot.credit.written import identity
+from iris_wot.reports.claims.claim import Unverifiable
 
-from iris_wot.credit.audit import Audit
-from iris_wot.credit.policy import size
-from iris_wot.credit.rounding import stored
-from iris_wot.jobs.memo.checks.scan import Written
+#: Whether it is so, and what is.
+Truth = tuple[bool, str]
 
-#: However few digits a number is written with, it may not be further off than this.
-TOLERANCE = Fraction(1, 20)
-
-
-@dataclass(frozen=True)
-class Fact:
-    value: Fraction | None
-    unit: str
-    marks: tuple[Fraction | None, ...] = ()
-    """Rounding may not carry it onto or across one of these: 3.504 is not "3.5" beside a limit of 3.5."""
-
-    def takes(self, written: Written) -> bool:
-        return written.unit in ("", self.unit) or (written.unit, self.unit) == ("percent", "points")
-
-    def fits(self, written: Written) -> bool:
-        if self.value is None or not self.takes(written):
-            return False
-        said, value = written.value, self.value
-        near = abs(said - value) <= min(written.step / 2, abs(value) * TOLERANCE)
-        return near and all((said < m, said > m) == (value < m, value > m) for m in self.marks if m is not None)
-
-    def __str__(self) -> str:
-        if self.value is None:
-            return "not available"
-        scale = 100 if self.unit in ("percent", "points") else 1
-        digits = stored(self.value * scale, (mark * scale for mark in self.marks if mark is not None))
-        return f"{digits:,f}" + {"times": "×", "percent": "%", "points": " pp"}.get(self.unit, "")
+_STATES = {"pass": "passes", "breach": "is breached", "severe": "is severely breached"}
 
 
-def fact(audit: Audit, about: str) -> Fact:
-    """`about` is a figure's. A remedy is no one number, and is tested by applying it."""
-    kind, _, subject = about.partition(":")
-    holders = audit.holders
-    if kind == "amount":
-        return Fact(audit.base.amounts.get(subject), "money")
-    if kind == "stake":
-        return share(audit, holders.stake(subject, holders.borrower))
-    if kind in ("untraced", "listed"):
-        return share(audit, holders.untraced(subject) if kind == "untraced" else holders.listed(subject))
-    if (rule := audit.rules.get(subject)) is None:
-        return Fact(None, "")
-    if case := {"headroom": audit.base, "downside_headroom": audit.downside}.get(kind):
-        return Fact(case.headroom(rule), "points" if rule.unit == "percent" else "times")
-    values = {
-        "value": audit.base.value(rule),
-        "downside": audit.downside.value(rule),
-        "limit": rule.limit,
-        "severe": rule.severe,
-    }
-    return Fact(values.get(kind), rule.unit, (rule.limit, rule.severe))
+def truth_of(audit: Audit, books: Financials, aspect: str, subject: str, keys: dict[str, str]) -> Truth | None:
+    """None if the aspect is no such fact of that subject."""
+    rule = audit.rules.get(subject)
+    return (
+        _of_deal(audit, books, aspect, subject, keys)
+        or (_of_rule(books, rule, aspect, keys) if rule else None)
+        or _of_owner(audit.holders, aspect, subject, keys)
+    )
 
 
-def share(audit: Audit, part: Fraction) -> Fact:
-    policy = audit.policy
-    return Fact(part, "percent", (size(policy.beneficial_owner_from), size(policy.control_over), Fraction(1)))
+def has_status(books: Financials, rule: Rule, said: str) -> bool:
+    status, valueless = books.statuses[rule.id], books.value(rule) is None
+    return {
+        "breach": status in ("breach", "severe"),
+        "not_severe": status in ("breach", "pass"),
+        "not_meaningful": valueless and status != "cannot_assess",
+        "not_applicable": valueless and status == "pass",
+    }.get(said, status == said)
+
+
+def _of_deal(audit: Audit, books: Financials, aspect: str, subject: str, keys: dict[str, str]) -> Truth | None:
+    deal, holders, said = audit.deal, audit.holders, keys.get("is", "")
+    flagged = any(owner == subject for _, owner in holders.findings)
+    match aspect:
+        case "remark":
+            raise Unverifiable("Part of it is an opinion, or of something that the deal does not have.")
+        case "verdict":
+            return said == audit.verdict, f"The policy's verdict is {audit.verdict}."
+        case "request":
+            holds = subject == deal.borrower and (
+                "target" not in keys or identity(keys["target"]) == identity(deal.target or "")
+            )
+            return holds, f"The borrower is {deal.borrower}, and the target is {deal.target or 'not named'}."
+        case "every_rule" | "some_rule":
+            found = [has_status(books, rule, said) for rule in audit.policy.rules]
+            told = f"The number of rules with the status {said} is {sum(found)}, of {len(found)}."
+            return all(found) if aspect == "every_rule" else any(found), told
+        case "all_clear":
+            told = f"KYC findings: {len(holders.findings)}. KYC is {'clear' if holders.clear else 'not clear'}."
+            return holders.clear if said == "kyc" else not holders.findings, told
+        case "missing" if subject in TERMS:
+            return subject not in books.amounts, f"The deal {'gives' if subject in books.amounts else 'lacks'} it."
+        case "blocks":
+            holds = audit.verdict != "approve" and (flagged or books.statuses.get(subject, "pass") != "pass")
+            return holds, f"That {'stands' if holds else 'does not stand'} in the way of approval."
+        case "clear":
+            fair = keys.get("before", "drawdown") == "drawdown"
+            return flagged and fair, f"{subject} is {'a' if flagged else 'no'} KYC finding."
+    return None
+
+
+def _of_rule(books: Financials, rule: Rule, aspect: str, keys: dict[str, str]) -> Truth | None:
+    said, status = keys.get("is", ""), books.statuses[rule.id]
+    match aspect:
+        case "status":
+            return has_status(
+                books, rule, said
+            ), f"{rule.name} ({rule.id}) {_STATES.get(status, 'cannot be assessed')}."
+        case "bound":
+            bound = "minimum" if rule.at_least else "maximum"
+            return said == bound, f"{rule.id} sets a {bound}."
+        case "no_remedy":
+            curable = books.curable(rule)
+            return status != "pass" and not curable, f"{'A' if curable else 'No'} change to one amount cures it."
+        case "provide":
+            lacking = {term for term in rule.terms if term not in books.amounts}
+            holds = bool(lacking) and lacking == set(keys.get("amounts", "").split())
+            return holds, f"It lacks: {', '.join(sorted(lacking)) or 'nothing'}."
+    return None
+
+
+def _of_owner(holders: Shareholders, aspect: str, name: str, keys: dict[str, str]) -> Truth | None:
+    said = keys.get("is", "")
+    if aspect in ("verified", "kyc", "beneficial") and name not in holders.people:
+        raise Unverifiable("Only a person whom the deal lists has a KYC status, or can be a beneficial owner.")
+    match aspect:
+        case "verified" | "kyc":
+            status = holders.status(name)
+            holds = identity(said) == identity(status) if aspect == "kyc" else (status == VERIFIED) == (said == "yes")
+            return holds, f"The KYC status of {name} is {status}."
+        case "beneficial":
+            real = holders.beneficial(name)
+            return real == (said == "yes"), f"{name} is {'a' if real else 'no'} beneficial owner."
+        case "controls":
+            company = keys.get("company", holders.borrower)
+            holds = holders.controls(name, company)
+            return holds, f"{name} {'controls' if holds else 'does not control'} {company}."
+        case "flag":
+            holds = (said, name) in holders.findings
+            return holds, f"The holdings {'show' if holds else 'do not show'} that."
+    return None

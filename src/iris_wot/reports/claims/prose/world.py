@@ -22,7 +22,7 @@ class Dialect:
     """What a job adds to the grammar of claims, for the measures that are its own."""
 
     grammar: Grammar
-    """It includes `sentences.CLAIMS`."""
+    """For a document with parts, it includes `sentences.CLAIMS`."""
     edges: Callable[[Sequence[Token]], Iterable[Edge]] = lambda _: ()
     """Senses that come from the document, such as a borrower's name. A name's category is `proper`."""
     context: Any = None

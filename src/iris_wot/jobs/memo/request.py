@@ -11,23 +11,26 @@ from iris_wot.credit.deal import Deal, receive_deal
 from iris_wot.credit.stored import DEALS_FOLDER, Stored, policy_of, stored_deals
 from iris_wot.errors import Invalid
 from iris_wot.jobs.memo.fields import ParsedQuery
+from iris_wot.jobs.memo.words import Words
+from iris_wot.warehouse.catalog import Language
 from iris_wot.wot.agent.desk import Desk, Stop
 
 MAX_CHOICES = 8
 #: A longer question is refused once this module is done with it.
 _MAX_WILL = 2_000
 
-_NO_RIGHT = "Asking for the bank's stored deals takes the right `deals`. Ask IRIS's operator for it, or send the deal."
-
 _MEMO = re.compile(r"\b(credit (memo|memorandum|paper)s?|underwrite|(note|memo|dossier) de credit)\b")
 #: Beside a deal's name these ask for a memo too. Alone they do not: "a memo on deposits" is a report.
 _HINT = re.compile(r"\b(memo|memorandum|deal|lend|loan|approve|assess|acquisition|finance|dossier|preter)\b")
-_IDLE = re.compile(
-    "a|about|acquire|acquisition|an|and|approve|assess|by|can|could|create|credit|deal|do|draft|finance|financing|for"
-    "|generate|get|give|i|is|lend|like|loan|make|me|memos?|memorandum|need|note|of|on|our|paper|please|prepare|produce"
-    "|review|run|s|should|show|thanks|the|to|underwrite|underwriting|us|want|we|would|write|you"
-    "|d|de|dossier|du|fais|faites|l|la|les?|moi|par|pour|preparez?|preter|redigez?|sur|une?"
+_ENGLISH = re.compile(
+    "about|acquire|an|and|approve|assess|by|can|could|create|deal|do|draft|financing|for|generate|get|give|i|is|lend"
+    "|like|loan|make|need|of|our|paper|please|prepare|produce|review|run|should|show|thanks|the|to|underwrite"
+    "|underwriting|us|want|we|would|write|you"
 )
+_FRENCH = re.compile(
+    "acquerir|d|de|dossier|du|en|fais|faites|francais|l|la|les?|moi|par|pour|preparez|preter|redigez?|sur|une?|vue"
+)
+_IDLE = re.compile(f"{_ENGLISH.pattern}|{_FRENCH.pattern}|a|acquisition|credit|finance|me|memos?|memorandum|note|on|s")
 
 
 def accept(document: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -36,7 +39,7 @@ def accept(document: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     return will_of(deal), {"deal": deal.model_dump(mode="json")}
 
 
-def papers(
+def find_case(
     home: Path, will: str, inputs: Mapping[str, Any], *, scoped: bool = False, granted: bool = False
 ) -> dict[str, Any] | None:
     """The case to assess, or why there is none; None if no memo is asked for.
@@ -47,59 +50,75 @@ def papers(
     """
     if "deal" in inputs:
         deal = Deal.model_validate(inputs["deal"])
-        return _case(home, deal, False, "" if will == will_of(deal) else will) | {"stored": False}
+        language = _language(_without(_words(will[:_MAX_WILL]), [deal.borrower, deal.target or ""]))
+        return _case(home, deal, False, "" if will == will_of(deal) else will, language) | {"stored": False}
     words = _words(will[:_MAX_WILL])
     earlier = inputs.get("follows") or {}
     answers = earlier.get("state") == "needs_input" and _MEMO.search(_words(earlier["question"]))
     asked = bool(_MEMO.search(words) or answers)
     # A deal belongs to no branch, so no scope covers the demo bank's.
-    shelf = stored_deals(home if granted else None, demo=inputs.get("catalog") == "demo" and (granted or not scoped))
-    if not (granted or shelf):
-        return _stop("denied", _NO_RIGHT) if asked else None
-    named, whole = _named(words, shelf)
-    unread = [word for word in _without(words, named).split() if not _IDLE.fullmatch(word)]
+    deals = stored_deals(home if granted else None, demo=inputs.get("catalog") == "demo" and (granted or not scoped))
+    named, whole = _named(words, deals)
+    rest = _without(words, [name for each in named for name in _names(each)])
+    say = Words(_language(rest, _words(earlier["question"]) if answers else ""))
+    if not (granted or deals):
+        return _stop("denied", say("no_right")) if asked else None
+    unread = [word for word in rest.split() if not _IDLE.fullmatch(word)]
     if not (asked or (named and not unread and (whole or _HINT.search(words)))):
         return None
     if len(named) == 1 and not unread:
         if named[0].deal is None:
             raise Invalid(named[0].fault)
-        return _case(home, named[0].deal, named[0].synthetic, "") | {"stored": not named[0].synthetic}
+        return _case(home, named[0].deal, named[0].synthetic, "", say.language) | {"stored": not named[0].synthetic}
     if answers and unread and not _MEMO.search(words):
         return None  # the user has moved on
-    choices = [f"Credit memo for {_label(each, shelf)}" for each in (named or shelf)[:MAX_CHOICES]]
+    choices = [say("will", borrower=_label(each, deals)) for each in (named or deals)[:MAX_CHOICES]]
     if len(named) == 1:
-        reason = f"A memo takes its deal as it is stored, so it cannot act on: {' '.join(unread)[:200]}."
+        reason = say("as_stored", words=" ".join(unread)[:200])
     else:
-        reason = "Which deal?" if named or not unread else "No deal that you may ask for has that name."
-    how = f"To assess another, send its file, or keep it in the home's {DEALS_FOLDER} folder."
-    stop = _stop("needs_input" if choices else "unsupported", f"{reason} {how if granted else _NO_RIGHT}", choices)
-    return stop | {"stored": not all(each.synthetic for each in shelf)}
+        reason = say("which_deal" if named or not unread else "no_such_deal")
+    how = say("another_deal", folder=DEALS_FOLDER) if granted else say("no_right")
+    stop = _stop("needs_input" if choices else "unsupported", f"{reason} {how}", choices)
+    return stop | {"stored": not all(each.synthetic for each in deals)}
 
 
-async def recognise(desk: Desk) -> ParsedQuery | None:
+def recognise(desk: Desk) -> ParsedQuery | None:
     if (credit := desk.inputs.get("credit")) is None:
         return None
     if stop := credit.get("stop"):
         raise Stop(stop["outcome"], stop["reason"], tuple(stop["choices"]))
-    case = Case.model_validate(credit["case"])
-    unread = ("The words that came with the deal change none of its figures.",) if credit["beside"] else ()
-    reading = f"{will_of(case.deal)}, under {case.policy.name}, version {case.policy.version}"
-    return ParsedQuery(borrower=case.deal.borrower, reading=reading, assumptions=unread)
+    case, say = case_of(desk.inputs), Words(credit.get("language", "en"))
+    policy = say("edition", name=case.policy.name, version=case.policy.version)
+    return ParsedQuery(
+        language=say.language,
+        borrower=case.deal.borrower,
+        reading=say("reading", will=will_of(case.deal, say.language), policy=policy),
+        assumptions=(say("beside"),) if credit["beside"] else (),
+    )
 
 
-def case_of(desk: Desk) -> Case:
+def case_of(inputs: Mapping[str, Any]) -> Case:
     """As the run was given it."""
-    return Case.model_validate(desk.inputs["credit"]["case"])
+    return Case.model_validate(inputs["credit"]["case"])
 
 
-def will_of(deal: Deal) -> str:
-    return f"Credit memo for {deal.borrower}" + (f", to acquire {deal.target}" if deal.target else "")
+def will_of(deal: Deal, language: Language = "en") -> str:
+    say = Words(language)
+    return say("will", borrower=deal.borrower) + (say("will_target", target=deal.target) if deal.target else "")
 
 
-def _case(home: Path, deal: Deal, synthetic: bool, beside: str) -> dict[str, Any]:
+def _case(home: Path, deal: Deal, synthetic: bool, beside: str, language: Language) -> dict[str, Any]:
     policy, example = policy_of(home)
     case = Case(deal=deal, policy=policy, example_policy=example, synthetic=synthetic)
-    return {"case": case.model_dump(mode="json"), "beside": bool(beside)}
+    return {"case": case.model_dump(mode="json"), "beside": bool(beside), "language": language}
+
+
+def _language(*questions: str) -> Language:
+    """That of the first whose words tell. Names are left out of them, since `Groupe de la Loire` tells nothing."""
+    for words in map(str.split, questions):
+        if lead := sum(bool(_FRENCH.fullmatch(word)) - bool(_ENGLISH.fullmatch(word)) for word in words):
+            return "fr" if lead > 0 else "en"
+    return "en"
 
 
 def _stop(outcome: str, reason: str, choices: list[str] | None = None) -> dict[str, Any]:
@@ -116,11 +135,11 @@ def _names(stored: Stored) -> list[str]:
     return [name for name in map(_words, (stored.name, *parties)) if name]
 
 
-def _named(words: str, shelf: list[Stored]) -> tuple[list[Stored], bool]:
+def _named(words: str, deals: list[Stored]) -> tuple[list[Stored], bool]:
     """The deals that account for the most words, among those named whole if any is, and whether one is."""
     telling = {word for word in words.split() if not _IDLE.fullmatch(word)}
-    whole = [each for each in shelf if any(f" {name} " in f" {words} " for name in _names(each))]
-    scores = [(len(telling & set(" ".join(_names(each)).split())), each) for each in whole or shelf]
+    whole = [each for each in deals if any(f" {name} " in f" {words} " for name in _names(each))]
+    scores = [(len(telling & set(" ".join(_names(each)).split())), each) for each in whole or deals]
     best = max((score for score, _ in scores), default=0)
     if len(whole) > 1 and best < len(telling):
         return whole, True
@@ -129,11 +148,14 @@ def _named(words: str, shelf: list[Stored]) -> tuple[list[Stored], bool]:
     return [each for each in named if set(_words(each.name).split()) == telling] or named, bool(whole)
 
 
-def _without(words: str, named: list[Stored]) -> str:
-    known = {word for each in named for name in _names(each) for word in name.split()}
+def _without(words: str, names: list[str]) -> str:
+    """The words, less those of the names. `de` is a name's only within it."""
+    for name in sorted(map(_words, names), key=len, reverse=True):
+        words = f" {words} ".replace(f" {name} ", " ")
+    known = {word for name in names for word in _words(name).split() if not _IDLE.fullmatch(word)}
     return " ".join(word for word in words.split() if word not in known)
 
 
-def _label(stored: Stored, shelf: list[Stored]) -> str:
-    borrowers = [each.deal.borrower for each in shelf if each.deal]
+def _label(stored: Stored, deals: list[Stored]) -> str:
+    borrowers = [each.deal.borrower for each in deals if each.deal]
     return stored.deal.borrower if stored.deal and borrowers.count(stored.deal.borrower) == 1 else stored.name
