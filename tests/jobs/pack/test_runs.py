@@ -228,6 +228,16 @@ def test_tampering_is_found(small):
         assert rules_broken(small.bag, small.html.replace(old, new)) == ["document-matches"], old
 
 
+def test_a_limit_that_format_1_placed_by_its_count_verifies(small):
+    bag = copy.deepcopy(small.bag)
+    limits = [figure for figure in bag["report_content"]["figures"] if figure["aspect"] == "limit"]
+    for figure in limits:
+        figure |= {"kind": "value", "count": int(figure["of"]["keys"].pop("limit"))}
+    assert len(limits) == 2 and evidence_of(bag).faults() == []
+    limits[1]["count"] += 1
+    assert evidence_of(bag).faults()
+
+
 def test_a_breach_cannot_be_worded_away(small):
     run = revise(copy.deepcopy(small), place="executive_summary", text="The NPL ratio was 4.5%.")
     assert [finding["rule"] for finding in run.findings] == ["breach-reported"]
