@@ -56,7 +56,7 @@ def manual_questions():
                 and "follows" not in line
                 and "--web" not in line
                 and "web" not in line
-                and "memo" not in asked[1].lower()
+                and not re.search("memo|note de crédit", asked[1].lower())
             ):
                 yield named[1] if named else "demo", asked[1]
     section = (ROOT / "docs/questions.md").read_text().split("## ")[1]

@@ -33,7 +33,8 @@ class _Partial(NamedTuple):
 
 def not_understood(parsed: Parse, context: Context, asks_why: bool) -> Decline:
     chart = parsed.chart
-    unknown = [token.raw for token in chart.unknown()]
+    strange = set(chart.unknown())
+    unknown = _words(chart, tuple(at for at, token in enumerate(chart.tokens) if token in strange))
     # Where every word is known, those that the best partial reading leaves out.
     parts = _parts(parsed, context.source) if not unknown else chart
     stuck = [] if unknown else _words(parts, _partials(parts, context.source)[0].left_out) or [chart.text.strip()]
@@ -59,7 +60,7 @@ def not_understood(parsed: Parse, context: Context, asks_why: bool) -> Decline:
                 "Un « pourquoi » doit porter sur une variation : demandez pourquoi un chiffre a augmenté ou baissé.",
             )
         )
-    names = [t.raw for t in chart.unknown() if t.raw.istitle() and t.start][:3]
+    names = [words for words in unknown if words.istitle() and not chart.text.lstrip().startswith(words)][:3]
     if names:
         listed = ", ".join(map(context.quoted, names))
         said.append(

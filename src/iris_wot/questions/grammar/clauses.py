@@ -1,9 +1,10 @@
 """`What is`, and orders to show."""
 
 from iris_wot.language.grammar import Match
+from iris_wot.language.metrics import AMOUNT, COUNT, RATE
 from iris_wot.questions.grammar.rules import phrasing, rule, words
 from iris_wot.questions.grammar.verbs import ASKED, ORDERED
-from iris_wot.questions.lexicon import BANK
+from iris_wot.questions.lexicon import BANK, Measure
 from iris_wot.questions.request import NOTHING, Request, signed
 
 words(
@@ -70,3 +71,17 @@ phrasing("clause", "tell_me", "tell me how much we lent", "<show> <clause:questi
 def a_question(m: Match, clause: Request) -> Request | None:
     """how much we lent"""
     return clause if "asked" in clause.signs else None
+
+
+@rule("sentence", "[<det>] [total] <aspect> <breakdown>")
+def an_aspect_alone(m: Match, aspect: str, breakdown: Request) -> Request | None:
+    """amount by branch
+
+    It fits every metric in that unit, so IRIS asks which, unless the catalog has one of that name.
+    """
+    unit = {AMOUNT: "money", COUNT: "count", RATE: "percent"}.get(aspect)
+    names = frozenset(name for name, metric in m.world.catalog.metrics.items() if metric.unit == unit)
+    fitting = frozenset(name for name in names if breakdown.cuts <= set(m.world.catalog.cuts(name)))
+    if len(fitting) < 2 or m.world.vocabulary.metrics.find((), aspect):
+        return None
+    return breakdown._replace(measures=(Measure(fitting),))
