@@ -1,1 +1,0 @@
-"""The sentences of the jobs that do not state typed claims yet. It goes with the last of them."""
