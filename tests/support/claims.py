@@ -19,6 +19,7 @@ def year(number):
     return (containing(date(number, 1, 1), "year"),)
 
 
+BATCHES = sorted((ROOT / "tests/reports/claims/sentences").glob("*.txt"))
 TEXAS = [{"dimension": "state", "values": ["Texas"]}]
 RUNS = {
     "years": ("berka", ["total_disbursed"], ["period"], {"grain": "year"}),
@@ -61,10 +62,17 @@ def checker(name):
 
 
 def batch(path):
-    """`[run]` or `[catalog: question]` starts the sentences about a run, each marked `T` or `F`."""
+    """`[run]` or `[catalog: question]` starts the sentences about a run.
+
+    Each is marked `T` (true, and proved), `U` (true, and beyond the grammar) or `F` (false).
+    """
     name = None
     for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             name = line.strip("[]")
         elif line:
-            yield name, line[0] == "T", line[2:]
+            yield name, line[0], line[2:]
+
+
+def sentences():
+    return [each for path in BATCHES for each in batch(path)]

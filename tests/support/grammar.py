@@ -4,11 +4,12 @@ from iris_wot.language.chart import Chart
 from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.tokens import tokenize
 
+WIDER = {"the_second": ("time",)}
+
 
 def values(grammar, category, text, world, without="", languages=LANGUAGES):
     tokens = tokenize(text)
-    dialect = getattr(world, "dialect", None)
-    edges = [*world.vocabulary.edges(tokens), *(dialect.edges(tokens) if dialect else ())]
+    edges = list(getattr(world, "edges", world.vocabulary.edges)(tokens))
     charts = (Chart(grammar, each, text, tokens, edges, world, category, without=without) for each in languages)
     return {value for chart in charts for value in chart.readings}
 
@@ -20,8 +21,13 @@ def idle_examples(grammar, productions, worlds):
         f"{each.name}: {text}"
         for each in productions
         for text in each.examples
-        if not any(
-            values(grammar, each.makes, text, world) - values(grammar, each.makes, text, world, each.name)
-            for world in worlds
-        )
+        if not any(_needs(grammar, each, text, world) for world in worlds)
     ]
+
+
+def _needs(grammar, production, text, world):
+    """A production that looks at the words around it shows them too, so its example is of a wider category."""
+    for category in (production.makes, *WIDER.get(production.name, ())):
+        if whole := values(grammar, category, text, world):
+            return whole - values(grammar, category, text, world, production.name)
+    return False

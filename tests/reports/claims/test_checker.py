@@ -1,6 +1,5 @@
 import random
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
@@ -8,7 +7,7 @@ from iris_wot.errors import Invalid
 from iris_wot.reports.claims import MAX_TEXT, Checker, check_text, recompute
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.warehouse.catalog import Text
-from tests.support.claims import batch, checker
+from tests.support.claims import checker, sentences
 from tests.support.documents import write_report
 from tests.support.summaries import CATALOG, awkward, made
 
@@ -39,7 +38,8 @@ def check(text, case=BANK, figures=()):
         ("South's loss rate doubled.", "supported"),
         ("North lent €400m in 2024.", "supported"),
         ("North lent €400m in 2023.", "unverifiable"),
-        ("North has a balance of €412.5m and a balance of €1m.", "contradicted"),
+        ("North lent €412.5m and South lent €1m.", "contradicted"),
+        ("North has a balance of €412.5m.", "unverifiable"),
         ("Eastwick lent €412.5m.", "unverifiable"),
         ("North lent €412.5m illegally.", "unverifiable"),
         ("North lent €412.5m [F9].", "unverifiable"),
@@ -115,12 +115,11 @@ def test_a_long_run_of_anything_gets_a_verdict(piece):
     assert check(piece * (MAX_TEXT // len(piece))).verdict in ("unverifiable", "no_claims")
 
 
-def test_shuffled_words_always_get_a_verdict():
+def test_spliced_sentences_always_get_a_verdict():
     chance = random.Random(4)
-    sentences = [each for path in sorted(Path(__file__).parent.glob("sentences/*.txt")) for each in batch(path)]
-    sentences = [(run, text.split()) for run, _, text in sentences if run in ("years", "regions", "cards", "durations")]
+    split = [(run, text.split()) for run, _, text in sentences() if run in ("years", "regions", "cards", "durations")]
     for _ in range(1_500):
-        (run, first), (_, second) = chance.choice(sentences), chance.choice(sentences)
+        (run, first), (_, second) = chance.choice(split), chance.choice(split)
         words = first[: chance.randrange(len(first) + 1)] + second[chance.randrange(len(second)) :]
         result = checker(run).check(" ".join(words))
         assert all(claim.reason for claim in result.claims)

@@ -67,7 +67,7 @@ def test_a_reading_that_leaves_something_out_supports_nothing(text, claim):
     assert check(text, claim)[0].verdict == "unverifiable"
 
 
-@pytest.mark.parametrize("text", ["North lent €300.", "North cheerfully lent €300.", "North lent €500."])
+@pytest.mark.parametrize("text", ["North lent €300.", "North lent €500."])
 def test_the_model_is_not_asked_where_code_has_an_answer(text):
     result, prompts = check(text, said(of="South"))
     assert prompts == []

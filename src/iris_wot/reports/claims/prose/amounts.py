@@ -35,6 +35,8 @@ words(
     en="most, {the|a} majority",
     fr="la {majorité|plupart}",
 )
+words("hedge", "just_under", en="just shy of")
+words("hedge", "about", en="barely")
 
 
 def unit_of(m: Match, amount: Amount) -> Ref:
@@ -71,7 +73,7 @@ def one_in_ten(m: Match, part: int, integer: int = 0, hedge: Relation = "=", bou
     return Number(replace(loosely(Decimal(part) / integer, "percent"), relation=bound if hedge == "=" else hedge))
 
 
-@rule("value", "<num>", en="a total of <num> | a combined <together:num>", fr="un total de <num>")
+@rule("value", "<num>", en="a total of <num> | a combined [total of] <together:num>", fr="un total de <num>")
 def bare(m: Match, num: Number | None = None, together: Number | None = None) -> Said | None:
     """CZK 5m | a total of 42"""
     amount, cite = num or together or Number(whole(0))
@@ -148,6 +150,12 @@ def per_loan(m: Match, value: Said, thing: tuple[str, ...]) -> Said | None:
     return value._replace(of=merged(value.of, naming(m.world.measures.averages_of(thing))))
 
 
+@rule("value", en="(an average | a mean) of <value>", fr="une moyenne de <value>")
+def an_average_of(m: Match, value: Said) -> Said:
+    """an average of CZK 3.8m"""
+    return value._replace(of=merged(value.of, Ref(mean=True)))
+
+
 @rule("value", en="a record <value>")
 def a_record(m: Match, value: Said) -> Said:
     """a record CZK 30.7m"""
@@ -167,7 +175,7 @@ def of_a_kind(m: Match, value: Said, named: Ref = NOTHING, money: Ref = NOTHING)
 
 
 @rule("figure", "<value> | <share>")
-def alone(m: Match, value: Said | None = None, share: Said | None = None) -> Saids | None:
+def one_number(m: Match, value: Said | None = None, share: Said | None = None) -> Saids | None:
     """CZK 5m | 22% of the total"""
     return (said,) if (said := value or share) else None
 
@@ -186,7 +194,7 @@ def measure_of(
     bounded: Saids = (),
     at: Number | None = None,
 ) -> Saids | None:
-    """a default rate of 16% | a 16% default rate | loans above CZK 5m"""
+    """a default rate of 16% | a 16% default rate | a default rate above 10%"""
     ref = merged(nominal, before)
     if at:
         said = bare(m, at)
@@ -324,7 +332,7 @@ def _ends(m: Match, low: Number, high: Number) -> tuple[Said, Said] | None:
 @rule(
     "figure",
     en="[somewhere] between <low:num> and <high:num> [<nominal>  | of <data>] | "
-    "from <low:num> to <high:num> [<nominal>] each | "
+    "from <low:num> to <high:num> [<nominal>] | "
     "(in | within) (a (band | range | corridor) of <low:num> to <high:num> | the <low:num> (to | -) <high:num> (band "
     "| range | bracket))",
     fr="entre <low:num> et <high:num> [<nominal> | <of> <data>]",

@@ -280,14 +280,6 @@ def _continued(category: str) -> None:
             return None
         size, level = so_far[0].amount, figure[0].amount
         if (
-            " at " in m.text
-            and " stand " not in m.text
-            and not (
-                size and " by " not in m.text and "," not in m.text and " up " in f" {m.text}".replace("down", "up")
-            )
-        ):
-            return None
-        if (
             m.language == "fr"
             and len(so_far) == 1
             and size
@@ -314,7 +306,7 @@ def _continued(category: str) -> None:
         (
             to_a_level,
             "to CZK 5m",
-            "[,] (to | to reach | to stand at | at) <figure>",
+            "[,] (to | to reach  | to stand at) <figure>",
             "[,] (à | pour atteindre | pour se établir à) <figure>",
         ),
         (

@@ -278,7 +278,7 @@ def a_clause(m: Match, opened: Clause) -> Clause:
 @rule(
     "clause",
     "<clause> ((, | - | :) <aside> | \\( <aside> \\) | (<with> | <or> | across | "
-    "through) <aside:figures> [<settings>])",
+    "through) <aside:figures> [<settings>] | (despite | malgré) <aside:a_move>)",
 )
 def with_an_aside(m: Match, clause: Clause, aside: Saids, settings: Ref = NOTHING) -> Clause | None:
     """Prague lent CZK 2.68m, or 8.7% of the total"""

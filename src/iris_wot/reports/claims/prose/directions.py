@@ -34,7 +34,7 @@ words(
     "moves",
     Motion("high"),
     en="ris{e|es|en|ing}, rose, gr{ow|ows|ew|own|owing}, increas{e|es|ed|ing}, "
-    "{climb|expand|gain}{|s|ed|ing}, "
+    "{climb|expand|gain|swell}{|s|ed|ing}, "
     "{go|goes|went|gone|going|move|moves|moved|stepped|picked|turned|was|were|is|are|been} up",
     fr=f"{{augment|progress|grimp|mont}}{_ER}, {{|se }}{{accroît|accroissent|accru}}, croît, croissent, crû, "
     "{est|sont|était|étaient} en {hausse|progression|augmentation}",

@@ -151,7 +151,7 @@ def followed_by(m: Match, clause: Clause, followers: tuple[Ref, ...]) -> Clause 
     fr="<np> , qui <aside:predicate> ,",
 )
 def said_in_passing(m: Match, np: Ref, aside: Saids) -> Ref | None:
-    """Prague (CZK 2.68m) | Prague, with 18 loans,"""
+    """lending (CZK 2.68m) | Prague, with 18 loans,"""
     if np.parts or np.tally or (np.place and aside[0].kind == "place"):
         return None
     return np._replace(also=np.also + aside)

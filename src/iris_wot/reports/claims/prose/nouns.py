@@ -50,6 +50,7 @@ words(
 )
 words("done", "owe", en="{left|yet|still} to {repay|be repaid|pay back}", fr="{|restant }à rembourser")
 words("in_default", en="in default, defaulted, {gone|went} {bad|into default}", fr="en défaut")
+words("head", Ref(facet="share"), en="slice, stake, piece")
 
 
 @rule("head", "<metric>", fr="indicateur <metric>")
@@ -175,7 +176,11 @@ def of_other_groups(m: Match, named: Ref, nominal: Ref) -> Ref | None:
     return merged(left_out, nominal) if left_out else None
 
 
-@rule("nominal", "<nominal> (<done> | <aspect>)", en="<nominal> (held | booked | made | signed | recorded | reported)")
+@rule(
+    "nominal",
+    "<nominal> (<done> | <aspect>)",
+    en="<nominal> (held | booked | in operation | on the books | made | signed | recorded | reported)",
+)
 def participle(m: Match, nominal: Ref, done: str | None = None, aspect: str | None = None) -> Ref | None:
     """loans granted"""
     word = m.tokens[m.end - 1].text
@@ -183,7 +188,7 @@ def participle(m: Match, nominal: Ref, done: str | None = None, aspect: str | No
         return None
     if aspect and "metric" in m.world.senses(m.tokens[m.start : m.end]):
         return None
-    if word in ("held", "booked"):
+    if word in ("held", "booked", "operation", "books"):
         return merged(nominal, Ref(fits=measures_of(m).stocks)) if measures_of(m).stocks else None
     return merged(nominal, Ref(deed="new" if word in ("made", "signed") else done or aspect))
 
@@ -399,3 +404,9 @@ def all_the_measures(m: Match, integer: int = 0) -> Ref | None:
 def only_there(m: Match, where: Ref = NOTHING, when: Ref = NOTHING) -> Ref:
     """only in Prague"""
     return merged(where, when, Ref(only="only"))
+
+
+@rule("head", en="market share{|s}", fr="part{|s} de marché")
+def market_share(m: Match) -> Ref | None:
+    """market share"""
+    return Ref(facet="share") if measures_of(m).is_market else None

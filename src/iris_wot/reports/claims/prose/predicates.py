@@ -53,6 +53,8 @@ def two_objects(m: Match, first: Saids, object: Saids) -> Saids | None:
         return None  # a list of figures
     if not object[0].of.named:
         return None
+    if first[-1].kind == "gap" and not first[-1].change and not first[-1].against and object[-1].against:
+        first = (*first[:-1], first[-1]._replace(against=object[-1].against.unmeasured._replace(also=())))
     rival = first[-1].against and first[-1].against.unmeasured._replace(also=())
     return first + tuple(
         said._replace(against=said.against or rival) if said.kind == "gap" and not said.change else said
@@ -93,6 +95,8 @@ def is_so(
 @rule("verbal", "<numbers> <object>")
 def numbers(m: Match, object: Saids) -> Saids:
     """numbers 42 loans"""
+    if m.language == "fr" and object[0].of.named and object[0].of.fits == m.world.measures.money:
+        return about(object, fitting(m.world.measures.stocks))  # "compte 5 M€ de dépôts"
     return about(object[:1], fitting(m.world.measures.counts)) + object[1:]
 
 
@@ -212,7 +216,9 @@ def does(m: Match, deed: str = "owe", object: Saids = (), who: Ref = NOTHING, to
     if any(said.change or said.of.facet or (deed == "new" and not said.of.named) for said in object):
         return None
     others = NOTHING if other.party == "bank" else other._replace(party=None)
-    return about(object or (Said("value", whole(0)),), merged(Ref(deed=deed, role=role), others))  # type: ignore[arg-type]
+    return about(
+        object or (Said("value", whole(0)),), merged(Ref(deed=deed, role=None if deed == "open" else role), others)
+    )  # type: ignore[arg-type]
 
 
 @rule("verbal", "<compares> | <change> | <crossing>")
@@ -379,7 +385,7 @@ def with_an_adverb(m: Match, adverb: Ref, predicate: Saids) -> Saids:
     fr="continu{e|ent|é} (de | à) <verbal>",
 )
 def as_before(m: Match, verbal: Saids) -> Saids | None:
-    """rose again"""
+    """still ranks first"""
     if verbal[0].of.deed == "owe":
         return verbal  # "still owes" is of what is left
     return (
@@ -500,3 +506,13 @@ def rank_in_turn(m: Match, first: int, ordinal: int) -> Saids:
     """rank first and second"""
     places = (Ref(place=FIRST._replace(number=each)) for each in (first, ordinal))
     return tuple(Said("place", of=ref, turn=(at, 2)) for at, ref in enumerate(places))
+
+
+@rule(
+    "verbal",
+    en="(keep{|s} | kept | retain{|s|ed} | (hold{|s} | held) on to) [<its> | the] <ordinal> <position>",
+    fr="(conserv{e|ent|é} | gard{e|ent|é}) (<its> | <the>) <ordinal> <position>",
+)
+def keeps_its_place(m: Match, ordinal: int) -> Saids:
+    """held on to first place"""
+    return (Said("place", of=Ref(place=FIRST._replace(number=ordinal)), still=True),)

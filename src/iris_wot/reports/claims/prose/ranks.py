@@ -23,6 +23,7 @@ words(
 )
 words("who", Ref(place=Place("first", 2), party="groups"), en="the runner-up")
 words("who", Ref(place=Place("first", 3, top=True), party="groups"), en="the podium", fr="le podium")
+words("rank", Place("first", 2), en="runner-up")
 words(
     "rank",
     LAST,
@@ -37,7 +38,12 @@ words(
     "{lead|leads|led} the {field|pack|table|ranking|list}",
     fr="domine{|nt} le classement, mène{|nt}",
 )
-words("leads", LAST, en="{bring|brings|brought|bringing} up the rear", fr="ferme{|nt} la marche")
+words(
+    "leads",
+    LAST,
+    en="{bring|brings|brought|bringing} up the rear, trail{|s|ed} the {field|pack}, prop{s|ped} up the table",
+    fr="ferme{|nt} la marche",
+)
 words(
     "extreme",
     "high",
@@ -49,7 +55,13 @@ words("peaks", "high", en="peak{|s|ed|ing}, top{s|ped} out", fr="culmin{e|ent|é
 words("peaks", "low", en="bottom{|s|ed|ing} out, troughed")
 words("player", Ref(deed="lend", role="lends"), en="lender{|s}", fr="prêteur{|s}")
 words("player", Ref(deed="owe", role="borrows"), en="debtor{|s}", fr="débiteur{|s}")
-words("player", NOTHING, en="contributor{|s}, group{|s}, category, categories, one{|s}", fr="contributeur{|s}")
+words("player", Ref(role="borrows"), en="borrower{|s}, recipient{|s}", fr="emprunteur{|s}, bénéficiaire{|s}")
+words(
+    "player",
+    NOTHING,
+    en="contributor{|s}, holder{|s}, taker{|s}, player{|s}, group{|s}, category, categories, one{|s}",
+    fr="contributeur{|s}",
+)
 words("risky", "bad", en="riskiest, most risky, worst-hit, hardest-hit", fr="plus risqué{|e|s|es}")
 words("risky", "good", en="safest, least risky", fr="moins risqué{|e|s|es}")
 words("steepest", ("gap",), en="{largest|biggest|greatest}{| absolute}", fr="plus {forte|fortes|grande|importante}")
@@ -85,11 +97,9 @@ def number_two(m: Match, integer: int = 0) -> Place:
     return Place("first", integer) if integer else Place("big", along=(PERIOD,))
 
 
-@rule("standing", en="<integer> <standing> | (top | bottom) <integer>", fr="<integer> <standing> | top <integer>")
-def several_places(m: Match, integer: int, standing: Place | None = None) -> Place | None:
+@rule("standing", en="<integer> <standing> | <standing> <integer>", fr="<integer> <standing> | top <integer>")
+def several_places(m: Match, integer: int, standing: Place = FIRST) -> Place | None:
     """three largest | top ten"""
-    if standing is None:
-        standing = FIRST if m.tokens[m.start].text == "top" else LAST
     return (
         standing._replace(number=integer, top=True, whole=True)
         if standing.number == 1 and integer > 1 and standing.tied is None
@@ -264,7 +274,8 @@ def the_most_positive_change(m: Match, data: Ref = NOTHING, ordinal: int = 1, ti
 @rule(
     "field",
     en="(of | among | across) (<them_all> | any <kind> | all | the <integer>) | (of | in | over) <time> | "
-    "(in | on | of) the (<table> | range | data | sample) | in the (<nation> | portfolio) | on record",
+    "(in | on | of) the (<table> [of (<kind> | <player>)] | range | data | sample | books) | in the (<nation> | "
+    "portfolio) | on record",
     fr="(parmi | de) <them_all> | des [<integer>] <kind> | de <time> | (du | de la) <table>",
 )
 def among_which(

@@ -19,6 +19,7 @@ from iris_wot.reports.claims.prose.said import (
     Saids,
     Time,
     about,
+    fitting,
     merged,
 )
 
@@ -237,7 +238,8 @@ def was_lent(
 
 @rule(
     "statement",
-    "<figure> (<lies> <settings> | <belongs> <who> [<settings>] | <be> [<a>] <kind:nominal> | <be> <named>)",
+    "<figure> (<lies> <settings> | <belongs> <who> [<settings>] | <be> [<a>] <kind:nominal> | (<be> | <passive> | "
+    "run{|s} for) <named>)",
     en="<figure> <be> either <first:named> or <named>",
 )
 def a_part_lies_in(
@@ -381,3 +383,12 @@ def the_number_of_groups(m: Match, kind: Ref, data: Ref, num: Number) -> Saids:
 def the_data(m: Match, when: Ref = NOTHING) -> Ref:
     """the data for 1997"""
     return when
+
+
+@rule("subject", en="(the | <owner>) (book | portfolio | register)", fr="(le | <owner>) (portefeuille | registre)")
+def the_book(m: Match, owner: Ref = NOTHING) -> Ref | None:
+    """the book
+
+    It is what is counted, as in `the book contains 130 loans`.
+    """
+    return merged(owner, fitting(m.world.measures.counts))

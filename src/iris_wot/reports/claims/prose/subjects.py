@@ -57,6 +57,7 @@ words(
 )
 words("far_end", max, en="longest", fr="plus long{|s|ue|ues}")
 words("far_end", min, en="shortest", fr="plus court{|s|e|es}")
+words("where", Ref(whole=True, wide=True), en="bank-wide, group-wide, portfolio-wide")
 
 
 def measures_of(m: Match) -> Measures:
@@ -246,10 +247,12 @@ def listed_groups(m: Match, first: Ref, last: Ref = NOTHING, rest: Ref = NOTHING
     return Ref(parts=(first._replace(party=None), *others), party="groups")
 
 
-@rule("where", "<in> <who>", en="across <across:who>", fr="sur le <entire> <across:kind>")
+@rule("where", "<in> <who>", en="(across | over) <across:who>", fr="sur le <entire> <across:kind>")
 def in_a_group(m: Match, who: Ref = NOTHING, across: Ref = NOTHING) -> Ref | None:
     """in Prague | in every region | across all regions"""
     ref = merged(who, across)
+    if m.tokens[m.start].text == "over" and (not ref.axis or ref.axis == PERIOD or ref.tally):
+        return None
     if ref.pronoun or ref.only or (ref.party in ("outlets", "clients") and not ref.keys):
         return None
     if ref.axis == PERIOD and ref.tally and ref.tally.value and m.tokens[m.start].text != "in" and not ref.time:

@@ -151,7 +151,11 @@ def some_time_earlier(m: Match, integer: int = 1, grain: Grain = "month", back: 
     return Ref(time=Time("back", number=integer * back * MONTHS[grain]))
 
 
-@rule("when", "<during> <time> | <earlier>", en="in (both | each of) <both:time> | in <time> alone")
+@rule(
+    "when",
+    "<during> <time> | <earlier>",
+    en="in (both | each of) <both:time> | in either <both:either> | in <time> alone",
+)
 def then(m: Match, time: Ref = NOTHING, earlier: Ref = NOTHING, both: Ref = NOTHING) -> Ref | None:
     """in 1997 | au premier semestre 1997 | in both 1996 and 1997"""
     if m.tokens[m.start].text == "on" and not (time.time and time.time.days and not time.time.days.months):
@@ -163,7 +167,7 @@ def then(m: Match, time: Ref = NOTHING, earlier: Ref = NOTHING, both: Ref = NOTH
 
 @rule("when", "<open_range>", en="<open_range> inclusive")
 def from_and_to(m: Match, open_range: tuple[When, When]) -> Ref:
-    """from 1993 to 1998"""
+    """from 1993 to 1998 inclusive | de 1993 à 1998"""
     return ranged(m, open_range)
 
 
@@ -219,14 +223,15 @@ def later(m: Match, grain: Grain, integer: int = 1) -> Ref:
 
 @rule("date", "<ordinal>")
 def the_second(m: Match, ordinal: int) -> When | None:
-    """in the first half and in the second
+    """the first quarter and the second
 
-    It is a quarter or a half, as the nearest such word in the sentence is.
+    It is a quarter or a half, if the sentence speaks of just one of the two.
     """
-    around = [*reversed(m.tokens[: m.start]), *m.tokens[m.end : m.end + 4]]
-    grain = next((_PARTS[word] for token in around if (word := token.text.rstrip("s")) in _PARTS), None)
-    alone = m.end == len(m.tokens) or m.tokens[m.end].text.rstrip("s") not in _PARTS
-    return When(grain, ordinal) if grain and alone and ordinal <= 12 // MONTHS[grain] else None
+    if m.end < len(m.tokens) and m.tokens[m.end].text.rstrip("s") in _PARTS:
+        return None
+    grains = {_PARTS[word] for token in m.tokens if (word := token.text.rstrip("s")) in _PARTS}
+    grain = grains.pop() if len(grains) == 1 else None
+    return When(grain, ordinal) if grain and ordinal <= 12 // MONTHS[grain] else None
 
 
 @rule("when", en="between <first:time> and <last:time> | from <first:time> to <last:time>")
@@ -264,3 +269,19 @@ def then_and_then(m: Match, first: Ref, when: Ref) -> Ref | None:
         if all(ref.time and ref.time.kind == "at" and ref == Ref(time=ref.time) for ref in refs)
         else None
     )
+
+
+@rule("either", en="<first:time> or <time>")
+def one_or_the_other(m: Match, first: Ref, time: Ref) -> Ref:
+    """1995 or 1998
+
+    What is said of either is held against each, which is what a denial of it means.
+    """
+    return Ref(parts=(first, time))
+
+
+@rule("time", en="(the | these) <integer> (surveys | snapshots | dates | observations) | the (latest | last) count")
+def the_snapshots(m: Match, integer: int = 0) -> Ref | None:
+    """the three surveys"""
+    steps = {len(part.calendar.steps) for part in m.world.parts}
+    return Ref(time=Time("last", number=1)) if not integer else Ref(time=Time("all")) if steps == {integer} else None

@@ -64,6 +64,8 @@ words(
     "{bring|brings|brought|bringing}{| in}, get{|s|ting}, got, {take|takes|took|taking}{| in}",
     fr=f"{{génér|apport|absorb}}{_ER}, fourni{{t|ssent}}",
 )
+words("accounts_for", fr="réuni{t|ssent}")
+words("is", en="weigh{|s|ed} in at, {clock|clocks|clocked} in at", fr="port{e|ent} sur")
 words("nears", en="hover{|s|ed} {around|near}", fr=f"avoisin{_ER}, tourn{_ER} autour de")
 words("averages", en="averag{e|es|ed|ing}")
 words(
@@ -87,7 +89,7 @@ words(
     fr=f"{{vari|se échelonn}}{_ER}, va, vont",
 )
 words("makes", "new", en=f"mak{{e|es|ing}}, made, sign{_S}", fr=f"{{réalis|sign}}{_ER}")
-words("makes", "new", en="sign{|s|ed} up, book{ed|ing}")
+words("makes", "new", en="sign{|s|ed} up, book{ed|ing}, placed, put out")
 words(
     "draws",
     "borrow",
