@@ -8,6 +8,7 @@ from iris_wot.language.grammar import Grammar, Match
 from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.numbers import Amount, Relation, loosely
 from iris_wot.reports.claims.claim import whole
+from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.reports.claims.prose.nouns import NOUNS, share_of
 from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, about, fitting, merged, naming
 from iris_wot.reports.claims.prose.subjects import EACH
@@ -37,6 +38,13 @@ words(
 )
 words("hedge", "just_under", en="just shy of")
 words("hedge", "about", en="barely")
+words("hedge", "just_under", en="a {touch|fraction|whisker|hair} {under|below|short of}, not quite")
+words(
+    "hedge",
+    "just_over",
+    en="a {touch|fraction|whisker|hair} {over|above}, just north of, barely {over|above|more than}",
+)
+words("bound", ">", en="north of")
 
 
 def unit_of(m: Match, amount: Amount) -> Ref:
@@ -156,10 +164,10 @@ def an_average_of(m: Match, value: Said) -> Said:
     return value._replace(of=merged(value.of, Ref(mean=True)))
 
 
-@rule("value", en="a record <value>")
-def a_record(m: Match, value: Said) -> Said:
+@rule("value", en="a record <value> | a <extreme> of <value>", fr="<a> <extreme> de <value>")
+def a_record(m: Match, value: Said, extreme: Way = "high") -> Said:
     """a record CZK 30.7m"""
-    return value._replace(of=merged(value.of, Ref(place=Place("high", along=(PERIOD,)))))
+    return value._replace(of=merged(value.of, Ref(place=Place(extreme, along=(PERIOD,)))))
 
 
 @rule("value", "<value> (<named> | <of> <money:named>)")

@@ -44,6 +44,8 @@ class Binder:
     def _only(self, said: Said) -> Proof:
         """`Only A and B` says it of each, and of two groups in all."""
         ref, plain = said.of, said._replace(of=said.of._replace(only=None, spread="each" if said.of.parts else None))
+        if ref.only == "alone" and (ref.place or (said.kind == "share" and said.exact)):
+            return self.bind(plain._replace(of=ref._replace(only=None)))  # "these two alone hold a quarter"
         if not ref.dimensions and not ref.dated:
             raise Unverifiable("It does not say which group is the only one.")
         axis = next((name for name in ref.dimensions if name in self._at.axes), PERIOD)
@@ -223,7 +225,11 @@ class Binder:
                 return every(claimer.at(said, metric, within(groups, calendar.at(at)), each) for at in places)
             return claimer.at(said, metric, subject, PERIOD)
 
-        if stepwise or said.still or (ref.grain and calendar.has_grain(ref.grain)):
+        if (
+            stepwise
+            or said.still
+            or (ref.grain and calendar.has_grain(ref.grain) and not (ref.party == "time" and said.exact))
+        ):
             return prove(False)
         one_period = ref.time and (ref.time.kind == "at" or (ref.time.kind == "all" and ref.time.number == 1))
         lasting = ref.time is not None and (stock or not said.exact) and (said.kind != "share" or bool(groups.keys))

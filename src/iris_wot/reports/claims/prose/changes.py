@@ -142,7 +142,11 @@ def gained(m: Match, gains: Way, num: Number, nominal: Ref = NOTHING, data: Ref 
     stocks = fitting(m.world.measures.stocks) if num.amount.unit in ("money", "plain") else NOTHING
     return about(
         (_moved(Motion(gains), size),),
-        merged(data, stocks, Ref(party="figure") if not nominal.thing and data is NOTHING else NOTHING),
+        merged(
+            data,
+            stocks,
+            Ref(party="figure") if num.amount.unit != "percent" and not nominal.thing and data is NOTHING else NOTHING,
+        ),
     )
 
 
@@ -397,7 +401,7 @@ def the_rise_came_to(m: Match, a_move: Saids, num: Number) -> Saids | None:
     return (a_move[0]._replace(amount=size.amount, cite=size.cite, of=merged(a_move[0].of, size.of)),)
 
 
-@rule("statement", en="<first:a_move> <be> followed by <a_move>")
+@rule("statement", en="<first:a_move> (<be> followed by | gave way to) <a_move>")
 def one_move_then_another(m: Match, first: Saids, a_move: Saids) -> Saids | None:
     """a rise in 1997 was followed by a 19% fall in 1998"""
     early, late = (saids[0].of.time and saids[0].of.time.days for saids in (first, a_move))

@@ -129,7 +129,8 @@ class Claimer:
                 raise Unverifiable("It does not say what the share is of.")
             return [Claim("share", metric, amount, part)]
         if self._is_inside(part, total):
-            return [Claim("share", metric, amount, part, total)]
+            totals = [total, groups] if whole_.whole and not whole_.time and not each else [total]
+            return [Claim("share", metric, amount, part, one) for one in totals]  # "overall" may be over time too
         # "Prague's 1997 lending was 80% of the 1996 figure" may be of Prague's, or of the whole.
         rivals = [total] if groups.keys else dict.fromkeys([within(part, time), total])
         return [Claim("ratio", metric, replace(amount, unit="times"), part, rival) for rival in rivals]

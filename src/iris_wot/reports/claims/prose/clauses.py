@@ -39,7 +39,8 @@ class Clause(NamedTuple):
 CLAUSES = Grammar(STATEMENTS)
 rule, words = CLAUSES.rule, CLAUSES.words
 
-words("with", en="at, with, on", fr="à, avec")
+words("with", False, en="at, with", fr="à, avec")
+words("with", True, en="on")
 words("or", en="or, that is, equal to, equivalent to, i.e.", fr="soit, ou")
 words("contrasted", en="against, versus, vs, compared {with|to}", fr="contre")
 words(
@@ -199,7 +200,9 @@ def added(m: Match, clause: Clause, saids: Saids) -> Clause:
         source = source._replace(spread="each")
     if clause.rival and clause.rival.keys and not source.dated:  # "led Prague in 1997"
         source = source._replace(time=clause.rival.time)
-    if last.change and any(not said.change and said.kind in ("gap", "ratio", "place", "follows") for said in saids):
+    if last.change and any(
+        not (said.change or said.anew) and said.kind in ("gap", "ratio", "place", "follows") for said in saids
+    ):
         raise Unfit  # "grew 5%, more than Brno" may compare the growth or the level
     if last.change and last.kind == "gap" and saids[0].change and not saids[0].amount and not saids[0].of.time:
         raise Unfit  # "grew 5%, up from Q2" may too
@@ -277,10 +280,12 @@ def a_clause(m: Match, opened: Clause) -> Clause:
 
 @rule(
     "clause",
-    "<clause> ((, | - | :) <aside> | \\( <aside> \\) | (<with> | <or> | across | "
+    "<clause> ((, | - | :) <aside> | \\( <aside> \\) | (<near:with> | <or> | across | "
     "through) <aside:figures> [<settings>] | (despite | malgré) <aside:a_move>)",
 )
-def with_an_aside(m: Match, clause: Clause, aside: Saids, settings: Ref = NOTHING) -> Clause | None:
+def with_an_aside(
+    m: Match, clause: Clause, aside: Saids, settings: Ref = NOTHING, near: bool | None = None
+) -> Clause | None:
     """Prague lent CZK 2.68m, or 8.7% of the total"""
     said = aside[0]
     if (
@@ -292,7 +297,12 @@ def with_an_aside(m: Match, clause: Clause, aside: Saids, settings: Ref = NOTHIN
         )
     ):
         return None  # another place in the same ranking is another subject's
-    if m.tokens[m.end - 1].text == ")" and clause.last.against and not clause.last.change and not clause.last.amount:
+    if (
+        (near or m.tokens[m.end - 1].text == ")")
+        and clause.last.against
+        and not clause.last.change
+        and not clause.last.amount
+    ):
         return None  # the rival's figure
     if (
         clause.last.change
@@ -349,7 +359,7 @@ def figure_at_the_start(m: Match, object: Saids, clause: Clause, share: Said | N
 
 @rule(
     "clause",
-    "<clause> [,] (<but> | then | puis | and then | before | avant de | despite) <predicate> | "
+    "<clause> [,] (<but> | then | puis | and then | before | avant de | despite | only to) <predicate> | "
     "<clause> [,] <but> [only] <predicate:complement> [<settings>]",
 )
 def another_predicate(m: Match, clause: Clause, predicate: Saids, settings: Ref = NOTHING) -> Clause | None:

@@ -9,7 +9,7 @@ from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number, unit_of
 from iris_wot.reports.claims.prose.directions import Pace, Way
 from iris_wot.reports.claims.prose.ranks import RANKS, riskiest
-from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, fitting, merged
+from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, fitting, merged
 from iris_wot.reports.claims.prose.subjects import TOGETHER
 
 COMPARISONS = Grammar(RANKS)
@@ -72,7 +72,7 @@ def rival(
     return ref._replace(whole=ref.whole or (ref.wide and not ref.keys and not ref.time), party=None, pronoun=False)
 
 
-@rule("rival", "<rival> \\( <figure> \\)")
+@rule("rival", "<rival> \\( <figure> \\)", en="<rival> on <figure>")
 def rival_with_its_figure(m: Match, rival: Ref, figure: Saids) -> Ref:
     """Prague's (CZK 2.68m)"""
     return rival._replace(also=rival.also + figure)
@@ -315,6 +315,13 @@ def edges_out(m: Match, rival: Ref, by: Said | None = None) -> Saids:
     return exceeds(m, rival, "first", "narrow", by)
 
 
+@rule("compares", en="<ranks> (before | after) <rival>", fr="<ranks> (avant | après) <rival>")
+def comes_before(m: Match, rival: Ref) -> Saids | None:
+    """comes before Prague"""
+    before = any(token.text in ("before", "avant") for token in m.tokens[m.start : m.start + 3])
+    return compared(None, "first" if before else "last", rival) if rival.keys else None
+
+
 @rule("compares", en="follow{|s|ed|ing} <rival>", fr="(suit | suivent) <rival>")
 def follows(m: Match, rival: Ref) -> Saids | None:
     """follows south Moravia"""
@@ -343,7 +350,7 @@ def by_how_much(m: Match, margin: Said | None = None, factor: Number | None = No
 @rule(
     "statement",
     en="the <gap> [<basis>] between <np> and <rival> [<settings>] <is> <margin> | "
-    "<margin> separate{|s|d} <np> (and | from) <rival>",
+    "[a <gap> of] <margin> separate{|s|d} <np> (and | from) <rival>",
     fr="<the> <gap> [<of> <basis:nominal>] entre <np> et <rival> <is> [de] <margin>",
 )
 def the_gap_between(
@@ -367,8 +374,10 @@ def the_two_are_apart(
     size = level or margin
     if len(np.parts) != 2 or not size or not (size.amount or level):
         return None
-    first, second = (part._replace(party=None) for part in np.parts)
-    return compared(size, None, second, first, np._replace(parts=()), basis)
+    second = np.parts[1]._replace(party=None)
+    if second.measure != NOTHING or second.place:
+        return compared(size, None, second, np.parts[0]._replace(party=None), np._replace(parts=()), basis)
+    return compared(size._replace(turn=(0, 2)), None, second, np, basis)
 
 
 @rule("statement", en="<owner> (lead | advantage) over <rival> [<settings>] <is> <margin>")
@@ -391,3 +400,18 @@ def overtakes(m: Match, rival: Ref | None = None, behind: Ref | None = None) -> 
     """overtook Prague"""
     other = rival or behind
     return compared(Said("gap", anew=True), "first" if rival else "last", other) if other and other.keys else None
+
+
+@rule("rival", en="<first:rival> and <rival>")
+def two_rivals(m: Match, first: Ref, rival: Ref) -> Ref | None:
+    """Prague on 18 and south Bohemia on 11"""
+    fair = first.also and rival.also and first.keys and first.dimensions == rival.dimensions
+    return Ref(parts=(first, rival)) if fair else None
+
+
+@rule("compares", en="<leads> <by>")
+def leads_by(m: Match, leads: Place, by: Said) -> Saids | None:
+    """leads by CZK 0.4m"""
+    if leads.way != "first" or by.kind != "gap":
+        return None
+    return Said("place", of=Ref(place=leads)), *compared(by, "first", Ref(place=leads._replace(number=2, far=False)))

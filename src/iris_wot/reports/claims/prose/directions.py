@@ -43,7 +43,8 @@ words(
     "moves",
     Motion("low"),
     en="f{all|alls|ell|allen|alling}{| back}, {declin|decreas|eas|reduc}{e|es|ed|ing}, {drop|slip|dip}{|s|ped|ping}, "
-    "{contract|retreat}{|s|ed|ing}, shr{ink|inks|ank|unk|inking}, slid{|e|es|ing}, {slipped|dropped|eased} back, "
+    "{contract|retreat}{|s|ed|ing}, shr{ink|inks|ank|unk|inking}, slid{|e|es|ing}, s{ink|inks|ank|unk}, "
+    "{reced|dwindl|moderat}{e|es|ed|ing}, thinned, {slipped|dropped|eased} back, "
     "{go|goes|went|gone|going|move|moves|moved|came|turned|was|were|is|are|been} down, {was|were|been} "
     "{trimmed|cut|reduced}",
     fr=f"{{baiss|diminu|recul|tomb|retomb|reflu|redescend}}{_ER}, se {{|est |sont }}{{repli|contract}}{_ER}, "
@@ -54,13 +55,13 @@ words(
 words(
     "moves",
     Motion("high", "wide"),
-    en="{jump|soar}{|s|ed|ing}, surg{e|es|ed|ing}, leap{t|ed}, shot up",
+    en="{jump|soar}{|s|ed|ing}, surg{e|es|ed|ing}, leap{t|ed}, shot up, ballooned",
     fr=f"bond{_IR}",
 )
 words(
     "moves",
     Motion("low", "wide"),
-    en="{plung|tumbl|collaps}{e|es|ed|ing}, {slump|plummet}{|s|ed|ing}",
+    en="{plung|tumbl|collaps}{e|es|ed|ing}, {slump|plummet}{|s|ed|ing}, dived",
     fr=f"{{chut|plong|se effondr}}{_ER}",
 )
 words("moves", Motion("high", "narrow"), en="{edged|edges|inched|ticked|crept|nudged} {up|higher}")
@@ -148,7 +149,7 @@ words("above", "last", en="behind, adrift of", fr="derrière")
 words(
     "exceeds",
     "high",
-    en="{exceed|surpass|outweigh}{|s|ed|ing}, {top|outstrip}{|s|ped|ping}",
+    en="{exceed|surpass|outweigh}{|s|ed|ing}, {top|outstrip}{|s|ped|ping}, eclips{e|es|ed|ing}, clear{s|ed}",
     fr=f"{{dépass|excèd}}{_ER}",
 )
 words("exceeds", "low", en="{fall|falls|fell|falling} short of")
@@ -156,7 +157,7 @@ words("exceeds", "many", en="outnumber{|s|ed|ing}")
 words(
     "exceeds",
     "first",
-    en="lead{|s|ing}, led, outrank{|s|ed|ing}, {finish|finishes|finished} ahead of, beat{|s|ing}",
+    en="lead{|s|ing}, led, outrank{|s|ed|ing}, outdo{|es}, outdid, {finish|finishes|finished} ahead of, beat{|s|ing}",
     fr=f"devanc{_ER}, devançant, précède{{|nt}}",
 )
 words("exceeds", "last", en="trail{|s|ed|ing}, lag{|s|ged|ging}{| behind}")

@@ -89,7 +89,7 @@ class Locator:
         return field.at(along, *names).tidy()
 
     def _check_role(self, ref: Ref, role: str, metric: str) -> None:
-        if ref.party in ("bank", "outlets", "clients"):
+        if ref.party in ("bank", "outlets", "clients", "time"):
             fits = (ref.party == "clients") == (role == "borrows")
         else:
             sides = {*ref.dimensions, ref.axis, ref.that, *(ref.place.along if ref.place else ())} - {None, PERIOD}

@@ -122,6 +122,8 @@ class Measures:
         found = marked(*EVENTS) if deed == "new" else marked(deed)
         if deed in LENDING and not found & self.money:
             found |= marked("lend") or marked("disburse")
+        if deed == "borrow":
+            found |= marked("grant") & self.counts
         return found & (self.additive | self.counts)
 
     def _signed(self, test: Callable[[Signature], bool]) -> Names:

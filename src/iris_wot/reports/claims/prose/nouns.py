@@ -42,10 +42,11 @@ words("head", Ref(time=Time("all")), fr="cumul")
 words("action", "new", en="production, intake", fr="production")
 words("aspect", AMOUNT, en="principal")
 words("units", en="units", fr="unités")
-words("contracts", en="{|loan }contract{|s}, facilities", fr="contrat{|s}, dossier{|s}")
+words("contracts", en="{|loan }contract{|s}, facilities, credits", fr="contrat{|s}, dossier{|s}")
 words(
     "undrawn",
-    en="{|left |yet |still |remaining }to {draw|draw down|disburse|be drawn|be disbursed|be paid out}",
+    en="{|left |yet |still |remaining }to {draw|draw down|disburse|be drawn|be disbursed|be paid out}, "
+    "not yet {|been }{drawn|disbursed|paid out}",
     fr="{|restant }à {décaisser|tirer|verser}",
 )
 words("done", "owe", en="{left|yet|still} to {repay|be repaid|pay back}", fr="{|restant }à rembourser")
@@ -57,6 +58,8 @@ words("head", Ref(facet="share"), en="slice, stake, piece")
 def a_metric(m: Match, metric: frozenset[str]) -> Ref | None:
     """default rate"""
     own, words = measures_of(m), m.tokens[m.start : m.end]
+    if words[0].text == "no" and words[1:] and words[1].text != "of":
+        return None  # "no loans" is not "no. of loans"
     counted = any(edge.category == "thing" for edge in m.world.vocabulary.edges(words))
     if (
         metric <= own.counts
@@ -95,7 +98,7 @@ def left_to_draw(m: Match) -> frozenset[str] | None:
 def unnamed(m: Match, generic: str = "", aspect: str = "") -> Ref | None:
     """figure | amount"""
     own = measures_of(m)
-    if "metric" in m.world.senses(m.tokens[m.start : m.end]):
+    if m.tokens[m.start].text == "no" or "metric" in m.world.senses(m.tokens[m.start : m.end]):
         return None
     fits = {
         "network": own.counts,
@@ -218,11 +221,23 @@ def owner(m: Match, who: Ref = NOTHING, time: Ref = NOTHING) -> Ref:
     return Ref(pronoun=True) if ref is NOTHING else ref._replace(party=None, whole=False)
 
 
-@rule("data", "<data> (<where> | <when> | <of> (<who> | <time>))")
+@rule("data", "<data> (<where> | <when> | <of> (<who> | <time>))", en="<data> from <vintage:time>")
 def narrowed(
-    m: Match, data: Ref, where: Ref = NOTHING, when: Ref = NOTHING, who: Ref = NOTHING, time: Ref = NOTHING
+    m: Match,
+    data: Ref,
+    where: Ref = NOTHING,
+    when: Ref = NOTHING,
+    who: Ref = NOTHING,
+    time: Ref = NOTHING,
+    vintage: Ref = NOTHING,
 ) -> Ref | None:
     """lending in Prague | les prêts de 1997"""
+    if vintage is not NOTHING:
+        return (
+            merged(data, vintage, Ref(deed="new"))
+            if data.thing and vintage.time and vintage.time.kind == "at"
+            else None
+        )
     if who.axis and not who.keys and data.fits == measures_of(m).plain and not data.named:
         return None  # "the number of banks" counts them
     if who.party == "time" and who.tally:
@@ -268,7 +283,7 @@ def to_whom(m: Match, data: Ref, who: Ref) -> Ref | None:
     if who.party == "bank":
         owed = data.deed in ("owe", "outstanding") or (measures_of(m).possible(data) or {""}) <= measures_of(m).stocks
         return data if owed else None
-    lent = (data.deed in LENDING or data.thing == ("loan",)) and not any(
+    lent = (data.deed in LENDING or any(t.text in ("loans", "prets") for t in m.tokens[m.start : m.end])) and not any(
         t.text == "with" for t in m.tokens[m.start : m.end]
     )
     return (
@@ -379,7 +394,7 @@ def settings(m: Match, setting: Ref, settings: Ref = NOTHING) -> Ref:
     return merged(setting, settings)
 
 
-@rule("nominal", "<nominal> <in_default>")
+@rule("nominal", "<nominal> <in_default>", en="defaulted <nominal>")
 def loans_in_default(m: Match, nominal: Ref) -> Ref | None:
     """loans in default"""
     named = measures_of(m).called("default", mark=AMOUNT)
@@ -410,3 +425,41 @@ def only_there(m: Match, where: Ref = NOTHING, when: Ref = NOTHING) -> Ref:
 def market_share(m: Match) -> Ref | None:
     """market share"""
     return Ref(facet="share") if measures_of(m).is_market else None
+
+
+@rule("data", "<that> <done>")
+def those_issued(m: Match, done: str) -> Ref:
+    """those issued"""
+    return Ref(deed=done)
+
+
+@rule("data", en="<data> by <dimension>", fr="<data> selon <the> <dimension>")
+def by_group(m: Match, data: Ref, dimension: Axis) -> Ref | None:
+    """loan counts by region"""
+    return None if dimension.adjective else merged(data, Ref(axis=dimension.name))
+
+
+@rule("setting", en="with <who>", fr="(envers | auprès de) <who>")
+def with_the_bank(m: Match, who: Ref) -> Ref | None:
+    """with the bank"""
+    return fitting(measures_of(m).stocks) if who.party == "bank" else None
+
+
+@rule("setting", en="averaged over (<time> | <time:them_all>)")
+def averaged_over(m: Match, time: Ref) -> Ref:
+    """averaged over the six years"""
+    return merged(time._replace(party=None), Ref(mean=True))
+
+
+@rule("head", en="market", fr="marché")
+def the_whole_market(m: Match) -> Ref | None:
+    """market"""
+    own = measures_of(m)
+    return fitting(own.money & own.additive) if own.is_market else None
+
+
+@rule("adjective", en="<dimension> wide | statewide")
+def statewide(m: Match, dimension: Axis | None = None) -> Ref | None:
+    """statewide"""
+    name = dimension.name if dimension else "state"
+    return Ref(that=name) if name in m.world.catalog.dimensions and name != "bank" else None

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from iris_wot.language.grammar import Grammar, Match, Unfit
+from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import in_turn
 from iris_wot.reports.claims.prose.changes import CHANGES, complete
@@ -243,13 +244,15 @@ def exceeds_a_number(m: Match, exceeds: Way, figure: Saids) -> Saids | None:
 
 @rule(
     "verbal",
-    "<ranges> <extremes>",
-    en="(<be> (bunched | grouped | clustered) | fall{|s} | fell) <figure>",
+    "<ranges> [(by | selon <the>) <dimension>] <extremes>",
+    en="(<be> (bunched | grouped | clustered) | fall{|s} | fell | mov{e|es|ed} | hold{|s} | held) <figure>",
     fr="<be> compris{|e|es} <figure>",
 )
-def ranges(m: Match, extremes: Saids = (), figure: Saids = ()) -> Saids | None:
+def ranges(m: Match, extremes: Saids = (), figure: Saids = (), dimension: Axis | None = None) -> Saids | None:
     """ranges from 11 to 42"""
-    return extremes or (figure if len(figure) == 2 and figure[0].soft and not figure[0].exact else None)
+    return about(extremes, Ref(axis=dimension and dimension.name)) or (
+        figure if len(figure) == 2 and figure[0].soft and not figure[0].exact else None
+    )
 
 
 @rule(
@@ -286,7 +289,11 @@ def rounds_out(m: Match, who: Ref) -> Saids | None:
     return (Said("place", of=Ref(place=who.place._replace(top=False))),) if who.place and who.place.top else None
 
 
-@rule("verbal", en="<be> (followed by | second only to) <who>", fr="<be> suivi{|e|s|es} (de | du | par) <who>")
+@rule(
+    "verbal",
+    en="(<be> (followed by | second only to | behind only) | trail{|s|ed} only) <who>",
+    fr="<be> suivi{|e|s|es} (de | du | par) <who>",
+)
 def is_followed_by(m: Match, who: Ref) -> Saids | None:
     """is followed by Prague"""
     if not who.keys:

@@ -1,6 +1,7 @@
 """Places in a ranking. A `standing` is a Place, and a `rank` says that a subject has it: `third`, `in the lead`."""
 
 from iris_wot.language.grammar import Grammar, Match, Unfit
+from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import AMOUNTS
 from iris_wot.reports.claims.prose.directions import Motion, Way
@@ -19,11 +20,17 @@ words("far", True, en="by far, easily, by {some|a wide} {distance|margin}", fr="
 words("position", en="place, position, spot, rank", fr="rang, place, position")
 words("table", en="ranking{|s}, list, table, league table, field", fr="classement, palmarès, tableau")
 words(
-    "rank", FIRST, en="in the lead, on top, at the top, number one, the leader, out in front", fr="en tête, au sommet"
+    "rank",
+    FIRST,
+    en="in the lead, on top, at the top, in {|the }top {spot|place|position}, number one, the {|market }leader, "
+    "out in front",
+    fr="en tête, au sommet",
 )
 words("who", Ref(place=Place("first", 2), party="groups"), en="the runner-up")
 words("who", Ref(place=Place("first", 3, top=True), party="groups"), en="the podium", fr="le podium")
 words("rank", Place("first", 2), en="runner-up")
+words("leads", Place("first", far=True), en="dominat{e|es|ed|ing}", fr="domine{|nt}")
+words("leads", FIRST, en="{come|comes|came} out on top")
 words(
     "rank",
     LAST,
@@ -69,7 +76,12 @@ words("steepest", ("gap", "growth"), en="sharpest, steepest, strongest", fr="plu
 words("steepest", ("growth",), en="fastest, {largest|biggest|greatest} {percentage|relative}", fr="plus rapide")
 
 
-@rule("standing", "[<tie>] [<ordinal>] <highest>", en="[<tie>] [<ordinal>] <most> <done>", fr="<ordinal>")
+@rule(
+    "standing",
+    "[<tie>] [<ordinal>] <highest>",
+    en="[<tie>] [<ordinal>] <most> [widely | frequently | often] <done>",
+    fr="<ordinal>",
+)
 def superlative(
     m: Match,
     highest: Way = "first",
@@ -158,9 +170,13 @@ def by_far(m: Match, who: Ref) -> Ref | None:
 @rule("who", "<who> (<basis> | <field>)")
 def ranked_by(m: Match, who: Ref, basis: Ref = NOTHING, field: Ref = NOTHING) -> Ref | None:
     """the largest region by amount"""
-    if not who.place or (basis is not NOTHING and (who.place.measure or basis != basis.measure)):
+    if not who.place or (basis is not NOTHING and (who.place.measure or basis.facet or basis.also or basis.parts)):
         return None
-    return among(who, field) if basis is NOTHING else who._replace(place=who.place._replace(measure=basis, sized=False))
+    return (
+        among(who, field)
+        if basis is NOTHING
+        else merged(who._replace(place=who.place._replace(measure=basis.measure, sized=False)), basis.unmeasured)
+    )
 
 
 @rule(
@@ -176,11 +192,17 @@ def the_one_with(m: Match, kind: Ref, data: Ref, integer: int = 0) -> Ref | None
 
 @rule(
     "data",
-    en="[<far>] (the | <owner>) <standing> <nominal>",
+    en="[<far>] (the | <owner>) <standing> [single] [<dimension>] <nominal>",
     fr="(<the> | <owner>) (<standing> <nominal> | <nominal> <the> <standing> | <ordinal> <nominal> <the> <standing>)",
 )
 def the_highest(
-    m: Match, standing: Place, nominal: Ref, owner: Ref = NOTHING, far: bool = False, ordinal: int = 0
+    m: Match,
+    standing: Place,
+    nominal: Ref,
+    owner: Ref = NOTHING,
+    far: bool = False,
+    ordinal: int = 0,
+    dimension: Axis | None = None,
 ) -> Ref | None:
     """the highest default rate | le montant le plus élevé"""
     if (
@@ -197,7 +219,8 @@ def the_highest(
         return None  # "the largest loans" are of a size that the data does not have
     if m.language == "fr" and standing.way == "first" and m.tokens[m.end - 1].text not in ("principal",):
         return None
-    return merged(owner, placed(standing._replace(far=far, number=ordinal or standing.number), nominal))
+    along = (dimension.name,) if dimension else standing.along
+    return merged(owner, placed(standing._replace(along=along, far=far, number=ordinal or standing.number), nominal))
 
 
 @rule("data", en="the <highest> (credit | asset) quality")
@@ -358,3 +381,10 @@ def identified(ref: Ref, who: Ref) -> Ref:
             raise Unfit
         place = place._replace(along=place.along or own)
     return merged(ref._replace(place=place, party=None), who)
+
+
+@rule("who", "<who> (<where> | <of> <where:who>)")
+def the_largest_in(m: Match, who: Ref, where: Ref) -> Ref | None:
+    """the best year in Texas"""
+    fair = who.place and (where.that or where.keys) and not {*where.dimensions} & {*who.place.along}
+    return merged(who, where._replace(party=None)) if fair and not where.parts else None

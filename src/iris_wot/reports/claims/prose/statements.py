@@ -3,11 +3,12 @@
 from itertools import pairwise
 
 from iris_wot.language.grammar import Grammar, Match, Unfit
+from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.periods import Days
 from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import Key
 from iris_wot.reports.claims.prose.amounts import Number
-from iris_wot.reports.claims.prose.comparisons import more_than
+from iris_wot.reports.claims.prose.comparisons import more_than, times_as_much
 from iris_wot.reports.claims.prose.directions import Motion, Way
 from iris_wot.reports.claims.prose.predicates import PREDICATES, denial
 from iris_wot.reports.claims.prose.ranks import identified
@@ -21,12 +22,17 @@ from iris_wot.reports.claims.prose.said import (
     about,
     fitting,
     merged,
+    naming,
 )
 
 STATEMENTS = Grammar(PREDICATES)
 rule, words = STATEMENTS.rule, STATEMENTS.words
 
-words("there_is", en="there {is|are|was|were|has been|have been}", fr="il y {a|avait}, on {compte|dénombre|recense}")
+words(
+    "there_is",
+    en="there {is|are|was|were|has been|have been}",
+    fr="il y {a|avait}, on {compte|comptait|dénombre|dénombrait|recense|recensait}",
+)
 words(
     "lies",
     en="is, are, was, were, {sit|sits|sat|lie|lies|lay}, {is|are|was|were} {concentrated|found|located|booked|held}, "
@@ -38,6 +44,7 @@ words(
 words(
     "belongs",
     en="belong{|s|ed} to, {come|comes|came} from, {go|goes|went|has gone|have gone} to, "
+    "{lie|lies|sit|sits|rest|rests} with, "
     "{is|are|was|were} {that of|attributable to}",
     fr="revien{t|nent} {à|au|aux}, concerne{|nt}, provien{t|nent} {de|du|des}",
 )
@@ -91,19 +98,19 @@ def _counted(subject: Ref, predicate: Saids, french: bool) -> tuple[Ref, Saids]:
         raise Unfit
     if french and not tally.value and first.negated:
         predicate = (first._replace(negated=False),)
-    if (
-        first.exact
-        and first.amount
-        and first.amount.value
-        and tally.value > 1
-        and not first.of.spread
-        and not subject.spread
-    ):
+    size = first.amount.value if first.amount else 0
+    pooled = size if first.exact else first.kind == "share" and size * tally.value >= 1 and _is_a_floor(first)
+    if pooled and tally.value > 1 and not (first.of.spread or subject.spread):
         if tally.relation != "=" or tally.unit != "plain" or first.kind not in ("value", "share"):
             raise Unfit
-        place = Place("big", int(tally.value), top=True, along=(subject.axis or "",))
+        place = Place("high", int(tally.value), top=True, along=(subject.axis or "",))
         return subject._replace(tally=None, place=place), (first._replace(soft=True),)
     return subject._replace(spread="each"), predicate
+
+
+def _is_a_floor(said: Said) -> bool:
+    """Seven groups cannot each have more than half."""
+    return said.amount is not None and said.amount.relation == ">"
 
 
 def _count_them(subject: Ref, said: Said) -> None:
@@ -112,7 +119,7 @@ def _count_them(subject: Ref, said: Said) -> None:
         raise Unfit
 
 
-@rule("subject", "<np> | (only | seul{|e|s|es}) <only:np>")
+@rule("subject", "[even | même] <np> | (only | seul{|e|s|es}) <only:np>")
 def a_subject(m: Match, np: Ref = NOTHING, only: Ref = NOTHING) -> Ref | None:
     """only Prague"""
     return np if only is NOTHING else None if only.tally else merged(only, Ref(only="only"))
@@ -392,3 +399,32 @@ def the_book(m: Match, owner: Ref = NOTHING) -> Ref | None:
     It is what is counted, as in `the book contains 130 loans`.
     """
     return merged(owner, fitting(m.world.measures.counts))
+
+
+@rule("subject", en="defaults [<where>]", fr="les défauts [<where>]")
+def defaults(m: Match, where: Ref = NOTHING) -> Ref:
+    """defaults in Prague
+
+    They are money only where a sum of money is said of them, as the clients of a bank are.
+    """
+    return merged(naming(m.world.measures.called("default", mark=AMOUNT)), where, Ref(party="clients"))
+
+
+@rule("statement", en="<multiple> <as_much> [<nominal>] <passive> (<done> | made | signed) [<settings>] as <rival>")
+def as_much_was_lent(
+    m: Match,
+    multiple: Said,
+    as_much: Way,
+    rival: Ref,
+    done: str = "new",
+    nominal: Ref = NOTHING,
+    settings: Ref = NOTHING,
+) -> Saids:
+    """twice as much was lent in south Moravia as in Prague"""
+    return times_as_much(m, rival, multiple, as_much, merged(nominal, Ref(deed=done)), settings)
+
+
+@rule("statement", en="(<time> | the (data | table | statement | survey)) (put{|s} | show{|s|ed}) <data> at <figure>")
+def puts_it_at(m: Match, data: Ref, figure: Saids, time: Ref = NOTHING) -> Saids:
+    """the data puts lending at CZK 30.7m"""
+    return about(figure, merged(data, time))

@@ -26,7 +26,7 @@ words("a", en="a, an", fr="un, une, des")
 words("in", en="in, for, at, on, within, among", fr="en, à, au, aux, dans, pour, sur, chez, parmi")
 words("to", en="to", fr="à, au, aux")
 words("its", en="its, their", fr="son, sa, ses, leur{|s}")
-words("who", Ref(pronoun=True), en="it, they", fr="il, elle, ils, elles")
+words("who", Ref(pronoun=True), en="it, they", fr="elle, ils, elles")
 words("lender", en="bank, institution", fr="banque, établissement")
 words(
     "clients",
@@ -58,6 +58,7 @@ words(
 words("far_end", max, en="longest", fr="plus long{|s|ue|ues}")
 words("far_end", min, en="shortest", fr="plus court{|s|e|es}")
 words("where", Ref(whole=True, wide=True), en="bank-wide, group-wide, portfolio-wide")
+words("where", WHOLE, en="worldwide, globally, across the {portfolio|book|range}, over the whole range")
 
 
 def measures_of(m: Match) -> Measures:
@@ -117,6 +118,12 @@ def a_tier(m: Match) -> Ref | None:
     name = m.world.axis
     kinds = name in m.world.vocabulary.numbered or "type" in phrase(m.world.catalog.dimensions[name].label.en)
     return Ref(axis=name, party="groups") if kinds else None
+
+
+@rule("kind", en="<dimension> (group{|s} | grouping{|s} | categories)")
+def regional_groups(m: Match, dimension: Axis) -> Ref:
+    """regional groups"""
+    return Ref(axis=dimension.name, party="groups")
 
 
 @rule("kind", "<dimension> | <grain>")
@@ -260,7 +267,7 @@ def in_a_group(m: Match, who: Ref = NOTHING, across: Ref = NOTHING) -> Ref | Non
     one_by_one = (
         ref.axis and not ref.spread and not ref.place and (ref.tally or (m.tokens[m.start].text in ("in", "dans")))
     )
-    return ref._replace(party=None, spread="each" if one_by_one else ref.spread)
+    return ref._replace(party=None, role=None, spread="each" if one_by_one else ref.spread)
 
 
 @rule(
@@ -275,7 +282,11 @@ def all_together(m: Match, kind: Ref = NOTHING, them_all: Ref = NOTHING) -> Ref:
     return merged(kind, them_all, TOGETHER)._replace(party=None)
 
 
-@rule("where", en="per <dimension>", fr="par <dimension>")
+@rule(
+    "where",
+    en="per <dimension> | (whatever the | regardless of [the] | irrespective of [the]) <dimension>",
+    fr="par <dimension> | quel{|le} que soit <the> <dimension>",
+)
 def per_group(m: Match, dimension: Axis) -> Ref:
     """per region"""
     return Ref(axis=dimension.name, spread="each")
@@ -342,7 +353,7 @@ def the_two_of_that_name(m: Match, integer: int, named: Ref) -> Ref | None:
     return merged(GROUPS, Ref(parts=tuple(Ref(keys=(Key(named.dimensions[0], (name,)),)) for name in values)))
 
 
-@rule("kind", en="date{|s} | <snapshot> | surveys")
+@rule("kind", en="date{|s} | <snapshot>")
 def a_date(m: Match) -> Ref | None:
     """dates"""
     return Ref(axis=PERIOD, party="time") if measures_of(m).stocks else None

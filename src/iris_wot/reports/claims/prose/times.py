@@ -33,7 +33,9 @@ words(
 words("entire", en="whole, entire, full", fr="ensemble {de|du|des}, totalité {de|du|des}")
 words("previous", en="previous, prior, preceding", fr="précédent{|e}, antérieur{|e}")
 words(
-    "snapshot", en="survey, snapshot, vintage, cohort, reporting date, reading, observation{|s}", fr="millésime, relevé"
+    "snapshot",
+    en="{survey|snapshot|vintage|cohort}{|s}, reporting date, reading, observation{|s}",
+    fr="millésime, relevé",
 )
 _GRAINS: tuple[tuple[Grain, str, str], ...] = (
     ("year", "annual, yearly", "annuel{|s|le|les}"),
@@ -45,7 +47,12 @@ for _grain, _english, _french in _GRAINS:
     words("periodic", _grain, en=_english, fr=_french)
 words("back", 12, en="yoy, y/y, last year", fr="le an dernier, le année dernière, en glissement annuel")
 words("back", 3, en="qoq, q/q")
-words("when", EACH_STEP, en="throughout, at all times, consistently", fr="constamment")
+words(
+    "when",
+    EACH_STEP,
+    en="throughout, at all times, consistently, steadily, continuously, without a break",
+    fr="constamment, régulièrement, sans interruption",
+)
 words("when", NO_STEP, en="at no {point|time|stage}", fr="à aucun moment")
 words("when", EACH_STEP._replace(grain="year"), en="annually")
 words("when", Ref(time=Time("all")), en="to date, so far, cumulatively", fr="à ce jour, en cumul")
@@ -82,7 +89,7 @@ def end_of(m: Match, time: Ref) -> Ref | None:
     return _at(Days(date.fromordinal(time.time.days.end.toordinal() - 1), time.time.days.end))
 
 
-@rule("time", "[<the>] [<series> [of | de]] <range>", en="[the] <range> (period | inclusive)")
+@rule("time", "[<the>] [<series> [of | de]] <range>", en="[the] <range> (period | inclusive | <snapshot>)")
 def ranged(m: Match, range: tuple[When, When]) -> Ref:
     """1993-1998"""
     first, last = map(m.world.days, range)
@@ -91,7 +98,7 @@ def ranged(m: Match, range: tuple[When, When]) -> Ref:
     return Ref(time=Time("span", first, last))
 
 
-@rule("time", "[<the>] <dates>", en="the <dates> survey{|s}")
+@rule("time", "[<the>] <dates>", en="the <dates> <snapshot>")
 def several_times(m: Match, dates: tuple[When, ...]) -> Ref:
     """1996 and 1997"""
     return Ref(parts=tuple(_at(m.world.days(each)) for each in dates))
@@ -185,9 +192,9 @@ def throughout(m: Match, time: Ref) -> Ref:
 
 @rule(
     "when",
-    en="[in | at] (each | every) [single | successive] <grain> [end] [of <time>] | (a | per) <grain> | "
+    en="[in | at] (each | every) [single | successive] <grain> [end] [of <time>] | ([in] a | per) <grain> | "
     "<grain> after <again:grain>",
-    fr="(chaque | par | tous les | toutes les) <grain>",
+    fr="([à] chaque | par | tous les | toutes les) <grain> | de <grain> en <again:grain>",
 )
 def each_step(m: Match, grain: Grain, again: Grain | None = None, time: Ref = NOTHING) -> Ref | None:
     """every single year | par an"""
@@ -285,3 +292,16 @@ def the_snapshots(m: Match, integer: int = 0) -> Ref | None:
     """the three surveys"""
     steps = {len(part.calendar.steps) for part in m.world.parts}
     return Ref(time=Time("last", number=1)) if not integer else Ref(time=Time("all")) if steps == {integer} else None
+
+
+@rule("date", en="(opening | closing) <grain> of <whole_year>")
+def the_opening_quarter(m: Match, grain: Grain, whole_year: When) -> When | None:
+    """opening quarter of 1997"""
+    place = 1 if m.tokens[m.start].text == "opening" else 12 // MONTHS[grain]
+    return None if grain == "year" else whole_year._replace(grain=grain, place=place)
+
+
+@rule("when", en="[only | just] (once | twice) ", fr="une seule fois")
+def once_or_twice(m: Match) -> Ref:
+    """only once"""
+    return EACH_STEP._replace(tally=whole(2 if m.tokens[m.end - 1].text == "twice" else 1))

@@ -66,6 +66,19 @@ words(
 )
 words("accounts_for", fr="réuni{t|ssent}")
 words("is", en="weigh{|s|ed} in at, {clock|clocks|clocked} in at", fr="port{e|ent} sur")
+words(
+    "has",
+    en=f"{{enjoy|muster|display|exhibit}}{_S}, manag{{e|es|ed}}, {{racked|chalked|notched}} up, feature{{|s|d}}",
+    fr="possède{|nt}, dispose{|nt} de",
+)
+words("holds", en="hous{e|es|ed|ing}, {sit|sits|sat} on, book{|s}")
+words("draws", "borrow", en="{was|were|been} {paid|lent|granted|advanced}")
+words("ranges", en="go{|es}, span{|s|ned}")
+words("is", en="measur{e|es|ed}, correspond{|s|ed} to", fr="correspond{|ent} à, équiva{ut|lent} à")
+words("numbers", en="{is|are|was|were} made up of, consist{|s|ed} of", fr="se compos{e|ent} de")
+words("holds", en="keep{|s}", fr="gère{|nt}")
+words("accounts_for", en="gather{|s}, concentrat{e|es}")
+words("done", "borrow", en="borrowed, drawn{| down}", fr="emprunté{|e|s|es}")
 words("nears", en="hover{|s|ed} {around|near}", fr=f"avoisin{_ER}, tourn{_ER} autour de")
 words("averages", en="averag{e|es|ed|ing}")
 words(
@@ -103,7 +116,7 @@ words("passive", en="is, are, was, were, {has|have|had} been", fr="est, sont, {a
 words("perfect", en="has, have, had", fr="a, ont, avait, avaient")
 words("adverb", EACH, en="each, both, all", fr="tous, toutes")
 words("adverb", EACH_STEP, en="always, consistently", fr="toujours")
-words("adverb", Ref(only="alone"), en="alone", fr="à {lui seul|elle seule}")
+words("adverb", Ref(only="alone"), en="alone, by itself, on its own", fr="à {lui seul|elle seule}")
 words(
     "adverb",
     NOTHING,
