@@ -21,7 +21,10 @@ class Claimer:
             return self.finish(said, [replace(said.claim, metric=metric, of=subject)], each)
         amount = said.amount or whole(1)
         if said.kind == "share" or (said.kind == "value" and said.of.facet == "share"):
-            return either(self._wholes(said, metric, subject, each), lambda one: self.finish(said, [one], each))
+            # A group's share in one period may be of that period, or of all of them.
+            dated = bool(subject.key(PERIOD)) and len(subject.keys) > 1 and not (said.of.within and said.of.within.time)
+            wholes = self._wholes(said, metric, subject, each)
+            return softly(either(wholes, lambda one: self.finish(said, [one], each)), dated)
         if said.kind in ("value", "missing", "partial"):
             return self.finish(said, [Claim(said.kind, metric, amount, subject)], each)
         rival = said.against
@@ -184,7 +187,7 @@ class Claimer:
                 raise Unverifiable("It does not say what the average is taken over.")
             other = replace(other.without(along), along=along, mean=True)
         if (other == subject and not each) or (each and over_time and not rival.time):
-            raise Unverifiable("It compares a figure with itself.")
+            raise Misfit("It compares a figure with itself.")
         if each and not over_time and not other.key(each) and bool(other.keys) != (each == PERIOD):
             raise Unverifiable("It does not say which figure it compares with.")
         return self._compared(said, metric, subject, other, each, over_time)

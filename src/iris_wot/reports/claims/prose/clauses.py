@@ -71,12 +71,7 @@ def a_statement(m: Match, statement: Saids) -> Clause:
     return clause_of(statement)
 
 
-@rule(
-    "opened",
-    "<setting> [,] <opened>",
-    en="(depending on | by) [the] <kind> , <opened>",
-    fr="selon <the> <kind> , <opened>",
-)
+@rule("opened", "<setting> [,] <opened>", en="by <kind> , <opened>")
 def set_at_the_start(m: Match, opened: Clause, setting: Ref = NOTHING, kind: Ref = NOTHING) -> Clause | None:
     """in 1997, Prague lent CZK 2.68m"""
     first = opened.saids[0]
@@ -280,14 +275,16 @@ def a_clause(m: Match, opened: Clause) -> Clause:
 
 @rule(
     "clause",
-    "<clause> ((, | - | :) <aside> | \\( <aside> \\) | (<near:with> | <or> | across | "
-    "through) <aside:figures> [<settings>] | (despite | malgré) <aside:a_move>)",
+    "<clause> ((, | - | :) <aside> | \\( <aside> \\) | (<near:with> | <or> | across | through | for | "
+    "pour) <aside:figures> [<settings>] | (despite | malgré) <aside:a_move>)",
 )
 def with_an_aside(
     m: Match, clause: Clause, aside: Saids, settings: Ref = NOTHING, near: bool | None = None
 ) -> Clause | None:
     """Prague lent CZK 2.68m, or 8.7% of the total"""
     said = aside[0]
+    if clause.saids[-1].kind == "follows" and clause.last is not clause.saids[-1] and said.kind == "value":
+        return None  # the follower's figure
     if (
         said.kind == clause.last.kind == "place"
         and said.of.measure == NOTHING
@@ -443,3 +440,10 @@ def with_ends(change: Saids, first: Saids, then: Ref, last: Saids, when: Ref) ->
     saids = about(based(change, then) if then.time else change, when)
     ends = with_end(with_end(saids, first, "base") or saids, last, "now")
     return ends if ends and len(ends) == len(change) + 2 else None
+
+
+@rule("clause", en="<clause> , <but> [only] <data>", fr="<clause> , <but> <data>")
+def and_another_place(m: Match, clause: Clause, data: Ref) -> Clause | None:
+    """south Moravia has the most loans, 42, but only the second highest default rate"""
+    fair = clause.saids[0].kind == "place" and data.place and data.named and not (data.keys or data.time)
+    return another_predicate(m, clause, (Said("place", of=data),)) if fair else None

@@ -286,7 +286,7 @@ def for_every(m: Match, num: Number, nominal: Ref, rival: Ref) -> Saids | None:
     "compares",
     "[<pace>] <exceeds> [<pace>] <rival> [<settings>] [<by>]",
     en="f{all|alls|ell|alling} <margin> short of <rival> | equal{|s|led|ed} <same:rival> | match{|es|ed} <same:rival>",
-    fr="égale{|nt} <same:rival>",
+    fr="égale{|nt} <same:rival> | <exceeds> <by> <rival>",
 )
 def exceeds(
     m: Match,
@@ -372,6 +372,9 @@ def the_two_are_apart(
 ) -> Saids | None:
     """Prague and south Bohemia are separated by CZK 1.1m"""
     size = level or margin
+    if np.place and np.place.top and np.place.number == 2:  # "the two largest"
+        one = np.place._replace(top=False, whole=False)
+        np = np._replace(place=None, parts=tuple(Ref(place=one._replace(number=at)) for at in (1, 2)), axis=None)
     if len(np.parts) != 2 or not size or not (size.amount or level):
         return None
     second = np.parts[1]._replace(party=None)

@@ -36,7 +36,7 @@ words(
     en="ris{e|es|en|ing}, rose, gr{ow|ows|ew|own|owing}, increas{e|es|ed|ing}, "
     "{climb|expand|gain|swell}{|s|ed|ing}, "
     "{go|goes|went|gone|going|move|moves|moved|stepped|picked|turned|was|were|is|are|been} up",
-    fr=f"{{augment|progress|grimp|mont}}{_ER}, {{|se }}{{accroît|accroissent|accru}}, croît, croissent, crû, "
+    fr=f"{{augment|progress|grimp|mont|remont}}{_ER}, {{|se }}{{accroît|accroissent|accru}}, croît, croissent, crû, "
     "{est|sont|était|étaient} en {hausse|progression|augmentation}",
 )
 words(

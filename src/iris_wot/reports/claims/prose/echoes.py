@@ -127,7 +127,9 @@ def followers(m: Match, who: Ref, figure: Saids = (), followers: tuple[Ref, ...]
 
 
 @rule(
-    "clause", en="<clause> , followed by <followers>", fr="<clause> , suivi{|e|s|es} (de | du | des | par) <followers>"
+    "clause",
+    en="<clause> , [closely] followed [closely] by <followers>",
+    fr="<clause> , suivi{|e|s|es} (de | du | des | par) <followers>",
 )
 def followed_by(m: Match, clause: Clause, followers: tuple[Ref, ...]) -> Clause | None:
     """south Moravia leads, followed by north Moravia"""
@@ -140,6 +142,8 @@ def followed_by(m: Match, clause: Clause, followers: tuple[Ref, ...]) -> Clause 
     saids = []
     for follower in followers:
         saids.append(Said("follows", whole(1), ref, follower, place.way))
+        if "closely" in m.text and follower is followers[0]:
+            saids.insert(0, Said("gap", None, ref, follower._replace(also=()), place.way, "narrow"))
         ref = filled(follower._replace(also=()), ref)
     return clause._replace(saids=clause.saids + tuple(saids))
 
@@ -189,3 +193,9 @@ def an_incomplete_period(m: Match, when: Ref) -> Ref:
 
 
 words("incomplete", en="incomplete period", fr="période incomplète")
+
+
+@rule("np", "<np> , <setting> ,")
+def set_in_passing(m: Match, np: Ref, setting: Ref) -> Ref:
+    """lending, all regions combined,"""
+    return merged(np, setting)

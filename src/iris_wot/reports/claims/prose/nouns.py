@@ -326,7 +326,7 @@ def so_many_years(m: Match, integer: int, grain: Grain) -> Ref | None:
     return None if any(terms.values()) or integer < 2 else Ref(time=Time("all", number=integer, grain=grain))
 
 
-@rule("nominal", en="<named> one{|s}")
+@rule("nominal", en="(<named> | <named:time>) one{|s}")
 def gold_ones(m: Match, named: Ref) -> Ref:
     """Prague ones"""
     return named

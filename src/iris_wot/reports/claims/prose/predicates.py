@@ -69,7 +69,11 @@ def a_complement(
 ) -> Saids | None:
     """higher than in 1996 | third | up 5% | the largest region"""
     if who is not NOTHING:
-        return (Said("place", of=who._replace(party=None, role=None)),) if who.place and not who.keys else None
+        return (
+            (Said("place", of=who._replace(party=None, role=None)),)
+            if who.place and not {*who.dimensions} & {*who.place.along} and (who.place.along or not who.keys)
+            else None
+        )
     return _tied(place, tie) if place else comparison or move
 
 

@@ -213,7 +213,7 @@ def the_highest(
         return None  # "the leading banks" are groups
     if (
         len(nominal.thing) == 1
-        and not (nominal.fits or nominal.metrics)
+        and not (nominal.fits or nominal.metrics or standing.measure)
         and standing.way in ("big", "small", "high", "low")
     ):
         return None  # "the largest loans" are of a size that the data does not have
@@ -298,7 +298,7 @@ def the_most_positive_change(m: Match, data: Ref = NOTHING, ordinal: int = 1, ti
     "field",
     en="(of | among | across) (<them_all> | any <kind> | all | the <integer>) | (of | in | over) <time> | "
     "(in | on | of) the (<table> [of (<kind> | <player>)] | range | data | sample | books) | in the (<nation> | "
-    "portfolio) | on record",
+    "market | portfolio) | on record",
     fr="(parmi | de) <them_all> | des [<integer>] <kind> | de <time> | (du | de la) <table>",
 )
 def among_which(
@@ -386,5 +386,13 @@ def identified(ref: Ref, who: Ref) -> Ref:
 @rule("who", "<who> (<where> | <of> <where:who>)")
 def the_largest_in(m: Match, who: Ref, where: Ref) -> Ref | None:
     """the best year in Texas"""
+    if who.place and where.party == "bank":
+        return merged(who, Ref(wide=True))
     fair = who.place and (where.that or where.keys) and not {*where.dimensions} & {*who.place.along}
     return merged(who, where._replace(party=None)) if fair and not where.parts else None
+
+
+@rule("standing", en="(most | least) indebted", fr="(plus | moins) endetté{|e|s|es}")
+def most_indebted(m: Match) -> Place:
+    """most indebted"""
+    return Place("high" if m.tokens[m.start].text in ("most", "plus") else "low", measure=Ref(deed="owe"))

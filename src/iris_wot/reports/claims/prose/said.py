@@ -191,7 +191,9 @@ def merged(*refs: Ref) -> Ref:
                 fields[at] = known + value
             elif at == _TIME and Time("all") in (known, value) and {known.kind, ref.time and ref.time.kind} & _RANGES:
                 fields[at] = value if known == Time("all") else known
-            elif known != value and not (at == _DEED and {known, value} <= LENDING):
+            elif known != value and not (
+                at == _DEED and ({known, value} <= LENDING or {known, value} == {"new", "open"})
+            ):
                 raise Unfit
     return Ref(*fields)
 

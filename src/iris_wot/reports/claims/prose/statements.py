@@ -6,8 +6,8 @@ from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.periods import Days
 from iris_wot.language.vocabulary import Axis
-from iris_wot.reports.claims.claim import Key
-from iris_wot.reports.claims.prose.amounts import Number
+from iris_wot.reports.claims.claim import Key, whole
+from iris_wot.reports.claims.prose.amounts import Number, in_turn
 from iris_wot.reports.claims.prose.comparisons import more_than, times_as_much
 from iris_wot.reports.claims.prose.directions import Motion, Way
 from iris_wot.reports.claims.prose.predicates import PREDICATES, denial
@@ -43,7 +43,7 @@ words(
 )
 words(
     "belongs",
-    en="belong{|s|ed} to, {come|comes|came} from, {go|goes|went|has gone|have gone} to, "
+    en="belong{|s|ed} to, {come|comes|came} from, {go|goes|went|has gone|have gone} to, relat{e|es|ed} to, "
     "{lie|lies|sit|sits|rest|rests} with, "
     "{is|are|was|were} {that of|attributable to}",
     fr="revien{t|nent} {à|au|aux}, concerne{|nt}, provien{t|nent} {de|du|des}",
@@ -125,12 +125,15 @@ def a_subject(m: Match, np: Ref = NOTHING, only: Ref = NOTHING) -> Ref | None:
     return np if only is NOTHING else None if only.tally else merged(only, Ref(only="only"))
 
 
-@rule(
-    "statement", en="neither <first:who> nor <last:who> <predicate>", fr="ni <first:who> ni <last:who> ne <predicate>"
-)
+@rule("statement", en="neither <first:np> nor <last:np> <predicate>", fr="ni <first:np> ni <last:np> ne <predicate>")
 def neither_nor(m: Match, first: Ref, last: Ref, predicate: Saids) -> Saids | None:
     """neither Prague nor north Bohemia recorded a default"""
-    if len(predicate) > 1 or predicate[0].negated or predicate[0].still or not (first.keys and last.keys):
+    if (
+        len(predicate) > 1
+        or predicate[0].negated
+        or predicate[0].still
+        or any(ref.parts or ref.axis or ref.place or ref.also for ref in (first, last))
+    ):
         return None
     return tuple(said._replace(negated=True) for who in (first, last) for said in said_of(who, predicate))
 
@@ -240,7 +243,9 @@ def was_lent(
         if any(token.text == "from" for token in m.tokens[m.start : m.end]) and not owed:
             return None
         party = merged(by, Ref(role="borrows" if owed else "lends"))
-    return about(figures, merged(Ref(deed=done), settings, more, party, NOTHING if owed else to._replace(party=None)))
+    return about(
+        in_turn(figures), merged(Ref(deed=done), settings, more, party, NOTHING if owed else to._replace(party=None))
+    )
 
 
 @rule(
@@ -262,6 +267,12 @@ def a_part_lies_in(
     if first is not NOTHING:
         named = Ref(parts=(first, named), spread="together")
     part = merged(settings, who._replace(party=None), kind, named)
+    if (
+        figure[0].kind == "value"
+        and not figure[0].of.named
+        and any(t.text in ("held", "sits", "sit") for t in m.tokens[m.start : m.end])
+    ):
+        return about(figure, merged(part, fitting(m.world.measures.stocks)))
     fair = all(said.kind == "share" or said.of.named for said in figure) and part.located and not figure[0].of.place
     return about(figure, part) if fair else None
 
@@ -367,6 +378,13 @@ def climbs_from_group_to_group(
     )
 
 
+@rule("statement", en="none of <data> (<be> | <perfect>) <in_default> | <data> default{|s|ed} at a rate of <value>")
+def none_has_defaulted(m: Match, data: Ref, value: Said | None = None) -> Saids:
+    """none of Prague's loans has defaulted"""
+    rates = naming(m.world.measures.share_in_default(data.thing))
+    return about((value or Said("value", whole(0)),), merged(data._replace(fits=None), rates))
+
+
 @rule("statement", "<share> [<settings>] [<be> | <perfect>] <in_default> [<more:settings>]")
 def a_part_is_in_default(m: Match, share: Said, settings: Ref = NOTHING, more: Ref = NOTHING) -> Saids | None:
     """23% of central Bohemia's loans are in default"""
@@ -405,7 +423,7 @@ def the_book(m: Match, owner: Ref = NOTHING) -> Ref | None:
 def defaults(m: Match, where: Ref = NOTHING) -> Ref:
     """defaults in Prague
 
-    They are money only where a sum of money is said of them, as the clients of a bank are.
+    They are money only where a sum of money is said of them.
     """
     return merged(naming(m.world.measures.called("default", mark=AMOUNT)), where, Ref(party="clients"))
 

@@ -36,8 +36,8 @@ words(
 words("outlets", en="branches, offices, banks", fr="agences, banques")
 words(
     "nation",
-    en="country, nation, industry, market, sector, system, banking {sector|system|industry}",
-    fr="pays, marché",
+    en="country, nation, industry, sector, system, banking {sector|system|industry}",
+    fr="pays, secteur",
 )
 words("national", en="national, nationwide, {industry|sector|system}{|-wide}", fr="nationa{l|le|ux|les}")
 words("overall", en="overall", fr="globa{l|le|ux|les}, de ensemble")
@@ -264,6 +264,10 @@ def in_a_group(m: Match, who: Ref = NOTHING, across: Ref = NOTHING) -> Ref | Non
         return None
     if ref.axis == PERIOD and ref.tally and ref.tally.value and m.tokens[m.start].text != "in" and not ref.time:
         return None  # "at sixty months" counts no periods
+    if across is not NOTHING and ref.tally and ref.tally.relation == "=":  # "across five terms"
+        ref = census(ref._replace(tally=None), int(ref.tally.value))
+    if across is not NOTHING and ref.axis == PERIOD and not ref.spread:
+        return Ref(time=ref.time or Time("all"))
     one_by_one = (
         ref.axis and not ref.spread and not ref.place and (ref.tally or (m.tokens[m.start].text in ("in", "dans")))
     )
@@ -371,3 +375,9 @@ def counted_and_named(m: Match, who: Ref, named: Ref) -> Ref | None:
     """two regions, Prague and north Bohemia,"""
     fair = who.tally and who.tally.relation == "=" and who.tally.value == (len(named.parts) or 1)
     return merged(named, Ref(only="alone", also=who.also)) if fair and who.axis in named.dimensions else None
+
+
+@rule("where", en="depending on [the] <kind>", fr="selon <the> <kind>")
+def depending_on(m: Match, kind: Ref) -> Ref:
+    """depending on the region"""
+    return kind._replace(party=None)

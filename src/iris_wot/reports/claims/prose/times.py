@@ -98,7 +98,7 @@ def ranged(m: Match, range: tuple[When, When]) -> Ref:
     return Ref(time=Time("span", first, last))
 
 
-@rule("time", "[<the>] <dates>", en="the <dates> <snapshot>")
+@rule("time", "[<the>] <dates>", en="the <dates> <snapshot> | the years <dates>")
 def several_times(m: Match, dates: tuple[When, ...]) -> Ref:
     """1996 and 1997"""
     return Ref(parts=tuple(_at(m.world.days(each)) for each in dates))
@@ -192,7 +192,8 @@ def throughout(m: Match, time: Ref) -> Ref:
 
 @rule(
     "when",
-    en="[in | at] (each | every) [single | successive] <grain> [end] [of <time>] | ([in] a | per) <grain> | "
+    en="[in | at] (each | every) [single | successive] <grain> [end] [of <time>] | ([in] a | in a single | "
+    "per) <grain> | "
     "<grain> after <again:grain>",
     fr="([à] chaque | par | tous les | toutes les) <grain> | de <grain> en <again:grain>",
 )
