@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from iris_wot.language.directions import UPWARD
 from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.names import Fit, Pick
 from iris_wot.questions.checks import checked
@@ -11,7 +12,6 @@ from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.reading import spell
 from iris_wot.questions.request import Bound, Only, Request
 from iris_wot.questions.windows import windows_of
-from iris_wot.reports.claims.prose.directions import UPWARD
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
 from iris_wot.warehouse.source import Value

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
+from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Unfit
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.language.periods import When
 from iris_wot.questions.lexicon import ACCOUNT, CARD, CUSTOMER, LOAN, Lexicon, Measure
-from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.warehouse.catalog import PERIOD, Catalog
 from iris_wot.warehouse.periods import Grain, containing
 

@@ -26,7 +26,7 @@ WORLDS = (
 )
 #: Each changes what a sentence says, wherever it stands.
 MEANINGFUL = (
-    *("not", "never", "hardly", "overdue", "secured", "retail", "forecast", "target", "net", "former"),
+    *("not", "never", "hardly", "overdue", "secured", "corporate", "forecast", "target", "net", "former"),
     *("half", "million", "lowest"),
 )
 

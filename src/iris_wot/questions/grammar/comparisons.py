@@ -1,5 +1,6 @@
 """Sentences that ask how a figure splits, moved, or compares."""
 
+from iris_wot.language.directions import Motion, Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.names import Pick
 from iris_wot.questions.grammar.phrases import share_in_default
@@ -7,7 +8,6 @@ from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.grammar.verbs import ASKED
 from iris_wot.questions.lexicon import LOAN
 from iris_wot.questions.request import Only, Request, signed
-from iris_wot.reports.claims.prose.directions import Motion, Way
 
 words(
     "evolves",

@@ -2,12 +2,12 @@
 
 from typing import Any, cast
 
+from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.measures import amount_of, as_a_count
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.request import Ranking, Request
-from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.warehouse.catalog import PERIOD
 
 words("highest", "first", en="first, number one, no 1, # 1", fr="premi{er|ère|ers|ères}, top")

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from iris_wot.language.directions import DIRECTIONS
 from iris_wot.language.grammar import Grammar, Match
 from iris_wot.language.groups import SHARED
 from iris_wot.questions.request import NOTHING, Request, join
-from iris_wot.reports.claims.prose.directions import DIRECTIONS
 
 QUESTIONS = Grammar(SHARED, DIRECTIONS)
 rule, words = QUESTIONS.rule, QUESTIONS.words

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import Amount
 from iris_wot.questions.grammar.measures import amount_of
@@ -9,7 +10,6 @@ from iris_wot.questions.grammar.rankings import ranking_by
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.request import NOTHING, Bound, Ranking, Request, signed
-from iris_wot.reports.claims.prose.directions import Way
 
 words(
     "have",

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import BOUNDS, Amount, Relation
 from iris_wot.questions.grammar.measures import as_a_count
 from iris_wot.questions.grammar.rules import joined, rule, words
 from iris_wot.questions.request import Bound, Request
-from iris_wot.reports.claims.prose.directions import Way
 
 _OPPOSITE: dict[str, Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 

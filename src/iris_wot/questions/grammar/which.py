@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import Amount
 from iris_wot.questions.grammar.measures import as_a_count
@@ -11,7 +12,6 @@ from iris_wot.questions.grammar.selections import selecting
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.grammar.verbs import ASKED, ORDERED
 from iris_wot.questions.request import Ranking, Request, signed
-from iris_wot.reports.claims.prose.directions import Way
 
 words("which", en="which, what, which of {the|our}", fr="quel{|s|le|les}")
 words("sort", en="rank, sort, order", fr="{class|tri}{e|er|ez}")

@@ -1,9 +1,9 @@
 """Questions that ask why a figure moved. Each reads as the plain question, and what it takes for granted."""
 
+from iris_wot.language.directions import UPWARD, Motion, Way
 from iris_wot.language.grammar import Match
 from iris_wot.questions.grammar.rules import phrasing, rule, words
 from iris_wot.questions.request import Premise, Request, Why
-from iris_wot.reports.claims.prose.directions import UPWARD, Motion, Way
 
 words("why", en="why, how come, why is it that", fr="pourquoi{| est ce que}")
 words(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from iris_wot.language.chart import Chart
+from iris_wot.language.directions import DIRECTIONS, UPWARD, Way
 from iris_wot.language.grammar import LANGUAGES, Grammar, Match
 from iris_wot.language.groups import SHARED
 from iris_wot.language.lattice import Edge
@@ -12,7 +13,6 @@ from iris_wot.language.names import Fit
 from iris_wot.language.numbers import Amount
 from iris_wot.language.periods import When
 from iris_wot.language.tokens import Token, tokenize
-from iris_wot.reports.claims.prose.directions import DIRECTIONS, UPWARD, Way
 from iris_wot.reports.claims.prose.world import World
 from iris_wot.warehouse.catalog import Language
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Grammar, Match
 from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.numbers import Amount, Relation, loosely
 from iris_wot.reports.claims.claim import whole
-from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.reports.claims.prose.nouns import NOUNS, share_of
 from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, about, fitting, merged, naming
 from iris_wot.reports.claims.prose.subjects import EACH

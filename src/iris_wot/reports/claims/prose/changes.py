@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Literal
 
+from iris_wot.language.directions import Motion, Pace, Way
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.numbers import Amount, Relation
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number
 from iris_wot.reports.claims.prose.comparisons import COMPARISONS, margin, times
-from iris_wot.reports.claims.prose.directions import Motion, Pace, Way
 from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, Time, about, fitting, merged
 from iris_wot.warehouse.periods import MONTHS, Grain
 

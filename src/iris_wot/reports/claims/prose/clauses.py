@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number, bare
 from iris_wot.reports.claims.prose.changes import based, with_end
 from iris_wot.reports.claims.prose.comparisons import margin
-from iris_wot.reports.claims.prose.directions import Way
 from iris_wot.reports.claims.prose.predicates import set_in
 from iris_wot.reports.claims.prose.ranks import FIRST, among, identified
 from iris_wot.reports.claims.prose.said import (

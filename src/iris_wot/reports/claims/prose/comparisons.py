@@ -3,11 +3,11 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from iris_wot.language.directions import Pace, Way
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.numbers import Amount, Relation, loosely
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number, unit_of
-from iris_wot.reports.claims.prose.directions import Pace, Way
 from iris_wot.reports.claims.prose.ranks import RANKS, riskiest
 from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, fitting, merged
 from iris_wot.reports.claims.prose.subjects import TOGETHER

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from functools import cached_property
 
+from iris_wot.language.directions import UPWARD, Way
 from iris_wot.language.metrics import AVERAGE, COUNT, EVENTS, Signature, signature, spoken
 from iris_wot.language.tokens import Phrase, phrase
 from iris_wot.language.vocabulary import Vocabulary
-from iris_wot.reports.claims.prose.directions import UPWARD, Way
 from iris_wot.reports.claims.prose.proof import Misfit
 from iris_wot.reports.claims.prose.said import LENDING, Ref
 from iris_wot.warehouse.catalog import Metric

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Literal
 
+from iris_wot.language.directions import Motion, Way
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import in_turn
 from iris_wot.reports.claims.prose.changes import CHANGES, complete
-from iris_wot.reports.claims.prose.directions import Motion, Way
 from iris_wot.reports.claims.prose.nouns import left_to_draw
 from iris_wot.reports.claims.prose.ranks import FIRST, among, in_the_top
 from iris_wot.reports.claims.prose.said import (
@@ -29,6 +29,9 @@ from iris_wot.warehouse.catalog import PERIOD
 
 PREDICATES = Grammar(CHANGES, VERBS)
 rule = PREDICATES.rule
+
+#: Any other deed is a lender's. An account is opened by either side.
+_ROLES: dict[str, Literal["lends", "borrows"] | None] = {"owe": "borrows", "borrow": "borrows", "open": None}
 
 
 @rule("object", "<figures> | <quantity_more> | <a_move> | <data>")
@@ -211,7 +214,7 @@ def averages(m: Match, object: Saids) -> Saids:
 )
 def does(m: Match, deed: str = "owe", object: Saids = (), who: Ref = NOTHING, to: Ref = NOTHING) -> Saids | None:
     """lent CZK 5m | granted 42 loans"""
-    role, other = "borrows" if deed in ("owe", "borrow") else "lends", merged(who, to)
+    other = merged(who, to)
     if (
         (other is not NOTHING and (other.party == "bank") != (deed == "owe"))
         or other.pronoun
@@ -221,9 +224,7 @@ def does(m: Match, deed: str = "owe", object: Saids = (), who: Ref = NOTHING, to
     if any(said.change or said.of.facet or (deed == "new" and not said.of.named) for said in object):
         return None
     others = NOTHING if other.party == "bank" else other._replace(party=None)
-    return about(
-        object or (Said("value", whole(0)),), merged(Ref(deed=deed, role=None if deed == "open" else role), others)
-    )  # type: ignore[arg-type]
+    return about(object or (Said("value", whole(0)),), merged(Ref(deed=deed, role=_ROLES.get(deed, "lends")), others))
 
 
 @rule("verbal", "<compares> | <change> | <crossing>")

@@ -1,10 +1,10 @@
 """Places in a ranking. A `standing` is a Place, and a `rank` says that a subject has it: `third`, `in the lead`."""
 
+from iris_wot.language.directions import Motion, Way
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import AMOUNTS
-from iris_wot.reports.claims.prose.directions import Motion, Way
 from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, fitting, merged
 from iris_wot.reports.claims.prose.subjects import census
 from iris_wot.warehouse.catalog import PERIOD

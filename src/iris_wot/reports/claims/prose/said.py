@@ -2,12 +2,12 @@
 
 from typing import Any, Literal, NamedTuple
 
+from iris_wot.language.directions import Pace, Way
 from iris_wot.language.grammar import Unfit
 from iris_wot.language.numbers import BOUNDS, Amount
 from iris_wot.language.periods import Days
 from iris_wot.language.tokens import Phrase
 from iris_wot.reports.claims.claim import Claim, Key
-from iris_wot.reports.claims.prose.directions import Pace, Way
 from iris_wot.warehouse.periods import Grain, add_months
 
 #: One loan is lent, granted and paid out, so these go together in a phrase.

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from iris_wot.language.directions import Motion, Way
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.periods import Days
@@ -9,7 +10,6 @@ from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import Key, whole
 from iris_wot.reports.claims.prose.amounts import Number, in_turn
 from iris_wot.reports.claims.prose.comparisons import more_than, times_as_much
-from iris_wot.reports.claims.prose.directions import Motion, Way
 from iris_wot.reports.claims.prose.predicates import PREDICATES, denial
 from iris_wot.reports.claims.prose.ranks import identified
 from iris_wot.reports.claims.prose.said import (

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from iris_wot.language.directions import DIRECTIONS
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.names import Fit, Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.language.tokens import phrase
 from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import Key, whole
-from iris_wot.reports.claims.prose.directions import DIRECTIONS
 from iris_wot.reports.claims.prose.measures import Measures
 from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Time, merged
 from iris_wot.reports.claims.prose.times import TIMES
