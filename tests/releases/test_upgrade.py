@@ -109,6 +109,9 @@ def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, n
 def test_a_parked_memo_is_revised_with_the_same_ratios_and_published(upgraded, tmp_path):
     run = upgraded.committee.wait(RUNS["memo"])
     was, remark = run["bag"]["report_content"], "The committee noted the memo."
+    audit = BankingEvidence().audit(run["bag"])
+    assert ("about" in was["figures"][0], audit.faults, audit.recomputed) == (True, (), len(was["figures"]))
+    assert "Ratios" in sheets(upgraded.committee.of(run, "export", format="xlsx").content)
     proof = f"/runs/{run['id']}/proof/{run['report_sha256']}"
     assert was["figures"][0]["label"] in upgraded.committee.get(proof, params={"figure": was["figures"][0]["id"]}).text
     now = revised(upgraded.committee, run, place="executive_summary", text=f"{was['executive_summary']} {remark}")
