@@ -233,9 +233,9 @@ def test_a_limit_that_format_1_placed_by_its_count_verifies(small):
     limits = [figure for figure in bag["report_content"]["figures"] if figure["aspect"] == "limit"]
     for figure in limits:
         figure |= {"kind": "value", "count": int(figure["of"]["keys"].pop("limit"))}
-    assert len(limits) == 2 and evidence_of(bag).faults() == []
+    assert len(limits) == 2 and Evidence(bag).faults() == []
     limits[1]["count"] += 1
-    assert evidence_of(bag).faults()
+    assert Evidence(bag).faults()
 
 
 def test_a_breach_cannot_be_worded_away(small):
