@@ -44,6 +44,10 @@ class Client:
         """Queue a banking question."""
         return self._json("POST", "/runs", {"question": question, "catalog": catalog, "follows": follows})
 
+    def query(self, query: Json, *, catalog: str | None = None, follows: str | None = None) -> Json:
+        """Queue a typed query, as a run's `parsed_query` shows one."""
+        return self._json("POST", "/runs", {"query": query, "catalog": catalog, "follows": follows})
+
     def memo(self, deal: Json) -> Json:
         """Queue a credit memo."""
         return self._json("POST", "/runs", {"deal": deal})

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from iris_wot.client import Client
 from tests.support.server import DIAMOND, assert_whole_trace
 
 QUESTION = "Loan portfolio by branch Q4"
@@ -35,6 +36,38 @@ def test_a_question_parks_as_a_checked_report(analyst, parked):
     report = analyst.of(parked, "report")
     assert hashlib.sha256(report.content).hexdigest() == parked["report_sha256"]
     assert "sandbox" in report.headers["content-security-policy"]
+
+
+def test_a_typed_query_gives_the_rows_of_the_question_that_it_came_from(server, analyst, parked):
+    client = Client(server.url, analyst.token)
+    run = client.wait(client.query(parked["bag"]["parsed_query"] | {"reading": "Made up"}, catalog="demo")["id"])
+    client.close()
+    assert (run["state"], run["bag"]["data_result"]) == ("parked", parked["bag"]["data_result"])
+    assert run["bag"]["parsed_query"]["reading"] == parked["bag"]["parsed_query"]["reading"]
+
+
+def test_a_typed_query_and_completion_are_held_to_the_catalog_and_the_scope(server, analyst):
+    paris, npl = server.user("analyst", branch=["Paris"]), {"metrics": ["npl_ratio"]}
+    for user, body, status, said in (
+        (analyst, {"query": {"metrics": ["npl"]}}, 422, "npl_ratio"),
+        (
+            analyst,
+            {"query": npl | {"periods": [{"start": "9999-12-01", "end": "9999-12-30", "label": ""}]}},
+            422,
+            "years",
+        ),
+        (analyst, {"query": npl | {"catalog": "a\x00"}}, 422, "control character"),
+        (analyst, {"query": {}}, 422, "metrics"),
+        (analyst, {"query": npl | {"catalog": "other"}, "catalog": "demo"}, 422, "other"),
+        (analyst, {"query": npl, "question": "Deposits"}, 422, "no question"),
+        (paris, {"query": npl | {"filters": [{"dimension": "branch", "values": ["Lyon"]}]}}, 403, "Paris"),
+        (paris, {"query": npl | {"filters": [{"dimension": "branch", "values": ["Lyo"]}]}}, 422, "Paris"),
+    ):
+        refused = user.post("/api/runs", json=body)
+        assert (refused.status_code, said in refused.text, "Lyon" in refused.text) == (status, True, False)
+    for user, sees in ((analyst, True), (paris, False)):
+        found = user.post("/api/catalogs/demo/completions", json={"text": "NPL ratio in Ly"}).json()["completions"]
+        assert ("NPL ratio in Lyon" in found) == sees
 
 
 def test_the_trace_is_one_tree_with_payloads_for_engineers_alone(server, analyst, parked):

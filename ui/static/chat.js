@@ -1,4 +1,6 @@
 // The chat. An event only says that a turn has changed; the server draws it again from the ledger.
+import "./chips.js";
+import { completing } from "./completion.js";
 import { fill, fragment, post, request } from "./net.js";
 import { on, shortcuts } from "./page.js";
 import "./share.js";
@@ -72,13 +74,20 @@ async function send(work) {
   box.focus();
 }
 
-function ask(question) {
+/** A choice follows the turn that offered it. Anything else builds on the last answer. */
+function ask(question, follows = (turns("[data-followable]").at(-1) ?? turns().at(-1))?.dataset.run) {
   if (!form || form.elements.send.disabled || !question.trim()) return;
-  const follows = (turns("[data-followable]").at(-1) ?? turns().at(-1))?.dataset.run;
   return send(async () => {
     await start({ question, catalog: form.dataset.catalog, follows });
     if (box.value === question) box.value = "";
   });
+}
+
+function runQuery(button) {
+  button.closest("dialog")?.close();
+  if (!form) return;
+  if (form.elements.send.disabled) return complain("Wait for this answer, and then change the reading.");
+  return send(() => start({ query: JSON.parse(button.dataset.query), follows: turns().at(-1).dataset.run }));
 }
 
 function take(files) {
@@ -141,7 +150,8 @@ on("keydown", "#ask textarea", (_, event) => {
   event.preventDefault();
   return ask(box.value);
 });
-on("click", "[data-ask]", (button) => ask(button.dataset.ask || button.textContent));
+on("click", "[data-ask]", (button) => ask(button.dataset.ask || button.textContent, button.dataset.follows));
+on("click", "[data-query]", runQuery);
 on("click", "[data-cancel]", (button) => post(`/api/runs/${button.closest(".turn").dataset.run}/cancel`));
 on("click", "[data-insert]", (button) => {
   button.closest("dialog").close();
@@ -175,6 +185,7 @@ shortcuts({ "/": () => box?.focus() });
 
 thread.addEventListener("load", ({ target }) => target.matches(".paper") && trim(target), true);
 thread.querySelectorAll(".paper").forEach(trim);
+if (form) completing(box, form.dataset.catalog);
 turns().forEach(follow);
 turns().at(-1)?.scrollIntoView();
 settle();

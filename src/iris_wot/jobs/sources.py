@@ -37,10 +37,14 @@ async def source_within(desk: Desk, scope: Scope) -> Source:
     warehouse = desk.service("warehouse")
     try:
         pin = pin_in(desk.inputs) or await warehouse.pin(desk.inputs.get("catalog") or DEMO)
-        # Asked on every visit, since an upload can be taken back at any time.
-        key = await warehouse.view(pin), json.dumps(scope)
+        return await source_at(warehouse, pin, scope)
     except NotFound as error:
         raise Stop("unsupported", str(error)) from error
+
+
+async def source_at(warehouse: Any, pin: Pin, scope: Scope) -> Source:
+    # The view is asked for every time, since an upload can be taken back.
+    key = await warehouse.view(pin), json.dumps(scope)
     if (source := _sources.get(key)) is None:
         source = await warehouse.read(key[0], scope)
         if len(_sources) >= MAX_CACHED:

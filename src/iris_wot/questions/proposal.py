@@ -89,8 +89,8 @@ def validate_query(document: Query | Mapping[str, Any], source: Source) -> Query
         raise Refusal(f"The query is of the catalog {given.catalog!r}, and not of {catalog.name!r}.")
     if any(one.keys and len(one.keys) != len(one.values) for one in given.filters):
         raise Invalid("A filter with keys has one for each of its values.")
-    if any(not date.min < period.start < period.end < date.max for period in given.periods):
-        raise Invalid("A period ends after it starts.")
+    if any(not date(1000, 1, 1) <= period.start < period.end <= date(9000, 1, 1) for period in given.periods):
+        raise Invalid("A period ends after it starts, and lies between the years 1000 and 9000.")
     if lost := [one.dimension for one in given.filters if one.dimension not in catalog.dimensions]:
         raise Refusal(unknown("dimension", lost[0], catalog.dimensions))
     try:

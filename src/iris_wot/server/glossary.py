@@ -1,16 +1,32 @@
 """What a catalog can be asked, as far as the caller may see."""
 
+import asyncio
 from typing import Any
 
 from fastapi import APIRouter
 
+from iris_wot.documents import Body
 from iris_wot.hive.requests import PlainText
+from iris_wot.jobs.sources import source_at
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.source import Source
 
 router = APIRouter()
+
+
+class Unfinished(Body):
+    text: PlainText
+
+
+@router.post("/catalogs/{name}/completions")
+async def completions(name: PlainText, body: Unfinished, user: Caller, hive: TheHive) -> dict[str, Any]:
+    """A POST, so that half-typed questions stay out of the logs of proxies."""
+    from iris_wot.questions import complete
+
+    source = await source_at(warehouse_of(hive), await warehouse_of(hive).pin(name, user.name), user.scope)
+    return {"completions": await asyncio.to_thread(complete, body.text, source)}
 
 
 @router.get("/catalogs/{name}/metrics")

@@ -74,22 +74,33 @@ def test_an_analyst_asks_follows_up_and_finds_the_conversation_again(server, vis
 
     expect(ask(page, SCRIPT).locator(".will")).to_have_text(SCRIPT)
     expect(ask(page, "only the top 3").locator(".reading")).to_contain_text(re.compile("by branch.*top 3"))
+    page.get_by_role("button", name="Change the breakdown").last.click()
+    page.keyboard.type("prod")
+    page.keyboard.press("Enter")
+    expect(settled(page, 3).locator(".reading")).to_contain_text(re.compile("by product.*top 3"))
 
     page.get_by_role("link", name="New conversation").click()
-    ask(page, "Encours de dépôts par produit")
+    expect(ask(page, "Encours de dépôts par produit").locator(".chips")).to_contain_text("par produit")
     expect(page.locator("#conversations a")).to_have_count(2)
     page.get_by_label("Search conversations").fill("DÉPÔTS")
     expect(page.locator("#conversations a span")).to_have_text(["Encours de dépôts par produit"])
     page.get_by_label("Search conversations").fill("top only")
     expect(page.locator("#conversations a span")).to_have_text([QUESTION])
     page.locator("#conversations a").click()
-    expect(page.locator(".turn")).to_have_count(3)
+    expect(page.locator(".turn")).to_have_count(4)
 
 
-def test_an_ambiguity_is_a_choice_to_click_on_a_narrow_screen(server, visitors):
+def test_a_narrow_screen_completes_a_question_and_offers_readings_to_click(server, visitors):
     page = visitors.signed_in(server, server.user("analyst").name, viewport={"width": 375, "height": 700})
-    turn = ask(page, "amount by branch")
-    expect(turn).to_have_attribute("data-state", "needs_input")
+    box = page.get_by_label("Your question")
+    box.fill("NPL ratio by bra")
+    expect(page.get_by_role("listbox").get_by_role("option").first).to_have_text("NPL ratio by branch")
+    page.keyboard.press("ArrowDown")
+    expect(box).to_have_attribute("aria-activedescendant", "completion-0")
+    page.keyboard.press("Enter")
+    expect(box).to_have_value("NPL ratio by branch ")
+    turn = ask(page, "Encours de dépôts par produit zorglub")
+    expect(turn.locator(".choices small").first).to_have_text("sans « zorglub »")
     turn.locator(".choices button").first.click()
     expect(settled(page, 1)).to_have_attribute("data-state", "parked")
     assert page.evaluate("document.documentElement.scrollWidth") == 375

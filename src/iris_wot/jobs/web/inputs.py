@@ -1,20 +1,24 @@
-"""From a question, a deal or a pack to the will and the inputs of a run."""
+"""From a question, a typed query, a deal or a pack to the will and the inputs of a run."""
 
 import asyncio
-from typing import Any
+from contextlib import suppress
+from typing import Any, Self
 
-from pydantic import JsonValue
+from pydantic import JsonValue, model_validator
 
 from iris_wot.accounts import Right
-from iris_wot.errors import Invalid, NotFound
+from iris_wot.documents import parse
+from iris_wot.errors import Forbidden, Invalid, NotFound, Refusal
 from iris_wot.hive import views
 from iris_wot.hive.interface import Context
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText, RunRequest, check_will
 from iris_wot.hive.users import User
 from iris_wot.jobs.memo.request import find_case
 from iris_wot.jobs.registry import job_class
+from iris_wot.jobs.sources import source_at
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.deals import tells_of_stored_deals
+from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.layout import DEMO
 from iris_wot.wot.runtime.ledger.run import Run
 
@@ -27,9 +31,18 @@ class BankingRequest(RunRequest):
     catalog: PlainText | None = None
     deal: dict[str, JsonValue] | None = None
     pack: dict[str, JsonValue] | None = None
+    query: dict[str, JsonValue] | None = None
+
+    @model_validator(mode="after")
+    def _query_alone(self) -> Self:
+        if self.query is not None and (self.question.strip() or (self.deal, self.pack, self.web) != (None,) * 3):
+            raise ValueError("`query` goes with `catalog` and `follows`, and with no question, deal, pack or web")
+        return self
 
 
 async def accept(hive: Context, user: User, request: BankingRequest, run: Run, earlier: Run | None) -> Run:
+    if request.query is not None:
+        return await _typed(hive, user, request, request.query, run, earlier)
     for job, document in (("memo", request.deal), ("pack", request.pack)):
         if document is not None:
             will, run.inputs = await asyncio.to_thread(job_class(job).accept, document)
@@ -46,15 +59,43 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
         run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}
     if earlier and tells_of_stored_deals(earlier) and not tells_of_stored_deals(run):
         del run.inputs["follows"]  # it names the deal, and more people see this run than that one
+    run.inputs["pin"] = (await _pin(hive, user, run.inputs["catalog"], earlier)).model_dump()
+    return run
+
+
+async def _typed(
+    hive: Context, user: User, request: BankingRequest, document: dict[str, JsonValue], run: Run, earlier: Run | None
+) -> Run:
+    """A typed query is whole. It joins the conversation of the run that it follows, and takes nothing from it."""
+    from iris_wot.questions import validate_query, word_query
+
+    named = request.catalog or parse(BankingRequest, {"catalog": document.get("catalog")}, "The query").catalog
+    catalog = (await _following(hive, earlier, named))["catalog"] if earlier else named or DEFAULT_CATALOG
+    pin, warehouse = await _pin(hive, user, catalog, earlier), pins.warehouse_of(hive)
+    source = await source_at(warehouse, pin, user.scope)
     try:
-        if earlier:
-            pin = await pins.latest_for(hive, user, earlier)
-        else:
-            pin = await pins.warehouse_of(hive).pin(run.inputs["catalog"], user.name)
+        query = await asyncio.to_thread(validate_query, document, source)
+    except Refusal as fault:
+        if user.scope:
+            # As for a question: what only the scope keeps back is denied, and nothing of the wider data is told.
+            with suppress(Refusal):
+                await asyncio.to_thread(validate_query, document, await source_at(warehouse, pin, {}))
+                scope = "; ".join(f"{name} = {', '.join(values)}" for name, values in user.scope.items())
+                raise Forbidden(f"This query asks for data outside your scope ({scope}).") from None
+        raise Invalid(str(fault)) from None
+    run.will = await asyncio.to_thread(word_query, query, source)
+    run.inputs = {"catalog": catalog, "query": query.model_dump(mode="json"), "pin": pin.model_dump()}
+    return run
+
+
+async def _pin(hive: Context, user: User, catalog: str, earlier: Run | None) -> Pin:
+    try:
+        pin: Pin = await (
+            pins.latest_for(hive, user, earlier) if earlier else pins.warehouse_of(hive).pin(catalog, user.name)
+        )
     except NotFound as error:
         raise Invalid(str(error)) from None
-    run.inputs["pin"] = pin.model_dump()
-    return run
+    return pin
 
 
 async def _following(hive: Context, earlier: Run, catalog: str | None) -> dict[str, Any]:

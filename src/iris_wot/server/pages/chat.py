@@ -1,33 +1,43 @@
 """The analysts' chat. A turn is drawn from the ledger alone, so a page that was closed or cut off misses nothing."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import Connection
 
 from iris_wot.documents import parse, parse_yaml
-from iris_wot.errors import Invalid, NotFound
+from iris_wot.errors import Invalid, NotFound, Unavailable
 from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import User
+from iris_wot.jobs.sources import source_at
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.inputs import DEFAULT_CATALOG
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
-from iris_wot.server.pages.bag_fields import BagFields
+from iris_wot.server.pages.bag_fields import BagFields, fitted
+from iris_wot.server.pages.readings import is_models, offered
 from iris_wot.server.pages.render import PAGE, render
+from iris_wot.warehouse.query import Query as TypedQuery
 from iris_wot.warehouse.registry import DEFAULT_MIN_CELL
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.runtime.ledger.run import Run, State
 
+if TYPE_CHECKING:
+    from iris_wot.server.pages.chips import Chip
+
 #: Turns on one page of a conversation.
 TURNS = 20
 EXAMPLES = 6
+#: Of each kind that can be added to a reading, how many show before anything is typed.
+FIRST_OPTIONS = 4
+_CHIP_SECONDS = 3
 
 Skip = Annotated[int, Query(ge=0, le=1_000_000)]
 
@@ -39,6 +49,15 @@ class Turn:
     run: Run
     journey: journey.Journey
     fields: BagFields
+    chips: "Sequence[Chip]" = ()
+
+    @property
+    def by_model(self) -> bool:
+        return is_models(self.fields.items("parsed_query.assumptions"))
+
+    @property
+    def offer(self) -> tuple[str, dict[str, str]]:
+        return offered(self.run.message or "", self.run.choices)
 
     @property
     def asked(self) -> bool:
@@ -64,13 +83,8 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
     wanted = views.Search(conversation=conversation, requester=user.name, skip=skip, limit=TURNS + 1)
     if not (runs := await hive.ledger.read(views.search, hive.webs, user, wanted)):
         raise NotFound("You have no such conversation.")
-    turns = [await hive.ledger.read(_turn, run) for run in reversed(runs[:TURNS])]
-    source = None
-    # A conversation outlives a catalog that has been removed.
-    with suppress(NotFound):
-        if not runs[0].web:
-            view = await warehouse_of(hive).view(await pins.latest_for(hive, user, runs[0]))
-            source = await warehouse_of(hive).read(view, user.scope)
+    source = await _source(hive, user, runs[0])
+    turns = [await hive.ledger.read(_turn, run, None if skip else source) for run in reversed(runs[:TURNS])]
     earlier = skip + TURNS if runs[TURNS:] else 0
     return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
 
@@ -94,8 +108,35 @@ async def conversations(
 
 
 @router.get("/runs/{run_id}/turn")
-async def turn(request: Request, run: VisibleRun, hive: TheHive) -> Response:
-    return render(request, "chat/turn.html", turn=await hive.ledger.read(_turn, run))
+async def turn(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
+    source = None
+    # A turn is in the ledger, and shows without its chips while the warehouse is down.
+    with suppress(TimeoutError, Unavailable):
+        source = None if run.active else await asyncio.wait_for(_source(hive, user, run), _CHIP_SECONDS)
+    return render(request, "chat/turn.html", turn=await hive.ledger.read(_turn, run, source))
+
+
+@router.get("/runs/{run_id}/options")
+async def chip_options(
+    request: Request,
+    run: VisibleRun,
+    user: Caller,
+    hive: TheHive,
+    kind: Literal["metric", "breakdown", "filter", "period", ""] = "",
+    index: Annotated[int | None, Query(ge=0)] = None,
+    q: PlainText = "",
+) -> Response:
+    """For one chip. With no `kind`, all that can be added."""
+    from iris_wot.server.pages.chips import Kind, options
+
+    source, bag = await _source(hive, user, run), await hive.ledger.read(views.bag, run, {"parsed_query"})
+    if not (source and (query := _query(BagFields(bag), source))):
+        raise NotFound("This run has no reading that can be changed.")
+    kinds: tuple[Kind, ...] = (kind,) if kind else ("metric", "breakdown", "filter", "period")
+    groups = {each: await asyncio.to_thread(options, query, source, each, index, q[:200]) for each in kinds}
+    if not (kind or q):
+        groups = {each: found[:FIRST_OPTIONS] for each, found in groups.items()}
+    return render(request, "chat/options.html", groups=groups, compares=index is None and bool(query.periods))
 
 
 @router.get("/runs/{run_id}/table")
@@ -131,9 +172,30 @@ def _request_in(text: str) -> dict[str, Any]:
     return {"deal": read_deal_text(text)}
 
 
-def _turn(connection: Connection, run: Run) -> Turn:
-    bag = views.bag(connection, run, {"parsed_query", "compliance_result"})
-    return Turn(run, journey.read(connection, run), BagFields(bag))
+async def _source(hive: Hive, user: User, run: Run) -> Source | None:
+    """Today's data of the run's catalog, as this user has it. A conversation outlives a catalog that is removed."""
+    with suppress(NotFound):
+        if not run.web:
+            return await source_at(warehouse_of(hive), await pins.latest_for(hive, user, run), user.scope)
+    return None
+
+
+def _turn(connection: Connection, run: Run, source: Source | None) -> Turn:
+    fields = BagFields(views.bag(connection, run, {"parsed_query", "compliance_result"}))
+    turn = Turn(run, journey.read(connection, run), fields)
+    if source and not run.active and (query := _query(fields, source)):
+        from iris_wot.server.pages.chips import chips
+
+        return replace(turn, chips=chips(query, source))
+    return turn
+
+
+def _query(fields: BagFields, source: Source) -> TypedQuery | None:
+    """A report's reading, while the catalog has all its names. Other jobs take no typed query."""
+    from iris_wot.jobs.outdated import lost_names
+
+    query = fitted(TypedQuery, fields.bag.get("parsed_query"))
+    return query if query and not lost_names(query, source) else None
 
 
 def _examples(source: Source, own: tuple[str, ...]) -> list[str]:
