@@ -106,7 +106,7 @@ def test_no_two_passages_open_alike(language):
         ("Safe took off €300.", "supported"),
         ("Within Risky, Lyon contributed +€250.", "supported"),
         ("By branch, Lyon contributed −€50.", "supported"),
-        ("Risky contributed €500.", "contradicted"),
+        ("Risky contributed €500.", "unverifiable"),
         ("Lyon contributed +€250.", "contradicted"),
         ("Risky accounted for 50% of the change.", "unverifiable"),
         ("Risky had a rate effect of +€300 and a mix effect of €0.", "unverifiable"),

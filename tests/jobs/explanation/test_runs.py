@@ -218,6 +218,8 @@ def test_names_stay_text(tmp_path):
         ("Within Lyon, Risky contributed +0.785 points.", "unverifiable"),
         ("Risky contributed +0.785 points in 2019.", "unverifiable"),
         ("In 2019, Risky contributed +0.785 points.", "unverifiable"),
+        ("Risky contributed an NPL ratio of 8%.", "unverifiable"),
+        ("Risky added 0.785 points in Lyon.", "unverifiable"),
         ("The NPL ratio rose because underwriting was lax.", "unverifiable"),
     ],
 )

@@ -206,12 +206,30 @@ def test_any_prose_is_checked(small, text, verdict):
     assert Evidence(small.bag).check(text).verdict == verdict
 
 
-@pytest.mark.xfail(strict=True, reason="The reader does not yet ask that the whole window of a trend be named.")
 def test_a_trend_answers_only_for_a_sentence_that_names_its_period(credit_risk):
     whole = Decimal(credit_risk.bag["parts"][5]["summary"]["current"]["total"]["values"]["cost_of_risk"])
     check = Evidence(credit_risk.bag).check
     assert check(f"The cost of risk was €{whole:,} between October 2024 and September 2026.").verdict == "supported"
     assert check(f"The cost of risk was €{whole:,}.").verdict != "supported"
+    assert check(f"The cost of risk was €{whole:,} over the period.").verdict != "supported"
+
+
+@pytest.mark.usefixtures("small")
+def test_a_filter_never_goes_without_saying():
+    run = run_pack(SMALL | {"sections": ["NPL ratio in Lyon"], "limits": []})
+    check = Evidence(run.bag).check
+    assert check("The NPL ratio in Lyon was 6.83%.").verdict == "supported"
+    assert check("The NPL ratio was 6.83%.").verdict == check("The NPL ratio was 4.5%.").verdict == "unverifiable"
+
+
+def test_a_rank_among_some_groups_is_no_rank_among_all():
+    sections = ["Amount disbursed by branch in Rennes and Rouen"]
+    run = run_pack({"title": "West", "catalog": "demo", "period": "2025", "sections": sections})
+    first, second = (group["keys"]["branch"] for group in run.bag["parts"][0]["summary"]["current"]["groups"])
+    check = Evidence(run.bag).check
+    assert check(f"{first} lent more than {second}.").verdict == "supported"
+    assert check(f"{first} lent the most.").verdict == "unverifiable"
+    assert check(f"{first} lent more than any other branch.").verdict == "unverifiable"
 
 
 def test_tampering_is_found(small):

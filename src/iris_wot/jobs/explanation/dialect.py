@@ -1,31 +1,19 @@
-"""How free text speaks of contributions.
-
-These make whole sentences. A job's claim comes ready made, so it could not take in a date or a group set around it.
-"""
+"""How free text speaks of contributions."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from iris_wot.jobs.explanation.claims import claim
 from iris_wot.jobs.parts import MultipartSummary
-from iris_wot.language.chart import Chart
-from iris_wot.language.grammar import Grammar, Match, Production, Unfit
+from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.vocabulary import Axis
-from iris_wot.reports.claims.claim import whole
+from iris_wot.reports.claims.claim import Claim, whole
 from iris_wot.reports.claims.prose.amounts import Number
-from iris_wot.reports.claims.prose.clauses import Clause
-from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids
-from iris_wot.reports.claims.prose.sentences import CLAIMS, a_sentence
+from iris_wot.reports.claims.prose.said import NOTHING, Ref
+from iris_wot.reports.claims.prose.sentences import CLAIMS
+from iris_wot.reports.claims.prose.world import Dialect
 
-
-class _Contributions(Grammar):
-    @property
-    def productions(self) -> list[Production]:
-        """`own_sense_first` takes the place of the general one."""
-        return [each for each in super().productions if each.action is not a_sentence]
-
-
-CONTRIBUTIONS = _Contributions(CLAIMS)
+CONTRIBUTIONS = Grammar(CLAIMS)
 rule, words = CONTRIBUTIONS.rule, CONTRIBUTIONS.words
 
 #: A dimension, with one of its values.
@@ -57,6 +45,11 @@ words("effect", "rate", en="rate effect", fr="effet taux")
 words("effect", "mix", en="mix effect", fr="effet de structure")
 words("absent_from", "came", en="earlier", fr="première")
 words("absent_from", "left", en="later", fr="seconde")
+
+
+def dialect_of(summary: MultipartSummary) -> Dialect:
+    """In a report, `Lyon contributed €5m` gives Lyon's value. Here it can only give its contribution to the change."""
+    return Dialect(CONTRIBUTIONS, context=summary, reserved=frozenset({"contributed", "contribue"}))
 
 
 def _summary(m: Match) -> MultipartSummary:
@@ -208,8 +201,8 @@ def by_a_cut(m: Match, dimension: Axis, finding: Finding) -> Finding:
     return finding._replace(cuts=(*finding.cuts, dimension.name))
 
 
-@rule("on_contributions", "[<bullet>] [<aside_word> [,]] [(within | dans) <drilled> ,] <finding> [. | !]")
-def a_finding(m: Match, finding: Finding, drilled: tuple[Group, ...] = ()) -> Saids:
+@rule("sentence", "[<bullet>] [<aside_word> [,]] [(within | dans) <drilled> ,] <finding> [. | !]")
+def a_finding(m: Match, finding: Finding, drilled: tuple[Group, ...] = ()) -> tuple[Claim, ...]:
     """By product, the mix effect outweighed the rate effect."""
     summary, cuts = _summary(m), {*finding.cuts, *(finding.who or ())[:1]}
     fitting = (
@@ -221,23 +214,8 @@ def a_finding(m: Match, finding: Finding, drilled: tuple[Group, ...] = ()) -> Sa
         raise Unfit("No one table of this explanation is of that cut. Name the groups that it lies within.")
     if drilled and not finding.who and any(measure.aspect in _OVERALL for measure in finding.measures):
         raise Unfit("It may speak of that group, or of the whole. Give the group's two values instead.")
-    saids = []
+    claims = []
     for aspect, (amount, cite), down in finding.measures:
         place = (0, None) if aspect in _OVERALL else (part, finding.who and finding.who[1])
-        own = replace(claim(summary, aspect, *place), amount=amount, figure=cite, sign=-1 if down else 1)
-        saids.append(Said("own", claim=own))
-    return tuple(saids)
-
-
-@rule("sentence", "<on_contributions> | [<bullet>] [<aside_word> [,]] <clauses> [. | !]")
-def own_sense_first(m: Match, on_contributions: Saids = (), clauses: Clause | None = None) -> Saids | None:
-    """The loss rate was 4.5%. | Risky contributed +0.4 points.
-
-    In a report, `Lyon contributed €5m` gives Lyon's value. Here it can only give its contribution to the change.
-    """
-    if clauses is None:
-        return on_contributions
-    if m.end < len(m.tokens) or any(token.text in ("contributed", "contribue") for token in m.tokens):
-        return None
-    own = Chart(CONTRIBUTIONS, m.language, m.source, m.tokens, m.world.edges(m.tokens), m.world, "on_contributions")
-    return None if own.readings else a_sentence(m, clauses)
+        claims.append(replace(claim(summary, aspect, *place), amount=amount, figure=cite, sign=-1 if down else 1))
+    return tuple(claims)

@@ -7,7 +7,7 @@ from iris_wot.jobs import interpret
 from iris_wot.jobs.explanation.checking import Recomputed
 from iris_wot.jobs.explanation.claims import GUIDE
 from iris_wot.jobs.explanation.contributions import shown_lines
-from iris_wot.jobs.explanation.dialect import CONTRIBUTIONS
+from iris_wot.jobs.explanation.dialect import dialect_of
 from iris_wot.jobs.explanation.figures import Figures
 from iris_wot.jobs.explanation.inquiry import Inquiry, exhibits_of
 from iris_wot.jobs.explanation.layout import lay_out
@@ -17,7 +17,6 @@ from iris_wot.jobs.multipart import MultipartJob
 from iris_wot.jobs.parts import MultipartSummary
 from iris_wot.reports.claims.claim import Claim
 from iris_wot.reports.claims.facts import Measured
-from iris_wot.reports.claims.prose.world import Dialect
 from iris_wot.reports.claims.wording import Phrased, Wording
 from iris_wot.reports.compliance import UnderReview, rules
 from iris_wot.reports.content import ChartType, Finding, Presentation, ReportContent, Section
@@ -41,7 +40,7 @@ class ExplanationJob(MultipartJob[Inquiry, ExplanationContent]):
 
     def __init__(self, ask: Inquiry, summary: MultipartSummary, result: DataResult) -> None:
         super().__init__(ask, summary, result)
-        parts, dialect = summary.answers(), Dialect(CONTRIBUTIONS, context=summary)
+        parts, dialect = summary.answers(), dialect_of(summary)
         self.material = Material(ask.language, parts[0].catalog.currency, parts, self, dialect)
         self._figures, self._recomputed = Figures(summary, parts[0].names), Recomputed(summary)
 

@@ -1,7 +1,4 @@
-"""How free text speaks of limits.
-
-These make whole sentences. A job's claim comes ready made, so it could not take in a date or a group set around it.
-"""
+"""How free text speaks of limits."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,12 +11,13 @@ from iris_wot.language.names import Pick
 from iris_wot.language.tokens import phrase
 from iris_wot.reports.claims.claim import Claim, whole
 from iris_wot.reports.claims.prose.amounts import Number
-from iris_wot.reports.claims.prose.said import Said, Saids
 from iris_wot.reports.claims.prose.sentences import CLAIMS
 from iris_wot.reports.claims.prose.world import Dialect
 
 LIMITS = Grammar(CLAIMS)
 rule, words = LIMITS.rule, LIMITS.words
+
+Claims = tuple[Claim, ...]
 
 _SO = Number(whole(1))
 
@@ -44,11 +42,11 @@ def dialect_of(agenda: Agenda) -> Dialect:
     names = Phrases()
     for at, limit in enumerate(agenda.limits):
         names.add(phrase(limit.name), "proper", at)
-    return Dialect(LIMITS, names.edges, agenda)
+    return Dialect(LIMITS, names.edges, agenda, apart=True)
 
 
-def _said(claim: Claim, number: Number = _SO) -> Said:
-    return Said("own", claim=replace(claim, amount=number.amount, figure=number.cite))
+def _said(claim: Claim, number: Number = _SO) -> Claim:
+    return replace(claim, amount=number.amount, figure=number.cite)
 
 
 @rule("limit_level", "(at | à) <num> [\\( (<groups> | <groups:code>) \\)] [<or_more_still>]")
@@ -78,16 +76,16 @@ def a_limit_stands(
     limit_level: Level | None = None,
     bound: Number = _SO,
     headroom: Number | None = None,
-) -> Saids:
+) -> Claims:
     """“Any segment” is in breach, at 8% (Risky) against a limit of 7.5% | “Book” cannot be assessed"""
     agenda: Agenda = m.world.dialect.context
-    saids = [_said(about_limit(agenda, status, proper))]
+    claims = [_said(about_limit(agenda, status, proper))]
     if limit_level:
         value, group, or_more = limit_level
-        saids.append(_said(about_limit(agenda, "floor" if or_more else "value", proper), value))
-        saids.append(_said(about_limit(agenda, "limit", proper), bound))
-        saids += [] if group is None else [_said(about_limit(agenda, "worst", proper, group))]
-    return (*saids, *([_said(about_limit(agenda, "headroom", proper), headroom)] if headroom else []))
+        claims.append(_said(about_limit(agenda, "floor" if or_more else "value", proper), value))
+        claims.append(_said(about_limit(agenda, "limit", proper), bound))
+        claims += [] if group is None else [_said(about_limit(agenda, "worst", proper, group))]
+    return (*claims, *([_said(about_limit(agenda, "headroom", proper), headroom)] if headroom else []))
 
 
 @rule(
@@ -95,7 +93,7 @@ def a_limit_stands(
     en="<count:num> of the <everything:num> limits (is | are) breached",
     fr="<count:num> limite{|s} sur <everything:num> (est | sont) dépassée{|s}",
 )
-def so_many_are_breached(m: Match, count: Number, everything: Number) -> Saids:
+def so_many_are_breached(m: Match, count: Number, everything: Number) -> Claims:
     """2 of the 8 limits are breached | at least 1 of the 2 limits is breached"""
     if count.amount.unit != "plain":
         raise Unfit
@@ -110,12 +108,12 @@ words(
 
 
 @rule("on_limits", "<no_breach>")
-def none_is_breached(m: Match, no_breach: str) -> Saids:
+def none_is_breached(m: Match, no_breach: str) -> Claims:
     """no limit is breached"""
     return (_said(tally(m.world.dialect.context, no_breach), Number(whole(0))),)
 
 
 @rule("sentence", "[<bullet>] [<aside_word> [,]] <on_limits> [. | !]")
-def a_sentence_on_limits(m: Match, on_limits: Saids) -> Saids:
+def a_sentence_on_limits(m: Match, on_limits: Claims) -> Claims:
     """No limit is breached."""
     return on_limits

@@ -12,7 +12,7 @@ from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.claims.figures import as_claim, writes
 from iris_wot.reports.claims.mentions import Mentions, mentions
 from iris_wot.reports.claims.prose.proof import claims_of, verdicts
-from iris_wot.reports.claims.prose.reader import Reader
+from iris_wot.reports.claims.prose.reader import Reader, Unread
 from iris_wot.reports.claims.prose.said import NOTHING, Ref
 from iris_wot.reports.claims.prose.world import Dialect, World
 from iris_wot.reports.claims.reasons import show
@@ -96,7 +96,7 @@ class Checker:
             proof, subject = self._reader.read(text, before)
         except Unverifiable as why:
             # With no parts there is no catalog to tell which words are the data's, so any may be.
-            claiming = not self.facts.parts or self.mentions(text).about_data
+            claiming = not (isinstance(why, Unread) and self.facts.parts) or self.mentions(text).about_data
             claims = [ClaimCheck(text=text, verdict="unverifiable", reason=str(why))] * claiming
             return Checked(text, tuple(claims), citations), NOTHING
         if proof is None:

@@ -11,7 +11,6 @@ from iris_wot.jobs.memo.grammar.deal import DEAL
 from iris_wot.language.grammar import LANGUAGES, Grammar, Match, Unfit
 from iris_wot.language.lattice import Edge, Phrases
 from iris_wot.language.tokens import Token, phrase, tokenize
-from iris_wot.reports.claims.prose.said import Said, Saids
 from iris_wot.reports.claims.prose.world import Dialect
 
 MEMO = Grammar(DEAL)
@@ -77,15 +76,15 @@ def in_the_downside(m: Match, statements: Claims = (), last: Claims = ()) -> Cla
 
 
 @rule("sentence", "[- | •] [<opener> [,]] <case> [. | !]")
-def a_sentence(m: Match, case: Claims) -> Saids:
+def a_sentence(m: Match, case: Claims) -> Claims:
     """However, leverage is breached."""
-    return tuple(Said("own", claim=claim) for claim in case)
+    return case
 
 
 @rule("sentence", "(<speaker> <says> | <view> [,]) <case> [. | !]")
-def someone_says_so(m: Match, case: Claims) -> Saids:
+def someone_says_so(m: Match, case: Claims) -> Claims:
     """The committee notes that leverage passes."""
-    return a_sentence(m, (*case, REMARK))
+    return (*case, REMARK)
 
 
 @rule("any_words", "<word> | <any_words> <word>")
@@ -98,7 +97,7 @@ def any_words(m: Match) -> int:
     "sentence",
     "[<opener> [,] | <speaker> <says> | <view> [,]] <case> ([,] <because> | ; | , (<and> | which)) <any_words>",
 )
-def with_a_remark(m: Match, case: Claims, any_words: int) -> Saids | None:
+def with_a_remark(m: Match, case: Claims, any_words: int) -> Claims | None:
     """We recommend approval, because the sponsor is strong."""
     if m.end < len(m.tokens):
         return None
@@ -107,7 +106,7 @@ def with_a_remark(m: Match, case: Claims, any_words: int) -> Saids | None:
     # Words that could be read as claims are read so or not at all, and a supposition may undo what came before it.
     foreign = any(t.text.isalpha() and t.text not in grammar.words and at not in named for at, t in enumerate(rest))
     supposes = any(edge.category == "supposing" for edge in grammar.lexicon.edges(rest))
-    return a_sentence(m, (*case, REMARK)) if foreign and not supposes else None
+    return (*case, REMARK) if foreign and not supposes else None
 
 
 @rule("heading", "<topic> | <ratio> | <the_term> | <heading> (, | : | and | et) <heading>")
@@ -117,13 +116,13 @@ def a_heading(m: Match) -> bool:
 
 
 @rule("sentence", "<heading> [. | :]")
-def a_heading_alone(m: Match) -> Saids:
+def a_heading_alone(m: Match) -> Claims:
     """Ownership and KYC"""
     return ()
 
 
 @rule("sentence", "(credit memo | note de crédit) (: | for | pour) <who> [, acquisition (of | de) <target:who>]")
-def a_title(m: Match, who: str, target: str = "") -> Saids | None:
+def a_title(m: Match, who: str, target: str = "") -> Claims | None:
     """Credit memo: Kite Holding"""
     deal = m.world.dialect.context.deal
     return () if who == deal.borrower and phrase(target) in ((), phrase(deal.target or "")) else None

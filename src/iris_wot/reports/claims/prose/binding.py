@@ -39,6 +39,7 @@ class Binder:
             return softly(self._listed(said), said.soft)
         if said.turn:
             raise Misfit("It has more numbers than subjects.")
+        self._at.check_named(said)
         return softly(either(self._metrics(said), lambda metric: self._placed(said, metric)), said.soft)
 
     def _only(self, said: Said) -> Proof:

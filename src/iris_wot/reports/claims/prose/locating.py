@@ -7,7 +7,7 @@ from iris_wot.reports.claims.claim import End, Key, Subject, Unverifiable
 from iris_wot.reports.claims.prose.calendar import Calendar
 from iris_wot.reports.claims.prose.measures import Measures
 from iris_wot.reports.claims.prose.proof import Misfit
-from iris_wot.reports.claims.prose.said import Place, Ref
+from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Time
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Query
 
@@ -36,6 +36,19 @@ class Locator:
             raise Unverifiable(f"This run did not fetch {self.cells.label(min(possible))}.")
         raise Misfit("No metric of this run is measured in that way.")
 
+    def check_named(self, said: Said) -> None:
+        """A part that is set apart answers only for words that mean its own period, and rank within its own groups."""
+        ref, rival = said.of, said.against or NOTHING
+        along = {ref.axis, *(ref.place.along or self.axes if ref.place else ())}
+        timed = PERIOD in along or any(time and time != Time("all") for time in (ref.time, rival.time))
+        if PERIOD in self.must_name and not timed:
+            raise Unverifiable("It does not say which period it means.")
+        if rival.others or rival.place or said.kind == "follows":
+            along |= {*self.axes}
+        left_out = {key.dimension for key in ref.keys if key.exclude and not self._is_filter(key)}
+        if narrowed := (self.must_name - {PERIOD}) & {*along, *left_out}:
+            raise Unverifiable(f"The data is only for some values of {min(narrowed)}.")
+
     def subject(self, ref: Ref, metric: str) -> Subject:
         return within(self.groups(ref, metric), self.when(ref, metric))
 
@@ -45,8 +58,6 @@ class Locator:
             raise Unverifiable(f"The data has the {self.cells.label(metric)} to date, and not for one period.")
         if ref.time and ref.time.ending and not stock and metric not in self.measures.additive:
             raise Unverifiable(f"The {self.cells.label(metric)} is of a whole period, and not of its end.")
-        if PERIOD in self.must_name and not ref.time:
-            raise Unverifiable("It does not say which period it means.")
         if ref.grain and not (self.calendar.has_grain(ref.grain) or self.calendar.lasts(ref.grain)):
             raise Unverifiable(f"The data has no figure for each {ref.grain}.")
         return self.calendar.of(ref.time, stock)
@@ -62,10 +73,7 @@ class Locator:
         if unnamed := ((set(self.filters) if wide else self.must_name) - {PERIOD}) - named:
             raise Unverifiable(f"The data is only for some values of {min(unnamed)}.")
         for key in ref.keys:
-            if key.dimension not in self.axes and self.filters.get(key.dimension) != (
-                frozenset(key.values),
-                key.exclude,
-            ):
+            if key.dimension not in self.axes and not self._is_filter(key):
                 raise Unverifiable(f"The data has no figure for {key.values[0]}.")
         if ref.role:
             self._check_role(ref, ref.role, metric)
@@ -87,6 +95,9 @@ class Locator:
         if any(value == edge and name not in names for value, name in self.cells.order(metric, field, along)):
             raise Unverifiable("Several groups share that place.")
         return field.at(along, *names).tidy()
+
+    def _is_filter(self, key: Key) -> bool:
+        return self.filters.get(key.dimension) == (frozenset(key.values), key.exclude)
 
     def _check_role(self, ref: Ref, role: str, metric: str) -> None:
         if ref.party in ("bank", "outlets", "clients", "time"):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from iris_wot.language.chart import Chart
 from iris_wot.language.grammar import LANGUAGES, Unfit
@@ -18,6 +19,7 @@ from iris_wot.reports.claims.prose.proof import (
     claims_of,
     either,
     every,
+    softly,
     verdicts,
 )
 from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, continuing, filled
@@ -27,6 +29,10 @@ from iris_wot.warehouse.catalog import Language
 
 #: A longer sentence is not read, which keeps the time linear in the text.
 MAX_WORDS = 200
+
+
+class Unread(Unverifiable):
+    """No derivation covers the sentence, which may be only a remark."""
 
 
 class Read(NamedTuple):
@@ -43,32 +49,50 @@ class Reader:
         self._binders = [Binder(part, cited) for part in world.parts]
 
     def read(self, sentence: str, before: Ref = NOTHING) -> Read:
-        """Raises `Unverifiable` unless one derivation covers it."""
-        readings = self.readings(sentence)
-        if not (claiming := [saids for saids in readings if saids]):
+        """Raises `Unread` unless one derivation covers it, and `Unverifiable` if none of its readings fits the data."""
+        readings = [each for each in self.readings(sentence) if each]
+        own = [every(each) for each in readings if isinstance(each[0], Claim)]
+        general = [each for each in readings if isinstance(each[0], Said)]
+        if own:
+            # The job's sense comes first, but what is true in the general one is not called false.
+            return Read(softly(either(own, lambda proof: proof), self._holds(general, before)))
+        if not general:
             return Read(None)
-        proof = either(
-            claiming, lambda saids: every(self._bind(each) for said in saids for each in _whole(said, before))
-        )
-        firsts = (saids[0].of for saids in claiming)
+        dialect = self._world.dialect
+        if dialect and (words := dialect.reserved.intersection(token.text for token in tokenize(sentence))):
+            raise Unverifiable(f"Here “{min(words)}” has a sense of its own, in which this cannot be read.")
+        firsts = (saids[0].of for saids in general)
         subjects = {before if ref.pronoun and not ref.keys else _who(ref) for ref in firsts}
-        return Read(proof, subjects.pop() if len(subjects) == 1 else NOTHING)
+        return Read(self._prove(general, before), subjects.pop() if len(subjects) == 1 else NOTHING)
 
-    def readings(self, sentence: str) -> list[Saids]:
+    def _prove(self, readings: list[Saids], before: Ref) -> Proof:
+        """`It` may or may not keep the period of the sentence before."""
+        return either(
+            product(readings, dict.fromkeys([before._replace(time=None), before])),
+            lambda way: every(self._bind(each) for said in way[0] for each in _whole(said, way[1])),
+        )
+
+    def _holds(self, readings: list[Saids], before: Ref) -> bool:
+        try:
+            found = verdicts(self._prove(readings, before), self._world.facts.judge)
+        except Unverifiable:
+            return False
+        return all(verdict == "supported" for verdict, _ in found)
+
+    def readings(self, sentence: str) -> list[Any]:
+        """Each is Saids, or a dialect's claims."""
         tokens = tokenize(sentence)
         if len(tokens) > MAX_WORDS:
-            raise Unverifiable(f"The sentence has more than {MAX_WORDS} words. Split it.")
+            raise Unread(f"The sentence has more than {MAX_WORDS} words. Split it.")
         edges, charts = self._world.edges(tokens), []
         for language in self._languages:
             charts.append(Chart(self._grammar, language, sentence, tokens, edges, self._world, "sentence"))
             if readings := charts[-1].readings:
                 return readings
-        raise Unverifiable(_why_not(min(charts, key=lambda chart: (len(chart.unknown()), -chart.reached))))
+        raise Unread(_why_not(min(charts, key=lambda chart: (len(chart.unknown()), -chart.reached))))
 
     def _bind(self, said: Said) -> Proof:
         """In a document of several parts, it must hold in one that can settle it and fail in none."""
-        if said.kind == "own" and said.claim:
-            return said.claim
         if len(self._binders) == 1:
             return self._binders[0].bind(said)
         settled, fault = list[Proof](), Unverifiable("This document has no such figure.")
@@ -91,7 +115,8 @@ class Reader:
 
 def _who(ref: Ref) -> Ref:
     parts = tuple(Ref(keys=part.keys) for part in ref.parts if part.keys)
-    return Ref(keys=ref.keys, parts=parts, party=ref.party, whole=ref.whole, wide=ref.wide)
+    time = ref.time if ref.time and ref.time.kind == "at" else None
+    return Ref(keys=ref.keys, time=time, parts=parts, party=ref.party, whole=ref.whole, wide=ref.wide)
 
 
 def _resolved(said: Said, before: Ref) -> Said:

@@ -134,7 +134,7 @@ NOTHING = Ref()
 class Said(NamedTuple):
     """One assertion. A predicate's has no subject yet."""
 
-    kind: Literal["value", "share", "gap", "ratio", "place", "follows", "count", "missing", "partial", "own"]
+    kind: Literal["value", "share", "gap", "ratio", "place", "follows", "count", "missing", "partial"]
     amount: Amount | None = None
     of: Ref = NOTHING
     against: Ref | None = None
@@ -156,7 +156,7 @@ class Said(NamedTuple):
     """`respectively`: which of how many subjects it is about."""
     cite: str | None = None
     claim: Claim | None = None
-    """For `own`, a job's claim, ready made."""
+    """Of a place, its claim, which still lacks its subject and its time."""
 
     @property
     def exact(self) -> bool:

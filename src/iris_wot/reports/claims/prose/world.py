@@ -22,11 +22,18 @@ class Dialect:
     """What a job adds to the grammar of claims, for the measures that are its own."""
 
     grammar: Grammar
-    """For a document with parts, it includes `sentences.CLAIMS`."""
+    """For a document with parts, it includes `sentences.CLAIMS`.
+
+    A `sentence` of its own is a tuple of claims, ready made, so nothing can be set around one and then dropped.
+    """
     edges: Callable[[Sequence[Token]], Iterable[Edge]] = lambda _: ()
     """Senses that come from the document, such as a borrower's name. A name's category is `proper`."""
     context: Any = None
     """For its productions, as `m.world.dialect.context`."""
+    reserved: frozenset[str] = frozenset()
+    """Words that have only its own sense in this document, so that no general reading of them is proved."""
+    apart: bool = False
+    """Each part has a question of its own, so no part's filter or trend goes without saying."""
 
 
 class World:
@@ -39,9 +46,11 @@ class World:
             Locator(query, evaluator.cells, self.measures)
             for (query, _), evaluator in zip(facts.parts, facts.evaluators, strict=True)
         ]
+        apart = dialect is not None and dialect.apart
         for part in self.parts:
             own = {name for name, kept in part.filters.items() if any(p.filters.get(name) != kept for p in self.parts)}
-            dated = part.calendar.window != self.parts[0].calendar.window and not part.calendar.steps
+            own |= {each.dimension for each in part.query.filters if apart}
+            dated = part.calendar.steps if apart else part.calendar.window != self.parts[0].calendar.window
             part.must_name = frozenset(own | {PERIOD} if dated else own)
 
     def days(self, when: When) -> Days:
