@@ -66,13 +66,12 @@ words(
 )
 words("moves", Motion("high", "narrow"), en="{edged|edges|inched|ticked|crept|nudged} {up|higher}")
 words("moves", Motion("low", "narrow"), en="{edged|edges|inched|ticked|crept|nudged} {down|lower}", fr=f"se tass{_ER}")
-words("moves", Motion("big"), en="strengthen{|s|ed|ing}")
-words("moves", Motion("small"), en="{weaken|soften}{|s|ed|ing}")
-words("moves", Motion("good"), en="improv{e|es|ed|ing}", fr=f"se {{|est |sont }}amélior{_ER}")
+words("moves", Motion("small"), en="soften{|s|ed|ing}")
+words("moves", Motion("good"), en="improv{e|es|ed|ing}, strengthen{|s|ed|ing}", fr=f"se {{|est |sont }}amélior{_ER}")
 words(
     "moves",
     Motion("bad"),
-    en="deteriorat{e|es|ed|ing}, worsen{|s|ed|ing}",
+    en="deteriorat{e|es|ed|ing}, {worsen|weaken}{|s|ed|ing}",
     fr=f"se {{|est |sont }}{{dégrad|détérior}}{_ER}",
 )
 
@@ -162,7 +161,11 @@ words(
 )
 words("exceeds", "last", en="trail{|s|ed|ing}, lag{|s|ged|ging}{| behind}")
 
-words("denial", en="not, no, never, none, neither, nor, false, untrue, wrong", fr="ne, aucun{|e}, jamais, ni, faux")
+words(
+    "denial",
+    en="not, no, never, none, nobody, nothing, neither, nor, false, untrue, wrong",
+    fr="ne, aucun{|e}, jamais, ni, faux",
+)
 words(
     "except",
     en="excluding, outside{| of}, except{| for}, apart from, other than, besides",

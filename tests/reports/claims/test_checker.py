@@ -34,7 +34,7 @@ def check(text, case=BANK, figures=()):
         ("North a prêté 412 460 000 EUR.", "supported"),
         ("North lent $412.5m.", "contradicted"),
         ("South's loss rate rose by 5 points.", "supported"),
-        ("South's loss rate rose by 5%.", "contradicted"),
+        ("South's loss rate rose by 5%.", "unverifiable"),
         ("South's loss rate doubled.", "supported"),
         ("North lent €400m in 2024.", "supported"),
         ("North lent €400m in 2023.", "unverifiable"),

@@ -167,7 +167,7 @@ def an_average_of(m: Match, value: Said) -> Said:
 @rule("value", en="a record <value> | a <extreme> of <value>", fr="<a> <extreme> de <value>")
 def a_record(m: Match, value: Said, extreme: Way = "high") -> Said:
     """a record CZK 30.7m"""
-    return value._replace(of=merged(value.of, Ref(place=Place(extreme, along=(PERIOD,)))))
+    return value._replace(of=merged(value.of, Ref(place=Place(extreme, along=(PERIOD,), local=True))))
 
 
 @rule("value", "<value> (<named> | <of> <money:named>)")
@@ -325,7 +325,11 @@ def part_of_the_book(
 @rule("share", en="a <num> share [of <data>]")
 def a_share(m: Match, num: Number, data: Ref = NOTHING) -> Said | None:
     """a 22% share of lending"""
-    return Said("share", num.amount, share_of(NOTHING, data), cite=num.cite) if num.amount.unit == "percent" else None
+    return (
+        Said("share", num.amount, share_of(NOTHING, data), inside=True, cite=num.cite)
+        if num.amount.unit == "percent"
+        else None
+    )
 
 
 def _ends(m: Match, low: Number, high: Number) -> tuple[Said, Said] | None:

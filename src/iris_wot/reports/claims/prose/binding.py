@@ -14,7 +14,7 @@ from iris_wot.reports.claims.prose.claiming import Claimer
 from iris_wot.reports.claims.prose.locating import Locator, is_single, time_of, within
 from iris_wot.reports.claims.prose.placing import Placer
 from iris_wot.reports.claims.prose.proof import Misfit, Proof, either, every, softly
-from iris_wot.reports.claims.prose.said import Ref, Said, Time, filled, merged
+from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Time, filled, merged
 from iris_wot.warehouse.catalog import PERIOD
 
 
@@ -40,16 +40,20 @@ class Binder:
         if said.turn:
             raise Misfit("It has more numbers than subjects.")
         self._at.check_named(said)
-        return softly(either(self._metrics(said), lambda metric: self._placed(said, metric)), said.soft)
+        # A group's bare percentage may be its rate or its share.
+        bare = said.kind == "value" and said.amount and said.amount.unit == "percent" and ref.measure == NOTHING
+        soft = said.soft or bool(bare and ref.keys and not (said.cite or ref.facet))
+        return softly(either(self._metrics(said), lambda metric: self._placed(said, metric)), soft)
 
     def _only(self, said: Said) -> Proof:
         """`Only A and B` says it of each, and of two groups in all."""
         ref, plain = said.of, said._replace(of=said.of._replace(only=None, spread="each" if said.of.parts else None))
         if ref.only == "alone" and (ref.place or (said.kind == "share" and said.exact)):
             return self.bind(plain._replace(of=ref._replace(only=None)))  # "these two alone hold a quarter"
-        if not ref.dimensions and not ref.dated:
-            raise Unverifiable("It does not say which group is the only one.")
-        axis = next((name for name in ref.dimensions if name in self._at.axes), PERIOD)
+        focus = ref.focus or ref.dimensions or ((PERIOD,) if ref.dated else ())
+        if len(among := [name for name in focus if name in self._at.axes]) != 1:
+            raise Unverifiable("It does not say among which groups it is the only one.")
+        axis = among[0]
         keys = tuple(key for key in ref.keys if key.dimension != axis)
         rest = ref._replace(only=None, parts=(), keys=keys, time=None if axis == PERIOD else ref.time, place=None)
         tally = rest._replace(axis=axis, spread="each", tally=whole(len(ref.parts) or 1, "<="))
@@ -76,10 +80,12 @@ class Binder:
     def _listed(self, said: Said) -> Proof:
         common, place = said.of._replace(parts=()), said.of.place
         first = place and place.number == 1 and place.tied is None and not (common.spread or said.turn)
-        if said.kind == "place" and place and first and len({part.measure for part in said.of.parts}) == 1:
+        listed = Ref(parts=said.of.parts).dimensions or (PERIOD,)
+        rivals = place and ({*listed} & {*place.along} if place.along else not common.keys)
+        if said.kind == "place" and place and first and rivals and len({part.measure for part in said.of.parts}) == 1:
             # "A and B lead" gives them the first two places.
             common = common._replace(place=place._replace(number=len(said.of.parts), top=True))
-        said = said._replace(soft=said.soft or said.kind == "follows")
+        said = said._replace(soft=said.soft or said.kind == "follows" or (common.spread == "any" and not common.axis))
         refs = [_one_of(part, common) for part in said.of.parts]
         if said.turn:
             if said.turn[1] != len(refs):
@@ -129,12 +135,16 @@ class Binder:
         if (
             way in ("big", "small")
             and ref.thing
-            and not (ref.metrics or ref.fits)
-            and (sizes := measures.averages_of(ref.thing))
+            and not (ref.metrics or said.change)
+            and ref.fits in (None, measures.of_one)
         ):
-            names = self._at.metrics(Ref(sizes))  # "larger loans" are larger each
+            names = self._at.metrics(Ref(fits=measures.averages_of(ref.thing), thing=ref.thing, mean=True))
+        timed = said.change or said.of.party == "time"
         if said.kind == "place" and said.of.place:
-            way = None if said.of.place.by else said.of.place.way
+            way, timed = None if said.of.place.by else said.of.place.way, timed or PERIOD in said.of.place.along
+        risks = measures.where(lambda metric: bool(metric.worse))
+        if way in ("good", "bad") and not (timed or ref.metrics or ref.deed or ref.fits or risks >= {*names}):
+            raise Unverifiable("It does not say by what a group is better or worse.")
         if not (names := measures.suiting(way, names, bool(ref.metrics) and not sized) if way else names):
             raise Misfit("No metric of this run is measured in that way.")
         return names
@@ -149,6 +159,8 @@ class Binder:
             return self._claimer.finish(said, [count], None)
         if place is None:
             return self._spread(said, metric, subject, ref.axis)
+        if ref.mean and (said.kind == "place" or not place.top) and metric in self._at.measures.additive:
+            raise Unverifiable("The data has no ranking of such averages.")
         rest = said._replace(of=ref._replace(place=None, axis=None if ref.axis in (*place.along, PERIOD) else ref.axis))
 
         def prove(along: tuple[str, ...]) -> Proof:
@@ -169,7 +181,7 @@ class Binder:
         if ref.several and not (axis or ref.located or said.kind == "place") and self._at.axes:
             axis = self._at.free_axis(groups)
         if axis and is_single(groups, axis):
-            axis = None
+            raise Misfit(f"It speaks of one {axis}, and of several.")
         if ref.spread in ("each", "together") and not (axis or ref.axis or said.soft) and self._is_one(ref, groups):
             raise Misfit("It says “each” or “together” of a single group.")
         if (
@@ -235,6 +247,7 @@ class Binder:
         one_period = ref.time and (ref.time.kind == "at" or (ref.time.kind == "all" and ref.time.number == 1))
         lasting = ref.time is not None and (stock or not said.exact) and (said.kind != "share" or bool(groups.keys))
         bounded = said.kind == "value" and not said.exact
+        one_period = one_period and not (stock and bounded)  # a stock may pass a bound within the period
         return either(
             [True] if one_period or ref.spread == "together" or not (lasting or bounded) else [True, False], prove
         )
@@ -247,6 +260,8 @@ class Binder:
             if axis == PERIOD or (metric in self._at.measures.stocks and (said.of.time or PERIOD in self._at.axes)):
                 raise Unverifiable(f"The {self._at.cells.label(metric)} has no average over time.")
             return softly(self._claimer.at(said, metric, subject, None))
+        if not axis and said.of.party in ("clients", "outlets"):
+            raise Unverifiable(f"The data does not count its {said.of.party}.")
         along = axis or self._at.free_axis(subject)
         if is_single(subject, along) or (along == PERIOD and not self._at.calendar.has_grain(said.of.grain)):
             raise Unverifiable("It does not say what the average is taken over.")

@@ -122,6 +122,9 @@ class Calendar:
         if base or (self.steps and time.number == 1):
             raise Unverifiable("It does not say between which periods the change is.")
         if not self.steps:
+            before = self.summary.prior
+            if not months and before and before.period.end != self.window.start:
+                raise Unverifiable("The data does not hold the start of that period.")
             return Subject(), self.earlier(Subject(), months)
         apart = Days(self.steps[0].start, self.steps[-1].start).months
         if months != apart and not (time.number in (0, len(self.steps)) and self.has_grain(time.grain)):

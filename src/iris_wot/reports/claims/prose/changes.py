@@ -10,6 +10,7 @@ from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number
 from iris_wot.reports.claims.prose.comparisons import COMPARISONS, margin, times
 from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, Time, about, fitting, merged
+from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import MONTHS, Grain
 
 CHANGES = Grammar(COMPARISONS)
@@ -238,9 +239,10 @@ def since_when(
             Ref(time=Time("back", number=back or integer * MONTHS[grain or "year"])) if again in (None, grain) else None
         )
     ref = merged(rival, time, earlier, data)
-    if not ref.time or ref.time.kind in ("all", "span", "since") or ref.keys or ref.parts:
-        return None
-    return ref
+    if ref.place and ref.place.along == (PERIOD,):  # "from its 1997 peak"
+        ref = ref._replace(place=None, also=(*ref.also, Said("place", of=ref._replace(also=(), pronoun=False))))
+    plain = ref.unmeasured._replace(also=(), pronoun=False, wide=False, role=None) == Ref(time=ref.time)
+    return ref if plain and ref.time and ref.time.kind not in ("all", "span", "since") else None
 
 
 @rule("moving", en="end{s|ed} <time> [<margin>] <higher> than (they | it) (started | began) [it]")
@@ -377,7 +379,7 @@ def advanced(m: Match, num: Number) -> Saids | None:
 )
 def rebounded(m: Match) -> Saids:
     """rebounded"""
-    return (_moved(Motion("big"))._replace(anew=True),)
+    return (_moved(Motion("good"))._replace(anew=True),)
 
 
 @rule(
@@ -392,7 +394,7 @@ def grew_its_lending(m: Match, data: Ref, seen: Saids = (), cut: bool = False) -
     return about(seen or (_moved(Motion("low" if cut else "high")),), data._replace(pronoun=False))
 
 
-@rule("statement", en="the <a_move> <is> <num>", fr="<a_move> <is> <num>")
+@rule("statement", en="the <a_move> (<is> | <be> worth) <num>", fr="<a_move> <is> <num>")
 def the_rise_came_to(m: Match, a_move: Saids, num: Number) -> Saids | None:
     """the increase in lending in 1997 came to CZK 12.4m"""
     size = _sized(m, num)

@@ -1,6 +1,7 @@
 """The claims that one `Said` makes, once its metric and its subject are settled."""
 
 from dataclasses import replace
+from functools import partial
 
 from iris_wot.reports.claims.claim import NARROW, STEADY, WIDE, Claim, Key, Kind, Subject, Unverifiable, whole
 from iris_wot.reports.claims.prose.locating import Locator, is_single, time_of, within
@@ -34,6 +35,8 @@ class Claimer:
             return self._beats_all(said, rival, metric, subject, each)
         if rival.parts and (said.negated or said.of.tally):
             raise Unverifiable("It may deny that of both, or of either.")
+        if rival.parts and said.of.spread == "together" and not (rival.spread or subject.along or _is_many(subject)):
+            raise Misfit("Only what it is held against can be taken together.")
         if rival.parts and rival.spread == "together":
             return self._against(said, metric, subject, _pooled(rival), each)
         rivals = [merged(part, rival._replace(parts=())) for part in rival.parts] or [rival]
@@ -45,8 +48,12 @@ class Claimer:
         if ref.facet == "growth" and said.kind == "value" and not said.change:
             base = base or (ref.within and ref.within.time)
             said = said._replace(kind="gap", way="high", of=ref._replace(facet=None, within=None))
+            if said.amount and said.amount.relation in ("<", "<="):  # growth below 5% may be a fall
+                return softly(self.changed(said._replace(against=Ref(time=base)), metric, groups, each, stepwise))
         elif ref.facet == "growth":
             raise Unverifiable("The data has no change of a growth rate.")
+        if ref.running:
+            raise Unverifiable("The data has no change of a running total.")
         self._at.when(ref._replace(time=ref.time if ref.time and ref.time.kind == "at" else None), metric)
         if stepwise:
             places = calendar.places(calendar.of(ref.time, stock))
@@ -66,6 +73,8 @@ class Claimer:
                 return self.finish(said, [replace(said.claim, metric=metric, of=now, against=time_of(before))], each)
             if said.kind in ("value", "share"):
                 return self.at(said, metric, before if said.change == "base" else now, each)
+            if said.negated and not base and calendar.steps and calendar.earlier(ends[0], 0) != ends[1]:
+                raise Unverifiable("It may deny that of the whole stretch, or of each step in it.")
             proofs = [self._compared(said, metric, now, before, each, True)]
             if (said.still or said.anew) and not said.way:
                 raise Unverifiable("It does not say which way it went before.")
@@ -75,7 +84,8 @@ class Claimer:
                 proofs.append(self._compared(said_before, metric, before, earlier, each, True))
             return every(proofs)
 
-        return either(calendar.ends(ref.time, base, stock), prove)
+        undated = not ref.time and not (base and base.days) and len(calendar.steps) > 2  # it may be of any step
+        return softly(either(calendar.ends(ref.time, base, stock), prove), undated)
 
     def finish(self, said: Said, claims: list[Claim], each: str | None) -> Proof:
         """With the sentence's denial and its count of groups."""
@@ -92,20 +102,21 @@ class Claimer:
         if (negated or tally) and len(claims) > 1:
             raise Unverifiable("It may deny, or count, either of two things.")
         first, denies = claims[0], negated or (tally is not None and not tally.value)
+        readings = [claims]
         if denies and said.kind in ("value", "share") and said.exact and first.amount.value > 0:
-            claims = [replace(first, amount=replace(first.amount, relation=">="))]  # "no region lent 1m"
+            # "No region lent 1m" may deny that amount, or that much.
+            floor = [replace(first, amount=replace(first.amount, relation=">="))]
+            readings = [floor] if said.reached else [claims, floor]
         if (
             each
             and any(claim.amount.unit == "money" for claim in claims)
             and first.metric not in self._at.measures.money
         ):
             raise Misfit("That metric is not money.")
-        made = (
-            replace(one, negated=negated, each=each, tally=tally, of_shown=ref.shown, figure=said.cite)
-            for one in claims
-        )
+        made = partial(replace, negated=negated, each=each, tally=tally, of_shown=ref.shown, figure=said.cite)
+        proof = either(readings, lambda reading: every(map(made, reading)))
         # "Three regions" may mean three at least.
-        return softly(every(made), bool(tally and tally.value and tally.relation == "="))
+        return softly(proof, bool(tally and tally.value and tally.relation == "="))
 
     def _wholes(self, said: Said, metric: str, part: Subject, each: str | None) -> list[Claim]:
         whole_, amount = said.of.within or NOTHING, said.amount or whole(0)
@@ -134,6 +145,8 @@ class Claimer:
         if self._is_inside(part, total):
             totals = [total, groups] if whole_.whole and not whole_.time and not each else [total]
             return [Claim("share", metric, amount, part, one) for one in totals]  # "overall" may be over time too
+        if said.inside or said.kind == "value":
+            raise Unverifiable("It is no part of that whole.")
         # "Prague's 1997 lending was 80% of the 1996 figure" may be of Prague's, or of the whole.
         rivals = [total] if groups.keys else dict.fromkeys([within(part, time), total])
         return [Claim("ratio", metric, replace(amount, unit="times"), part, rival) for rival in rivals]
@@ -152,7 +165,7 @@ class Claimer:
         dated = rival.axis == PERIOD and rival.time and not rival.spread
         if rival.tally or rival.only or (rival.axis and not (rival.mean or rival.others or rival.whole or dated)):
             raise Unverifiable("It does not say which figure it compares with.")
-        if rival.facet not in (None, ref.facet):
+        if rival.facet != ref.facet and (rival.facet or rival.named):
             raise Unverifiable("It compares two different measures.")
         contrast = {*rival.dimensions} & {*ref.dimensions, each, subject.along}
         back = rival.time is not None and rival.time.kind == "back"
@@ -225,6 +238,8 @@ class Claimer:
             first, second = (other, subject) if up and other else (subject, other)
             claim = Claim("follows", metric, amount or whole(1), first, second, along=along[0])
             return softly(self.finish(said, [claim], None), soft)
+        if soft:
+            raise Unverifiable("On a risk, the one that is ahead may have more of it or less.")
         base = replace(base, kind="share_gap" if shares else "gap", sign=0 if said.way is None else 1 if up else -1)
         kind: Kind = base.kind
         if amount and amount.unit == "percent":
@@ -244,7 +259,7 @@ class Claimer:
                 raise Unverifiable("It does not say how far.")
             paced = replace(base, kind="growth", amount=_PACES[said.pace], sign=0)
             proofs.append(softly(self.finish(said._replace(cite=None), [paced], each)))
-        return softly(every(proofs), soft)
+        return softly(every(proofs), kind == "growth" and metric in measures.rates)  # "by 2%" may be by points
 
     def _beats_all(self, said: Said, rival: Ref, metric: str, subject: Subject, each: str | None) -> Proof:
         """`more than any other`."""
@@ -255,6 +270,10 @@ class Claimer:
         first = Claim("rank", metric, whole(1), subject, along=named[0], end=end)  # type: ignore[arg-type]
         far = [replace(first, kind="margin", amount=_PACES[said.pace])] if said.pace else []
         return self.finish(said, [first, replace(first, kind="ties", amount=whole(0)), *far], None)
+
+
+def _is_many(subject: Subject) -> bool:
+    return any(len(key.values) > 1 or key.exclude for key in subject.keys)
 
 
 def _pooled(ref: Ref) -> Ref:

@@ -16,7 +16,9 @@ from iris_wot.reports.claims.prose.said import (
     Ref,
     Said,
     Saids,
+    Time,
     about,
+    as_parts,
     continuing,
     filled,
     merged,
@@ -139,7 +141,7 @@ def an_aside(m: Match, object: Saids = (), complement: Saids = (), predicate: Sa
     if predicate:
         verb = m.tokens[m.start + (m.tokens[m.start].text in ("se", "each", "both"))].text
         return predicate if verb.endswith(("ing", "ant")) else None
-    return object or complement
+    return as_parts(object) if m.tokens[m.start].text in ("including", "dont") else object or complement
 
 
 @rule("aside", "<aside> <setting> | <aside> [,] <respectively>")
@@ -169,7 +171,7 @@ def some_of_which(m: Match, num: Number | None = None, named: Ref = NOTHING) -> 
     """659 of them classic | none of which defaulted"""
     if named is not NOTHING:
         said = bare(m, num) if num and num.amount.unit != "percent" else None
-        return about((said,), named) if said else None
+        return about((said._replace(inside=True),), named) if said else None
     rates = m.world.measures.share_in_default(("loan",))
     fair = rates and (num is None or num.amount.unit == "percent")
     return (Said("value", num.amount if num else whole(0), Ref(rates)),) if fair else None
@@ -193,6 +195,8 @@ def added(m: Match, clause: Clause, saids: Saids) -> Clause:
     source = last.of._replace(also=(), only=None, role=None, place=None if last.kind == "place" else last.of.place)
     if last.kind == "place" and last.of.place and source.parts and (last.of.place.tied or source.parts[0].time):
         source = source._replace(spread="each")
+    if source.axis in source.dimensions and not source.parts:  # "is the largest region" names one
+        source = source._replace(axis=None)
     if clause.rival and clause.rival.keys and not source.dated:  # "led Prague in 1997"
         source = source._replace(time=clause.rival.time)
     if last.change and any(
@@ -223,6 +227,8 @@ def added(m: Match, clause: Clause, saids: Saids) -> Clause:
         saids = (saids[0]._replace(kind="gap", change="now", way=last.of.place.motion or "high"),)
     for said in saids:
         own, ref = said.of, continuing(said, source).of
+        if said.kind == "count" or (said.inside and said.kind == "value" and own.keys):
+            ref = merged(ref, Ref(keys=source.keys))
         if not own.named and (
             said.kind in ("gap", "ratio") or (said.kind == "value" and said.amount and said.amount.unit == "percent")
         ):
@@ -374,7 +380,8 @@ def another_predicate(m: Match, clause: Clause, predicate: Saids, settings: Ref 
         )
         if first.party:
             return None
-    if not own.time and any(token.text in ("then", "puis", "before") for token in m.tokens[m.start : m.end]):
+    ordered = any(token.text in ("then", "puis", "before") for token in m.tokens[m.start : m.end])
+    if ordered and not _is_later(own.time, clause.last.of.time):
         return None
     # What the first predicate measured is no part of the subject, unless the subject is a figure.
     subject = first.unmeasured._replace(facet=None, within=None, mean=False) if first.party else first
@@ -394,6 +401,12 @@ def another_predicate(m: Match, clause: Clause, predicate: Saids, settings: Ref 
     if own.role and not first.party:
         return None
     return clause._replace(saids=clause.saids + found.saids, last=found.last, rival=found.rival)
+
+
+def _is_later(time: Time | None, before: Time | None) -> bool:
+    if time and time.days and before and before.days:
+        return (before.until or before.days).end <= (time.until or time.days).start
+    return time is not None
 
 
 @rule("clause", "<clause> [,] <and> [<the>] <highest> <setting>")

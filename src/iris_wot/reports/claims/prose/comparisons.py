@@ -66,9 +66,8 @@ def rival(
         return None  # "the overall rate in Prague"
     if not ref.located and not ref.others and not ref.wide:
         # "Above the average" and "twice the total" can only mean that of all.
-        return (
-            ref._replace(whole=True) if np is not NOTHING and not np.named and not np.fits and not np.pronoun else None
-        )
+        of_all = np.mean or m.tokens[m.end - 1].text in ("total", "ensemble")
+        return ref._replace(whole=True) if of_all and not (np.named or np.fits or np.pronoun) else None
     return ref._replace(whole=ref.whole or (ref.wide and not ref.keys and not ref.time), party=None, pronoun=False)
 
 
@@ -215,7 +214,7 @@ def a_higher_rate(
     if (
         nominal.thing
         and not (nominal.fits or nominal.metrics)
-        and (comparison or m.tokens[m.start].text not in ("a", "an") or nominal.thing == ("loan",))
+        and (comparison or m.tokens[m.start].text not in ("a", "an") or higher in ("big", "small"))
     ):
         return None  # "larger loans" are of a size that the data does not have
     if comparison:
@@ -341,7 +340,7 @@ def by_how_much(m: Match, margin: Said | None = None, factor: Number | None = No
     if factor:
         return (
             Said("ratio", replace(factor.amount, unit="times"), cite=factor.cite)
-            if factor.amount.unit == "plain"
+            if factor.amount.unit == "plain" and factor.amount.value > 1
             else None
         )
     return margin if margin and margin.amount else None

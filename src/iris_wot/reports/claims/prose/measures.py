@@ -32,6 +32,10 @@ class Measures:
         self.additive = self.where(lambda metric: metric.additive)
         self.stocks = frozenset(filter(self.catalog.is_stock, self.catalog.metrics))
         self.averages = self._signed(lambda found: AVERAGE in found.marks) - self.additive
+        self.of_one = self.counts | self.averages | self.rates
+        """What can be said of `a loan`, which is no sum of them."""
+        self.plurals = {name.lower() for each in self.additive for name in self.catalog.metrics[each].synonyms}
+        """`deposits` names a sum, and `a deposit` does not."""
 
     def where(self, test: Callable[[Metric], bool]) -> Names:
         return frozenset(name for name, metric in self.catalog.metrics.items() if test(metric))
@@ -97,6 +101,11 @@ class Measures:
         if way in ("good", "bad") and metric in self.rates:
             raise Misfit(f"The catalog does not say whether a high {own.label.en} is good or bad.")
         return way in UPWARD
+
+    def is_party(self, dimension: str) -> bool:
+        return dimension in self.catalog.dimensions and bool(
+            {*phrase(self.catalog.dimensions[dimension].label.en)} & (_LENDERS | _BORROWERS)
+        )
 
     def can_play(self, role: str, dimension: str, metric: str) -> bool:
         """Where groups owe what a fact holds, they did not lend it."""

@@ -11,8 +11,9 @@ from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, RATE, Signature, signature
 from iris_wot.language.tokens import Phrase, phrase
 from iris_wot.language.vocabulary import Axis
-from iris_wot.reports.claims.prose.said import LENDING, NOTHING, Ref, Time, filled, fitting, merged, naming
+from iris_wot.reports.claims.prose.said import LENDING, NOTHING, Ref, Time, alone, filled, fitting, merged, naming
 from iris_wot.reports.claims.prose.subjects import GROUPS, SUBJECTS, excluded, measures_of, overall
+from iris_wot.reports.claims.prose.times import CUMULATIVE, to_date
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import MONTHS, Grain
 
@@ -23,7 +24,6 @@ _SIZE = ("size", "sizes", "taille")
 
 words("adjective", Ref(spread="together"), en="combined, pooled", fr="réuni{s|es}, combiné{|e|s|es}")
 words("adjective", NOTHING, en="total, aggregate", fr="tota{l|le|ux|les}")
-words("adjective", Ref(time=Time("all")), en="cumulative", fr="cumulé{|e|s|es}")
 words("adjective", Ref(time=Time("all", number=1, grain="year")), en="full-year")
 words("adjective", Ref(time=Time("last", number=1)), en="latest, most recent, current")
 words("adjective", Ref(whole=True, wide=True), en="bank-wide, group-wide, portfolio-wide")
@@ -38,7 +38,7 @@ words(
     "generic", "any", en="pool, mix, tally, programme, program, contribution{|s}, outturn, reading", fr="contribution"
 )
 words("aspect", AMOUNT, en="funds")
-words("head", Ref(time=Time("all")), fr="cumul")
+words("head", CUMULATIVE, fr="cumul")
 words("action", "new", en="production, intake", fr="production")
 words("aspect", AMOUNT, en="principal")
 words("units", en="units", fr="unités")
@@ -68,7 +68,9 @@ def a_metric(m: Match, metric: frozenset[str]) -> Ref | None:
     ):
         return None  # `loans granted` does not say whether they are counted or summed
     if metric <= own.additive and (
-        words[-1].text in _SIZE or [word.text for word in words] in (["issuance"], ["emissions"])
+        words[-1].text in _SIZE
+        or is_of_one(m, "amounts")
+        or [word.text for word in words] in (["issuance"], ["emissions"])
     ):
         return None  # a loan's size is no sum, and what is issued depends on the rest
     return Ref(metric, several=words[-1].text in ("rates", "ratios") and not metric & own.additive)
@@ -122,6 +124,12 @@ def adjective(m: Match, aspect: str = "", periodic: Grain | None = None, dimensi
     if periodic:
         return Ref(axis=PERIOD, grain=periodic)
     return Ref(mean=True) if aspect == AVERAGE else Ref(deed=aspect) if aspect in ("new", "outstanding") else None
+
+
+@rule("adjective", en="cumulative", fr="cumulé{|e|s|es}")
+def cumulative(m: Match) -> Ref | None:
+    """cumulative"""
+    return CUMULATIVE if all(part.calendar.steps for part in m.world.parts) else to_date(m)
 
 
 @rule("adjective", "<overall> | <national> | <title>")
@@ -211,7 +219,18 @@ def two_measures(m: Match, first: Ref, last: Ref) -> Ref | None:
 )
 def determined(m: Match, nominal: Ref, owner: Ref = NOTHING) -> Ref:
     """the default rate | Prague's loans"""
-    return merged(owner, nominal)
+    bare = nominal.named and not (nominal.fits or nominal.mean)
+    return merged(owner, nominal, fitting(measures_of(m).of_one) if bare and is_of_one(m) else NOTHING)
+
+
+def is_of_one(m: Match, *then: str) -> bool:
+    """Whether the words end with one thing (`loan`, and not `loans`), or with that and one of `then`."""
+    words = m.tokens[m.start : m.end - bool(then)]
+    if not words or words[-1].text.endswith(("s", "x", "credit")) or (then and m.tokens[m.end - 1].text not in then):
+        return False
+    last, plurals = words[-1].text, measures_of(m).plurals
+    one = "thing" in m.world.senses(words[-1:]) or (not then and f"{last}s" in plurals and last not in plurals)
+    return one and not any(word.text in ("average", "total") for word in words)
 
 
 @rule("owner", "<its>", en="(<who> | <time>) 's")
@@ -257,6 +276,10 @@ def narrowed(
 )
 def of_some_data(m: Match, data: Ref, whole: Ref = NOTHING, things: Ref = NOTHING) -> Ref | None:
     """the volume of lending | its share of the total | the default rate on loans granted"""
+    if data.place and (whole.named or things.named):  # "the highest number of defaults" is a place by defaults
+        data = data._replace(
+            place=data.place._replace(measure=merged(data.place.measure or NOTHING, whole.measure, things.measure))
+        )
     if data.facet == "share":
         return None if data.within else share_of(data, merged(whole, things))
     if things is not NOTHING:
@@ -418,7 +441,7 @@ def all_the_measures(m: Match, integer: int = 0) -> Ref | None:
 )
 def only_there(m: Match, where: Ref = NOTHING, when: Ref = NOTHING) -> Ref:
     """only in Prague"""
-    return merged(where, when, Ref(only="only"))
+    return alone(merged(where, when))
 
 
 @rule("head", en="market share{|s}", fr="part{|s} de marché")

@@ -7,7 +7,7 @@ from iris_wot.reports.claims.claim import WIDE, Claim, End, Key, Subject, Unveri
 from iris_wot.reports.claims.prose.claiming import Claimer
 from iris_wot.reports.claims.prose.locating import Locator, is_single
 from iris_wot.reports.claims.prose.proof import Misfit, Proof, either, every, softly
-from iris_wot.reports.claims.prose.said import Place, Said
+from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, merged
 from iris_wot.warehouse.catalog import PERIOD
 
 #: Makes a claim at the times that a sentence means.
@@ -38,6 +38,12 @@ class Placer:
 
     def rank(self, said: Said, metric: str, along: tuple[str, ...], timed: Timed) -> Proof:
         place, ref = _place(said), said.of
+        if ref.facet == "share" and (said.kind == "place" or place.along == (PERIOD,)):
+            # Shares rank as their values do only where they are all of one whole.
+            whole_ = ref.within or NOTHING
+            if PERIOD in along or place.by or whole_.dimensions or {*ref.dimensions} & {*self._at.axes} - {*along}:
+                raise Unverifiable("The data has no ranking of those shares.")
+            ref = merged(ref, Ref(time=whole_.time, parts=whole_.parts))
         groups = self._at.groups(ref, metric)
         each = ref.axis if ref.axis not in (None, PERIOD, *along) and ref.spread in ("each", "any") else None
         own = Said(
@@ -75,7 +81,7 @@ class Placer:
                 moved = own._replace(kind="gap", way=place.motion, change="now", of=own.of._replace(place=None))
                 proofs.append(timed(moved, name, groups, each))
             risky = place.way in ("first", "last") and bool(self._at.measures.catalog.metrics[name].worse)
-            return softly(every(proofs), risky or place.far)
+            return softly(every(proofs), risky or place.far or place.local)
 
         orders = [metric] if said.kind == "place" else self._orders(place, metric)
         return either([(name, by) for name in orders for by in place.by or ("value",)], prove)
@@ -85,6 +91,8 @@ class Placer:
         place, ref = _place(said), said.of
         if place.by or place.among or place.tied or place.far:
             raise Unverifiable("It does not name the group that has that place.")
+        if place.actor and not self._at.measures.is_party(along):
+            raise Unverifiable(f"The data is by {along}, and has no single borrower or lender.")
         if along == PERIOD and (said.change or said.still):
             raise Unverifiable("It does not name the period that has that place.")
         timeless = said.change and not (ref.time and ref.time.kind == "at")

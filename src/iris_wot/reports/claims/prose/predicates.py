@@ -19,6 +19,7 @@ from iris_wot.reports.claims.prose.said import (
     Saids,
     Time,
     about,
+    as_parts,
     fitting,
     merged,
 )
@@ -88,16 +89,23 @@ def _tied(saids: Saids, tie: bool | None) -> Saids:
     return (saids[0]._replace(of=saids[0].of._replace(place=place._replace(tied=tie))),)
 
 
-@rule("verbal", "<is> <object> | <be> <complement> | <be> <bounds:figure>", en="<is> <the_top:data>")
+@rule("verbal", "<verb:is> <object> | <be> <complement> | <be> <bounds:figure>", en="<is> <the_top:data>")
 def is_so(
-    m: Match, object: Saids = (), complement: Saids = (), bounds: Saids = (), the_top: Ref = NOTHING
+    m: Match, object: Saids = (), complement: Saids = (), bounds: Saids = (), the_top: Ref = NOTHING, verb: str = ""
 ) -> Saids | None:
     """stood at CZK 5m | is third"""
     if the_top is not NOTHING:
         return (Said("place", of=the_top),) if the_top.place and the_top.place.top else None
     if bounds:
         return None if any(said.exact for said in bounds) else bounds
+    object = tuple(said._replace(reached=verb == "reach") for said in object)
     return None if any(said.change and said.of.named for said in object) else object or complement
+
+
+@rule("verbal", en="(is | are | was | were) worth <object>")
+def is_worth(m: Match, object: Saids) -> Saids:
+    """were worth CZK 5m"""
+    return about(object, merged(fitting(m.world.measures.money), Ref(party="figure")))
 
 
 @rule("verbal", "<numbers> <object>")
@@ -128,7 +136,7 @@ def has(m: Match, object: Saids = (), held: Saids = (), shared: Saids = (), tie:
         needs = said.kind not in ("share", "place") and not said.of.facet and (held or (owns and bare_money))
         return said._replace(of=merged(said.of, fitting(m.world.measures.stocks))) if needs else said
 
-    return _tied(tuple(map(fitted, object or held)), tie)
+    return _tied(as_parts(tuple(map(fitted, object or held))), tie)
 
 
 @rule("verbal", "<accounts_for> <object>")
@@ -142,7 +150,7 @@ def accounts_for(m: Match, object: Saids) -> Saids | None:
         else said
         for said in object
     )
-    return about(tuple(shares), Ref(fits=m.world.measures.additive))
+    return about(as_parts(tuple(shares)), Ref(fits=m.world.measures.additive))
 
 
 @rule("verbal", "<yields> <object>")
@@ -153,7 +161,7 @@ def yields(m: Match, object: Saids) -> Saids | None:
     ):
         return None  # what "generates 5m" may be income
     if all(said.kind in ("share", "place") or said.change for said in object):
-        return object
+        return as_parts(object)
     flows = m.world.measures.additive - m.world.measures.stocks
     found = accounts_for(m, object)
     return about(found, fitting(flows)) if found and found[0].kind != "share" else found
@@ -318,7 +326,8 @@ def is_followed_by(m: Match, who: Ref) -> Saids | None:
 )
 def peaks(m: Match, peaks: Way, figure: Saids = (), settings: Ref = NOTHING) -> Saids:
     """peaked at CZK 30.7m"""
-    return about(figure or (Said("place"),), merged(settings, Ref(place=Place(peaks, along=(PERIOD,)))))
+    local = any(token.text in ("a", "un") for token in m.tokens[m.start + 1 : m.start + 2])
+    return about(figure or (Said("place"),), merged(settings, Ref(place=Place(peaks, along=(PERIOD,), local=local))))
 
 
 @rule(

@@ -5,6 +5,7 @@ from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.language.vocabulary import Axis
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import AMOUNTS
+from iris_wot.reports.claims.prose.nouns import is_of_one
 from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, fitting, merged
 from iris_wot.reports.claims.prose.subjects import census
 from iris_wot.warehouse.catalog import PERIOD
@@ -106,7 +107,9 @@ def riskiest(m: Match, risky: Way) -> Place | None:
 @rule("standing", en="number <integer> | record | peak")
 def number_two(m: Match, integer: int = 0) -> Place:
     """number two | record"""
-    return Place("first", integer) if integer else Place("big", along=(PERIOD,))
+    return (
+        Place("first", integer) if integer else Place("big", along=(PERIOD,), local=m.tokens[m.start].text == "record")
+    )
 
 
 @rule("standing", en="<integer> <standing> | <standing> <integer>", fr="<integer> <standing> | top <integer>")
@@ -125,8 +128,6 @@ def placed(place: Place, ref: Ref = NOTHING) -> Ref:
     along = place.along or ((ref.axis,) if ref.axis and ref.party else ())
     if ref.facet == "growth":
         place, ref = place._replace(by=("growth",)), ref._replace(facet=None, within=None)
-    if ref.facet == "share" and not (ref.within and ref.within.located):
-        measure = measure or NOTHING
     return merged(ref, Ref(place=place._replace(measure=measure, along=along)))
 
 
@@ -157,6 +158,8 @@ def the_largest(
         return None
     if m.language == "fr" and ranked.grain and place.way == "first":
         return None
+    actor = ranked.role or m.tokens[m.end - 1].text.startswith(("holder", "player", "group", "taker"))
+    place = place._replace(actor=bool(actor and not ranked.axis))
     ref = placed(place._replace(far=far, sized=ranked is not NOTHING and ranked.measure == NOTHING), ranked)
     return merged(ref.unmeasured if not ranked.role else ref, owner._replace(pronoun=False))
 
@@ -187,7 +190,10 @@ def ranked_by(m: Match, who: Ref, basis: Ref = NOTHING, field: Ref = NOTHING) ->
 def the_one_with(m: Match, kind: Ref, data: Ref, integer: int = 0) -> Ref | None:
     """the region with the highest default rate"""
     place = data.place and (several_places(m, integer, data.place) if integer else data.place)
-    return placed(place, merged(kind, Ref(time=data.time))) if place and not data.keys and not data.also else None
+    plain = data.unmeasured._replace(place=None, time=None, several=False, facet=None, within=None) == NOTHING
+    return (
+        placed(place, merged(kind, Ref(time=data.time))) if place and plain and data.within in (None, NOTHING) else None
+    )
 
 
 @rule(
@@ -217,6 +223,12 @@ def the_highest(
         and standing.way in ("big", "small", "high", "low")
     ):
         return None  # "the largest loans" are of a size that the data does not have
+    if (
+        standing.way in ("big", "small", "high", "low")
+        and (is_of_one(m) or is_of_one(m, "amount", "size", "sizes"))
+        and not (nominal.mean or standing.measure)
+    ):
+        return None  # and so is "the largest loan amount"
     if m.language == "fr" and standing.way == "first" and m.tokens[m.end - 1].text not in ("principal",):
         return None
     along = (dimension.name,) if dimension else standing.along
@@ -255,7 +267,8 @@ def the_most(m: Match, most: Way, nominal: Ref = NOTHING, ordinal: int = 1, tie:
 )
 def the_peak(m: Match, extreme: Way, owner: Ref = NOTHING, time: Ref = NOTHING, data: Ref = NOTHING) -> Ref:
     """the 1997 peak in lending"""
-    return merged(owner, time, placed(Place(extreme, along=(PERIOD,)), data))
+    local = m.tokens[m.start].text in ("a", "un")
+    return merged(owner, time, placed(Place(extreme, along=(PERIOD,), local=local), data))
 
 
 @rule(
@@ -359,7 +372,7 @@ def at_its_highest(m: Match, highest: Way) -> Place:
 def in_the_top(m: Match, np: Ref = NOTHING, standing: Place | None = None, ranked: Ref = NOTHING) -> Place | None:
     """among the three largest regions"""
     ref = placed(standing, ranked) if standing else np
-    if not ref.place or not ref.place.top or ref.keys or ref.time or ref.also:
+    if not ref.place or not ref.place.top or ref.keys or ref.time or ref.also or ref.mean or ref.facet:
         return None
     return ref.place._replace(whole=False, along=ref.place.along or ((ref.axis,) if ref.axis else ()))
 
@@ -376,7 +389,9 @@ def identified(ref: Ref, who: Ref) -> Ref:
     if place is None or not (who.dimensions or who.dated or who.pronoun):
         return merged(ref, who)
     own = who.dimensions or ((PERIOD,) if who.party == "time" or (who.measure == NOTHING and who.dated) else ())
-    if who.party or who.measure == NOTHING:
+    if ref.pronoun and not place.along:  # "Prague had its highest lending" ranks no regions
+        place = place._replace(along=(PERIOD,))
+    elif who.party or who.measure == NOTHING:
         if place.along and own and not {*place.along} & {*own} and place.along != (PERIOD,):
             raise Unfit
         place = place._replace(along=place.along or own)

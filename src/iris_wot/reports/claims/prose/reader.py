@@ -22,7 +22,7 @@ from iris_wot.reports.claims.prose.proof import (
     softly,
     verdicts,
 )
-from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, continuing, filled
+from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, continuing, filled, merged
 from iris_wot.reports.claims.prose.sentences import CLAIMS
 from iris_wot.reports.claims.prose.world import World
 from iris_wot.warehouse.catalog import Language
@@ -134,7 +134,8 @@ def _whole(said: Said, before: Ref) -> Iterator[Said]:
     """It, and all that it says in passing."""
     said = _resolved(said, before)
     if said.kind == "value" and said.of.within and not said.of.facet:  # "42 of the 196 loans granted in 1997"
-        said = said._replace(of=filled(said.of, said.of.within))
+        part = said.of if said.of.parts else merged(said.of, Ref(keys=said.of.within.keys))
+        said = said._replace(of=filled(part, said.of.within))
     host, passing = said.of, list[Said]()
     sides = [(host, NOTHING), *((part, host) for part in host.parts)]
     for other in filter(None, (said.against, host.within)):

@@ -8,6 +8,7 @@ from iris_wot.language.numbers import BOUNDS, Amount
 from iris_wot.language.periods import Days
 from iris_wot.language.tokens import Phrase
 from iris_wot.reports.claims.claim import Claim, Key
+from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import Grain, add_months
 
 #: One loan is lent, granted and paid out, so these go together in a phrase.
@@ -51,9 +52,13 @@ class Place(NamedTuple):
     """`are the top three` names them all, and `is among the top three` need not."""
     sized: bool = False
     """`the largest region` is not so by a risk, whichever metric the sentence names."""
+    actor: bool = False
+    """`the largest borrower` is a borrower, and not a region, unless it is named."""
     tied: bool | None = None
     far: bool = False
     among: Time | None = None
+    local: bool = False
+    """`a record` may be one only for its time."""
 
 
 class Ref(NamedTuple):
@@ -84,6 +89,10 @@ class Ref(NamedTuple):
     others: bool = False
     only: Literal["only", "alone", "but"] | None = None
     """What it says is not so of any other group or, with `but`, of those left out."""
+    focus: tuple[str, ...] = ()
+    """The dimensions that `only` stands next to."""
+    running: bool = False
+    """`cumulative`: a sum over time, whose change is not that of its steps."""
     whole: bool = False
     """`overall`: it takes no group from the words before."""
     wide: bool = False
@@ -152,6 +161,10 @@ class Said(NamedTuple):
     """It is of the period before the one that it names."""
     soft: bool = False
     """The words have a looser sense too, so it can be proved but not contradicted."""
+    reached: bool = False
+    """`did not reach 5m` denies that much or more, and nothing less."""
+    inside: bool = False
+    """It is a part of its whole, as `accounts for` and `of which` say. `is 39% of` may only compare the two."""
     turn: tuple[int, int] | None = None
     """`respectively`: which of how many subjects it is about."""
     cite: str | None = None
@@ -217,6 +230,17 @@ def fitting(metrics: frozenset[str]) -> Ref:
 
 def about(saids: Saids, ref: Ref) -> Saids:
     return tuple(said._replace(of=merged(said.of, ref)) for said in saids)
+
+
+def as_parts(saids: Saids) -> Saids:
+    return tuple(said._replace(inside=True) for said in saids)
+
+
+def alone(ref: Ref) -> Ref:
+    """`only Prague`, `only in 1997`."""
+    if not (focus := ref.dimensions or ((PERIOD,) if ref.dated else ())):
+        raise Unfit
+    return merged(ref, Ref(only="only", focus=focus))
 
 
 def filled(ref: Ref, source: Ref) -> Ref:

@@ -31,7 +31,11 @@ def side_by_side(m: Match, clause: Clause, clauses: Clause | None = None) -> lis
     def joined(source: Ref) -> Clause:
         def fill(said: Said) -> Said:
             own = said.of.pronoun or said.of.that
-            return continuing(said, _antecedent(clauses, said)) if own else said._replace(of=filled(said.of, source))
+            return (
+                continuing(said, _antecedent(clauses, said, source))
+                if own
+                else said._replace(of=filled(said.of, source))
+            )
 
         return clause._replace(saids=clauses.saids + tuple(map(fill, clause.saids)), frame=clauses.frame)
 
@@ -55,18 +59,28 @@ def with_a_clause_of_its_own(m: Match, clauses: Clause, clause: Clause) -> Claus
     return clause._replace(saids=(*clauses.saids, *saids), frame=clauses.frame)
 
 
-def _antecedent(clause: Clause, said: Said) -> Ref:
+def _antecedent(clause: Clause, said: Said, source: Ref) -> Ref:
     first = clause.saids[0]
     ref = first.of._replace(
-        also=(), only=None, role=None, time=clause.frame.time, place=None if first.kind == "place" else first.of.place
+        also=(), only=None, role=None, time=source.time, place=None if first.kind == "place" else first.of.place
     )
     return ref.unmeasured if ref.party or (said.of.fits and not ref.metrics) else ref
 
 
 @rule("sentence", "[<bullet>] [<aside_word> [,] | <noting>] <clauses> [. | !]")
-def a_sentence(m: Match, clauses: Clause) -> Saids:
-    """However, Prague lent CZK 2.68m."""
-    return clauses.saids
+def a_sentence(m: Match, clauses: Clause) -> list[Saids]:
+    """However, Prague lent CZK 2.68m.
+
+    In `granted 18 loans and lent CZK 2.68m in 1997`, the date may be of both.
+    """
+    saids, time = clauses.saids, clauses.last.of.time
+    closes = time and time.kind == "at" and clauses.last.kind != "place"
+    if not closes or any(token.text in (",", ";") for token in m.tokens[m.start : m.end]):
+        return [saids]
+    dated = (
+        said if said.of.dated or said.of.place else said._replace(of=said.of._replace(time=time)) for said in saids
+    )
+    return list(dict.fromkeys([saids, tuple(dated)]))
 
 
 words(
@@ -86,10 +100,10 @@ words("bullet", None, "-, •, #, ##, ###")
 )
 def a_heading(m: Match, data: Ref = NOTHING, heading: bool = True, setting: Ref = NOTHING) -> bool | None:
     """Amount disbursed by region, 1997"""
+    refs = (data, *data.parts, setting)
+    claims = any(ref.also or ref.place or ref.tally or ref.only or ref.facet == "growth" for ref in refs)
     return (
-        None
-        if any(ref.also or ref.place or ref.tally or ref.facet == "growth" for ref in (data, *data.parts, setting))
-        else True
+        None if claims or any(t.text in ("every", "everywhere", "chaque") for t in m.tokens[m.start : m.end]) else True
     )
 
 

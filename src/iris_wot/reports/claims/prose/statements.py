@@ -20,6 +20,8 @@ from iris_wot.reports.claims.prose.said import (
     Saids,
     Time,
     about,
+    alone,
+    as_parts,
     fitting,
     merged,
     naming,
@@ -54,21 +56,21 @@ words("flows", en="{|has |have }{go|goes|went|gone|going} out{| of the door| the
 @rule("statement", "<subject> <predicate>")
 def subject_and_predicate(m: Match, subject: Ref, predicate: Saids) -> Saids:
     """Prague lent CZK 2.68m"""
-    return said_of(subject, predicate, m.language == "fr")
+    return said_of(subject, predicate)
 
 
-def said_of(subject: Ref, predicate: Saids, french: bool = False) -> Saids:
+def said_of(subject: Ref, predicate: Saids) -> Saids:
     first = predicate[0]
     if subject.tally:
-        subject, predicate = _counted(subject, predicate, french)
+        subject, predicate = _counted(subject, predicate)
     if first.kind == "place" and first.of.place and first.of.place.top and not subject.place:
         _count_them(subject, first)
     if subject.party in ("outlets", "clients") and not (
-        first.of.named
-        or first.kind == "share"
-        or (first.kind == "value" and first.amount and first.amount.unit == "money")
+        first.of.named or first.kind == "share" or (_is_money(first) and (subject.named or subject.party == "outlets"))
     ):
         raise Unfit  # "branches fell 2%" is of their number
+    if _are_things(subject, first) and not (first.exact or subject.fits or subject.metrics or subject.located):
+        raise Unfit  # "loans were above 1m" may be of each
     if first.of.party == "figure":
         if subject.party:
             raise Unfit
@@ -83,6 +85,8 @@ def _joined(said: Said, subject: Ref) -> Ref:
     if own.place and not subject.place:
         if own.place.measure and not own.place.by and subject.measure != NOTHING and not subject.thing:
             own = own._replace(place=own.place._replace(measure=merged(own.place.measure, subject.measure)))
+        if own.place and not (own.place.along or own.keys) and _are_things(subject, said):
+            raise Unfit  # "loans range from 1m to 7m" is of single loans
         if subject.axis and said.kind == "value":  # "regional rates range from"
             subject = subject._replace(spread=None)
         return identified(own, subject) if said.kind == "place" else merged(own, subject)
@@ -91,13 +95,19 @@ def _joined(said: Said, subject: Ref) -> Ref:
     return merged(own, subject._replace(deed=None, role=None) if ranked else subject)
 
 
-def _counted(subject: Ref, predicate: Saids, french: bool) -> tuple[Ref, Saids]:
+def _are_things(subject: Ref, said: Said) -> bool:
+    return _is_money(said) and bool(subject.thing) and not (subject.axis or subject.mean)
+
+
+def _is_money(said: Said) -> bool:
+    return said.kind == "value" and said.amount is not None and said.amount.unit == "money"
+
+
+def _counted(subject: Ref, predicate: Saids) -> tuple[Ref, Saids]:
     """`Two regions hold 53%` can only be of the two largest, together."""
     first, tally = predicate[0], subject.tally
     if len(predicate) > 1 or tally is None:
         raise Unfit
-    if french and not tally.value and first.negated:
-        predicate = (first._replace(negated=False),)
     size = first.amount.value if first.amount else 0
     pooled = size if first.exact else first.kind == "share" and size * tally.value >= 1 and _is_a_floor(first)
     if pooled and tally.value > 1 and not (first.of.spread or subject.spread):
@@ -122,7 +132,7 @@ def _count_them(subject: Ref, said: Said) -> None:
 @rule("subject", "[even | même] <np> | (only | seul{|e|s|es}) <only:np>")
 def a_subject(m: Match, np: Ref = NOTHING, only: Ref = NOTHING) -> Ref | None:
     """only Prague"""
-    return np if only is NOTHING else None if only.tally else merged(only, Ref(only="only"))
+    return np if only is NOTHING else None if only.tally else alone(only)
 
 
 @rule("statement", en="neither <first:np> nor <last:np> <predicate>", fr="ni <first:np> ni <last:np> ne <predicate>")
@@ -152,7 +162,7 @@ def none_of_them(m: Match, subject: Ref, predicate: Saids) -> Saids | None:
 def the_only_one(m: Match, np: Ref, kind: Ref, object: Saids, integer: int = 0) -> Saids | None:
     """south Bohemia is the only region with 11 loans"""
     fair = len(object) == 1 and np.dimensions in ((kind.axis,), ()) and integer in (0, len(np.parts))
-    return said_of(merged(np, Ref(only="only")), object) if fair else None
+    return said_of(alone(np), object) if fair else None
 
 
 @rule(
@@ -266,7 +276,7 @@ def a_part_lies_in(
     """22% of lending is in south Moravia"""
     if first is not NOTHING:
         named = Ref(parts=(first, named), spread="together")
-    part = merged(settings, who._replace(party=None), kind, named)
+    figure, part = as_parts(figure), merged(settings, who._replace(party=None), kind, named)
     if (
         figure[0].kind == "value"
         and not figure[0].of.named

@@ -57,8 +57,8 @@ words(
 )
 words("far_end", max, en="longest", fr="plus long{|s|ue|ues}")
 words("far_end", min, en="shortest", fr="plus court{|s|e|es}")
-words("where", Ref(whole=True, wide=True), en="bank-wide, group-wide, portfolio-wide")
-words("where", WHOLE, en="worldwide, globally, across the {portfolio|book|range}, over the whole range")
+words("where", Ref(whole=True, wide=True), en="bank-wide, group-wide, portfolio-wide, worldwide, globally")
+words("where", WHOLE, en="across the {portfolio|book|range}, over the whole range")
 
 
 def measures_of(m: Match) -> Measures:
@@ -260,6 +260,8 @@ def in_a_group(m: Match, who: Ref = NOTHING, across: Ref = NOTHING) -> Ref | Non
     ref = merged(who, across)
     if m.tokens[m.start].text == "over" and (not ref.axis or ref.axis == PERIOD or ref.tally):
         return None
+    if m.tokens[m.start].text == "within" and any(map(m.world.vocabulary.numbered.get, ref.dimensions)):
+        return None  # "within 12 months" is no term of 12 months
     if ref.pronoun or ref.only or (ref.party in ("outlets", "clients") and not ref.keys):
         return None
     if ref.axis == PERIOD and ref.tally and ref.tally.value and m.tokens[m.start].text != "in" and not ref.time:
@@ -321,7 +323,9 @@ def the_longest_term(
 def a_group(m: Match, kind: Ref) -> Ref | None:
     """the average region"""
     mean = m.tokens[m.start].text == "the"
-    return merged(kind, Ref(spread="any", mean=mean)) if mean or kind.axis != PERIOD else None
+    if mean:  # the whole's rate is not that of an average group
+        return merged(kind, Ref(spread="any", mean=True, fits=measures_of(m).additive))
+    return merged(kind, Ref(spread="any")) if kind.axis != PERIOD else None
 
 
 @rule("who", "<who> <manner>")

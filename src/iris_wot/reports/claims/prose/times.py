@@ -14,6 +14,7 @@ TIMES = Grammar(SHARED)
 rule, words = TIMES.rule, TIMES.words
 
 EACH_STEP = Ref(axis=PERIOD, spread="each")
+CUMULATIVE = Ref(time=Time("all"), running=True)
 NO_STEP = EACH_STEP._replace(tally=whole(0))
 
 _PARTS: dict[str, Grain] = {"quarter": "quarter", "trimestre": "quarter", "half": "half", "semestre": "half"}
@@ -55,7 +56,6 @@ words(
 )
 words("when", NO_STEP, en="at no {point|time|stage}", fr="à aucun moment")
 words("when", EACH_STEP._replace(grain="year"), en="annually")
-words("when", Ref(time=Time("all")), en="to date, so far, cumulatively", fr="à ce jour, en cumul")
 
 
 def _at(days: Days) -> Ref:
@@ -161,14 +161,16 @@ def some_time_earlier(m: Match, integer: int = 1, grain: Grain = "month", back: 
 @rule(
     "when",
     "<during> <time> | <earlier>",
-    en="in (both | each of) <both:time> | in either <both:either> | in <time> alone",
+    en="in (both | each of) <both:time> | in either <either> | in <time> alone",
 )
-def then(m: Match, time: Ref = NOTHING, earlier: Ref = NOTHING, both: Ref = NOTHING) -> Ref | None:
+def then(
+    m: Match, time: Ref = NOTHING, earlier: Ref = NOTHING, both: Ref = NOTHING, either: Ref = NOTHING
+) -> Ref | None:
     """in 1997 | au premier semestre 1997 | in both 1996 and 1997"""
     if m.tokens[m.start].text == "on" and not (time.time and time.time.days and not time.time.days.months):
         return None  # "on 1996" gives a base
     if both is NOTHING:
-        return merged(time, earlier)
+        return merged(time, earlier, either)
     return merged(both, Ref(spread="each") if both.parts else EACH_STEP)
 
 
@@ -181,7 +183,8 @@ def from_and_to(m: Match, open_range: tuple[When, When]) -> Ref:
 @rule("when", en="since <date> | from <date> (on | onward{|s})", fr="(depuis | à partir de) [<the>] <date>")
 def since(m: Match, date: When) -> Ref:
     """since 1995"""
-    return Ref(time=Time("since", m.world.days(date)))
+    steps = NOTHING if m.tokens[m.start].text in ("since", "depuis") else EACH_STEP
+    return steps._replace(time=Time("since", m.world.days(date)))
 
 
 @rule("when", en="(throughout | all through) <time>", fr="tout au long (de | du) <time>")
@@ -192,7 +195,7 @@ def throughout(m: Match, time: Ref) -> Ref:
 
 @rule(
     "when",
-    en="[in | at] (each | every) [single | successive] <grain> [end] [of <time>] | ([in] a | in a single | "
+    en="[in | at] (each | every) [single | successive] <grain> [end] [of <time>] | (a | "
     "per) <grain> | "
     "<grain> after <again:grain>",
     fr="([à] chaque | par | tous les | toutes les) <grain> | de <grain> en <again:grain>",
@@ -210,6 +213,16 @@ def within_so_long(m: Match, integer: int, grain: Grain) -> Ref | None:
         if integer > 1 and not any(m.world.vocabulary.numbered.values())
         else None
     )
+
+
+@rule("when", en="to date | so far | cumulatively", fr="à ce jour | en cumul")
+def to_date(m: Match) -> Ref | None:
+    """to date
+
+    A run of one past period does not hold all that there has been.
+    """
+    past = any(part.query.periods and part.summary.current.complete for part in m.world.parts)
+    return None if past else CUMULATIVE
 
 
 @rule("when", en="by <time>")
@@ -255,7 +268,7 @@ def until(m: Match, date: When) -> Ref | None:
     steps = m.world.parts[0].calendar.steps if len(m.world.parts) == 1 else ()
     last = m.world.days(date)
     return (
-        Ref(time=Time("span", Days(steps[0].start, steps[0].end), last))
+        EACH_STEP._replace(time=Time("span", Days(steps[0].start, steps[0].end), last))
         if steps and steps[0].end <= last.start
         else None
     )
@@ -285,7 +298,7 @@ def one_or_the_other(m: Match, first: Ref, time: Ref) -> Ref:
 
     What is said of either is held against each, which is what a denial of it means.
     """
-    return Ref(parts=(first, time))
+    return Ref(parts=(first, time), spread="any")
 
 
 @rule("time", en="(the | these) <integer> (surveys | snapshots | dates | observations) | the (latest | last) count")

@@ -4,7 +4,7 @@ List a verb here only if it is true of any metric: `recorded` is, and `repaid` i
 """
 
 from iris_wot.language.grammar import Grammar
-from iris_wot.reports.claims.prose.said import NOTHING, Ref
+from iris_wot.reports.claims.prose.said import NOTHING, Ref, Time
 from iris_wot.reports.claims.prose.subjects import EACH
 from iris_wot.reports.claims.prose.times import EACH_STEP
 
@@ -21,17 +21,18 @@ words(
 words(
     "is",
     en="is, are, was, were, been, {stand|stands|stood|standing|sit|sits|sat|run|runs|ran|running} at, "
-    "{come|comes|came|coming} {to|in at|out at}, amount{|s|ed|ing} to, total{|s|led|ed|ling|ing}, reach{|es|ed|ing}, "
-    "hit{|s|ting}, work{|s|ed|ing} out {at|to}, add{|s|ed|ing} up to, sum{|s|med} to, "
-    "{is|are|was|were} {at|worth|equal to|equivalent to}, equal{|s|led|ed}, read{|s}, mark{|s|ed}, "
+    "{come|comes|came|coming} {to|in at|out at}, amount{|s|ed|ing} to, total{|s|led|ed|ling|ing}, "
+    "work{|s|ed|ing} out {at|to}, add{|s|ed|ing} up to, sum{|s|med} to, "
+    "{is|are|was|were} {at|equal to|equivalent to}, equal{|s|led|ed}, read{|s}, mark{|s|ed}, "
     "{stand|stands|stood} out as, weigh{|s|ed} in at, {clock|clocks|clocked} in at, measur{e|es|ed}, "
-    "correspond{|s|ed} to, {is|are|was|were} limited to",
+    "correspond{|s|ed} to",
     fr="est, sont, était, étaient, été, {est|sont|était|étaient|été} {de|à}, "
     "se {élève|élèvent|élevait|élevaient|élevant} à, se {est|sont} {élevé|établi|situé}{|e|s|es} à, "
-    "se {établit|établissent|établissait|établissant} à, ressort{|ent|ait} à, atteint, atteign{ent|ait|aient|ant}, "
+    "se {établit|établissent|établissait|établissant} à, ressort{|ent|ait} à, "
     "totalis{e|ent|ait|aient|ant|é}, se {situ|chiffr|mont|limit|fix}{e|ent|ait|aient|ant|é} à, port{e|ent} sur, "
     "correspond{|ent} à, équiva{ut|lent} à",
 )
+words("is", "reach", en="reach{|es|ed|ing}, hit{|s|ting}", fr="atteint, atteign{ent|ait|aient|ant}")
 words(
     "numbers",
     en="number{|s|ed|ing}, count{|s|ed|ing}, {is|are|was|were} made up of, consist{|s|ed} of",
@@ -41,8 +42,8 @@ words(
     "has",
     en="has, have, had, having, {post|record|report|register|list|present}{|s|ed|ing}, show{|s|ed|n|ing}, "
     "s{ee|ees|aw|een|eeing}, logg{ed|ing}, carr{y|ies|ied|ying}, achiev{e|es|ed|ing}, "
-    "{boast|contain|offer}{|s|ed|ing}, experienc{e|es|ed|ing}, {is|are|was|were} served by, "
-    "{close|closes|closed} {on|with}, {enjoy|muster|display|exhibit}{|s|ed|ing}, manag{e|es|ed}, "
+    "{boast|contain}{|s|ed|ing}, experienc{e|es|ed|ing}, {is|are|was|were} served by, "
+    "{close|closes|closed} {on|with}, {enjoy|muster|display|exhibit}{|s|ed|ing}, "
     "{racked|chalked|notched} up, feature{|s|d}, maintain{|s}",
     fr="a, ont, avait, avaient, eu, ayant, {affich|enregistr|présent|déclar}{e|ent|ait|aient|ant|é}, "
     "conn{aît|aissent|u}, {est|sont|été} marqué{|e|s|es} par, se {est soldé|solde} par, possède{|nt}, "
@@ -121,11 +122,12 @@ words("passive", en="is, are, was, were, {has|have|had} been", fr="est, sont, {a
 words("perfect", en="has, have, had", fr="a, ont, avait, avaient")
 words("adverb", EACH, en="each, both, all", fr="tous, toutes")
 words("adverb", EACH_STEP, en="always, consistently", fr="toujours")
+words("adverb", Ref(time=Time("last", number=1)), en="now, currently", fr="désormais")
 words("adverb", Ref(only="alone"), en="alone, by itself, on its own", fr="à {lui seul|elle seule}")
 words(
     "adverb",
     NOTHING,
-    en="also, now, currently, nonetheless, nevertheless, therefore, thus, meanwhile",
-    fr="aussi, également, désormais, donc, ainsi, néanmoins, toutefois",
+    en="also, nonetheless, nevertheless, therefore, thus, meanwhile",
+    fr="aussi, également, donc, ainsi, néanmoins, toutefois",
 )
 words("respectively", en="respectively, in that order", fr="respectivement, dans cet ordre")
