@@ -121,7 +121,7 @@ def test_the_reading_says_everything_in_the_questions_language():
     )
     french = read_question("dépôts au Texas en 2022", source("fdic"))
     assert french.language == "fr"
-    assert french.reading.endswith("Texas ; 2022 (du 1 janvier 2022 au 31 décembre 2022), au 30 juin 2022.")
+    assert french.reading.endswith("Texas ; 2022 (du 1er janvier 2022 au 31 décembre 2022), au 30 juin 2022.")
 
 
 def test_a_correction_is_echoed_and_never_turns_one_place_into_another():
@@ -238,3 +238,22 @@ def test_a_typed_query_cannot_bring_its_own_words():
         "Number of loans, in total; 1997 (1 January 1997 to 31 December 1997).",
         (),
     )
+
+
+def test_a_french_reading_names_its_dates_in_french():
+    query = read_question("Montant décaissé au troisième trimestre 2026", source("demo"))
+    assert query.reading.endswith("T3 2026 (du 1er juillet 2026 au 30 septembre 2026).")
+
+
+@pytest.mark.parametrize(
+    ("question", "readings"),
+    [
+        ("I need the number of loans this month", {"loan_count", "loan_count / @1998-12"}),
+        ("Default rate for the Olomouc office", {"default_rate", "default_rate / branch=Olomouc"}),
+        ("Default rate for the 1997 audit", {"default_rate", "default_rate / @1997"}),
+    ],
+)
+def test_a_place_or_date_that_may_be_the_askers_is_asked_about(question, readings):
+    asked = read_question(question, source("berka"))
+    assert asked.outcome == "needs_input"
+    assert {brief(converse(source("berka"), question, choice)) for choice in asked.choices} == readings

@@ -116,6 +116,10 @@ def _metrics(request: Request, context: Context) -> dict[Measure | None, list[st
         context.refuse("This does not ask for any figure.", "Aucun chiffre n'est demandé.")
     if ranking and ranking.risk:
         fitting = [n for n in fitting if catalog.metrics[n].worse and catalog.metrics[n].kind == "ratio"] or fitting
+    elif ranking and ranking.way in ("many", "few") and cuts:
+        fitting = [name for name in fitting if catalog.metrics[name].unit == "count"] or fitting
+        if len(fitting) == 1:  # `the most common card type`
+            return {None: fitting}
     elif ranking and ranking.way in ("big", "small"):
         fitting = [name for name in fitting if catalog.metrics[name].unit == "money"] or fitting
     return {None: [_choose_metric(fitting or catalog.metrics, context)]}
@@ -138,7 +142,7 @@ def _compared(request: Request, context: Context) -> list[str]:
     ]
     if "versus" in request.signs and len(request.spans) < 2 and len(kept) == 1 and kept[0].values[1:]:
         several.append(kept[0].dimension)  # `higher for men or for women`
-    narrowed = {only.pick.dimension for only in request.picks}
+    narrowed = {only.pick.dimension for only in request.picks if not (only.exclude and "severally" in request.signs)}
     signs, apart = request.signs, []
     for name in dict.fromkeys([*several, *sorted(request.throughout - narrowed)]):
         rivals = len([pick for pick in kept if pick.dimension == name]) > 1 and "versus" in signs

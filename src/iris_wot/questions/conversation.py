@@ -155,6 +155,9 @@ def _settle(requests: list[Request], parsed: Parse, turn: Turn, source: Source, 
     """All the parses must give one query. Where they do not, the user picks."""
     # A name that two dimensions share is of the one that the metric has.
     requests = [each for each in requests if each.fits(source.catalog)] or requests
+    figures = [each for each in requests if each.measures]
+    if turn.base is None and figures and not any(each.measures[0].nouns for each in figures):
+        requests = figures  # `term deposits` is a figure, where there is none before it to filter
     found = [_resolve(each, parsed, turn, Context(source, language, list(turn.answers))) for each in requests]
     queries = (
         {word_query(f.outcome, source, f.why): f for f in found if isinstance(f.outcome, Query)} if found[1:] else {}

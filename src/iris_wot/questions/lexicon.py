@@ -80,10 +80,12 @@ class Lexicon:
             if _COUNTERPARTIES.intersection(phrase(dimension.label.en))
         } | {CUSTOMERS}
         self.places = {name for name, each in self.catalog.dimensions.items() if each.label.en.lower() in _PLACES}
+        if self.places & self.counterparties and len(self.places) == 2 and "region" in self.places:
+            self.counterparties.add("region")  # it is made of the countries that borrow
 
     def senses(self, text: str, tokens: Sequence[Token], common: Collection[str]) -> list[Edge]:
         """`common` are the grammar's own words. One of them is a name only if it is written as one."""
-        edges = [*self.vocabulary.edges(tokens), *self._reworded(tokens)]
+        edges = [*self.vocabulary.edges(tokens), *self._reworded(tokens), *self._demonyms(tokens)]
         things = {edge[:2] for edge in edges if edge.category == "thing"}
         found = []
         for edge in edges:
@@ -122,6 +124,8 @@ class Lexicon:
         made = measure._replace(deed=deed, happens=deed != "owe")
         if measure.nouns and not measure.aspects and (names := find(measure.nouns, deed)):
             return made._replace(names=names, nouns=measure.nouns if self.unit(names) == "count" else ())
+        if not measure.nouns and measure.names and measure.names == find((), deed, AMOUNT):
+            return made  # `balance owed` says the one thing twice
         if measure.nouns or not measure.names:
             for mark in marks if not measure.nouns or measure.nouns[-1:] in takes else (deed,):
                 alone = find((), mark, *aspects) if measure.nouns in ((), LOAN) and COUNT not in aspects else None
@@ -140,20 +144,27 @@ class Lexicon:
 
     def casts(self, measure: Measure, roles: Collection[tuple[str, str]]) -> bool:
         """Whether the measure takes those roles. The bank lends, and its counterparties borrow and owe."""
+        placed = {role for role, who in roles if who in self.places}
+        if "to" in placed and placed & {"by", "from"}:
+            return False  # a row has one place, and nothing moves between two
         return all(self._takes(measure, role, who, ("passed", BANK) in roles) for role, who in roles)
 
     def _takes(self, measure: Measure, role: str, who: str, passed: bool) -> bool:
         outside, deed = who in self.counterparties, measure.deed
+        if role == "dated":
+            return all(self.catalog.metrics[name].fact == who for name in measure.names)
         if role == "per":  # `average amount lent per year` may be a mean of the years
-            return not (AVERAGE in measure.aspects and deed and not measure.nouns)
+            return not (
+                AVERAGE in measure.aspects and deed and not measure.nouns and self.unit(measure.names) == "money"
+            )
         if role == "lacks":  # a bank that is `not in Texas` has no row there, which no filter says
             return all(self.catalog.metrics[name].kind != "distinct" for name in measure.names)
         if deed in ("owe", "borrow"):
             return (role, who) != ("by", BANK) and (role != "to" or who == BANK)
         if role == "to" and not (outside or who == BANK or deed):  # `give the default rate to Prague`
             return not passed and any(LOAN in self.nouns[self.catalog.metrics[name].fact] for name in measure.names)
-        if role == "by":
-            return not (outside and deed in ("lend", "grant"))
+        if role in ("by", "among"):  # `which countries disbursed most` is how lenders say that they drew it
+            return not (outside and (deed in ("lend", "grant") or (deed, role) == ("disburse", "by")))
         if role == "from":
             return not (outside and (deed in _LENDING or measure.nouns == LOAN))
         return (role, who) != ("to", BANK)
@@ -272,6 +283,15 @@ class Lexicon:
                 names = index.find(rest, *said.marks) if rest or len(said.marks) > 1 else ()
                 if names and all(LOAN in self.nouns[self.catalog.metrics[name].fact] for name in names):
                     yield Edge(start, end, "metric", names)
+
+    def _demonyms(self, tokens: Sequence[Token]) -> Iterator[Edge]:
+        """`South Asian` for South Asia."""
+        phrases = self.vocabulary.phrases
+        for at, token in enumerate(tokens):
+            if token.text.endswith("an") and (token.text,) not in phrases.senses:
+                for edge in phrases.edges([*tokens[:at], token._replace(text=token.text[:-1])]):
+                    if edge.end > at and edge.category == "name" and edge.value.dimension in self.places:
+                        yield edge
 
     def _with_quoted(self, text: str, tokens: Sequence[Token], edges: list[Edge]) -> list[Edge]:
         """Between quotation marks, a value's exact name is that value and nothing else."""

@@ -1,12 +1,12 @@
 """A query in words, so that the user sees all that was understood before trusting a figure."""
 
-from datetime import date
 from decimal import Decimal
 
 from iris_wot.language.tokens import phrase
 from iris_wot.questions.context import Context
 from iris_wot.questions.parse import all_words
 from iris_wot.questions.request import Why
+from iris_wot.reports.dates import day_name, during, period_name
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
@@ -57,11 +57,7 @@ def spell(value: Value, dimension: str, source: Source) -> str:
 def _period(period: Period, context: Context) -> str:
     if ".." in period.label:
         return context.say("from {} to {}", "du {} au {}").format(period.start, period.last_day)
-    year, _, part = period.label.partition("-")
-    if part.isdigit():
-        return context.say("in ", "en ") + _day(period.start, context).partition(" ")[2]
-    part = part if context.language == "en" else part.replace("Q", "T").replace("H", "S")
-    return context.say("in ", "au " if part else "en ") + f"{part} {year}".strip()
+    return during(period, context.language)
 
 
 def _parts(query: Query, context: Context, filters: list[str]) -> list[str]:
@@ -81,9 +77,10 @@ def conditions(query: Query, context: Context) -> list[str]:
 
 
 def dates(period: Period, context: Context) -> str:
-    first, last = _day(period.start, context), _day(period.last_day, context)
+    first, last = day_name(period.start, context.language), day_name(period.last_day, context.language)
     days = first if first == last else context.say(f"{first} to {last}", f"du {first} au {last}")
-    return days if ".." in period.label else f"{period.label} ({days})"
+    name = context.say(period.label, period_name(period, "fr"))
+    return days if ".." in period.label else f"{name} ({days})"
 
 
 def _time(query: Query, context: Context) -> str:
@@ -101,7 +98,7 @@ def _time(query: Query, context: Context) -> str:
         parts.append(context.say(" compared with ", " comparé à ").join(shown))
     elif flows or query.grain:
         first, last = min(c.first for c in flows or stocks), max(c.last for c in flows or stocks)
-        first_day, last_day = _day(first, context), _day(last, context)
+        first_day, last_day = day_name(first, context.language), day_name(last, context.language)
         parts.append(
             context.say(f"all data, {first_day} to {last_day}", f"toutes les données, du {first_day} au {last_day}")
         )
@@ -110,7 +107,9 @@ def _time(query: Query, context: Context) -> str:
     elif stocks:
         snapshots = stocks[0].snapshots or (stocks[0].last,)
         closings = [max(day for day in snapshots if day < period.end) for period in query.periods] or [snapshots[-1]]
-        parts.append(context.say("as at ", "au ") + _listed([_day(day, context) for day in closings], context))
+        parts.append(
+            context.say("as at ", "au ") + _listed([day_name(day, context.language) for day in closings], context)
+        )
     return ", ".join(parts)
 
 
@@ -161,12 +160,6 @@ def _rank(rank: Rank, context: Context) -> str:
         else f"les {rank.count} {'premiers' if top else 'derniers'}"
     )
     return context.say(f"{rank.order} {rank.count} by {label}", f"{first} par {label}")
-
-
-def _day(day: date, context: Context) -> str:
-    from babel.dates import format_date
-
-    return str(format_date(day, "d MMMM y", locale=context.language))
 
 
 def _listed(names: list[str], context: Context) -> str:

@@ -25,8 +25,10 @@ Sign = Literal[
     "together",  # they are added up
     "pooled",  # said with a verb that needs several things: `combined`
     "everywhere",
+    "severally",  # `for all regions`, which may want a row each even where some are left out
     "present",  # `active`, `operating`: said of what has premises
     "total",  # the same, unless something else parts them
+    "summed",  # `in total`, which unlike `total lending` is also said of the periods
     "compare",
     "versus",  # there are two sides
     "split",  # a breakdown is wanted, named or not
@@ -41,7 +43,6 @@ Sign = Literal[
     "running",  # cumulative
     "held",  # what was had, and not what was done
     "stated",  # a status is said as something that happened
-    "occasion",  # the asker's own date was given, which is no period
     "asked",  # the words are a question, and no instruction
     "whole",  # they are a sentence, and no fragment
     "continues",
@@ -120,6 +121,8 @@ class Request(NamedTuple):
     """The things of `for SME loans`, which the metric must be about."""
     roles: frozenset[tuple[str, str]] = frozenset()
     """Who does the deed (`by`), and whom it is done `to` or comes `from`: see `Lexicon.casts`."""
+    aside: frozenset["Request"] = frozenset()
+    """The asker's own places and dates, which may be meant for the figures too."""
     grain: Grain | None = None
     ranking: Ranking | None = None
     deed: str | None = None
@@ -181,6 +184,7 @@ def _joined(lexicon: Lexicon, left: Request, right: Request) -> Request | None:
         left.throughout | right.throughout,
         left.about | right.about,
         left.roles | right.roles,
+        left.aside | right.aside,
         left.grain or right.grain,
         left.ranking or right.ranking,
         left.deed or right.deed,

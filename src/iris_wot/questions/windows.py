@@ -155,7 +155,8 @@ def _is_one_window(
     periods: list[Period], request: Request, grain: Grain | None, stock: bool, compares: bool, context: Context
 ) -> bool:
     """Whether periods in a list are to be added up, or stepped through, and not compared."""
-    together = "together" in request.signs and not compares
+    together = bool(request.signs & ({"together"} if stock else {"together", "summed"})) and not compares
+    together = together and not request.signs & {"apart", "periods apart"}
     if stock and "end" in request.signs and not (grain or compares or "apart" in request.signs):
         options = {context.say("each period", "chaque période"): False, context.say("the last", "la dernière"): True}
         return context.choose(

@@ -1,14 +1,21 @@
 """`How much`."""
 
+from typing import Any
+
 from iris_wot.language.grammar import Match
 from iris_wot.language.metrics import AMOUNT, AVERAGE, signature
 from iris_wot.questions.grammar.measures import amount_of, average_per_thing
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.grammar.verbs import ASKED
 from iris_wot.questions.lexicon import LOAN, Measure
-from iris_wot.questions.request import Request
+from iris_wot.questions.request import Request, signed
 
-words("how_much", en="how much{| money}, what, what {amount|sum|volume}", fr="combien, quel montant, quelle somme")
+words(
+    "how_much",
+    en="how much{| money}, what, what {amount|sum|volume}",
+    fr="{combien|quel montant|quelle somme}{| est ce que}, que est ce que, que",
+)
+words("how_much", signed("total"), en="how much{| money} {in total|overall|altogether}", fr="combien au total")
 
 
 @rule("counted", en="how much [in | of] <phrase>", fr="combien de <phrase>")
@@ -34,12 +41,12 @@ def verb_of_an_amount(m: Match, deed: str) -> Request | None:
     return None if vague else amount_of(m, deed)
 
 
-@rule("clause", en="<how_much> (went | has gone) out (in | as) (<things> | <things:money>)")
-def how_much_went_out(m: Match, things: Request) -> Request | None:
+@rule("clause", en="<how_much> (went | has gone) (out [<preface>] | <preface>) (in | as) (<things> | <things:money>)")
+def how_much_went_out(m: Match, things: Request, **parts: Any) -> Request | None:
     """how much went out in loans"""
     own, lent = things.measures[0], amount_of(m, "disburse")
     fits = lent and (own.nouns == LOAN or own.names == lent.measures[0].names)
-    return things._replace(measures=lent.measures) if lent and fits else None
+    return joined(m, things._replace(measures=lent.measures), *parts.values()) if lent and fits else None
 
 
 @rule("amount_verb", "[<still>] [been | été] <money>")
@@ -66,7 +73,7 @@ def amount_in_a_state(m: Match) -> Request | None:
 @rule("undone", "<measure>")
 def yet_to_be_done(m: Match, measure: Request) -> Request | None:
     """yet to be disbursed"""
-    return measure if m.tokens[m.start].text in ("still", "yet", "left", "to", "not") else None
+    return measure if m.tokens[m.start].text in ("still", "yet", "left", "to", "not", "needs", "has", "a") else None
 
 
 phrasing(
@@ -106,28 +113,31 @@ phrasing(
     "how much did we lend | combien avons-nous prêté",
     en="<how_much> (<be> | 's been | has | have | <do> <subject> | <subject> [have | has]) <amount_verb>",
     fr="<how_much> (<be> | <do> [t] <subject> | <subject> <do> [<echo>]) <amount_verb>"
-    " | <how_much> (<amount_verb> <subject> | <subject> <amount_verb> [<echo>])",
+    " | <how_much> ([<do>] <amount_verb> <subject> | <subject> <amount_verb> [<echo>])",
     adds=ASKED,
 )
 phrasing(
     "clause",
     "how_much_there_is",
     "how much is in arrears | how much does Wells Fargo hold in deposits",
-    en="<how_much> (<be> | 's | remains | has | <do> <subject> <held>) [<still>] [in | on] <money>"
+    en="<how_much> (<be> | 's | remains | has | <do> <subject> (<held> | keep)) [<still>] [in | on] <money>"
     " | how much [money] <be> <amount_state>"
-    " | how much [<be> | has | remains] <undone>",
-    fr="<how_much> (<be> | reste [t il]) [<still>] [en] <money>",
+    " | how much [<be> | has | remains | <do> we [<still>] (have | need)] <undone>",
+    fr="<how_much> (<be> | reste [t il]) [<still>] ([en] <money> | <undone>)",
     adds=ASKED,
 )
 
 
 @rule(
     "clause",
-    en="how (big | large) <be> (the average <things> | (<a> | the typical) <things> [,] on average)"
-    " | on average [,] how (big | large) <be> <a> <things>",
+    en="how (big | large) <be> (the average <things> | [<a> | the typical] <things> [<place>] [,] on average)"
+    " | on average [,] how (big | large) <be> [<a>] <things>",
 )
-def how_big(m: Match, things: Request) -> Request | None:
+def how_big(m: Match, things: Request, place: Request | None = None) -> Request | None:
     """how big is the average loan"""
     return joined(
-        m, things._replace(measures=(m.world.measure(things.measures[0].nouns, frozenset({AVERAGE, AMOUNT})),)), ASKED
+        m,
+        things._replace(measures=(m.world.measure(things.measures[0].nouns, frozenset({AVERAGE, AMOUNT})),)),
+        place,
+        ASKED,
     )

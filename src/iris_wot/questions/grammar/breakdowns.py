@@ -82,7 +82,8 @@ phrasing(
 
 @rule(
     "breakdown",
-    en="(across | between | among) [<det>] [different | various] <dimension>",
+    en="(across | between | among) [<det>] [different | various] <dimension>"
+    " | (for | in) [<det>] (different | various | individual) <dimension>",
     fr="entre [<det>] <dimension>",
 )
 def across_groups(m: Match, dimension: Axis) -> Request | None:
@@ -130,7 +131,7 @@ phrasing(
     "adjunct",
     "broken_down",
     "by region and by year",
-    "<breakdown> [[,] <and> <breakdown>]",
+    "<breakdown> [[,] <plus> <breakdown>]",
     en="[with] <axis> (in | as) (rows | columns) [,] and <axis> (in | as) (rows | columns)",
 )
 
@@ -173,10 +174,10 @@ def steps_from(m: Match, phrase: Request, point: Span) -> Request | None:
 
 
 @rule("adjunct", en="(over | for | across | in) (the | all [the]) <integer> <grain>")
-def over_all_the_steps(m: Match, integer: int, grain: Grain) -> Request | None:
+def over_all_the_steps(m: Match, integer: int, grain: Grain) -> list[Request] | None:
     """over the three years
 
-    Only where the data has just so many.
+    Only where the data has just so many. A stock may be wanted at their end, or at each one's.
     """
     if not m.world.source.coverage:
         return None
@@ -184,11 +185,11 @@ def over_all_the_steps(m: Match, integer: int, grain: Grain) -> Request | None:
     first, last = (
         containing(day, grain, start) for day in (min(c.first for c in covered), max(c.last for c in covered))
     )
-    return (
-        Request(spans=(Span(first.start, last.end),))
-        if Span(first.start, last.end).months == integer * MONTHS[grain]
-        else None
-    )
+    whole = Request(spans=(Span(first.start, last.end),))
+    if whole.spans[0].months != integer * MONTHS[grain]:
+        return None
+    stocks = all(fact.kind == "stock" for fact in m.world.catalog.facts.values())
+    return [whole, whole._replace(axes=(PERIOD,), grain=grain)] if stocks else [whole]
 
 
 @rule("adjunct", en="(for | in) each of [the] <integer> <grain>")
@@ -221,3 +222,12 @@ def kind_for_type(m: Match) -> list[Request]:
     senses = m.world.vocabulary.phrases.senses
     own = any(kind == "dimension" for kind, _ in senses.get((m.tokens[m.start].text,), ()))
     return [Request(axes=(axis.name,)) for kind, axis in senses.get(("type",), ()) if kind == "dimension" and not own]
+
+
+@rule("groupings", "<axes>")
+def by_no_step(m: Match, axes: Request) -> Request | None:
+    """region and card type
+
+    Before a noun, a step may be a period: `the quarter's summary`.
+    """
+    return None if axes.grain else axes

@@ -21,7 +21,8 @@ words(
     "find out, understand, figure out, {get|have} a look at, {pull|throw|put|putting|pulling} together, "
     "{draw|bring|dig|whip|write|call} up, dig out, set out, map out, grab, confirm, "
     "{make|create|build|draw}{| me| us}, give {me|us} {a sense|an idea} of, {let me|let us} {see|know|have}, "
-    "outline, describe, illustrate, extract, compile, tally up, crunch, dig into, drill into, take a look at",
+    "tell {me|us} about, help{| me} with, outline, describe, illustrate, extract, compile, tally up, crunch, "
+    "dig into, drill into, take a look at",
     fr="{donn|montr|affich|indiqu|calcul|présent|list|prépar|trac}{e|er|ez}{| moi| nous}, {dis|dites} moi, dire, "
     "voir, connaître, savoir, avoir, obtenir, fourni{r|s|ssez}, sortir, sors moi, {extrai|établi}{re|s|r}, "
     "dress{e|er|ez}, {envoie|envoyez|envoyer|rappelle|rappeler|fais|faites|faire}{| moi}, communiquer, transmettre, "
@@ -39,18 +40,24 @@ words("show", signed("compare"), en="compare, contrast", fr="compar{e|er|ez}")
 words("show", NOTHING, en="rank, retrieve, {tot|count} up", fr="classe{|r|z}")
 
 
-phrasing("topic", "a_topic", "the default rate", "<phrase> | <selection> | <ranked>")
+phrasing(
+    "topic",
+    "a_topic",
+    "the default rate",
+    "<phrase> | <selection> | <ranked> | [<det> | <a>] (list | liste) <of> <selection>",
+)
 phrasing(
     "clause",
     "what_is",
     "what is the default rate | quel est l'encours",
     en="(what | who | which) (<be> | 's) <topic> | how (big | large | high | much) (<be> | 's) <phrase>"
+    " | how (big | large) <be> <scope> (in terms of | by) <phrase>"
     " | what <do> <phrase> (look like | add up to | come to | amount to | stand at | total)"
     " | where <do> <phrase> (stand | end [up] | finish | land | close) | what <do> <phrase> (finish | close | end) at"
     " | what <phrase> <do> <subject> <held> | what <phrase> <be> | what (<be> | 's) <phrase> like"
     " | how (<be> | 's) <phrase> (looking | doing) | what (<be> | 's) <phrase> looking like",
     fr="quel{|s|le|les} <be> <topic> | à combien se (élève{|nt} | élevai{t|ent} | monte{|nt}) <phrase>"
-    " | (où en | de combien) <be> <phrase>",
+    " | (où en | de combien) <be> <phrase> | ce est quoi <topic>",
     adds=ASKED,
 )
 phrasing("clause", "what_share", "what share of loans defaulted", "(what | quel{|le}) <share>", adds=ASKED)
@@ -60,7 +67,8 @@ phrasing(
     "an_order",
     "show me the default rate | donne-moi les dépôts",
     "[<only>] <show> [<only> | <breakdown> | side by side] <topic>",
-    en="(share | return | check) <det> <measures> | (flag | highlight) <selection>"
+    en="(share | return | check) <det> <measures>"
+    " | (flag | highlight | keep [<only>] | filter (to | for) | limit [it] to) <selection>"
     " | cross <axis> (with | by) <axis> <on> <phrase>",
     adds=ORDERED,
 )

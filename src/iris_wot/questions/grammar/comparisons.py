@@ -52,7 +52,8 @@ phrasing(
     "clause",
     "whether_it_moved",
     "did deposits grow | have deposits gone down",
-    en="[[by] how much | how] (<do> | <be>) <phrase> [been] (<moves> [or <moves>] | <up> [or <up>] | <evolves>)",
+    en="[[by] how much | how] (<do> | <be>) <phrase> [been] ((<moves> | <up>) [or (<moves> | <up>)] | <evolves>)"
+    " | how <phrase> [has | have] <moves>",
     fr="[de combien] <phrase> <do> <echo> <moves>",
     adds=signed("change", "asked", "whole"),
 )
@@ -142,9 +143,9 @@ phrasing(
     " | how many <more> <phrase> (<do> <subject> (<verb> | <have>) | <be> (there | <passive>))"
     " | <do> <subject> (<amount_verb> <more> [or <more>] | (<verb> | <have>) <more> [or <more>] <phrase>)"
     " | <be> <either_side> <higher> <on> <phrase> | <be> <more> <phrase> | <be> <phrase> <higher> [or <higher>]"
-    " | <be> <term> <higher> <adjunct> <on> <phrase>",
+    " | <be> <term> <higher> <adjunct> <on> <phrase> | <be> <phrase> (different | the same)",
     fr="<do> [t] <subject> <more> <amount_verb> | <phrase> <be> <echo> <higher>"
-    " | y (a | avait) t il <more> de <phrase>",
+    " | y (a t | avait) il <more> de <phrase>",
     adds=signed("versus", "asked", "whole"),
 )
 
@@ -179,3 +180,13 @@ phrasing(
     " | what <be> the (gap | difference) between <compared> <on> <phrase>",
     adds=signed("compare", "asked", "whole"),
 )
+
+
+@rule("rivals", en="<one:modifier> <versus> <other:modifier>", fr="<one:scope> <versus> <other:scope>")
+def one_against_the_other(m: Match, one: Request, other: Request) -> Request | None:
+    """gold vs classic | 2021 versus 2023"""
+    return two_sides(m, one, other) if (one.picks or one.spans) and not one.axes else None
+
+
+phrasing("modifier", "of_two_sides", "Texas vs Ohio", en="<rivals>")
+words("adjunct", signed("compare"), en="compared")

@@ -14,7 +14,7 @@ from iris_wot.questions.request import Request, signed
 words(
     "exist",
     signed("present"),
-    en="operat{e|es|ing}, {|are |were |is }{active|present|located|operating}, do business, compete, "
+    en="operat{e|es|ed|ing}, {|are |were |is }{active|present|located|operating}, {do|did} business, compete, "
     "ha{ve|d|s} a presence{| there}, ha{ve|d} {a branch|branches|an office|offices}",
     fr="opère{|nt}, {|sont |étaient }{actives|actifs|présentes|présents|implantées}",
 )
@@ -27,7 +27,11 @@ words(
 )
 
 
-@rule("counted", en="how many [of] <phrase>", fr="combien [y (a | avait) t il] de <phrase>")
+@rule(
+    "counted",
+    en="(how many [of] | what number of) <phrase>",
+    fr="(combien [y (a t | avait) il] | il y (a | avait) combien) de <phrase>",
+)
 def how_many(m: Match, phrase: Request) -> Request | None:
     """how many loans"""
     if any(m.world.unit(each.names) != "count" for each in phrase.measures):
@@ -41,7 +45,7 @@ phrasing(
     "how many loans are there | combien de banques y a-t-il",
     "<counted> [[<still>] <exist>]",
     en="<counted> (<be> [there] | there <be> | (have | has) there been) | <counted> <be> <adjunct>",
-    fr="<counted> (y (a | avait) t il | y a t il eu | se trouve{|nt})",
+    fr="<counted> (y (a t | avait) il | y a t il eu | est ce que il y a | se trouve{|nt})",
     adds=ASKED,
 )
 phrasing(
@@ -49,8 +53,9 @@ phrasing(
     "how_many_were_done",
     "how many loans did we grant | how many cards did we issue",
     en="<counted> <be> <passive> | <counted> [<do>] <subject> [have | has] (<verb> | <held>)",
-    fr="<counted> (<be> | <do> <echo>) <passive> | <counted> (<do> [t] <subject> | [<subject>] <do> <echo>) [<verb>]"
-    " | <counted> (<subject> <held> [<echo>] | <held> <subject>)",
+    fr="<counted> (<be> | <do> <echo>) <passive>"
+    " | <counted> (<do> [t] <subject> | [<subject>] <do> <echo>) [<verb> | <held>]"
+    " | <counted> (<subject> <held> [<echo>] | (<held> | <do> <verb>) <subject>)",
     adds=ASKED,
 )
 phrasing(
@@ -69,10 +74,11 @@ phrasing(
 )
 
 
-@rule("phrase", "<phrase> <state>")
+@rule("phrase", "<phrase> [<still>] <state>")
 def in_that_state(m: Match, phrase: Request, state: Request) -> Request | None:
     """loans fully repaid"""
-    told = "stated" in state.signs or any(char.isdigit() for char in state.picks[0].pick.values[0].name)
+    name = state.picks[0].pick.values[0].name
+    told = "stated" in state.signs or name.endswith("ing") or any(char.isdigit() for char in name)
     return joined(m, phrase, state) if told and not phrase.axes and phrase.measures[0].nouns else None
 
 
@@ -102,7 +108,7 @@ def given_to(m: Match, place: Request) -> Request | None:
     facts = m.world.catalog.facts.values()
     flows = all(fact.kind == "flow" for fact in facts for only in place.picks if only.pick.dimension in fact.dimensions)
     flows = flows or all(only.pick.dimension in m.world.counterparties for only in place.picks)
-    return place if m.tokens[m.start].text == "to" and flows else None
+    return place if m.tokens[m.start].text in ("to", "through", "via") and flows else None
 
 
 @rule("labelled", "<scope>")
@@ -116,18 +122,29 @@ def with_its_label(m: Match, scope: Request) -> Request | None:
 def two_figures_asked(m: Match, first: Request, second: Request) -> Request | None:
     """how many loans did we grant and how much did we lend
 
-    Conditions on either could be meant for it alone, so they stand outside both.
+    The first one's values go for a second that has no subject. Other conditions could be meant for one alone.
     """
-    own = any(each.picks or each.spans or each.axes or each.ranking for each in (first, second))
-    if own or not (first.measures and second.measures) or first.measures[0].names == second.measures[0].names:
+    own = any(each.spans or each.axes or each.ranking or each.bounds for each in (first, second)) or second.picks
+    has_a_subject = second.roles or second.signs - {"asked", "whole"}
+    if (
+        own
+        or (first.picks and has_a_subject)
+        or not (first.measures and second.measures)
+        or first.measures[0].names == second.measures[0].names
+    ):
         return None
     return first._replace(measures=first.measures + second.measures)
 
 
-@rule("clause", en="<question> [,] and (for how much | how much (were | are) they worth | how much did they total)")
-def and_for_how_much(m: Match, question: Request) -> Request | None:
-    """how many loans, and for how much"""
-    return and_their_aspect(m, question, frozenset({AMOUNT}))
+@rule(
+    "body",
+    en="<body> [,] and (for how much | how much (were | are) they worth | how much did they total | (what [total]"
+    " | their) <aspects>)",
+    fr="<body> [,] et pour quel montant",
+)
+def and_for_how_much(m: Match, body: Request, aspects: frozenset[str] = frozenset({AMOUNT})) -> Request | None:
+    """how many loans, and for how much | how many loans in 1997, and what total amount"""
+    return and_their_aspect(m, body, aspects) if "asked" in body.signs and not (body.ranking or body.bounds) else None
 
 
 @rule("clause", en="<counted> <do> <selection> <held>")
@@ -136,13 +153,20 @@ def how_many_those_have(m: Match, counted: Request, selection: Request) -> Reque
     return a_measure_of_some_groups(m, counted, selection)
 
 
-@rule("clause", en="in <which> <some_groups> <do> <subject> <have> <phrase>")
+@rule(
+    "clause",
+    en="in <which> <some_groups> <do> <subject> <have> <phrase> | <which> <some_groups> <have> <phrase:things>",
+)
 def where_it_has_them(
-    m: Match, some_groups: tuple[Request, int | None], subject: Request, phrase: Request
+    m: Match, some_groups: tuple[Request, int | None], phrase: Request, subject: Request | None = None
 ) -> Request | None:
-    """in which states does Frost Bank have branches"""
-    counts = all(each.nouns for each in phrase.measures) and subject.picks
-    return joined(m, some_groups[0], subject, phrase, ASKED) if counts and not some_groups[1] else None
+    """in which states does Frost Bank have branches | which regions have gold cards"""
+    counts = all(each.nouns for each in phrase.measures) and (not subject or subject.picks)
+    return (
+        joined(m, some_groups[0], subject, phrase, signed("asked", "whole", "held"))
+        if counts and not some_groups[1]
+        else None
+    )
 
 
 @rule("clause", en="(count | tally) [up] <phrase>", fr="compte{r|z} <phrase>")
@@ -158,12 +182,6 @@ def ended_with(m: Match, counted: Request, subject: Request, when: Request) -> R
     return joined(m, counted, subject, when, ASKED) if all(map(m.world.is_stock, counted.measures)) else None
 
 
-@rule("clause", en="<question> [,] and what [total] <aspects>")
-def and_what_aspect(m: Match, question: Request, aspects: frozenset[str]) -> Request | None:
-    """how many loans, and what total amount"""
-    return and_their_aspect(m, question, aspects)
-
-
 @rule("counted", "<counted> [,] <and> <other:counted>")
 def both_counted(m: Match, counted: Request, other: Request) -> Request | None:
     """how many branches and how much in deposits"""
@@ -177,7 +195,11 @@ def how_many_of_them(m: Match, phrase: Request, **parts: Any) -> Request | None:
     return counted and joined(m, counted, *parts.values(), ASKED)
 
 
-@rule("body", en="<preface> [<pause>] how many [<be> [<passive>] [there] | <do> <subject> (<verb> | <held>)]")
+@rule(
+    "body",
+    en="<preface> [<pause>] (how many [<be> [<passive>] [there] | <do> <subject> (<verb> | <held>)] | [<show>"
+    " | what (<be> | 's)] the (count | number))",
+)
 def how_many_of_that_kind(m: Match, preface: Request, **parts: Any) -> Request | None:
     """for each card type, how many were issued
 
@@ -203,7 +225,7 @@ def and_what_measure(m: Match, counted: Request, measures: Request) -> Request |
     return both and joined(m, both, ASKED)
 
 
-@rule("topic", en="<integer> (things | figures | numbers | metrics | measures) (: | , | -) <phrase>")
-def so_many_figures(m: Match, integer: int, phrase: Request) -> Request | None:
+@rule("topic", en="<integer> (things | figures | numbers | metrics | measures) [<adjunct>] (: | , | -) <phrase>")
+def so_many_figures(m: Match, integer: int, phrase: Request, adjunct: Request | None = None) -> Request | None:
     """two things: loans and cards"""
-    return phrase if len(phrase.measures) == integer else None
+    return joined(m, adjunct, phrase) if len(phrase.measures) == integer else None

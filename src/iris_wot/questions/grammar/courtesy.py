@@ -1,10 +1,11 @@
-"""What stands at a turn's edges and asks for nothing. None of it takes a name from the data."""
-
-from typing import Any
+"""What stands at a turn's edges and asks for nothing."""
 
 from iris_wot.language.grammar import Match
-from iris_wot.questions.grammar.rules import phrasing, rule, words
-from iris_wot.questions.request import NOTHING, Request, signed
+from iris_wot.language.names import Pick
+from iris_wot.language.periods import When
+from iris_wot.questions.grammar.periods import dated
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.request import NOTHING, Only, Request, Span
 
 words(
     "greeting",
@@ -41,7 +42,7 @@ words(
     en="{can|could|would|will} you{| please| kindly| just| quickly| possibly}, would you mind, "
     "{would|will} you be able to, are you able to, would it be possible to, do we, i am hoping to, "
     "{can|could|may} {i|we}{| please}, any chance you could, "
-    "{i|we} {would like|would love|want|need|wanted|was hoping|am trying|am looking} to, "
+    "{i|we} {would like|would love|want|need|just want|just need|wanted|was hoping|am trying|am looking} to, "
     "{i|we} {would like|want|need} you to, let me, let's, help me, is it possible to, do you, "
     "i was wondering if you could, {i|we} {would like|need|want|have} to quickly, {can|could} you help me, "
     "it would be {great|helpful|useful|good} to, i would {be grateful|appreciate it} if you could, "
@@ -57,25 +58,33 @@ words(
     "{i|we} {would love|am after|am looking for|are looking for|am interested in}, any chance of, looking for, "
     "{|i am |just }{wondering|curious}{| about}, i wonder, any idea, does anyone know, "
     "{can|could} {someone|anyone} tell me, remind me{| of}, i was wondering, i am curious to know, "
-    "i would appreciate, i could use, i just {need|want}, all i {need|want} is, what i {need|want} is, gimme",
+    "i would {appreciate|be grateful for}, i could use, i just {need|want}, all i {need|want} is, "
+    "what i {need|want} is, gimme",
     fr="je {voudrais|veux|aimerais|souhaite|cherche}, il {me|nous} faut, je ai besoin {de|du|des}",
 )
 words(
     "person",
-    en="manager, boss, director, colleague, cfo, ceo, cro, auditor{|s}, regulator, treasurer, chair, team, chairman, "
-    "analyst, supervisor, head of risk, risk team, finance team, audit team",
+    en="manager, boss, director, colleague{|s}, cfo, ceo, cro, auditor{|s}, regulator, treasurer, chair, team, "
+    "chairman, "
+    "analyst, supervisor, head of risk, {risk|finance|audit|treasury} team",
     fr="direct{eur|rice|ion}, responsable, collègue, chef",
 )
 words(
     "meeting",
-    en="{|risk |credit |audit |executive }committee{| meeting}, board{| meeting}, meeting, alco{| meeting}, offsite",
+    en="{|risk |credit |audit |executive |steering }committee{| meeting}, board{| meeting}, meeting, alco{| meeting}, "
+    "offsite, call",
     fr="comité{| des risques| de crédit| de audit| de direction}, conseil{| de administration}, réunion",
 )
 words(
     "paper",
-    en="slide{|s}, deck, presentation, {|board |risk |committee }{pack|paper}, memo, "
+    en="slide{|s}, deck, presentation, {|board |risk |committee }{pack|paper}, memo, audit, newsletter, "
     "{|annual |quarterly |monthly |board |risk }{report|review}",
     fr="présentation, rapport{| annuel}, note, dossier",
+)
+words(
+    "wants",
+    en="{has asked|wants|want|needs|need|would like|asked|asks|is asking|are asking}{| for| to}",
+    fr="demande, veut, souhaite, voudrait, a besoin {de|du|des}",
 )
 words("weekday", en="tomorrow, monday, tuesday, wednesday, thursday, friday, next week")
 
@@ -84,7 +93,8 @@ phrasing(
     "purpose",
     "for_an_occasion",
     "for the March board meeting | pour le comité de juin",
-    en="(for | ahead of) [<det> | <a> | (<weekday> | today | (this | next) (week | month | quarter)) 's] [next | "
+    en="(for | ahead of | before) [<det> | <a> | (<weekday> | today | (this | next) (week | month"
+    " | quarter)) 's] [next | "
     "upcoming] ([<month>] <meeting> | <paper> | "
     "<person>)"
     " [[on] <weekday> | i am (preparing | writing)]"
@@ -94,15 +104,60 @@ phrasing(
 )
 
 
-@rule("purpose", en="for <det> <date> (<paper> | <meeting>)", fr="pour <det> <paper> [de] <date>")
-def for_a_dated_paper(m: Match, **parts: Any) -> Request | None:
-    """for our 1998 annual report
+phrasing("purpose", "for_an_asker", "for our 1998 annual report", "(for | ahead of | pour) <asker>")
 
-    The date may be meant for the figures too, so the question must name its own.
+
+@rule("asker", en="<det> <date> (<paper> | <meeting>)", fr="<det> <paper> [de] <date>")
+def a_dated_paper(m: Match, date: When) -> Request | None:
+    """our 1998 annual report"""
+    span, meets = dated(m, date), says(m, "meeting", "committee", "board", "alco")
+    if not span or (meets and date.grain == "month" and not date.year):
+        return None
+    return Request(aside=frozenset({Request(spans=(span,))}))
+
+
+@rule(
+    "asker",
+    en="<det> (<group> (<person> | <meeting> | desk | office | client | customer)"
+    " | (<person> | <meeting> | <paper> | office | trip | visit) (in | to) <group>)",
+    fr="<det> (équipe | bureau | <person> | <meeting>) (de | à) <group>",
+)
+def of_a_place(m: Match, group: Pick) -> Request | None:
+    """our New York desk | my trip to Peru"""
+    return Request(aside=frozenset({Request(picks=(Only(group),))})) if group.dimension in m.world.places else None
+
+
+@rule("preamble", en="(i am [based] | i work) in <group> (<pause> [and | but] | and | but)")
+def where_the_asker_is(m: Match, group: Pick) -> Request | None:
+    """I work in Prague, but"""
+    return of_a_place(m, group)
+
+
+def with_its_asides(m: Match, whole: Request) -> list[Request]:
+    """The asker's place or date may be meant for the figures too, unless the question names its own."""
+    own = {only.pick.dimension for only in whole.picks if not only.exclude} | whole.throughout | {*whole.axes}
+    own |= m.world.places if "everywhere" in whole.signs else set()
+    timed = bool(whole.spans) or "ever" in whole.signs
+    open_ones = [each for each in whole.aside if not (timed if each.spans else each.cuts <= own)]
+    both = joined(m, whole, *open_ones)
+    return [whole, both] if both else []
+
+
+@rule(
+    "said",
+    en="(<wanting> | <would_you> have | [<would_you>] send [me | us]) <topic> [in] <point>",
+    fr="<wanting> <topic> [en | pour] <point>",
+)
+def by_a_deadline(m: Match, topic: Request, point: Span, wanting: Request | None = None) -> Request | None:
+    """I need the number of loans this month
+
+    It is as well read as the figures' period, so the user picks. A verb takes the date: `loans granted this month`.
     """
-    said = {token.text for token in m.tokens[m.start : m.end]}
-    of_a_month = any(getattr(part, "grain", "") == "month" and not part.year for part in parts.values())
-    return None if of_a_month and said & {"meeting", "committee", "board", "alco"} else signed("occasion")
+    soon = (point.undated or point.note == "current") and point.months <= 3
+    verb = m.language == "en" and not topic.axes and any(each.deed for each in topic.measures)
+    bare = topic.measures and not (topic.spans or topic.grain or verb)
+    both = joined(m, topic, Request(spans=(point,)))
+    return joined(m, wanting, topic) if soon and bare and both else None
 
 
 phrasing("pause", "a_pause", "?!", "(. | , | ? | ! | ; | : | - | …) [<pause>]")
@@ -116,10 +171,9 @@ phrasing(
 phrasing(
     "asking",
     "asking_politely",
-    "could you please | my manager wants",
-    "<please> [,] | [<please>] <would_you> | <i_want>",
-    en="<det> (<person> | <meeting> | (risk | finance | treasury | audit) team) (has asked | wants | needs | would "
-    "like | asked | is asking) [for | to]",
+    "could you please",
+    "<please> [,] | [<please>] <would_you> | <wanting>",
+    en="<purpose> (<i_want> | <would_you>)",
 )
 phrasing(
     "sign_off",
@@ -138,4 +192,9 @@ def in_the_currency(m: Match, currency: str) -> Request | None:
     return NOTHING if m.world.catalog.currency in currency else None
 
 
-phrasing("wanting", "wanting_it", "I need", "<i_want>")
+phrasing(
+    "wanting",
+    "wanting_it",
+    "I need | my manager wants",
+    "<i_want> | (<det> (<person> | <meeting> | <paper>) | <asker>) <wants>",
+)

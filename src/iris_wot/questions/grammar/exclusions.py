@@ -1,12 +1,13 @@
 """Values that are left out, the states that things are in, and the words for all the data."""
 
 from iris_wot.language.grammar import Match, Unfit
+from iris_wot.language.groups import joined as listed
 from iris_wot.language.names import Pick
 from iris_wot.language.tokens import phrase
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.filters import LACKS
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
-from iris_wot.questions.request import Only, Request, signed
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.request import NOTHING, Only, Request, signed
 
 words(
     "except",
@@ -46,10 +47,26 @@ def excluding(m: Match, scope: Request) -> Request | None:
     """excluding Prague | leave Lyon out"""
     if len(scope.picks) > 1:
         raise Unfit("A combination of values cannot be excluded.|On ne peut pas exclure une combinaison de valeurs.")
-    lacks = any(token.text in ("not", "pas", "without", "sans") for token in m.tokens[m.start : m.end])
+    lacks = any(token.text in ("not", "pas", "without", "sans", "nor", "ni") for token in m.tokens[m.start : m.end])
     lacks = lacks and not any(t.text.startswith(("count", "compter", "inclu")) for t in m.tokens[m.start : m.start + 4])
     roles = LACKS if lacks else frozenset()
     return scope._replace(picks=(Only(scope.picks[0].pick, True),), roles=roles) if scope.picks else None
+
+
+@rule("adjunct", "[but | mais] <except> <groups>")
+def excluding_a_length(m: Match, groups: Pick) -> Request | None:
+    """excluding 60 months
+
+    No period can be excluded, so it is a value.
+    """
+    return excluding(m, Request(picks=(Only(groups),))) if m.world.catalog.dimensions[groups.dimension].unit else None
+
+
+@rule("adjunct", "(without | sans | <except> | neither | ni) [<the>] <groups> (nor | ni) [<the>] <group>")
+def neither_of_them(m: Match, groups: Pick, group: Pick) -> Request | None:
+    """sans la Chine ni l'Inde"""
+    both = listed(groups, group)
+    return both and without(m, Request(picks=(Only(both),)))
 
 
 @rule("adjunct", "[but | mais] (without | sans) <scope>")
@@ -63,10 +80,17 @@ def without(m: Match, scope: Request) -> Request | None:
     return None if lacks else excluding(m, scope)
 
 
-@rule("body", "<body> [<pause>] <except> <codes>")
-def excluding_a_code(m: Match, body: Request, codes: Pick) -> Request | None:
-    """loans by status, omitting C"""
-    return joined(m, body, Request(picks=(Only(codes, True),))) if codes.dimension in body.axes else None
+@rule(
+    "body",
+    "<body> [<pause>] (<except> <codes> | <only> [for | pour] <kept:codes>) | <body> <pause> <kept:codes> <only>",
+)
+def codes_of_its_breakdown(
+    m: Match, body: Request, kept: Pick | None = None, codes: Pick | None = None
+) -> Request | None:
+    """loans by status, omitting C | loans by status, only B and D"""
+    codes = codes or kept
+    assert codes
+    return joined(m, body, Request(picks=(Only(codes, not kept),))) if codes.dimension in body.axes else None
 
 
 @rule("afterword", en="no <scope>", fr="pas de <scope>")
@@ -94,6 +118,15 @@ def in_a_state(m: Match, groups: Pick) -> Request | None:
     )
     happened = (happened and not (lasting and said[-1].endswith("ing"))) or m.text.endswith(("é", "és", "ée", "ées"))
     return Request(picks=(Only(groups),), signs=frozenset({"stated"} if happened else ()))
+
+
+@rule("state", en="neither <state> nor <other:state>", fr="ni <state> ni <other:state>")
+def in_neither_state(m: Match, state: Request, other: Request) -> Request | None:
+    """neither fully repaid nor cancelled"""
+    both = (
+        None if state.picks[0].exclude or other.picks[0].exclude else listed(state.picks[0].pick, other.picks[0].pick)
+    )
+    return both and Request(picks=(Only(both, True),), signs=state.signs | other.signs, roles=LACKS)
 
 
 @rule("state", en="<groups> long")
@@ -133,24 +166,43 @@ phrasing(
     "everywhere",
     "for the whole bank | in the US",
     "<everywhere> | (<at> | <of>) [<the>] (<title> | <title_country>)",
+    en="<title> wide",
 )
 
 
 @rule(
     "adjunct",
-    "[<at> | <of> | to | from] (all [of] [<det>] | tous les | toutes les | le ensemble des) <dimension>",
+    "[<at> | <of> | to | from] (all [of] [<det>] | (tous | toutes) [les] | le ensemble des) <dimension>",
     fr="(tous | toutes) <dimension> confondu{|e}s",
 )
 def in_every_group(m: Match, dimension: Axis) -> Request:
     """in all regions"""
     # `Across all branches, what is…` asks for one figure; after the metric it may ask for one each.
     pooled = (m.tokens[m.start].text == "across" and not m.start) or "confondu" in m.text
-    return Request(throughout=frozenset({dimension.name}), signs=frozenset({"total"} if pooled else ()))
+    signs = signed("total") if pooled else signed("severally") if says(m, "for", "pour") else NOTHING
+    return signs._replace(throughout=frozenset({dimension.name}))
 
 
-@rule("place", "<at> [<det>] <dimension> (in | <of> | dans | en) <scope>")
-def for_groups_somewhere(m: Match, dimension: Axis, scope: Request) -> Request | None:
-    """for countries in South Asia"""
+@rule(
+    "adjunct",
+    "<at> [any | <det>] <dimension> (<except> | but) (<scope> | <codes>)",
+    en="of any <dimension> (<except> | but) (<scope> | <codes>)",
+)
+def in_the_other_groups(
+    m: Match, dimension: Axis, scope: Request | None = None, codes: Pick | None = None
+) -> Request | None:
+    """in regions other than Prague | of any status but A"""
+    rest = excluding(m, scope or Request(picks=(Only(codes),) if codes else ()))
+    several = dimension.plural or says(m, "any")
+    return joined(m, in_every_group(m, dimension), rest) if rest and several and rest.cuts == {dimension.name} else None
+
+
+phrasing("place", "for_groups_somewhere", "for countries in South Asia", "<at> <groups_there>")
+
+
+@rule("groups_there", "[<det>] <dimension> (in | <of> | dans | en) <scope>", en="[<det>] <scope:modifier> <dimension>")
+def groups_somewhere(m: Match, dimension: Axis, scope: Request) -> Request | None:
+    """countries in South Asia | Latin American countries"""
     other = len(scope.picks) == 1 and scope.picks[0].pick.dimension != dimension.name
     thing = any(
         edge.category == "thing" and edge.start < 3

@@ -24,7 +24,7 @@ words(
 )
 words("role", "to", en="to", fr="envers")
 words("role", "from", en="from")
-words("role", "by", en="by, held by, owned by", fr="par")
+words("role", "by", en="by, {held|owned|operated|run} by", fr="par")
 words("only", en="only, just, solely, purely, exclusively, alone, specifically", fr="seulement, uniquement, juste")
 words(
     "narrow",
@@ -35,7 +35,8 @@ words(
     "versus",
     None,
     "vs, versus",
-    en="v, against, {compared|in comparison} {to|with|against}, relative to, next to, as opposed to",
+    en="v, against, {compared|in comparison} {to|with|against}, relative to, next to, alongside, side by side with, "
+    "as opposed to",
     fr="contre, face à, {par rapport|comparé|comparée|comparés|comparées} {à|au|aux}",
 )
 words("than", en="than", fr="que")
@@ -80,7 +81,7 @@ def things_as_a_scope(m: Match, phrase: Request) -> Request | None:
     return None if own.deed == "new" else phrase._replace(measures=(), about=frozenset(about), roles=frozenset())
 
 
-phrasing("some_things", "things_somewhere", "loans in Prague", "<things> [<place>]")
+phrasing("some_things", "things_somewhere", "loans in Prague", "<things> [<place> | <state>]")
 phrasing("some_things", "things_given", "loans given to men", "<things> <done> <place>")
 phrasing(
     "scope",
@@ -94,7 +95,7 @@ phrasing(
     "in_a_scope",
     "in Prague | de la région Prague",
     "(<at> | <of>) <scope>",
-    en="(belonging to | in the case of | held (in | at) | located in) <scope>",
+    en="(belonging to | in the case of | held (in | at) | located in | through | via) <scope>",
 )
 
 
@@ -122,7 +123,7 @@ def in_a_role(m: Match, role: str, scope: Request) -> Request | None:
 
 
 def cast_as(role: str, scope: Request) -> Request:
-    return scope._replace(roles=frozenset((role, only.pick.dimension) for only in scope.picks))
+    return scope._replace(roles=frozenset((role, name) for name in scope.cuts))
 
 
 phrasing("adjunct", "somewhere", "in Prague", "<place>")
@@ -151,8 +152,9 @@ phrasing(
     "only_some",
     "just the women | restricted to Prague",
     "[but | mais] <only> <scope> | <scope> <only>",
-    en="[<only>] <narrow> [it | this | that] [down] (to | on | at | for | by) (<scope> | <when>)"
-    " | (considering | taking | keep) [<only>] <scope> | i only (want | need) <scope>",
+    en="[<only>] <narrow> [it | this | that] [down] (to | on | at | for | by) (<scope> | <when>) [<only>]"
+    " | (considering | taking | keep) [<only>] <scope> | i only (want | need | care about) <scope>"
+    " | (i am | we are) (<only> interested | interested [<only>]) in <scope>",
     fr="<narrow> (à | au | aux | sur) <scope> | (garde{|r|z} | en prenant) [<only>] <scope>",
 )
 phrasing(
@@ -198,3 +200,10 @@ phrasing(
     en="(when it comes to | as for | regarding | with regard to) <scope>",
     fr="en ce qui concerne <scope>",
 )
+
+
+@rule("body", en="<body> with <bank>", fr="<body> (chez | auprès de) <bank>")
+def with_the_bank(m: Match, body: Request) -> Request | None:
+    """how much do SMEs have on deposit with us"""
+    held = "held" in body.signs or any(each.deed == "owe" for each in body.measures)
+    return body if held and "compare" not in body.signs else None

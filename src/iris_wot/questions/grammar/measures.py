@@ -3,15 +3,19 @@
 from typing import Any
 
 from iris_wot.language.grammar import Match
-from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT
+from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, singular
 from iris_wot.language.names import Pick
 from iris_wot.language.tokens import Phrase
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
-from iris_wot.questions.lexicon import Measure
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.lexicon import LOAN, Measure
 from iris_wot.questions.request import Only, Request, signed
 
 words("aspect", COUNT, en="tally, cnt")
-words("yet_to", en="{|still |yet |left |remaining }to, not{| yet}", fr="{|restant |reste |encore }à, pas encore")
+words(
+    "yet_to",
+    en="{|still |yet |left |remaining }to, {|still }{needs|has|remains} to, not{| yet}",
+    fr="{|restant |reste |encore }à, pas encore",
+)
 
 
 @rule("things", "<thing>")
@@ -22,12 +26,25 @@ def counted_thing(m: Match, thing: Phrase) -> Request:
 
 @rule("things", "<groups>")
 def kind_of_thing(m: Match, groups: Pick) -> Request | None:
-    """mortgages"""
-    nouns = m.world.kind_of(groups) if m.text.lower().endswith("s") else None
+    """mortgages
+
+    `savings` and `borrowings` are sums, and no things to count.
+    """
+    last = m.tokens[m.end - 1].text
+    nouns = m.world.kind_of(groups) if last.endswith("s") and not last.endswith("ings") else None
     return nouns and Request((m.world.measure(nouns),), picks=(Only(groups),))
 
 
-@rule("things", en="(<groups> | <qualifier>) <things>", fr="<things> <groups>")
+@rule("measure", "<groups>")
+def kind_of_money(m: Match, groups: Pick) -> Request | None:
+    """term deposits"""
+    metrics, head = m.world.vocabulary.metrics, m.tokens[m.end - 1].text
+    names = metrics.find((singular(head),)) if head.endswith("s") and (singular(head),) not in metrics.things else None
+    fits = names and m.world.unit(names) == "money" and not m.world.catalog.dimensions[groups.dimension].key_label
+    return Request((Measure(names),), picks=(Only(groups),)) if names and fits else None
+
+
+@rule("things", en="(<groups> ['s] | <qualifier> | <rivals>) <things>", fr="<things> <groups>")
 def things_of_a_kind(m: Match, things: Request, groups: Pick | None = None, **parts: Any) -> Request | None:
     """24-month loans | cartes gold"""
     return joined(m, groups and Request(picks=(Only(groups),)), *parts.values(), things)
@@ -103,7 +120,10 @@ def named_metric(m: Match, metric: Measure) -> Request:
 
 
 phrasing(
-    "measure", "money_as_amounts", "undrawn balances", en="<money> (amount{|s} | balance{|s} | volume{|s} | position)"
+    "measure",
+    "money_as_amounts",
+    "undrawn balances",
+    en="<money> (amount{|s} | balance{|s} | volume{|s} | position | funds)",
 )
 
 
@@ -117,7 +137,8 @@ def amount_not_yet_done(m: Match, deed: str) -> Request | None:
 @rule("measure", "<done>", en="(total | everything) [ever] <done>")
 def amount_done(m: Match, done: str) -> Request | None:
     """disbursed"""
-    return amount_of(m, done) if done in ("lend", "disburse", "owe") else None
+    amount = amount_of(m, done) if done in ("lend", "disburse", "owe") else None
+    return amount and joined(m, amount, signed("total") if says(m, "total", "everything") else None)
 
 
 def as_a_count(measure: Measure) -> Measure:
@@ -139,21 +160,37 @@ phrasing(
     fr="<figure> <of> <measure>",
 )
 phrasing("measure", "modified_measure", "Texas deposits", "<modifier> <measure>")
-phrasing(
+
+
+@rule(
     "measure",
-    "total_of_a_measure",
-    "total of all loans",
     en="(total | sum | grand total | sum total) of [all] [<det>] <measure>",
     fr="(total | somme | ensemble) <of> <measure>",
-    adds=signed("total"),
 )
+def total_of_a_measure(m: Match, measure: Request) -> list[Request]:
+    """total of all loans
+
+    `le total des prêts accordés` is their number to some, and their amount to others.
+    """
+    own, total = measure.measures[0], measure._replace(signs=measure.signs | {"total"})
+    loans = own.deed in ("grant", "lend") and not own.aspects and m.world.is_about(own, [LOAN])
+    amount = amount_of(m, "lend") if loans and m.world.unit(own.names) == "count" else None
+    return [total, total._replace(measures=amount.measures)] if amount else [total]
+
+
 phrasing(
     "measure",
     "size_of_a_measure",
     "level of deposits",
-    en="(size | level | amount | value | volume) of [<det>] <money>",
+    en="(size | level | [dollar] (amount | value | volume)) of [<det>] <money>",
     fr="(niveau | montant | taille) <of> [<det>] <money>",
 )
+
+
+@rule("measure", en="(amount | balance | total) [<that> <be>] <still> <money>", fr="montant <still> <money>")
+def as_it_stands(m: Match, money: Request) -> Request | None:
+    """amount still outstanding"""
+    return money if m.world.is_stock(money.measures[0]) else None
 
 
 @rule("money", "<metric>")

@@ -4,7 +4,7 @@ from datetime import date
 
 from iris_wot.language.grammar import Match
 from iris_wot.language.periods import DAY, When
-from iris_wot.questions.grammar.rules import rule, words
+from iris_wot.questions.grammar.rules import rule, says, words
 from iris_wot.questions.request import Span
 from iris_wot.warehouse.periods import MONTHS, Grain, add_months, containing
 
@@ -114,6 +114,9 @@ def the_last_one(m: Match, grain: Grain) -> list[Span]:
     start = _current(m, grain, after).start
     assert start
     last = Span(add_months(start, -MONTHS[grain]), start, "previous")
+    stocks = {fact.kind == "stock" for fact in m.world.catalog.facts.values()}
+    if says(m, "latest", "recent") and start != after:  # a stock's latest period need not be complete
+        return [_current(m, grain) if stock else last for stock in sorted(stocks)]
     if grain == "year" and m.tokens[m.start].text == "past":
         return list({last._replace(note=""), the_last_few(m, 12, "month")} - {None})  # type: ignore[arg-type]
     doubtful = grain == "year" and start == after and m.tokens[m.start].text not in ("latest", "most")
@@ -200,7 +203,7 @@ def called_a_period(m: Match, period: Span) -> Span:
     return period
 
 
-@rule("period", en="<period:point> (snapshot | survey [date] | reporting date)")
+@rule("point", en="<period:point> (snapshot | survey [date] | reporting date)")
 def called_a_snapshot(m: Match, period: Span) -> Span:
     """June 2022 snapshot"""
     return period

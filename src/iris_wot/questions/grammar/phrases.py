@@ -1,10 +1,12 @@
 """A `phrase`: one measure or several, with the words that stand around them."""
 
 from iris_wot.language.grammar import Match
+from iris_wot.language.names import Pick
+from iris_wot.language.tokens import phrase as words_of
 from iris_wot.questions.grammar.measures import amount_of, as_a_count
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
+from iris_wot.questions.grammar.rules import QUESTIONS, joined, phrasing, rule, says, words
 from iris_wot.questions.lexicon import LOAN, Measure
-from iris_wot.questions.request import NOTHING, Request, signed
+from iris_wot.questions.request import NOTHING, Only, Request, signed
 
 words("modifier", signed("total"), en="total, overall, grand total, aggregate, global")
 words("modifier", signed("together"), en="combined")
@@ -62,20 +64,23 @@ def one_with_another(m: Match, measure: Request, measures: Request) -> Request |
     "measures", "<measures> (, | [,] <plus>) (their | leur) <aspects>", en="<measures> (, | [,] <plus>) [the] <aspects>"
 )
 def and_their_aspect(m: Match, measures: Request, aspects: frozenset[str]) -> Request | None:
-    """number of loans and their total value"""
+    """number of loans and their total value
+
+    `No` is a number only before its noun.
+    """
     facts = {m.world.catalog.metrics[name].fact for each in measures.measures for name in each.names}
     if len(facts) != 1 or len(things := {nouns for nouns in m.world.nouns[facts.pop()] if len(nouns) == 1}) != 1:
         return None
     more = m.world.measure(min(things), aspects)
     measures = measures._replace(measures=tuple(map(as_a_count, measures.measures)))
-    fresh = more.names and all(each.names != more.names for each in measures.measures)
+    fresh = not says(m, "no") and more.names and all(each.names != more.names for each in measures.measures)
     return measures._replace(measures=(*measures.measures, more)) if fresh else None
 
 
 phrasing("phrase", "determined", "the default rate", "[<det>] <measures>", en="(all [of] | both) [<det>] <measures>")
 
 
-@rule("phrase", "<a> <measures>")
+@rule("phrase", "<a> [quick | simple] <measures>")
 def a_count_of(m: Match, measures: Request) -> Request | None:
     """a count of loans
 
@@ -96,7 +101,8 @@ def with_a_participle(m: Match, phrase: Request, done: str) -> Request | None:
 
 @rule(
     "phrase",
-    en="[<det>] [total] (amount [of money] | total | money | sum | volume) ([<that>] <subject> [<do>] <deed> | <that> "
+    en="[<det>] [total] (amount [of money] | total | money | sum | volume | [(sum"
+    " | total) of] everything) ([<that>] <subject> [<do>] <deed> | <that> "
     "<be> "
     "<deed:done>)",
     fr="<the> (montant | total | somme) [total] que <subject> <do> <deed>",
@@ -132,3 +138,22 @@ def an_aspect_first(m: Match, aspects: frozenset[str], measure: Request) -> Requ
     """count and default rate"""
     both = and_their_aspect(m, measure, aspects)
     return both and both._replace(measures=both.measures[::-1])
+
+
+@rule("phrase", "[<det>] <measures> (<named:groups> | <rivals>)")
+def in_telegraph_style(
+    m: Match, measures: Request, named: Pick | None = None, rivals: Request | None = None
+) -> Request | None:
+    """loan count Prague | encours immobilier | default rate women vs men
+
+    A name that opens with a preposition may as well be those words.
+    """
+    if named:
+        money = m.language == "fr" and m.world.unit(measures.measures[-1].names) == "money"
+        opening = QUESTIONS.compiled(m.language).lexicon.senses.get(words_of(named.values[0].name)[:1], ())
+        plain = (
+            not m.world.catalog.dimensions[named.dimension].unit and not {"by", "at", "except"} & dict(opening).keys()
+        )
+        if not (plain and (money or named.dimension in m.world.places)):
+            return None
+    return joined(m, measures, rivals, named and Request(picks=(Only(named),)))

@@ -14,8 +14,8 @@ words("highest", "first", en="first, number one, no 1, # 1", fr="premi{er|ère|e
 words("highest", "last", fr="derni{er|ère|ers|ères}")
 words("highest", "good", en="best performing, top performing")
 words("highest", "bad", en="worst performing")
-words("highest", "many", en="most active")
-words("highest", "few", en="least active")
+words("highest", "many", en="most active", fr="plus acti{f|fs|ve|ves}")
+words("highest", "few", en="least active", fr="moins acti{f|fs|ve|ves}")
 words("highest", "small", en="thinnest, tiniest")
 words("highest", "big", en="most important")
 words("highest", "high", en="highest ranked, top ranked", fr="plus grosse{|s}")
@@ -58,10 +58,16 @@ def how_many_and_which_end(m: Match, superlative: Ranking, integer: int | None =
     return superlative._replace(keep=integer) if integer != 0 else None
 
 
-@rule("some_groups", "[<integer>] (<dimension> | <grain>)", en="(single | individual) <dimension>")
+@rule("some_groups", "[<integer>] (<dimension> | <grain>)", en="(single | individual) (<dimension> | <grain>)")
 def a_number_of_groups(m: Match, integer: int | None = None, **parts: Any) -> tuple[Request, int | None] | None:
-    """three regions | month"""
+    """three regions | month
+
+    Where one word is both numbers, as `pays` is, the word before it tells.
+    """
     (axis,) = parts.values()
+    before = m.tokens[m.start - 1].text if m.start and not integer else ""
+    if isinstance(axis, Axis) and before in (("quel", "quelle", "le") if axis.plural else ("quels", "quelles", "les")):
+        return None
     if integer == 0 or (isinstance(axis, Axis) and axis.adjective):
         return None
     if isinstance(axis, Axis):
@@ -72,7 +78,7 @@ def a_number_of_groups(m: Match, integer: int | None = None, **parts: Any) -> tu
 @rule(
     "ranked",
     "[<det>] <rank> <some_groups>",
-    en="[<det>] <rank> <where:modifier> <some_groups>",
+    en="[<det>] <rank> <where:modifier> <some_groups> | <where:owner> <rank> <some_groups>",
     fr="[<det>] <some_groups> <the> <rank> | [<det>] <rank> des <some_groups>",
 )
 def ranked_groups(
@@ -162,3 +168,9 @@ def most_indebted(
     owed = amount_of(m, "owe")
     groups = some_groups[0]._replace(ranking=Ranking(most, integer or some_groups[1]))
     return owed and ranking_by(m, groups, owed)
+
+
+@rule("owner", en="<modifier>")
+def whose_they_are(m: Match, modifier: Request) -> Request | None:
+    """Florida's"""
+    return modifier if modifier.picks or modifier.spans else None

@@ -15,6 +15,10 @@ def joined(m: Match, *parts: Any) -> Request | None:
     return join(m.world, *(part for part in parts if isinstance(part, Request)))
 
 
+def says(m: Match, *wanted: str) -> bool:
+    return any(token.text in wanted for token in m.tokens[m.start : m.end])
+
+
 def phrasing(
     makes: str, name: str, examples: str, both: str = "", *, en: str = "", fr: str = "", adds: Request = NOTHING
 ) -> None:
@@ -32,7 +36,7 @@ words(
 )
 words("a", en="a, an", fr="un, une")
 words("of", en="of", fr="de, du, des")
-words("be", en="is, are, was, were, has been, have been", fr="est, sont, étai{t|ent}, {a|ont} été")
+words("be", en="is, are, was, were, {has|have|had} been", fr="est, sont, étai{t|ent}, {a|ont} été")
 words("do", en="do, does, did, has, have, had", fr="a, ont, avons, avez, avai{t|ent}")
 words("that", en="that, which, who", fr="qui")
 words("each", en="each, every", fr="chaque")

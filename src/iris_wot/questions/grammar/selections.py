@@ -7,8 +7,8 @@ from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import Amount
 from iris_wot.questions.grammar.measures import amount_of
 from iris_wot.questions.grammar.rankings import ranking_by
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
-from iris_wot.questions.grammar.thresholds import bounded
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.grammar.thresholds import bounded, not_beyond
 from iris_wot.questions.request import NOTHING, Bound, Ranking, Request, signed
 
 words(
@@ -17,7 +17,8 @@ words(
     "{show|record|report|post|own}{|s|ed}, saw, see, boast{|s}, served by, achiev{e|ed}, account{|s|ed} for, "
     "{end|ended} up with, hit, {sit|sits|sitting} on, carr{y|ies|ied}, reach{|ed}, {is|are} home to, host{|s}, "
     "keep{|s}",
-    fr="a, ont, ayant, avai{t|ent}, {a|ont} eu, {compt|affich|présent|enregistr|exploit}{e|ent|ant|ait|aient}, "
+    fr="a, ont, ayant, "
+    "avai{t|ent}, {a|ont} {eu|connu|enregistré|compté}, {compt|affich|présent|enregistr|exploit}{e|ent|ant|ait|aient}, "
     "détien{t|nent}, détenant, possède{|nt}",
 )
 words(
@@ -37,7 +38,11 @@ phrasing(
 )
 
 
-@rule("does", en="[<do>] <passes> [in | of] <phrase:measure>", fr="<passes> [de | en] <phrase:measure>")
+@rule(
+    "does",
+    en="([<do>] <passes> | <be> <passes:limit>) [in | of] <phrase:measure>",
+    fr="[<do>] <passes> [de | en] <phrase:measure>",
+)
 def passes_a_level(m: Match, passes: tuple[Amount, ...], phrase: Request) -> Request | None:
     """fell short of 100 cards"""
     return bounded(phrase, passes)
@@ -92,14 +97,16 @@ def did_an_amount(m: Match, deed: str, limit: tuple[Amount, ...] = (), most: Way
 
 @rule(
     "does",
-    en="<be> [the] <superlative> [<on> <phrase>]"
+    en="<be> [the] <superlative> [[<place>] <on> <phrase>]"
     " | (rank{|s|ed} | come{|s} | came) (<superlative> | <superlative:last_of_all>) <on> <phrase>"
-    " | <superlative:leads> <on> <phrase>",
+    " | <superlative:leads> [<place> | <place:scope>] <on> <phrase>",
     fr="<be> <the> <superlative> [<on> <phrase>] | <superlative:leads> <on> <phrase>",
 )
-def is_the_most(m: Match, superlative: Ranking, phrase: Request | None = None) -> Request | None:
+def is_the_most(
+    m: Match, superlative: Ranking, phrase: Request | None = None, place: Request = NOTHING
+) -> Request | None:
     """is the riskiest | ranks highest on deposits"""
-    return ranking_by(m, Request(ranking=superlative), phrase) if phrase else Request(ranking=superlative)
+    return ranking_by(m, place._replace(ranking=superlative), phrase) if phrase else Request(ranking=superlative)
 
 
 phrasing(
@@ -121,7 +128,9 @@ def selecting(
         said = said._replace(ranking=said.ranking._replace(keep=count))
     elif count not in (None, 1):
         return None
-    return joined(m, axis, said, Request(roles=frozenset({("by", axis.axes[0])})) if doer else NOTHING, *more)
+    pays = says(m, "verse") if m.language == "fr" else says(m, "paid", "pay", "pays", "paying")
+    role = "by" if pays else "among"
+    return joined(m, axis, said, Request(roles=frozenset({(role, axis.axes[0])})) if doer else NOTHING, *more)
 
 
 @rule(
@@ -162,14 +171,17 @@ def a_measure_of_some_groups(m: Match, phrase: Request, selection: Request) -> R
 def a_measure_of_the_top(m: Match, phrase: Request, ranked: Request) -> Request | None:
     """deposits of the top 5 banks"""
     assert ranked.ranking
-    fits = ranked.ranking.way in ("first", "last") and not phrase.signs & {"total", "together"}
+    sums = {name for name, metric in m.world.catalog.metrics.items() if metric.unit == "money"}
+    sized = ranked.ranking.way in ("big", "small") and phrase.measures[0].names == sums  # nothing else is their size
+    fits = (sized or ranked.ranking.way in ("first", "last")) and not phrase.signs & {"total", "together"}
     return ranking_by(m, ranked, phrase) if fits and m.world.unit(phrase.measures[0].names) != "percent" else None
 
 
 @rule(
     "afterword",
     "[<keep>] [<only>] [<keep>] (those | ceux | celles) (<having> | <limit>)",
-    en="[<only>] (where | if) <having:test>",
+    en="[<keep>] [<only>] (where | if | when) (<having:test> | (it | that | they) ['s] <limit:beyond>)"
+    " | [<keep>] [<only>] (the ones | anything) (<having> | <limit>) | <only> <limit> | <limit> <only>",
     fr="<only> si <having:test>",
 )
 def only_those(m: Match, having: Request | None = None, limit: tuple[Amount, ...] = ()) -> Request | None:
@@ -181,7 +193,8 @@ def only_those(m: Match, having: Request | None = None, limit: tuple[Amount, ...
 
 @rule(
     "afterword",
-    "(sorted | ranked | ordered | classé{|e|s|es} | trié{|e|s|es}) <downward> | <downward> | ranked | sorted",
+    "(sorted | ranked | ordered | (sort | order | rank) [them] | classé{|e|s|es} | trié{|e|s|es}) <downward>"
+    " | <downward> | ranked | sorted",
 )
 def largest_first(m: Match) -> Request:
     """highest first
@@ -195,3 +208,10 @@ def largest_first(m: Match) -> Request:
 def groups_if(m: Match, some_groups: tuple[Request, int | None], test: Request) -> Request | None:
     """regions only if their default rate is above 12%"""
     return selecting(m, some_groups, test)
+
+
+@rule("does", en="<do> not <does>", fr="ne <do> pas <does>")
+def does_not_pass(m: Match, does: Request) -> Request | None:
+    """did not lend more than 10 million"""
+    limit = not_beyond(m, tuple(bound.amount for bound in does.bounds)) if does.bounds else None
+    return does._replace(bounds=(does.bounds[0]._replace(amount=limit[0]),)) if limit else None

@@ -58,7 +58,7 @@ def _is_a_level(amount: Amount) -> bool:
     return not amount.loose and amount.unit != "times"
 
 
-@rule("limit", "(not | pas) <limit>")
+@rule("limit", "(not | pas) <limit>", en="no <limit>")
 def not_beyond(m: Match, limit: tuple[Amount, ...]) -> tuple[Amount, ...] | None:
     """not over 10%"""
     (first, *more) = limit

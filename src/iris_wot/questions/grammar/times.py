@@ -5,7 +5,7 @@ from typing import Any
 from iris_wot.language.grammar import Match
 from iris_wot.language.periods import When
 from iris_wot.questions.grammar.periods import dated, from_to
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.request import Request, Span, signed
 
 words(
@@ -80,7 +80,9 @@ def from_one_point_to_another(m: Match, opening: Span, last: Span) -> Span | Non
     en="([ever] since | (starting | beginning) [in | from | with] | [going] back to) <opening>"
     " | between <opening> and <present>"
     " | from the <start> of <opening>"
-    " | [from] <opening> (on | onward{|s} | and on | and later | or later | + | <until> <present>)",
+    " | [from] <opening> (on | onward{|s} | and on | + | <until> <present>)"
+    " | [from | in] <opening> (and | or) (later | after | ever since)"
+    " | ((on | in) or after | no earlier than) <opening>",
     fr="(depuis | dès | à partir <of>) <opening> | entre <opening> et <present> | de <opening> <until> <present>",
 )
 def since(m: Match, opening: Span) -> Span:
@@ -91,7 +93,8 @@ def since(m: Match, opening: Span) -> Span:
 @rule(
     "stretch",
     en="[(from | since) <origin>] (until | till | up to [and including] | up until | through to) [the] <point>"
-    " | (from | since) <origin> <until> [the] <point> | (through | by) [the] end of <point>",
+    " | (from | since) <origin> <until> [the] <point> | (through | by) [the] end of <point>"
+    " | ((on | in) or before | no later than) <point> | [in] <point> (and | or) (earlier | before)",
     fr="[depuis <origin>] jusque (à | au | en) [<the>] <point>",
 )
 def until(m: Match, point: Span) -> Span | None:
@@ -148,17 +151,24 @@ def at_some_time(m: Match, when: Request) -> Request:
     return when
 
 
-@rule("when", en="<when> [,] (up to | until | through | to) [the end of] <part>")
-def a_year_up_to(m: Match, when: Request, part: When) -> Request | None:
-    """in 1996 up to June"""
+@rule(
+    "when",
+    en="<when> [,] ((up to | until | through | to) [the end of] <part> | (from | since) <part> [on | onward{|s}])",
+)
+def some_of_a_year(m: Match, when: Request, part: When) -> Request | None:
+    """in 1996 up to June | in 1996 from June on"""
     year, own = when.spans[0], dated(m, part)
     if len(when.spans) > 1 or year.months != 12 or year.ends or not own or m.tokens[m.start].text != "in":
         return None
-    last = own.within(year, m.world.catalog.fiscal_year_start)
-    return None if last.undated else Request(spans=(Span(year.start, last.end),))
+    edge = own.within(year, m.world.catalog.fiscal_year_start)
+    span = Span(edge.start, year.end) if says(m, "from", "since") else Span(year.start, edge.end)
+    return None if edge.undated else Request(spans=(span,))
 
 
-@rule("modifier", en="<period> ['s] | <periods>")
+phrasing("modifier", "dated_so", "1997", en="<dates_of>")
+
+
+@rule("dates_of", en="<period> ['s] | <periods>")
 def of_a_period(m: Match, period: Span | None = None, periods: tuple[Span, ...] = ()) -> Request | None:
     """1997 | last year's"""
     return in_a_period(m, period, periods)
@@ -205,3 +215,29 @@ def at_the_years_end(m: Match, phrase: Request) -> Request | None:
 def at_its_end(m: Match, body: Request) -> Request | None:
     """deposits over 2021-2023 at the end"""
     return joined(m, body, signed("end")) if body.spans else None
+
+
+@rule("when", "<when> [,] [<and> | but] (not | pas | rather than | instead of) <other:when>")
+def one_period_and_not_another(m: Match, when: Request, other: Request) -> Request | None:
+    """in 1997, not 1998"""
+    (one, *more), (two, *others) = when.spans, other.spans
+    if more or others or one.undated or two.undated or not (one.start and one.end and two.start and two.end):
+        return None
+    return when if one.end <= two.start or two.end <= one.start else None
+
+
+@rule(
+    "adjunct",
+    "(<at> | <of>) [<det>] <things> [[<that> <be>] <done>] <when>",
+    en="(<at> | <of>) [<det>] <when:dates_of> <things>",
+)
+def things_of_a_period(m: Match, things: Request, when: Request, done: str | None = None) -> Request | None:
+    """for loans granted in 1996 | on 1994 loans
+
+    The metric must be dated as those things are: write-offs are not dated by the loan's granting.
+    """
+    own = joined(m, things, Request(deed=done))
+    facts = {m.world.catalog.metrics[name].fact for name in own.measures[0].names} if own else ()
+    if not own or len(facts) != 1 or m.world.is_stock(own.measures[0]):
+        return None
+    return joined(m, things._replace(measures=(), roles=frozenset(("dated", fact) for fact in facts)), when)

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from iris_wot.language.directions import UPWARD
 from iris_wot.language.grammar import Match, Unfit
+from iris_wot.language.numbers import Amount
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.counts import how_many
+from iris_wot.questions.grammar.courtesy import with_its_asides
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
-from iris_wot.questions.request import Request, signed
+from iris_wot.questions.request import Bound, Request, signed
 from iris_wot.warehouse.catalog import PERIOD
 
 
@@ -66,7 +69,7 @@ def named_alone(m: Match, **parts: Any) -> Request | None:
 @rule(
     "preface",
     "(<named> | <named:scope>) [<adjunct>] (: | -)",
-    en="<named:scope> , | <only> <named:scope> (: | -) | <named:scope> <only> (: | -)",
+    en="(<named:scope> | <named:sides>) , | <only> <named:scope> (: | -) | <named:scope> <only> (: | -)",
 )
 def a_heading(m: Match, named: Request, adjunct: Request | None = None) -> Request | None:
     """FSL loans:"""
@@ -93,13 +96,18 @@ def a_name(m: Match, named: Request) -> Request | None:
 
 @rule(
     "body",
-    "<body> [<pause>] [<and>] <afterword> | <body> \\( <afterword> \\)",
+    "<body> [<pause>] [<and> | (but | mais) <only>] <afterword> | <body> \\( <afterword> \\)",
     en="<body> <pause> [<show>] <afterword:ranked> [<only>]",
 )
 def then_a_selection(m: Match, body: Request, afterword: Request) -> Request | None:
     """deposits by bank, top 5"""
     own, more = body.ranking, afterword.ranking
-    if own and more and more.way == "first" and own.keep in (None, 1, more.keep):
+    if (
+        own
+        and more
+        and (more.way == "first" or (more.way == "last" and own.way not in UPWARD | {"bad"}))
+        and own.keep in (None, 1, more.keep)
+    ):
         return joined(m, body._replace(ranking=own._replace(keep=more.keep)), afterword._replace(ranking=None))
     return joined(m, body, afterword)
 
@@ -119,11 +127,33 @@ def things_then_how_many(m: Match, things: Request) -> Request | None:
     return then_how_many(m, things)
 
 
-@rule("body", en="<body> [,] and how (many | much) [<be>] <place>")
+@rule(
+    "body",
+    "<body> ? <and> (<place> | <place:when>)",
+    en="<body> [, | ?] and how (many | much) [<be>] (<place> | <place:when>)",
+)
 def and_how_many_there(m: Match, body: Request, place: Request) -> Request | None:
-    """how many banks are in Virginia, and how many in West Virginia"""
-    same = len(body.picks) == len(place.picks) == 1 and body.picks[0].pick.dimension == place.picks[0].pick.dimension
+    """how many banks are in Virginia, and how many in West Virginia | how many loans in 1997? And in 1998"""
+    there = len(body.picks) == len(place.picks) == 1 and body.cuts - set(body.axes) == place.cuts
+    same = there or len(body.spans) == len(place.spans) == 1
     return joined(m, body, joined(m, place, signed("versus"))) if same else None
+
+
+@rule(
+    "body",
+    en="<body> <pause> [but] (<only> [<keep>] | <keep> [<only>]) (<selection> | [<det>] <axis> [with"
+    " | that have] <limit>)",
+)
+def then_only_some(
+    m: Match,
+    body: Request,
+    selection: Request | None = None,
+    axis: Request | None = None,
+    limit: tuple[Amount, ...] = (),
+) -> Request | None:
+    """loans by region, but only regions with more than 80"""
+    kept = selection or joined(m, axis, Request(bounds=tuple(map(Bound, limit))))
+    return joined(m, body, kept._replace(measures=())) if kept and kept.bounds and kept.axes == body.axes else None
 
 
 words("also", en="also, and also, plus", fr="aussi, également")
@@ -192,7 +222,7 @@ phrasing(
 
 
 @rule("turn", "[<preamble>] <said> [<sign_off>]", en="<greeting> <said:asked> [<sign_off>]")
-def a_turn(m: Match, **parts: Any) -> Request | None:
+def a_turn(m: Match, **parts: Any) -> list[Request] | None:
     """Hi, what is the default rate? Thanks!"""
     whole = joined(m, *parts.values())
     if not whole or whole.deed or any(not each.names for each in whole.measures):
@@ -202,8 +232,6 @@ def a_turn(m: Match, **parts: Any) -> Request | None:
     several = whole.spans[1:] or whole.throughout or any(only.pick.values[1:] for only in whole.picks)
     if "pooled" in whole.signs and whole.measures and not (several or any(span.ends for span in whole.spans)):
         return None
-    if "occasion" in whole.signs and not whole.spans:
-        return None
     moves = "change" in whole.signs or ("versus" in whole.signs and len(whole.spans) < 2)
     if (whole.ranking or whole.bounds) and moves and not whole.why:
         raise Unfit(
@@ -212,7 +240,7 @@ def a_turn(m: Match, **parts: Any) -> Request | None:
         )
     if whole.ranking and "together" in whole.signs and not any(only.pick.listed for only in whole.picks):
         raise Unfit("A top N cannot be added up.|On ne peut pas additionner un classement.")
-    return whole
+    return with_its_asides(m, whole)
 
 
 @rule("asked", "<said>")

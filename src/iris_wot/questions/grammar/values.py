@@ -6,6 +6,7 @@ from typing import Any
 
 from iris_wot.language.grammar import Match
 from iris_wot.language.groups import joined as listed
+from iris_wot.language.groups import with_its_unit
 from iris_wot.language.names import Pick
 from iris_wot.language.tokens import Token
 from iris_wot.language.vocabulary import Axis
@@ -69,7 +70,7 @@ def one_or_another(m: Match, either: Pick, dimension: Axis | None = None) -> Pic
     return either if dimension is None or dimension.name == either.dimension else None
 
 
-@rule("named_either", "<groups> [,] <or> [<at>] (<last:group> | <last:labelled_group>)")
+@rule("named_either", "<groups> [,] <or> [<at>] [<the>] (<last:group> | <last:labelled_group>)")
 def named_alternatives(m: Match, groups: Pick, last: Pick) -> Pick | None:
     """status B or status D"""
     return alternatives(m, groups, last)
@@ -81,9 +82,13 @@ def numbered_alternatives(m: Match, either: Pick, unit_of: str) -> Pick | None:
     return either if either.dimension == unit_of else None
 
 
-@rule("labelled_group", "<dimension> (<group> | <group:code>)")
-def one_with_its_dimension(m: Match, dimension: Axis, group: Pick) -> Pick | None:
-    """status D"""
+@rule("labelled_group", "<dimension> (<group> | <group:code>) | <integer> <unit_of>")
+def one_with_its_dimension(
+    m: Match, dimension: Axis | None = None, group: Pick | None = None, integer: int = 0, unit_of: str = ""
+) -> Pick | None:
+    """status D | 36 months"""
+    if not (dimension and group):
+        return with_its_unit(m, (integer,), unit_of)
     return group if dimension.name == group.dimension else None
 
 
@@ -128,3 +133,9 @@ def so_many_of_them(m: Match, groups: Pick) -> Pick | None:
     """two Moravian regions"""
     said = {"two": 2, "both": 2, "deux": 2, "three": 3, "trois": 3, "four": 4, "five": 5}[m.tokens[m.start].text]
     return groups if len(groups.values) == said else None
+
+
+@rule("groups", "<groups> (, | [,] <and>) [<the>] <labelled_group>")
+def each_with_its_dimension(m: Match, groups: Pick, labelled_group: Pick) -> Pick | None:
+    """status A and status C"""
+    return listed(groups, labelled_group)

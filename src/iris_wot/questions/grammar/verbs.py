@@ -2,7 +2,7 @@
 
 from iris_wot.language.grammar import Match
 from iris_wot.questions.grammar.filters import cast_as
-from iris_wot.questions.grammar.rules import phrasing, rule, words
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.lexicon import BANK, CUSTOMERS
 from iris_wot.questions.request import NOTHING, Request, signed
 
@@ -23,8 +23,8 @@ words(
     "holds",
     signed("held"),
     en="ha{ve|s|d}{| got}, got, hold{|s}, held, operat{e|es|ed}, run{|s}, ran, own{|s|ed}, carr{y|ies|ied}, "
-    "maintain{|s|ed}",
-    fr="a, ont, avai{t|ent}, {compt|exploit}{e|ent|ait|aient}, détien{t|nent}, possède{|nt}",
+    "maintain{|s|ed}, account{|s|ed} for",
+    fr="a, ont, avai{t|ent}, {compt|exploit}{e|ent|ait|aient}, détien{t|nent}, possède{|nt}, eu{|e|s|es}",
 )
 words("holds", NOTHING, en="see, record, report")
 words("bank", en="the bank, our bank, us", fr="la banque, nous")
@@ -46,7 +46,8 @@ words("deed", "open", en="set up, created", fr=f"créé{_ES}")
 words(
     "deed",
     "win",
-    en="acquir{e|ed}, win, won, gain{|ed}, get, got, {sign|signed} up, onboard{|ed}",
+    en="acquir{e|ed}, win, won, gain{|ed}, get, got, {sign|signed} up, onboard{|ed}, {bring|brought} in, "
+    "attract{|ed}, recruit{|ed}, add{|ed}",
     fr=f"{{gagné|recruté}}{_ES}",
 )
 words("deed", "borrow", en="take, took, taken, obtain{|ed}")
@@ -61,13 +62,10 @@ words("done", "borrow", en="received, obtained")
 phrasing("subject", "the_titled_subject", "the IBRD", "[<the>] (<title> | <own_name>)", adds=_WE)
 
 
-@rule("subject", "<scope> | <each> <scope:axis>")
-def groups_as_subject(m: Match, scope: Request) -> Request | None:
+@rule("subject", "<scope> | <scope:groups_there> | <each> <scope:axis> [<place>]")
+def groups_as_subject(m: Match, scope: Request, place: Request | None = None) -> Request | None:
     """women | each branch"""
-    named = cast_as("by", scope)
-    return (
-        named._replace(roles=named.roles | {("by", axis) for axis in scope.axes}) if scope.picks or scope.axes else None
-    )
+    return joined(m, cast_as("by", scope), place) if scope.picks or scope.axes else None
 
 
 @rule("verb", "[<still>] [been | été] <deed>")

@@ -31,9 +31,14 @@ words(
 words(
     "adjunct",
     signed("total"),
-    en="grand total, in {total|all|aggregate}, overall, altogether, all {told|in all}, total, as a whole, "
-    "just the {total|number|figure}, {|the }{total|number|figure} only",
-    fr="au total, en tout, total{|e}, global{|e|ement}",
+    en="overall, total, as a whole, just the {total|number|figure}, {|the }{total|number|figure} only",
+    fr="total{|e}, global{|e|ement}",
+)
+words(
+    "adjunct",
+    signed("total", "summed"),
+    en="grand total, in {total|all|aggregate}, altogether, all {told|in all}",
+    fr="au total, en tout",
 )
 words(
     "adjunct",
@@ -69,9 +74,9 @@ phrasing(
     "phrase",
     "a_view_of",
     "a monthly trend of lending | la répartition des prêts",
-    en="[<det> | <a>] [quick | simple | full | short | two way] [<stepwise> | <twice> | <axis> by <axis>] <view> "
-    "[<breakdown>] (of | in | on | "
-    "for | showing) <phrase>",
+    en="[<det> | <a>] [quick | simple | full | short | two way] "
+    "[<stepwise> | <twice> | <axis> (by <axis> | level | wise) | <groupings>] <view> [<breakdown>] "
+    "(of | in | on | for | showing) <phrase>",
     fr="[<det> | <a>] <view> [<stepwise>] [<breakdown>] (<of> | sur) <phrase>",
 )
 phrasing(
@@ -117,3 +122,9 @@ phrasing(
     "table of card type against region, counting cards",
     en="[<a>] <view> of (<axes> | <breakdown>) [, | :] (counting | showing | with | for) <phrase>",
 )
+
+
+@rule("body", en="<body> [,] (each | apiece)")
+def each_of_a_list(m: Match, body: Request) -> Request | None:
+    """lending in Prague and south Moravia, each"""
+    return joined(m, body, signed("apart")) if any(only.pick.listed for only in body.picks) else None

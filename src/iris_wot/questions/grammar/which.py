@@ -5,9 +5,11 @@ from typing import Any
 from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import Amount
+from iris_wot.language.vocabulary import Axis
+from iris_wot.questions.grammar.filters import cast_as
 from iris_wot.questions.grammar.measures import as_a_count
 from iris_wot.questions.grammar.rankings import ranked_groups, ranking_by
-from iris_wot.questions.grammar.rules import joined, rule, words
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.grammar.selections import selecting
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.grammar.verbs import ASKED, ORDERED
@@ -40,7 +42,11 @@ def in_which_groups(m: Match, some_groups: tuple[Request, int | None], does: Req
     return selecting(m, some_groups, does, *parts.values(), ASKED, doer=False)
 
 
-@rule("clause", en="[in] <which> <some_groups> <be> <phrase> [the] <superlative>")
+@rule(
+    "clause",
+    en="[in] <which> <some_groups> <be> <phrase> [the] <superlative>",
+    fr="(dans | en | pour) <which> <some_groups> <phrase> <be> <echo> <the> <superlative>",
+)
 def where_it_is_highest(
     m: Match, some_groups: tuple[Request, int | None], phrase: Request, superlative: Ranking
 ) -> Request | None:
@@ -59,7 +65,9 @@ def which_are_the_top(
     return groups and ranking_by(m, groups, phrase)
 
 
-@rule("clause", en="<which> <some_groups> <be> <done> [the] <most> [often]")
+@rule(
+    "clause", en="<which> <some_groups> <be> (<done> [the] <most> [often] | [the] <most> [often | frequently] <done>)"
+)
 def which_was_done_most(m: Match, some_groups: tuple[Request, int | None], done: str, most: Way) -> Request | None:
     """which card type was issued most
 
@@ -86,6 +94,18 @@ def which_of_two(
     return joined(m, *parts.values(), alternatives, axis, ASKED) if fits else None
 
 
+@rule(
+    "clause",
+    en="(who | which [<dimension>]) ([<do>] <amount_verb> <more> | (<have> | [<do>] <verb>) <more> <phrase>) [, | :"
+    " | -] <either_side>",
+    fr="qui (<do> <amount_verb> le <more> | <have> le <more> de <phrase>) [, | :] <either_side>",
+)
+def who_of_two(m: Match, either_side: Request, dimension: Axis | None = None, **parts: Any) -> Request | None:
+    """who lent more, Prague or south Moravia"""
+    fits = not dimension or either_side.cuts == {dimension.name}
+    return joined(m, *parts.values(), cast_as("by", either_side), signed("apart", "asked", "whole")) if fits else None
+
+
 @rule("alternatives", "<either_side> | <adjunct>")
 def one_or_the_other(m: Match, **parts: Any) -> Request | None:
     """1996 or 1997"""
@@ -100,10 +120,14 @@ def who_did(m: Match, does: Request, subject: Request | None = None) -> Request 
     return joined(m, first, subject, ASKED)
 
 
-@rule("clause", en="where <do> <phrase> <passes>")
-def where_it_passes(m: Match, phrase: Request, passes: tuple[Amount, ...]) -> Request | None:
-    """where did lending exceed 15 million"""
-    return bounded(phrase, passes)
+@rule("clause", en="where (<do> <phrase> <passes> | <be> <phrase> (<passes:limit> | [the] <superlative>))")
+def where_it_passes(
+    m: Match, phrase: Request, passes: tuple[Amount, ...] = (), superlative: Ranking | None = None
+) -> Request | None:
+    """where did lending exceed 15 million | where is the default rate highest"""
+    return (
+        ranking_by(m, Request(ranking=superlative._replace(keep=1)), phrase) if superlative else bounded(phrase, passes)
+    )
 
 
 @rule(
@@ -131,9 +155,10 @@ def how_many_groups(m: Match, some_groups: tuple[Request, int | None], does: Req
 
 @rule(
     "clause",
-    "[<show> | <sort>] [all] [<det>] <axis> [<adjunct>] <on> <phrase>",
-    en="[<det>] ranking of [<det>] <axis> [<adjunct>] <on> <phrase> | <show> <each> <axis> with <phrase>",
-    fr="[<det>] classement <of> <axis> [<adjunct>] <on> <phrase>",
+    "[<show> | <sort>] [all] [<det>] [<modifier>] <axis> [<adjunct>] [,] <on> <phrase>",
+    en="[<show>] [<det> | <a>] (ranking of [<det>] <axis> | <axis> ranking) [<adjunct>] <on> <phrase>"
+    " | <show> <each> <axis> with <phrase>",
+    fr="[<show>] [<det> | <a>] classement <of> <axis> [<adjunct>] <on> <phrase>",
 )
 def groups_in_order(m: Match, axis: Request, phrase: Request, **parts: Any) -> Request | None:
     """rank the branches by number of loans
@@ -141,7 +166,35 @@ def groups_in_order(m: Match, axis: Request, phrase: Request, **parts: Any) -> R
     `branches by number of loans` is one too, but not `branches by state`, which counts them.
     """
     first = phrase.measures[0]
-    plain = m.tokens[m.start].text not in ("rank", "sort", "order", "ranking", "classer", "classe", "classez")
-    if axis.grain or (plain and not {"by", "par", "with"} & {token.text for token in m.tokens[m.start : m.end]}):
+    plain = not says(m, "rank", "sort", "order", "ranking", "classer", "classe", "classez", "classement")
+    if axis.grain or (plain and not says(m, "by", "par", "with")):
         return None
     return None if plain and first.nouns and not first.aspects else joined(m, axis, *parts.values(), phrase, ORDERED)
+
+
+@rule(
+    "clause",
+    en="([<show>] [all] [<det> | <each>] | <which>) <axis> [<adjunct> | (<be> | <be> there | <exist>) <adjunct>] [,]"
+    " ((with | along with | together with | and [what <be>]) (their | its) <phrase>"
+    " | and <each_has:phrase_of_each>)",
+    fr="[<show>] [<det> | <each>] <axis> [<adjunct>] [,] (avec | et) (leur{|s} | son | sa | ses) <phrase>",
+)
+def groups_with_their_figures(m: Match, axis: Request, each_has: Request | None = None, **parts: Any) -> Request | None:
+    """list the banks in Guam with their deposits"""
+    own = (part._replace(signs=part.signs - {"present"}) for part in parts.values() if isinstance(part, Request))
+    return joined(m, cast_as("by", axis) if each_has else axis, *own, each_has, ORDERED)
+
+
+@rule("selection", en="<ranked> <on> <phrase:phrase_of_each>")
+def ranked_by_what_they_did(m: Match, ranked: Request, phrase: Request) -> Request | None:
+    """top ten countries by how much they owe"""
+    return ranking_by(m, ranked._replace(roles=frozenset({("by", ranked.axes[0])})), phrase)
+
+
+phrasing(
+    "phrase_of_each",
+    "what_each_did",
+    "how much each one lent",
+    en="how much (each [one] [has] | they [have]) <amount_verb>"
+    " | <counted> (each [one] [has] | they [have]) (<verb> | <held>)",
+)
