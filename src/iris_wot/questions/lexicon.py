@@ -179,6 +179,13 @@ class Lexicon:
     def is_stock(self, measure: Measure) -> bool:
         return bool(measure.names) and all(map(self.catalog.is_stock, measure.names))
 
+    def accrues(self, name: str) -> bool:
+        """Whether it is a stock of all that has happened so far, as a statement's `amount disbursed` is."""
+        said = signature(phrase(self.catalog.metrics[name].label.en))
+        return self.catalog.is_stock(name) and bool(
+            said and said.marks & {"lend", "disburse", "grant"} and not said.nouns
+        )
+
     def unit(self, names: Collection[str]) -> str | None:
         units = {self.catalog.metrics[name].unit for name in names}
         return units.pop() if len(units) == 1 else None

@@ -43,7 +43,8 @@ def word_query(query: Query, source: Source, why: Why | None = None) -> str:
         context,
         [_filter(one, context, exact=True) for one in query.filters],
     )
-    days = [_period(period, context) for period in query.periods]
+    closing = any(map(context.lexicon.accrues, query.metrics))
+    days = [_period(period, context, closing) for period in query.periods]
     text = ", ".join([parts[0].removesuffix(total), *parts[1:], *[" versus ".join(days)] * bool(days)])
     lead = context.say("explain the change in ", "expliquer la variation de ") if why else ""
     return (lead + text)[0].upper() + (lead + text)[1:]
@@ -54,10 +55,12 @@ def spell(value: Value, dimension: str, source: Source) -> str:
     return f"{value.name} ({label} {value.key})" if label and value.key else value.name
 
 
-def _period(period: Period, context: Context) -> str:
+def _period(period: Period, context: Context, closing: bool) -> str:
+    end = context.say("at the end of ", "à la fin de ")
     if ".." in period.label:
-        return context.say("from {} to {}", "du {} au {}").format(period.start, period.last_day)
-    return during(period, context.language)
+        days = context.say("from {} to {}", "du {} au {}").format(period.start, period.last_day)
+        return end + context.say("the period ", "la période ") + days if closing else days
+    return end + period_name(period, context.language) if closing else during(period, context.language)
 
 
 def _parts(query: Query, context: Context, filters: list[str]) -> list[str]:

@@ -57,7 +57,7 @@ class Span(NamedTuple):
 
     start: date | None
     end: date | None
-    note: Literal["", "asof", "after", "start", "end", "middle", "previous", "current"] = ""
+    note: Literal["", "asof", "after", "start", "end", "middle", "previous", "current", "latest"] = ""
     ends: tuple["Span", ...] = ()
     """Of a range, its first and last periods."""
     undated: tuple[When, ...] = ()
@@ -213,13 +213,15 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
         return False
     if "stated" in signs and timed:
         raise Unfit("The data does not say when a status was reached.|Les données ne datent pas un statut.")
-    during = bool(request.grain) or any(span.note not in ("asof", "end") for span in request.spans)
+    lasting = any(span.note not in ("asof", "end") for span in request.spans)
+    during = bool(request.grain) or lasting
     for measure in request.measures:
         if not (lexicon.casts(measure, request.roles) and lexicon.is_about(measure, request.about)):
             return False
         if not signs.isdisjoint(("end", "running", "present")) and not _is_so(lexicon, measure, signs):
             return False
-        if during and lexicon.is_stock(measure) and measure.happens:
+        accrued = lasting and "end" not in signs and any(map(lexicon.accrues, measure.names))
+        if accrued or (during and lexicon.is_stock(measure) and measure.happens):
             raise Unfit(
                 "That figure is known only as it stood at a date, not as what was added during a period."
                 "|Cet indicateur n'est connu qu'à une date, pas comme un flux sur une période."

@@ -17,7 +17,7 @@ def windows_of(request: Request, metrics: list[str], context: Context) -> tuple[
     stock = all(catalog.is_stock(name) for name in metrics)
     covered = coverage_of(metrics[0], context)
     _check_tense(request, metrics, stock, context)
-    spans, grain = list(request.spans), request.grain
+    spans, grain = [_latest(span, stock) for span in request.spans], request.grain
     if stock:  # since the end of June, a stock moves from where it stood on that day
         spans = [
             span._replace(start=span.start - DAY) if span.note == "after" and span.start else span for span in spans
@@ -144,6 +144,13 @@ def _with_comparator(
     end = min(base.end, context.catalog.as_of + DAY) if not stock and base.start <= context.catalog.as_of else base.end
     base = base._replace(end=end, ends=())
     return [base, _shifted(base, shift)]
+
+
+def _latest(span: Span, stock: bool) -> Span:
+    """A flow's latest period is the last complete one, and a stock's the one under way."""
+    if span.note != "latest":
+        return span
+    return _shifted(span, -span.months)._replace(note="") if stock else span._replace(note="previous")
 
 
 def _shifted(span: Span, months: int) -> Span:

@@ -55,7 +55,8 @@ phrasing(
     " | what <do> <phrase> (look like | add up to | come to | amount to | stand at | total)"
     " | where <do> <phrase> (stand | end [up] | finish | land | close) | what <do> <phrase> (finish | close | end) at"
     " | what <phrase> <do> <subject> <held> | what <phrase> <be> | what (<be> | 's) <phrase> like"
-    " | how (<be> | 's) <phrase> (looking | doing) | what (<be> | 's) <phrase> looking like",
+    " | what (has | have | 's) <phrase> been like | how (<be> | 's) <phrase> (looking | doing)"
+    " | what (<be> | 's) <phrase> looking like",
     fr="quel{|s|le|les} <be> <topic> | à combien se (élève{|nt} | élevai{t|ent} | monte{|nt}) <phrase>"
     " | (où en | de combien) <be> <phrase> | ce est quoi <topic>",
     adds=ASKED,
@@ -67,7 +68,7 @@ phrasing(
     "an_order",
     "show me the default rate | donne-moi les dépôts",
     "[<only>] <show> [<only> | <breakdown> | side by side] <topic>",
-    en="(share | return | check) <det> <measures>"
+    en="(share | return | check) <det> <measures> | check <question>"
     " | (flag | highlight | keep [<only>] | filter (to | for) | limit [it] to) <selection>"
     " | cross <axis> (with | by) <axis> <on> <phrase>",
     adds=ORDERED,

@@ -114,9 +114,8 @@ def the_last_one(m: Match, grain: Grain) -> list[Span]:
     start = _current(m, grain, after).start
     assert start
     last = Span(add_months(start, -MONTHS[grain]), start, "previous")
-    stocks = {fact.kind == "stock" for fact in m.world.catalog.facts.values()}
-    if says(m, "latest", "recent") and start != after:  # a stock's latest period need not be complete
-        return [_current(m, grain) if stock else last for stock in sorted(stocks)]
+    if says(m, "latest", "recent") and start != after:
+        return [last._replace(note="latest")]
     if grain == "year" and m.tokens[m.start].text == "past":
         return list({last._replace(note=""), the_last_few(m, 12, "month")} - {None})  # type: ignore[arg-type]
     doubtful = grain == "year" and start == after and m.tokens[m.start].text not in ("latest", "most")
@@ -149,7 +148,7 @@ def the_end_of(m: Match, period: Span) -> Span | None:
     """end of June 1997"""
     if "year end" in m.text.lower().replace("-", " ") and period.months != 12:
         return None
-    return period._replace(note="end") if period.note not in ("end", "asof", "middle") else None
+    return period._replace(note="end") if period.note not in ("end", "asof", "middle", "latest") else None
 
 
 @rule("point", en="(mid | middle of) <whole_year>", fr="mi <whole_year>")

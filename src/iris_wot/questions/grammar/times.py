@@ -117,8 +117,10 @@ def before_or_after(m: Match, point: Span, side: int = -1) -> Span | None:
 @rule(
     "stretch", en="as (of | at | on) [the] <point>", fr="(à la date <of> | en date <of> | arrêté{|e|s|es} au) <point>"
 )
-def as_of(m: Match, point: Span) -> Span:
+def as_of(m: Match, point: Span) -> Span | None:
     """as of June 30, 2021"""
+    if point.note == "latest":
+        return None  # it may or may not have ended
     return point if point.note == "middle" else point._replace(note="asof")
 
 

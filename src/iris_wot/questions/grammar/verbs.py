@@ -34,6 +34,7 @@ words(
     en="{hand|hands|handed|give|gives|gave|given|put} out, giv{e|es|en}, gave, approv{e|es|ed}, sign{|ed}{| off}, "
     "provid{e|es|ed}, book{|ed}, fund{|ed}",
 )
+words("deed", "lend", en="lend{|s} out")
 words("deed", "make", en="mak{e|es}, made, do, done, produc{e|es|ed}, generat{e|es|ed}")
 words("deed", "make", fr=f"{{réalisé|effectué|fait}}{_ES}")
 words(
@@ -55,7 +56,7 @@ words("done", "grant", en="{handed|given} out, given, approved, signed, provided
 words("done", "make", en="made", fr=f"{{réalisé|effectué|fait}}{_ES}")
 words("done", "borrow", en="borrowed, taken out", fr=f"{{emprunté|souscrit}}{_ES}")
 words("done", "open", en="set up, created", fr=f"créé{_ES}")
-words("done", "win", en="acquired, won, gained, onboarded", fr=f"{{gagné|recruté}}{_ES}")
+words("done", "win", en="acquired, won, gained, onboarded, joined", fr=f"{{gagné|recruté}}{_ES}")
 words("done", "borrow", en="received, obtained")
 
 
