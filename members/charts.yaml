@@ -6,6 +6,7 @@ produces:
 tools:
   - iris_wot.jobs.charts:render_report
 rules: iris_wot.jobs.charts:rules
+routine: iris_wot.jobs.charts:routine
 briefing: iris_wot.jobs.charts:briefing
 skill: chart-choice
 prompt: |

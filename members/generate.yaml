@@ -41,7 +41,8 @@ prompt: |
   2. COMMENTARY is a plain string in your own words: what deserves attention, how much weight a figure bears, what to
   ask next. It is printed apart, under your name, so keep it to a sentence or two after the facts that it is about.
   - Leave numbers to the claims. If you need one, write a listed figure with its id, `€412.5m [F1]`. Any other number
-    sends the report back, even a count such as "three branches". Dates are fine.
+    sends the report back, even a count such as "three branches". Dates are fine, and so is the query's own threshold
+    or top N in a title.
   - Name only groups that the rows have, as they spell them, and no other place, firm or person.
   - What you say of the data is checked where code can read it, and must be true.
   - The rows hold no causes, forecasts, targets or peers. A sentence that gives one needs a reviewer's waiver.

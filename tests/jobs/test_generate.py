@@ -49,7 +49,7 @@ def test_a_model_sees_the_real_rows_and_finishes_in_one_call(model):
     prompt = model.prompt("generate")
     assert "All 5 rows" in prompt
     for row in FIVE.result.rows:
-        assert f'["{row["branch"]}", "{row["lent"]}", "{row["loss_rate"]}"]' in prompt
+        assert f'["{row["branch"]}", "{row["lent"]}", "{float(row["loss_rate"]):g}"]' in prompt
     assert '["F1", "€1,000", "Amount lent: overall (2025)"]' in prompt
     assert len(model.requests) == 1
     assert [(figure.id, figure.value) for figure in content_of(done).figures] == [("F1", 1000)]

@@ -11,7 +11,9 @@ import hashlib
 import json
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from iris_wot.jobs.memo.request import find_case
 from iris_wot.jobs.registry import job_class
 from tests.support.model import ScriptedModel, calls
 from tests.support.relay import relay
@@ -30,6 +32,9 @@ def replay(run, model, missing):
 
     model.play(**{agent: script(agent) for agent in AGENTS})
     will, inputs = job_class(run["job"]).accept(run["file"]) if "file" in run else (run["will"], {})
+    if "deal" in inputs:  # as the server does when it accepts a run
+        with TemporaryDirectory() as home:
+            inputs = {"credit": find_case(Path(home), will, inputs)}
     return relay(will, inputs.get("catalog") or run.get("catalog", "demo"), inputs=inputs, model=model)
 
 

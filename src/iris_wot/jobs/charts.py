@@ -11,6 +11,7 @@ from iris_wot.errors import Refusal
 from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.job import Job
 from iris_wot.jobs.registry import gather
+from iris_wot.reports.briefing import plain
 from iris_wot.reports.cells import Cells
 from iris_wot.reports.content import ChartType, Presentation, ReportContent, ReportHtml, Section
 from iris_wot.reports.document.charts.fit import dimensions_of, groups_of, objection
@@ -34,6 +35,13 @@ async def rules(desk: Desk) -> None:
     _, content, fitting = await _gathered(desk)
     pairs = zip(content.sections, fitting, strict=True)
     await desk.call("render_report", charts=[s.chart_type if s.chart_type in fit else fit[0] for s, fit in pairs])
+
+
+async def routine(desk: Desk) -> None:
+    """Where one kind fits each section, there is nothing for a model to choose."""
+    _, _, fitting = await _gathered(desk)
+    if all(len(fit) == 1 for fit in fitting):
+        await rules(desk)
 
 
 async def briefing(desk: Desk) -> str:
@@ -90,8 +98,7 @@ def _glimpse(section: Section, cells: Cells) -> dict[str, Any]:
         "beside_prior_period": section.chart_prior,
         "groups": len(groups),
         "first_rows": [
-            group.keys | {name: None if (v := group.values.get(name)) is None else str(v) for name in metrics}
-            for group in groups[:GLIMPSE]
+            group.keys | {name: plain(group.values.get(name)) for name in metrics} for group in groups[:GLIMPSE]
         ],
     }
 

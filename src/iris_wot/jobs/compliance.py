@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import Field
@@ -11,10 +12,12 @@ from iris_wot.errors import Refusal, unknown
 from iris_wot.jobs.job import Job
 from iris_wot.jobs.registry import gather
 from iris_wot.reports.answer import Answer
+from iris_wot.reports.briefing import about, metrics, plain, row_of
+from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.compliance import UnderReview, of_arithmetic, of_privacy, of_text, verdict
 from iris_wot.reports.compliance.rendered import rendered
 from iris_wot.reports.content import ComplianceResult, Finding, Presentation, ReportContent, ReportHtml
-from iris_wot.warehouse.result import DataResult
+from iris_wot.reports.recipes import Cell
 from iris_wot.wot.agent.desk import Desk
 
 #: Bounds on a briefing: rows from each end of the result, and characters of a cell and of each part.
@@ -66,13 +69,13 @@ async def briefing(desk: Desk) -> str:
             verdict(found, job.rules),
             rules={rule.name: rule.requires for rule in job.rules.values()},
             document={"currency": job.material.currency, **job.describe()},
-            rows=[_table(part, max(3, END_ROWS // len(parts))) for part in parts],
+            rows=_tables(parts),
             prose=content.places(),
             commentary=[{"place": place, "by": each.by and each.by.kind, "text": each.text} for place, each in written],
         )
 
-    guide = f"Its author was told: {job.guide}\n\n" * bool(job.guide)
-    return guide + await asyncio.to_thread(lay_out)
+    purpose = f"Its author was told: {job.purpose}\n\n" * bool(job.purpose)
+    return purpose + await asyncio.to_thread(lay_out)
 
 
 def findings_of(job: Job[Any], content: ReportContent, file: ReportHtml) -> list[Finding]:
@@ -97,24 +100,47 @@ async def _examine(desk: Desk) -> Examined:
     return examined
 
 
-def _table(part: Answer, each_end: int) -> dict[str, Any]:
-    summary = part.summary
-    metrics = {name: summary.catalog.metrics[name] for name in summary.metrics}
+def _tables(parts: Sequence[Answer]) -> list[dict[str, Any]]:
+    """Parts that cut one whole share their metrics and totals, which are given once."""
+    tables, earlier = [], list[dict[str, Any]]()
+    for part in parts:
+        own = {"metrics": metrics(part), "totals_of_all_groups": _totals(part)}
+        table = {"part": part.part, **about(part)}
+        for name, value in own.items():
+            same = next((at for at, other in enumerate(earlier) if other[name] == value), None)
+            table[name] = value if same is None else f"as in part {same}"
+        earlier.append(own)
+        tables.append(table | _rows(part, max(3, END_ROWS // len(parts))))
+    return tables
+
+
+def _totals(part: Answer) -> dict[str, dict[str, str | None]]:
+    """A stock is dated by its day, and a flow by its window."""
+    cells = [TOTAL, *[before(TOTAL)] * bool(part.summary.prior)]
     return {
-        "reading": part.query.reading,
-        "metrics": {name: {"is": each.description.en, "worse": each.worse} for name, each in metrics.items()},
-        "totals": {each.period.label: each.total.values for each in (summary.current, summary.prior) if each},
-        **ends_of(part.result, each_end),
+        name: {part.names.when(name, cell): plain(part.cells.value(name, cell)) for cell in cells}
+        for name in part.summary.metrics
     }
 
 
-def ends_of(result: DataResult, each_end: int) -> dict[str, Any]:
-    rows = result.rows
-    kept = rows if len(rows) <= 2 * each_end else (*rows[:each_end], *rows[-each_end:])
+def _rows(part: Answer, each_end: int) -> dict[str, Any]:
+    summary, rows = part.summary, part.result.rows
+    count, groups = len(rows), len(summary.current.groups)
+    kept = range(count) if count <= 2 * each_end else (*range(each_end), *range(count - each_end, count))
+    note = f"All {count} rows." if len(kept) == count else f"The first and last {each_end} of {count} rows."
+    if part.cells.cut:
+        note += f" The query's top N or threshold kept these {count} of {groups} groups; the totals are of all."
+    compared = summary.metrics if summary.prior and groups else ()
+
+    def row(at: int) -> list[str | int | None]:
+        then = Cell(keys=summary.current.groups[summary.shown[at]].keys, prior=True) if compared else TOTAL
+        cells = [*row_of(part, rows[at]), *(plain(part.cells.value(name, then)) for name in compared)]
+        return [cell[:MAX_CELL] if isinstance(cell, str) else cell for cell in cells]
+
     return {
-        "note": f"{len(kept)} of {len(rows)} rows, from both ends. Rates are fractions.",
-        "columns": result.columns,
-        "rows": [[str(row.get(name))[:MAX_CELL] for name in result.columns] for row in kept],
+        "note": f"{note} Rates are fractions, and null is withheld or not available.",
+        "columns": [*part.result.columns, *(f"{name} in the prior window" for name in compared)],
+        "rows": [row(at) for at in kept],
     }
 
 

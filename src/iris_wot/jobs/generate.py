@@ -42,7 +42,7 @@ async def briefing(desk: Desk) -> str:
 
     def lay_out() -> str:
         fixed = f"Keep the draft's {len(writing.draft.submission.sections)} sections, in their order."
-        parts = [job.guide, fixed * (job.max_sections is None), *blocks.data(job.material)]
+        parts = [job.purpose, job.guide, fixed * (job.max_sections is None), *blocks.data(job.material)]
         if about := job.describe():
             parts.append(f"About this document: {sample(dict(about), 20_000)}")
         parts += [blocks.figures(job.material), blocks.draft(writing.draft.submission, writing.composer.by_rules)]

@@ -45,8 +45,10 @@ class Job(ABC, Generic[Content]):
     """Of `parsed_query`, whose `job` is the name that the job is registered under."""
     content_schema: type[Content]
     """Of `report_content`."""
+    purpose: ClassVar[str] = ""
+    """For a model that writes or reviews it: what it is, and what it must say."""
     guide: ClassVar[str] = ""
-    """For a model that writes or reviews it: what it must say, and each aspect that its claims can have."""
+    """For a model that writes it: each aspect that its claims can have."""
     rules: ClassVar[Mapping[str, Rule]] = RULES
     """All that its findings may cite."""
     badges: tuple[str, ...] = ()

@@ -1,47 +1,91 @@
-"""What a model is shown before it writes: the real rows and the standard figures, in a size that does not grow."""
+"""What a model is shown of the data: the real rows and the standard figures, in a size that does not grow."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from typing import Any
 
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.citations import CITATION
+from iris_wot.reports.claims.notation import as_an_author_writes
 from iris_wot.reports.composing import Text
 from iris_wot.reports.content import joined
 from iris_wot.reports.draft import Submission
 from iris_wot.reports.exhibits import cautions
 from iris_wot.reports.figures import style
+from iris_wot.reports.formats import EXACT
 from iris_wot.reports.material import Material
-from iris_wot.warehouse.result import DataResult
+from iris_wot.warehouse.catalog import Catalog
 from iris_wot.wot.agent.frames import quote, sample
 
 #: The first and the last rows of a long result.
 HEAD, TAIL = 50, 10
 #: The most characters that a list of rows, figures or findings may take.
 ROWS_ROOM, FIGURES_ROOM, FINDINGS_ROOM, DRAFT_ROOM = 16_000, 32_000, 16_000, 48_000
+#: The most codes of one part that are explained.
+MAX_CODES = 60
 
 
 def data(material: Material) -> Iterator[str]:
     yield f"Write in {'French' if material.language == 'fr' else 'English'}. The currency is {material.currency}."
+    defined: list[list[dict[str, Any]]] = []
     for part in material.parts:
-        heading = f"Part {part.part}. Claims about it say `part: {part.part}`.\n" * (len(material.parts) > 1)
-        yield heading + "\n".join([*_about(part), _rows(part.result, len(material.parts))])
+        lines = [f"Part {part.part}. Claims about it say `part: {part.part}`."] * (len(material.parts) > 1)
+        lines.append(f"The query: {sample(about(part))}")
+        own = metrics(part)
+        lines.append(f"Its metrics: {f'as in part {defined.index(own)}' if own in defined else sample(own)}")
+        defined.append(own)
+        yield "\n".join([*lines, _rows(part, len(material.parts))])
 
 
-def _about(answer: Answer) -> Iterator[str]:
+def plain(number: Decimal | None) -> str | None:
+    """With no exponent and no trailing zeros."""
+    return None if number is None else f"{number.normalize(EXACT):f}" if number else "0"
+
+
+def row_of(answer: Answer, row: Mapping[str, str | int | None]) -> list[str | int | None]:
+    cells = ((name, row.get(name)) for name in answer.result.columns)
+    return [plain(Decimal(v)) if name in answer.summary.metrics and isinstance(v, str) else v for name, v in cells]
+
+
+def codes(catalog: Catalog, groups: Iterable[tuple[str, str]]) -> dict[str, dict[str, str]]:
+    """By dimension, the first alias of each value that is no word, such as the status `D`."""
+    found: dict[str, dict[str, str]] = {}
+    coded = [
+        (name, key, aliases[0])
+        for name, key in dict.fromkeys(groups)
+        if name in catalog.dimensions and (len(key) <= 2 or not any(map(str.islower, key)))
+        if (aliases := catalog.dimensions[name].aliases.get(key))
+    ]
+    for name, key, alias in coded[:MAX_CODES]:
+        found.setdefault(name, {})[key] = alias
+    return found
+
+
+def about(answer: Answer) -> dict[str, Any]:
+    """What its rows are of. A part of an explanation has no reading, so its filters alone tell it from the whole."""
     query, summary, names = answer.query, answer.summary, answer.names
-    about = {
+    groups = [(each.dimension, value) for each in query.filters for value in each.values]
+    groups += [pair for group in answer.cells.shown(summary.dimensions) for pair in group.keys.items()]
+    told = {
         "reading": query.reading,
+        "filters": [{"excluding" if each.exclude else "only": {each.dimension: each.values}} for each in query.filters],
         "assumptions": query.assumptions,
         "window": summary.current.period.label,
         "prior_window": summary.prior and summary.prior.period.label,
         "dimensions": {name: names.dimension(name) for name in summary.dimensions},
+        "codes": codes(answer.catalog, groups),
         "groups_before_any_top_n_or_threshold": len(summary.current.groups),
         "cautions": cautions(names),
     }
-    metrics = [
+    return {name: value for name, value in told.items() if value or name not in ("reading", "filters", "codes")}
+
+
+def metrics(answer: Answer) -> list[dict[str, Any]]:
+    query, summary = answer.query, answer.summary
+    return [
         {
             "name": name,
-            "label": names.metric(name).bare,
+            "label": answer.names.metric(name).bare,
             "definition": metric.description.to(query.language),
             "asked_for": name in query.metrics,
             "stock": summary.catalog.is_stock(name),
@@ -51,19 +95,21 @@ def _about(answer: Answer) -> Iterator[str]:
         for name in summary.metrics
         for metric in [summary.catalog.metrics[name]]
     ]
-    yield f"The query: {sample(about)}"
-    yield f"Its metrics: {sample(metrics)}"
 
 
 def figures(material: Material) -> str:
-    listed = material.figures.by_id.values()
-    lines = (quote([each.id, material.formats.short(each.value, style(each)), each.label]) for each in listed)
+    """Parts that cut one whole share their totals, which are listed once."""
+    listed: dict[tuple[str, Decimal], str] = {}
+    for each in material.figures.by_id.values():
+        label = each.label + f", in part {each.part}" * (len(material.parts) > 1)
+        line = quote([each.id, material.formats.short(each.value, style(each)), label])
+        listed.setdefault((each.label, each.value), line)
     lead = "Figures that your own words may cite, as [id, as written, what it is]:"
-    return "\n".join([lead, *within(lines, FIGURES_ROOM)])
+    return "\n".join([lead, *within(listed.values(), FIGURES_ROOM)])
 
 
 def draft(submission: Submission, worded: Text) -> str:
-    given = submission.model_dump(mode="json", exclude_defaults=True, exclude={"title"})
+    given = as_an_author_writes(submission.model_dump(mode="json", exclude_defaults=True, exclude={"title"}))
     reads = {place: joined(sentences) for place, sentences in worded.places.items() if sentences}
     return f"A plain draft by the rules: {sample(given, DRAFT_ROOM)}\n\nCode words it so: {sample(reads, DRAFT_ROOM)}"
 
@@ -82,9 +128,11 @@ def sent_back(words: Mapping[str, Any], findings: Iterable[Mapping[str, Any]], r
     )
 
 
-def _rows(result: DataResult, parts: int) -> str:
+def _rows(answer: Answer, parts: int) -> str:
+    result = answer.result
+
     def lines(rows: Iterable[Mapping[str, Any]]) -> Iterable[str]:
-        return (quote([row.get(name) for name in result.columns]) for row in rows)
+        return (quote(row_of(answer, row)) for row in rows)
 
     head = within(lines(result.rows[: max(TAIL, HEAD // parts)]), ROWS_ROOM // parts)
     tail = within(lines(reversed(result.rows[len(head) :][-TAIL:])), ROWS_ROOM // parts // 4)[::-1]

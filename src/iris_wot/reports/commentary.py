@@ -6,17 +6,20 @@ A sentence that the checker proves is proved. Any other is commentary, and each 
 | --- | --- |
 | `€500 [F4]`, or `[F4]` alone, which code fills in | cited |
 | `€500`, by a person, where a figure is that | tied |
+| `above 3%` or `top 5` in a heading, where the query says so | asked |
 | `4.25% [not from the data]`, by a person | outside |
 """
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from iris_wot.language.directions import UPWARD
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims import TextCheck
-from iris_wot.reports.claims.claim import BOUNDS, Amount, Claim
+from iris_wot.reports.claims.claim import BOUNDS, Amount, Claim, Unit
 from iris_wot.reports.claims.figures import writes
 from iris_wot.reports.claims.mentions import Mentions, Written
 from iris_wot.reports.content import Number, Sentence, Writer, joined
@@ -29,6 +32,7 @@ OUTSIDE = "[not from the data]"
 
 _MARK = re.compile(r" ?\[(?:not from the data|hors données)\]", re.IGNORECASE)
 _CHANGES = ("difference", "growth")
+_UNITS: dict[str, Unit] = {"money": "money", "percent": "percent"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class FreeText:
         """Of a sentence that is proved."""
         return [claim for each in self._checker.sentences(text) for claim in each.typed]
 
-    def sentence(self, text: str, by: Writer) -> Sentence:
+    def sentence(self, text: str, by: Writer, heading: bool = False) -> Sentence:
         """A number that nothing accounts for is `untied`, and compliance holds the report for it."""
         text, marked = _unmarked(self._filled(text))
         read = self.read(text)
@@ -67,6 +71,8 @@ class FreeText:
         for written in read.mentions.numbers:
             if cite := self.citation(written, text):
                 numbers.append(Number(text=written.text, status="cited", figure=cite))
+            elif heading and self.is_asked(written, text):
+                numbers.append(Number(text=written.text, status="asked"))
             elif by.kind == "person" and written.end in outside:
                 numbers.append(Number(text=written.text, status="outside"))
             elif by.kind == "person" and (figure := self._tied(written, read.mentions)):
@@ -86,6 +92,30 @@ class FreeText:
         unit = "plain" if figure.unit in ("count", "number", "rank") else figure.unit
         signed = figure.kind not in _CHANGES
         return amount is not None and writes(amount, Fraction(figure.value), unit, self._material.currency, signed)
+
+    def is_asked(self, written: Written, text: str) -> bool:
+        """It repeats how a query chose its groups. Said of a named group, it would be a claim."""
+        mentions, amount = self.read(text).mentions, written.amount
+        if amount is None or amount.loose:
+            return False
+        lead_in = text[: written.end].removesuffix(written.text).lower().split()[-1:]
+        for part in self._material.parts:
+            filtered = {(each.dimension, value) for each in part.query.filters for value in each.values}
+            if mentions.denies or not filtered.issuperset(mentions.names):
+                continue
+            if self._is_threshold(amount, mentions, part) or _is_top_n(amount, mentions, lead_in, part):
+                return True
+        return False
+
+    def _is_threshold(self, amount: Amount, mentions: Mentions, part: Answer) -> bool:
+        for limit in part.query.thresholds:
+            if (amount.relation, amount.value) != (limit.op, limit.value):
+                continue
+            unit, bare = _UNITS.get(part.names.unit(limit.metric), "plain"), replace(amount, relation="=")
+            named = not mentions.metrics or limit.metric in mentions.metrics
+            if named and writes(bare, Fraction(limit.value), unit, self._material.currency, True):
+                return True
+        return False
 
     def _filled(self, text: str) -> str:
         if not any(self._material.citations.findall(text)):
@@ -120,6 +150,18 @@ class FreeText:
             for cell, metric in ((cell, metric) for cell in cells for metric in part.summary.metrics):
                 with suppress(Undefined):
                     yield self._material.figures.work_out(Recipe(kind="value", metric=metric, of=cell, part=part.part))
+
+
+def _is_top_n(amount: Amount, mentions: Mentions, lead_in: list[str], part: Answer) -> bool:
+    """`top 5`, or `the 5 largest`, where the answer has that many."""
+    rank = part.query.rank
+    if rank is None or (amount.relation, amount.unit) != ("=", "plain"):
+        return False
+    if not amount.value == rank.count == len(part.summary.shown):
+        return False
+    ends = {"top" if way in UPWARD else "bottom" for way in mentions.places - {"good", "bad"}}
+    named = not mentions.metrics or rank.metric in mentions.metrics
+    return named and ends | ({"top", "bottom"} & set(lead_in)) == {rank.order}
 
 
 def with_marks(sentence: Sentence) -> str:

@@ -80,7 +80,7 @@ class Composer:
                 ends = range(min(len(pieces), at + MAX_PIECES), at, -1)
                 runs = ((end, self._known.get((is_heading(place), _spaced(" ".join(pieces[at:end]))))) for end in ends)
                 end, known = next((run for run in runs if run[1]), (at + 1, None))
-                sentence = known or self.reader.sentence(pieces[at], by)
+                sentence = known or self.reader.sentence(pieces[at], by, is_heading(place))
                 yield sentence.model_copy(update={"opens": number > 0 and at == 0})
                 at = end
 

@@ -23,8 +23,9 @@ class Number(Record):
     """A number in commentary."""
 
     text: str
-    status: Literal["cited", "tied", "outside", "untied"]
-    """`outside` is a person's word that it is not from the data, which a second person accepts. `untied` is held."""
+    status: Literal["cited", "tied", "asked", "outside", "untied"]
+    """`asked` is the query's own threshold or top N. `outside` is a person's word that it is not from the data, which
+    a second person accepts. `untied` is held."""
     figure: str | None = None
 
 

@@ -11,7 +11,7 @@ from iris_wot.errors import Invalid, unknown
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.claim import OPEN, Amount, Claim, Subject, Unit, Unverifiable, Withheld, whole
 from iris_wot.reports.claims.figures import cell_of
-from iris_wot.reports.claims.wording.clause import is_figure, timed
+from iris_wot.reports.claims.wording.clause import at_time, is_figure, timed
 from iris_wot.reports.content import Sentence
 from iris_wot.reports.figures import style
 from iris_wot.reports.formats import EXACT
@@ -150,7 +150,19 @@ def _with_caveats(claims: list[Claim], material: Material) -> list[Claim]:
             named = len(set(level)) - 1 if claim.by == "value" and claim.amount == whole(1) else 0
             with suppress(Unverifiable):
                 caveats += [ties] * (material.facts.measure(ties).value > named)
+                caveats += _direction(claim, claims, material)
     return list(dict.fromkeys([*claims, *caveats]))
+
+
+def _direction(rank: Claim, claims: list[Claim], material: Material) -> list[Claim]:
+    """The first by change had the largest increase only if it rose, which is a claim of its own."""
+    if rank.by == "value" or rank.against is None or rank.amount != whole(1) or rank.negated:
+        return []
+    change = Claim(rank.by, rank.metric, OPEN, rank.of, at_time(rank.of, rank.against), part=rank.part)
+    if change in claims:
+        return []
+    size, high = material.facts.measure(change).value, rank.end == "high"
+    return [replace(change, amount=whole(0, ">" if high else "<"))] * (size > 0 if high else size < 0)
 
 
 def _field(rank: Claim) -> Subject:

@@ -297,11 +297,13 @@ def test_a_model_reads_picks_the_cuts_and_mends_its_text():
             calls(choose_cut={"dimension": "branch"}),
         ],
         "generate": [write("Trade"), write("Construction")],
-        "charts": [lambda request: calls(render_report={"charts": ["bar"] * 3 + ["table"]})],
         "compliance": [calls(submit_review={})],
     }
     with ScriptedModel(**script) as model:
         run = relay("Why did the NPL ratio balloon in 2025?", model=model)
+        assert model.asked("charts") == []
+        assert all(each in model.prompt("generate") for each in ("smaller_groups_not_listed", "as in part 0"))
+        assert "`aspect`" not in model.prompt("compliance")
         assert "Construction contributed most, or" in model.prompt("generate", 1)
     assert [step["dimension"] for step in run.bag["trail"]["steps"]] == ["sector", "branch"]
     assert {entry.author for entry in run.entries if entry.agent in script and entry.visit != 2} == {MODEL}

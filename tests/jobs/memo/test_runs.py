@@ -142,7 +142,6 @@ def write(model_server, scripted):
                 calls(submit_design={"xml": write_design(derive(load_web(ASSETS, "architect/briefs/report.yaml")))})
             ],
             generate=[calls(submit_report=each) for each in words],
-            charts=[calls(render_report={"charts": ["bar", "table", "table"]})],
             compliance=[calls(submit_review={"findings": list(review)})],
         )
         return model_server.owner.ask("", deal=BREACHED)
@@ -156,7 +155,7 @@ def test_a_model_writes_a_memo_in_its_own_words(write, model_server, scripted):
     )
     run = write(own)
     assert (run["state"], run["bag"]["report_content"]["executive_summary"]) == ("parked", own)
-    assert [agent for agent, _ in scripted.requests if agent != "architect"] == ["generate", "charts", "compliance"]
+    assert [agent for agent, _ in scripted.requests if agent != "architect"] == ["generate", "compliance"]
     assert "3.504×" in scripted.prompt("generate")
     assert MODEL in model_server.owner.of(run, "report").text
 

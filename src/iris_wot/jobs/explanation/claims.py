@@ -7,13 +7,22 @@ from iris_wot.reports.claims.claim import Claim, Key, Subject
 EFFECTS = ("contribution", "rate", "mix")
 ENDS = ("before", "now")
 
+PURPOSE = """\
+This is an explanation of a change. It says where the change sits and never why it happened. Where the question \
+assumes a rise or a fall that did not happen, the summary opens by saying so."""
+
 GUIDE = """\
-This is an explanation of a change. Say where it sits and never why it happened. If the draft opens by saying that the \
-metric did not rise or fall, keep that claim. Its own claims have the kind `value` and an `aspect`.
+If the draft opens by saying that the metric did not rise or fall, keep that claim. An explanation's own claims have \
+the kind `value` and an `aspect`.
 Of a group in `of`: `contribution`, which may share its sentence with `portion` (of the change), `against` (it goes \
 the other way), `before` with `now`, and `came` or `left`; `rate` with `mix`; `largest`.
 Of a whole part: `rate` with `mix`; `rate_leads`; `mix_leads`; `each_rose`; `each_fell`; `no_rise`; `no_fall`.
-`rise` or `fall`, in part 0, names the overall change beside `portion`, `largest`, `each_rose` or `each_fell`."""
+`rise` or `fall`, in part 0, names the overall change beside `portion`, `largest`, `each_rose` or `each_fell`.
+For example, where the metric M rose and part 1 is cut by branch, this item is one sentence that gives what Lyon \
+contributed and its share of the rise:
+{"claims": [{"kind": "value", "metric": M, "part": 1, "of": {"branch": "Lyon"}, "aspect": "contribution"}, \
+{"kind": "value", "metric": M, "part": 1, "of": {"branch": "Lyon"}, "aspect": "portion"}, \
+{"kind": "value", "metric": M, "aspect": "rise"}]}"""
 
 
 def claim(summary: MultipartSummary, aspect: str, part: int = 0, key: str | None = None) -> Claim:

@@ -9,6 +9,7 @@ from iris_wot.jobs.explanation.choice import Lead
 from iris_wot.jobs.explanation.inquiry import Inquiry
 from iris_wot.jobs.explanation.trail import Step, Survey, Trail
 from iris_wot.jobs.sources import open_source
+from iris_wot.reports.briefing import codes
 from iris_wot.wot.agent.desk import Desk, Stop
 from iris_wot.wot.agent.frames import sample
 
@@ -54,13 +55,17 @@ async def rules(desk: Desk) -> None:
 async def briefing(desk: Desk) -> str:
     ask, trail = Inquiry.model_validate(desk.bag["parsed_query"]), Trail.model_validate(desk.bag["trail"])
     last = len(trail.steps) + 1 >= MAX_LEVELS or not _may_probe(desk)
+    leads, catalog = _options(desk), (await open_source(desk)).catalog
+    groups = [(lead.dimension, leader.group) for lead in leads for leader in lead.leaders]
+    meanings = codes(catalog, [*((step.dimension, step.into or "") for step in trail.steps), *groups])
     return "\n".join(
         [
             f"To explain: {sample(ask.reading)}",
             f"Looking into: {sample([step.model_dump() for step in trail.steps]) if trail.steps else 'the whole'}",
             "This is the last level, so leave `into` null." if last else "You may look into one group.",
             "The cuts, in the order that the rules prefer:",
-            *(sample(lead.model_dump(exclude={"restates"})) for lead in _options(desk)),
+            *(sample(lead.model_dump(exclude={"restates"})) for lead in leads),
+            *[f"What the codes mean: {sample(meanings)}"] * bool(meanings),
         ]
     )
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from iris_wot.jobs import interpret
 from iris_wot.jobs.explanation.checking import Recomputed
-from iris_wot.jobs.explanation.claims import GUIDE
+from iris_wot.jobs.explanation.claims import GUIDE, PURPOSE
 from iris_wot.jobs.explanation.contributions import shown_lines
 from iris_wot.jobs.explanation.dialect import dialect_of
 from iris_wot.jobs.explanation.figures import Figures
@@ -15,6 +15,7 @@ from iris_wot.jobs.explanation.narration import Narration
 from iris_wot.jobs.explanation.wording import word
 from iris_wot.jobs.multipart import MultipartJob
 from iris_wot.jobs.parts import MultipartSummary
+from iris_wot.reports.briefing import plain
 from iris_wot.reports.claims.claim import Claim
 from iris_wot.reports.claims.facts import Measured
 from iris_wot.reports.claims.wording import Phrased, Wording
@@ -36,6 +37,7 @@ class ExplanationContent(ReportContent):
 class ExplanationJob(MultipartJob[Inquiry, ExplanationContent]):
     query_schema = Inquiry
     content_schema = ExplanationContent
+    purpose = PURPOSE
     guide = GUIDE
 
     def __init__(self, ask: Inquiry, summary: MultipartSummary, result: DataResult) -> None:
@@ -56,9 +58,12 @@ class ExplanationJob(MultipartJob[Inquiry, ExplanationContent]):
             {
                 "part": at,
                 "within": part.within,
-                "contributions": {x.key: f"{x.contribution:f}" for x in shown_lines(own)},
+                "contributions": {x.key: plain(x.contribution) for x in shown},
+                "smaller_groups_not_listed": len(own.named) - len(shown),
+                "some_are_withheld": part.withheld,
             }
             for at, (part, own) in enumerate(zip(self.summary.parts, self._figures.splits, strict=True))
+            for shown in [shown_lines(own)]
         ]
         return {"reading": self.ask.reading, "assumes": self.ask.premise, "cuts": cuts}
 

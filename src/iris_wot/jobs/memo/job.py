@@ -35,15 +35,16 @@ from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.result import DataResult
 from iris_wot.wot.agent.desk import Desk
 
-_GUIDE = f"""\
+_PURPOSE = """\
 This is a credit memo for a credit committee. It is restricted, and may name its borrower and owners. Code has decided \
 the verdict, and adds the conditions, the KYC red flags and all tables itself. A faithful memo on a bad deal passes.
 
 The summary must give the verdict, each breach with its value and whether it is severe, each rule that cannot be \
 assessed, and each KYC finding: keep the draft's claims for these. Put first what weighs most. Never qualify, excuse \
 or play down a breach or a finding. Speak of breaches, KYC statuses and the verdict in claims, and keep your own \
-words for what the committee should ask or weigh.
+words for what the committee should ask or weigh."""
 
+_GUIDE = f"""\
 Every claim has an `aspect`, and its `metric` is its subject. Of a rule's id: `value`, `limit`, `severe`, `headroom` \
 (its kind is `gap`), `downside`, and `status` or `downside_status` with {{"is": "pass"}}, breach or severe in `of`. \
 Of an amount such as ebitda: `amount`. Of an owner's name: `stake`, and `verified` or `beneficial` with \
@@ -57,6 +58,7 @@ class MemoJob(Job[Content]):
 
     query_schema = ParsedQuery
     content_schema = Content
+    purpose = _PURPOSE
     guide = _GUIDE
     rules = rules.RULES
     max_sections = 12

@@ -6,9 +6,11 @@ from iris_wot.reports.claims.claim import Claim, Key, Subject
 STATUSES = ("breach", "watch", "within", "unknown")
 TALLIES = ("breaches", "known_breaches", "limits")
 
-GUIDE = """\
+PURPOSE = """\
 This is a committee pack. Its executive summary is the key messages, one short paragraph each, the limits first. Every \
-breach must be among them. Each section is about its own part, has one chart, and opens in a way of its own.
+breach must be among them. Each section is about its own part, has one chart, and opens in a way of its own."""
+
+GUIDE = """\
 Claims about a limit have the kind `value`, an `aspect`, and the `metric`, `part` and `of` that are listed with it. \
 State its status: `breach`, `watch`, `within` or `unknown`. That may share its sentence with `value` and `limit` \
 together (`floor` for `value` where a withheld group could raise it), and then `headroom`, and `worst` with the key \

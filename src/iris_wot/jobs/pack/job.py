@@ -13,7 +13,7 @@ from iris_wot.jobs.pack import figures
 from iris_wot.jobs.pack.agenda import Agenda
 from iris_wot.jobs.pack.appetite import Standing, standing
 from iris_wot.jobs.pack.checking import Reassessed
-from iris_wot.jobs.pack.claims import GUIDE, about_limit, limit_of
+from iris_wot.jobs.pack.claims import GUIDE, PURPOSE, about_limit, limit_of
 from iris_wot.jobs.pack.dialect import dialect_of
 from iris_wot.jobs.pack.file import PackFile
 from iris_wot.jobs.pack.layout import lay_out
@@ -56,6 +56,7 @@ class PackContent(ReportContent):
 class PackJob(MultipartJob[Agenda, PackContent]):
     query_schema = Agenda
     content_schema = PackContent
+    purpose = PURPOSE
     guide = GUIDE
 
     def __init__(self, ask: Agenda, summary: MultipartSummary, result: DataResult) -> None:

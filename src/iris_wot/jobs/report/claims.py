@@ -31,4 +31,13 @@ def point(*claims: Claim) -> list[Point]:
 
 
 def in_paragraphs(*paragraphs: list[Point]) -> tuple[Point, ...]:
-    return tuple(line.model_copy(update={"opens": at == 0}) for lines in paragraphs for at, line in enumerate(lines))
+    """A point that two paragraphs make, or one makes twice, stands where it first comes."""
+    said: list[Point] = []
+    points: list[Point] = []
+    for lines in paragraphs:
+        start = len(points)
+        for line in lines:
+            if line not in said:
+                said.append(line)
+                points.append(line.model_copy(update={"opens": len(points) == start}))
+    return tuple(points)

@@ -6,7 +6,7 @@ from iris_wot.jobs.report.outline import Outline, field_of
 from iris_wot.jobs.report.standings import Field
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL, before
-from iris_wot.reports.claims.wording.headings import MAX_NAMED, selection
+from iris_wot.reports.claims.wording.headings import MAX_NAMED, selection, thresholds
 from iris_wot.reports.claims.wording.phrases import phrase
 from iris_wot.reports.dates import period_name
 from iris_wot.reports.draft import Point
@@ -27,8 +27,13 @@ def title(answer: Answer, plan: Outline) -> str:
         subject = phrase(
             names.language, f"title_{rank.order}", count=rank.count, groups=groups, m=names.metric(plan.lead)
         )
-    beside = beside and phrase(names.language, "beside", metrics=beside)
     where, date = selection(answer), _date(answer, plan)
+    if answer.query.thresholds and len(dimensions) == 1 and not (rank or plan.timed):
+        groups, limits = names.plural(dimensions[0]), thresholds(answer, article=True)
+        subject = phrase(names.language, "title_passing", groups=groups, limits=limits)
+    elif answer.query.thresholds and dimensions:
+        subject += f" ({thresholds(answer, article=False)})"
+    beside = beside and phrase(names.language, "beside", metrics=beside)
     return capital(phrase(names.language, "title", subject=subject, where=where, beside=beside, date=date))
 
 

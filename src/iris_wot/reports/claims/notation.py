@@ -55,7 +55,10 @@ class Statement(Record):
     kind: Kind = Field(
         description="value: the metric for `of`. share: `of` over the total, or over `against`. gap: `of` less "
         "`against`. growth: that gap in percent. ratio: `of` over `against`. rank: the `place` of `of`. count: how "
-        "many groups there are `along` a dimension. missing: `of` is withheld or not available. Code adds the rest."
+        "many groups there are `along` a dimension. missing: `of` is withheld or not available. share_gap: the "
+        "share of `of` less that of `against`. follows: how many places `of` comes after `against`. margin: by what "
+        "fraction `of` leads the next. ties: how many groups share its place. partial: its period is incomplete. You "
+        "need none of the last five: code adds ties and partial, and the others serve to check prose."
     )
     metric: str
     of: dict[str, str | Groups] = Field(
@@ -137,6 +140,18 @@ def write(claim: Claim) -> dict[str, JsonValue]:
         found["among"] = _KEY.dump_python(claim.among, mode="json")
     changed = (each.name for each in fields(claim) if each.name in _AS_IS and getattr(claim, each.name) != each.default)
     return found | {name: getattr(claim, name) for name in changed}
+
+
+def as_an_author_writes(value: JsonValue) -> JsonValue:
+    """Stored bounds are decimal text. The schema asks an author for numbers, so it is shown them where none is lost."""
+    if isinstance(value, list):
+        return [as_an_author_writes(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if "kind" not in value:
+        return {name: as_an_author_writes(each) for name, each in value.items()}
+    bounds = {name: text for name in _EXACTLY if isinstance(text := value.get(name), str)}
+    return value | {name: float(text) for name, text in bounds.items() if Decimal(str(float(text))) == Decimal(text)}
 
 
 def _subject(given: dict[str, str | Groups]) -> Subject:

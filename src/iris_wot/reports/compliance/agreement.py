@@ -18,6 +18,7 @@ from iris_wot.reports.compliance.integrity import contradicted
 from iris_wot.reports.compliance.rules import quote
 from iris_wot.reports.compliance.under_review import UnderReview
 from iris_wot.reports.content import Finding, Sentence
+from iris_wot.reports.draft import is_heading
 from iris_wot.reports.figures import style
 from iris_wot.reports.material import Material
 from iris_wot.reports.recipes import Figure
@@ -41,7 +42,7 @@ def of_free_text(review: UnderReview, place: str, sentence: Sentence) -> Iterato
     elif by_model and read.mentions.strangers:
         issue = f"{said} names {', '.join(read.mentions.strangers)}, which the data does not have."
         yield rules.INVENTED.finding(place, issue, f"Cut it, or name a real group. {_real_groups(review.material)}")
-    elif loose := _unaccounted(review, sentence, read.mentions, by_model):
+    elif loose := _unaccounted(review, place, sentence, read.mentions, by_model):
         fix = "State it as a claim, cite a figure right after it, or cut it."
         if not by_model:
             fix = f"Correct it, or cite a figure after it. If it comes from elsewhere, write {OUTSIDE} after it."
@@ -65,10 +66,12 @@ def _citations(review: UnderReview, place: str, sentence: Sentence, mentions: Me
             yield rules.CITATION.finding(place, issue, f"{fix} Correct it.")
 
 
-def _unaccounted(review: UnderReview, sentence: Sentence, mentions: Mentions, by_model: bool) -> list[str]:
+def _unaccounted(review: UnderReview, place: str, sentence: Sentence, mentions: Mentions, by_model: bool) -> list[str]:
     loose, recorded = [], [] if by_model else [number for number in sentence.numbers if number.status != "cited"]
     for written in mentions.numbers:
         if review.free.citation(written, sentence.text):
+            continue
+        if is_heading(place) and review.free.is_asked(written, sentence.text):
             continue
         if number := next((each for each in recorded if each.text == written.text), None):
             recorded.remove(number)

@@ -35,6 +35,8 @@ PRIVATE_TEXT = Rule("text-confidential", "blocker", "The prose holds no account,
 DISCLOSURE = Rule("method-disclosed", "blocker", "The document states its window, definitions and limits.", False)
 RISK = Rule("risk-presented", "warning", "A material risk in the data is not left out.")
 CAUSE = Rule("cause-flagged", "warning", "A model's commentary claims no cause, since the rows hold none.")
+MISLEADING = Rule("wording-fair", "blocker", "No wording leaves a false picture, even where each figure is true.")
+ANSWERS = Rule("request-answered", "blocker", "The document answers what was asked, or says what it cannot answer.")
 PREMISE = Rule(
     "premise-answered", "blocker", "Where a “why” assumes a change that did not happen, the summary says so."
 )

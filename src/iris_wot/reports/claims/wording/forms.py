@@ -334,6 +334,9 @@ def _mover(clause: Clause) -> None:
     base, key = at_time(head.of, head.against), f"{head.by}_{head.end}"
     change = clause.find(clause.like(head.by, head.of, base))
     way = {1: "up", -1: "down", 0: "flat"}[_way(change)] if change else ""
+    moved = replace(clause.like(head.by, head.of, base), amount=whole(0, ">" if head.end == "high" else "<"))
+    if change is None and clause.take_exact(moved):
+        key += "_up" if head.end == "high" else "_down"
     if change is None or (head.end, way) not in (("high", "up"), ("low", "down")):
         clause.keys = [key, "when", *_since(clause, base)]
         return

@@ -18,6 +18,16 @@ def of_chart(answer: Answer, metrics: tuple[str, ...], dimensions: tuple[str, ..
     return capital(labels + by if by else phrase(language, "title_detail"))
 
 
+def thresholds(answer: Answer, article: bool) -> str:
+    """The query's thresholds: `an NPL ratio above 3%`."""
+    names, parts = answer.names, []
+    for limit in answer.query.thresholds:
+        metric, written = names.metric(limit.metric), names.formats.ticks([limit.value], names.unit(limit.metric))[0]
+        bound = phrase(names.language, f"had {limit.op}", m=metric, limit=written)
+        parts.append(f"{metric.a if article else metric.bare} {bound}")
+    return listed(parts, names.language)
+
+
 def selection(answer: Answer) -> str:
     """The query's filters: ` for Lyon`, ` excluding Cards`."""
     names, language, parts = answer.names, answer.names.language, []

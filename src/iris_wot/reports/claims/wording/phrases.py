@@ -206,6 +206,7 @@ _PHRASES: dict[str, tuple[str, str]] = {
     "beside": (", with {metrics}", ", avec {metrics}"),
     "title_top": ("top {count} {groups} by {m}", "top {count} des {groups} par {m}"),
     "title_bottom": ("bottom {count} {groups} by {m}", "{groups} : {m.the} {m.most} faible{m.s}"),
+    "title_passing": ("{groups} with {limits}", "{groups} avec {limits}"),
     "title_leads": ("{who} led on {m}{when}", "{who} en tête pour {m.the}{when}"),
     "title_peak": ("{m}{where} peaked{when}", "{m.the}{where} culmine{m.nt}{when}"),
     "title_rose": ("{m}{where} rose{when}", "{m.the}{where} augmente{m.nt}{when}"),
