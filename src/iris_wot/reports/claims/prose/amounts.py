@@ -26,8 +26,10 @@ class Number(NamedTuple):
 words("bound", ">=", en="at or above, as much as, even")
 words("bound", "<=", en="at or below")
 words("hedge", "=", en="a modest, a {full|further}, another, all of")
-words("hedge", "about", en="in the region of, on the order of, something like", fr="près {du|des}, de le ordre de")
-words("bound", ">", fr="plus {du|des}")
+words(
+    "hedge", "about", en="in the region of, on the order of, something like, barely", fr="près {du|des}, de le ordre de"
+)
+words("bound", ">", en="north of", fr="plus {du|des}")
 words("bound", "<", fr="moins {du|des}")
 words("quantity", Amount(Decimal(0), Decimal(0)), en="nothing, nil, none", fr="rien, nul{|le}")
 words(
@@ -36,15 +38,12 @@ words(
     en="most, {the|a} majority",
     fr="la {majorité|plupart}",
 )
-words("hedge", "just_under", en="just shy of")
-words("hedge", "about", en="barely")
-words("hedge", "just_under", en="a {touch|fraction|whisker|hair} {under|below|short of}, not quite")
+words("hedge", "just_under", en="a {touch|fraction|whisker|hair} {under|below|short of}, not quite, just shy of")
 words(
     "hedge",
     "just_over",
     en="a {touch|fraction|whisker|hair} {over|above}, just north of, barely {over|above|more than}",
 )
-words("bound", ">", en="north of")
 
 
 def unit_of(m: Match, amount: Amount) -> Ref:

@@ -51,7 +51,6 @@ words("gains", "high", en="add{|s|ed|ing}", fr="gagn{e|ent|é}")
 words("gains", "low", en="los{e|es|t|ing}, shed{|s|ding}", fr="perd{|ent|u}")
 words("again", en="still, again, once again", fr="encore, de nouveau, à nouveau")
 words("crosses", "high", en="pass{|es|ed|ing}, cross{|es|ed|ing}, broke through", fr="franchi{|t|ssent}")
-words("reduced", True, en="reduced, cut, shrank, trimmed")
 
 
 def _moved(motion: Motion, size: Said | None = None, pace: Pace | None = None) -> Said:
@@ -66,11 +65,7 @@ def _sized(m: Match, num: Number | None, nominal: Ref = NOTHING) -> Said | None:
     return size if num else None
 
 
-@rule(
-    "moving",
-    "[<sharply>] <moves> [<sharply>] | <goes>",
-    fr="(est | sont) [<sharply>] <moves> | (est | sont) <goes>",
-)
+@rule("moving", "[<sharply>] <moves> [<sharply>] | <goes>", fr="(est | sont) [<sharply>] <moves> | (est | sont) <goes>")
 def moves(m: Match, moves: Motion | None = None, sharply: Pace | None = None) -> Saids:
     """rose sharply | went"""
     return (_moved(moves, pace=sharply) if moves else _WENT,)
@@ -380,18 +375,6 @@ def advanced(m: Match, num: Number) -> Saids | None:
 def rebounded(m: Match) -> Saids:
     """rebounded"""
     return (_moved(Motion("good"))._replace(anew=True),)
-
-
-@rule(
-    "moving",
-    en="(grew | grown | increased | expanded | <cut:reduced>) <data> | s{ee|ees|aw|een} <data> <seen:moving>",
-    fr="(voit | voient | vu) <data> <seen:moving>",
-)
-def grew_its_lending(m: Match, data: Ref, seen: Saids = (), cut: bool = False) -> Saids | None:
-    """grew its lending | saw lending fall"""
-    if not data.named or data.also or data.place:
-        return None
-    return about(seen or (_moved(Motion("low" if cut else "high")),), data._replace(pronoun=False))
 
 
 @rule("statement", en="the <a_move> (<is> | <be> worth) <num>", fr="<a_move> <is> <num>")

@@ -107,11 +107,8 @@ class Claimer:
             # "No region lent 1m" may deny that amount, or that much.
             floor = [replace(first, amount=replace(first.amount, relation=">="))]
             readings = [floor] if said.reached else [claims, floor]
-        if (
-            each
-            and any(claim.amount.unit == "money" for claim in claims)
-            and first.metric not in self._at.measures.money
-        ):
+        money = any(claim.amount.unit == "money" for claim in claims)
+        if each and money and first.metric not in self._at.measures.money:
             raise Misfit("That metric is not money.")
         made = partial(replace, negated=negated, each=each, tally=tally, of_shown=ref.shown, figure=said.cite)
         proof = either(readings, lambda reading: every(map(made, reading)))

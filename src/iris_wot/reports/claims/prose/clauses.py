@@ -23,7 +23,7 @@ from iris_wot.reports.claims.prose.said import (
     filled,
     merged,
 )
-from iris_wot.reports.claims.prose.statements import STATEMENTS, a_part_is_in_default
+from iris_wot.reports.claims.prose.statements import STATEMENTS
 from iris_wot.warehouse.catalog import PERIOD
 
 
@@ -175,12 +175,6 @@ def some_of_which(m: Match, num: Number | None = None, named: Ref = NOTHING) -> 
     rates = m.world.measures.share_in_default(("loan",))
     fair = rates and (num is None or num.amount.unit == "percent")
     return (Said("value", num.amount if num else whole(0), Ref(rates)),) if fair else None
-
-
-@rule("aside", en="with <share> <in_default>")
-def with_a_part_in_default(m: Match, share: Said) -> Saids | None:
-    """with 23% of its loans in default"""
-    return a_part_is_in_default(m, share)
 
 
 @rule("aside", en="(putting | placing) (it | them | the <dimension>) <place>")
@@ -453,10 +447,3 @@ def with_ends(change: Saids, first: Saids, then: Ref, last: Saids, when: Ref) ->
     saids = about(based(change, then) if then.time else change, when)
     ends = with_end(with_end(saids, first, "base") or saids, last, "now")
     return ends if ends and len(ends) == len(change) + 2 else None
-
-
-@rule("clause", en="<clause> , <but> [only] <data>", fr="<clause> , <but> <data>")
-def and_another_place(m: Match, clause: Clause, data: Ref) -> Clause | None:
-    """south Moravia has the most loans, 42, but only the second highest default rate"""
-    fair = clause.saids[0].kind == "place" and data.place and data.named and not (data.keys or data.time)
-    return another_predicate(m, clause, (Said("place", of=data),)) if fair else None

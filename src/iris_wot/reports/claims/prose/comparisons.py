@@ -9,7 +9,7 @@ from iris_wot.language.numbers import Amount, Relation, loosely
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.claims.prose.amounts import Number, unit_of
 from iris_wot.reports.claims.prose.ranks import RANKS, riskiest
-from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, fitting, merged
+from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, fitting, merged
 from iris_wot.reports.claims.prose.subjects import TOGETHER
 
 COMPARISONS = Grammar(RANKS)
@@ -75,12 +75,6 @@ def rival(
 def rival_with_its_figure(m: Match, rival: Ref, figure: Saids) -> Ref:
     """Prague's (CZK 2.68m)"""
     return rival._replace(also=rival.also + figure)
-
-
-@rule("rival", "<rival> <when> | <who> <where>")
-def rival_then(m: Match, rival: Ref = NOTHING, who: Ref = NOTHING, when: Ref = NOTHING, where: Ref = NOTHING) -> Ref:
-    """Prague in 1996"""
-    return merged(rival, who._replace(party=None), when, where)
 
 
 @rule("data", "<that> (<of> (<who> | <time>) | <where> | <when>)", en="that to <who> | <that> (on | for) <data>")
@@ -402,18 +396,3 @@ def overtakes(m: Match, rival: Ref | None = None, behind: Ref | None = None) -> 
     """overtook Prague"""
     other = rival or behind
     return compared(Said("gap", anew=True), "first" if rival else "last", other) if other and other.keys else None
-
-
-@rule("rival", en="<first:rival> and <rival>")
-def two_rivals(m: Match, first: Ref, rival: Ref) -> Ref | None:
-    """Prague on 18 and south Bohemia on 11"""
-    fair = first.also and rival.also and first.keys and first.dimensions == rival.dimensions
-    return Ref(parts=(first, rival)) if fair else None
-
-
-@rule("compares", en="<leads> <by>")
-def leads_by(m: Match, leads: Place, by: Said) -> Saids | None:
-    """leads by CZK 0.4m"""
-    if leads.way != "first" or by.kind != "gap":
-        return None
-    return Said("place", of=Ref(place=leads)), *compared(by, "first", Ref(place=leads._replace(number=2, far=False)))

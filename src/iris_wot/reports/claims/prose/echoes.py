@@ -6,15 +6,7 @@ from iris_wot.reports.claims.prose.amounts import Number
 from iris_wot.reports.claims.prose.clauses import CLAUSES, Clause, added
 from iris_wot.reports.claims.prose.comparisons import margin
 from iris_wot.reports.claims.prose.ranks import FIRST, identified
-from iris_wot.reports.claims.prose.said import (
-    NOTHING,
-    Ref,
-    Said,
-    Saids,
-    filled,
-    merged,
-    of_the_same,
-)
+from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, filled, merged, of_the_same
 
 ECHOES = Grammar(CLAUSES)
 rule, words = ECHOES.rule, ECHOES.words

@@ -27,20 +27,26 @@ words("adjective", NOTHING, en="total, aggregate", fr="tota{l|le|ux|les}")
 words("adjective", Ref(time=Time("all", number=1, grain="year")), en="full-year")
 words("adjective", Ref(time=Time("last", number=1)), en="latest, most recent, current")
 words("adjective", Ref(whole=True, wide=True), en="bank-wide, group-wide, portfolio-wide")
-words("head", Ref(facet="share"), en="share{|s}, weight, proportion, portion", fr="part{|s}, poids, proportion")
+words(
+    "head",
+    Ref(facet="share"),
+    en="share{|s}, weight, proportion, portion, slice, stake, piece",
+    fr="part{|s}, poids, proportion",
+)
 words("head", Ref(facet="growth"), en="growth{| rate}, rate of growth", fr="croissance, taux de croissance")
-words("generic", "any", en="figure{|s}, level{|s}, total{|s}", fr="chiffre{|s}, niveau{|x}, total, ensemble")
+words(
+    "generic",
+    "any",
+    en="figure{|s}, level{|s}, total{|s}, pool, mix,  tally, programme, program, contribution{|s}, outturn, reading",
+    fr="chiffre{|s}, niveau{|x}, total, ensemble, contribution",
+)
 words("generic", "stock", en="balance{|s}, stock, base, holdings, exposure{|s}", fr="solde{|s}, encours, stock")
 words("generic", "book", en="book, portfolio", fr="portefeuille")
 words("generic", "activity", en="activity, business", fr="activité")
 words("generic", "network", en="network, footprint", fr="réseau, parc")
-words(
-    "generic", "any", en="pool, mix, tally, programme, program, contribution{|s}, outturn, reading", fr="contribution"
-)
-words("aspect", AMOUNT, en="funds")
+words("aspect", AMOUNT, en="funds, principal")
 words("head", CUMULATIVE, fr="cumul")
 words("action", "new", en="production, intake", fr="production")
-words("aspect", AMOUNT, en="principal")
 words("units", en="units", fr="unités")
 words("contracts", en="{|loan }contract{|s}, facilities, credits", fr="contrat{|s}, dossier{|s}")
 words(
@@ -51,7 +57,6 @@ words(
 )
 words("done", "owe", en="{left|yet|still} to {repay|be repaid|pay back}", fr="{|restant }à rembourser")
 words("in_default", en="in default, defaulted, {gone|went} {bad|into default}", fr="en défaut")
-words("head", Ref(facet="share"), en="slice, stake, piece")
 
 
 @rule("head", "<metric>", fr="indicateur <metric>")
@@ -202,13 +207,6 @@ def participle(m: Match, nominal: Ref, done: str | None = None, aspect: str | No
     if word in ("held", "booked", "operation", "books"):
         return merged(nominal, Ref(fits=measures_of(m).stocks)) if measures_of(m).stocks else None
     return merged(nominal, Ref(deed="new" if word in ("made", "signed") else done or aspect))
-
-
-@rule("nominal", "<first:nominal> <and> [<the> | <its>] <last:nominal>")
-def two_measures(m: Match, first: Ref, last: Ref) -> Ref | None:
-    """lending and default rate"""
-    plain = all(ref == ref.measure and ref != NOTHING for ref in (first, last))
-    return Ref(parts=(first, last)) if plain and first != last else None
 
 
 @rule(
@@ -422,18 +420,6 @@ def loans_in_default(m: Match, nominal: Ref) -> Ref | None:
     """loans in default"""
     named = measures_of(m).called("default", mark=AMOUNT)
     return merged(nominal, naming(named)) if nominal.thing and not nominal.fits else None
-
-
-@rule(
-    "data",
-    en="(both | all [<integer>]) (measures | metrics | indicators | counts)",
-    fr="les <integer> (indicateurs | mesures)",
-)
-def all_the_measures(m: Match, integer: int = 0) -> Ref | None:
-    """all three measures"""
-    asked = m.world.parts[0].query.metrics if len(m.world.parts) == 1 else ()
-    count = 2 if m.tokens[m.start].text == "both" else integer or len(asked)
-    return Ref(parts=tuple(Ref(frozenset([name])) for name in asked)) if len(asked) == count > 1 else None
 
 
 @rule(

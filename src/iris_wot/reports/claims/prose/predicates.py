@@ -11,19 +11,7 @@ from iris_wot.reports.claims.prose.amounts import in_turn
 from iris_wot.reports.claims.prose.changes import CHANGES, complete
 from iris_wot.reports.claims.prose.nouns import left_to_draw
 from iris_wot.reports.claims.prose.ranks import FIRST, among, in_the_top
-from iris_wot.reports.claims.prose.said import (
-    NOTHING,
-    Place,
-    Ref,
-    Said,
-    Saids,
-    Time,
-    about,
-    as_parts,
-    fitting,
-    merged,
-)
-from iris_wot.reports.claims.prose.subjects import EACH
+from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Saids, Time, about, as_parts, fitting, merged
 from iris_wot.reports.claims.prose.times import NO_STEP
 from iris_wot.reports.claims.prose.verbs import VERBS
 from iris_wot.warehouse.catalog import PERIOD
@@ -368,12 +356,6 @@ def is_incomplete(m: Match) -> Saids:
     return (Said("partial", whole(1)),)
 
 
-@rule("verbal", en="<be> (tied | level) (at | on) <figure>", fr="<be> à égalité (à | avec) <figure>")
-def are_level_at(m: Match, figure: Saids) -> Saids:
-    """are tied at 138 loans"""
-    return about(figure, EACH)
-
-
 @rule("predicate", "[<perfect> [<adverb>]] <verbal> | <predicate> [,] <respectively>")
 def in_any_tense(m: Match, verbal: Saids = (), adverb: Ref = NOTHING, predicate: Saids = ()) -> Saids | None:
     """has lent CZK 5m"""
@@ -508,12 +490,6 @@ def grew_fastest(m: Match, moves: Motion) -> Saids | None:
             else None
         )
     return None if moves.pace else (Said("place", of=Ref(place=Place("high", by=by, motion=moves.way))),)
-
-
-@rule("verbal", en="combin{e|es|ed} <first:object> with <object>")
-def combines(m: Match, first: Saids, object: Saids) -> Saids | None:
-    """combines the most loans with the highest amount lent"""
-    return first + object if first[0].of.named and object[0].of.named else None
 
 
 @rule("verbal", fr="en tête")

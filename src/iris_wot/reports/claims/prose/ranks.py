@@ -235,13 +235,6 @@ def the_highest(
     return merged(owner, placed(standing._replace(along=along, far=far, number=ordinal or standing.number), nominal))
 
 
-@rule("data", en="the <highest> (credit | asset) quality")
-def the_best_credit_quality(m: Match, highest: Way) -> Ref | None:
-    """the worst credit quality"""
-    place = riskiest(m, highest) if highest in ("good", "bad") else None
-    return Ref(place=place) if place else None
-
-
 @rule(
     "data",
     en="the <highest> and [the] <other:highest> <nominal> | the <highest> and [the] <other:highest> <nominal:ranked>",

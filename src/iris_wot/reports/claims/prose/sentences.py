@@ -3,15 +3,7 @@
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.reports.claims.prose.clauses import Clause
 from iris_wot.reports.claims.prose.echoes import ECHOES
-from iris_wot.reports.claims.prose.said import (
-    NOTHING,
-    Ref,
-    Said,
-    Saids,
-    continuing,
-    filled,
-    merged,
-)
+from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, continuing, filled, merged
 
 CLAIMS = Grammar(ECHOES)
 rule, words = CLAIMS.rule, CLAIMS.words

@@ -72,7 +72,7 @@ def said_of(subject: Ref, predicate: Saids) -> Saids:
     if _are_things(subject, first) and not (first.exact or subject.fits or subject.metrics or subject.located):
         raise Unfit  # "loans were above 1m" may be of each
     if first.of.party == "figure":
-        if subject.party:
+        if subject.party not in (None, "time"):
             raise Unfit
         predicate = tuple(said._replace(of=said.of._replace(party=None)) for said in predicate)
     if first.of.role and not (subject.party or subject.pronoun or any(said.of.party for said in predicate)):
@@ -189,18 +189,6 @@ def the_place_is_whose(
         Said("place", of=merged(identified(each, part), settings), soft=True)
         for each, part in zip(places, holder.parts, strict=True)
     )
-
-
-@rule(
-    "statement",
-    en="<np> <be> [the] <highest> <setting> [<settings>]",
-    fr="<np> <be> <the> <highest> <setting> [<settings>]",
-)
-def is_highest_in(m: Match, np: Ref, highest: str, setting: Ref, settings: Ref = NOTHING) -> Saids | None:
-    """the default rate is highest in central Bohemia"""
-    if np.party or np.place or np.dimensions or np.dated or not (setting.dimensions or setting.dated):
-        return None
-    return (Said("place", of=merged(identified(merged(np, Ref(place=Place(highest))), setting), settings)),)  # type: ignore[arg-type]
 
 
 @rule(
@@ -368,23 +356,6 @@ def rises_with(m: Match, dimension: Axis, data: Ref, higher: Way = "high", moves
     return tuple(
         Said("gap", None, merged(data, after), before, moves.way if moves else higher)
         for before, after in pairwise(refs)
-    )
-
-
-@rule(
-    "statement",
-    en="<data> <moves> from <low:value> <first:where> to <high:value> <last:where>",
-    fr="<data> <moves> de <low:value> <first:where> à <high:value> <last:where>",
-)
-def climbs_from_group_to_group(
-    m: Match, data: Ref, moves: Motion, low: Said, first: Ref, high: Said, last: Ref
-) -> Saids | None:
-    """the average amount climbs from CZK 53,636 at 12 months to CZK 244,451 at 60 months"""
-    if not first.keys or first.dimensions != last.dimensions or moves.pace:
-        return None
-    return about(
-        (*about((low,), first), *about((high,), last), Said("gap", None, last, first, moves.way)),
-        merged(data, low.of.measure),
     )
 
 

@@ -34,11 +34,7 @@ words(
     fr="clients, emprunteurs, titulaires",
 )
 words("outlets", en="branches, offices, banks", fr="agences, banques")
-words(
-    "nation",
-    en="country, nation, industry, sector, system, banking {sector|system|industry}",
-    fr="pays, secteur",
-)
+words("nation", en="country, nation, industry, sector, system, banking {sector|system|industry}", fr="pays, secteur")
 words("national", en="national, nationwide, {industry|sector|system}{|-wide}", fr="nationa{l|le|ux|les}")
 words("overall", en="overall", fr="globa{l|le|ux|les}, de ensemble")
 words(

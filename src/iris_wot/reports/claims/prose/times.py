@@ -159,9 +159,7 @@ def some_time_earlier(m: Match, integer: int = 1, grain: Grain = "month", back: 
 
 
 @rule(
-    "when",
-    "<during> <time> | <earlier>",
-    en="in (both | each of) <both:time> | in either <either> | in <time> alone",
+    "when", "<during> <time> | <earlier>", en="in (both | each of) <both:time> | in either <either> | in <time> alone"
 )
 def then(
     m: Match, time: Ref = NOTHING, earlier: Ref = NOTHING, both: Ref = NOTHING, either: Ref = NOTHING
@@ -306,16 +304,3 @@ def the_snapshots(m: Match, integer: int = 0) -> Ref | None:
     """the three surveys"""
     steps = {len(part.calendar.steps) for part in m.world.parts}
     return Ref(time=Time("last", number=1)) if not integer else Ref(time=Time("all")) if steps == {integer} else None
-
-
-@rule("date", en="(opening | closing) <grain> of <whole_year>")
-def the_opening_quarter(m: Match, grain: Grain, whole_year: When) -> When | None:
-    """opening quarter of 1997"""
-    place = 1 if m.tokens[m.start].text == "opening" else 12 // MONTHS[grain]
-    return None if grain == "year" else whole_year._replace(grain=grain, place=place)
-
-
-@rule("when", en="[only | just] (once | twice) ", fr="une seule fois")
-def once_or_twice(m: Match) -> Ref:
-    """only once"""
-    return EACH_STEP._replace(tally=whole(2 if m.tokens[m.end - 1].text == "twice" else 1))
