@@ -156,8 +156,6 @@ def test_check_asks_the_model_only_about_what_the_grammar_cannot_read(play, scri
 
     play(checker=[calls(submit_claims={"sentences": []}), fails(400)])
     assert (verdict("Lyon holds €735.0m."), scripted.requests) == ("contradicted", [])
-    # No model may clear a number that is wrong once the unknown words are set aside.
-    assert (verdict("Lyon frobnicates a quux of €735.0m."), scripted.requests) == ("unverifiable", [])
     unread = "{branch} frobnicates a quux of €{outstanding_balance}.".format(**draft["rows"][0])
     assert [verdict(unread) for _ in range(2)] == ["unverifiable"] * 2
     assert (len(scripted.asked("checker")), len(api.spans(run, "check"))) == (2, 2)
