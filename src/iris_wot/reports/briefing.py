@@ -102,7 +102,9 @@ def figures(material: Material) -> str:
     listed: dict[tuple[str, Decimal], str] = {}
     for each in material.figures.by_id.values():
         label = each.label + f", in part {each.part}" * (len(material.parts) > 1)
-        line = quote([each.id, material.formats.short(each.value, style(each)), label])
+        # A multiple may breach its limit by less than its usual digits show.
+        written = material.formats.short(each.value, style(each), extra=int(each.unit == "times"))
+        line = quote([each.id, written, label])
         listed.setdefault((each.label, each.value), line)
     lead = "Figures that your own words may cite, as [id, as written, what it is]:"
     return "\n".join([lead, *within(listed.values(), FIGURES_ROOM)])

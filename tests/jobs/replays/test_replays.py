@@ -12,8 +12,9 @@ from tests.support.model import ScriptedModel, calls
 from tests.support.relay import Relayed
 from tests.support.replays import RUNS, replay
 
+pytestmark = pytest.mark.xdist_group("replays")
+
 FILES = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in sorted(RUNS.glob("*.json"))}
-RECORDED = [name for name, run in FILES.items() if run["replies"]]
 
 
 @dataclass
@@ -51,22 +52,18 @@ def test_every_file_is_labelled():
     assert {run["label"] for run in FILES.values()} == {"model-written"}
 
 
-@pytest.mark.parametrize("name", RECORDED)
+@pytest.mark.parametrize("name", FILES)
 def test_a_run_asks_for_each_of_its_replies_and_no_other(name):
     done = replayed(name)
     assert (done.missing, done.run.stop) == ([], None)
     assert sorted(done.asked) == sorted(agent for agent, own in FILES[name]["replies"].items() for _ in own)
 
 
-def test_a_run_with_no_replies_yet_first_waits_for_its_author():
-    assert all(replayed(name).missing == ["generate"] for name in FILES if name not in RECORDED)
-
-
 def test_the_runs_park_on_the_first_lap_with_their_commentary():
-    assert len(RECORDED) >= 20
-    assert [name for name in RECORDED if not parks_at_once_with_commentary(replayed(name).run)] == []
+    assert len(FILES) >= 20
+    assert [name for name in FILES if not parks_at_once_with_commentary(replayed(name).run)] == []
 
 
 def test_a_clean_report_costs_at_most_four_calls():
-    costs = {name: len(replayed(name).asked) for name in RECORDED if FILES[name]["job"] == "report"}
+    costs = {name: len(replayed(name).asked) for name in FILES if FILES[name]["job"] == "report"}
     assert max(costs.values()) <= 4, costs
