@@ -50,6 +50,7 @@ tables:
       granted: {type: date, header: date, format: "%y%m%d"}
       amount: decimal
       duration: integer
+      payments: decimal
       status: text
     references:
       account: {table: account, by: account_id}
@@ -70,6 +71,8 @@ facts:
     table: loan
     kind: flow
     date: granted
+    record: {key: loan_id, label: {en: loan, fr: prêt}, plural: {en: loans, fr: prêts}}
+    columns: {duration: duration, monthly_payment: payments}
     dimensions:
       branch: account.district.name
       region: account.district.region
@@ -80,6 +83,7 @@ facts:
     table: account
     kind: flow
     date: opened
+    record: {key: account_id, label: {en: account, fr: compte}, plural: {en: accounts, fr: comptes}}
     dimensions:
       branch: district.name
       region: district.region
@@ -88,6 +92,7 @@ facts:
     table: card
     kind: flow
     date: issued
+    record: {key: card_id, label: {en: card, fr: carte}, plural: {en: cards, fr: cartes}}
     dimensions:
       branch: holder.account.district.name
       region: holder.account.district.region
@@ -132,10 +137,13 @@ dimensions:
       B: [finished and unpaid, finished unpaid, terminé et impayé, finished, completed, defaulted, default, défaut]
       C: [running and OK, running without problems, en cours sans incident, running]
       D: [running and in debt, running in debt, en cours avec impayés, running, defaulted, default, défaut]
+    order: natural
+    default: [B, D]
   duration:
     label: {en: duration, fr: durée}
     plural: {en: durations, fr: durées}
     unit: {en: months, fr: mois}
+    order: natural
     synonyms: [loan duration, term, loan term, tenor, maturity, loan length, length of loan, length of the loan, term length, duration in months, durée du prêt, durée de prêt, durée des prêts, maturité]
   owner_gender:
     label: {en: owner's gender, fr: sexe du titulaire}
@@ -152,6 +160,15 @@ dimensions:
       classic: [classique]
       gold: [golden, dorée]
 
+columns:
+  duration:
+    label: {en: duration, fr: durée}
+    synonyms: [term, loan duration, loan term, maturity, tenor, durée du prêt, durée des prêts]
+  monthly_payment:
+    label: {en: monthly payment, fr: mensualité}
+    synonyms: [instalment, installment, monthly instalment, monthly repayment, échéance mensuelle]
+    unit: money
+
 metrics:
   total_disbursed:
     label: {en: amount disbursed, fr: montant décaissé}
@@ -167,6 +184,9 @@ metrics:
     value: amount
     unit: money
     companions: [loan_count, default_rate]
+    each:
+      label: {en: loan amount, fr: montant du prêt}
+      synonyms: [loan size, ticket size, ticket, montant des prêts, taille du prêt]
   loan_count:
     label: {en: number of loans, fr: nombre de prêts}
     description:

@@ -14,6 +14,7 @@ tables:
       survey_year: {type: integer, header: YEAR}
       cert: integer
       number: {type: integer, header: BRNUM}
+      office_id: {type: integer, header: UNINUMBR}
       bank_name: {type: text, header: NAMEFULL}
       state: {type: text, header: STNAMEBR}
       thousands: {type: decimal, header: DEPSUMBR}
@@ -25,6 +26,8 @@ facts:
     date: make_date(survey_year, 6, 30)
     dimensions: {bank: bank_name, state: state}
     keys: {bank: cert}
+    # Unlike its number within its bank, this stays with a branch that is sold.
+    record: {key: office_id, label: {en: branch, fr: agence}, plural: {en: branches, fr: agences}}
 
 dimensions:
   bank:
@@ -127,6 +130,9 @@ metrics:
     value: thousands * 1000
     unit: money
     companions: [branch_count]
+    each:
+      label: {en: deposits per branch, fr: dépôts par agence}
+      synonyms: [deposit size, branch size, branch deposits, taille de l'agence]
   branch_count:
     label: {en: number of branches, fr: "nombre d'agences"}
     description:

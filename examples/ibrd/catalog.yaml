@@ -19,12 +19,17 @@ tables:
       undisbursed_amount: decimal
       disbursed_amount: decimal
       due_to_ibrd: decimal
+      original_principal_amount: decimal
+      board_approval_date: date
 
 facts:
   loans:
     table: loan
     kind: stock
     date: end_of_period
+    record: {key: loan_number, label: {en: loan, fr: prêt}, plural: {en: loans, fr: prêts}}
+    columns: {original_principal: original_principal_amount, approval_date: board_approval_date}
+    originated: approval_date
     dimensions: {region: region, country: country, loan_type: loan_type, loan_status: loan_status}
 
 dimensions:
@@ -171,6 +176,16 @@ dimensions:
       Repaying: [in repayment, being repaid, en cours de remboursement]
       Signed: [signé]
       Terminated: [résilié]
+
+columns:
+  original_principal:
+    label: {en: original principal, fr: capital initial}
+    synonyms: [original principal amount, original amount, loan size, loan amount, montant initial, montant du prêt]
+    unit: money
+  approval_date:
+    label: {en: approval date, fr: date d'approbation}
+    synonyms: [approval, board approval, board approval date, origination, origination date, approbation]
+    unit: date
 
 metrics:
   outstanding_balance:

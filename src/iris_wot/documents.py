@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 from zipfile import BadZipFile
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from iris_wot.errors import Invalid
 
@@ -32,6 +32,11 @@ class Record(BaseModel):
     """Frozen, and strict about names: a misspelt key is an error, never a silent default."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, defer_build=True)
+
+
+def optional(default: Any) -> Any:
+    """A field that is written only where it is set, so that records which do not use it are stored as they were."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class Body(Record):

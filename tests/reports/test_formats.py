@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from iris_wot.reports.dates import day_name, during
 from iris_wot.reports.formats import Formats
-from iris_wot.reports.nouns import capital, noun
+from iris_wot.warehouse.nouns import capital, noun
 from iris_wot.warehouse.periods import between
 
 

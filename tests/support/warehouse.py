@@ -57,18 +57,18 @@ def importer_of(name):
     return store().describe(name, OWNER_NAME)["importer"]
 
 
-def source(name, scope=None):
-    """As whoever brought it in has it."""
-    return store(name).source(name, scope, importer_of(name))
+def source(name, scope=None, reader=None):
+    """By default, as whoever brought it in has it."""
+    return store(name).source(name, scope, reader or importer_of(name))
 
 
-def answer(query, scope=None):
+def answer(query, scope=None, reader=None):
     """The `(DataResult, DataSummary)` of a query. Raises `Stop` as the fetch agent would."""
 
     async def select(statement):
         return store().select(statement)
 
-    return asyncio.run(fetch(query, source(query.catalog, scope), select))
+    return asyncio.run(fetch(query, source(query.catalog, scope, reader), select))
 
 
 def query(catalog, metrics, dimensions="", *periods, **more):

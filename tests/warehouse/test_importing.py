@@ -10,8 +10,8 @@ import pytest
 
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid, NotFound
+from iris_wot.warehouse.fetching.plan import make_plan
 from iris_wot.warehouse.files import delimited
-from iris_wot.warehouse.undecided import require_decided
 from iris_wot.wot.agent.desk import Stop
 from tests.support.documents import reviewed
 from tests.support.importing import ask, bring, keys, reading, told, workbook
@@ -128,12 +128,12 @@ def test_nothing_is_summed_over_snapshots_until_the_user_has_said(content):
 
 def test_an_undecided_amount_is_answered_only_where_both_readings_agree():
     for question in (*bring(SNAPSHOTS)["examples"], "amount by month", "amount in November 2024", "balance in 2024"):
-        require_decided(reading(question), store().source("mine", reader="ana"))
+        make_plan(reading(question), store().source("mine", reader="ana"))
     for question in ("amount in 2024", "amount by branch", "amount by quarter"):
         with pytest.raises(Stop, match="a stock or a flow"):
-            require_decided(reading(question), store().source("mine", reader="ana"))
+            make_plan(reading(question), store().source("mine", reader="ana"))
     bring(SNAPSHOTS, "kind=stock")
-    require_decided(reading("amount in 2024"), store().source("mine", reader="ana"))
+    make_plan(reading("amount in 2024"), store().source("mine", reader="ana"))
 
 
 def test_a_running_balance_beside_payments_is_not_summed():

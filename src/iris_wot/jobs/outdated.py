@@ -2,24 +2,29 @@
 
 from iris_wot.questions import Decline
 from iris_wot.questions.context import Context
-from iris_wot.warehouse.fetching.validation import asked_metrics, cuts
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.fetching.validation import asked_metrics
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.scope import identity
 from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.terms import AGE, FROM, LINE, TO, parts_of
 
 
 def lost_names(query: Query, source: Source) -> Decline | None:
     """Nothing can be built on a reading whose metrics or dimensions are gone."""
-    catalog, metrics = source.catalog, asked_metrics(query)
+    catalog, own = source.catalog, {*query.groupings, PERIOD, *((FROM, TO, LINE, AGE) if query.measures else ())}
+    terms = (query.measures[name].term if name in query.measures else name for name in asked_metrics(query))
+    metrics = [part for term in terms for part in parts_of(term) if isinstance(part, str)]
+    cuts = [name for name in (*query.dimensions, *(each.dimension for each in query.filters)) if name not in own]
     lost = [name for name in metrics if name not in catalog.metrics]
-    lost = lost or [name for name in cuts(query) if any(name not in catalog.cuts(metric) for metric in metrics)]
+    lost = lost or [n for n in cuts if n not in catalog.dimensions or any(n not in catalog.cuts(m) for m in metrics)]
     return _changed(lost, query, source)
 
 
 def lost_values(query: Query, source: Source) -> Decline | None:
     """For the reading that comes of a follow-up, since that may have replaced the filter whose value is gone."""
     lost = []
-    for each in query.filters:
+    for each in (each for each in query.filters if each.dimension not in query.groupings):
         present = set(map(identity, source.values[each.dimension]))
         lost += [name for name, key in zip(each.values, each.keys or each.values, strict=True) if key not in present]
     return _changed(lost, query, source)

@@ -12,10 +12,10 @@ from iris_wot.reports.document.values import Line, Name, Sign, Style, Tone, fill
 from iris_wot.reports.figures import value_of
 from iris_wot.reports.formats import column_places
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD
+from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult
 

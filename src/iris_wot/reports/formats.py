@@ -16,8 +16,8 @@ from functools import cache
 from babel.numbers import get_currency_symbol, get_decimal_symbol, get_group_symbol
 
 from iris_wot.warehouse.catalog import Language
+from iris_wot.warehouse.nouns import NBSP as NBSP
 
-NBSP = "\u00a0"
 MINUS = "−"
 
 #: Wide enough for any value that the warehouse holds, and independent of the thread's own context.

@@ -4,9 +4,9 @@ from decimal import Decimal
 
 from iris_wot.reports.formats import NBSP
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Recipe
 from iris_wot.warehouse.catalog import Text
+from iris_wot.warehouse.nouns import capital
 
 _LABELS = {
     "value": Text(en="{of}"),

@@ -5,9 +5,9 @@ import re
 from iris_wot.reports.cells import Cells
 from iris_wot.reports.dates import as_at, day_name, during, period_name
 from iris_wot.reports.formats import NBSP, Formats
-from iris_wot.reports.nouns import Noun, listed, noun
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD, Language, Text
+from iris_wot.warehouse.nouns import Noun, listed, noun
 
 _PERIOD = Text(en="period", fr="période")
 #: By the form of a step's label.

@@ -4,6 +4,8 @@ the catalog is    whoever brought it gets   anyone else gets
 the owner's       all but the names         the same, under the `min_cell` of its sharing if it has one
 an upload         all                       nothing
 a shared upload   all                       all but the names, under the `min_cell` of its sharing
+
+Whoever imported a catalog may list its records. So may those under its `records`, who get the names too.
 """
 
 from collections.abc import Collection
@@ -35,6 +37,14 @@ class View(Record):
     sharing: Sharing | None = None
     shown: tuple[str, ...] = ()
     """Dimensions that the importer has said are no names."""
+    records: bool = False
+    """The right to records."""
+    granted: bool = False
+    """The catalog's file gives that right, and with it the names."""
+
+    def ungranted(self) -> "View":
+        """What a reviewer's note can reach of it."""
+        return self.model_copy(update={"records": self.own, "granted": False})
 
 
 class PinStatus(Record):
@@ -58,17 +68,19 @@ def view_of(history: CatalogHistory, version: str, reader: str | None) -> View |
         return None
     then = history.shared.get(version)
     shown = tuple(name for name in history.sharing.shown if name in then.shown) if history.sharing and then else ()
+    granted = reader in history.grantees
+    rights = {"granted": granted, "records": granted or (reader is not None and reader == history.importer)}
     if reader == (history.importer or OWNER_NAME) or not (history.uploader or history.sharing):
-        return View(catalog=history.name, version=version, own=bool(history.uploader), shown=shown)
+        return View(catalog=history.name, version=version, own=bool(history.uploader), shown=shown, **rights)
     if not history.sharing or not then:
         return None
     terms = Sharing(min_cell=history.sharing.min_cell, hidden=tuple(sorted({*history.sharing.hidden, *then.hidden})))
-    return View(catalog=history.name, version=version, sharing=terms, shown=shown)
+    return View(catalog=history.name, version=version, sharing=terms, shown=shown, **rights)
 
 
 def hidden_from(view: View, people: People) -> set[str]:
     """Beside the names, an upload's columns whose groups are mostly too small: any of them could be a list of names."""
-    if view.own:
+    if view.own or view.granted:
         return set()
     people, terms = people.showing(view.shown), view.sharing or Sharing(min_cell=1)
     return {*people.names, *terms.hidden, *(name for name, size in people.crowds.items() if size < terms.min_cell)}
@@ -81,6 +93,7 @@ def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = 
     """
     kept, hidden = entry.catalog.model_dump(), hidden_from(view, people) - set(scoped)
     people = people.showing(view.shown)
+    kept.pop("records", None)  # a catalog travels in bundles
     if entry.importer:
         kept["tables"] = {}  # a draft copies cells into them: stray spellings, and the labels of totals
     if view.sharing:
@@ -92,6 +105,9 @@ def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = 
             fact["subject"] = fact["subject"] or people.subjects.get(name)
         elif view.own:
             fact["subject"] = None  # nobody is protected from the user who sent the file
+        if columns := fact.get("columns"):
+            unseen = {text for dimension, text in fact["dimensions"].items() if dimension in hidden}
+            fact["columns"] = {column: text for column, text in columns.items() if text not in unseen}
         for part in ("dimensions", "keys"):
             fact[part] = {dimension: text for dimension, text in fact[part].items() if dimension not in hidden}
     kept["dimensions"] = {
@@ -99,4 +115,6 @@ def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = 
         for name, dimension in kept["dimensions"].items()
         if name not in hidden
     }
+    had = {column for fact in kept["facts"].values() for column in fact.get("columns") or ()}
+    kept["columns"] = {name: column for name, column in kept.get("columns", {}).items() if name in had}
     return Catalog.model_validate(kept)

@@ -1,12 +1,15 @@
 """A catalog: a warehouse's governed metrics and dimensions, with the words that people use for them."""
 
+import re
 from datetime import date
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import BeforeValidator, Field, model_validator
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
+from iris_wot.warehouse.terms import Quantity, Term
 
 Language = Literal["en", "fr"]
 
@@ -14,6 +17,11 @@ Language = Literal["en", "fr"]
 PERIOD = "period"
 #: ISO 4217's code for no currency.
 NO_CURRENCY = "XXX"
+#: The value of a dimension where the data has none. Such rows stay, so that groups add up to the total.
+BLANK = "(blank)"
+
+Kind = Literal["sum", "count", "distinct", "ratio", "derived"]
+Unit = Literal["money", "count", "percent", "points", "number"]
 
 
 def _as_text(value: Any) -> Any:
@@ -71,8 +79,47 @@ class Dimension(Record):
     """For values that are bare numbers, what they count: `months`."""
     key_label: str | None = None
     """Set where groups are told apart by a key, and so may share a name: `CERT`."""
-    personal: bool | None = Field(default=None, exclude_if=lambda told: told is None)
+    personal: bool | None = optional(None)
     """Whether its values name people or customers, where IRIS is not to judge. Unset, it is in no version's digest."""
+    order: tuple[Word, ...] | Literal["natural"] = optional(())
+    """Its values from first to last, best first where it measures risk. `natural` is A to Z, with 2 before 10."""
+    default: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = optional(())
+    """The values that mean default."""
+    description: Text | None = optional(None)
+    """For a report's method."""
+
+    def position(self, value: str) -> tuple[Any, ...]:
+        """A key that sorts its values. Those that `order` does not list come last, and a blank after them."""
+        listed = () if self.order == "natural" else self.order
+        pieces = re.split(r"((?:^-)?\d+(?:\.\d+)?)", value.casefold())
+        natural = [Decimal(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
+        return listed.index(value) if value in listed else len(listed), value == BLANK, natural
+
+
+class RecordColumn(Record):
+    """A number or a date that each record has: for a median, a band, a filter on records or a vintage."""
+
+    label: Text
+    synonyms: tuple[str, ...] = ()
+    unit: Literal["money", "count", "percent", "number", "date"] = "number"
+    """Only money and counts are ever summed. A percentage is held as a fraction."""
+    bands: tuple[Quantity, ...] = ()
+    """The catalog's own edges, rising."""
+    worse: Literal["high", "low"] | None = None
+
+
+class Derivation(Record):
+    """What code works out about a metric that is made from others."""
+
+    term: Term
+    facts: tuple[str, ...]
+    cuts: tuple[str, ...]
+    stock: bool
+    """It stands at a date, and is not of a period."""
+    arithmetic: Literal["quotient", "difference", "growth"] | None = None
+    """How a value follows from the two `parts` or `operands` that its group keeps."""
+    by: str = ""
+    """Whose saved definition it is, until the catalog's owner adopts it."""
 
 
 class Metric(Record):
@@ -81,8 +128,9 @@ class Metric(Record):
     description: Text
     synonyms: tuple[str, ...] = ()
     fact: str
-    kind: Literal["sum", "count", "distinct", "ratio"]
-    unit: Literal["money", "count", "percent", "number"]
+    kind: Kind
+    """Nothing can be put together from the groups of one that is `derived`, such as a median."""
+    unit: Unit
     counts: Text | None = None
     """For a count, the plural of what it counts: `loans`, `prêts`."""
     worse: Literal["high", "low"] | None = None
@@ -95,11 +143,26 @@ class Metric(Record):
     """A ratio's denominator."""
     where: Expression | None = None
     """Only rows that meet this add to the metric. The others still make a group, whose sum is 0."""
+    each: RecordColumn | None = optional(None)
+    """For a sum, the name and the bands of one record's part in it: `loan amount`. The unit is the metric's."""
+    write_offs: str | None = optional(None)
+    """For a stock, the metric of what is written off it, record by record."""
+    budget: str | None = optional(None)
+    """The metric that is its budget."""
+    derived: Derivation | None = optional(None)
+    """Set by code alone."""
 
     @property
     def additive(self) -> bool:
         """Its groups add up to its total. Over time that holds only for a flow."""
         return self.kind in ("sum", "count")
+
+
+class RecordKey(Record):
+    key: Names = Field(min_length=1)
+    """What tells a record from the others of its date, and stays with it from one date to the next."""
+    label: Text = Text(en="record", fr="enregistrement")
+    plural: Text = Text(en="records", fr="enregistrements")
 
 
 class Fact(Record):
@@ -118,6 +181,13 @@ class Fact(Record):
     """Whom `min_cell` counts and protects, such as the customer. Without it, rows are counted."""
     undecided: bool = False
     """On a stock: nobody has said that it is one. It may be a flow, so no one figure stands for several dates."""
+    record: RecordKey | None = optional(None)
+    columns: dict[str, Expression] | None = optional(None)
+    """Those of the catalog's `columns` that it has, each with its expression. Unset, a load finds them."""
+    originated: str | None = optional(None)
+    """The column that vintages go by."""
+    impersonal: bool = optional(False)
+    """Its rows are about no customer, as a budget's are, so none is withheld."""
 
 
 class Column(Record):
@@ -180,7 +250,10 @@ class Catalog(Record):
     tables: dict[str, Table] = Field(default_factory=dict)
     facts: dict[str, Fact]
     dimensions: dict[str, Dimension]
+    columns: dict[str, RecordColumn] = optional({})
     metrics: dict[str, Metric]
+    records: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = optional(())
+    """The users who may list its records and see its customers' names."""
     examples: tuple[str, ...] = ()
     """Questions that it can answer."""
 
@@ -192,11 +265,29 @@ class Catalog(Record):
         return value
 
     def is_stock(self, metric: str) -> bool:
-        return self.facts[self.metrics[metric].fact].kind == "stock"
+        own = self.metrics[metric]
+        return own.derived.stock if own.derived else self.facts[own.fact].kind == "stock"
+
+    def facts_of(self, metric: str) -> tuple[str, ...]:
+        own = self.metrics[metric]
+        return own.derived.facts if own.derived else (own.fact,)
 
     def cuts(self, metric: str) -> tuple[str, ...]:
         """The dimensions that a metric can be broken down or filtered by."""
-        return tuple(self.facts[self.metrics[metric].fact].dimensions)
+        own = self.metrics[metric]
+        return own.derived.cuts if own.derived else tuple(self.facts[own.fact].dimensions)
+
+    def columns_of(self, fact: str) -> tuple[str, ...]:
+        """What each of its records has: its own columns, then its part in each sum."""
+        sums = (name for name, m in self.metrics.items() if (m.fact, m.kind, m.derived) == (fact, "sum", None))
+        return (*(self.facts[fact].columns or ()), *sums)
+
+    def column(self, name: str) -> RecordColumn:
+        if name in self.columns:
+            return self.columns[name]
+        metric = self.metrics[name]
+        own = metric.each or RecordColumn(label=metric.label)
+        return own.model_copy(update={"unit": metric.unit, "worse": own.worse or metric.worse})
 
 
 class _Dumper(yaml.SafeDumper):

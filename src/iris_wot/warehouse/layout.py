@@ -1,25 +1,27 @@
 """How a loaded catalog lies in ClickHouse, and how values travel to and from it.
 
 Each fact is one table with every join and expression already worked out, so a query only filters, groups and sums:
-`_day`, `_subject`, a column for each dimension and for each metric, and the `__` columns named below.
+`_day`, `_subject`, `_record`, a column for each dimension and for each metric, and the `__` columns named below.
+
+Format 1 has no `_record`, `__own` or `__in`. It is read as it lies, and what needs those asks for a new load.
 """
 
 from typing import Any
 
 from iris_wot.hive.clickhouse_names import quoted
+from iris_wot.warehouse.catalog import BLANK as BLANK
 from iris_wot.warehouse.catalog import Catalog, Metric
 
-FORMAT = 1
+FORMAT = 2
 #: The name of the built-in bank's catalog.
 DEMO = "demo"
 REGISTRY = "iris_catalogs"
 FACT_PREFIX = "iris_fact_"
 SUBJECT = "_subject"
+RECORD = "_record"
 
 #: Numbers are kept to this many decimal places. Money is rounded to the cent once, after summing.
 SCALE = 10
-#: The value of a dimension where the data has none. Such rows stay, so that groups add up to the total.
-BLANK = "(blank)"
 
 _NONZERO = " != 0"
 
@@ -42,9 +44,27 @@ def per_column(metric: str) -> str:
     return f"{metric}__per"
 
 
+def own_column(column: str) -> str:
+    """Of one of the catalog's `columns`, which may have a dimension's name."""
+    return f"{column}__own"
+
+
+def counted_column(metric: str) -> str:
+    """For a sum with a `where`, whether a row meets it."""
+    return f"{metric}__in"
+
+
+def record_value(catalog: Catalog, column: str) -> str:
+    """SQL for what one record has in a column, or adds to a sum. It is NULL for a record that the sum passes over."""
+    if column in catalog.columns:
+        return quoted(own_column(column))
+    passed_over = catalog.metrics[column].where
+    return f"if({counted_column(column)}, {quoted(column)}, NULL)" if passed_over else quoted(column)
+
+
 def summed_columns(name: str, metric: Metric) -> list[str]:
-    """A metric's own, then a ratio's denominator. A distinct count sums none."""
-    return [] if metric.kind == "distinct" else [name, *[per_column(name)] * (metric.kind == "ratio")]
+    """A metric's own, then a ratio's denominator. A distinct count or a median sums none."""
+    return [] if metric.kind in ("distinct", "derived") else [name, *[per_column(name)] * (metric.kind == "ratio")]
 
 
 def identity_column(catalog: Catalog, dimension: str) -> str:

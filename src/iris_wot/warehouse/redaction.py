@@ -8,7 +8,10 @@ from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.source import Value
 
 _LITERAL = re.compile(r"(?i:(\bDATE\s*))?'((?:[^'\\]|\\.|'')*)'")
-_EXPRESSIONS = {"facts": ("date", "where", "subject", "dimensions", "keys"), "metrics": ("value", "per", "where")}
+_EXPRESSIONS = {
+    "facts": ("date", "where", "subject", "dimensions", "keys", "columns"),
+    "metrics": ("value", "per", "where"),
+}
 
 
 def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog:
@@ -27,7 +30,10 @@ def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog
     for name, dimension in kept["dimensions"].items():
         own = {value.name for value in values[name]}
         dimension["aliases"] = {value: words for value, words in dimension["aliases"].items() if value in own}
+        for key in ("order", "default"):
+            if dimension.get(key, "natural") != "natural":
+                dimension[key] = [value for value in dimension[key] if value in own]
     for part, keys in _EXPRESSIONS.items():
         for each in kept[part].values():
-            each.update({key: masked(each[key]) for key in keys})
+            each.update({key: masked(each[key]) for key in keys if key in each})
     return Catalog.model_validate(kept)

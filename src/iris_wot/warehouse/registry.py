@@ -61,6 +61,8 @@ class Entry(Record):
     """For an import, a digest of the file and its name."""
     dating: Dating | None = None
     sharing: Sharing | None = None
+    layout: int = 1
+    """The format of its tables. Those of format 1 were registered without it."""
 
     @property
     def is_upload(self) -> bool:
@@ -85,6 +87,8 @@ class CatalogHistory:
     shared: dict[str, Sharing] = field(default_factory=dict)
     """By version, what was last settled for it."""
     ended: bool = False
+    grantees: tuple[str, ...] = ()
+    """Those whom today's version gives the right to records. It holds for the earlier ones too."""
 
     @property
     def uploader(self) -> str | None:
@@ -112,13 +116,14 @@ def histories(client: "Client", name: str | None = None) -> list[CatalogHistory]
     """Of one name or of all, oldest first. An identity is the sequence of its first row, so none is used twice."""
     rows = client.query(
         "SELECT name, sequence, version, toUnixTimestamp(loaded), JSONExtractString(entry, 'importer'), "
+        "JSONExtract(entry, 'catalog', 'records', 'Array(String)'), "
         f"JSONExtractRaw(entry, 'sharing') FROM {REGISTRY} WHERE {'true' if name is None else 'name = {name:String}'} "
         "ORDER BY sequence, version",
         {"name": name or ""},
     ).result_rows
     found: list[CatalogHistory] = []
     by_name: dict[str, CatalogHistory] = {}
-    for called, sequence, version, loaded, importer, sharing in rows:
+    for called, sequence, version, loaded, importer, grantees, sharing in rows:
         if called in by_name and (version == _REMOVED or by_name[called].uploader != _uploader(importer)):
             by_name.pop(called).ended = True
         if version == _REMOVED:
@@ -127,7 +132,7 @@ def histories(client: "Client", name: str | None = None) -> list[CatalogHistory]
             found.append(by_name.setdefault(called, CatalogHistory(called, sequence, loaded, importer)))
         history = by_name[called]
         history.versions.append(version)
-        history.importer = importer or None
+        history.importer, history.grantees = importer or None, tuple(grantees)
         history.sharing = None if sharing in ("", "null") else Sharing.model_validate_json(sharing)
         if history.sharing:
             history.shared[version] = history.sharing
@@ -148,13 +153,13 @@ def read(client: "Client", name: str, version: str) -> Entry:
         "ORDER BY sequence DESC LIMIT 1",
         {"name": name, "version": version},
     ).result_rows
-    if layout != FORMAT:
-        raise Unavailable(f"Catalog {name} is stored in format {layout}, and this IRIS reads {FORMAT}. Load it again.")
+    if not 1 <= layout <= FORMAT:
+        raise Unavailable(f"Catalog {name} is stored in format {layout}, which this IRIS cannot read. Load it again.")
     return Entry.model_validate_json(entry)
 
 
 def register(client: "Client", entry: Entry) -> None:
-    _append(client, entry.catalog.name, entry.version, entry.model_dump_json())
+    _append(client, entry.catalog.name, entry.version, entry.model_dump_json(), entry.layout)
 
 
 def remove(client: "Client", name: str) -> None:
@@ -166,9 +171,9 @@ def remove(client: "Client", name: str) -> None:
             client.command(f"DROP TABLE IF EXISTS {table} SYNC")
 
 
-def _append(client: "Client", name: str, version: str, entry: str) -> None:
+def _append(client: "Client", name: str, version: str, entry: str, layout: int = FORMAT) -> None:
     ((last,),) = client.query(f"SELECT max(sequence) FROM {REGISTRY}").result_rows
-    row = {"name": name, "sequence": last + 1, "version": version, "format": FORMAT, "entry": entry}
+    row = {"name": name, "sequence": last + 1, "version": version, "format": layout, "entry": entry}
     client.raw_insert(REGISTRY, insert_block=json.dumps(row).encode(), fmt="JSONEachRow")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, PlainSerializer, model_validator
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.migrations import from_format_1
 from iris_wot.warehouse.periods import Period
@@ -30,6 +30,8 @@ class Group(Record):
     """By metric. None is not available, which is never zero."""
     parts: dict[str, tuple[Number, Number]] = Field(default_factory=dict)
     """The numerator and denominator of each ratio."""
+    operands: dict[str, tuple[Number, Number]] = optional({})
+    """The two numbers that a share, a change or a difference is made of. Unlike parts, they need not add up."""
     withheld: tuple[str, ...] = ()
     """The metrics whose value is None because it is withheld."""
 
@@ -52,10 +54,12 @@ class Slice(Record):
     """False when the period asked for runs past either end of the data."""
     closing: date | None = None
     """The snapshot that stocks are read at."""
+    opening: date | None = optional(None)
+    """The snapshot that a movement starts from."""
     groups: tuple[Group, ...] = ()
-    """Every group, before any top N or threshold: in time order, else largest first. Empty with no breakdown."""
+    """Every group, before any top N or threshold: in time order, then in their dimensions' own, else largest first."""
     subtotals: dict[str, tuple[Group, ...]] = Field(default_factory=dict)
-    """With two dimensions, the groups of each alone."""
+    """With several dimensions, the groups of each alone."""
     total: Group
     """Over all groups. For a stock over time it is the closing value, as is a subtotal."""
     withheld: tuple[Withheld, ...] = ()
@@ -75,6 +79,7 @@ class DataSummary(Record):
 
     format: Literal[2] = 2
     catalog: Catalog
+    """With the query's own measures and groupings among its metrics and dimensions."""
     version: str
     scope: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     metrics: tuple[str, ...]
@@ -94,6 +99,8 @@ class DataSummary(Record):
     """How many groups a top or bottom N left out although they equal the last one kept. Names break the tie."""
     suppressed: int = 0
     """How many groups are left out whole, as too small or as their complements. Each slice says what else it lacks."""
+    restricted: bool = optional(False)
+    """It took the right to records."""
     statements: tuple[Statement, ...] = ()
 
     @model_validator(mode="before")

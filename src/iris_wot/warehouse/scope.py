@@ -1,10 +1,10 @@
 """A user's scope, and the values that it lets them see. Whatever is in doubt is left out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from iris_wot.hive.clickhouse_names import quoted
-from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.catalog import Catalog, Dimension
 from iris_wot.warehouse.layout import SUBJECT, Rows, fact_table, former_column, identity_column, key_column
 from iris_wot.warehouse.nesting import read_nesting
 from iris_wot.warehouse.people import holders
@@ -32,6 +32,15 @@ def identity(value: Value) -> str:
     return value.name if value.key is None else value.key
 
 
+def shown_names(dimension: Dimension, values: Sequence[Value]) -> dict[str, str]:
+    """By identity. No two are the same: a name that several keys share carries its key."""
+    uses = Counter(value.name.casefold() for value in values if value.key is not None)
+    return {
+        identity(value): value.name + f" ({dimension.key_label} {value.key})" * (uses[value.name.casefold()] > 1)
+        for value in values
+    }
+
+
 def matching(text: str, values: Iterable[Value]) -> list[Value]:
     """The values that a name means, whatever its letter case unless it is spelt exactly. Failing those, a key."""
     alike = [value for value in values if text.casefold() in (value.name.casefold(), (value.key or "").casefold())]
@@ -55,6 +64,7 @@ def read_source(
     scope: Scope,
     whole: Source | None,
     discreet: Collection[str] = (),
+    records: bool = False,
 ) -> Source:
     """What a version holds within a scope, whose names are looked up in the `whole` source.
 
@@ -95,7 +105,9 @@ def read_source(
         for dimension, names in found.items()
     }
     guarded = coverage if catalog.min_cell > 1 else ()
-    nesting = whole.nesting if whole else {name: read_nesting(catalog, entry.version, name, select) for name in guarded}
+    # Nothing is withheld from an answer that names customers by right, so what they lie in does not matter.
+    named = {name for name, dimension in catalog.dimensions.items() if records and dimension.personal}
+    nesting = whole.nesting if whole else {f: read_nesting(catalog, entry.version, f, select, named) for f in guarded}
     if scope or left_out or catalog.dimensions.keys() != entry.catalog.dimensions.keys():
         catalog = redacted(catalog, values)
     return Source(
@@ -105,4 +117,6 @@ def read_source(
         values=values,
         coverage=coverage,
         nesting=nesting,
+        records=records,
+        layout=entry.layout,
     )

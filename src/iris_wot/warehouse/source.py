@@ -1,11 +1,13 @@
 """A source: a catalog, and what its data holds as far as one user may see."""
 
 from datetime import date
+from decimal import Decimal
 
 from pydantic import Field
 
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.layout import FORMAT
 
 
 class Value(Record):
@@ -19,6 +21,10 @@ class Coverage(Record):
     last: date
     snapshots: tuple[date, ...] = ()
     """For a stock, every date that it was recorded on."""
+    recurs: bool = False
+    """For a stock: its records have a key, stand once at each date, and are found again at another."""
+    edges: dict[str, tuple[Decimal, ...]] = Field(default_factory=dict)
+    """By column, round edges that suit its values."""
 
 
 class Nesting(Record):
@@ -48,3 +54,7 @@ class Source(Record):
     """By fact; one with no rows is left out."""
     nesting: dict[str, Nesting] = Field(default_factory=dict)
     """By fact, where small cells are withheld."""
+    records: bool = False
+    """The user has the right to records."""
+    layout: int = FORMAT
+    """The format that its tables are stored in."""

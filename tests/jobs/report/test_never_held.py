@@ -7,7 +7,7 @@ from iris_wot.reports.claims import recompute
 from iris_wot.reports.compliance import UnderReview, of_text
 from iris_wot.reports.composing import opening
 from iris_wot.reports.content import ReportContent
-from iris_wot.reports.nouns import noun
+from iris_wot.warehouse.nouns import noun
 from tests.support.documents import job_for, reviewed
 from tests.support.shapes import answered, queries
 from tests.support.summaries import at_random, awkward

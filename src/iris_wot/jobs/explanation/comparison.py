@@ -9,11 +9,12 @@ from iris_wot.questions.reading import conditions, dates
 from iris_wot.questions.request import Why
 from iris_wot.reports.dates import day_name, period_name
 from iris_wot.reports.formats import NBSP
-from iris_wot.reports.nouns import capital, noun
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching import windows
-from iris_wot.warehouse.fetching.plan import Window, make_plan
+from iris_wot.warehouse.fetching.frame import Window
+from iris_wot.warehouse.fetching.plan import make_plan
 from iris_wot.warehouse.fetching.windows import DAY
+from iris_wot.warehouse.nouns import capital, noun
 from iris_wot.warehouse.periods import Period, add_months, between, containing
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
@@ -93,17 +94,17 @@ def _compared(query: Query, context: Context, follows: bool) -> tuple[Window, Wi
 
     def window(period: Period) -> Window:
         alone = query.model_copy(update={"periods": (period,), "dimensions": (), "grain": None})
-        return make_plan(alone, source, companions=False).current
+        return make_plan(alone, source, companions=False).frame.current
 
     def at(day: date | None) -> Window | None:
         return window(between(day, day + DAY)) if day else None
 
-    plan = make_plan(query, source, companions=False)
-    before, now = plan.prior, plan.current
-    if plan.steps:
-        steps = [step for step in plan.steps if step.complete or stock or not query.grain]
+    frame = make_plan(query, source, companions=False).frame
+    before, now = frame.prior, frame.current
+    if frame.steps:
+        steps = [step for step in frame.steps if step.complete or stock or not query.grain]
         before, now = (steps[-2], steps[-1]) if len(steps) > 1 else (None, now)
-        if len(plan.steps) > 2:
+        if len(frame.steps) > 2:
             context.assume(
                 "The last two comparable periods are compared.",
                 "Les deux dernières périodes comparables sont retenues.",

@@ -13,9 +13,9 @@ from iris_wot.reports.claims.figures import cell_of, subject_of
 from iris_wot.reports.figures import PLACES, Undefined
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, FigureUnit, Recipe
 from iris_wot.reports.series import Defined
+from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.result import DataResult
 
 

@@ -33,9 +33,9 @@ from iris_wot.reports.document.values import Name, Style, Sum, Value
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.material import Material
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
+from iris_wot.warehouse.nouns import capital
 
 #: A step of a bridge: its name, its value, and whether it stands on zero.
 Step = tuple[str, Value, bool]

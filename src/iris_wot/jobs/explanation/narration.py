@@ -17,8 +17,8 @@ from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.claims.claim import Claim
 from iris_wot.reports.draft import DraftSection, Point, Submission
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell
+from iris_wot.warehouse.nouns import capital
 
 #: A group that moves less than this part of what the leader does gets no sentence.
 NOTABLE = Decimal("0.15")

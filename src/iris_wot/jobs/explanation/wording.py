@@ -10,7 +10,7 @@ from iris_wot.reports.claims.claim import Claim
 from iris_wot.reports.claims.wording import Phrased, Wording
 from iris_wot.reports.claims.wording.taking import Taking
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import listed
+from iris_wot.warehouse.nouns import listed
 
 
 def word(summary: MultipartSummary, claims: Sequence[Claim], wording: Wording) -> Phrased | None:

@@ -14,7 +14,7 @@ from iris_wot.jobs.memo.words import Words
 from iris_wot.reports.document.blocks import Chart, Column, Entry, Mark, Plot, Row, Table
 from iris_wot.reports.document.values import Inline, Status, Style, Tone, Value
 from iris_wot.reports.formats import EXACT, MINUS
-from iris_wot.reports.nouns import capital
+from iris_wot.warehouse.nouns import capital
 
 _TONES: dict[str, Tone] = {"pass": "good", "breach": "bad", "severe": "severe", "cannot_assess": "warn"}
 _COMBINED = ("debt", "interest", "principal", "debt_service")

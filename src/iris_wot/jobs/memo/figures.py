@@ -15,10 +15,10 @@ from iris_wot.reports.claims.claim import Amount
 from iris_wot.reports.document.values import Style
 from iris_wot.reports.figures import Undefined
 from iris_wot.reports.formats import Formats
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import FigureUnit, Recipe
 from iris_wot.reports.series import Defined
 from iris_wot.warehouse.catalog import Language
+from iris_wot.warehouse.nouns import capital
 
 GAPS: dict[str, FigureUnit] = {"times": "times", "percent": "points"}
 

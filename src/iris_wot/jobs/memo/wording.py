@@ -13,8 +13,8 @@ from iris_wot.reports.claims.figures import subject_of
 from iris_wot.reports.claims.wording import Phrased
 from iris_wot.reports.claims.wording.clause import is_figure
 from iris_wot.reports.formats import Formats
-from iris_wot.reports.nouns import listed
 from iris_wot.reports.recipes import Cell
+from iris_wot.warehouse.nouns import listed
 
 #: A sentence on an owner that has one of these may end by saying that it blocks approval.
 _FLAGS = {"verified=no", "flag=circular", "flag=no_owners", "untraced", "listed"}

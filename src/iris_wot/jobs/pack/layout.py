@@ -18,9 +18,9 @@ from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import EN_SPACE, Inline, Span, Status, Style, Tone
 from iris_wot.reports.material import Material
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
+from iris_wot.warehouse.nouns import capital
 
 _TONES: dict[str, Tone] = {"within": "good", "watch": "warn", "breach": "severe", "unknown": "muted"}
 

@@ -9,9 +9,9 @@ from iris_wot.questions.context import Context, Declined
 from iris_wot.questions.proposal import span_of
 from iris_wot.questions.reading import dates
 from iris_wot.reports.dates import period_name
-from iris_wot.reports.nouns import capital
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.windows import DAY, extent
+from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.periods import MONTHS, Period, add_months, between, containing
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.scope import matching

@@ -10,9 +10,9 @@ from iris_wot.reports.claims.wording.headings import MAX_NAMED, selection, thres
 from iris_wot.reports.claims.wording.phrases import phrase
 from iris_wot.reports.dates import period_name
 from iris_wot.reports.draft import Point
-from iris_wot.reports.nouns import capital, listed
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.nouns import capital, listed
 from iris_wot.warehouse.periods import between
 
 

@@ -9,12 +9,12 @@ from iris_wot.errors import NotFound
 from iris_wot.reports.cells import TOTAL
 from iris_wot.reports.figures import compute
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import capital
 from iris_wot.reports.recipes import Cell, Figure, Recipe
 from iris_wot.server.pages.bag_fields import MAX_ROWS, BagFields, Grid, fitted
 from iris_wot.tracing.spans import SpanRow, as_text
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.layout import fact_table
+from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.result import Group, Statement
 
 

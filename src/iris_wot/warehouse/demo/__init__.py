@@ -9,6 +9,7 @@ from iris_wot.documents import parse, read_yaml
 from iris_wot.errors import Unavailable
 from iris_wot.warehouse import registry
 from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.loading.implied import completed
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -22,7 +23,7 @@ def demo_catalog() -> Catalog:
     generator = hashlib.sha256((_HERE / "bank.py").read_text(encoding="utf-8").encode()).hexdigest()[:12]
     for table in document["tables"].values():
         table["file"] = f"generated-{generator}"
-    return parse(Catalog, document, "the demo catalog")
+    return completed(parse(Catalog, document, "the demo catalog"))
 
 
 def is_loaded(client: "Client") -> bool:

@@ -43,6 +43,7 @@ BRANCHES = {
 }
 SEGMENTS = {"Retail": 58, "Private banking": 10, "Professional": 17, "SME": 15}
 WEALTH = {"Retail": 1.0, "Private banking": 2.6, "Professional": 1.0, "SME": 2.4}
+LEGAL_FORMS = {"Professional": "EURL", "SME": "SAS"}
 SECTORS = ("Construction", "Services", "Trade", "Manufacturing", "Hospitality", "Agriculture")
 HOUSEHOLDS = "Households"
 
@@ -68,6 +69,13 @@ PRODUCTS = {
 ACCOUNTS = {"Current account": (1.0, 42_000), "Savings account": (0.25, 110_000), "Term deposit": (0.10, 210_000)}
 PAYMENTS = {"Card payment": 70, "Transfer": 1_400, "Direct debit": 190, "Cash withdrawal": 90}
 
+#: A borrower's name is one syllable of each, so that none is a real person's or firm's but by chance.
+SYLLABLES = (
+    "Al Bel Cor Dar Es Fal Gal Her Is Jor Ker Lan Mer Nor Ol Per Quen Ros Sar Tal Ul Ver Yl",
+    "ba bri ca de do fi ga ke la lu ma mo ni pa ro sa ti va zo",
+    "bert chon dec fort gnac lan lou mec mond nac quet rac rel roux sac tec vard vez zan",
+)
+
 Row = tuple[Any, ...]
 
 
@@ -77,6 +85,7 @@ class Customer(NamedTuple):
     segment: str
     sector: str
     joined: str
+    name: str
 
 
 @dataclass(slots=True)
@@ -105,6 +114,7 @@ def generate() -> dict[str, list[Row]]:
         if month >= 0:
             bank.hold_deposits(month)
             bank.pay(month)
+            bank.budget(month)
     return bank.rows
 
 
@@ -112,10 +122,19 @@ def _day(month: int, number: int) -> str:
     return str(add_months(FIRST_MONTH, month) + timedelta(days=number - 1))
 
 
+def _name(number: int, segment: str) -> str:
+    """No two customers have the same, since the step shares no factor with the number of names."""
+    place, name = number * 2741, ""
+    for syllables in map(str.split, SYLLABLES):
+        place, at = divmod(place, len(syllables))
+        name += syllables[at]
+    return f"{name} {LEGAL_FORMS[segment]}" if segment in LEGAL_FORMS else f"Famille {name}"
+
+
 class _Bank:
     def __init__(self) -> None:
         self.random = Random(SEED).random
-        tables = ("branch", "customer", "loan", "loan_month", "account_month", "payment")
+        tables = ("branch", "customer", "loan", "loan_month", "account_month", "payment", "budget")
         self.rows: dict[str, list[Row]] = {name: [] for name in tables}
         self.rows["branch"] += [(name, region) for name, (region, _) in BRANCHES.items()]
         self.customers: dict[tuple[str, bool], list[Customer]] = {(b, f): [] for b in BRANCHES for f in (False, True)}
@@ -142,7 +161,8 @@ class _Bank:
         # Sectors go round in turn, so that each branch has enough of each to be shown.
         builder = branch == "Marseille" and len(peers) % 3 == 1
         sector = HOUSEHOLDS if not firm else SECTORS[0 if builder else len(peers) % len(SECTORS)]
-        customer = Customer(len(self.rows["customer"]) + 1, branch, segment, sector, _day(month, 1))
+        number = len(self.rows["customer"]) + 1
+        customer = Customer(number, branch, segment, sector, _day(month, 1), _name(number, segment))
         peers.append(customer)
         self.rows["customer"].append(customer)
         for account, (share, balance) in ACCOUNTS.items():
@@ -167,6 +187,15 @@ class _Bank:
                     # The book that the bank starts with is old, and has its share of bad loans.
                     loan.balance = int(amount * (0.3 + 0.7 * self.random()))
                     loan.late = 1 + self.below(12) if self.random() < 0.03 else 0
+
+    def budget(self, month: int) -> None:
+        """What each branch was to lend. The plan grows by 3% a year, and foresaw only part of Lyon's push."""
+        for branch, (_, size) in BRANCHES.items():
+            for name, product in PRODUCTS.items():
+                pushed = branch == "Lyon" and name == "Mortgage" and month >= LYON_PUSHES_MORTGAGES
+                usual = SCALE * size * product.amount * (1.6 if product.for_firms else 1.2) * (1.5 if pushed else 1)
+                planned = usual * (100 + 3 * ((month + 11) // 12 - 1)) / 100
+                self.rows["budget"].append((_day(month + 1, 0), branch, name, round(planned / 1000) * 1000))
 
     def service(self, month: int) -> None:
         """One month of repayments, arrears, cures and write-offs."""

@@ -6,6 +6,7 @@ synthetic: true
 currency: EUR
 as_of: 2026-11-30
 min_cell: 3
+records: [local]
 
 # These tables have no files: bank.py generates their rows, with the columns in this order.
 tables:
@@ -14,7 +15,7 @@ tables:
     columns: {name: text, region: text}
   customer:
     key: id
-    columns: {id: integer, branch_name: text, segment: text, sector: text, joined: date}
+    columns: {id: integer, branch_name: text, segment: text, sector: text, joined: date, name: text}
     references:
       branch: {table: branch, by: branch_name}
   loan:
@@ -44,6 +45,10 @@ tables:
     columns: {day: date, customer_id: integer, kind: text, channel: text, cents: integer}
     references:
       customer: {table: customer, by: customer_id}
+  budget:
+    columns: {day: date, branch_name: text, product: text, amount: integer}
+    references:
+      branch: {table: branch, by: branch_name}
 
 facts:
   loans:
@@ -52,12 +57,16 @@ facts:
     date: day
     where: balance > 0
     subject: loan.customer_id
+    record: {key: loan_id, label: {en: loan, fr: prêt}, plural: {en: loans, fr: prêts}}
+    columns: {days_past_due: days_past_due, interest_rate: loan.rate, origination_date: loan.granted}
+    originated: origination_date
     dimensions:
       branch: loan.customer.branch_name
       region: loan.customer.branch.region
       customer_segment: loan.customer.segment
       sector: loan.customer.sector
       product_type: loan.product
+      borrower: loan.customer.name
       ifrs9_stage: "'Stage ' || stage"
       performance: if(days_past_due > 90, 'Non-performing', 'Performing')
       arrears_bucket: >-
@@ -68,12 +77,16 @@ facts:
     kind: flow
     date: day
     subject: loan.customer_id
+    record: {key: loan_id, label: {en: loan, fr: prêt}, plural: {en: loans, fr: prêts}}
+    columns: {origination_date: loan.granted}
+    originated: origination_date
     dimensions:
       branch: loan.customer.branch_name
       region: loan.customer.branch.region
       customer_segment: loan.customer.segment
       sector: loan.customer.sector
       product_type: loan.product
+      borrower: loan.customer.name
   # Older loans are known only if they were still running when the snapshots began, so they are no record of lending.
   disbursements:
     table: loan
@@ -81,16 +94,20 @@ facts:
     date: granted
     where: granted >= DATE '2023-12-01'
     subject: customer_id
+    record: {key: id, label: {en: loan, fr: prêt}, plural: {en: loans, fr: prêts}}
+    columns: {interest_rate: rate}
     dimensions:
       branch: customer.branch_name
       region: customer.branch.region
       customer_segment: customer.segment
       sector: customer.sector
       product_type: product
+      borrower: customer.name
   deposits:
     table: account_month
     kind: stock
     date: day
+    record: {key: account_id, label: {en: account, fr: compte}, plural: {en: accounts, fr: comptes}}
     subject: customer_id
     dimensions:
       branch: customer.branch_name
@@ -120,6 +137,12 @@ facts:
       sector: customer.sector
       channel: channel
       transaction_type: kind
+  budget:
+    table: budget
+    kind: flow
+    date: day
+    impersonal: true
+    dimensions: {branch: branch_name, region: branch.region, product_type: product}
 
 dimensions:
   branch:
@@ -181,12 +204,16 @@ dimensions:
       Stage 1: [stade 1]
       Stage 2: [stade 2]
       Stage 3: [stade 3]
+    order: [Stage 1, Stage 2, Stage 3]
+    default: Stage 3
   performance:
     label: {en: performing status, fr: statut de risque}
     plural: {en: performing statuses, fr: statuts de risque}
     synonyms: [NPL flag, NPL status, loan status, status, statut, statut du prêt]
     aliases:
       Performing: [sain]
+    order: [Performing, Non-performing]
+    default: Non-performing
   arrears_bucket:
     label: {en: arrears bucket, fr: tranche de retard}
     plural: {en: arrears buckets, fr: tranches de retard}
@@ -196,6 +223,13 @@ dimensions:
       1-30 days: [1-30 jours]
       31-90 days: [31-90 jours]
       Over 90 days: [plus de 90 jours]
+    order: [Up to date, 1-30 days, 31-90 days, Over 90 days]
+    default: Over 90 days
+  borrower:
+    label: {en: borrower, fr: emprunteur}
+    plural: {en: borrowers, fr: emprunteurs}
+    synonyms: [obligor, counterparty, contrepartie, débiteur]
+    personal: true
   channel:
     label: {en: channel, fr: canal}
     plural: {en: channels, fr: canaux}
@@ -214,6 +248,22 @@ dimensions:
       Direct debit: [direct debits, prélèvement]
       Cash withdrawal: [cash withdrawals, withdrawals, retrait]
 
+columns:
+  days_past_due:
+    label: {en: days past due, fr: nombre de jours de retard}
+    synonyms: [DPD, days overdue, days late, days in arrears, jours de retard, jours d'impayés]
+    bands: [1, 31, 61, 91, 181, 361]
+    worse: high
+  interest_rate:
+    label: {en: interest rate, fr: taux d'intérêt}
+    synonyms: [loan rate, coupon, taux du prêt]
+    unit: percent
+    bands: [0.02, 0.03, 0.04, 0.05, 0.06]
+  origination_date:
+    label: {en: origination date, fr: date d'octroi}
+    synonyms: [origination, grant date, date granted, octroi, date d'origine]
+    unit: date
+
 metrics:
   outstanding_balance:
     label: {en: outstanding balance, fr: encours de crédits}
@@ -229,6 +279,11 @@ metrics:
     value: balance
     unit: money
     companions: [total_disbursed, npl_ratio]
+    write_offs: write_offs
+    each:
+      label: {en: loan balance, fr: encours par prêt}
+      synonyms: [balance per loan, exposure size, encours unitaire]
+      bands: [10000, 25000, 50000, 100000, 250000, 500000]
   loan_count:
     label: {en: number of loans, fr: nombre de prêts}
     description:
@@ -346,6 +401,7 @@ metrics:
     kind: sum
     value: provision
     unit: money
+    write_offs: write_offs
     worse: high
     companions: [coverage_ratio]
   coverage_ratio:
@@ -375,7 +431,22 @@ metrics:
     kind: sum
     value: amount
     unit: money
+    budget: lending_budget
+    each:
+      label: {en: loan amount, fr: montant du prêt}
+      synonyms: [loan size, ticket size, ticket, taille du prêt, montant des prêts]
+      bands: [10000, 25000, 50000, 100000, 250000, 500000]
     companions: [new_loans]
+  lending_budget:
+    label: {en: lending budget, fr: budget de production}
+    description:
+      en: The amount that was to be lent in the period.
+      fr: Le montant qu'il était prévu de prêter sur la période.
+    synonyms: [budget, budgeted lending, lending target, lending plan, objectif de production, budget de crédits]
+    fact: budget
+    kind: sum
+    value: amount
+    unit: money
   new_loans:
     label: {en: number of new loans, fr: nombre de nouveaux prêts}
     description:
@@ -451,6 +522,10 @@ metrics:
     kind: sum
     value: balance
     unit: money
+    each:
+      label: {en: account balance, fr: solde du compte}
+      synonyms: [deposit size, account size, solde par compte]
+      bands: [25000, 50000, 100000, 250000]
     companions: [account_count]
   account_count:
     label: {en: number of accounts, fr: nombre de comptes}

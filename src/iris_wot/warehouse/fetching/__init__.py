@@ -1,11 +1,12 @@
-"""From a query to `data_result` and `data_summary`: validate, plan, suppress, read, assemble."""
+"""From a query to `data_result` and `data_summary`: bind, plan, suppress, read, combine, assemble."""
 
 from dataclasses import replace
 
+from iris_wot.warehouse.fetching.algebra.measure import Stored
 from iris_wot.warehouse.fetching.assembly import assemble
-from iris_wot.warehouse.fetching.plan import make_plan
-from iris_wot.warehouse.fetching.reading import read
-from iris_wot.warehouse.fetching.statements import Select
+from iris_wot.warehouse.fetching.plan import Plan, make_plan
+from iris_wot.warehouse.fetching.reading import Reader
+from iris_wot.warehouse.fetching.statements import Select, side_by_side
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary
@@ -14,8 +15,7 @@ from iris_wot.warehouse.source import Source
 
 async def fetch(query: Query, source: Source, select: Select) -> tuple[DataResult, DataSummary]:
     """Answer a query from one version of a catalog, within the source's scope, or raise `Stop` with the reason."""
-    plan = make_plan(query, source)
-    return assemble(plan, await read(plan, select))
+    return await _answer(make_plan(query, source), select)
 
 
 async def fetch_alone(
@@ -25,5 +25,13 @@ async def fetch_alone(
     plan = make_plan(query, source, companions=False)
     if against:
         earlier = make_plan(query.model_copy(update={"periods": (against,)}), source, companions=False)
-        plan = replace(plan, prior=earlier.current)
-    return assemble(plan, await read(plan, select), even_withheld=even_withheld)
+        plan = replace(plan, frame=replace(plan.frame, prior=earlier.frame.current))
+    return await _answer(plan, select, even_withheld)
+
+
+async def _answer(plan: Plan, select: Select, even_withheld: bool = False) -> tuple[DataResult, DataSummary]:
+    reader, measures = Reader(select), plan.measures
+    # The catalog's own metrics go together, a statement to each fact and window.
+    await reader.read(plan.frame, *(each.name for each in measures.values() if isinstance(each, Stored)))
+    tables = await side_by_side(each.evaluate(plan.frame, reader) for each in measures.values())
+    return assemble(plan, dict(zip(measures, tables, strict=True)), reader.statements, even_withheld=even_withheld)

@@ -1,116 +1,123 @@
-"""The plan of a fetch: which metrics, over which days. It follows from the query and the source alone."""
+"""The plan of a fetch: which measures, over which days. It follows from the query and the source alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching import windows
-from iris_wot.warehouse.fetching.validation import Condition, asked_metrics, cuts, validate
+from iris_wot.warehouse.fetching.algebra.binding import Binding, bind
+from iris_wot.warehouse.fetching.algebra.change import Changing
+from iris_wot.warehouse.fetching.algebra.measure import Measure, Stored
+from iris_wot.warehouse.fetching.frame import Frame, Window, window
 from iris_wot.warehouse.fetching.windows import DAY, Days
-from iris_wot.warehouse.periods import Period, between
+from iris_wot.warehouse.periods import between
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.scope import unscoped
 from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.terms import AGE, FROM, LINE, TO, Moved, RollForward, parts_of
 from iris_wot.warehouse.undecided import require_decided
 from iris_wot.wot.agent.desk import Stop
 
 
 @dataclass(frozen=True)
-class Window:
-    period: Period
-    complete: bool
-    closing: date | None
-    days: Mapping[str, Sequence[Days]]
-    """By fact, the days to read. A fact with no data in the window is left out."""
-
-
-@dataclass(frozen=True)
 class Plan:
-    query: Query
-    source: Source
-    conditions: tuple[Condition, ...]
-    asked: tuple[str, ...]
-    metrics: tuple[str, ...]
-    """Those asked for, then their companions."""
-    current: Window
-    prior: Window | None
-    steps: tuple[Window, ...]
+    binding: Binding
+    measures: Mapping[str, Measure]
+    """Those asked for, their operands, and their companions."""
+    frame: Frame
 
     @property
-    def breakdown(self) -> tuple[str, ...]:
-        """The query's dimensions, time aside."""
-        return tuple(name for name in self.query.dimensions if name != PERIOD)
+    def query(self) -> Query:
+        return self.binding.query
 
     @property
-    def levels(self) -> tuple[tuple[str, ...], ...]:
-        """What the current and the prior window are grouped by: the whole breakdown, each part of it, and nothing."""
-        whole = [self.breakdown] if len(self.breakdown) > 1 and not self.steps else []
-        return (*whole, *((name,) for name in self.breakdown), ())
+    def source(self) -> Source:
+        return self.binding.setting.source
 
-    def facts(self, metrics: Sequence[str]) -> list[str]:
-        return _facts(self.source, metrics)
-
-    def metrics_of(self, fact: str) -> list[str]:
-        return [name for name in self.metrics if self.source.catalog.metrics[name].fact == fact]
+    @property
+    def moving(self) -> str | None:
+        """The fact whose records are followed from one snapshot to another, if any are."""
+        return _moving(self.binding)
 
 
 def make_plan(query: Query, source: Source, companions: bool = True) -> Plan:
-    conditions = validate(query, source)
-    require_decided(query, source)
-    asked = asked_metrics(query)
-    for name in asked:
-        fact = source.catalog.metrics[name].fact
-        if fact not in source.coverage:
-            raise Stop("unsupported", f"No data has been loaded for {name}.")
-        for period in query.periods:
-            if not windows.has_data(source, fact, (period.start, period.end)):
-                raise Stop(
-                    "unsupported", f"There is no data for {period.label}: {name} {windows.describe(source, fact)}."
-                )
-    plan = _plan(query, source, conditions, asked, asked)
-    for name in dict.fromkeys(other for each in asked for other in source.catalog.metrics[each].companions):
-        if companions and name not in asked:
+    """Without `companions`, no operand is shown either."""
+    binding = bind(query, source)
+    asked = {name: binding.measures[name] for name in binding.asked}
+    for name, measure in asked.items():
+        for fact in measure.nature.facts:
+            require_decided(query, source, fact, measure.nature.label)
+            if fact not in source.coverage:
+                raise Stop("unsupported", f"No data has been loaded for {name}.")
+            for period in query.periods:
+                if not windows.has_data(source, fact, (period.start, period.end)):
+                    held = windows.describe(source, fact)
+                    raise Stop("unsupported", f"There is no data for {period.label}: {name} {held}.")
+    plan = _plan(binding, binding.measures if companions else asked)
+    stored = (measure.name for measure in asked.values() if companions and isinstance(measure, Stored))
+    for name in dict.fromkeys(other for each in stored for other in source.catalog.metrics[each].companions):
+        if name not in plan.measures:
             plan = _with_companion(plan, name) or plan
-    return replace(plan, prior=None if PERIOD in query.dimensions else _prior(plan))
+    # A matrix, a roll-forward and a curve are comparisons in themselves.
+    compares = {PERIOD, *({FROM, TO, LINE, AGE} & binding.setting.axes.keys())} & set(query.dimensions)
+    return plan if compares else replace(plan, frame=replace(plan.frame, prior=_prior(plan)))
 
 
-def _facts(source: Source, metrics: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(source.catalog.metrics[name].fact for name in metrics))
+def _facts(measures: Iterable[Measure]) -> list[str]:
+    return list(dict.fromkeys(fact for measure in measures for fact in measure.nature.facts))
+
+
+def _moving(binding: Binding) -> str | None:
+    for measure in binding.measures.values():
+        if any(isinstance(part, Moved | RollForward) for part in parts_of(measure.term)):
+            return next(fact for fact in measure.nature.facts if windows.is_stock(binding.setting.source, fact))
+    return None
 
 
 def _with_companion(plan: Plan, name: str) -> Plan | None:
     """A companion comes along only where it can be cut the same way, and changes nothing else."""
-    source, fact = plan.source, plan.source.catalog.metrics[name].fact
+    source, companion = plan.source, Stored(name, plan.binding.setting)
+    (fact,) = companion.nature.facts
     if fact not in source.coverage or unscoped(source.catalog, fact, source.scope):
         return None
-    if not set(cuts(plan.query)) <= set(source.catalog.cuts(name)):
+    if not plan.binding.cut_by <= set(companion.nature.cuts):
         return None
     try:
-        wider = _plan(plan.query, source, plan.conditions, plan.asked, (*plan.metrics, name))
+        wider = _plan(plan.binding, {**plan.measures, name: companion})
     except Stop:
         return None
 
-    def outline(each: Plan) -> object:
+    def outline(each: Frame) -> object:
         # With no period asked for, a flow beside a stock widens the window from one date to all time.
-        period = each.current.period if plan.query.periods or plan.current.closing is None else None
+        period = each.current.period if plan.query.periods or plan.frame.current.closing is None else None
         return period, each.current.complete, [(step.period, step.complete) for step in each.steps]
 
-    return wider if fact in wider.current.days and outline(wider) == outline(plan) else None
+    # A change is worked out from the window's own days, which must not widen.
+    kept = outline(wider.frame) == outline(plan.frame) and (
+        not plan.query.measures or wider.frame.current.asked == plan.frame.current.asked
+    )
+    return wider if fact in wider.frame.current.days and kept else None
 
 
-def _plan(
-    query: Query, source: Source, conditions: tuple[Condition, ...], asked: tuple[str, ...], metrics: tuple[str, ...]
-) -> Plan:
-    facts = _facts(source, metrics)
+def _plan(binding: Binding, measures: Mapping[str, Measure]) -> Plan:
+    query, setting, source, facts = binding.query, binding.setting, binding.setting.source, _facts(measures.values())
+
+    def over(*ranges: Days) -> Window:
+        return window(source, facts, ranges, query.periods, query.year_start)
+
     everything = windows.hull(windows.extent(source, fact) for fact in facts)
     ranges = windows.merged((period.start, period.end) for period in query.periods)
     if ranges:
-        current = _window(source, facts, ranges, query)
+        current = over(*ranges)
+    elif not query.grain and (fact := _moving(binding)):
+        before, last = source.coverage[fact].snapshots[-2:]
+        current = over((before + DAY, last + DAY))
     else:
-        current = replace(_window(source, facts, [everything], query), complete=True)
-        if current.closing and PERIOD not in query.dimensions and all(map(source.catalog.is_stock, metrics)):
-            current = replace(current, period=between(current.closing, current.closing + DAY))
+        current = replace(over(everything), complete=True)
+        if current.closing and PERIOD not in query.dimensions and all(m.nature.stock for m in measures.values()):
+            day = (current.closing, current.closing + DAY)
+            current = replace(current, period=between(*day), asked=day)
     steps: list[Window] = []
     if query.grain:
         for days in ranges or [everything]:
@@ -119,15 +126,30 @@ def _plan(
                 whole = (step.start, step.end)
                 part = (windows.overlap(whole, days) if ranges else None) or whole
                 if any(windows.has_data(source, fact, part) for fact in facts):
-                    window = _window(source, facts, [part], query)
-                    cut = any(_is_cut(source, fact, part, whole) for fact in facts)
-                    steps.append(_labelled(replace(window, complete=window.complete and not cut), step.label))
+                    own, cut = over(part), any(_is_cut(source, fact, part, whole) for fact in facts)
+                    steps.append(replace(own, complete=own.complete and not cut, whole=whole).labelled(step.label))
     elif PERIOD in query.dimensions:
         periods = sorted(set(query.periods), key=lambda period: (period.start, period.end, period.label))
-        steps = [_labelled(_window(source, facts, [(p.start, p.end)], query), p.label) for p in periods]
+        steps = [over((period.start, period.end)).labelled(period.label) for period in periods]
     if len({step.period.label for step in steps}) < len(steps):
         raise Stop("unsupported", "Two of the periods would be shown under one name. Ask for a finer breakdown.")
-    return Plan(query, source, conditions, asked, metrics, current, None, tuple(steps))
+    frame = Frame(source, query.dimensions, binding.conditions, current, steps=tuple(steps))
+    return Plan(
+        binding,
+        measures,
+        _with_axes(replace(frame, parameters=setting.parameters, protected=setting.protected), binding),
+    )
+
+
+def _with_axes(frame: Frame, binding: Binding) -> Frame:
+    nesting = dict(frame.source.nesting)
+    for name, axis in binding.setting.axes.items():
+        frame = frame.with_dimension(name, axis.sql) if axis.sql else frame
+        for fact in axis.sql.keys() & nesting.keys() if axis.within else ():
+            nesting[fact] = nesting[fact].model_copy(
+                update={"within": nesting[fact].within | {name: tuple(axis.within)}}
+            )
+    return replace(frame, source=frame.source.model_copy(update={"nesting": nesting}))
 
 
 def _is_cut(source: Source, fact: str, part: Days, whole: Days) -> bool:
@@ -137,48 +159,27 @@ def _is_cut(source: Source, fact: str, part: Days, whole: Days) -> bool:
     return part != whole
 
 
-def _labelled(window: Window, label: str) -> Window:
-    return replace(window, period=window.period.model_copy(update={"label": label}))
-
-
-def _window(source: Source, facts: Sequence[str], ranges: Sequence[Days], query: Query) -> Window:
-    days: dict[str, Sequence[Days]] = {}
-    closings = set()
-    for fact in facts:
-        if windows.is_stock(source, fact):
-            if found := [day for each in ranges if (day := windows.closing(source, fact, each))]:
-                closings.add(found[-1])
-                days[fact] = [(found[-1], found[-1] + DAY)]
-        elif inside := [part for each in ranges if (part := windows.overlap(each, windows.extent(source, fact)))]:
-            days[fact] = inside
-    if len(closings) > 1:
-        dates = " and ".join(map(str, sorted(closings)))
-        raise Stop("unsupported", f"These balances were recorded on different dates, {dates}. Ask for each alone.")
-    asked = windows.hull(ranges)
-    everything = windows.hull(windows.extent(source, fact) for fact in facts)
-    complete = all(windows.is_complete(source, fact, each) for fact in days for each in ranges)
-    covered = asked if complete else windows.overlap(asked, everything) or asked
-    period = windows.as_period(covered, query.periods, query.year_start)
-    return Window(period, complete, closings.pop() if closings else None, days)
-
-
 def _comparable(source: Source, fact: str, now: Days, before: Days) -> bool:
     whole_now = windows.is_stock(source, fact) or windows.is_complete(source, fact, now)
     return whole_now and windows.has_data(source, fact, before) and windows.is_complete(source, fact, before)
 
 
 def _prior(plan: Plan) -> Window | None:
-    query, source, current = plan.query, plan.source, plan.current
-    facts, needed = plan.facts(plan.metrics), plan.facts(plan.asked)
-    stocks_alone = all(windows.is_stock(source, fact) for fact in needed)
-    candidates: list[tuple[list[str], Days]] = []
-    for period in query.periods:
-        asked = (period.start, period.end)
+    query, source, current = plan.query, plan.source, plan.frame.current
+    asked = [plan.measures[name] for name in plan.binding.asked]
+    facts, needed = _facts(plan.measures.values()), _facts(asked)
+    candidates: list[tuple[Sequence[str], Days]] = []
+    if change := next((measure for measure in asked if isinstance(measure, Changing)), None):
+        # The report's own comparison must be the one that was asked for.
+        days = change.then(current)
+        candidates += [([fact for fact in facts if windows.has_data(source, fact, days)], days)] if days else []
+    for period in () if change else query.periods:
+        days = (period.start, period.end)
         flowing = not all(windows.is_stock(source, fact) for fact in facts)
-        covered = (current.period.start, current.period.end) if flowing else asked
-        if before := windows.earlier(asked, covered, (query.year_start, source.catalog.fiscal_year_start)):
-            whole = [fact for fact in facts if _comparable(source, fact, covered, before)]
-            candidates.append((whole, before))
+        covered = (current.period.start, current.period.end) if flowing else days
+        if before := windows.earlier(days, covered, (query.year_start, source.catalog.fiscal_year_start)):
+            candidates.append(([fact for fact in facts if _comparable(source, fact, covered, before)], before))
+    stocks_alone = not change and all(measure.nature.stock for measure in asked)
     if stocks_alone and current.closing and (day := windows.closing(source, needed[0], (date.min, current.closing))):
         # A balance can always be set against the snapshot before it.
         same = [f for f in facts if windows.is_stock(source, f) and windows.has_data(source, f, (day, day + DAY))]
@@ -186,7 +187,7 @@ def _prior(plan: Plan) -> Window | None:
     for usable, days in candidates:
         if set(needed) <= set(usable):
             try:
-                return _window(source, usable, [days], query)
+                return window(source, usable, [days], query.periods, query.year_start)
             except Stop:
                 continue
     return None

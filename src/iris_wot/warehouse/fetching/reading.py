@@ -1,56 +1,105 @@
-"""Running a plan's statements. What is withheld goes no further than here, not even into a span."""
+"""Reading metrics from the warehouse. What is withheld goes no further than here, not even into a span."""
 
+import asyncio
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
 from itertools import islice
 
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.fetching.cells import Cells
-from iris_wot.warehouse.fetching.plan import Plan
-from iris_wot.warehouse.fetching.sql import ROW_LIMIT, Read, compile_plan
+from iris_wot.warehouse.fetching.cells import MISSING, WITHHELD, ZERO, Cell, Place, Spot, Table, quotient
+from iris_wot.warehouse.fetching.frame import Frame
+from iris_wot.warehouse.fetching.sql import ROW_LIMIT, Read, compile_frame, selects
 from iris_wot.warehouse.fetching.statements import Select, side_by_side, too_many, traced
-from iris_wot.warehouse.fetching.suppression import Spot, withheld
+from iris_wot.warehouse.fetching.suppression import withheld
 from iris_wot.warehouse.layout import Rows, fact_table
 from iris_wot.warehouse.result import Statement
 
 TRACED_ROWS = 1000
+#: Each read may take the warehouse's whole allowance of memory.
+READS_AT_ONCE = 2
+
+#: By metric, what its SQL gave. A metric that is withheld there is left out.
+Sums = dict[str, tuple[Decimal | int | None, ...]]
 
 
-@dataclass(frozen=True)
-class Readings:
-    current: dict[str, Cells]
-    """By fact, as is `prior`."""
-    prior: dict[str, Cells]
-    statements: tuple[Statement, ...]
+class Reader:
+    """For one fetch. What several measures need is read once."""
+
+    def __init__(self, select: Select) -> None:
+        self._select = select
+        self._tables: dict[tuple[Hashable, str], Table] = {}
+        self._locks: dict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._statements: dict[Hashable, list[Statement]] = {}
+        self._turns = asyncio.Semaphore(READS_AT_ONCE)
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        found = (each for own in self._statements.values() for each in own)
+        return tuple({each.model_dump_json(): each for each in found}.values())
+
+    async def read(self, frame: Frame, *metrics: str) -> list[Table]:
+        key = _identity(frame)
+        statements = self._statements.setdefault(key, [])
+        async with self._locks[key]:
+            if wanted := tuple(name for name in metrics if (key, name) not in self._tables):
+                frame = replace(frame, metrics=wanted)
+                reads = list(compile_frame(frame))
+                statements += [each.statement for each in reads]
+                async with self._turns:
+                    found = await _read(frame, reads, self._select)
+                self._tables |= {(key, name): table for name, table in found.items()}
+        return [self._tables[key, name] for name in metrics]
 
 
-async def read(plan: Plan, select: Select) -> Readings:
-    reads, facts = list(compile_plan(plan)), plan.facts(plan.metrics)
-    hidden = dict(zip(facts, await side_by_side(withheld(plan, fact, select) for fact in facts), strict=True))
+def _identity(frame: Frame) -> Hashable:
+    """A name stands for one column throughout a fetch, so the added columns need not be told apart."""
+    days = tuple((slot, str(window.days)) for slot, window in frame.slots())
+    return frame.dimensions, frame.conditions, days, tuple(frame.tables.items())
 
-    async def run(each: Read) -> Cells:
-        async with traced("SELECT", fact_table(plan.source.version, each.fact), each.statement, select) as (rows, span):
+
+async def _read(frame: Frame, reads: Sequence[Read], select: Select) -> dict[str, Table]:
+    facts = list(dict.fromkeys(each.fact for each in reads))
+    hidden = dict(zip(facts, await side_by_side(withheld(frame, fact, select) for fact in facts), strict=True))
+
+    async def run(each: Read) -> dict[Place, Sums]:
+        table = fact_table(frame.source.version, each.fact)
+        async with traced("SELECT", table, each.statement, select) as (rows, span):
             if len(rows) >= ROW_LIMIT:
                 raise too_many()
-            cells = _cells(plan, each, rows, hidden[each.fact])
-            shown = [place for place in sorted(cells, key=str) if cells[place]]
-            listed = [[*place, cells[place]] for place in islice(shown, TRACED_ROWS)]
-            output = {"rows": listed, "cut": len(shown) - len(listed), "withheld": len(cells) - len(shown)}
+            sums = _sums(frame, each, rows, hidden[each.fact])
+            shown = [place for place in sorted(sums, key=str) if sums[place]]
+            listed = [[*place, sums[place]] for place in islice(shown, TRACED_ROWS)]
+            output = {"rows": listed, "cut": len(shown) - len(listed), "withheld": len(sums) - len(shown)}
             span.set({"db.response.returned_rows": len(rows), "iris.output": output})
-            return cells
+            return sums
 
-    found: dict[bool, dict[str, Cells]] = {False: defaultdict(dict), True: defaultdict(dict)}
-    for each, cells in zip(reads, await side_by_side(map(run, reads)), strict=True):
-        found[each.prior][each.fact].update(cells)
-    return Readings(dict(found[False]), dict(found[True]), tuple(each.statement for each in reads))
+    cells: dict[str, dict[Spot, Cell]] = {name: {} for name in frame.metrics}
+    for each, sums in zip(reads, await side_by_side(map(run, reads)), strict=True):
+        for name in frame.metrics_of(each.fact):
+            cells[name] |= {(each.prior, place): _cell(own.get(name)) for place, own in sums.items()}
+    tables = {}
+    for name, own in cells.items():
+        metric = frame.source.catalog.metrics[name]
+        covered = frozenset(slot for slot, window in frame.slots() if metric.fact in window.days)
+        tables[name] = Table(frame.dimensions, own, covered, MISSING if metric.kind in ("ratio", "derived") else ZERO)
+    return tables
 
 
-def _cells(plan: Plan, each: Read, rows: Rows, hidden: Mapping[str, set[Spot]]) -> Cells:
-    metrics = plan.source.catalog.metrics
-    widths = {name: 2 if metrics[name].kind == "ratio" else 1 for name in plan.metrics_of(each.fact)}
+def _cell(sums: tuple[Decimal | int | None, ...] | None) -> Cell:
+    if sums is None or None in sums:
+        return MISSING if sums else WITHHELD
+    first, *rest = (Decimal(number or 0) for number in sums)
+    return Cell(quotient(first, rest[0]), (first, rest[0])) if rest else Cell(first)
+
+
+def _sums(frame: Frame, each: Read, rows: Rows, hidden: Mapping[str, set[Spot]]) -> dict[Place, Sums]:
+    widths = {name: len(selects(frame, name)) for name in frame.metrics_of(each.fact)}
+    # A statistic's second number says whether it lies far enough from the extremes to be shown.
+    statistics = [name for name in widths if frame.source.catalog.metrics[name].kind == "derived"]
     count = len(each.dimensions)
-    cells = {}
+    found = {}
     for rolled, *row in rows:
         members, *numbers = row[count:]
         if not members:
@@ -60,7 +109,10 @@ def _cells(plan: Plan, each: Read, rows: Rows, hidden: Mapping[str, set[Spot]]) 
             for at, name in enumerate(each.dimensions)
             if not rolled >> (count - 1 - at) & 1
         }
-        place, rest = tuple(map(values.get, plan.query.dimensions)), iter(numbers)
+        place, rest = tuple(map(values.get, frame.dimensions)), iter(numbers)
         sums = {name: tuple(islice(rest, width)) for name, width in widths.items()}
-        cells[place] = {name: own for name, own in sums.items() if (each.prior, place) not in hidden[name]}
-    return cells
+        for name in statistics:
+            value, safe = sums.pop(name)
+            sums |= {name: (value,)} if safe else {}
+        found[place] = {name: own for name, own in sums.items() if (each.prior, place) not in hidden[name]}
+    return found

@@ -3,11 +3,12 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import PurePath
 
 from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, unknown
-from iris_wot.warehouse.catalog import PERIOD, Catalog, Fact, Metric, Table
+from iris_wot.warehouse.catalog import PERIOD, Catalog, Fact, Metric, RecordColumn, Table
 from iris_wot.warehouse.loading.expressions import Compiler, Kind
 
 Faults = Iterator[tuple[str, str]]
@@ -33,9 +34,9 @@ def faults(catalog: Catalog) -> Faults:
         yield "currency", "Use an ISO 4217 code, such as EUR."
     if not 1900 <= catalog.as_of.year < 2299:
         yield "as_of", "Give a date from 1900 to 2298."
-    for section in ("tables", "facts", "dimensions", "metrics"):
+    for section in ("tables", "facts", "dimensions", "columns", "metrics"):
         yield from _names(section, getattr(catalog, section))
-        if section != "dimensions" and not getattr(catalog, section):
+        if section not in ("dimensions", "columns") and not getattr(catalog, section):
             yield section, "Declare at least one."
     for name, table in catalog.tables.items():
         yield from _table(catalog, name, table)
@@ -49,10 +50,21 @@ def faults(catalog: Catalog) -> Faults:
             yield f"dimensions.{name}", "A result uses this name for a column of its own. Choose another."
         if all(name not in fact.dimensions for fact in catalog.facts.values()):
             yield f"dimensions.{name}", "No fact lists it. Add it to a fact's `dimensions`, or remove it."
+    for name, column in catalog.columns.items():
+        if name in catalog.metrics:
+            yield f"columns.{name}", "A metric has this name. Choose another."
+        if all(name not in (fact.columns or ()) for fact in catalog.facts.values()):
+            yield f"columns.{name}", "No fact lists it. Add it to a fact's `columns`, or remove it."
+        yield from _bands(f"columns.{name}", column)
     for name, metric in catalog.metrics.items():
         if name in taken or name in catalog.dimensions:
             yield f"metrics.{name}", "A dimension has this name. Choose another."
         yield from _metric(catalog, f"metrics.{name}", metric)
+
+
+def _bands(place: str, column: RecordColumn) -> Faults:
+    if list(column.bands) != sorted(set(column.bands)) or (column.bands and column.unit == "date"):
+        yield f"{place}.bands", "Give a number's edges, each larger than the one before."
 
 
 def _names(place: str, names: Iterable[str]) -> Faults:
@@ -133,12 +145,36 @@ def _fact(catalog: Catalog, place: str, fact: Fact) -> Faults:
     for section, expressions in (("dimensions", fact.dimensions), ("keys", fact.keys)):
         for name, text in expressions.items():
             yield from _expression(compiler, f"{place}.{section}.{name}", text)
+    for text in fact.record.key if fact.record else ():
+        yield from _expression(compiler, f"{place}.record.key", text)
+    dates = [name for name in fact.columns or () if name in catalog.columns and catalog.columns[name].unit == "date"]
+    for name, text in (fact.columns or {}).items():
+        if name not in catalog.columns:
+            yield f"{place}.columns.{name}", unknown("column", name, catalog.columns)
+        else:
+            yield from _expression(compiler, f"{place}.columns.{name}", text, "date" if name in dates else "number")
+    if fact.originated and fact.originated not in dates:
+        yield f"{place}.originated", unknown("date among this fact's `columns`", fact.originated, dates)
 
 
 def _metric(catalog: Catalog, place: str, metric: Metric) -> Faults:
     for name in metric.companions:
         if name not in catalog.metrics:
             yield f"{place}.companions", unknown("metric", name, catalog.metrics)
+    if metric.derived or metric.kind == "derived" or metric.unit == "points":
+        yield place, "Only IRIS derives a metric. Its kind is sum, count, distinct or ratio, and it is not in points."
+    if metric.each:
+        yield from _bands(f"{place}.each", metric.each)
+        if metric.kind != "sum":
+            yield f"{place}.each", "Only a sum has a part for each record."
+    budget = catalog.metrics.get(metric.budget or "")
+    if metric.budget and not (budget and budget.unit == metric.unit and budget != metric):
+        yield f"{place}.budget", "Name another metric, in the same unit."
+    if metric.write_offs and not _is_written_off(catalog, metric, catalog.metrics.get(metric.write_offs)):
+        yield (
+            f"{place}.write_offs",
+            "Name a flow's sum in this stock's unit. Both facts need the same kind of `record` key.",
+        )
     if (metric.value is None) != (metric.kind == "count"):
         yield f"{place}.value", "A count has no `value`, and every other kind needs one."
     if (metric.per is None) == (metric.kind == "ratio"):
@@ -157,3 +193,16 @@ def _metric(catalog: Catalog, place: str, metric: Metric) -> Faults:
         )
         yield from _expression(compiler, f"{place}.per", metric.per, "number")
         yield from _expression(compiler, f"{place}.where", metric.where, "boolean")
+
+
+def _is_written_off(catalog: Catalog, stock: Metric, flow: Metric | None) -> bool:
+    if flow is None or (stock.kind, flow.kind, stock.unit) != ("sum", "sum", flow.unit):
+        return False
+    keys = []
+    for metric, kind in ((stock, "stock"), (flow, "flow")):
+        fact = catalog.facts.get(metric.fact)
+        if not (fact and fact.kind == kind and fact.record and fact.table in catalog.tables):
+            return False
+        with suppress(Invalid):  # told at the key's own place
+            keys.append([Compiler(catalog.tables, fact.table).compile(text).kind for text in fact.record.key])
+    return keys[:1] == keys[-1:]

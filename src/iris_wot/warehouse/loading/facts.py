@@ -5,8 +5,19 @@ from collections.abc import Iterable, Iterator
 from iris_wot.errors import Invalid
 from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Metric
-from iris_wot.warehouse.layout import BLANK, SCALE, SUBJECT, former_column, key_column, per_column
+from iris_wot.warehouse.layout import (
+    BLANK,
+    RECORD,
+    SCALE,
+    SUBJECT,
+    counted_column,
+    former_column,
+    key_column,
+    own_column,
+    per_column,
+)
 from iris_wot.warehouse.loading.expressions import Compiler, Route, alias
+from iris_wot.warehouse.loading.records import recurs, round_edges
 from iris_wot.warehouse.loading.stage import Stage
 from iris_wot.warehouse.source import Coverage
 
@@ -77,7 +88,10 @@ def measure(stage: Stage, name: str, table: str) -> tuple[int, Coverage | None]:
                 f"Dimension {dimension} has about {count:,} values, over the limit of {MAX_VALUES:,}. "
                 "Group them, or count them with a metric of kind `distinct`."
             )
-    return rows, Coverage(first=first, last=last, snapshots=days) if rows else None
+    if not rows:
+        return 0, None
+    edges = round_edges(stage, name, table)
+    return rows, Coverage(first=first, last=last, snapshots=days, recurs=recurs(stage, name, table), edges=edges)
 
 
 def _columns(stage: Stage, name: str, compiler: Compiler) -> dict[str, str]:
@@ -86,6 +100,13 @@ def _columns(stage: Stage, name: str, compiler: Compiler) -> dict[str, str]:
     if fact.subject is not None:
         # Subjects are only counted, so a name or a number that serves as one is not kept.
         columns[SUBJECT] = f"sipHash64(toString({compiler.compile(fact.subject).sql}))"
+    if fact.record:
+        first, *others = (compiler.compile(text).sql for text in fact.record.key)
+        joined = ", ".join(f"toString({sql})" for sql in (first, *others))
+        columns[RECORD] = f"concatWithSeparator(' / ', {joined})" if others else first
+    for column, text in (fact.columns or {}).items():
+        sql, dated = compiler.compile(text).sql, stage.catalog.columns[column].unit == "date"
+        columns[own_column(column)] = f"toDate32({sql})" if dated else f"toDecimal128({sql}, {SCALE})"
     shown = {former_column(d) if d in fact.keys else d: text for d, text in fact.dimensions.items()}
     for column, text in (shown | {key_column(d): text for d, text in fact.keys.items()}).items():
         columns[column] = f"toLowCardinality(ifNull(toString({compiler.compile(text).sql}), '{BLANK}'))"
@@ -105,6 +126,8 @@ def _metric(name: str, metric: Metric, compiler: Compiler) -> Iterator[tuple[str
         yield name, f"if({where}, {value}, NULL)"
     elif metric.per is None:
         yield name, f"toDecimal128(if({where}, {value}, 0), {SCALE})"
+        if metric.where:
+            yield counted_column(name), f"toUInt8(ifNull({where}, false))"
     else:
         # A row that lacks one side of a ratio is left out of both, or it would count as a zero.
         per = compiler.compile(metric.per).sql

@@ -10,6 +10,7 @@ from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.files.tables import Batch
 from iris_wot.warehouse.layout import FORMAT, fact_table
 from iris_wot.warehouse.loading.facts import build_facts, check_fact, measure
+from iris_wot.warehouse.loading.implied import completed
 from iris_wot.warehouse.loading.stage import Stage
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def load(
 
     `approve` is shown each fact's finished table, and may raise before anything has changed.
     """
+    catalog = completed(catalog)
     stage = Stage(client, catalog)
     try:
         rows, digests = {}, {}
@@ -62,6 +64,7 @@ def load(
             origin=origin,
             dating=dating,
             sharing=sharing,
+            layout=FORMAT,
         )
         history = registry.active(client, catalog.name).get(catalog.name)
         changed = not history or history.versions[-1] != version or bool(history.uploader) != entry.is_upload

@@ -37,7 +37,7 @@ class Pins(Reading):
             return PinStatus(latest=None, readers=(), kept=False)
         latest = pin.model_copy(update={"version": history.versions[-1]})
         view, anyones = (view_of(history, latest.version, reader) for reader in (pin.reader, None))
-        readers = () if view is None else (pin.reader,) if pin.reader and view != anyones else None
+        readers = () if view is None else (pin.reader,) if pin.reader and view.ungranted() != anyones else None
         kept, later = view_of(history, pin.version, pin.reader) is not None, None
         if latest != pin:
             with self._client() as client:

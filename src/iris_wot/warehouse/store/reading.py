@@ -83,15 +83,19 @@ class Reading(Clients):
             return registry.read(client, name, version)
 
     def _find_people(self, name: str, version: str) -> People:
-        # The built-in bank has no names, and its first question need not wait to learn that.
-        return People() if name == DEMO else find_people(self._entry(name, version), self.select)
+        entry = self._entry(name, version)
+        if name != DEMO:
+            return find_people(entry, self.select)
+        # The built-in bank declares its names, so its first question need not wait for a search.
+        names = {key for key, dimension in entry.catalog.dimensions.items() if dimension.personal}
+        return People(names=names, certain=names)
 
     def _read_source(self, view: View, scope_json: str, scoped: tuple[str, ...]) -> Source:
         scope, entry = json.loads(scope_json), self._entry(view.catalog, view.version)
         catalog = as_seen(entry, view, self._people(view.catalog, view.version), scoped)
         whole = self._source(view, "{}", scoped) if scope else None
         discreet = set(catalog.dimensions) - set(scoped) if entry.is_upload and catalog.min_cell > 1 else set()
-        return read_source(entry, catalog, self.select, scope, whole, discreet)
+        return read_source(entry, catalog, self.select, scope, whole, discreet, view.records)
 
     def _open_demo(self) -> None:
         from iris_wot.warehouse.demo import is_loaded, load_demo

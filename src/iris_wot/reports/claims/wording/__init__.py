@@ -14,8 +14,8 @@ from iris_wot.reports.claims.wording.forms import FORMS, tally
 from iris_wot.reports.claims.wording.phrases import phrase
 from iris_wot.reports.dates import during
 from iris_wot.reports.formats import Formats
-from iris_wot.reports.nouns import capital
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.nouns import capital
 
 _LINKS = ("overall", "other_end", "contrast")
 

@@ -18,9 +18,9 @@ from iris_wot.reports.claims.wording.clause import (
     timed,
 )
 from iris_wot.reports.claims.wording.phrases import ordinal
-from iris_wot.reports.nouns import listed, noun
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.nouns import listed, noun
 
 _DIRECTIONS = {whole(0, ">"): 1, whole(0, "<"): -1}
 

@@ -2,7 +2,7 @@
 
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.wording.phrases import phrase
-from iris_wot.reports.nouns import capital, listed
+from iris_wot.warehouse.nouns import capital, listed
 
 #: A heading lists this many metrics, and this many values of a filter.
 MAX_NAMED = 3

@@ -12,10 +12,10 @@ from iris_wot.reports.document.charts.marks import MAX_BARS, entities, left_out,
 from iris_wot.reports.document.values import Line, Name, Style, joined
 from iris_wot.reports.formats import EXACT
 from iris_wot.reports.names import Names
-from iris_wot.reports.nouns import capital, listed
 from iris_wot.reports.recipes import Cell, Recipe
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.nouns import capital, listed
 from iris_wot.warehouse.query import Query
 
 MAX_TABLE_ROWS = 40

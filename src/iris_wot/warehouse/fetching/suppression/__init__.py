@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.fetching.cells import Place
-from iris_wot.warehouse.fetching.plan import Plan, Window
+from iris_wot.warehouse.fetching.cells import Place, Spot
+from iris_wot.warehouse.fetching.frame import Frame, Window
 from iris_wot.warehouse.fetching.statements import Select, side_by_side
 from iris_wot.warehouse.fetching.suppression import margins
 from iris_wot.warehouse.fetching.suppression.axes import OVER_TIME, Axis, Calendar, axes_of, calendar_of
@@ -21,25 +21,24 @@ from iris_wot.warehouse.fetching.suppression.measures import measures_of
 from iris_wot.warehouse.fetching.suppression.pools import Path, Tally, pools, together
 from iris_wot.warehouse.fetching.windows import is_stock
 
-#: A cell of the answer: whether it is of the prior window, and its place there.
-Spot = tuple[bool, Place]
 #: The dimensions that a cell is not rolled up over, time aside.
 Level = tuple[str, ...]
 
 K = TypeVar("K")
 
 
-async def withheld(plan: Plan, fact: str, select: Select) -> dict[str, set[Spot]]:
-    """For each of the plan's metrics of one fact."""
-    metrics = plan.metrics_of(fact)
-    if plan.source.catalog.min_cell < 2:
+async def withheld(frame: Frame, fact: str, select: Select) -> dict[str, set[Spot]]:
+    """For each of the frame's metrics of one fact."""
+    metrics = frame.metrics_of(fact)
+    catalog = frame.source.catalog
+    if catalog.min_cell < 2 or catalog.facts[fact].impersonal or not frame.protected:
         return {name: set() for name in metrics}
-    measures = {name: measures_of(plan.source, name) for name in metrics}
+    measures = {name: measures_of(frame, name) for name in metrics}
     tests = list(dict.fromkeys(test for own in measures.values() for test in own))
-    calendar = calendar_of(plan, fact)
-    axes = axes_of(plan, fact, calendar)
-    censuses = await side_by_side(take_census(plan, fact, axis, calendar, tests, select) for axis in axes)
-    found = await asyncio.to_thread(_Answer(plan, fact, calendar).withheld, dict(zip(axes, censuses, strict=True)))
+    calendar = calendar_of(frame, fact)
+    axes = axes_of(frame, fact, calendar)
+    censuses = await side_by_side(take_census(frame, fact, axis, calendar, tests, select) for axis in axes)
+    found = await asyncio.to_thread(_Answer(frame, fact, calendar).withheld, dict(zip(axes, censuses, strict=True)))
     return {name: set().union(*(found[tests.index(test)] for test in own)) for name, own in measures.items()}
 
 
@@ -63,14 +62,14 @@ class _Line:
 
 
 class _Answer:
-    """The cells that a plan reads of one fact."""
+    """The cells that a frame reads of one fact."""
 
-    def __init__(self, plan: Plan, fact: str, calendar: Calendar) -> None:
-        self.plan, self.fact, self.calendar, self.least = plan, fact, calendar, plan.source.catalog.min_cell
+    def __init__(self, frame: Frame, fact: str, calendar: Calendar) -> None:
+        self.frame, self.fact, self.calendar, self.least = frame, fact, calendar, frame.source.catalog.min_cell
         windows: list[tuple[Window | None, _Column]] = [
-            (plan.current, _Column(False, None, plan.levels)),
-            (plan.prior, _Column(True, None, plan.levels)),
-            *((step, _Column(False, step.period.label, tuple({plan.breakdown: 0, (): 0}))) for step in plan.steps),
+            (frame.current, _Column(False, None, frame.levels)),
+            (frame.prior, _Column(True, None, frame.levels)),
+            *((step, _Column(False, step.period.label, tuple({frame.breakdown: 0, (): 0}))) for step in frame.steps),
         ]
         self.levels = list(dict.fromkeys(level for _, column in windows for level in column.levels))
         self.columns: dict[int, list[_Column]] = defaultdict(list)
@@ -144,12 +143,12 @@ class _Answer:
     def _place(self, column: _Column, level: Level, atom: Atom) -> Place:
         return tuple(
             column.step if name == PERIOD else atom.values[name] if name in level else None
-            for name in self.plan.query.dimensions
+            for name in self.frame.dimensions
         )
 
     def _closing(self) -> tuple[int, str | None] | None:
-        plan, fact = self.plan, self.fact
-        if not plan.steps or not is_stock(plan.source, fact):
+        frame, fact = self.frame, self.fact
+        if not frame.steps or not is_stock(frame.source, fact):
             return None
-        labels = (step.period.label for step in plan.steps if step.days.get(fact) == plan.current.days[fact])
-        return plan.query.dimensions.index(PERIOD), next(labels, None)
+        labels = (step.period.label for step in frame.steps if step.days.get(fact) == frame.current.days.get(fact))
+        return frame.dimensions.index(PERIOD), next(labels, None)

@@ -8,8 +8,7 @@ from datetime import date
 from itertools import islice
 
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.fetching.plan import Plan
-from iris_wot.warehouse.fetching.validation import cuts
+from iris_wot.warehouse.fetching.frame import Frame
 from iris_wot.warehouse.fetching.windows import DAY, Days, divided, is_stock
 from iris_wot.warehouse.periods import Grain
 from iris_wot.wot.agent.desk import Stop
@@ -37,19 +36,19 @@ class Calendar:
         return [at for days in ranges for at in range(*(bisect_left(self.starts, day) for day in days))]
 
 
-def calendar_of(plan: Plan, fact: str) -> Calendar:
-    windows = filter(None, (plan.current, plan.prior, *plan.steps))
+def calendar_of(frame: Frame, fact: str) -> Calendar:
+    windows = filter(None, (frame.current, frame.prior, *frame.steps))
     read = sorted({days for window in windows for days in window.days.get(fact, ())})
-    if is_stock(plan.source, fact):
+    if is_stock(frame.source, fact):
         return Calendar([start for start, _ in read], [], read)
-    covered = plan.source.coverage[fact]
+    covered = frame.source.coverage[fact]
     edges = {day for days in read for day in days if covered.first < day <= covered.last}
 
     def spans(days: Days, above: tuple[date, ...]) -> Iterator[tuple[date, ...]]:
         if len(above) == len(_GRAINS):
             yield from ((*above, days[0] + DAY * offset) for offset in range((days[1] - days[0]).days))
             return
-        for step in divided(days, _GRAINS[len(above)], plan.source.catalog.fiscal_year_start):
+        for step in divided(days, _GRAINS[len(above)], frame.source.catalog.fiscal_year_start):
             inside, path = (max(step.start, days[0]), min(step.end, days[1])), (*above, step.start)
             yield from spans(inside, path) if any(inside[0] < edge < inside[1] for edge in edges) else [path]
 
@@ -57,10 +56,10 @@ def calendar_of(plan: Plan, fact: str) -> Calendar:
     return Calendar([max(path[-1], covered.first) for path in paths], paths, read)
 
 
-def axes_of(plan: Plan, fact: str, calendar: Calendar) -> list[Axis]:
+def axes_of(frame: Frame, fact: str, calendar: Calendar) -> list[Axis]:
     """A stock's dates are no axis, since its snapshots do not add up. With no axis at all, there is the empty one."""
-    outer = defaultdict(set, {name: set(each) for name, each in plan.source.nesting[fact].within.items()})
-    named = sorted(set(cuts(plan.query)))
+    outer = defaultdict(set, {name: set(each) for name, each in frame.source.nesting[fact].within.items()})
+    named = sorted({*frame.breakdown, *(each.dimension for each in frame.conditions if not each.of_scope)})
     innermost = [name for name in named if not any(name in outer[other] for other in named)]
     axes = list(islice((axis for name in innermost for axis in _chains(name, outer)), MAX_AXES + 1))
     if len(axes) > MAX_AXES:

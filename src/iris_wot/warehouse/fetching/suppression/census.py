@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any
 
-from iris_wot.warehouse.fetching.plan import Plan
+from iris_wot.warehouse.fetching.frame import Frame
 from iris_wot.warehouse.fetching.sql import Builder
 from iris_wot.warehouse.fetching.statements import Select, traced
 from iris_wot.warehouse.fetching.suppression.axes import OVER_TIME, Axis, Calendar
@@ -29,20 +29,20 @@ class Atom:
 
 
 async def take_census(
-    plan: Plan, fact: str, axis: Axis, calendar: Calendar, tests: Sequence[str], select: Select
+    frame: Frame, fact: str, axis: Axis, calendar: Calendar, tests: Sequence[str], select: Select
 ) -> list[Atom]:
     """Of all that the question would cover with no condition on the axis. The scope always applies."""
-    catalog, sql = plan.source.catalog, Builder(plan, fact)
+    catalog, sql = frame.source.catalog, Builder(frame, fact)
     least, by_subject = catalog.min_cell, bool(catalog.facts[fact].subject)
-    dimensions = list(dict.fromkeys([*plan.breakdown, *(() if axis == OVER_TIME else axis)]))
-    lifted = [each for each in plan.conditions if each.dimension in axis and not each.of_scope]
+    dimensions = list(dict.fromkeys([*frame.breakdown, *(() if axis == OVER_TIME else axis)]))
+    lifted = [each for each in frame.conditions if each.dimension in axis and not each.of_scope]
     groups = [sql.step(calendar.starts), *(axis_column(catalog, name) for name in dimensions)]
     selected = [*groups, " AND ".join(sql.tests(lifted)) or "true"]
     for test in tests:
         subjects = f"groupUniqArrayIf({least})(cityHash64({SUBJECT}), {test})" if by_subject else "[]"
         selected += [f"countIf({test})", subjects]
     where = [] if axis == OVER_TIME else [sql.days(calendar.read)]
-    where += sql.tests([each for each in plan.conditions if each not in lifted])
+    where += sql.tests([each for each in frame.conditions if each not in lifted])
     grouped = f"GROUP BY {', '.join(['_step', *groups[1:]])}"
     statement = sql.statement(selected, where, grouped, f"LIMIT {MAX_ATOMS}")
     async with traced("count contributors in", sql.table, statement, select) as (rows, _):

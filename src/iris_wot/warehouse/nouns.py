@@ -7,8 +7,9 @@ labels settles most; any other is quoted after a noun whose gender is known: `l�
 import re
 from dataclasses import dataclass
 
-from iris_wot.reports.formats import NBSP
 from iris_wot.warehouse.catalog import Language
+
+NBSP = "\N{NO-BREAK SPACE}"
 
 _MASCULINE = """
     actif âge arriéré bénéfice bilan canal capital chiffre client coefficient compte conseiller contrat coût crédit
@@ -16,13 +17,14 @@ _MASCULINE = """
     établissement état flux frais gain genre groupe impayé intérêt marché mode montant motif niveau nombre paiement
     passif pays portefeuille pourcentage prêt prix produit profil rang ratio recouvrement remboursement rendement réseau
     résultat retard retrait revenu risque score secteur segment sexe solde stade statut stock taux ticket total type
-    versement virement volume passage
+    versement virement volume passage cumul écart indice maximum minimum millésime budget enregistrement mouvement
 """
 _FEMININE = """
     activité agence ancienneté année banque branche carte catégorie charge classe clientèle collecte commission
     couverture créance dépréciation dette devise dotation durée échéance entité épargne étape exposition filiale
     garantie gamme marge maturité moyenne nature notation note offre opération ouverture part période perte phase
     production provision quantité radiation région somme succursale taille tranche transaction valeur ville zone
+    médiane variation croissance date ligne origine destination mensualité
 """
 _GENDERS = dict.fromkeys(_MASCULINE.split(), False) | dict.fromkeys(_FEMININE.split(), True)
 _BEFORE_THE_NOUN = {"nouveau": "", "nouvel": "", "nouveaux": "s", "nouvelle": "e", "nouvelles": "es"}
@@ -103,6 +105,8 @@ def noun(label: str, language: Language, kind: str = "indicateur") -> Noun:
     if language == "en":
         return Noun(label, language, label, plural=bool(_ENGLISH_PLURAL.search(label.split(" of ")[0])))
     head = re.split(r"[\s’']", label.strip().lower(), maxsplit=1)[0]
+    if re.fullmatch(r"[\d,]+(e|er)", head):  # `90e centile`
+        return Noun(label, language, label)
     if head in _BEFORE_THE_NOUN:
         return Noun(label, language, label, "e" in _BEFORE_THE_NOUN[head], "s" in _BEFORE_THE_NOUN[head])
     if head in _GENDERS:
