@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.measuring import call
 
-NAMES = ("language", "peers", "reports", "prompts", "warehouse", "load", "history", "soak", "chaos")
+NAMES = ("language", "peers", "reports", "prompts", "warehouse", "migration", "load", "history", "soak", "chaos")
 
 
 def main(names):

@@ -90,7 +90,8 @@ class Evaluator:
     def unit(self, claim: Claim) -> str:
         own = self.cells.catalog.metrics[claim.metric].unit
         if claim.kind in ("value", "gap"):
-            return {"money": "money", "percent": "percent" if claim.kind == "value" else "points"}.get(own, "plain")
+            rate = "percent" if claim.kind == "value" else "points"
+            return {"money": "money", "percent": rate, "points": "points"}.get(own, "plain")
         return _UNITS.get(claim.kind, "plain")
 
     def _judge_one(self, claim: Claim) -> tuple[bool | None, str]:

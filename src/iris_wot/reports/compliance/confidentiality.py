@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.content import Finding
+from iris_wot.warehouse.terms import Records
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[A-Za-z]{2}")
 _IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
@@ -30,13 +31,16 @@ def data(answer: Answer) -> Iterator[Finding]:
     groups = [group for part in (summary.current, summary.prior) if part for group in part.groups]
     for dimension in summary.dimensions:
         values = dict.fromkeys(group.keys.get(dimension, "") for group in groups)
-        if kind := next(filter(None, map(identifier, values)), None):
+        # A list is there to give its records' keys, whatever they look like.
+        listed = summary.restricted and isinstance(answer.query.groupings.get(dimension), Records)
+        if not listed and (kind := next(filter(None, map(identifier, values)), None)):
             yield rules.PRIVATE_DATA.finding("data_result", f"A value of {dimension} is {kind}.", fix)
         allowed = summary.scope.get(dimension)
         if allowed is not None and any(not {v, v.rpartition(" (")[0]} & set(allowed) for v in values):
             yield rules.PRIVATE_DATA.finding("data_result", f"A {dimension} lies outside the requester's scope.", fix)
         facts = [summary.catalog.facts[summary.catalog.metrics[name].fact] for name in summary.metrics]
-        if values and any(fact.subject and fact.dimensions.get(dimension) == fact.subject for fact in facts):
+        each_one = any(fact.subject and fact.dimensions.get(dimension) == fact.subject for fact in facts)
+        if values and each_one and not summary.restricted:
             yield rules.PRIVATE_DATA.finding("data_result", f"Each {dimension} is one customer.", fix)
 
 

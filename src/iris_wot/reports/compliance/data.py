@@ -1,5 +1,6 @@
 """The data must hold together before any words about it can."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -9,6 +10,7 @@ from iris_wot.reports.compliance import rules
 from iris_wot.reports.content import Finding
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary, Group, Slice
+from iris_wot.warehouse.terms import LINE, RollForward
 
 #: Money is kept to the cent, and any other quotient to at least eight places.
 HALF_CENT, LAST_PLACE = Fraction(1, 200), Fraction(1, 10**8)
@@ -65,11 +67,19 @@ def _number(cell: str | int | None) -> Decimal | str | None:
 def _faults(summary: DataSummary, part: Slice, metric: str) -> Iterator[str]:
     definition = summary.catalog.metrics[metric]
     slack = HALF_CENT if definition.unit == "money" else LAST_PLACE
-    for group in (part.total, *part.groups, *(group for some in part.subtotals.values() for group in some)):
-        if metric in group.parts and (value := group.values.get(metric)) is not None:
-            above, below = map(Fraction, group.parts[metric])
-            if not below or abs(above / below - Fraction(value)) > slack:
+    everyone = (part.total, *part.groups, *(group for some in part.subtotals.values() for group in some))
+    arithmetic = definition.derived.arithmetic if definition.derived else "quotient"
+    for group in everyone:
+        sides = group.parts.get(metric) or group.operands.get(metric)
+        if sides and (value := group.values.get(metric)) is not None:
+            worked = _worked(arithmetic, *map(Fraction, sides))
+            if worked is None or abs(worked - Fraction(value)) > slack:
                 yield f"{metric} is {value:f} for {group.keys or 'the total'}, which its parts do not give."
+    if definition.derived and isinstance(definition.derived.term, RollForward) and not part.withholds(metric):
+        yield from _unrolled(everyone, metric, slack)
+    # Where one side of it is not available, the other is in the total and in no group.
+    if definition.derived and any(g.values.get(metric) is None and metric not in g.parts for g in everyone):
+        return
     if not part.groups or not (definition.additive or metric in part.total.parts):
         return
     closing = summary.catalog.is_stock(metric) and PERIOD in summary.dimensions
@@ -84,6 +94,23 @@ def _faults(summary: DataSummary, part: Slice, metric: str) -> Iterator[str]:
             excess = (found - whole) * (definition.kind == "count") if withheld else abs(whole - found)
             if excess > slack * (len(level) + 1) and not (withheld and part.total.values.get(metric) is None):
                 yield f"The groups of {metric} add up to {float(found):,.2f}, and its total is {float(whole):,.2f}."
+
+
+def _worked(arithmetic: str | None, one: Fraction, other: Fraction) -> Fraction | None:
+    if arithmetic == "difference":
+        return one - other
+    return (one - other * (arithmetic == "growth")) / other if arithmetic and other else None
+
+
+def _unrolled(groups: Sequence[Group], metric: str, slack: Fraction) -> Iterator[str]:
+    """A roll-forward's lines must lead to its closing value."""
+    lines: dict[frozenset[tuple[str, str]], dict[str, Fraction]] = defaultdict(dict)
+    for group in groups:
+        if LINE in group.keys and (value := group.values.get(metric)) is not None:
+            lines[frozenset(group.keys.items() - {(LINE, group.keys[LINE])})][group.keys[LINE]] = Fraction(value)
+    for keys, own in lines.items():
+        if abs(sum(own.values()) - 2 * own.get("closing", Fraction(0))) > slack:
+            yield f"The lines of {metric} do not lead to its closing value for {dict(keys) or 'the total'}."
 
 
 def _addends(groups: Sequence[Group], metric: str) -> list[Fraction]:
