@@ -22,8 +22,15 @@ async def carried_reading(desk: Desk) -> Any:
     earlier = desk.previous["parsed_query"]
     if "rewording" in desk.inputs or job_of(earlier) == "pack":
         return earlier
+    stored = desk.previous["data_summary"]
+    restricted = any(
+        each.get("restricted") for each in (stored, *(part["summary"] for part in stored.get("parts", ())))
+    )
+    source = await open_source(desk, granted=False)
+    if restricted and not source.records:
+        return earlier  # a note may be a reviewer's, who has no right to other records
     # The version is the same, so what is lost has been hidden since.
-    return earlier if lost_names(Query.model_validate(earlier.get("query", earlier)), await open_source(desk)) else None
+    return earlier if lost_names(Query.model_validate(earlier.get("query", earlier)), source) else None
 
 
 def carries_data(desk: Desk) -> bool:

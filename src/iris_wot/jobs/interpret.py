@@ -130,7 +130,9 @@ async def briefing(desk: Desk) -> str:
 
 async def _ruled(desk: Desk) -> _Ruled:
     if "ruled" not in desk.scratch:
-        desk.scratch["ruled"] = await asyncio.to_thread(_read, desk, await open_source(desk))
+        # A note may be a reviewer's, and must not reach records by the requester's right.
+        source = await open_source(desk, granted=not desk.notes)
+        desk.scratch["ruled"] = await asyncio.to_thread(_read, desk, source)
         await _deny_beyond_scope(desk, desk.scratch["ruled"])
     ruled: _Ruled = desk.scratch["ruled"]
     return ruled

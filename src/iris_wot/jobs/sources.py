@@ -21,9 +21,10 @@ def pin_in(inputs: Mapping[str, Any]) -> Pin | None:
     return Pin.model_validate(inputs["pin"]) if "pin" in inputs else None
 
 
-async def open_source(desk: Desk) -> Source:
+async def open_source(desk: Desk, *, granted: bool = True) -> Source:
+    """Unless `granted`, without a right to records that the requester has and a reviewer may lack."""
     scope = normalized(desk.scope)
-    source = await source_within(desk, scope)
+    source = await source_within(desk, scope, granted=granted)
     closed = all(unscoped(source.catalog, fact, scope) for fact in source.catalog.facts)
     if closed or not all(source.values[dimension] for dimension in scope):
         shown = "; ".join(f"{dimension} = {', '.join(values)}" for dimension, values in scope.items())
@@ -32,19 +33,20 @@ async def open_source(desk: Desk) -> Source:
     return source
 
 
-async def source_within(desk: Desk, scope: Scope) -> Source:
+async def source_within(desk: Desk, scope: Scope, *, granted: bool = True) -> Source:
     """A run of another web has no pin, and gets today's version of what is open to all."""
     warehouse = desk.service("warehouse")
     try:
         pin = pin_in(desk.inputs) or await warehouse.pin(desk.inputs.get("catalog") or DEMO)
-        return await source_at(warehouse, pin, scope)
+        return await source_at(warehouse, pin, scope, granted=granted)
     except NotFound as error:
         raise Stop("unsupported", str(error)) from error
 
 
-async def source_at(warehouse: Any, pin: Pin, scope: Scope) -> Source:
+async def source_at(warehouse: Any, pin: Pin, scope: Scope, *, granted: bool = True) -> Source:
     # The view is asked for every time, since an upload can be taken back.
-    key = await warehouse.view(pin), json.dumps(scope)
+    view: View = await warehouse.view(pin)
+    key = view if granted else view.ungranted(), json.dumps(scope)
     if (source := _sources.get(key)) is None:
         source = await warehouse.read(key[0], scope)
         if len(_sources) >= MAX_CACHED:

@@ -6,17 +6,17 @@ from iris_wot.questions.context import Context
 from iris_wot.questions.reading import dates, describe
 from iris_wot.questions.windows import coverage_of
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.fetching.validation import MAX_DIMENSIONS
 from iris_wot.warehouse.periods import MONTHS
 from iris_wot.warehouse.query import Query
 
-MAX_DIMENSIONS = 2
 MAX_PERIODS = 12
 
 
 def checked(query: Query, context: Context) -> Query:
     _check_shape(query, context)
+    context = context.about(query)
     for metric in query.metrics:
-        _check_cuts(query, metric, context)
         _check_periods(query, metric, context)
     catalog = context.catalog
     query = query.model_copy(
@@ -39,34 +39,20 @@ def _check_shape(query: Query, context: Context) -> None:
             f"Un rapport a au plus {MAX_DIMENSIONS} axes hors le temps, et il y a ici : {axes}. "
             "Retirez-en un, ou faites-en un filtre.",
         )
-    if (query.rank and len(query.dimensions) != 1) or (query.thresholds and not query.dimensions):
+    if (query.rank and len(query.dimensions) - len(query.rank.within) != 1) or (
+        query.thresholds and not query.dimensions
+    ):
         context.refuse(
-            "A top or bottom N takes exactly one breakdown, and a threshold at least one. Ranking within each group "
-            "is not supported: filter on one group instead.",
-            "Un classement demande un seul axe, et un seuil au moins un. Classer au sein de chaque groupe n'est pas "
-            "possible : filtrez plutôt sur un groupe.",
+            "A top or bottom N is among the groups of one breakdown, and a threshold needs at least one. "
+            "To rank within each group of another, say so: “top 2 branches in each region”.",
+            "Un classement porte sur un seul axe, et un seuil en demande au moins un. "
+            "Pour classer au sein d'un autre axe, dites-le : « les 2 premières agences de chaque région ».",
         )
     if len(query.periods) > MAX_PERIODS or any(one.end > other.start for one, other in pairwise(query.periods)):
         context.refuse(
             f"At most {MAX_PERIODS} periods can be compared, and they must not overlap.",
             f"On compare au plus {MAX_PERIODS} périodes, sans chevauchement.",
         )
-
-
-def _check_cuts(query: Query, metric: str, context: Context) -> None:
-    cuts = context.catalog.cuts(metric)
-    for name in (*query.dimensions, *(one.dimension for one in query.filters)):
-        if name != PERIOD and name not in cuts:
-            label, axis, known = (
-                context.metric(metric),
-                context.dimension(name),
-                ", ".join(map(context.dimension, cuts)),
-            )
-            context.refuse(
-                f"The {label} cannot be broken down or filtered by {axis}. It can by: {known or 'period'}.",
-                f"L'indicateur « {label} » ne se ventile ni ne se filtre par {axis}. "
-                f"Axes possibles : {known or 'période'}.",
-            )
 
 
 def _check_periods(query: Query, metric: str, context: Context) -> None:

@@ -1,7 +1,7 @@
 """What the stages of one reading share, and the two ways in which a stage gives up."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NoReturn, TypeVar
 
 from iris_wot.language.grammar import LANGUAGES
@@ -9,8 +9,10 @@ from iris_wot.language.numbers import NUMBERS
 from iris_wot.language.tokens import phrase
 from iris_wot.questions.lexicon import Lexicon, lexicon_of
 from iris_wot.warehouse.catalog import Catalog, Language
+from iris_wot.warehouse.fetching.algebra.binding import Binding, bind
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
+from iris_wot.wot.agent.desk import Stop
 
 T = TypeVar("T")
 
@@ -35,7 +37,7 @@ class Suggestion:
 class Decline:
     """Why a question has no query. Any of `choices` can be sent as a follow-up."""
 
-    outcome: Literal["unsupported", "needs_input"]
+    outcome: Literal["unsupported", "needs_input", "denied"]
     reason: str
     choices: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
@@ -59,10 +61,19 @@ class Context:
     assumptions: list[str] = field(default_factory=list)
     guessing: bool = False
     """Each doubt takes its first choice. Only for a reading that is offered, and not run."""
+    binding: Binding | None = None
 
     @property
     def catalog(self) -> Catalog:
-        return self.source.catalog
+        return self.binding.catalog if self.binding else self.source.catalog
+
+    def about(self, query: Query) -> "Context":
+        """One whose catalog has the query's own measures and groupings. It declines what the algebra refuses."""
+        try:
+            return replace(self, binding=bind(query.model_copy(update={"language": self.language}), self.source))
+        except Stop as stop:
+            outcome = stop.outcome if stop.outcome in ("needs_input", "denied") else "unsupported"
+            raise Declined(Decline(outcome, stop.reason, tuple(stop.choices))) from None
 
     @property
     def lexicon(self) -> Lexicon:

@@ -22,7 +22,7 @@ from iris_wot.questions.request import Only, Span
 from iris_wot.questions.windows import coverage_of, period_of
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.periods import Grain, Period, between
-from iris_wot.warehouse.query import Query, Rank, Threshold
+from iris_wot.warehouse.query import Definition, Query, Rank, Threshold
 from iris_wot.warehouse.source import Source, Value
 
 Short = Annotated[str, StringConstraints(min_length=1, max_length=400)]
@@ -91,14 +91,32 @@ def validate_query(document: Query | Mapping[str, Any], source: Source) -> Query
         raise Invalid("A filter with keys has one for each of its values.")
     if any(not date(1000, 1, 1) <= period.start < period.end <= date(9000, 1, 1) for period in given.periods):
         raise Invalid("A period ends after it starts, and lies between the years 1000 and 9000.")
-    if lost := [one.dimension for one in given.filters if one.dimension not in catalog.dimensions]:
+    if lost := [one.dimension for one in given.filters if one.dimension not in {*catalog.dimensions, *given.groupings}]:
         raise Refusal(unknown("dimension", lost[0], catalog.dimensions))
+    if given.measures or given.groupings or given.where:
+        return _analysis(given, source)
     try:
         proposal = proposal_of(given, source).model_copy(update={"periods": ()})
     except ValidationError as error:
         raise Invalid(f"The query is too large: {error.errors()[0]['msg']}.") from None
     periods = {between(period.start, period.end, catalog.fiscal_year_start) for period in given.periods}
     return resolve(proposal, Context(source, given.language), periods)
+
+
+def _analysis(given: Query, source: Source) -> Query:
+    """Only code names a measure, or a typed query could pass any formula off as the NPL ratio."""
+    start = source.catalog.fiscal_year_start
+    own = {
+        "measures": {name: Definition(term=each.term) for name, each in given.measures.items()},
+        "periods": tuple(
+            sorted({between(each.start, each.end, start) for each in given.periods}, key=lambda each: each.start)
+        ),
+        "notes_applied": (),
+    }
+    try:
+        return checked(given.model_copy(update=own), Context(source, given.language))
+    except Declined as declined:
+        raise Refusal(str(declined)) from declined
 
 
 def resolve(proposal: Proposal, context: Context, periods: Collection[Period] = ()) -> Query:

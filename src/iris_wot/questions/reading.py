@@ -8,6 +8,7 @@ from iris_wot.questions.parse import all_words
 from iris_wot.questions.request import Why
 from iris_wot.reports.dates import day_name, during, period_name
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.fetching.algebra.selection import in_words
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
 from iris_wot.warehouse.source import Source, Value
@@ -36,6 +37,7 @@ def describe(query: Query, context: Context) -> str:
 def word_query(query: Query, source: Source, why: Why | None = None) -> str:
     """A question that reads as this query, in its language. With `why`, one that asks why it moved."""
     context = Context(source, query.language)
+    context = context.about(query) if query.measures or query.groupings or query.where else context
     total = context.say(", in total", ", au total")
     axes = tuple(name for name in query.dimensions if name != PERIOD or query.grain)
     parts = _parts(
@@ -71,6 +73,7 @@ def _parts(query: Query, context: Context, filters: list[str]) -> list[str]:
     ]
     head += context.say(" by ", " par ") + _listed(axes, context) if axes else context.say(", in total", ", au total")
     parts = [head, *filters]
+    parts += [in_words(one, context.binding.setting, context.language) for one in query.where if context.binding]
     parts += [_threshold(one, context) for one in query.thresholds]
     return parts + ([_rank(query.rank, context)] if query.rank else [])
 

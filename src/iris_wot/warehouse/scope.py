@@ -41,10 +41,11 @@ def shown_names(dimension: Dimension, values: Sequence[Value]) -> dict[str, str]
     }
 
 
-def matching(text: str, values: Iterable[Value]) -> list[Value]:
+def matching(text: str, values: Sequence[Value]) -> list[Value]:
     """The values that a name means, whatever its letter case unless it is spelt exactly. Failing those, a key."""
-    alike = [value for value in values if text.casefold() in (value.name.casefold(), (value.key or "").casefold())]
-    return [value for value in alike if value.name == text] or alike
+    if exact := [value for value in values if value.name == text]:
+        return exact
+    return [value for value in values if text.casefold() in (value.name.casefold(), (value.key or "").casefold())]
 
 
 def allowed(values: Sequence[Value], names: Iterable[str]) -> list[str]:

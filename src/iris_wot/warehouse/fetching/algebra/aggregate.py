@@ -143,7 +143,7 @@ class Aggregating(_Reckoned):
             for more in (1, 2)
         )
         value = f"if({size} = 0, NULL, {low} + ({high} - {low}) * ({place} % {_MILLION}) / {_MILLION})"
-        guarded = catalog.min_cell > 1 and not (self.setting.source.records or catalog.facts[self.fact].impersonal)
+        guarded = catalog.min_cell > 1 and not catalog.facts[self.fact].impersonal
         safe = f"{size} = 0 OR {size} * least({share}, {_MILLION} - {share}) >= {catalog.min_cell * _MILLION}"
         return value, safe if guarded else "true"
 

@@ -9,7 +9,7 @@ from iris_wot.warehouse.catalog import PERIOD, Text
 from iris_wot.warehouse.fetching import windows
 from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure
 from iris_wot.warehouse.fetching.algebra.setting import Setting, french
-from iris_wot.warehouse.fetching.cells import MISSING, WITHHELD, Cell, Spot, Table, quotient, spot_of, total
+from iris_wot.warehouse.fetching.cells import MISSING, WITHHELD, Cell, Place, Spot, Table, quotient, spot_of, total
 from iris_wot.warehouse.fetching.frame import Frame, Window, window
 from iris_wot.warehouse.fetching.reading import Reader
 from iris_wot.warehouse.fetching.statements import side_by_side
@@ -64,7 +64,7 @@ class Averaging(Measure):
         tables = await side_by_side(self.of.evaluate(stepped.by((*level, PERIOD)), reader) for level in levels)
         cells: dict[Spot, Cell] = {}
         for level, table in zip(levels, tables, strict=True):
-            groups = defaultdict(list)
+            groups: dict[str | None, list[Place]] = defaultdict(list)
             for _, (*values, label) in table.cells:
                 groups[label] += [tuple(values)] * (None not in values)
             for (prior, step), own in points.items():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 from iris_wot.warehouse import terms
@@ -56,7 +56,7 @@ class Binding:
     def cut_by(self) -> set[str]:
         return {*self.query.dimensions, *(each.dimension for each in self.conditions if not each.of_scope)} - {PERIOD}
 
-    @property
+    @cached_property
     def catalog(self) -> Catalog:
         """As a report has it: with the query's own measures and groupings."""
         catalog, query = self.setting.catalog, self.query

@@ -66,9 +66,9 @@ def _values_in_words(one: Filter, setting: Setting, language: Language) -> str:
         return "en défaut" if french else "in default"
     # A code or a common word says little without its dimension.
     named = all(len(value) > 3 and value[0].isupper() for value in one.values)
-    unit = dimension.unit and dimension.unit.to(language)
+    unit = dimension.unit.to(language) if dimension.unit else ""
     return " ".join(
-        filter(None, [lead, not named and dimension.label.to(language), either(one.values, language), unit])
+        filter(None, [lead, "" if named else dimension.label.to(language), either(one.values, language), unit])
     )
 
 
