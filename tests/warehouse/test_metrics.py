@@ -123,7 +123,7 @@ def demo():
     customers = {
         who: {"who": who, "branch": branch, "region": regions[branch], "day": day(joined)}
         | {"customer_segment": segment, "sector": sector}
-        for who, branch, segment, sector, joined in tables["customer"]
+        for who, branch, segment, sector, joined, _ in tables["customer"]
     }
     loans = {
         loan: customers[who] | {"product_type": product, "day": day(when), "amount": amount, "rate": Decimal(str(rate))}
@@ -151,6 +151,10 @@ def demo():
         customers[who] | {"day": day(when), "transaction_type": kind, "channel": channel, "eur": Decimal(cents) / 100}
         for when, who, kind, channel, cents in tables["payment"]
     ]
+    budget = [
+        {"day": day(when), "branch": branch, "region": regions[branch], "product_type": product, "amount": amount}
+        for when, branch, product, amount in tables["budget"]
+    ]
     balance, bad = total("balance"), total("balance", late(90))
     return {
         "outstanding_balance": ("stock", book, balance),
@@ -165,6 +169,7 @@ def demo():
         "provisions": ("stock", book, total("provision")),
         "coverage_ratio": ("stock", book, ratio(total("provision", late(90)), bad)),
         "total_disbursed": ("flow", granted, total("amount")),
+        "lending_budget": ("flow", budget, total("amount")),
         "new_loans": ("flow", granted, len),
         "avg_loan_amount": ("flow", granted, ratio(total("amount"), len)),
         "write_offs": ("flow", months, total("lost")),

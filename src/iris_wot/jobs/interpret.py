@@ -179,8 +179,8 @@ def _read(desk: Desk, source: Source) -> _Ruled:
     explained = Why() if job_of(follows.get("parsed_query")) == EXPLANATION else None
     found = understand(will, source, previous=followed, earlier=earlier, why=explained)
     outcome = apply_notes(found.outcome, desk.notes, source) if isinstance(found.outcome, Query) else found.outcome
-    if followed and isinstance(outcome, Query):
-        outcome = lost_values(outcome, source) or outcome
+    if followed and isinstance(outcome, Decline) and not (outcome.unread or stands_alone(will, source)):
+        outcome = lost_values(followed, source) or outcome
     inherited = bool(followed and found.follows and isinstance(outcome, Query) and outcome.periods == followed.periods)
     return _Ruled(source, outcome, followed, found.why, inherited)
 

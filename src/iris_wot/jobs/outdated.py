@@ -22,7 +22,7 @@ def lost_names(query: Query, source: Source) -> Decline | None:
 
 
 def lost_values(query: Query, source: Source) -> Decline | None:
-    """For the reading that comes of a follow-up, since that may have replaced the filter whose value is gone."""
+    """Asked only once a follow-up or a note has had its chance to replace the filter whose value is gone."""
     lost = []
     for each in (each for each in query.filters if each.dimension not in query.groupings):
         present = set(map(identity, source.values[each.dimension]))
