@@ -18,8 +18,9 @@ prompt: |
     yours: the user is then shown both, and picks. To take in a reviewer's note that the rules could not read, list
     that note's number.
   - If the rules did not understand some words, your reading stands, so decide what those words do. Courtesy and context change nothing. A
-    paraphrase of a metric, dimension, value or period goes in under the catalog's name. Anything else, such as a
-    product, a place or a measure that the catalog lacks, means that the request cannot be answered: stop with
+    paraphrase of a metric, dimension, value or period goes in under the catalog's name, and a ratio, a share, a band or a
+    movement is defined from what the catalog has. Anything else, such as a product, a place or a figure that it lacks,
+    means that the request cannot be answered: stop with
     `unsupported`, name what is missing and offer the nearest question that can be answered.
   - If two readings would give different figures, stop with `needs_input` and give the choices.
 

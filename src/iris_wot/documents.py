@@ -82,6 +82,16 @@ def parse(model: type[M], data: Any, source: str, context: Any = None) -> M:
         raise Invalid(f"{source} is not valid:\n{explain(error)}") from error
 
 
+def check_depth(data: Any) -> None:
+    """Before JSON of any depth meets a schema that recurs."""
+    level = [data]
+    for _ in range(MAX_DEPTH + 1):
+        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        level = [inner for holder in holders for inner in holder]
+    if level:
+        raise Invalid(f"It is nested over {MAX_DEPTH} levels deep. Ask for less at a time.")
+
+
 def explain(error: _Faulty) -> str:
     """Every fault at once, one to a line, each with its place."""
     words = {"extra_forbidden": "unknown key; check its spelling", "missing": "is required"}

@@ -3,7 +3,7 @@
 These are plain values. `fetching/algebra/` has a file for each, which checks it, names it and works it out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
@@ -226,3 +226,11 @@ def parts_of(term: Term) -> Iterator[Term]:
         yield from parts_of(term.of)
     if isinstance(term, Ratio | Difference):
         yield from parts_of(term.per if isinstance(term, Ratio) else term.less)
+
+
+def rewritten(term: Term, change: Callable[[Term], Term]) -> Term:
+    """With `change` applied to every term inside it, and then to itself."""
+    if isinstance(term, str | Count | Aggregate | EverRate):
+        return change(term)
+    keys = ("of", "per") if isinstance(term, Ratio) else ("of", "less") if isinstance(term, Difference) else ("of",)
+    return change(term.model_copy(update={key: rewritten(getattr(term, key), change) for key in keys}))

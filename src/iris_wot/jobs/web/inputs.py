@@ -4,10 +4,10 @@ import asyncio
 from contextlib import suppress
 from typing import Any, Self
 
-from pydantic import JsonValue, model_validator
+from pydantic import JsonValue, field_validator, model_validator
 
 from iris_wot.accounts import Right
-from iris_wot.documents import parse
+from iris_wot.documents import check_depth, parse
 from iris_wot.errors import Forbidden, Invalid, NotFound, Refusal
 from iris_wot.hive import views
 from iris_wot.hive.interface import Context
@@ -32,6 +32,15 @@ class BankingRequest(RunRequest):
     deal: dict[str, JsonValue] | None = None
     pack: dict[str, JsonValue] | None = None
     query: dict[str, JsonValue] | None = None
+
+    @field_validator("query", mode="before")
+    @classmethod
+    def _shallow(cls, value: Any) -> Any:
+        try:
+            check_depth(value)
+        except Invalid as fault:
+            raise ValueError(str(fault)) from None
+        return value
 
     @model_validator(mode="after")
     def _query_alone(self) -> Self:
@@ -68,6 +77,7 @@ async def _typed(
 ) -> Run:
     """A typed query is whole. It joins the conversation of the run that it follows, and takes nothing from it."""
     from iris_wot.questions import validate_query, word_query
+    from iris_wot.questions.proposal import Denied
 
     named = request.catalog or parse(BankingRequest, {"catalog": document.get("catalog")}, "The query").catalog
     catalog = (await _following(hive, earlier, named))["catalog"] if earlier else named or DEFAULT_CATALOG
@@ -75,6 +85,8 @@ async def _typed(
     source = await source_at(warehouse, pin, user.scope)
     try:
         query = await asyncio.to_thread(validate_query, document, source)
+    except Denied as fault:
+        raise Forbidden(str(fault)) from None
     except Refusal as fault:
         if user.scope:
             # As for a question: what only the scope keeps back is denied, and nothing of the wider data is told.

@@ -47,6 +47,8 @@ class Binding:
     conditions: tuple[Condition, ...]
     measures: Mapping[str, Measure]
     """Those asked for, then the operands that are shown beside them."""
+    saved: Mapping[str, Measure]
+    """Those that the query has a saved definition of, even if only other terms name them."""
 
     @property
     def asked(self) -> tuple[str, ...]:
@@ -61,7 +63,8 @@ class Binding:
         """As a report has it: with the query's own measures and groupings."""
         catalog, query = self.setting.catalog, self.query
         timed = PERIOD in query.dimensions
-        own = {n: as_metric(m, query.measures.get(n), timed) for n, m in self.measures.items() if m.term != n}
+        measures = {**self.measures, **self.saved}
+        own = {n: as_metric(m, query.measures.get(n), timed) for n, m in measures.items() if m.term != n}
         axes = {name: axis.dimension for name, axis in self.setting.axes.items() if "__" not in name}
         if not (own or axes):
             return catalog
@@ -89,9 +92,15 @@ def bind(query: Query, source: Source) -> Binding:
     scope = [Condition(name, tuple(map(identity, source.values.get(name, ()))), of_scope=True) for name in source.scope]
     conditions = select(query.filters, query.where, setting).conditions
     asked = {name: query.measures[name].term if name in query.measures else name for name in asked_metrics(query)}
-    for term in asked.values():
-        measure_of(term, setting)  # a first pass finds every axis that a term brings, so that each can be cut by all
-    measures = {name: measure_of(term, setting) for name, term in asked.items()}
+    copies = {name: each for name, each in query.measures.items() if each.label}
+
+    def bound(name: str, term: Term) -> Measure:
+        return measure_of(term, setting, {} if name in copies else copies)
+
+    for name, term in asked.items():
+        bound(name, term)  # a first pass finds every axis that a term brings, so that each can be cut by all
+    measures = {name: bound(name, term) for name, term in asked.items()}
+    saved = {name: bound(name, each.term) for name, each in copies.items() if name not in measures}
     for name, measure in measures.items():
         for fact in measure.nature.facts:
             if lacking := unscoped(catalog, fact, source.scope):
@@ -106,14 +115,19 @@ def bind(query: Query, source: Source) -> Binding:
         raise Stop("denied", f"Your scope covers nothing in catalog {catalog.name}.")
     for operand in [operand for measure in measures.values() for operand in measure.beside]:
         if all(measure.term != operand.term for measure in measures.values()):
-            taken = {*measures, *query.dimensions, *(() if isinstance(operand.term, str) else catalog.metrics)}
-            measures[free_name(name_of(operand.term), taken)] = operand
-    return Binding(query, setting, (*scope, *conditions), measures)
+            taken = {*measures, *saved, *query.dimensions, *(() if isinstance(operand.term, str) else catalog.metrics)}
+            own = next((name for name, each in saved.items() if each.term == operand.term), None)
+            measures[own or free_name(name_of(operand.term), taken)] = operand
+    return Binding(query, setting, (*scope, *conditions), measures, saved)
 
 
-def measure_of(term: Term, setting: Setting) -> Measure:
-    operand = partial(measure_of, setting=setting)
+def measure_of(term: Term, setting: Setting, copies: Mapping[str, Definition] = {}) -> Measure:
+    """`copies` are a query's own, of the saved measures that it names. None of them names another."""
+    operand = partial(measure_of, setting=setting, copies=copies)
     match term:
+        case str() if term in copies:
+            measure = measure_of(copies[term].term, setting)
+            return _saved(as_metric(measure, copies[term]), measure)
         case str():
             saved = setting.catalog.metrics.get(term)
             return _saved(saved, operand(saved.derived.term)) if saved and saved.derived else Stored(term, setting)
