@@ -29,6 +29,13 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
             assert {metric["name"]: metric["nature"] for metric in listed["metrics"]}["outstanding_balance"] == "stock"
             assert "demo" in await call("list_metrics", catalog="nowhere")
 
+            assert "days_past_due" in {column["name"] for column in listed["columns"]} and "loans" in listed["followed"]
+            assert (await call("ask", question="define the home book as outstanding balance of mortgages"))[
+                "state"
+            ] == "done"
+            assert [each["name"] for each in (await call("list_metrics"))["definitions"]] == ["home book"]
+            assert (await call("ask", question="home book"))["not_yet_governed"] == ["home book"]
+
             run = await call("ask", question="Loan portfolio by branch Q4")
             assert run["status"].startswith("Draft") and run["synthetic_data"]
             assert [row["branch"] for row in run["rows"]] == ["Lyon"]

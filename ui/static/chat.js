@@ -3,6 +3,7 @@ import "./chips.js";
 import { completing } from "./completion.js";
 import { fill, fragment, post, request } from "./net.js";
 import { on, shortcuts } from "./page.js";
+import "./saved.js";
 import "./share.js";
 import { offerImport } from "./upload.js";
 

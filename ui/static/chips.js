@@ -2,7 +2,7 @@
 import { fill } from "./net.js";
 import { on } from "./page.js";
 
-const HINTS = { period: "Type one, such as last 6 months", "": "Type a name or a period" };
+const HINTS = { period: "Type one, such as last 6 months", condition: "Type a number", breakdown: "Type a name, or the edges of bands", "": "Type a name or a period" };
 const MOVES = { ArrowDown: 1, ArrowUp: -1 };
 const dialog = document.getElementById("chip");
 const search = dialog.querySelector("input");

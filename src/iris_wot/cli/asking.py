@@ -60,7 +60,7 @@ def run(
 
 
 def follow(client: "Client", run: "Json", out: Path | None, as_json: bool) -> None:
-    """Show progress, keep the report, and exit with 0 only if it is parked."""
+    """Show progress, keep the report, and exit with 0 only if it is parked or done."""
     began, last = time.monotonic(), None
     for event in client.events(run["id"]):
         if (line := _progress(event)) and line != last:  # the parts of a split take the same hop
@@ -73,7 +73,7 @@ def follow(client: "Client", run: "Json", out: Path | None, as_json: bool) -> No
         describe(run)
         if saved:
             say(f"Report: {saved}")
-    if run["state"] != "parked":
+    if run["state"] not in ("parked", "done"):
         raise typer.Exit(1)
 
 
@@ -86,6 +86,9 @@ def save_report(client: "Client", run: "Json", out: Path | None) -> Path:
 
 def describe(run: "Json") -> None:
     bag = run["bag"]
+    if run["state"] == "done":
+        say(f"\n{run['message']}")
+        return
     if reading := bag.get("parsed_query", {}).get("reading") if run["catalog"] else None:
         say(f"\nRead as: {reading}")
     if run["report_sha256"] and run["state"] != "held" and (content := bag.get("report_content")):

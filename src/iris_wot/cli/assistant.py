@@ -14,10 +14,13 @@ from pydantic import Field
 from iris_wot.client import Client, Json
 from iris_wot.errors import IrisError
 from iris_wot.warehouse.result import rows_are_partial
+from iris_wot.warehouse.terms import AGE, FROM, LINE, TO
 
 #: Under the minute after which many clients give up on a call.
 WAIT_SECONDS = 45
 MAX_ROWS = 200
+#: A matrix, a roll-forward or a set of curves misleads if it is cut, so more of it is given.
+MAX_MOVEMENT_ROWS = 2_000
 
 _INSTRUCTIONS = (
     "IRIS answers banking questions from governed metrics, and checks every figure. Use list_metrics to see what can "
@@ -25,10 +28,12 @@ _INSTRUCTIONS = (
     "to check_prose. Always pass on an answer's `status`. Only a person can publish a report, in IRIS itself."
 )
 _WITHHELD = "Small groups are withheld. Say nothing of every group, no group, the highest or a count."
+_RESTRICTED = "This took the right to records. Pass it only to those who have that right."
 _STATUS = {
     "queued": "Still at work. Call get_run with this run_id.",
     "running": "Still at work. Call get_run with this run_id.",
     "needs_input": "The question has several readings. Ask again with one of `choices`, and this run_id as `follows`.",
+    "done": "Done, with no report. Pass `message` on.",
     "parked": "Draft: checked by IRIS, and not yet reviewed by a person.",
     "held": "Held by compliance. Do not rely on its figures.",
     "refused": "Refused at review. Do not rely on it.",
@@ -46,14 +51,23 @@ def offer(client: Client) -> MCPServer[Any]:
     def list_metrics(catalog: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] = "demo") -> dict[str, Any]:
         """The metrics of a catalog that this user may ask about, each with its definition, dimensions and dates.
 
-        `catalogs` names those that are open to this user.
+        `columns` are what a median, a band, a filter on records or a vintage can be of. `followed` are the records
+        that have migrations and roll-forwards, and `ordered` the dimensions that take a range. `definitions` are the
+        saved names. `catalogs` names those that are open to this user.
         """
         with _told():
-            return client._json("GET", "/catalogs") | client._json("GET", f"/catalogs/{quote(catalog)}/metrics")
+            at = f"/catalogs/{quote(catalog)}"
+            saved = {"definitions": client._json("GET", f"{at}/definitions")["definitions"]}
+            return client._json("GET", "/catalogs") | client._json("GET", f"{at}/metrics") | saved
 
     @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
     def ask(question: str, catalog: str | None = None, follows: RunId | None = None) -> dict[str, Any]:
         """Answer a banking question in English or French, such as "NPL ratio by branch last quarter".
+
+        Ask for any analysis in words, and do no arithmetic yourself: a ratio ("provisions as a percentage of
+        outstanding balance"), a share, a median, a growth, a running total, an HHI, bands, a rank within groups, a
+        list, a migration ("stage migration matrix Q3"), a roll-forward or vintage curves. To save a name, send "call
+        this the sound book" with `follows`, "define X as ..." or "X means Y"; "forget X" removes it.
 
         Gives how it was read, the rows and a checked summary, or why there is no answer. Amounts are in base units,
         and rates are fractions. `follows` makes it a follow-up to an earlier run. The report joins the review queue.
@@ -92,17 +106,27 @@ def answer(run: Json) -> Json:
     }
     if run["state"] in ("parked", "published"):
         content, rows = bag.get("report_content", {}), bag.get("data_result", {}).get("rows", [])
-        catalog = bag.get("data_summary", {}).get("catalog") or {}
+        summary, columns = bag.get("data_summary", {}), bag.get("data_result", {}).get("columns", ())
+        catalog = summary.get("catalog") or {}
+        most = MAX_MOVEMENT_ROWS if {FROM, TO, LINE, AGE} & set(columns) else MAX_ROWS
+        own = {name: each for name in columns if (each := catalog.get("metrics", {}).get(name))}
         told |= {
             "title": content.get("title"),
             "summary": content.get("executive_summary"),
             "currency": catalog.get("currency"),
             "synthetic_data": catalog.get("synthetic"),
-            "rows": rows[:MAX_ROWS],
-            "rows_left_out": len(rows[MAX_ROWS:]),
+            "columns": {name: _column(each) for name, each in own.items()},
+            "rows": rows[:most],
+            "rows_left_out": len(rows[most:]),
+            "not_yet_governed": [each["label"]["en"] for each in own.values() if each.get("derived", {}).get("by")],
+            "restricted": _RESTRICTED * bool(summary.get("restricted")),
             "withheld": _WITHHELD * rows_are_partial(bag.get("data_summary", {})),
         }
     return {key: value for key, value in told.items() if value}
+
+
+def _column(metric: Json) -> Json:
+    return {"label": metric["label"]["en"], "unit": metric["unit"], "definition": metric["description"]["en"]}
 
 
 @contextmanager

@@ -18,12 +18,14 @@ if TYPE_CHECKING:
 
 app = typer.Typer(rich_markup_mode=None)
 catalog = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="List, show, draft, check, share and remove catalogs."
+    no_args_is_help=True, rich_markup_mode=None, help="Look after catalogs, and the names that users save on them."
 )
 app.add_typer(catalog, name="catalog")
 
 NameOption = Annotated[str, typer.Option("--name", metavar="NAME", help="The catalog to make, or your own to replace.")]
 NameArgument = Annotated[str, typer.Argument(metavar="NAME")]
+SavedArgument = Annotated[str, typer.Argument(metavar="SAVED", help="The saved name, in quotes.")]
+ByOption = Annotated[str | None, typer.Option(metavar="USER", help="Whose, where several users have saved that name.")]
 AnswerOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -193,6 +195,57 @@ def remove(name: NameArgument, as_json: JsonOption = False, token: TokenOption =
     with shared.server(home, token) as client:
         found = client._json("DELETE", _at(name))
     shared.say_json(found) if as_json else say(f"{name} is removed.")
+
+
+@catalog.command()
+def definitions(
+    name: NameArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None
+) -> None:
+    """List the saved names: yours and those adopted, or everyone's for the catalog's owner."""
+    with shared.server(home, token) as client:
+        found = client._json("GET", f"{_at(name)}/definitions")
+    if as_json:
+        shared.say_json(found)
+    elif not found["definitions"]:
+        say(f'No name is saved on {name}. To save one: iris ask --catalog {name} "define ... as ..."')
+    else:
+        rows = [
+            (d["name"], d["by"], "yes" if d["adopted"] else "no", d["meaning"] or f"Unusable. {d['problem']}")
+            for d in found["definitions"]
+        ]
+        shared.say_table(("Name", "By", "Adopted", "Means"), rows)
+
+
+@catalog.command()
+def adopt(
+    name: NameArgument,
+    saved: SavedArgument,
+    by: ByOption = None,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Give a user's saved name to everyone, as a governed definition."""
+    with shared.server(home, token) as client:
+        found = client._json("POST", f"{_at(name)}/definitions/adopt", {"name": saved, "by": by})
+    shared.say_json(found) if as_json else say(
+        f"Adopted from {found['by']}: “{found['name']}” means {found['meaning']}."
+    )
+
+
+@catalog.command()
+def forget(
+    name: NameArgument,
+    saved: SavedArgument,
+    by: ByOption = None,
+    as_json: JsonOption = False,
+    token: TokenOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Forget a saved name. Reports that used it stay as they are."""
+    with shared.server(home, token) as client:
+        found = client._json("POST", f"{_at(name)}/definitions/forget", {"name": saved, "by": by})
+    shared.say_json(found) if as_json else say(f"“{found['name']}” is forgotten.")
 
 
 def _at(name: str) -> str:

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Any
 from iris_wot.errors import Invalid, Refusal
 from iris_wot.jobs.outdated import lost_names, lost_values
 from iris_wot.jobs.registry import REPORT, job_of
-from iris_wot.jobs.sources import open_source, source_within
+from iris_wot.jobs.sources import glossary_over, open_glossary, source_within
 from iris_wot.questions import MAX_QUESTION, Decline, apply_notes, stands_alone, understand, validate_query, word_query
 from iris_wot.questions.context import Context, picked
+from iris_wot.questions.glossary import Glossary
 from iris_wot.questions.parse import asks_why, language_of, parse
 from iris_wot.questions.proposal import Denied, Proposal, proposal_of, resolve, substance
 from iris_wot.questions.reading import spell
 from iris_wot.questions.request import Why
 from iris_wot.questions.spelling import nearest_values
 from iris_wot.questions.suggestions import MAX_SUGGESTIONS
+from iris_wot.warehouse.pinning import pinned, unpinned
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
@@ -60,10 +62,10 @@ async def chosen(desk: Desk) -> Query | None:
     """A reading that the user gave as a typed query, or picked among choices. No model is asked about it."""
     if desk.notes or not ("query" in desk.inputs or _picked(desk)):
         return None
-    outcome = (await _ruled(desk)).outcome
-    if isinstance(outcome, Decline):
-        raise _stop(outcome)
-    return outcome
+    ruled = await _ruled(desk)
+    if isinstance(ruled.outcome, Decline):
+        raise _stop(ruled.outcome)
+    return pinned(ruled.outcome, ruled.source.catalog)
 
 
 async def rules(desk: Desk) -> None:
@@ -79,7 +81,7 @@ async def submit_reading(desk: Desk, args: Proposal) -> str:
     whole, use stop instead."""
     ruled = await _ruled(desk)
     query = await asyncio.to_thread(_accepted, desk, args, ruled)
-    parsed = _inquiry(query, ruled.why, ruled) if ruled.why else query
+    parsed = _inquiry(query, ruled.why, ruled) if ruled.why else pinned(query, ruled.source.catalog)
     desk.put("parsed_query", parsed)
     return f"Accepted: {parsed.reading}"
 
@@ -161,8 +163,9 @@ def _records(source: Source) -> list[str]:
 async def _ruled(desk: Desk) -> _Ruled:
     if "ruled" not in desk.scratch:
         # A note may be a reviewer's, and must not reach records by the requester's right.
-        source = await open_source(desk, granted=not desk.notes)
-        desk.scratch["ruled"] = await asyncio.to_thread(_read, desk, source)
+        glossary = await open_glossary(desk, granted=not desk.notes)
+        _check_names(desk, glossary)
+        desk.scratch["ruled"] = await asyncio.to_thread(_read, desk, glossary.source)
         await _deny_beyond_scope(desk, desk.scratch["ruled"])
     ruled: _Ruled = desk.scratch["ruled"]
     if isinstance(ruled.outcome, Decline) and ruled.outcome.outcome == "denied":
@@ -170,10 +173,16 @@ async def _ruled(desk: Desk) -> _Ruled:
     return ruled
 
 
+def _check_names(desk: Desk, glossary: Glossary) -> None:
+    is_read = glossary.entries and not ("query" in desk.inputs or desk.previous)
+    if is_read and (unusable := glossary.unusable_in(desk.will[:MAX_QUESTION], language_of(desk.will))):
+        raise _stop(unusable)
+
+
 async def _deny_beyond_scope(desk: Desk, ruled: _Ruled) -> None:
     """What only the scope keeps from being answered is denied, not unsupported. The wider reading is never shown."""
     if desk.scope and isinstance(ruled.outcome, Decline) and ruled.outcome.outcome == "unsupported":
-        whole = await source_within(desk, {})
+        whole = (await glossary_over(desk, await source_within(desk, {}))).source
         if isinstance((await asyncio.to_thread(_read, desk, whole)).outcome, Query):
             context = Context(ruled.source, language_of(desk.will))
             reason = context.say("This asks for data that you may not see.", "Vous n'avez pas accès à ces données.")
@@ -184,10 +193,18 @@ def _follows(desk: Desk) -> dict[str, Any]:
     return dict(desk.inputs.get("follows") or {})
 
 
+def followed_query(desk: Desk, source: Source) -> Query | None:
+    parsed = _follows(desk).get("parsed_query")
+    # Another job may stand on a query of its own.
+    parsed = parsed if job_of(parsed) == REPORT else (parsed or {}).get("query")
+    followed = Query.model_validate(parsed) if parsed else None
+    return unpinned(followed, source.catalog) if followed and followed.catalog == source.catalog.name else None
+
+
 def _read(desk: Desk, source: Source) -> _Ruled:
     if revised := desk.previous.get("parsed_query"):
         explains = job_of(revised) == EXPLANATION
-        before = Query.model_validate(revised["query"] if explains else revised)
+        before = unpinned(Query.model_validate(revised["query"] if explains else revised), source.catalog)
         why = Why(revised["premise"]) if explains else None
         if lost := lost_names(before, source):
             return _Ruled(source, lost, None, why)
@@ -195,12 +212,7 @@ def _read(desk: Desk, source: Source) -> _Ruled:
         return _Ruled(source, lost_values(query, source) or query, before, why)
     if "query" in desk.inputs:
         return _Ruled(source, _typed(desk, source), None)
-    follows = _follows(desk)
-    parsed = follows.get("parsed_query")
-    # Another job may stand on a query of its own.
-    parsed = parsed if job_of(parsed) == REPORT else (parsed or {}).get("query")
-    followed = Query.model_validate(parsed) if parsed else None
-    followed = followed if followed and followed.catalog == source.catalog.name else None
+    follows, followed = _follows(desk), followed_query(desk, source)
     will, earlier = desk.will, follows.get("question") or ""
     if (choice := _picked(desk)) and _is_whole(choice, source):
         will, earlier = choice, ""
@@ -246,7 +258,8 @@ def _may_explain(desk: Desk) -> bool:
 def _inquiry(query: Query, why: Why, ruled: _Ruled) -> "Inquiry":
     from iris_wot.jobs.explanation.comparison import inquire
 
-    return inquire(query, why, ruled.source, ruled.inherited)
+    inquiry = inquire(query, why, ruled.source, ruled.inherited)
+    return inquiry.model_copy(update={"query": pinned(inquiry.query, ruled.source.catalog)})
 
 
 def _accepted(desk: Desk, proposal: Proposal, ruled: _Ruled) -> Query:

@@ -1,6 +1,7 @@
-"""The routine of `interpret`: a deal, a pack or a "why" is read by code, and needs no model."""
+"""The routine of `interpret`: a deal, a pack, a "why" or a name to save is read by code, and needs no model."""
 
 from iris_wot.jobs.carrying import carried_reading
+from iris_wot.jobs.naming import take_naming
 from iris_wot.jobs.registry import JOBS, job_class
 from iris_wot.wot.agent.desk import Desk
 
@@ -9,6 +10,7 @@ async def recognise(desk: Desk) -> None:
     if (parsed := await carried_reading(desk)) is not None:
         desk.put("parsed_query", parsed)
         return
+    await take_naming(desk)
     for job in JOBS:
         if (parsed := await job_class(job).recognise(desk)) is not None:
             desk.put("parsed_query", parsed)

@@ -1,8 +1,9 @@
 """Opening the data that a run is pinned to, as its requester may see it."""
 
+import asyncio
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from iris_wot.errors import NotFound
 from iris_wot.warehouse.access import Pin, View
@@ -10,6 +11,9 @@ from iris_wot.warehouse.layout import DEMO
 from iris_wot.warehouse.scope import Scope, normalized, unscoped
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Desk, Stop
+
+if TYPE_CHECKING:
+    from iris_wot.questions.glossary import Glossary
 
 MAX_CACHED = 64
 
@@ -31,6 +35,29 @@ async def open_source(desk: Desk, *, granted: bool = True) -> Source:
         name = source.catalog.name
         raise Stop("denied", f"Your scope ({shown}) covers nothing in catalog {name}. Ask an operator to change it.")
     return source
+
+
+async def open_glossary(desk: Desk, *, granted: bool = True) -> "Glossary":
+    """What the will is read against: the source, with the names that were saved when the run was accepted."""
+    return await glossary_over(desk, await open_source(desk, granted=granted))
+
+
+async def glossary_over(desk: Desk, source: Source) -> "Glossary":
+    warehouse, pin = desk.service("warehouse"), pin_in(desk.inputs)
+    until = desk.inputs.get("saved", 0) if pin else None
+    return await _glossary(warehouse, pin or await warehouse.pin(source.catalog.name), source, until)
+
+
+async def glossary_at(warehouse: Any, pin: Pin, scope: Scope, until: int | None = None) -> "Glossary":
+    return await _glossary(warehouse, pin, await source_at(warehouse, pin, scope), until)
+
+
+async def _glossary(warehouse: Any, pin: Pin, source: Source, until: int | None) -> "Glossary":
+    from iris_wot.questions.glossary import glossary_of
+
+    if until == 0:
+        return glossary_of(source, (), None)
+    return await asyncio.to_thread(glossary_of, source, await warehouse.saved(pin, until), pin.reader)
 
 
 async def source_within(desk: Desk, scope: Scope, *, granted: bool = True) -> Source:

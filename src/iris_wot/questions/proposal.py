@@ -1,6 +1,6 @@
 """A reading as an agent submits it: catalog names and period expressions. Code resolves both, and trusts neither."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -280,23 +280,7 @@ def substance(query: Query, source: Source) -> object:
     def axis(name: str) -> object:
         return query.groupings.get(name, name)
 
-    def selected(filters: tuple[Filter, ...]) -> frozenset[object]:
-        return frozenset((axis(one.dimension), frozenset(one.keys or one.values), one.exclude) for one in filters)
-
-    def unordered(term: Term) -> Term:
-        """No longer a valid term, and only fit to be compared."""
-        if isinstance(term, str):
-            return term
-        own = dict(term)
-        sets: dict[str, object] = {key: frozenset(own[key]) for key in ("where", "start", "end") if key in own}
-        sets |= {"filters": selected(own["filters"])} if "filters" in own else {}
-        sets |= {"within": frozenset(map(axis, own["within"]))} if "within" in own else {}
-        sets |= {"along": axis(own["along"])} if "along" in own else {}
-        if isinstance(term, terms.Aggregate) and not term.fact:
-            sets["fact"] = next((fact for fact in catalog.facts if term.of in catalog.columns_of(fact)), None)
-        return term.model_copy(update=sets)
-
-    measure = {name: rewritten(term, unordered) for name, term in spelt.items()}
+    measure = {name: canonical(term, catalog, axis) for name, term in spelt.items()}
     rank = query.rank and (
         measure[query.rank.metric],
         query.rank.count,
@@ -305,4 +289,26 @@ def substance(query: Query, source: Source) -> object:
     )
     thresholds = ((measure[one.metric], one.op, one.value) for one in query.thresholds)
     parts = (map(measure.get, query.metrics), map(axis, query.dimensions), periods, thresholds, query.where)
-    return *map(frozenset, parts), selected(query.filters), query.grain, rank
+    return *map(frozenset, parts), _selected(query.filters, axis), query.grain, rank
+
+
+def canonical(term: Term, catalog: Catalog, axis: Callable[[str], object] = str) -> object:
+    """Equal for two terms that differ only in the order of a list, or in a default that is spelt out."""
+
+    def unordered(part: Term) -> Term:
+        if isinstance(part, str):
+            return part
+        own = dict(part)
+        sets: dict[str, object] = {key: frozenset(own[key]) for key in ("where", "start", "end") if key in own}
+        sets |= {"filters": _selected(own["filters"], axis)} if "filters" in own else {}
+        sets |= {"within": frozenset(map(axis, own["within"]))} if "within" in own else {}
+        sets |= {"along": axis(own["along"])} if "along" in own else {}
+        if isinstance(part, terms.Aggregate) and not part.fact:
+            sets["fact"] = next((fact for fact in catalog.facts if part.of in catalog.columns_of(fact)), None)
+        return part.model_copy(update=sets)
+
+    return rewritten(term, unordered)
+
+
+def _selected(filters: tuple[Filter, ...], axis: Callable[[str], object]) -> frozenset[object]:
+    return frozenset((axis(one.dimension), frozenset(one.keys or one.values), one.exclude) for one in filters)

@@ -13,7 +13,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from iris_wot import errors
 from iris_wot.documents import explain
 from iris_wot.hive.hive import Hive
-from iris_wot.server import catalogs, glossary, runs, upkeep
+from iris_wot.server import catalogs, definitions, glossary, runs, upkeep
 from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
 from iris_wot.server.limits import Allowance
@@ -44,6 +44,7 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     api.include_router(runs.router)
     api.include_router(catalogs.router)
     api.include_router(glossary.router)
+    api.include_router(definitions.router)
     app.include_router(api)
     app.include_router(upkeep.router)
     for screen in (chat, review, traces):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from iris_wot.warehouse.catalog import Catalog, Metric
 from iris_wot.warehouse.fetching.validation import asked_metrics
+from iris_wot.warehouse.naming import free_name, name_of
 from iris_wot.warehouse.query import Definition, Query
 from iris_wot.warehouse.terms import Term, parts_of, rewritten
 
@@ -23,10 +24,30 @@ def pinned(query: Query, catalog: Catalog) -> Query:
     return query.model_copy(update={"measures": measures})
 
 
-def unpinned(query: Query) -> Query:
-    """With each saved measure as a bare name again, for a question to build on."""
-    own = {name: Definition(term=each.term) for name, each in query.measures.items() if not each.label}
-    return query.model_copy(update={"measures": own})
+def unpinned(query: Query, catalog: Catalog) -> Query:
+    """For a question to build on. A copy is a bare name again, or its formula if the name has lost that meaning."""
+    copies = {name: each for name, each in query.measures.items() if each.label}
+    stale = {
+        name: each.term
+        for name, each in copies.items()
+        if not (now := definition_of(catalog.metrics.get(name))) or now.term != each.term
+    }
+
+    def kept(part: Term) -> Term:
+        return stale.get(part, part) if isinstance(part, str) else part
+
+    own = {n: Definition(term=rewritten(each.term, kept)) for n, each in query.measures.items() if n not in copies}
+    names = {name: name for name in asked_metrics(query)}
+    for name in (name for name in stale if name in names):
+        names[name] = free_name(name_of(stale[name]), {*catalog.metrics, *own, *query.dimensions})
+        own[names[name]] = Definition(term=stale[name])
+    renamed = {
+        "measures": own,
+        "metrics": tuple(names[name] for name in query.metrics),
+        "thresholds": tuple(each.model_copy(update={"metric": names[each.metric]}) for each in query.thresholds),
+        "rank": query.rank and query.rank.model_copy(update={"metric": names[query.rank.metric]}),
+    }
+    return query.model_copy(update=renamed)
 
 
 def definition_of(metric: Metric | None) -> Definition | None:

@@ -6,6 +6,7 @@ from iris_wot.questions import read_question, validate_query
 from iris_wot.server.pages.chips import chips, options
 from iris_wot.server.pages.readings import is_models, offered
 from tests.jobs.test_interpret import LENT, interpret, query_of
+from tests.questions.test_proposal import ANALYSES, BALANCE, typed
 from tests.support.model import ScriptedModel, calls
 from tests.support.readings import brief
 from tests.support.warehouse import source
@@ -78,3 +79,45 @@ def test_each_offered_reading_takes_the_words_that_it_leaves_out_from_the_messag
 def test_a_reading_is_the_models_only_where_the_rules_have_none(will, marked):
     with ScriptedModel(interpret=[calls(submit_reading=LENT)]) as model:
         assert is_models(query_of(interpret(will, model=model)).assumptions) == marked
+
+
+def analysis_chips(document):
+    demo = source("demo", reader="local")
+    query = validate_query(document, demo)
+    return query, demo, {chip.label: chip for chip in chips(query, demo)}
+
+
+def test_every_analysis_has_chips_and_each_cross_leaves_a_valid_query():
+    for document in ANALYSES:
+        query, demo, found = analysis_chips(document)
+        assert {"metric", "period"} <= {chip.kind for chip in found.values()}
+        for chip in found.values():
+            assert not chip.without or validate_query(chip.without, demo) != query
+
+
+def test_a_share_cannot_lose_its_breakdown_and_a_rank_loses_only_its_within():
+    assert analysis_chips(typed({"op": "share", "of": BALANCE}, ["sector"]))[2]["by sector"].without is None
+    ranked = analysis_chips(ANALYSES[-1])[2]
+    assert ranked["by branch"].without.rank.model_dump() == {"metric": BALANCE, "count": 2, "order": "top"}
+    assert (ranked["by loan"].without.rank, ranked["by loan"].without.groupings) == (None, {})
+
+
+def test_a_migration_changes_its_dimension_or_its_amount_as_a_whole():
+    query, demo, found = analysis_chips(ANALYSES[-2])
+    assert [chip.kind for chip in found.values()] == ["metric", "metric", "movement", "period"]
+    staged = options(query, demo, "movement", 0, "stage")[0].query
+    assert {each.term.along for each in staged.measures.values()} == {"ifrs9_stage"}
+    amounts = options(query, demo, "metric", 0, "outstanding balance")[0].query
+    assert {name: each.term.of for name, each in amounts.measures.items()} == {BALANCE: BALANCE, "rate": BALANCE}
+
+
+def test_bands_and_conditions_are_added_and_take_the_numbers_typed():
+    query, demo, _ = analysis_chips({"metrics": ["npl_ratio"]})
+    banded = options(query, demo, "breakdown", None, "days past due band")[0].query
+    (bands,) = options(banded, demo, "breakdown", 0, "60, 10")[0].query.groupings.values()
+    assert (bands.of, bands.edges) == ("days_past_due", (10, 60))
+    dear = options(query, demo, "condition", None, "interest 4.5")[0]
+    assert (dear.label, str(dear.query.where[0].value)) == ("with interest rate of at least 4.5%", "0.045")
+    # Without the right to records, only the catalog's own edges are offered.
+    assert options(query, source("demo"), "condition", None, "past due 45") == []
+    assert len(options(query, source("demo"), "condition", None, "past due 31")) == 2

@@ -21,7 +21,7 @@ from iris_wot.jobs.pack.narration import submission
 from iris_wot.jobs.pack.reading import agenda_of
 from iris_wot.jobs.pack.wording import word
 from iris_wot.jobs.parts import MultipartSummary
-from iris_wot.jobs.sources import open_source
+from iris_wot.jobs.sources import open_glossary
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.claim import Claim
 from iris_wot.reports.claims.facts import Measured
@@ -35,7 +35,7 @@ from iris_wot.reports.material import Material
 from iris_wot.reports.recipes import Cell, Figure, Recipe
 from iris_wot.reports.series import Defined
 from iris_wot.warehouse.result import DataResult
-from iris_wot.wot.agent.desk import Desk
+from iris_wot.wot.agent.desk import Desk, Stop
 
 
 class PackContent(ReportContent):
@@ -77,7 +77,11 @@ class PackJob(MultipartJob[Agenda, PackContent]):
         """By the rules alone, so that a saved pack asks the same thing every quarter."""
         if "pack" not in desk.inputs:
             return None
-        return await asyncio.to_thread(agenda_of, PackFile.model_validate(desk.inputs["pack"]), await open_source(desk))
+        pack, glossary = PackFile.model_validate(desk.inputs["pack"]), await open_glossary(desk)
+        for question in (*(each.ask for each in pack.sections), *(each.ask for each in pack.limits)):
+            if unusable := glossary.unusable_in(question, pack.language):
+                raise Stop(unusable.outcome, unusable.reason)
+        return await asyncio.to_thread(agenda_of, pack, glossary.source)
 
     @cached_property
     def standings(self) -> list[Standing]:

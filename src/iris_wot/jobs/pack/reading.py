@@ -13,6 +13,7 @@ from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.windows import DAY, extent
 from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.periods import MONTHS, Period, add_months, between, containing
+from iris_wot.warehouse.pinning import pinned
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.scope import matching
 from iris_wot.warehouse.source import Source
@@ -55,7 +56,7 @@ def agenda_of(pack: PackFile, source: Source) -> Agenda:
         reading=f"{capital(dates(period, context))}. {capital(counted)}.",
         assumptions=tuple(dict.fromkeys([*context.assumptions, *(a for query in queries for a in query.assumptions)])),
         period=period,
-        queries=tuple(queries),
+        queries=tuple(pinned(query, source.catalog) for query in queries),
         sections=tuple(sections),
         limits=tuple(limits),
     )

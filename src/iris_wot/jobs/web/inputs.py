@@ -15,12 +15,12 @@ from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText, RunRequest, ch
 from iris_wot.hive.users import User
 from iris_wot.jobs.memo.request import find_case
 from iris_wot.jobs.registry import job_class
-from iris_wot.jobs.sources import source_at
+from iris_wot.jobs.sources import glossary_at
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.deals import tells_of_stored_deals
 from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.layout import DEMO
-from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.run import Run, State
 
 DEFAULT_CATALOG = DEMO
 
@@ -68,7 +68,7 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
         run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}
     if earlier and tells_of_stored_deals(earlier) and not tells_of_stored_deals(run):
         del run.inputs["follows"]  # it names the deal, and more people see this run than that one
-    run.inputs["pin"] = (await _pin(hive, user, run.inputs["catalog"], earlier)).model_dump()
+    run.inputs |= await _pinning(hive, await _pin(hive, user, run.inputs["catalog"], earlier))
     return run
 
 
@@ -82,7 +82,8 @@ async def _typed(
     named = request.catalog or parse(BankingRequest, {"catalog": document.get("catalog")}, "The query").catalog
     catalog = (await _following(hive, earlier, named))["catalog"] if earlier else named or DEFAULT_CATALOG
     pin, warehouse = await _pin(hive, user, catalog, earlier), pins.warehouse_of(hive)
-    source = await source_at(warehouse, pin, user.scope)
+    pinning = await _pinning(hive, pin)
+    source = (await glossary_at(warehouse, pin, user.scope, pinning.get("saved", 0))).source
     try:
         query = await asyncio.to_thread(validate_query, document, source)
     except Denied as fault:
@@ -91,13 +92,19 @@ async def _typed(
         if user.scope:
             # As for a question: what only the scope keeps back is denied, and nothing of the wider data is told.
             with suppress(Refusal):
-                await asyncio.to_thread(validate_query, document, await source_at(warehouse, pin, {}))
+                await asyncio.to_thread(validate_query, document, (await glossary_at(warehouse, pin, {})).source)
                 scope = "; ".join(f"{name} = {', '.join(values)}" for name, values in user.scope.items())
                 raise Forbidden(f"This query asks for data outside your scope ({scope}).") from None
         raise Invalid(str(fault)) from None
     run.will = await asyncio.to_thread(word_query, query, source)
-    run.inputs = {"catalog": catalog, "query": query.model_dump(mode="json"), "pin": pin.model_dump()}
+    run.inputs = {"catalog": catalog, "query": query.model_dump(mode="json"), **pinning}
     return run
+
+
+async def _pinning(hive: Context, pin: Pin) -> dict[str, Any]:
+    """The data that a run reads on every lap, and the last change to the saved names that it knows of."""
+    saved = await pins.warehouse_of(hive).last_saving(pin)
+    return {"pin": pin.model_dump(), **({"saved": saved} if saved else {})}
 
 
 async def _pin(hive: Context, user: User, catalog: str, earlier: Run | None) -> Pin:
@@ -116,6 +123,16 @@ async def _following(hive: Context, earlier: Run, catalog: str | None) -> dict[s
     query = (await hive.ledger.read(views.bag, earlier, {"parsed_query"})).get("parsed_query")
     # Where no reading came of the last turn, the whole exchange is read again, a turn to a line.
     before = earlier.inputs.get("follows")
+    if query is None and await asyncio.to_thread(_is_about_names, earlier):
+        # It changed no reading, so the conversation goes on from the turn before it.
+        passed = {"question": "", "parsed_query": None, "state": State.DONE.value} | (before or {})
+        return {"catalog": earlier.inputs["catalog"], "follows": passed | {"choices": list(earlier.choices)}}
     words = f"{before['question']}\n{earlier.will}"[-4 * MAX_QUESTION_CHARS :] if before else earlier.will
     follows = {"question": words, "parsed_query": query, "state": earlier.state.value, "choices": list(earlier.choices)}
     return {"catalog": earlier.inputs["catalog"], "follows": follows}
+
+
+def _is_about_names(run: Run) -> bool:
+    from iris_wot.questions.grammar.saving import orders_in
+
+    return run.state == State.DONE or all(map(orders_in, (run.will, *run.choices)))

@@ -15,15 +15,17 @@ from iris_wot.hive import views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import User
-from iris_wot.jobs.sources import source_at
+from iris_wot.jobs.sources import glossary_at
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.inputs import DEFAULT_CATALOG
 from iris_wot.jobs.web.pins import warehouse_of
+from iris_wot.server import definitions, glossary
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
 from iris_wot.server.pages.bag_fields import BagFields, fitted
 from iris_wot.server.pages.readings import is_models, offered
 from iris_wot.server.pages.render import PAGE, render
+from iris_wot.warehouse.pinning import unpinned
 from iris_wot.warehouse.query import Query as TypedQuery
 from iris_wot.warehouse.registry import DEFAULT_MIN_CELL
 from iris_wot.warehouse.source import Source
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 
 #: Turns on one page of a conversation.
 TURNS = 20
-EXAMPLES = 6
+EXAMPLES = 8
 #: Of each kind that can be added to a reading, how many show before anything is typed.
 FIRST_OPTIONS = 4
 _CHIP_SECONDS = 3
@@ -107,6 +109,11 @@ async def conversations(
     return render(request, "chat/conversations.html", conversations=found, q=q, current=current)
 
 
+@router.get("/catalogs/{catalog}/saved")
+async def saved_names(request: Request, catalog: PlainText, user: Caller, hive: TheHive) -> Response:
+    return render(request, "chat/saved.html", **await definitions.definitions(catalog, user, hive))
+
+
 @router.get("/runs/{run_id}/turn")
 async def turn(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     source = None
@@ -122,7 +129,7 @@ async def chip_options(
     run: VisibleRun,
     user: Caller,
     hive: TheHive,
-    kind: Literal["metric", "breakdown", "filter", "period", ""] = "",
+    kind: Literal["metric", "movement", "breakdown", "filter", "condition", "period", ""] = "",
     index: Annotated[int | None, Query(ge=0)] = None,
     q: PlainText = "",
 ) -> Response:
@@ -132,7 +139,7 @@ async def chip_options(
     source, bag = await _source(hive, user, run), await hive.ledger.read(views.bag, run, {"parsed_query"})
     if not (source and (query := _query(BagFields(bag), source))):
         raise NotFound("This run has no reading that can be changed.")
-    kinds: tuple[Kind, ...] = (kind,) if kind else ("metric", "breakdown", "filter", "period")
+    kinds: tuple[Kind, ...] = (kind,) if kind else ("metric", "breakdown", "filter", "condition", "period")
     groups = {each: await asyncio.to_thread(options, query, source, each, index, q[:200]) for each in kinds}
     if not (kind or q):
         groups = {each: found[:FIRST_OPTIONS] for each, found in groups.items()}
@@ -158,6 +165,7 @@ async def _page(request: Request, hive: Hive, user: User, source: Source | None,
     values["catalogs"] = await warehouse_of(hive).catalogs(user.name)
     described = source and await warehouse_of(hive).describe(source.catalog.name, user.name, True)
     values["upload"] = described if described and described["access"] != "open" else None
+    values["columns"] = glossary.columns_of(source) if source else []
     values["default_min_cell"] = DEFAULT_MIN_CELL
     return render(request, "chat/page.html", 200, source=source, **common | values)
 
@@ -176,7 +184,7 @@ async def _source(hive: Hive, user: User, run: Run) -> Source | None:
     """Today's data of the run's catalog, as this user has it. A conversation outlives a catalog that is removed."""
     with suppress(NotFound):
         if not run.web:
-            return await source_at(warehouse_of(hive), await pins.latest_for(hive, user, run), user.scope)
+            return (await glossary_at(warehouse_of(hive), await pins.latest_for(hive, user, run), user.scope)).source
     return None
 
 
@@ -193,9 +201,14 @@ def _turn(connection: Connection, run: Run, source: Source | None) -> Turn:
 def _query(fields: BagFields, source: Source) -> TypedQuery | None:
     """A report's reading, while the catalog has all its names. Other jobs take no typed query."""
     from iris_wot.jobs.outdated import lost_names
+    from iris_wot.questions.context import Context, Declined
 
     query = fitted(TypedQuery, fields.bag.get("parsed_query"))
-    return query if query and not lost_names(query, source) else None
+    with suppress(Declined):
+        if query and not lost_names(query := unpinned(query, source.catalog), source):
+            Context(source, query.language).about(query)
+            return query
+    return None
 
 
 def _examples(source: Source, own: tuple[str, ...]) -> list[str]:

@@ -2,8 +2,8 @@
 
 from iris_wot.warehouse.store.loading import Loading
 from iris_wot.warehouse.store.managing import Managing
-from iris_wot.warehouse.store.pins import Pins
+from iris_wot.warehouse.store.saving import Saving
 
 
-class Store(Loading, Managing, Pins):
+class Store(Loading, Managing, Saving):
     """One object, since other processes call a service's methods by name."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from iris_wot.errors import Unavailable
-from iris_wot.warehouse import registry
+from iris_wot.warehouse import registry, saved
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -21,6 +21,7 @@ class Clients:
         self._clients: list[Client] = []
         self._connecting = threading.Lock()
         self._loading = threading.Lock()
+        self._naming = threading.Lock()
 
     def close(self) -> None:
         with self._connecting:
@@ -43,6 +44,7 @@ class Clients:
                     client = self._connect()
                     if not self._clients:
                         registry.create(client)
+                        saved.create(client)
                     self._clients.append(client)
                     self._local.client = client
             yield self._local.client

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Forbidden, Invalid
-from iris_wot.warehouse import registry, sharing
+from iris_wot.warehouse import registry, saved, sharing
 from iris_wot.warehouse.access import View, hidden_from, view_of
 from iris_wot.warehouse.catalog import write_catalog
 from iris_wot.warehouse.layout import DEMO
@@ -81,8 +81,9 @@ class Managing(Reading):
         with self._writing() as client:
             if name == DEMO and user == OWNER_NAME:
                 raise Invalid(f"{DEMO} is built in, and cannot be removed.")
-            self._managed(name, user, "remove it")
+            history = self._managed(name, user, "remove it")
             registry.remove(client, name)
+            saved.remove(client, history.identity)
 
     def _managed(self, name: str, user: str, deed: str) -> CatalogHistory:
         history = self._history(name, user, administering=True)

@@ -22,9 +22,12 @@ RULES = "rules"
 
 
 class Stop(Exception):
-    """Ends the run short of its goal. `choices` are replies that the user can pick from."""
+    """Ends the run short of its goal. `choices` are replies that the user can pick from.
 
-    def __init__(self, outcome: Outcome, reason: str, choices: tuple[str, ...] = ()) -> None:
+    Code alone may say `done`: the will is carried out, and leaves nothing to review.
+    """
+
+    def __init__(self, outcome: Outcome | Literal["done"], reason: str, choices: tuple[str, ...] = ()) -> None:
         super().__init__(outcome, reason, choices)
         self.outcome, self.reason, self.choices = outcome, reason, choices
 

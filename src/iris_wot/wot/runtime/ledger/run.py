@@ -18,6 +18,7 @@ class State(StrEnum):
     NEEDS_INPUT = "needs_input"
     UNSUPPORTED = "unsupported"
     DENIED = "denied"
+    DONE = "done"
     PARKED = "parked"
     HELD = "held"
     PUBLISHED = "published"
@@ -28,7 +29,7 @@ class State(StrEnum):
 
 ACTIVE = (State.QUEUED, State.RUNNING)
 #: The ends that leave no report.
-SHORT = (State.NEEDS_INPUT, State.UNSUPPORTED, State.DENIED, State.FAILED, State.CANCELLED)
+SHORT = (State.NEEDS_INPUT, State.UNSUPPORTED, State.DENIED, State.DONE, State.FAILED, State.CANCELLED)
 
 
 class Lease(BaseModel):
