@@ -168,7 +168,7 @@ def test_a_pack_takes_a_saved_name(book):
     ann = Analyst(book)
     ann.saves("define the sunny book as balance in the South")
     limits = [{"ask": "sunny book", "max": "1"}]
-    file = {"title": "Risk", "period": "December 2024", "sections": [{"ask": "sunny book by stage"}], "limits": limits}
+    file = {"title": "Risk", "period": "2024-Q4", "sections": [{"ask": "sunny book by stage"}], "limits": limits}
     will, inputs = job_class("pack").accept(file)
     run = relay(will, book, inputs=ann.inputs(**inputs))
     assert run.stop is None and run.bag["compliance_result"]["status"] == "pass"

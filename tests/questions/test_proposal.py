@@ -158,3 +158,9 @@ def test_a_model_is_briefed_for_an_analysis_and_submits_one():
         "lacks the right",
     ):
         assert line in told
+
+
+@pytest.mark.parametrize("label", ["2025", "2025-H2", "2025-Q1", "2025-Q4", "2025-12"])
+def test_a_periods_own_label_is_that_period(demo, label):
+    query = resolve(Proposal(metrics=["total_disbursed"], periods=[label]), Context(demo, "en"))
+    assert [period.label for period in query.periods] == [label]

@@ -175,9 +175,13 @@ def _dated(earlier: When, later: When) -> When:
     "<first:date> <until> <last:date> | <first:date> . . <last:date>",
     en="<first:date> <until> the <last:date>",
 )
-def one_to_another(m: Match, first: When, last: When) -> tuple[When, When]:
-    """1993-1998 | March to June 1995"""
-    return _dated(first, last), last
+def one_to_another(m: Match, first: When, last: When) -> tuple[When, When] | None:
+    """1993-1998 | March to June 1995
+
+    `2025-Q4` is one quarter, and no range from a year to a part of one.
+    """
+    is_a_label = first.grain == "year" and not last.year and any(each.text == "-" for each in m.tokens[m.start : m.end])
+    return None if is_a_label else (_dated(first, last), last)
 
 
 @rule("range", "<first:month> <last:date>")
