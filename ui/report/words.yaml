@@ -3,6 +3,13 @@ synthetic: {en: Synthetic data, fr: Données synthétiques}
 synthetic_note:
   en: The data is synthetic. It describes no real bank or customer.
   fr: Les données sont synthétiques. Elles ne décrivent aucune banque ni aucun client réels.
+restricted: {en: Restricted, fr: Diffusion restreinte}
+restricted_note:
+  en: It took the right to records, and may show single records or customers. Pass it only to those who have that right.
+  fr: Il relève du droit aux enregistrements et peut montrer des clients. Ne le transmettez qu’aux titulaires de ce droit.
+ungoverned:
+  en: "“{metric}” is not yet governed: it is the definition of {by}, and the catalog's owner has not adopted it."
+  fr: "« {metric} » n’est pas encore une définition validée : c’est celle de {by}, et le responsable du catalogue ne l’a pas adoptée."
 as_of: {en: "Data as of {day}", fr: "Données arrêtées au {day}"}
 question: {en: Question, fr: Question}
 reading: {en: Read as, fr: Lecture}
@@ -44,6 +51,24 @@ none_shown_pass_note:
   en: None of the groups shown meets the question's conditions, so the chart ignores them. A withheld group may.
   fr: Aucun groupe disponible ne remplit les conditions de la question ; le graphique les ignore donc. Un groupe masqué peut les remplir.
 withheld_marks_note: {en: Withheld values are neither drawn nor ranked., fr: Les valeurs masquées ne sont ni tracées ni classées.}
+withheld_cells_note:
+  en: "· Empty or withheld. Totals include what is withheld."
+  fr: "· Vide ou masqué. Les totaux comprennent les valeurs masquées."
+from_to: {en: "From \\ to", fr: "De \\ vers"}
+move_bad: {en: Worsened, fr: Dégradation}
+move_good: {en: Improved, fr: Amélioration}
+move_muted: {en: Unchanged, fr: Sans changement}
+cut_levels: {en: "The opening and closing bars are cut short, so that the movements can be seen.", fr: "Les barres d’ouverture et de clôture sont tronquées, pour que les mouvements se voient."}
+age_axis: {en: "Across: months since origination.", fr: "En abscisse : mois écoulés depuis l’origine."}
+ages_note: {en: The data table has every age., fr: Le tableau des données contient tous les âges.}
+curves_note: {en: "Shown: {drawn} of {all}, the latest and the worst at equal age.", fr: "Sont tracées {drawn} courbes sur {all} : les plus récentes, et la pire à âge égal."}
+top: {en: "top {count}", fr: "top {count}"}
+concentration_note:
+  en: "The cumulative share of all {count} {groups}, largest first. Equal ones would follow the dashed line."
+  fr: "Part cumulée des {count} {groups}, par ordre décroissant. À parts égales, la courbe suivrait les pointillés."
+change_column: {en: Change, fr: Variation}
+growth_column: {en: "Change, %", fr: "Variation, %"}
+share_column: {en: Share, fr: Part}
 
 data: {en: Data, fr: Données}
 rows: {en: "{count} rows", fr: "{count} lignes"}
@@ -71,6 +96,13 @@ method: {en: Method, fr: Méthode}
 window: {en: Window, fr: Période}
 prior: {en: Prior period, fr: Période précédente}
 closing_date: {en: "Stocks are read at {day}.", fr: "Les stocks sont arrêtés au {day}."}
+movement_dates: {en: "It opens at {opening} and closes at {closing}.", fr: "Ouverture au {opening}, clôture au {closing}."}
+openings: {en: Opening dates, fr: Dates d’ouverture}
+step_openings: {en: Each period opens at the last snapshot before it., fr: Chaque période s’ouvre au dernier arrêté qui la précède.}
+only_records: {en: "Only records {test}.", fr: "Seulement les enregistrements {test}."}
+taken_as_read:
+  en: It is worked out in the warehouse, and cannot be recomputed from this report's rows.
+  fr: Le calcul se fait dans l’entrepôt, et ne peut pas être refait à partir des lignes de ce rapport.
 closings: {en: Closing dates, fr: Dates d’arrêté}
 tied:
   en: "Groups that tie with the last one kept, and are left out of the table: {count}."

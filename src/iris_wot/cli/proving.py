@@ -94,6 +94,8 @@ def verify(
     elif found.ok and found.manifest:
         approval = found.manifest.approval
         say(f"Verified: signature, {len(found.manifest.files)} files, {found.figures} figures, {found.hops} hops.")
+        for note in found.notes:
+            say(note)
         say(f"Asked by {found.manifest.requester}: {found.manifest.will}")
         say(f"Approved by {approval.by} at {approval.at:%Y-%m-%d %H:%M} UTC: SHA-256 {approval.report_sha256}")
     else:

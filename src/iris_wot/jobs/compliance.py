@@ -17,6 +17,7 @@ from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.compliance import UnderReview, of_arithmetic, of_privacy, of_text, verdict
 from iris_wot.reports.compliance.rendered import rendered
 from iris_wot.reports.content import ComplianceResult, Finding, Presentation, ReportContent, ReportHtml
+from iris_wot.reports.highlights import is_matrix
 from iris_wot.reports.recipes import Cell
 from iris_wot.wot.agent.desk import Desk
 
@@ -120,6 +121,7 @@ def _totals(part: Answer) -> dict[str, dict[str, str | None]]:
     return {
         name: {part.names.when(name, cell): plain(part.cells.value(name, cell)) for cell in cells}
         for name in part.summary.metrics
+        if part.cells.tells(name, TOTAL) and not is_matrix(part, name)
     }
 
 

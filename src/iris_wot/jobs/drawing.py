@@ -18,6 +18,7 @@ from iris_wot.wot.agent.frames import sample
 from iris_wot.wot.agent.sandbox import run_sandboxed
 
 MAX_FAILURES = 2
+_DRAWN = ("bar", "column", "line", "pie")
 
 
 class Code(Record):
@@ -68,7 +69,8 @@ async def _draw(desk: Desk) -> dict[int, str]:
 
 
 async def _data(desk: Desk) -> dict[int, dict[str, Any]]:
-    """By section. A table is not drawn."""
+    """By section. A table is not drawn, and the charts of analyses are the house's."""
     document = await asyncio.to_thread(document_of, desk.bag, Presentation())
     found = (block for block in walk(document.blocks) if isinstance(block, Chart))
+    found = (chart for chart in found if chart.kind in _DRAWN and not chart.plot.colours)
     return {int(chart.spot["section"]): drawings.chart_data(chart) for chart in found}

@@ -8,6 +8,7 @@ from typing import Any
 from iris_wot.documents import Record
 from iris_wot.jobs.job import Reread
 from iris_wot.jobs.registry import gather
+from iris_wot.reports import shapes
 from iris_wot.reports.claims import TextCheck
 from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.facts import Facts
@@ -68,6 +69,19 @@ class Evidence:
         found = of_arithmetic(self._material) or list(self._job.check_data(self._content))
         found += integrity.figures(self._material, self._figures)
         return [f"{finding.place}: {finding.issue}" for finding in found]
+
+    def caveats(self) -> tuple[str, ...]:
+        """The figures that match the bundle's rows, where those rows are all that can be had of them."""
+        parts, found = self._material.parts, dict[str, list[str]]()
+        for figure in (each for each in self._figures if not each.aspect and each.part < len(parts)):
+            catalog = parts[figure.part].catalog
+            if figure.metric in catalog.metrics and shapes.is_taken_as_read(catalog, figure.metric):
+                found.setdefault(catalog.metrics[figure.metric].label.en, []).append(figure.id)
+        return tuple(
+            f"The {label} ({', '.join(ids)}) cannot be recomputed from the bundle's rows, and is taken as the "
+            "warehouse gave it. `iris recheck` reads it again."
+            for label, ids in found.items()
+        )
 
     async def recheck(self, warehouse: Any, pin: Pin) -> Recheck:
         return await asyncio.to_thread(self._compare, await self._job.reread(warehouse, pin))

@@ -112,7 +112,7 @@ class MetricIndex:
         for name, metric in catalog.metrics.items():
             own = {"money": AMOUNT, "count": COUNT}.get(metric.unit) if metric.kind != "ratio" else None
             labels, counts = spoken(metric.label), spoken(metric.counts)
-            for text in (*labels, name, *metric.synonyms, *counts):
+            for text in (*labels, *[name] * (not metric.derived), *metric.synonyms, *counts):
                 self.words.update(map(singular, phrase(text)))
                 if not (found := signature(phrase(text))):
                     continue

@@ -23,7 +23,7 @@ class Answer:
 
     @cached_property
     def cells(self) -> Cells:
-        return Cells(self.summary)
+        return Cells(self.summary, compared=len(self.query.periods) > 1)
 
     @cached_property
     def names(self) -> Names:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
+from iris_wot.reports.cells import TOTAL
 from iris_wot.reports.citations import CITATION
 from iris_wot.reports.claims.notation import as_an_author_writes
 from iris_wot.reports.composing import Text
@@ -13,8 +15,10 @@ from iris_wot.reports.draft import Submission
 from iris_wot.reports.exhibits import cautions
 from iris_wot.reports.figures import style
 from iris_wot.reports.formats import EXACT
+from iris_wot.reports.grades import worst_first
 from iris_wot.reports.material import Material
 from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.record_words import record_filter
 from iris_wot.wot.agent.frames import quote, sample
 
 #: The first and the last rows of a long result.
@@ -23,6 +27,16 @@ HEAD, TAIL = 50, 10
 ROWS_ROOM, FIGURES_ROOM, FINDINGS_ROOM, DRAFT_ROOM = 16_000, 32_000, 16_000, 48_000
 #: The most codes of one part that are explained.
 MAX_CODES = 60
+
+_MOVEMENTS = {
+    "migration": "A row is the records that were in `from` at the opening date and in `to` at the closing one, and its "
+    "rate is over its `from` row. No subtotal or total is a closing stock. Lead with the moves for the worse: the "
+    "`value` of a row, with the `value` of its rate, makes one sentence.",
+    "roll_forward": "The lines are signed, and lead from `opening` to `closing`; only those two are stocks. Lead with "
+    "the `gap` of closing against opening and their `value`s, then the largest lines, as the draft does.",
+    "curve": "`age` is in months since origination. Compare vintages only at one age: a `rank` with `along` set to the "
+    "vintage, whose `of` names the vintage and the age.",
+}
 
 
 def data(material: Material) -> Iterator[str]:
@@ -76,8 +90,28 @@ def about(answer: Answer) -> dict[str, Any]:
         "codes": codes(answer.catalog, groups),
         "groups_before_any_top_n_or_threshold": len(summary.current.groups),
         "cautions": cautions(names),
+        "only_records": [record_filter(each, answer.catalog, query.language) for each in query.where],
+        "opening_date": summary.current.opening and str(summary.current.opening),
+        "restricted": summary.restricted,
+        "how_to_read": _how_to_read(answer),
     }
-    return {name: value for name, value in told.items() if value or name not in ("reading", "filters", "codes")}
+    optional = ("reading", "filters", "codes", "only_records", "opening_date", "restricted", "how_to_read")
+    return {name: value for name, value in told.items() if value or name not in optional}
+
+
+def _how_to_read(answer: Answer) -> list[str]:
+    """What the rows of an analysis do not say of themselves."""
+    catalog, summary = answer.catalog, answer.summary
+    told = [_MOVEMENTS[kind] for name in summary.metrics for kind in sorted(shapes.made_from(catalog, name))]
+    for name in summary.metrics:
+        if not answer.cells.tells(name, TOTAL):
+            told.append(f"The total of {name} says nothing here. Do not state it.")
+        elif catalog.metrics[name].kind == "derived":
+            told.append(f"The groups of {name} can be neither added nor averaged.")
+    for name in summary.dimensions:
+        if worst := worst_first(answer, name)[:MAX_CODES]:
+            told.append(f"{name} grades risk, and its best value is no news. Lead with the worst: {quote(worst)}.")
+    return list(dict.fromkeys(told))
 
 
 def metrics(answer: Answer) -> list[dict[str, Any]]:

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cached_property
 
+from iris_wot.reports import shapes
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary, Group, Slice
@@ -14,8 +16,9 @@ TOTAL = Cell()
 class Cells:
     """An index over one summary, built once so that every look-up takes constant time."""
 
-    def __init__(self, summary: DataSummary) -> None:
-        self.summary = summary
+    def __init__(self, summary: DataSummary, compared: bool = False) -> None:
+        """`compared`: its periods were set side by side, and make up no whole."""
+        self.summary, self.compared = summary, compared and PERIOD in summary.dimensions
         self.catalog = summary.catalog
         self.steps = {step.label: step for step in summary.steps}
         self._cells: dict[int, Cell] = {}
@@ -37,6 +40,30 @@ class Cells:
     def value(self, metric: str, cell: Cell) -> Decimal | None:
         group = self.group(cell)
         return group.values.get(metric) if group else None
+
+    def spans_compared(self, cell: Cell) -> bool:
+        """It would add up periods that were only compared."""
+        return self.compared and PERIOD not in cell.keys
+
+    def tells(self, metric: str, cell: Cell) -> bool:
+        """False for a total that says nothing: a share's 100%, or one that an analysis does not have."""
+        if self.spans_compared(cell) or shapes.is_own_whole(self.summary, metric, cell.keys):
+            return False
+        if cell.keys.keys() >= set(self.summary.dimensions) or not self.catalog.metrics[metric].derived:
+            return True
+        return self.value(metric, cell) is not None or self.withheld(metric, cell)
+
+    def address(self, cell: Cell) -> str:
+        """What a page sends back to ask for the evidence of a cell that the summary has."""
+        return f"c{self._addresses[cell.prior, frozenset(cell.keys.items())]}"
+
+    def at(self, address: str) -> Cell | None:
+        found = (spot for spot, number in self._addresses.items() if f"c{number}" == address)
+        return next((Cell(keys=self._groups[spot].keys, prior=spot[0]) for spot in found), None)
+
+    @cached_property
+    def _addresses(self) -> dict[tuple[bool, frozenset[tuple[str, str]]], int]:
+        return {spot: number for number, spot in enumerate(self._groups)}
 
     def hides(self, metric: str, dimensions: Iterable[str], prior: bool = False) -> bool:
         """Some group of this breakdown is withheld, so nothing can be said of them all."""

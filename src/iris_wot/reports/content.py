@@ -10,7 +10,7 @@ from iris_wot.documents import Record
 from iris_wot.reports.claims.notation import JsonClaim
 from iris_wot.reports.recipes import Figure
 
-ChartType = Literal["bar", "line", "pie", "table"]
+ChartType = Literal["bar", "line", "pie", "table", "heatmap", "waterfall", "curves", "concentration"]
 
 
 class Writer(Record):

@@ -82,6 +82,8 @@ def _work(recipe: Recipe, cells: Cells) -> Worked:
 def _read(metric: str, cell: Cell, cells: Cells) -> Decimal:
     if cells.group(cell) is None:
         raise Undefined(_no_such(cell, cells))
+    if cells.spans_compared(cell):
+        raise Undefined("The periods are compared, and have no total. Name one with the key `period`.")
     if cells.withheld(metric, cell):
         raise Undefined(f"{metric} is withheld for {cell.keys or 'the total'}, to protect small cells.")
     if (value := cells.value(metric, cell)) is None:
@@ -103,7 +105,7 @@ def _no_such(cell: Cell, cells: Cells) -> str:
 def _value(recipe: Recipe, cells: Cells) -> Worked:
     value = _read(recipe.metric, recipe.of, cells)
     group = cells.group(recipe.of)
-    return value, group.parts.get(recipe.metric, ()) if group else ()
+    return value, (group.parts | group.operands).get(recipe.metric, ()) if group else ()
 
 
 def _parts(metric: str, dimensions: set[str], within: Cell, cells: Cells) -> Decimal:
@@ -151,8 +153,8 @@ def _count(recipe: Recipe, cells: Cells) -> Worked:
 
 def _rank(recipe: Recipe, cells: Cells) -> Worked:
     own = _read(recipe.metric, recipe.of, cells)
-    if not recipe.of.keys:
-        raise Undefined("The total has no rank. Name a group in `of.keys`.")
+    if not 0 < len(recipe.of.keys) < 3:
+        raise Undefined("A rank is of one group, by one dimension or two. Name it in `of.keys`.")
     peers = (group.values.get(recipe.metric) for group in cells.level(recipe.of.keys, recipe.of.prior))
     return Decimal(1 + sum(value is not None and value > own for value in peers)), ()
 

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from iris_wot.reports import shapes
 from iris_wot.reports.formats import NBSP
 from iris_wot.reports.names import Names
 from iris_wot.reports.recipes import Recipe
@@ -26,6 +27,14 @@ _FORMULAS = {
     "difference": Text(en="{0} − {1}"),
     "growth": Text(en="({0} − {1}) ÷ {1}"),
 }
+#: After a formula whose operands no row gives; and after one that has none.
+_AS_READ = (
+    Text(
+        en="; its operands cannot be recomputed from these rows",
+        fr=f"{NBSP}; ses termes ne se recalculent pas à partir de ces lignes",
+    ),
+    Text(en="; it cannot be recomputed from these rows", fr=f"{NBSP}; ne se recalcule pas à partir de ces lignes"),
+)
 
 
 def describe(recipe: Recipe, operands: tuple[Decimal, ...], names: Names) -> tuple[str, str]:
@@ -45,11 +54,22 @@ def describe(recipe: Recipe, operands: tuple[Decimal, ...], names: Names) -> tup
     if ranged and names.cells.hides(metric, ranged, recipe.of.prior):
         label += _OF_SHOWN.to(language)
     label = capital(names.metric(metric).bare) + (f"{NBSP}: " if language == "fr" else ": ") + label
-    if recipe.kind != "value" and names.unit(metric) == "percent":
-        written = [names.formats.full(operand, "percent", 4) for operand in operands]
+    formula = _formula(recipe, operands, names)
+    if not shapes.is_taken_as_read(names.catalog, metric):
+        return label, formula
+    return label, formula + _AS_READ[recipe.kind == "value" and not operands].to(language)
+
+
+def _formula(recipe: Recipe, operands: tuple[Decimal, ...], names: Names) -> str:
+    own = names.catalog.metrics[recipe.metric]
+    kind, unit = str(recipe.kind), own.unit
+    if kind == "value" and operands:
+        kind = (own.derived and own.derived.arithmetic) or "quotient"
+        unit = "percent" if unit == "points" else "number"
+    if unit in ("percent", "points"):
+        written = [names.formats.full(operand, "gap" if unit == "points" else unit, 4) for operand in operands]
     else:
-        written = [names.formats.full(operand, "number") for operand in operands]
+        # A rate that is itself an operand needs more than two places.
+        written = [names.formats.full(each, "number", 6 if 0 < abs(each) < 1 else None) for each in operands]
     written = [f"({text})" if operand < 0 else text for text, operand in zip(written, operands, strict=True)]
-    if recipe.kind not in _FORMULAS or (recipe.kind == "value" and operands):
-        return label, " ÷ ".join(written)
-    return label, _FORMULAS[recipe.kind].to(language).format(*written)
+    return _FORMULAS[kind].to(names.language).format(*written) if kind in _FORMULAS else " ÷ ".join(written)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Literal
 
+from iris_wot.reports import shapes
 from iris_wot.reports.cells import TOTAL, Cells, before
 from iris_wot.reports.figures import Undefined
 from iris_wot.reports.material import Material
@@ -51,6 +53,8 @@ def _recipes(metric: str, cells: Cells) -> Iterator[tuple[int, Recipe]]:
 
 def _about(metric: str, cell: Cell, base: Cell | None, cells: Cells) -> Iterator[Recipe]:
     measured = cells.catalog.metrics[metric]
+    if not cells.tells(metric, cell):
+        return
     yield Recipe(kind="value", metric=metric, of=cell)
     if cell.keys and measured.additive:
         yield Recipe(kind="share", metric=metric, of=cell)
@@ -58,6 +62,5 @@ def _about(metric: str, cell: Cell, base: Cell | None, cells: Cells) -> Iterator
         yield Recipe(kind="difference", metric=metric, of=cell, against=TOTAL)
     if base:
         yield Recipe(kind="value", metric=metric, of=base)
-        yield Recipe(
-            kind="difference" if measured.unit == "percent" else "growth", metric=metric, of=cell, against=base
-        )
+        kind: Literal["growth", "difference"] = "growth" if shapes.grows(cells.catalog, metric) else "difference"
+        yield Recipe(kind=kind, metric=metric, of=cell, against=base)

@@ -120,6 +120,8 @@ class Derivation(Record):
     """How a value follows from the two `parts` or `operands` that its group keeps."""
     by: str = ""
     """Whose saved definition it is, until the catalog's owner adopts it."""
+    brief: Text | None = optional(None)
+    """Its label where a sentence says the rest: the stock of a movement, or a share without what it is within."""
 
 
 class Metric(Record):

@@ -10,6 +10,8 @@ class Audit:
     faults: tuple[str, ...] = ()
     recomputed: int = 0
     """How many values were worked out again."""
+    notes: tuple[str, ...] = ()
+    """What could not be, and is taken as it was signed."""
 
 
 class Evidence:

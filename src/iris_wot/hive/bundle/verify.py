@@ -24,6 +24,7 @@ class Verification(Record):
     faults: tuple[str, ...] = ()
     manifest: form.Manifest | None = None
     figures: int = 0
+    notes: tuple[str, ...] = ()
     hops: int = 0
 
 
@@ -44,7 +45,14 @@ def verify(path: Path, key: Ed25519PublicKey, built_in: Evidence) -> Verificatio
         return Verification(ok=False, faults=(str(error),))
     except (KeyError, ValueError) as error:
         return Verification(ok=False, faults=(f"The bundle is signed, but is not whole: {error!r}"[:500],))
-    return Verification(ok=not found, faults=tuple(found), manifest=manifest, figures=audit.recomputed, hops=len(hops))
+    return Verification(
+        ok=not found,
+        faults=tuple(found),
+        manifest=manifest,
+        figures=audit.recomputed,
+        notes=audit.notes,
+        hops=len(hops),
+    )
 
 
 def _unpack(path: Path) -> dict[str, bytes]:

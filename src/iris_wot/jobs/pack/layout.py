@@ -15,6 +15,7 @@ from iris_wot.reports.document import house
 from iris_wot.reports.document.blocks import Column, Contents, Document, Entry, Heading, KeyFigures, Row, Section, Table
 from iris_wot.reports.document.charts.draw import as_chosen
 from iris_wot.reports.document.prose import AuthoredText
+from iris_wot.reports.document.tables import data_table
 from iris_wot.reports.document.values import EN_SPACE, Inline, Span, Status, Style, Tone
 from iris_wot.reports.material import Material
 from iris_wot.reports.names import Names
@@ -34,7 +35,7 @@ def lay_out(
     for index, (item, section) in enumerate(zip(items, content.sections, strict=False)):
         query, names, number = parts[item.part].query, parts[item.part].names, index + 1
         heading, prose = text.section(index, (Span(str(number), "aside"), EN_SPACE, item.heading))
-        chart = as_chosen(index, section, shown, query, names, item.part)
+        chart = as_chosen(index, section, shown, parts[item.part])
         if where := selection(parts[item.part]):
             chart = replace(chart, caption=f"{chart.caption},{where}")
         narrowed, suppressed = (
@@ -42,7 +43,7 @@ def lay_out(
             house.note(exhibits.suppression(names)),
         )
         findings.append(Section((heading, *narrowed, prose, chart, *suppressed), f"section-{number}", "finding"))
-        tables.append(replace(exhibits.data_table(parts[item.part].result, names, item.part), title=item.heading))
+        tables.append(replace(data_table(parts[item.part]), title=item.heading))
         title = Heading((f"{number}. {item.heading}",), 3)
         data.append(Section((title, *house.note(query.reading), tables[-1]), role="part", spot={"part": index}))
     withheld = [say["withheld"]] * any(part.summary.withholds() for part in parts)

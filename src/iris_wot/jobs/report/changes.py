@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise, takewhile
 
 from iris_wot.jobs.report.claims import about, amount, first_place, point
+from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
+from iris_wot.reports.cells import TOTAL
 from iris_wot.reports.claims.claim import Claim
 from iris_wot.reports.draft import Point
 from iris_wot.reports.recipes import Cell
@@ -16,10 +19,12 @@ from iris_wot.warehouse.result import Group
 
 def level(answer: Answer, metric: str, cell: Cell, base: Cell | None = None) -> list[Point]:
     """A value, and its change on `base` where the two can be compared."""
+    if not answer.cells.tells(metric, cell):
+        return []
     if answer.cells.value(metric, cell) is None:
         return point(about(answer, "missing", metric, cell))
     now = about(answer, "value", metric, cell)
-    if base is None or answer.gap(metric, cell, base) is None:
+    if base is None or shapes.is_cumulative(answer.catalog, metric) or answer.gap(metric, cell, base) is None:
         return point(now)
     return point(now, _change(answer, metric, cell, base), about(answer, "value", metric, base))
 
@@ -66,6 +71,8 @@ def extreme(answer: Answer, metric: str, lowest: bool = False) -> Cell | None:
     """The one step that stands above, or below, all the others, if it is whole."""
     cells = answer.cells
     order = cells.ranked(cells.level([PERIOD]), metric, lowest)
+    if shapes.is_cumulative(answer.catalog, metric):
+        return None
     if len(order) < 3 or order[0][1] == order[1][1] or not cells.whole(metric, order[0][0]):
         return None
     return None if cells.hides(metric, [PERIOD]) else order[0][0]
@@ -76,12 +83,23 @@ def turning_point(answer: Answer, metric: str, lowest: bool = False) -> list[Poi
     cells = answer.cells
     order = cells.ranked(cells.level([PERIOD]), metric, lowest)
     tied = [cell for cell, number in order if number == order[0][1]]
-    if cells.hides(metric, [PERIOD]):
+    if cells.hides(metric, [PERIOD]) or shapes.is_cumulative(answer.catalog, metric):
         return []  # A withheld step may lie further out.
     if len(order) < 3 or len(tied) > 2 or not all(cells.whole(metric, cell) for cell in tied):
         return []
     ranks = [first_place(answer, metric, cell, lowest) for cell in tied]
     return point(*ranks, *(about(answer, "value", metric, cell) for cell in tied))
+
+
+def since_the_turn(answer: Answer, metric: str) -> list[Point]:
+    """Where a series has changed direction and then kept to the new one: its move from that step to the last."""
+    steps = answer.cells.whole_steps(metric)
+    values = [answer.cells.value(metric, step) or Decimal(0) for step in steps]
+    ways = [(now > then) - (now < then) for then, now in pairwise(values)]
+    run = len(list(takewhile(lambda way: way == ways[-1], reversed(ways))))
+    if not 1 < run < len(ways) or answer.cells.hides(metric, [PERIOD]):
+        return []
+    return moved(answer, metric, steps[-1], steps[-1 - run])
 
 
 def year_before(answer: Answer, cell: Cell) -> Cell | None:
@@ -107,6 +125,15 @@ def latest(answer: Answer, metric: str) -> list[Point]:
 def _change(answer: Answer, metric: str, cell: Cell, base: Cell) -> Claim:
     """In percent where that has a meaning; in points for a rate, and in its own unit from zero."""
     growth = about(answer, "growth", metric, cell, base)
-    if answer.names.unit(metric) != "percent" and amount(answer, growth) is not None:
+    if shapes.grows(answer.catalog, metric) and amount(answer, growth) is not None:
         return growth
     return about(answer, "gap", metric, cell, base)
+
+
+def anything(answer: Answer, metric: str) -> list[Point]:
+    """For an answer with nothing to compare: its total, or else one of its groups."""
+    groups = answer.cells.shown(answer.summary.dimensions) or answer.summary.current.groups
+    found = (level(answer, metric, cell) for cell in (TOTAL, *map(answer.cells.cell, groups[-1:])))
+    first = answer.cells.cell(groups[-1]) if groups else TOTAL
+    known = answer.cells.value(metric, first) is not None and not answer.cells.spans_compared(first)
+    return next(filter(None, found), point(about(answer, "value" if known else "missing", metric, first)))

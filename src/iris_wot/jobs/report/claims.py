@@ -7,7 +7,9 @@ from typing import Literal
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.claim import Claim, Kind
 from iris_wot.reports.claims.figures import as_recipe, subject_of
-from iris_wot.reports.draft import Point
+from iris_wot.reports.claims.wording.headings import of_chart
+from iris_wot.reports.document.charts.fit import best_chart
+from iris_wot.reports.draft import DraftSection, Point
 from iris_wot.reports.recipes import Cell
 
 
@@ -15,9 +17,10 @@ def about(answer: Answer, kind: Kind, metric: str, of: Cell, against: Cell | Non
     return Claim(kind, metric, of=subject_of(of), against=subject_of(against) if against else None, part=answer.part)
 
 
-def first_place(answer: Answer, metric: str, cell: Cell, lowest: bool) -> Claim:
+def first_place(answer: Answer, metric: str, cell: Cell, lowest: bool, along: str | None = None) -> Claim:
+    """Among all groups or, with `along`, among those that differ from it in that dimension alone."""
     end: Literal["high", "low"] = "low" if lowest else "high"
-    return replace(about(answer, "rank", metric, cell), end=end)
+    return replace(about(answer, "rank", metric, cell), end=end, along=along)
 
 
 def amount(answer: Answer, claim: Claim) -> Decimal | None:
@@ -41,3 +44,19 @@ def in_paragraphs(*paragraphs: list[Point]) -> tuple[Point, ...]:
                 said.append(line)
                 points.append(line.model_copy(update={"opens": len(points) == start}))
     return tuple(points)
+
+
+def section(
+    answer: Answer,
+    finding: Claim | None,
+    lines: list[Point],
+    metrics: tuple[str, ...],
+    dimensions: tuple[str, ...],
+    prior: bool = False,
+) -> DraftSection:
+    """Its title is its `finding`, or else says what its chart shows."""
+    title = Point(claims=(finding,)) if finding else Point(text=of_chart(answer, metrics, dimensions, prior))
+    drafted = DraftSection(
+        title=(title,), content=tuple(lines), chart_columns=metrics, chart_dimensions=dimensions, chart_prior=prior
+    )
+    return drafted.model_copy(update={"chart_type": best_chart(drafted.chart(), answer.cells)})

@@ -20,7 +20,7 @@ from iris_wot.reports.material import Material
 from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.result import DataResult, DataSummary
+from iris_wot.warehouse.result import DataResult, DataSummary, Slice
 from iris_wot.wot.agent.desk import Desk, Stop
 
 
@@ -70,12 +70,12 @@ class ReportJob(Job[ReportContent]):
         steps = then.steps if len(query.periods) > 1 and not query.grain else (then.current.period,)
         try:
             now = (await fetch(query, source, warehouse.select))[1]
-            if (now.current.period, now.current.closing) == (then.current.period, then.current.closing):
+            if _ends(now.current) == _ends(then.current):
                 return now
             now = (await fetch(query.model_copy(update={"periods": steps}), source, warehouse.select))[1]
         except Stop:
             return None
-        if then.prior is None:
+        if then.prior is None or (now.prior and _ends(now.prior) == _ends(then.prior)):
             return now
         try:
             earlier = query.model_copy(update={"periods": (then.prior.period,)})
@@ -83,6 +83,10 @@ class ReportJob(Job[ReportContent]):
         except Stop:
             prior = None
         return now.model_copy(update={"prior": prior})
+
+
+def _ends(part: Slice) -> tuple[object, ...]:
+    return part.period, part.opening, part.closing
 
 
 def _groups(summary: DataSummary) -> dict[tuple[str, ...], Mapping[str, Decimal | None]]:

@@ -3,9 +3,9 @@
 from iris_wot.reports import exhibits
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.content import Presentation, ReportContent
-from iris_wot.reports.document import house
+from iris_wot.reports.document import house, tables
 from iris_wot.reports.document.blocks import Document, Heading, KeyFigures, Section
-from iris_wot.reports.document.charts.draw import as_chosen
+from iris_wot.reports.document.charts.draw import exhibit
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import Span
 from iris_wot.reports.words import words
@@ -16,15 +16,15 @@ LONG_TABLE = 40
 
 def lay_out(answer: Answer, content: ReportContent, shown: Presentation) -> Document:
     """Raises `Invalid` if a section asks for a chart that does not fit its data."""
-    query, result, summary, names = answer.query, answer.result, answer.summary, answer.names
+    query, summary, names = answer.query, answer.summary, answer.names
     say = words(query.language)
     text = AuthoredText(content, query.language, exhibits.group_names(query, names))
-    tiles = tuple(exhibits.key_figure(names, metric) for metric in summary.metrics[: exhibits.MAX_KEY_FIGURES])
+    tiles = exhibits.key_figures(answer)
     findings = [
-        Section((*text.section(index), as_chosen(index, section, shown, query, names)), role="finding")
+        Section((*text.section(index), *exhibit(index, section, shown, answer)), role="finding")
         for index, section in enumerate(content.sections)
     ]
-    table = exhibits.data_table(result, names)
+    table = tables.data_table(answer)
     count = (
         (" ", Span(say["rows"].format(count=names.formats.count(len(table.rows))), "aside")) if table.rows[1:] else ()
     )
@@ -39,7 +39,7 @@ def lay_out(answer: Answer, content: ReportContent, shown: Presentation) -> Docu
         text,
         shown,
         body=(
-            KeyFigures(say["key_figures"], tiles),
+            *[KeyFigures(say["key_figures"], tiles)] * bool(tiles),
             *house.caution(exhibits.cautions(names)),
             house.titled(
                 say["summary"], text.prose("executive_summary", content.executive_summary, "lead"), id="summary"
@@ -48,6 +48,6 @@ def lay_out(answer: Answer, content: ReportContent, shown: Presentation) -> Docu
             *(() if long else data),
         ),
         terms=exhibits.method(query, names),
-        sheets=[table],
+        sheets=[table, *map(tables.as_sheet, tables.cross_tabs(answer, full=True))],
         last=data if long else (),
     )

@@ -36,6 +36,8 @@ class Field:
     pool: Sequence[Group]
     """The peers that the text may single out."""
     whole: Cell = TOTAL
+    along: str | None = None
+    """Set where the peers differ in this dimension alone, of several."""
 
 
 def first(answer: Answer, metric: str, field: Field, lowest: bool = False) -> Cell | None:
@@ -62,12 +64,21 @@ def standing(answer: Answer, metric: str, field: Field, lowest: bool = False, be
     if 1 < len(tied) <= MAX_TIED:
         # A share would be read as theirs together, and a gap as the one between them.
         values = [about(answer, "value", metric, each) for each in tied]
-        ranks = [first_place(answer, metric, each, lowest) for each in tied]
+        ranks = [first_place(answer, metric, each, lowest, field.along) for each in tied]
         return point(*ranks, *values, *(claim for claim in tail if claim.kind == "value"))
     if beside == "rival" and len(tied) == 1 and own[1:2] == order[1:2] and not _open(answer, metric, field):
         other = own[1][0]
         return point(about(answer, "gap", metric, cell, other), value, about(answer, "value", metric, other))
-    return point(first_place(answer, metric, cell, lowest), value, *tail)
+    return point(first_place(answer, metric, cell, lowest, field.along), value, *tail)
+
+
+def within(answer: Answer, metric: str, keys: dict[str, str], along: str, lowest: bool = False) -> list[Point]:
+    """The leader along one dimension, among the groups that have these keys."""
+    peers, pool = (
+        [group for group in groups if keys.items() <= group.keys.items()]
+        for groups in (answer.summary.current.groups, answer.cells.shown(answer.summary.dimensions))
+    )
+    return standing(answer, metric, Field(peers, pool, along=along), lowest, "none")
 
 
 def placed(answer: Answer, metric: str, cell: Cell, field: Field) -> list[Point]:
@@ -111,6 +122,7 @@ def _beside_whole(answer: Answer, metric: str, cell: Cell, field: Field, with_ga
     share = about(answer, "share", metric, cell)
     if (amount(answer, share) or 0) >= MIN_SHARE:
         return [share]
-    if answer.catalog.metrics[metric].kind != "ratio" or not answer.gap(metric, cell, field.whole):
+    rate = answer.catalog.metrics[metric].kind in ("ratio", "derived") and answer.cells.tells(metric, field.whole)
+    if not rate or not answer.gap(metric, cell, field.whole):
         return []
     return [about(answer, "value", metric, field.whole), *[about(answer, "gap", metric, cell, field.whole)] * with_gap]

@@ -17,4 +17,4 @@ class BankingEvidence(Evidence):
     def audit(self, bag: Mapping[str, Any]) -> Audit:
         evidence = RunEvidence(bag)
         failed = [] if bag["compliance_result"]["status"] == "pass" else ["Compliance did not pass the report."]
-        return Audit((*evidence.faults(), *failed), evidence.figure_count)
+        return Audit((*evidence.faults(), *failed), evidence.figure_count, evidence.caveats())

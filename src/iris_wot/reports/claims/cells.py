@@ -144,6 +144,8 @@ class Cells:
             raise Unverifiable("A dimension is named twice.")
         if subject.along and (subject.top is not None or subject.mean):
             names = self.chosen(metric, subject, subject.along)
+            if subject.mean and self.catalog.metrics[metric].kind == "derived":
+                raise Unverifiable(f"{self.label(metric).capitalize()} cannot be averaged across groups.")
             if subject.mean and self.catalog.metrics[metric].kind != "ratio":
                 if self.unlisted(metric, subject.along, subject):
                     raise Withheld

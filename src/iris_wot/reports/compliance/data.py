@@ -23,7 +23,7 @@ def totals(answer: Answer) -> Iterator[Finding]:
     for name, part in (("current", summary.current), ("prior", summary.prior)):
         for metric in summary.metrics if part else ():
             assert part is not None
-            if issue := next(_faults(summary, part, metric), None):
+            if issue := next(_faults(summary, part, metric, _has_own_groups(answer, metric)), None):
                 yield rules.TOTALS.finding(f"data_summary.{name}", issue, _REFETCH)
 
 
@@ -64,7 +64,14 @@ def _number(cell: str | int | None) -> Decimal | str | None:
         return str(cell)
 
 
-def _faults(summary: DataSummary, part: Slice, metric: str) -> Iterator[str]:
+def _has_own_groups(answer: Answer, metric: str) -> bool:
+    """What was asked for decides which groups there are. A borrower who has repaid has none, and was still lent to."""
+    catalog, asked = answer.catalog, answer.query.metrics
+    stored = [name for name in asked if name in catalog.metrics and not catalog.metrics[name].derived]
+    return metric in asked or any(catalog.facts_of(name) == catalog.facts_of(metric) for name in stored)
+
+
+def _faults(summary: DataSummary, part: Slice, metric: str, has_own_groups: bool) -> Iterator[str]:
     definition = summary.catalog.metrics[metric]
     slack = HALF_CENT if definition.unit == "money" else LAST_PLACE
     everyone = (part.total, *part.groups, *(group for some in part.subtotals.values() for group in some))
@@ -83,7 +90,7 @@ def _faults(summary: DataSummary, part: Slice, metric: str) -> Iterator[str]:
     if not part.groups or not (definition.additive or metric in part.total.parts):
         return
     closing = summary.catalog.is_stock(metric) and PERIOD in summary.dimensions
-    withheld = part.withholds(metric)
+    withheld = part.withholds(metric) or not has_own_groups
     for level in (part.groups, *part.subtotals.values()):
         if closing and level and PERIOD in level[0].keys:
             dated = {group.keys[PERIOD] for group in level if group.values.get(metric) is not None}

@@ -10,6 +10,7 @@ from iris_wot.reports.claims.reasons import show
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.compliance.under_review import UnderReview
 from iris_wot.reports.content import Finding
+from iris_wot.reports.grades import is_worth_cutting
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary
 
@@ -26,7 +27,7 @@ def risks(review: UnderReview) -> Iterator[Finding]:
     answer, evaluator = review.material.parts[0], review.material.facts.evaluators[0]
     metrics, told = answer.catalog.metrics, _told(review)
     for metric in [name for name in answer.summary.metrics if metrics[name].worse][:MAX_RISKS]:
-        label, outlier = metrics[metric].label.en, _outlier(evaluator, metric)
+        label, outlier = metrics[metric].label.en, is_worth_cutting(answer, metric) and _outlier(evaluator, metric)
         if outlier and not told.get(metric, set()) & set(outlier[0]):
             yield rules.RISK.finding("executive_summary", f"The worst {label} is left out.", f"Say that {outlier[1]}.")
         elif metric not in told and (change := _worsening(evaluator, metric)):

@@ -19,7 +19,9 @@ from iris_wot.reports.content import Finding, ReportContent
 from iris_wot.reports.document.blocks import Chart, Document, Heading, Prose, walk
 from iris_wot.reports.document.reading_order import lines
 from iris_wot.reports.document.values import Line, Span, text_of
+from iris_wot.reports.words import words
 from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.record_words import record_filter
 from iris_wot.warehouse.result import DataSummary
 
 PLACE = "report_html"
@@ -75,16 +77,16 @@ def _seen(text: str) -> str:
 
 
 def _authored(document: Document, places: Mapping[str, str]) -> Iterator[str]:
-    def words(line: Iterable[Line]) -> str:
+    def written(line: Iterable[Line]) -> str:
         own = (piece for each in line for piece in each if not (isinstance(piece, Span) and piece.style == "aside"))
         return _seen(text_of(tuple(own)))
 
     shown = {}
     for block in walk(document.blocks):
         if isinstance(block, Prose):
-            shown[block.place] = words(line for passage in block.passages for line in passage.paragraphs)
+            shown[block.place] = written(line for passage in block.passages for line in passage.paragraphs)
         elif isinstance(block, Heading) and block.place:
-            shown[block.place] = words([block.line])
+            shown[block.place] = written([block.line])
     for place in {**places, **shown}:
         if shown.get(place, "") != _seen(places.get(place, "")):
             yield f"Its {place} is not the text that was checked."
@@ -136,7 +138,16 @@ def _undisclosed(query: Query, summary: DataSummary, page: Any) -> Iterator[str]
         yield "the first and last days of its window"
     if summary.current.closing and not states(summary.current.closing):
         yield "the date that balances are read at"
+    if summary.current.opening and not states(summary.current.opening):
+        yield "the date that its movements start from"
+    if not all(" ".join(record_filter(t, summary.catalog, language).split()).casefold() in method for t in query.where):
+        yield "its filter on records"
+    if summary.restricted and words(language)["restricted"] not in {b.text_content() for b in page.find_class("badge")}:
+        yield "that it is restricted"
+    cautions = _seen("".join(each.text_content() for each in page.find_class("caution")))
     for name in summary.metrics:
+        if (derived := summary.catalog.metrics[name].derived) and _seen(derived.by) not in cautions:
+            yield f"that {name} is not yet governed"
         definition = " ".join(summary.catalog.metrics[name].description.to(language).split()).removesuffix(".")
         if definition.casefold() not in method:
             yield f"how {name} is defined"

@@ -39,8 +39,9 @@ def value_faults(document: Document, facts: Facts, figures: Mapping[str, tuple[D
             elif isinstance(piece, Value):
                 if not _holds(piece, document, _measured(piece.source, facts, figures)):
                     yield f"It shows {quote(piece.text)} for {_about(piece.source)}, which the data does not give."
-                keys = piece.source.of.keys if isinstance(piece.source, Recipe) else {}
-                if strangers := [name for name in groups if keys.get(name.dimension) != name.key]:
+                recipes = piece.source.added if isinstance(piece.source, Sum) else (piece.source,)
+                cells = [each.of.keys if isinstance(each, Recipe) else {} for each in recipes]
+                if strangers := [name for name in groups if any(k.get(name.dimension) != name.key for k in cells)]:
                     yield f"It shows {quote(piece.text)} beside {quote(strangers[0].text)}, whose value it is not."
 
 

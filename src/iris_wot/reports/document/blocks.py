@@ -116,6 +116,7 @@ class Row:
     entries: tuple[Entry, ...]
     """One for each column."""
     muted: bool = False
+    strong: bool = False
     id: str = ""
     spot: Spot = field(default_factory=dict)
 
@@ -159,7 +160,8 @@ class Mark:
     role: Literal["", "partial", "level"] = ""
     """An incomplete step is `partial`. In a bridge, a `level` stands on zero and later steps start from its end."""
     scale: Decimal | None = None
-    """For margins: the limit that it is drawn as a part of. With none, only its text is shown."""
+    """For margins: the limit that it is drawn as a part of. With none, only its text is shown. On a concentration
+    curve: how many groups it is of."""
     tone: Tone = ""
     spot: Spot = field(default_factory=dict)
 
@@ -186,7 +188,9 @@ class Plot:
     worse: str | None = None
     """For a measure of risk, `high` or `low`."""
     sides: tuple[str, ...] = ()
-    """For margins: what lies below zero, and what above."""
+    """For margins: what lies below zero, and what above. For a heat map: what its rows are, and what its columns."""
+    colours: tuple[str, ...] = ()
+    """For each row, where the house's series would not do."""
 
 
 @dataclass(frozen=True)
@@ -201,7 +205,7 @@ class Key:
 
 @dataclass(frozen=True)
 class Chart:
-    kind: Literal["bar", "column", "line", "pie", "bridge", "margins"]
+    kind: Literal["bar", "column", "line", "pie", "bridge", "margins", "heatmap", "concentration"]
     caption: str
     plot: Plot
     legend: tuple[Key, ...] = ()

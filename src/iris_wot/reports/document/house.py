@@ -129,6 +129,8 @@ def on_warehouse(
     say, formats = words(language), Formats(language, catalog.currency)
     owner, as_of = catalog.title.to(language), say["as_of"].format(day=day_name(catalog.as_of, language))
     badges: list[tuple[str, Tone]] = [(say["synthetic"], "warn")] if catalog.synthetic else []
+    if any(summary.restricted for summary in summaries):
+        badges.insert(0, (say["restricted"], "bad"))
     listed = figure_list(content, language, lambda each: Style("exact", each.unit).value(each.value, each.id, formats))
     figures = [titled(say["figures"], *note(say["figures_note"]), each, id="figures", annex=True) for each in listed]
     statements = tuple(dict.fromkeys(_listed(each) for summary in summaries for each in summary.statements))

@@ -197,7 +197,10 @@ def _standalone(svg: str) -> str:
 def _table(table: b.Table, formats: Formats) -> list[Node]:
     columns, shown = table.head, min(MAX_ROWS, MAX_CELLS // len(table.head))
     head = [[_cell(column, b.Entry((column.name,))) for column in columns]] * any(each.name for each in columns)
-    body = [[_cell(*pair, *[_MUTED] * row.muted) for pair in table.printed(row)] for row in table.rows[:shown]]
+    body = [
+        [_cell(*pair, *[_MUTED] * row.muted, *["bold"] * row.strong) for pair in table.printed(row)]
+        for row in table.rows[:shown]
+    ]
     foot = [[_cell(*pair) | {"ground": _WASH} for pair in table.printed(row)] for row in filter(None, [table.total])]
     # A total's name may run across the columns of keys, so it does not count towards the first one's width.
     across = [[row[0] | {"span": table.keys}, *row[table.keys :]] for row in foot]

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from iris_wot.reports.content import Finding, Presentation
+from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import DataResult, DataSummary, Statement
 from iris_wot.wot.design.member import dig
 
 if TYPE_CHECKING:
+    from iris_wot.reports.answer import Answer
+    from iris_wot.reports.document.blocks import Table
     from iris_wot.reports.names import Names
 
 M = TypeVar("M", bound=BaseModel)
@@ -74,35 +77,49 @@ class BagFields:
             return None
         return Names(Cells(summary), "fr" if self.text("parsed_query.language") == "fr" else "en")
 
+    def answer(self) -> "Answer | None":
+        from iris_wot.reports.answer import Answer
+
+        query, result = fitted(Query, self.bag.get("parsed_query")), fitted(DataResult, self.bag.get("data_result"))
+        summary = fitted(DataSummary, self.bag.get("data_summary"))
+        return Answer(query, result, summary) if query and result and summary else None
+
     def table(self) -> Grid | None:
-        from iris_wot.reports.document.values import text_of
-        from iris_wot.reports.exhibits import data_table
+        from iris_wot.reports.document.tables import data_table
 
         if not (result := fitted(DataResult, self.bag.get("data_result"))):
             return None
         first = result.model_copy(update={"rows": result.rows[:MAX_ROWS]})
-        if names := self.names():
-            table = data_table(first, names)
-            head = tuple(column.name for column in table.columns)
-            texts = [tuple(text_of(entry.line) for entry in row.entries) for row in table.rows]
-            total = tuple(filter(None, (text_of(entry.line) for entry in table.total.entries))) if table.total else ()
-            return Grid(head, len(names.cells.summary.dimensions), tuple(texts), len(result.rows), total)
+        if answer := self.answer():
+            return _as_written(data_table(replace(answer, result=first)), len(result.rows))
         cells = ([row.get(name) for name in result.columns] for row in first.rows)
         rows = tuple(tuple("not available" if cell is None else str(cell) for cell in row) for row in cells)
         return Grid(result.columns, len(result.columns), rows, len(result.rows))
 
     def tables(self) -> list[tuple[str, Grid]]:
-        """A report's one table as it writes it, or those that another job offers to a spreadsheet."""
+        """A report's cross-tabs and rows as it writes them, or those that another job offers to a spreadsheet."""
         from iris_wot.jobs.documents import document_of
         from iris_wot.jobs.registry import JOBS
         from iris_wot.reports.document.sheets import tables
+        from iris_wot.reports.document.tables import cross_tabs
 
         if self.text("parsed_query.job") in JOBS and "report_content" in self.bag:
             document = document_of(self.bag, Presentation())
             own = tuple(replace(each, total=None) for each in document.sheets[: -1 if self.figures else None])
             found = tables(replace(document, sheets=own))
             return [(each.title, _plain(each.head, each.rows)) for each in found if each.rows]
-        return [("", table)] if (table := self.table()) else []
+        crossed = cross_tabs(answer, full=True) if (answer := self.answer()) else []
+        grids = [(each.caption, _as_written(each, len(each.rows))) for each in crossed]
+        return [*grids, ("", table)] if (table := self.table()) else []
+
+
+def _as_written(table: "Table", count: int) -> Grid:
+    from iris_wot.reports.document.values import text_of
+
+    rows = tuple(tuple(text_of(entry.line) for entry in row.entries) for row in table.rows)
+    total = [text_of(entry.line) for entry in table.total.entries] if table.total else []
+    head = tuple(column.name for column in table.columns)
+    return Grid(head, table.keys, rows, count, (*total[:1], *total[table.keys :]))
 
 
 def _plain(head: Sequence[str], rows: Sequence[Sequence[Any]]) -> Grid:

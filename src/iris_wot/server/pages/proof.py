@@ -17,6 +17,14 @@ from iris_wot.warehouse.layout import fact_table
 from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.result import Group, Statement
 
+#: By a metric's arithmetic, the two numbers that each of its values is made of.
+_SIDES: dict[str | None, tuple[str, ...]] = {
+    "quotient": ("numerator", "denominator"),
+    "difference": ("first term", "less"),
+    "growth": ("now", "then"),
+    None: (),
+}
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -44,13 +52,17 @@ def of_figure(fields: BagFields, figure_id: str) -> Proof:
 
 
 def of_cell(fields: BagFields, metric: str, place: str) -> Proof:
-    """`place` is a row of the data table, `total`, or `key` for the tile at the report's head."""
+    """`place` is a row of the data table, `total`, `key` for the tile at the report's head, or a cell's address."""
     if not (names := fields.names()):
         raise NotFound("In this kind of report, only a number with a reference such as [F1] has its evidence here.")
     cells, summary = names.cells, names.cells.summary
     if metric not in summary.metrics:
         raise NotFound("This cell holds no figure.")
     cell = (cells.whole_steps(metric) or [TOTAL])[-1] if place == "key" else TOTAL
+    if place.startswith("c"):
+        if (found := cells.at(place)) is None:
+            raise NotFound("This report has no such cell.")
+        cell = found
     if place.isdecimal() and summary.dimensions:
         if int(place) >= len(summary.shown):
             raise NotFound("This report has no such row.")
@@ -79,11 +91,13 @@ def spans_of(proof: Proof, spans: Sequence[SpanRow]) -> list[SpanRow]:
 
 def of_computed(figure: Figure, shown_id: str, names: Names) -> Proof:
     summary, metric = names.cells.summary, names.catalog.metrics[figure.metric]
-    table = fact_table(summary.version, metric.fact)
-    statements = [statement for statement in summary.statements if table in statement.sql.split()]
+    tables = {fact_table(summary.version, fact) for fact in names.catalog.facts_of(figure.metric)}
+    statements = [each for each in summary.statements if tables & {word.strip("()") for word in each.sql.split()}]
     # Where there is a prior window, a table is read twice: for this window, then for that one.
     sides = {int(cell.prior) for cell in (figure.of, figure.against) if cell}
-    reads = tuple(sorted(sides)) if summary.prior and not summary.steps and len(statements) == 2 else ()
+    reads = (
+        tuple(sorted(sides)) if summary.prior and len(statements) == 2 and not (summary.steps or metric.derived) else ()
+    )
     return Proof(
         shown_id,
         figure.label,
@@ -98,7 +112,8 @@ def of_computed(figure: Figure, shown_id: str, names: Names) -> Proof:
 def _source_rows(figure: Figure, names: Names) -> Grid:
     """The figure's own groups first, then all the others if it depends on them."""
     cells, metric = names.cells, figure.metric
-    dimensions, ratio = cells.summary.dimensions, names.catalog.metrics[metric].kind == "ratio"
+    dimensions, own = cells.summary.dimensions, names.catalog.metrics[metric]
+    sides = _SIDES[own.derived.arithmetic if own.derived else "quotient" if own.kind == "ratio" else None]
     found: dict[int, tuple[bool, Group]] = {}
     for cell in filter(
         None, (figure.of, figure.against, Cell(prior=figure.of.prior) if figure.kind == "rank" else None)
@@ -111,12 +126,12 @@ def _source_rows(figure: Figure, names: Names) -> Grid:
 
     def row(prior: bool, group: Group) -> tuple[str, ...]:
         keys = [names.key(name, group.keys[name]) if name in group.keys else "All" for name in named]
-        parts = group.parts.get(metric, (None, None)) if ratio else ()
-        numbers = [names.formats.full(number, "number") for number in parts]
+        parts = (group.parts | group.operands).get(metric, (None, None)) if sides else ()
+        numbers = [names.formats.full(n, "number", 6 if n and abs(n) < 1 else None) for n in parts]
         value = group.values.get(metric)
-        own = names.formats.full(value, "number") if value is None else written(value, names.unit(metric), names)
-        return *keys, names.date(metric, Cell(keys=group.keys, prior=prior)), own, *numbers
+        text = names.formats.full(value, "number") if value is None else written(value, names.unit(metric), names)
+        return *keys, names.date(metric, Cell(keys=group.keys, prior=prior)), text, *numbers
 
-    head = (*map(names.dimension, named), "date", names.metric(metric).bare, *("numerator", "denominator") * ratio)
+    head = (*map(names.dimension, named), "date", names.metric(metric).bare, *sides)
     rows = tuple(row(*each) for each in list(found.values())[:MAX_ROWS])
     return Grid(tuple(map(capital, head)), len(named) + 1, rows, len(found))

@@ -256,6 +256,8 @@ class Binder:
         if said.change or said.still or said.of.tally:
             raise Unverifiable("It does not say what the average is taken over.")
         subject = groups if dated else within(groups, self._at.when(said.of, metric))
+        if self._at.cells.catalog.metrics[metric].kind == "derived":
+            raise Unverifiable(f"The {self._at.cells.label(metric)} of a whole is no average of its groups'.")
         if metric not in self._at.measures.additive:
             if axis == PERIOD or (metric in self._at.measures.stocks and (said.of.time or PERIOD in self._at.axes)):
                 raise Unverifiable(f"The {self._at.cells.label(metric)} has no average over time.")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from iris_wot.reports import shapes
 from iris_wot.reports.claims.cells import Cells
 from iris_wot.reports.claims.claim import End, Key, Subject, Unverifiable
 from iris_wot.reports.claims.prose.calendar import Calendar
@@ -10,6 +11,10 @@ from iris_wot.reports.claims.prose.proof import Misfit
 from iris_wot.reports.claims.prose.said import NOTHING, Place, Ref, Said, Time
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.terms import Count
+
+#: Among a run's filters, that on single records. No sentence can name it.
+RECORDS = "its records' columns"
 
 
 class Locator:
@@ -20,6 +25,8 @@ class Locator:
         self.filters = {name: (frozenset(values), False) for name, values in self.summary.scope.items()}
         self.filters |= {each.dimension: (frozenset(each.values), each.exclude) for each in query.filters}
         """What the run is narrowed to, or leaves out."""
+        if query.where:
+            self.filters[RECORDS] = frozenset(each.model_dump_json() for each in query.where), False
         self.must_name: frozenset[str] = frozenset()
         """In a document of several parts, the filters, and `period`, that set this one apart."""
 
@@ -27,6 +34,9 @@ class Locator:
         """Those that it names, or else the one that it cites, or else all that were asked for."""
         possible = self.measures.possible(ref)
         pool = self.summary.metrics if ref.named else (cited,) if cited else self.query.metrics
+        # A measure shares its words with what it is made from, so only its own name or a citation means it.
+        meant = {*(ref.metrics or ()), cited}
+        pool = tuple(name for name in pool if name in meant or not self._is_made_from_others(name))
         if found := [name for name in pool if possible is None or name in possible]:
             asked = [name for name in found if name in self.query.metrics]
             return asked if asked and not ref.metrics else found
@@ -64,6 +74,9 @@ class Locator:
 
     def groups(self, ref: Ref, metric: str) -> Subject:
         named = {key.dimension for key in ref.keys}
+        if shapes.movement_axes(self.summary):
+            # `Stage 2` may be where a move starts, where it ends, or the stock, and `new` a line or a loan.
+            raise Unverifiable("The data is of moves between two dates, and these words do not say which move.")
         if ref.that and ref.that not in named:
             values, excluded = self.filters.get(ref.that, ((), True))
             if excluded or len(values) != 1:
@@ -95,6 +108,9 @@ class Locator:
         if any(value == edge and name not in names for value, name in self.cells.order(metric, field, along)):
             raise Unverifiable("Several groups share that place.")
         return field.at(along, *names).tidy()
+
+    def _is_made_from_others(self, metric: str) -> bool:
+        return not isinstance(shapes.term_of(self.summary.catalog, metric), str | Count)
 
     def _is_filter(self, key: Key) -> bool:
         return self.filters.get(key.dimension) == (frozenset(key.values), key.exclude)

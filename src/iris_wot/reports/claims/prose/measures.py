@@ -23,7 +23,8 @@ class Measures:
         self.catalog, self._index = vocabulary.catalog, vocabulary.metrics
         self._signatures: dict[str, list[Signature]] = {}
         for name, metric in self.catalog.metrics.items():
-            texts = (*spoken(metric.label), name, *metric.synonyms, *spoken(metric.counts))
+            # A query may give its measure any name, even that of the metric that it is made from.
+            texts = (*spoken(metric.label), *[name] * (not metric.derived), *metric.synonyms, *spoken(metric.counts))
             self._signatures[name] = [found for text in texts if (found := signature(phrase(text)))]
         self.money = self.where(lambda metric: metric.unit == "money")
         self.counts = self.where(lambda metric: metric.unit == "count")

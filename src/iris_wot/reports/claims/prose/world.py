@@ -11,7 +11,7 @@ from iris_wot.language.periods import Days, When
 from iris_wot.language.tokens import Token
 from iris_wot.language.vocabulary import Vocabulary
 from iris_wot.reports.claims.facts import Facts
-from iris_wot.reports.claims.prose.locating import Locator
+from iris_wot.reports.claims.prose.locating import RECORDS, Locator
 from iris_wot.reports.claims.prose.measures import Measures
 from iris_wot.warehouse.catalog import PERIOD, Catalog, Text
 from iris_wot.warehouse.source import Value
@@ -50,6 +50,7 @@ class World:
         for part in self.parts:
             own = {name for name, kept in part.filters.items() if any(p.filters.get(name) != kept for p in self.parts)}
             own |= {each.dimension for each in part.query.filters if apart}
+            own |= {RECORDS} & part.filters.keys() if apart else set()
             dated = part.calendar.steps if apart else part.calendar.window != self.parts[0].calendar.window
             part.must_name = frozenset(own | {PERIOD} if dated else own)
 

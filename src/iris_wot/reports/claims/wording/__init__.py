@@ -11,6 +11,7 @@ from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.claim import Claim, Subject, whole
 from iris_wot.reports.claims.wording.clause import Clause, Unworded, cell, cited
 from iris_wot.reports.claims.wording.forms import FORMS, tally
+from iris_wot.reports.claims.wording.movements import movement
 from iris_wot.reports.claims.wording.phrases import phrase
 from iris_wot.reports.dates import during
 from iris_wot.reports.formats import Formats
@@ -88,21 +89,23 @@ class Wording:
         form = tally if head.each else FORMS.get(head.kind)
         if form is None or head.part >= len(self.parts):
             return None
-        clause = Clause(head, claims, self.parts[head.part], self._alone)
-        try:
-            form(clause)
-        except Unworded:
-            return None
-        return Phrased(clause.taken, [*(_as_heading(clause) if heading else ()), *clause.ways()])
+        for each in (movement, form):
+            clause = Clause(head, claims, self.parts[head.part], self._alone)
+            try:
+                each(clause)
+            except Unworded:
+                continue
+            return Phrased(clause.taken, [*(_as_heading(clause) if heading else ()), *clause.ways()])
+        return None
 
     def _link(self, claims: Sequence[Claim], after: Sequence[Sequence[Claim]]) -> str:
         """An opener that adds nothing to the claims, and shows how they follow from the sentences before."""
         now = claims[0]
-        if now.aspect or now.of_shown or now.each:
+        if now.aspect or now.of_shown or now.each or self.parts[now.part].names.moving:
             return ""
         if now.kind == "value" and now.of == Subject():
             answer = self.parts[now.part]
-            whole_book = not answer.query.filters and len(answer.summary.current.groups) > 1
+            whole_book = not (answer.query.filters or answer.query.where) and len(answer.summary.current.groups) > 1
             dimensions = answer.summary.dimensions if whole_book else ()
             return "overall" if PERIOD in dimensions or (dimensions and not after) else ""
         alike = [own for own in after if own and (own[0].part, own[0].metric) == (now.part, now.metric)]
@@ -139,7 +142,7 @@ def _as_heading(clause: Clause) -> list[str]:
     head, metric = clause.head, clause.answer.catalog.metrics[clause.head.metric]
     if len(clause.taken) > 1 or head.amount.step or clause.opener or clause.narrowing:
         return []
-    if clause.keys == ["high"] and metric.additive and not metric.worse and not clause.slots["within"]:
+    if clause.keys == ["high"] and metric.additive and not (metric.worse or metric.derived or clause.slots["within"]):
         return [clause.say("title_leads")]
     if clause.keys in (["rose", "when"], ["fell", "when"]):
         cells, at = clause.answer.cells, cell(head.of)

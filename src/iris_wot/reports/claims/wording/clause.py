@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.claim import OPEN, Amount, Claim, Kind, Subject
 from iris_wot.reports.claims.figures import cell_of, subject_of
@@ -12,6 +13,7 @@ from iris_wot.reports.claims.wording.phrases import PHRASES, phrase, spelled
 from iris_wot.reports.formats import Formats
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.terms import AGE
 
 #: After these, "among the branches shown" can follow instead of opening the sentence.
 _SUPERLATIVES = ("high", "low", "shared_high", "shared_low")
@@ -75,6 +77,9 @@ class Clause:
         return self.names.formats.ticks([amount.value], self.names.unit(self.head.metric))[0]
 
     def where(self, subject: Subject) -> str:
+        if subject.key(AGE) and shapes.movement(self.answer.catalog, self.head.metric) == "curve":
+            others, age = subject.without(AGE), self.names.key(AGE, cell(subject).keys[AGE])
+            return (self.where(others) if others.keys else "") + self.say("at_age", age=age)
         who = self.names.who(cell(subject))
         return self.say("for", who=who) if who else self.filters
 

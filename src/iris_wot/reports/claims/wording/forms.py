@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
+from iris_wot.reports import shapes
 from iris_wot.reports.claims.claim import BOUNDS, Amount, Claim, Subject, whole
 from iris_wot.reports.claims.figures import subject_of
 from iris_wot.reports.claims.wording.clause import (
@@ -21,6 +22,7 @@ from iris_wot.reports.claims.wording.phrases import ordinal
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.nouns import listed, noun
+from iris_wot.warehouse.terms import Share
 
 _DIRECTIONS = {whole(0, ">"): 1, whole(0, "<"): -1}
 
@@ -38,7 +40,7 @@ def value(clause: Clause) -> None:
         raise Unworded
     clause.slots["a"] = cited(head, clause.names.formats)
     clause.keys = ["flow" if catalog.metrics[head.metric].additive and not catalog.is_stock(head.metric) else "level"]
-    changed = _change_tail(clause)
+    changed = change_tail(clause)
     clause.about(head.of, dated=changed)
     if not changed:
         _beside(clause)
@@ -123,6 +125,10 @@ def rank(clause: Clause) -> None:
     clause.about(head.of, dated=head.by != "value")
     outer = subject_of(Cell(keys={name: key for name, key in groups(head.of).items() if name not in ranged}))
     clause.slots |= {"who": _rival(clause, head.of), "within": clause.where(outer) if outer.keys else ""}
+    term = shapes.term_of(clause.answer.catalog, head.metric)
+    if isinstance(term, Share) and term.within and set(term.within) == {key.dimension for key in outer.keys}:
+        clause.slots["m"] = clause.names.brief(head.metric)
+        clause.slots["within"] = clause.say("inside", who=clause.names.who(cell(outer)))
     if head.by != "value":
         _mover(clause)
     elif place == 1 and not joint and (level := _level_with(clause, lambda of: timed(of) == timed(head.of))):
@@ -134,7 +140,7 @@ def rank(clause: Clause) -> None:
         clause.keys = [head.end if place == 1 else f"nth_{head.end}"]
         if clause.number("a", clause.like("value", head.of)):
             clause.keys.append("at")
-            if not _change_tail(clause):
+            if not change_tail(clause):
                 _beside(clause)
 
 
@@ -238,7 +244,7 @@ def _ends(clause: Clause, base: Subject, both: str) -> list[str]:
     return [both] if clause.number("b", then) else ["to", *_since(clause, base)]
 
 
-def _change_tail(clause: Clause) -> bool:
+def change_tail(clause: Clause) -> bool:
     """After a value: its change, the earlier value, or both."""
     of = clause.head.of
     for claim in clause.rest:

@@ -49,6 +49,12 @@ def _mover(english: str, french: str) -> tuple[str, str]:
     )
 
 
+def _counted(english: str, french: str) -> tuple[str, str]:
+    """A sentence whose subject is a number of things, opened by its group if it has one."""
+    ways = "{0} {{who}}, {{a}} {{things}} {1}{{when}} | {{a}} {{things}} {1}{{where}}{{when}}"
+    return ways.format("for", english), ways.format("pour", french)
+
+
 _PHRASES: dict[str, tuple[str, str]] = {
     # Values
     "flow": (_stated("came to", " {a}", "for"), _stated("s’élève{m.nt} à", " {a}", "pour")),
@@ -196,6 +202,46 @@ _PHRASES: dict[str, tuple[str, str]] = {
         "the {joint}{nth}lowest {m}{where} came{when}",
         "{m.the}{where} affiche{m.nt}{joint} le {nth}niveau le plus faible{when}",
     ),
+    # Movements
+    "amount_moved": ("{m} that moved from {start} to {end}", "{m} passant de {start} à {end}"),
+    "amount_stayed": ("{m} that stayed in {start}", "{m} restant en {start}"),
+    "amount_entered": ("{m} that entered the book in {end}", "{m} entrant dans le portefeuille en {end}"),
+    "amount_left": ("{m} that left the book from {start}", "{m} sortant du portefeuille depuis {start}"),
+    "amount_entered_all": ("{m} that entered the book", "{m} entrant dans le portefeuille"),
+    "amount_left_all": ("{m} that left the book", "{m} sortant du portefeuille"),
+    "rate_moved": ("migration rate from {start} to {end}", "taux de migration de {start} à {end}"),
+    "rate_stayed": ("rate of staying in {start}", "taux de maintien en {start}"),
+    "rate_left": ("exit rate from {start}", "taux de sortie depuis {start}"),
+    "said_moved": _counted("moved from {start} to {end}", "passent de {start} à {end}"),
+    "said_stayed": _counted("stayed in {start}", "restent en {start}"),
+    "said_entered": _counted("entered the book in {end}", "entrent dans le portefeuille en {end}"),
+    "said_left": _counted("left the book from {start}", "sortent du portefeuille depuis {start}"),
+    "said_entered_all": _counted("entered the book", "entrent dans le portefeuille"),
+    "said_left_all": _counted("left the book", "sortent du portefeuille"),
+    "migration_rate": (", a migration rate of {share}", ", soit un taux de migration de {share}"),
+    "of_start": (", or {share} of what started there", ", soit {share} de ce qui s’y trouvait"),
+    "between_ends": (", from {b} at the opening to {a} at the close", ", de {b} à l’ouverture à {a} à la clôture"),
+    "at_opening": ("{m.the}{where} opened at {a}{when}", "{m.the}{where} débute{m.nt} à {a}{when}"),
+    "at_closing": ("{m.the}{where} closed at {a}{when}", "{m.the}{where} termine{m.nt} à {a}{when}"),
+    "lines": ("{lines}{where}{when}", "{lines}{where}{when}"),
+    "first_line": ("{what} contributed {a}", "les {what} contribuent pour {a}"),
+    "next_line": ("{what} {a}", "les {what} pour {a}"),
+    "line_high": (
+        "the {joint}largest addition to {m.the}{where}{when} came from {what}",
+        "la plus forte contribution à la hausse {m.of_the}{where}{when} vient{joint} des {what}",
+    ),
+    "line_low": (
+        "the {joint}largest reduction in {m.the}{where}{when} came from {what}",
+        "la plus forte contribution à la baisse {m.of_the}{where}{when} vient{joint} des {what}",
+    ),
+    "line transfers": ("net transfers", "transferts nets"),
+    "line new": ("new {records}", "entrées de {records}"),
+    "line increases": ("increases on existing {records}", "hausses sur {records} en portefeuille"),
+    "line decreases": ("decreases on existing {records}", "baisses sur {records} en portefeuille"),
+    "line closed": ("closed {records}", "sorties de {records}"),
+    "line written_off": ("write-offs", "passages en pertes"),
+    "inside": (" within {who}", " pour {who}"),
+    "at_age": (" at {age}", " à {age}"),
     # Openers
     "overall": ("overall, ", "au total, "),
     "other_end": ("at the other end, ", "à l’inverse, "),
@@ -206,6 +252,11 @@ _PHRASES: dict[str, tuple[str, str]] = {
     "beside": (", with {metrics}", ", avec {metrics}"),
     "title_top": ("top {count} {groups} by {m}", "top {count} des {groups} par {m}"),
     "title_bottom": ("bottom {count} {groups} by {m}", "{groups} : {m.the} {m.most} faible{m.s}"),
+    "title_within": (" in each {groups}", " par {groups}"),
+    "title_migration": ("migration by {group}, by {m}", "migration par {group}, en {m}"),
+    "title_roll_forward": ("roll-forward of {m}", "tableau de passage {m.of_the}"),
+    "title_concentration": ("concentration of {m}{by}", "concentration {m.of_the}{by}"),
+    "records": (" for {records} {tests}", " pour les {records} {tests}"),
     "title_passing": ("{groups} with {limits}", "{groups} avec {limits}"),
     "title_leads": ("{who} led on {m}{when}", "{who} en tête pour {m.the}{when}"),
     "title_peak": ("{m}{where} peaked{when}", "{m.the}{where} culmine{m.nt}{when}"),

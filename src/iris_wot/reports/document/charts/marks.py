@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from iris_wot.reports import shapes
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import Section
 from iris_wot.reports.document.blocks import Mark, Plot
@@ -21,9 +22,14 @@ MAX_LINES = 5
 Entity = tuple[tuple[str, str], ...]
 
 
+def shown_unit(names: Names, metric: str) -> str:
+    """Outside a sentence, points are abbreviated."""
+    return "gap" if names.unit(metric) == "points" else names.unit(metric)
+
+
 def shown_value(names: Names, metric: str, cell: Cell, part: int, places: int | None = None) -> Value:
     """Short, or in full with `places`."""
-    style = Style("short", names.unit(metric)) if places is None else Style("full", names.unit(metric), places)
+    style = Style("short" if places is None else "full", shown_unit(names, metric), places or 0)
     source = Recipe(kind="value", metric=metric, of=cell, part=part)
     if names.cells.withheld(metric, cell):
         return Value(None, words(names.language)["withheld_value"], style, source)
@@ -39,7 +45,7 @@ def plot(section: Section, names: Names, lowest: bool, part: int) -> tuple[Plot,
     steps = [label for label in cells.steps if timed and (label in present or section.chart_type == "line")]
     everyone = entities(section, names, lowest)
     limit = MAX_LINES if section.chart_type == "line" else MAX_CLUSTERS if timed or section.chart_prior else MAX_BARS
-    kept = everyone[:limit]
+    kept = in_order(section, names, everyone[:limit])
     allowed = {frozenset(group.keys.items()) for group in groups}
     marks = []
     for row, entity in enumerate(kept):
@@ -50,7 +56,7 @@ def plot(section: Section, names: Names, lowest: bool, part: int) -> tuple[Plot,
         for column, cell in enumerate(along):
             if frozenset(cell.keys.items()) in allowed and cells.value(metric, cell) is not None:
                 value = shown_value(names, metric, cell, part)
-                label = _label(names, metric, cell, value.text)
+                label = mark_label(names, metric, cell, value.text)
                 marks.append(Mark(row, column, value, label, "" if cells.whole(metric, cell) else "partial"))
     columns = [names.key(PERIOD, step, brief=True) + "*" * cells.partial(Cell(keys={PERIOD: step})) for step in steps]
     if section.chart_prior:
@@ -59,7 +65,8 @@ def plot(section: Section, names: Names, lowest: bool, part: int) -> tuple[Plot,
     if any(step in cells.summary.incomplete_steps for step in steps):
         notes.append((words(names.language)["partial_note"],))
     measured = cells.catalog.metrics[metric]
-    beside = measured.kind == "ratio" and not columns and cells.value(metric, TOTAL) is not None
+    beside = not measured.additive and measured.kind != "distinct" and not columns and cells.tells(metric, TOTAL)
+    beside = beside and cells.value(metric, TOTAL) is not None
     drawn = Plot(
         rows=tuple(entity_name(names, entity) for entity in kept),
         columns=tuple(columns) or ("",),
@@ -84,10 +91,22 @@ def entities(section: Section, names: Names, lowest: bool) -> list[Entity]:
 
 
 def entity_name(names: Names, entity: Entity) -> str:
-    return " · ".join(names.key(name, key) for name, key in entity)
+    return (" → " if names.moving >= {name for name, _ in entity} else " · ").join(names.key(*pair) for pair in entity)
 
 
-def _label(names: Names, metric: str, cell: Cell, text: str) -> str:
+def in_order(section: Section, names: Names, kept: list[Entity]) -> list[Entity]:
+    """Ordered categories keep their order, and a rank within groups its groups. A plain top N goes by size."""
+    cells = names.cells
+    axes = tuple(name for name in dimensions_of(section, cells) if name != PERIOD)
+    if len(axes) > 1 and cells.cut and axes == cells.summary.dimensions:
+        places = {tuple((name, g.keys[name]) for name in axes): at for at, g in enumerate(cells.shown(axes))}
+        return sorted(kept, key=lambda entity: places.get(entity, 0))
+    if len(axes) == 1 and shapes.is_ordered(cells.catalog, axes[0]) and not cells.cut:
+        return sorted(kept, key=lambda entity: cells.catalog.dimensions[axes[0]].position(entity[0][1]))
+    return kept
+
+
+def mark_label(names: Names, metric: str, cell: Cell, text: str) -> str:
     keys = [cell.keys[name] for name in names.cells.summary.dimensions if name in cell.keys]
     prior = [names.cells.slice(True).period.label] if cell.prior else []
     return " | ".join([*keys, *prior, f"{names.metric(metric)}: {text}"])
@@ -107,7 +126,7 @@ def left_out(
         if cells.catalog.metrics[metric].additive and PERIOD not in dimensions and not section.chart_prior:
             total = sum((cells.value(metric, cell) or Decimal(0) for cell in rest), Decimal(0))
             source = Sum(tuple(Recipe(kind="value", metric=metric, of=cell, part=part) for cell in rest))
-            value = Style("short", names.unit(metric)).value(total, source, names.formats)
+            value = Style("short", shown_unit(names, metric)).value(total, source, names.formats)
             notes.append(filled(say["rest_note"], rest=count(len(rest)), sum=value))
     lacking = (group for group in groups_of(section, cells) if group.values.get(metric) is None)
     if missing := sum(metric not in group.withheld for group in lacking):

@@ -5,6 +5,7 @@ from typing import Any
 from iris_wot.reports.document.blocks import Chart, Picture, Tree
 from iris_wot.reports.document.charts import specs
 from iris_wot.reports.document.charts.bridge import bridge
+from iris_wot.reports.document.charts.heatmap import heatmap
 from iris_wot.reports.document.templates import template
 from iris_wot.reports.document.values import text_of
 from iris_wot.reports.formats import Formats
@@ -28,6 +29,10 @@ def pictures(block: Chart | Tree | Picture, formats: Formats, phone: bool = True
             layouts = [specs.ring(plot)]
         case "bridge":
             layouts = [bridge(plot, width) for width in widths]
+        case "heatmap":
+            layouts = [heatmap(plot, width) for width in widths]
+        case "concentration":
+            layouts = [specs.concentration(plot, formats, width) for width in widths]
         case "bar":
             layouts = [specs.bars(plot, width) for width in widths]
         case "column" | "line":

@@ -12,7 +12,7 @@ from math import ceil, floor
 from typing import Any
 from unicodedata import east_asian_width
 
-from iris_wot.reports.document.blocks import Plot
+from iris_wot.reports.document.blocks import Mark, Plot
 from iris_wot.reports.formats import Formats
 
 Spec = dict[str, Any]
@@ -115,9 +115,11 @@ def over_time(plot: Plot, formats: Formats, as_line: bool, width: int) -> Spec:
     pitch = (width - left - right) / count
     every = ceil((room_for(plot.columns) + 10) / pitch)
     places = list(range((count - 1) % every, count, every))
+    if plot.colours:  # ages, which count from zero in months
+        places = list(range(0, count, next((months for months in (1, 3, 6, 12) if months >= every), every)))
     x = along("column", -0.5, count - 0.5, _axis(places, [plot.columns[place] for place in places], grid=False))
     y = along("value", ticks[0], ticks[-1], _axis([float(tick) for tick in ticks], tick_texts, grid=True))
-    colours = SERIES if len(plot.rows) > 1 else (colour_of(plot),)
+    colours = plot.colours or (SERIES if len(plot.rows) > 1 else (colour_of(plot),))
     rows, run = [], 0
     for earlier, mark in zip((None, *plot.marks), plot.marks, strict=False):
         joined = earlier and (earlier.row, earlier.column + 1) == (mark.row, mark.column)
@@ -131,7 +133,7 @@ def over_time(plot: Plot, formats: Formats, as_line: bool, width: int) -> Spec:
         line = {"type": "line", "strokeWidth": 2, "aria": False}
         point = {
             "type": "point",
-            "size": 36 if pitch >= 20 else 14 if pitch >= 8 else 4,
+            "size": 4 if plot.colours else 36 if pitch >= 20 else 14 if pitch >= 8 else 4,
             "strokeWidth": 1.5,
             "opacity": 1,
         }
@@ -152,6 +154,51 @@ def over_time(plot: Plot, formats: Formats, as_line: bool, width: int) -> Spec:
             chosen = [rows[i] for i in sorted(offsets) if offsets[i] == (dx, dy)]
             layers.append(text_layer(chosen, {"dx": dx, "dy": dy}, x=x, y=y))
     return framed(layers, width, 230, left=left, right=right, top=24, bottom=40)
+
+
+def concentration(plot: Plot, formats: Formats, width: int) -> Spec:
+    """From no group to all of them, above the dashed line that equal groups would follow."""
+    ticks = [Decimal(quarter) / 4 for quarter in range(5)]
+    texts, count = formats.ticks(ticks, "percent"), plot.marks[-1].scale or Decimal(1)
+    places = [int(tick) for tick in round_ticks([Decimal(0), count], whole=True) if tick <= count]
+    x = along("count", 0, count, _axis(places, list(map(formats.count, places)), grid=False))
+    y = along("value", 0, 1, _axis(list(map(float, ticks)), texts, grid=True))
+    rows = [{"count": float(mark.scale or 0), "value": float(mark.number), "label": mark.label} for mark in plot.marks]
+    origin, quoted = {"count": 0, "value": 0}, list[tuple[Spec, Mark]]()
+    for row, mark in zip(rows, plot.marks, strict=True):
+        # A label takes two lines, and must not run into the one before.
+        if mark.role == "level" and (not quoted or (mark.scale or 0) - (quoted[-1][1].scale or 0) > count / 7):
+            quoted.append((row, mark))
+    line = {"type": "line", "color": NAVY, "strokeWidth": 2, "aria": False}
+    dot = {"type": "point", "filled": True, "color": NAVY, "opacity": 1}
+    layers = [
+        layer_of([origin, rows[-1]], line | {"color": MUTED, "strokeWidth": 1, "strokeDash": [3, 3]}, x=x, y=y),
+        layer_of([origin, *rows], line, x=x, y=y),
+        layer_of(rows, dot | {"size": 8}, x=x, y=y, description={"field": "label"}),
+        layer_of([row for row, _ in quoted], dot | {"size": 70, "color": RUST, "aria": False}, x=x, y=y),
+    ]
+    for dy, weight, words in (
+        (2, "bold", [m.text for _, m in quoted]),
+        (16, "normal", [plot.columns[m.column] for _, m in quoted]),
+    ):
+        told = [row | {"text": text} for (row, _), text in zip(quoted, words, strict=True)]
+        style = {"align": "left", "dx": 9, "dy": dy + 8, "fontWeight": weight}
+        layers += [
+            text_layer(told, style | {"stroke": "white", "strokeWidth": 4}, x=x, y=y),
+            text_layer(told, style, x=x, y=y),
+        ]
+    return framed(layers, width, 230, left=room_for(texts) + 12, right=28, top=14, bottom=40)
+
+
+def blend(pale: str, dark: str, depth: float) -> str:
+    """The colour that far from one to the other."""
+    pairs = zip(bytes.fromhex(pale[1:]), bytes.fromhex(dark[1:]), strict=True)
+    return "#" + bytes(round(one + (other - one) * depth) for one, other in pairs).hex()
+
+
+def at(field: str) -> Spec:
+    """A position that the data gives in pixels."""
+    return {"field": field, "type": "quantitative", "scale": None, "axis": None}
 
 
 def ring(plot: Plot) -> Spec:

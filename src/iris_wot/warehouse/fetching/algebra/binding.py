@@ -74,9 +74,12 @@ class Binding:
             )
             for name, fact in catalog.facts.items()
         }
-        return catalog.model_copy(
-            update={"metrics": catalog.metrics | own, "dimensions": catalog.dimensions | axes, "facts": facts}
-        )
+        # A measure may take the name of a metric that a filter or a band reads as a column.
+        read = {name for each in query.where for name in (each.column, each.other)}
+        read |= {each.of for each in query.groupings.values() if isinstance(each, terms.Bands)}
+        columns = catalog.columns | {n: catalog.column(n) for n in own if n in read and n in catalog.metrics}
+        changed = {"metrics": catalog.metrics | own, "dimensions": catalog.dimensions | axes}
+        return catalog.model_copy(update=changed | {"facts": facts, "columns": columns})
 
 
 def bind(query: Query, source: Source) -> Binding:
@@ -177,6 +180,7 @@ def as_metric(measure: Measure, saved: Definition | None = None, timed: bool = F
             stock=own.stock,
             arithmetic=own.arithmetic,
             by=saved.by if saved else "",
+            brief=own.brief,
         ),
     )
 

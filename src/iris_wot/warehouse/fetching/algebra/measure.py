@@ -30,6 +30,7 @@ class Nature:
     arithmetic: Literal["quotient", "difference", "growth"] | None = None
     steps_combine: bool = True
     """Its value over several steps follows from theirs, as a flow's or a stock's does."""
+    brief: Text | None = None
 
     @property
     def additive(self) -> bool:

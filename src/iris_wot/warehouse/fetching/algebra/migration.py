@@ -29,12 +29,12 @@ from iris_wot.warehouse.scope import shown_names
 from iris_wot.warehouse.terms import CLOSED, FROM, NEW, OTHER, TO, Moved
 
 _CONVENTION = Text(
-    en="Only the period's two ends count. A record that appears is from (new), and one that goes is to (closed).",
-    fr="Seules comptent les deux bornes. Un enregistrement qui apparaît vient de (new), un qui sort va à (closed).",
+    en="Only the period's two ends count. A record that appears is new, and one that goes is closed.",
+    fr="Seules comptent les deux bornes. Ce qui apparaît est une entrée, et ce qui disparaît une sortie.",
 )
 _AMOUNTS = Text(
-    en=" Amounts are those of the opening date, and for (new) of the closing date.",
-    fr=" Les montants sont ceux de l'ouverture, et pour (new) ceux de la clôture.",
+    en=" Amounts are those of the opening date, and for new records of the closing date.",
+    fr=" Les montants sont ceux de l'ouverture, et pour les entrées ceux de la clôture.",
 )
 
 
@@ -65,6 +65,7 @@ class Migrating(Measure):
             worse=_worse(term, along),
             counts=None,
             steps_combine=False,
+            brief=own.label,
         )
         if self.is_rate:
             basis = Text(en=f"by {own.label.en}", fr=f"en {own.label.to('fr')}")
@@ -76,9 +77,9 @@ class Migrating(Measure):
                 ),
                 description=Text(
                     en=f"Over all that started in the same {along.label.en}, {basis.en}, with those that "
-                    "closed. (new) has none.",
+                    "closed. New records have none.",
                     fr=f"Rapporté à tout ce qui avait le même point de départ, {basis.fr}, sorties comprises. "
-                    "(new) n'en a pas.",
+                    "Les entrées n'en ont pas.",
                 ),
                 kind="derived" if {FROM, TO} & set(setting.dimensions) else "ratio",
                 unit="percent",

@@ -66,6 +66,7 @@ class RollingForward(Measure):
             worse=None,
             counts=None,
             steps_combine=False,
+            brief=own.label,
         )
 
     async def evaluate(self, frame: Frame, reader: Reader) -> Table:

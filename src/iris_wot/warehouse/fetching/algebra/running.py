@@ -41,7 +41,7 @@ class Accumulating(Measure):
         else:
             label = Text(en=f"cumulative {own.label.en}", fr=f"cumul {of}")
             description = Text(en="From the start of the period.", fr="Depuis le début de la période.")
-        self.nature = replace(own, label=label, description=description, steps_combine=False)
+        self.nature = replace(own, label=label, description=description, counts=None, steps_combine=False)
 
     async def evaluate(self, frame: Frame, reader: Reader) -> Table:
         source, facts = frame.source, self.nature.facts

@@ -8,20 +8,13 @@ from iris_wot.warehouse.catalog import Dimension, Language, Text
 from iris_wot.warehouse.fetching.algebra.bands import Banding
 from iris_wot.warehouse.fetching.algebra.setting import Axis, Setting, either
 from iris_wot.warehouse.fetching.frame import Condition
+from iris_wot.warehouse.record_words import record_filter
 from iris_wot.warehouse.scope import identity, matching
 from iris_wot.warehouse.source import Value
 from iris_wot.warehouse.terms import Bands, Filter, RecordFilter
 from iris_wot.wot.agent.desk import Stop
 
 MAX_FILTER_VALUES = 500
-
-_RELATIONS = {
-    ">": ("above", "au-dessus de"),
-    ">=": ("of at least", "d’au moins"),
-    "<": ("below", "en dessous de"),
-    "<=": ("of at most", "d’au plus"),
-    "=": ("equal to", "égal à"),
-}
 
 
 @dataclass(frozen=True)
@@ -51,12 +44,7 @@ def select(filters: Sequence[Filter], where: Sequence[RecordFilter], setting: Se
 
 
 def in_words(test: RecordFilter, setting: Setting, language: Language) -> str:
-    column, french = setting.catalog.column(test.column), language == "fr"
-    if test.value is None:
-        limit = setting.catalog.column(test.other or "").label.to(language)
-    else:
-        limit = setting.written(test.value, column.unit, language)
-    return f"{'avec' if french else 'with'} {column.label.to(language)} {_RELATIONS[test.op][french]} {limit}"
+    return record_filter(test, setting.catalog, language)
 
 
 def _values_in_words(one: Filter, setting: Setting, language: Language) -> str:

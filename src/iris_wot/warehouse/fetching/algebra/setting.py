@@ -3,17 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any, NoReturn
 
-from babel.numbers import format_decimal
-
 from iris_wot.warehouse.catalog import BLANK, Catalog, Dimension, Language, RecordColumn, Text
 from iris_wot.warehouse.fetching.frame import Parameters
 from iris_wot.warehouse.layout import record_value
-from iris_wot.warehouse.nouns import NBSP, Noun, noun
+from iris_wot.warehouse.nouns import Noun, noun
+from iris_wot.warehouse.record_words import written
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Stop
 
@@ -126,11 +124,7 @@ class Setting:
             )
         return column, dict.fromkeys(facts, record_value(catalog, name))
 
-    def written(self, value: Decimal, unit: str, language: Language) -> str:
-        number = format_decimal(
-            value * 100 if unit == "percent" else value, locale=language, decimal_quantization=False
-        )
-        return str(number) + ("" if unit != "percent" else "%" if language == "en" else f"{NBSP}%")
+    written = staticmethod(written)
 
 
 def french(label: Text) -> Noun:

@@ -47,6 +47,7 @@ class Sharing(Measure):
                 en=f"A group's {own.label.en} over that of {f'its {en}' if en else 'all groups'}, before any top N.",
                 fr=f"Un groupe rapporté au total {f'par {fr}' if fr else 'des groupes'}, avant tout classement.",
             ),
+            brief=Text(en=f"share of {own.things.en}", fr=f"part {french(own.things).of_the}"),
             kind="derived",
             unit="percent",
             counts=None,

@@ -1,0 +1,58 @@
+"""A heat map: a tile for each cell, with its value. The darker, the larger."""
+
+from math import sqrt
+
+from iris_wot.reports.document.blocks import Plot
+from iris_wot.reports.document.charts import specs
+from iris_wot.reports.document.charts.bridge import GREEN, SLATE
+from iris_wot.reports.document.charts.specs import Spec
+
+HUES = {"bad": specs.RUST, "good": GREEN, "muted": SLATE, "": specs.NAVY}
+_LINE = 14
+
+
+def heatmap(plot: Plot, width: int) -> Spec:
+    """In a migration most records stay, so the moves are shaded against each other and not against the diagonal."""
+    names = [specs.wrapped(name, width // 30) for name in plot.rows]
+    left = specs.room_for([line for lines in names for line in lines]) + 12
+    least = specs.room_for([mark.text for mark in plot.marks]) + 8
+    # A grid that cannot fit is drawn wider, and shrinks with its frame.
+    pitch = max(min((width - left) / len(plot.columns), 130), least)
+    heads = [specs.wrapped(name, max(4, int(pitch // 7.5))) for name in plot.columns]
+    height, top = max(34, max(map(len, names)) * _LINE + 8), max(map(len, heads)) * _LINE + 28
+    largest = max((mark.number for mark in plot.marks if mark.tone != "muted"), default=0)
+    tiles = []
+    for mark in plot.marks:
+        depth = 0.22 if mark.tone == "muted" or not largest else 0.08 + 0.87 * sqrt(mark.number / largest)
+        x, y = (mark.column + 0.5) * pitch, (mark.row + 0.5) * height
+        box = {"x": x, "y": y, "x1": x - pitch / 2, "x2": x + pitch / 2, "y1": y - height / 2, "y2": y + height / 2}
+        shade = {
+            "colour": specs.blend("#ffffff", HUES[mark.tone], depth),
+            "ink": "white" if depth > 0.72 else specs.INK,
+        }
+        tiles.append(box | shade | {"text": mark.text, "label": mark.label})
+    beside = [
+        {"y": (row + 0.5) * height + (at - (len(lines) - 1) / 2) * _LINE, "text": line}
+        for row, lines in enumerate(names)
+        for at, line in enumerate(lines)
+    ]
+    above = [
+        {"x": (column + 0.5) * pitch, "y": (at - len(lines)) * _LINE + 3, "text": line}
+        for column, lines in enumerate(heads)
+        for at, line in enumerate(lines)
+    ]
+    x, y, x1, y1 = (specs.at(name) for name in ("x", "y", "x1", "y1"))
+    tile, corners = (
+        {"type": "rect", "stroke": "white", "strokeWidth": 2},
+        {"x2": {"field": "x2"}, "y2": {"field": "y2"}},
+    )
+    across = {"x": pitch * len(heads) / 2, "y": 8 - top, "text": plot.sides[1]}
+    layers = [
+        specs.layer_of(tiles, tile, x=x1, y=y1, color=specs.OWN, description={"field": "label"}, **corners),
+        specs.text_layer(tiles, {}, x=x, y=y, color=specs.OWN | {"field": "ink"}),
+        specs.text_layer(beside, {"align": "right"}, x={"value": -10}, y=y),
+        specs.text_layer(above, {}, x=x, y=y),
+        specs.text_layer([across], {"color": specs.MUTED}, x=x, y=y),
+    ]
+    across_all = max(width, round(left + pitch * len(heads)))
+    return specs.framed(layers, across_all, len(names) * height, left=left, right=0, top=top, bottom=2)

@@ -1,0 +1,32 @@
+"""A filter on single records, in words: a measure's name, a reading and a report all say it alike."""
+
+from decimal import Decimal
+
+from babel.numbers import format_decimal
+
+from iris_wot.warehouse.catalog import Catalog, Language
+from iris_wot.warehouse.nouns import NBSP
+from iris_wot.warehouse.terms import RecordFilter
+
+_RELATIONS = {
+    ">": ("above", "au-dessus de"),
+    ">=": ("of at least", "d’au moins"),
+    "<": ("below", "en dessous de"),
+    "<=": ("of at most", "d’au plus"),
+    "=": ("equal to", "égal à"),
+}
+
+
+def written(value: Decimal, unit: str, language: Language) -> str:
+    number = format_decimal(value * 100 if unit == "percent" else value, locale=language, decimal_quantization=False)
+    return str(number) + ("" if unit != "percent" else "%" if language == "en" else f"{NBSP}%")
+
+
+def record_filter(test: RecordFilter, catalog: Catalog, language: Language) -> str:
+    """`with days past due of at least 31`."""
+    column, french = catalog.column(test.column), language == "fr"
+    if test.value is None:
+        limit = catalog.column(test.other or "").label.to(language)
+    else:
+        limit = written(test.value, column.unit, language)
+    return f"{'avec' if french else 'with'} {column.label.to(language)} {_RELATIONS[test.op][french]} {limit}"
