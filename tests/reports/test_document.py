@@ -37,7 +37,7 @@ def test_the_page_holds_the_authors_words_and_asks_for_nothing(name):
         assert text(tree, f"//*[@data-place='{place}']") == " ".join(said.split())
     assert set(tree.xpath("//a/@href")) == {f"#{figure.id}" for figure in content.figures}
     assert all(tree.xpath(f"//tr[@id='{figure.id}']") for figure in content.figures)
-    assert len(set(tree.xpath("//td/@data-row"))) == len(case.result.rows)
+    assert len(set(tree.xpath("//*[@id='data']//td/@data-row"))) == len(case.result.rows)
     assert not tree.xpath("//script | //link | //img | //image | //iframe | //*[@src] | //*[@onclick]")
     assert not re.search(r"url\(|@import", tree.findtext(".//style"))
     assert not re.search(r"\b(None|NaN|nan|undefined|null)\b", text(tree, "//body"))
@@ -73,13 +73,16 @@ def test_marks_carry_their_keys_and_values():
 def test_a_long_result_is_charted_in_part_and_listed_in_full():
     tree = page(made({f"Branch {n}": n for n in range(1, 4001)}))
     assert len(marks(tree, 0)) == 15
-    assert text(tree, "//figure/p") == "Shown: the 15 highest of 4,000. The remainder (3,985) adds up to €7.94m."
+    assert (
+        text(tree, "//figure[@class='bar']/p")
+        == "Shown: the 15 highest of 4,000. The remainder (3,985) adds up to €7.94m."
+    )
     assert len(tree.xpath("//td[@data-column='lent']")) == 4000
     assert text(tree, "//tfoot//td") == "€8,002,000"
 
 
 def test_the_total_row_says_what_it_is():
-    assert text(page(CASES["top"]), "//tfoot//th") == "Total, all 5 groups"
+    assert text(page(CASES["top"]), "//*[@id='data']//tfoot//th") == "Total, all 5 groups"
     assert text(page(CASES["stock trend"]), "//tfoot//th | //tfoot//td") == "Closing value €4"
 
 

@@ -54,6 +54,9 @@ withheld_marks_note: {en: Withheld values are neither drawn nor ranked., fr: Les
 withheld_cells_note:
   en: "· Empty or withheld. Totals include what is withheld."
   fr: "· Vide ou masqué. Les totaux comprennent les valeurs masquées."
+opening_amounts_note:
+  en: Amounts are at the opening date, and those of new records at the closing date. A column's total is no closing balance.
+  fr: Montants à l’ouverture, sauf les entrées, à la clôture. Le total d’une colonne n’est pas un solde de clôture.
 from_to: {en: "From \\ to", fr: "De \\ vers"}
 move_bad: {en: Worsened, fr: Dégradation}
 move_good: {en: Improved, fr: Amélioration}

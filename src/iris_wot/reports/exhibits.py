@@ -38,7 +38,8 @@ def key_figures(answer: Answer) -> tuple[Tile, ...]:
 
 def _tile(answer: Answer, metric: str, cell: Cell) -> Tile:
     names, current = answer.names, answer.summary.current
-    name, detail = names.group(cell), f"{capital(names.metric(metric).bare)}, {names.date(metric, cell)}"
+    label = names.metric(metric) if shapes.is_move_rate(answer.catalog, metric) else names.brief(metric)
+    name, detail = names.group(cell), f"{capital(label.bare)}, {names.date(metric, cell)}"
     if (line := cell.keys.get(LINE)) and LINE in names.moving:
         day = {"opening": current.opening, "closing": current.closing}.get(line) if PERIOD not in cell.keys else None
         detail = day_name(day, names.language) if day else names.date(metric, cell)

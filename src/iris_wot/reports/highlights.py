@@ -1,5 +1,7 @@
 """The cells of a movement that matter most for risk. Its key figures and its text both open with them."""
 
+from decimal import Decimal
+
 from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.grades import at_equal_age, direction
@@ -25,7 +27,7 @@ def highlights(answer: Answer, metric: str) -> list[Cell]:
     if kind == "roll_forward":
         lines = lines_of(answer, metric)
         moves = sorted(
-            (n for n in lines if n not in shapes.ENDS), key=lambda n: -abs(cells.value(metric, lines[n]) or 0)
+            (n for n in lines if n not in shapes.ENDS), key=lambda n: -abs(cells.value(metric, lines[n]) or Decimal(0))
         )
         wanted = ["opening", *(name for name in moves[:2] if cells.value(metric, lines[name])), "closing"]
         return [cell for name, cell in lines.items() if name in wanted]

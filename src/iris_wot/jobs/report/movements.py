@@ -111,7 +111,9 @@ def _net(answer: Answer, metric: str, lines: dict[str, Cell]) -> list[Point]:
 def _moves(answer: Answer, metric: str, lines: dict[str, Cell]) -> list[Cell]:
     """The lines that moved it, largest first."""
     moved = {
-        name: abs(answer.cells.value(metric, cell) or 0) for name, cell in lines.items() if name not in shapes.ENDS
+        name: abs(answer.cells.value(metric, cell) or Decimal(0))
+        for name, cell in lines.items()
+        if name not in shapes.ENDS
     }
     return [lines[name] for name in sorted(moved, key=lambda name: -moved[name]) if moved[name]]
 

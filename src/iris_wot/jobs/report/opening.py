@@ -137,7 +137,7 @@ def _risk(answer: Answer, plan: Outline, metric: str) -> list[Point]:
     lines = [] if metric in plan.asked else headline(answer, plan, metric)
     best_is_high = answer.catalog.metrics[metric].worse == "low"
     if not plan.axes:
-        lines += changes.since_the_turn(answer, metric) if plan.timed else []
+        lines += changes.since_the_turn(answer, metric) if plan.timed and metric in plan.asked else []
         return lines + (changes.turning_point(answer, metric, best_is_high) if plan.timed else [])
     if not is_worth_cutting(answer, metric):
         return lines

@@ -9,7 +9,7 @@ from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.claims.wording.headings import subject
 from iris_wot.reports.document.blocks import Column, Entry, Row, Table
-from iris_wot.reports.document.charts.grid import Grid, grid_of
+from iris_wot.reports.document.charts.grid import Grid, grid_of, keys_of
 from iris_wot.reports.document.charts.marks import shown_unit, shown_value
 from iris_wot.reports.document.values import Line, Name, Sign, Style, Sum, Tone
 from iris_wot.reports.formats import column_places
@@ -18,6 +18,9 @@ from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.terms import AGE, FROM, LINE, TO
+
+#: With more columns, a cross-tab on a page abbreviates its amounts.
+FULL_COLUMNS = 4
 
 #: Where there is no figure to give.
 _NONE = Entry(("–",))
@@ -83,6 +86,11 @@ def cross_tab(answer: Answer, metric: str, full: bool = False) -> Table | None:
         return None
     known = [group.values.get(metric) for group in answer.summary.current.groups]
     places = column_places(known, names.unit(metric)) if full else None
+    kind, is_money = shapes.movement(cells.catalog, metric), names.unit(metric) == "money"
+    if is_money and not full and len(grid.columns) <= FULL_COLUMNS:
+        # Where there is room, amounts line up digit under digit. A roll-forward is seen to add up.
+        large = kind != "roll_forward" and max(abs(value or Decimal(0)) for value in known) >= 10_000
+        places = 0 if large else column_places(known, "money")
 
     def entry(keys: dict[str, str]) -> Entry:
         return _entry(answer, metric, Cell(keys=keys), places)
@@ -108,6 +116,7 @@ def cross_tab(answer: Answer, metric: str, full: bool = False) -> Table | None:
         rows.append(Row((*own, *entries, *[last] * has_right), strong=level))
     lower = (Entry((closing[0],)), *[Entry(())] * (len(grid.down) - 1), *below, *[margin({})] * has_right)
     notes = [say["partial_note"]] * bool(answer.summary.incomplete_steps)
+    notes += [say["opening_amounts_note"]] * (kind == "migration" and is_money)
     notes += [say["ages_note"]] * (grid.across == AGE and len(grid.columns) < grid.width)
     notes += [say["withheld_cells_note"]] * cells.hides(metric, answer.summary.dimensions)
     return Table(
@@ -126,12 +135,20 @@ def cross_tab(answer: Answer, metric: str, full: bool = False) -> Table | None:
 
 
 def beside_chart(answer: Answer, metric: str, dimension: str, keys: Sequence[str]) -> Table | None:
-    """The groups that a chart draws, with prior, change and share. None if it would only repeat the chart."""
+    """The groups that a chart draws, with prior, change and share. None if it would only repeat the chart.
+
+    Of two periods that are compared, the first is the prior one.
+    """
     names, cells, say = answer.names, answer.cells, words(answer.names.language)
-    listed, unit = [*(Cell(keys={dimension: key}) for key in keys), TOTAL], shown_unit(names, metric)
+    steps, unit = [{PERIOD: label} for label in cells.steps], shown_unit(names, metric)
+    whole = Cell(keys=steps[-1]) if steps else TOTAL
+    listed = [*(Cell(keys={dimension: key} | whole.keys) for key in keys), whole]
+
+    def earlier(cell: Cell) -> Cell:
+        return Cell(keys=cell.keys | steps[0]) if steps else before(cell)
 
     def worked(kind: str, cell: Cell, style: Style) -> Entry:
-        against = TOTAL if kind == "share" else before(cell)
+        against = whole if kind == "share" else earlier(cell)
         given = {"kind": kind, "metric": metric, "of": cell, "against": against, "part": answer.part}
         recipe = Recipe.model_validate(given)
         if not cells.tells(metric, cell) or (number := answer.value(recipe)) is None:
@@ -141,13 +158,13 @@ def beside_chart(answer: Answer, metric: str, dimension: str, keys: Sequence[str
         return Entry((style.value(number, recipe, names.formats),), tone=tone)
 
     def level(prior: bool) -> list[Entry]:
-        own = (Cell(keys=cell.keys, prior=prior) for cell in listed)
+        own = map(earlier, listed) if prior else listed
         return [_entry(answer, metric, cell, None) if cells.tells(metric, cell) else _NONE for cell in own]
 
-    found = [(Column(capital(names.date(metric, TOTAL)), "number", strong=True), level(prior=False))]
+    found = [(Column(capital(names.date(metric, whole)), "number", strong=True), level(prior=False))]
     gaps = [worked("difference", cell, Style("signed", "gap" if unit == "percent" else unit)) for cell in listed]
-    if any(entry is not _NONE for entry in gaps):
-        found += [(Column(capital(names.date(metric, before(TOTAL))), "number"), level(prior=True))]
+    if steps or any(entry is not _NONE for entry in gaps):
+        found += [(Column(capital(names.date(metric, earlier(whole))), "number"), level(prior=True))]
         found += [(Column(say["change_column"], "number"), gaps)]
         if shapes.grows(cells.catalog, metric):
             growth = [worked("growth", cell, Style("signed", "share")) for cell in listed]
@@ -158,18 +175,19 @@ def beside_chart(answer: Answer, metric: str, dimension: str, keys: Sequence[str
         return None
     labels = [*(Entry((_name(answer, dimension, key),)) for key in keys), Entry((say["total"],))]
     *rows, total = (Row(entries) for entries in zip(labels, *(entries for _, entries in found), strict=True))
-    if len(keys) < (count := len(cells.level([dimension]))):
+    if len(keys) < (count := len(keys_of(cells, dimension))):
         label = Entry((say["total"] + say["of_all"].format(count=names.formats.count(count)),))
         total = Row((label, *total.entries[1:]))
     columns = (Column(capital(names.dimension(dimension)), "heading"), *(column for column, _ in found))
-    return Table(columns, tuple(rows), total if cells.tells(metric, TOTAL) else None, dense=True)
+    return Table(columns, tuple(rows), total if cells.tells(metric, whole) else None, dense=True)
 
 
 def caption(answer: Answer, metric: str, dimensions: tuple[str, ...]) -> str:
     names = answer.names
     about = subject(names, metric, dimensions)
     if shapes.movement(answer.catalog, metric) == "migration":
-        about = names.metric(metric).bare + names.by(dimensions)
+        whole = not shapes.is_move_rate(answer.catalog, metric) and {FROM, TO} <= set(dimensions)
+        about = (names.brief if whole else names.metric)(metric).bare + names.by(dimensions)
     return capital(about) + ("" if PERIOD in dimensions else f", {names.date(metric, TOTAL)}")
 
 

@@ -69,8 +69,8 @@ def subject(names: Names, metric: str, dimensions: tuple[str, ...]) -> str:
     if isinstance(term, Moved) and {FROM, TO} <= set(dimensions):
         if term.start or term.end:
             return names.metric(metric).bare + names.by(others)
-        along = listed([names.dimension(name) for name in (term.along, *others)], language)
-        return phrase(language, "title_migration", group=along, m=names.brief(metric))
+        by = " et" * bool(others and language == "fr") + names.by(others)
+        return phrase(language, "title_migration", group=names.dimension(term.along), by=by, m=names.brief(metric))
     if kind == "roll_forward" and LINE in dimensions:
         return phrase(language, "title_roll_forward", m=names.brief(metric)) + names.by(others)
     # The label of a share says what it is within. A name that it was saved under has no French, and may not.

@@ -102,7 +102,7 @@ def _lines(clause: Clause) -> None:
         return
     wanted = (clause.like("value", group.at(LINE, each).tidy()) for each in LINES if each not in shapes.ENDS)
     found = sorted(filter(None, map(clause.find, wanted)), key=clause.rest.index)
-    items = []
+    items: list[str] = []
     for claim in found:
         clause.take(claim)
         said = {"what": _what(clause, claim), "a": cited(claim, clause.names.formats)}

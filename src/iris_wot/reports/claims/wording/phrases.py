@@ -253,7 +253,7 @@ _PHRASES: dict[str, tuple[str, str]] = {
     "title_top": ("top {count} {groups} by {m}", "top {count} des {groups} par {m}"),
     "title_bottom": ("bottom {count} {groups} by {m}", "{groups} : {m.the} {m.most} faible{m.s}"),
     "title_within": (" in each {groups}", " par {groups}"),
-    "title_migration": ("migration by {group}, by {m}", "migration par {group}, en {m}"),
+    "title_migration": ("{group} migration{by} ({m})", "migration par {group}{by} ({m})"),
     "title_roll_forward": ("roll-forward of {m}", "tableau de passage {m.of_the}"),
     "title_concentration": ("concentration of {m}{by}", "concentration {m.of_the}{by}"),
     "records": (" for {records} {tests}", " pour les {records} {tests}"),

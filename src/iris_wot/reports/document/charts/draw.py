@@ -33,15 +33,15 @@ def exhibit(index: int, section: Section, shown: Presentation, answer: Answer) -
     dimensions, table = dimensions_of(section, cells), None
     if isinstance(chart, Table) or section.chart_prior or chart.kind in ("bridge", "concentration"):
         return (chart,)
-    if len(dimensions) > 1:
+    axes = [name for name in dimensions if name != PERIOD]
+    if len(axes) == 1 and (PERIOD not in answer.summary.dimensions or (len(cells.steps) == len(dimensions) == 2)):
+        kept = in_order(section, answer.names, entities(section, answer.names, _lowest(section, answer))[:MAX_LISTED])
+        table = tables.beside_chart(answer, metric, axes[0], [entity[0][1] for entity in kept])
+    elif len(dimensions) > 1:
         # Under a migration's rates stand the amounts that they are of.
         amounts = [name for name in answer.query.metrics if name != metric and shapes.movement(cells.catalog, name)]
         rated = chart.kind == "heatmap" and shapes.is_move_rate(cells.catalog, metric)
         table = tables.cross_tab(answer, amounts[0] if rated and amounts else metric)
-    elif dimensions and PERIOD not in dimensions:
-        lowest = _lowest(section, answer)
-        kept = in_order(section, answer.names, entities(section, answer.names, lowest)[:MAX_LISTED])
-        table = tables.beside_chart(answer, metric, dimensions[0], [entity[0][1] for entity in kept])
     return (chart, table) if table else (chart,)
 
 

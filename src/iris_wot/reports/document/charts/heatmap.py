@@ -17,15 +17,21 @@ def heatmap(plot: Plot, width: int) -> Spec:
     left = specs.room_for([line for lines in names for line in lines]) + 12
     least = specs.room_for([mark.text for mark in plot.marks]) + 8
     # A grid that cannot fit is drawn wider, and shrinks with its frame.
-    pitch = max(min((width - left) / len(plot.columns), 130), least)
+    pitch = max(min((width - left) / len(plot.columns), 150), least)
     heads = [specs.wrapped(name, max(4, int(pitch // 7.5))) for name in plot.columns]
     height, top = max(34, max(map(len, names)) * _LINE + 8), max(map(len, heads)) * _LINE + 28
-    largest = max((mark.number for mark in plot.marks if mark.tone != "muted"), default=0)
+    graded = any(mark.tone in ("bad", "good") for mark in plot.marks)
+    flat = ("muted", "") if graded else ("muted",)
+    largest = max((mark.number for mark in plot.marks if mark.tone not in flat), default=0)
     tiles = []
     for mark in plot.marks:
-        depth = 0.22 if mark.tone == "muted" or not largest else 0.08 + 0.87 * sqrt(mark.number / largest)
-        x, y = (mark.column + 0.5) * pitch, (mark.row + 0.5) * height
-        box = {"x": x, "y": y, "x1": x - pitch / 2, "x2": x + pitch / 2, "y1": y - height / 2, "y2": y + height / 2}
+        depth = (
+            (0.22 if mark.tone else 0.08)
+            if mark.tone in flat or not largest
+            else 0.08 + 0.87 * sqrt(mark.number / largest)
+        )
+        x1, y1 = mark.column * pitch, mark.row * height
+        box = {"x1": x1, "x": x1 + pitch / 2, "x2": x1 + pitch, "y1": y1, "y": y1 + height / 2, "y2": y1 + height}
         shade = {
             "colour": specs.blend("#ffffff", HUES[mark.tone], depth),
             "ink": "white" if depth > 0.72 else specs.INK,
@@ -41,14 +47,14 @@ def heatmap(plot: Plot, width: int) -> Spec:
         for column, lines in enumerate(heads)
         for at, line in enumerate(lines)
     ]
-    x, y, x1, y1 = (specs.at(name) for name in ("x", "y", "x1", "y1"))
+    x, y = specs.at("x"), specs.at("y")
     tile, corners = (
         {"type": "rect", "stroke": "white", "strokeWidth": 2},
-        {"x2": {"field": "x2"}, "y2": {"field": "y2"}},
+        {"x": specs.at("x1"), "y": specs.at("y1"), "x2": {"field": "x2"}, "y2": {"field": "y2"}},
     )
     across = {"x": pitch * len(heads) / 2, "y": 8 - top, "text": plot.sides[1]}
     layers = [
-        specs.layer_of(tiles, tile, x=x1, y=y1, color=specs.OWN, description={"field": "label"}, **corners),
+        specs.layer_of(tiles, tile, color=specs.OWN, description={"field": "label"}, **corners),
         specs.text_layer(tiles, {}, x=x, y=y, color=specs.OWN | {"field": "ink"}),
         specs.text_layer(beside, {"align": "right"}, x={"value": -10}, y=y),
         specs.text_layer(above, {}, x=x, y=y),
