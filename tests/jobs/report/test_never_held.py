@@ -8,9 +8,11 @@ from iris_wot.reports.compliance import UnderReview, of_text
 from iris_wot.reports.composing import opening
 from iris_wot.reports.content import ReportContent
 from iris_wot.warehouse.nouns import noun
+from tests.support import analyses
 from tests.support.documents import job_for, reviewed
 from tests.support.shapes import answered, queries
 from tests.support.summaries import at_random, awkward
+from tests.support.tape import load_tape, random_book
 from tests.support.warehouse import source
 
 CATALOGS = ("demo", "berka", "fdic", "ibrd")
@@ -31,6 +33,13 @@ def test_over_random_catalogs_names_currencies_and_queries():
 
 def test_whole_documents_at_random():
     assert not {seed: found for seed in range(200, 230) if (found := reviewed(at_random(seed)).findings)}
+
+
+@pytest.mark.parametrize("min_cell", [0, 3])
+def test_analyses_of_every_operator_at_random(tmp_path, min_cell):
+    book = load_tape(tmp_path, f"analysed{min_cell}", random_book(1), min_cell=min_cell)
+    seeds = range(min_cell * 100, min_cell * 100 + 2 * len(analyses.OPERATORS))
+    assert not {seed: found for seed in seeds if (found := reviewed(analyses.at_random(book, seed)).findings)}
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
