@@ -217,3 +217,11 @@ def test_definitions_are_bounded(book, monkeypatch):
     assert "which is the limit" in ann.say("exposure means balance").reason
     with pytest.raises(Invalid, match="too long"):
         store().save(ann.pin, Saved(name="outlets", by=ann.name, dimension="branch", values=["x" * 9000]))
+
+
+def test_a_breakdown_by_customer_is_denied_without_the_right_and_a_name_tells_nothing():
+    known = store().source("demo", None, "local").values["borrower"][0].name
+    ann = Analyst("demo")
+    stop = ann.say("Top 20 borrowers by outstanding balance")
+    assert (stop.outcome, "right to records" in stop.reason) == ("denied", True)
+    assert ann.say(f"Outstanding balance for {known}").outcome == "unsupported"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from iris_wot.errors import Invalid, Refusal
 from iris_wot.jobs.outdated import lost_names, lost_values
 from iris_wot.jobs.registry import REPORT, job_of
-from iris_wot.jobs.sources import glossary_over, open_glossary, source_within
+from iris_wot.jobs.sources import glossary_over, open_glossary, pin_in, source_if_granted, source_within
 from iris_wot.questions import MAX_QUESTION, Decline, apply_notes, stands_alone, understand, validate_query, word_query
 from iris_wot.questions.context import Context, picked
 from iris_wot.questions.glossary import Glossary
@@ -21,6 +21,7 @@ from iris_wot.questions.spelling import nearest_values
 from iris_wot.questions.suggestions import MAX_SUGGESTIONS
 from iris_wot.warehouse.pinning import pinned, unpinned
 from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.scope import normalized
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
 
@@ -167,6 +168,7 @@ async def _ruled(desk: Desk) -> _Ruled:
         _check_names(desk, glossary)
         desk.scratch["ruled"] = await asyncio.to_thread(_read, desk, glossary.source)
         await _deny_beyond_scope(desk, desk.scratch["ruled"])
+        await _deny_names(desk, desk.scratch["ruled"])
     ruled: _Ruled = desk.scratch["ruled"]
     if isinstance(ruled.outcome, Decline) and ruled.outcome.outcome == "denied":
         raise _stop(ruled.outcome)
@@ -187,6 +189,21 @@ async def _deny_beyond_scope(desk: Desk, ruled: _Ruled) -> None:
             context = Context(ruled.source, language_of(desk.will))
             reason = context.say("This asks for data that you may not see.", "Vous n'avez pas accès à ces données.")
             raise Stop("denied", reason + context.limits())
+
+
+async def _deny_names(desk: Desk, ruled: _Ruled) -> None:
+    """A breakdown by customers' names is hidden from a user without the right to records, and is denied to them."""
+    pin, outcome = pin_in(desk.inputs), ruled.outcome
+    if not (pin and isinstance(outcome, Decline) and outcome.unread) or ruled.source.records:
+        return
+    if wider := await source_if_granted(desk.service("warehouse"), pin, normalized(desk.scope)):
+        read = (await asyncio.to_thread(_read, desk, (await glossary_over(desk, wider)).source)).outcome
+        if isinstance(read, Query) or read.outcome == "needs_input":
+            reason = Context(ruled.source, language_of(desk.will)).say(
+                f"Naming customers takes the right to records, which catalog {pin.catalog} does not give you.",
+                f"Nommer des clients demande le droit aux enregistrements, que {pin.catalog} ne vous donne pas.",
+            )
+            raise Stop("denied", reason)
 
 
 def _follows(desk: Desk) -> dict[str, Any]:

@@ -73,10 +73,22 @@ async def source_within(desk: Desk, scope: Scope, *, granted: bool = True) -> So
 async def source_at(warehouse: Any, pin: Pin, scope: Scope, *, granted: bool = True) -> Source:
     # The view is asked for every time, since an upload can be taken back.
     view: View = await warehouse.view(pin)
-    key = view if granted else view.ungranted(), json.dumps(scope)
-    if (source := _sources.get(key)) is None:
-        source = await warehouse.read(key[0], scope)
-        if len(_sources) >= MAX_CACHED:
-            del _sources[next(iter(_sources))]
-        _sources[key] = source
+    view = view if granted else view.ungranted()
+    if (source := _sources.get(key := (view, json.dumps(scope)))) is None:
+        source = _kept(key, await warehouse.read(view, scope))
+    return source
+
+
+async def source_if_granted(warehouse: Any, pin: Pin, scope: Scope) -> Source | None:
+    """See `Pins.as_if_granted`. Nothing that is read against it is run or shown."""
+    key = await warehouse.view(pin), f"if granted {json.dumps(scope)}"
+    if (source := _sources.get(key)) is None and (source := await warehouse.as_if_granted(pin, scope)):
+        _kept(key, source)
+    return source
+
+
+def _kept(key: tuple[View, str], source: Source) -> Source:
+    if len(_sources) >= MAX_CACHED:
+        del _sources[next(iter(_sources))]
+    _sources[key] = source
     return source

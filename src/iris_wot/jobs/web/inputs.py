@@ -15,7 +15,7 @@ from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText, RunRequest, ch
 from iris_wot.hive.users import User
 from iris_wot.jobs.memo.request import find_case
 from iris_wot.jobs.registry import job_class
-from iris_wot.jobs.sources import glossary_at
+from iris_wot.jobs.sources import glossary_at, source_if_granted
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.deals import tells_of_stored_deals
 from iris_wot.warehouse.access import Pin
@@ -95,6 +95,10 @@ async def _typed(
                 await asyncio.to_thread(validate_query, document, (await glossary_at(warehouse, pin, {})).source)
                 scope = "; ".join(f"{name} = {', '.join(values)}" for name, values in user.scope.items())
                 raise Forbidden(f"This query asks for data outside your scope ({scope}).") from None
+        if wider := await source_if_granted(warehouse, pin, user.scope):
+            with suppress(Refusal):
+                await asyncio.to_thread(validate_query, document, wider)
+                raise Forbidden(f"This query takes the right to records, which {catalog} does not give you.") from None
         raise Invalid(str(fault)) from None
     run.will = await asyncio.to_thread(word_query, query, source)
     run.inputs = {"catalog": catalog, "query": query.model_dump(mode="json"), **pinning}

@@ -52,6 +52,22 @@ class Pins(Reading):
             raise NotFound(f"Catalog {pin.catalog} has been removed, or is no longer shared.")
         return view
 
+    def as_if_granted(self, pin: Pin, scope: Scope | None = None) -> Source | None:
+        """The reader's source with the dimensions that the right to records would add, and none of their values.
+
+        It only tells what is denied from what does not exist. None where that right would add none, or nobody has it.
+        """
+        view, history = self.view(pin), self._pinned(pin)
+        if view.granted or view.sharing or not (history and history.grantees):
+            return None
+        own, wider = (
+            self.read(view, scope),
+            self.read(view.model_copy(update={"granted": True, "records": True}), scope),
+        )
+        if wider.values.keys() == own.values.keys():
+            return None
+        return wider.model_copy(update={"values": {name: own.values.get(name, ()) for name in wider.values}})
+
     def version(self, name: str, reader: str | None = None) -> str:
         return self.pin(name, reader).version
 
