@@ -28,6 +28,7 @@ def before(server):
     analyst = server.user("analyst")
     run = analyst.ask(QUESTION)
     assert server.user("reviewer").decide(run, "publish").status_code == 200
+    assert analyst.ask("call branches outlets")["state"] == "done"
     return analyst, run
 
 
@@ -59,6 +60,8 @@ def test_a_restored_home_is_whole(server, before, backup, restored):
     assert restored.cli("key").stdout == server.cli("key").stdout
     known = httpx.get(f"{restored.url}/api/runs/{run['id']}", headers=analyst.headers, trust_env=False)
     assert known.status_code == 200
+    saved = restored.owner.get("/api/catalogs/demo/definitions").json()["definitions"]
+    assert ("outlets", analyst.name) in {(each["name"], each["by"]) for each in saved}
     again = restored.owner.ask("Loan count in 1997", catalog="berka")
     assert again["bag"]["data_result"]["rows"][0]["loan_count"] == 196
     assert_whole_trace(restored.owner.spans(again))
