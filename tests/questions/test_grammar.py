@@ -4,10 +4,10 @@ import random
 import re
 from datetime import timedelta
 from decimal import Decimal
-from functools import cache
 
 import pytest
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Refusal
 from iris_wot.language.chart import Chart
 from iris_wot.language.grammar import LANGUAGES
@@ -18,11 +18,8 @@ from iris_wot.questions.lexicon import lexicon_of
 from iris_wot.questions.proposal import substance
 from iris_wot.warehouse.periods import between, containing
 from iris_wot.warehouse.source import Value
-from tests.support import warehouse
-from tests.support.readings import CATALOGS, brief, converse, labelled
+from tests.support.readings import CATALOGS, brief, converse, labelled, source
 from tests.support.shared import ROOT
-
-source = cache(warehouse.source)
 
 
 def reads(production, text, catalog, without=""):
@@ -40,7 +37,7 @@ def test_each_example_needs_its_production():
         f"{each.name}: {text}"
         for each in QUESTIONS.own
         for text in each.examples
-        if not any(reads(each, text, name) - reads(each, text, name, each.name) for name in CATALOGS)
+        if not any(reads(each, text, name) - reads(each, text, name, each.name) for name in (*CATALOGS, "demo local"))
     ]
     assert idle == []
 
@@ -66,7 +63,8 @@ def manual_questions():
 def test_the_manuals_examples_are_understood():
     examples = [(catalog, text) for catalog, text in manual_questions() if catalog in CATALOGS]
     assert len(examples) > 20
-    assert [text for catalog, text in examples if isinstance(understand(text, source(catalog)).outcome, Decline)] == []
+    found = ((text, understand(text, source(f"{catalog} {OWNER_NAME}")).outcome) for catalog, text in examples)
+    assert [text for text, outcome in found if isinstance(outcome, Decline)] == []
 
 
 def test_the_manuals_follow_ups_and_periods_are_understood():

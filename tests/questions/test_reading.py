@@ -1,5 +1,4 @@
 from datetime import date
-from functools import cache
 
 import pytest
 
@@ -7,9 +6,7 @@ from iris_wot.errors import Invalid, Refusal
 from iris_wot.questions import Decline, apply_notes, complete, read_question, understand, validate_query
 from iris_wot.warehouse.source import Value
 from tests.support import warehouse
-from tests.support.readings import CATALOGS, brief, converse, labelled
-
-source = cache(warehouse.source)
+from tests.support.readings import CATALOGS, brief, converse, labelled, source
 
 
 def variant(name, version, values=None, **catalog):
@@ -18,7 +15,9 @@ def variant(name, version, values=None, **catalog):
     return base.model_copy(update={"version": version, **changes})
 
 
-@pytest.mark.parametrize("kind", ["metrics", "filters", "periods", "selections", "follow_ups", "declined", "unread"])
+@pytest.mark.parametrize(
+    "kind", ["metrics", "filters", "periods", "selections", "follow_ups", "analyses", "declined", "unread"]
+)
 def test_questions_are_read_as_labelled(kind):
     misread = []
     for catalog, turns, reading in labelled(kind):

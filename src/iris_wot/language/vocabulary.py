@@ -79,7 +79,7 @@ class Vocabulary:
         dimension = self.catalog.dimensions[name]
         ones = {phrase(text) for text in (name, *spoken(dimension.label))}
         listed = ones | set(map(phrase, dimension.synonyms))
-        many = {*map(phrase, spoken(dimension.plural)), *(each for words in listed for each in _plurals(words))}
+        many = {*map(phrase, spoken(dimension.plural)), *(each for words in listed for each in plurals(words))}
         for words in listed | many:
             adjective = len(words) == 1 and words[0].endswith(_ADJECTIVES) and words not in ones
             self.phrases.add(words, "dimension", Axis(name, words in many and not adjective, adjective))
@@ -107,7 +107,7 @@ class Vocabulary:
             self.phrases.add(words, category, Pick(name, tuple(values), fit, len(values) > 1 and fit != Fit.ALIAS))
 
 
-def _plurals(words: Phrase) -> set[Phrase]:
+def plurals(words: Phrase) -> set[Phrase]:
     """With the first word in the plural (French), the last (English), or both."""
 
     def plural(word: str) -> set[str]:

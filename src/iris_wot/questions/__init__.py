@@ -2,8 +2,9 @@
 
 parse.py      text -> requests, by grammar/ over the senses of lexicon.py
 followups.py  a request, over the one before it
-compose.py    -> a query, with windows.py for its periods, and checks.py for what the data can answer
-reading.py    a query -> words
+compose.py    -> a query, with windows.py and comparing.py for its periods, recasting.py and definitions.py for its
+              own measures, and checks.py for what the data can answer
+reading.py    a query -> words, with wording.py for its terms
 """
 
 from iris_wot.questions.completion import complete

@@ -23,7 +23,7 @@ def complete(text: str, source: Source, limit: int = 8, language: Language = "en
     context, found = Context(source, parse(text, source, language).language), list[str]()
     for whole in islice(_endings(text, context), _TRIES):
         if whole not in found and any(
-            each.fits(source.catalog) for each in parse(whole, source, context.language).requests
+            each.fits(context.catalog) for each in parse(whole, source, context.language).requests
         ):
             found.append(whole)
             if len(found) == limit:

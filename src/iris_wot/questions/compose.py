@@ -7,38 +7,66 @@ from iris_wot.language.directions import UPWARD
 from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.names import Fit, Pick
 from iris_wot.questions.checks import checked
+from iris_wot.questions.comparing import timing_of
 from iris_wot.questions.context import Context
+from iris_wot.questions.definitions import defined
+from iris_wot.questions.formulas import (
+    SIZE,
+    Cut,
+    basis_of,
+    count_of,
+    grouping_of,
+    parts,
+    rewritten,
+    sizes_of,
+    term_of,
+    total_of,
+)
 from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.reading import spell
+from iris_wot.questions.recasting import one_by_one, recast, size_of, with_budgets, with_cohorts, with_its_whole
 from iris_wot.questions.request import Bound, Only, Request
-from iris_wot.questions.windows import windows_of
+from iris_wot.questions.wording import word_term
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
 from iris_wot.warehouse.source import Value
+from iris_wot.warehouse.terms import Average, Bands, Change, Moved, Records, RollForward, Share, Term
 
 #: A longer list of metrics is no help. Any other can still be given in reply.
 MAX_METRICS = 8
+#: How many `the largest borrowers` are.
+LARGEST = 20
 
 
 def compose(request: Request, context: Context) -> Query:
     request = request._replace(picks=tuple(only._replace(pick=_settled(only.pick, context)) for only in request.picks))
-    named = _metrics(request, context)
+    for note in sorted(request.notes):
+        context.assume(*note.split("|", 1))
+    request = _as_a_list(one_by_one(request, context), context)
+    named = {key: [recast(n, request, context) for n in names] for key, names in _metrics(request, context).items()}
     metrics = list(dict.fromkeys(name for names in named.values() for name in names))
-    dimensions = [*request.axes, *_compared(request, context)]
-    periods, grain = windows_of(request, metrics, context)
+    metrics = with_budgets(metrics, context) if "budget" in request.signs else metrics
+    request = with_cohorts(request, metrics, context)
+    request = _sized(request, context.catalog.metrics[metrics[0]].fact, context)
+    followed = {term.along for name in metrics if isinstance(term := term_of(name), Moved)}
+    dimensions = [name for name in (*request.axes, *_compared(request, context)) if name not in followed]
+    periods, grain, against = timing_of(request, metrics, context)
     over_time = grain is not None or len(periods) > 1
     dimensions = [name for name in dimensions if name != PERIOD or over_time]
     dimensions += [PERIOD] * (over_time and PERIOD not in dimensions)
-    if not dimensions and (request.ranking or request.bounds or "split" in request.signs):
+    shared = any(any(parts(term_of(name), Share)) for name in metrics)
+    split = "split" in request.signs and not any(isinstance(term_of(name), Moved | RollForward) for name in metrics)
+    if not dimensions and (request.ranking or request.bounds or split or shared):
         dimensions.append(_which_dimension(request, metrics, context))
-    _check_sides(request, metrics, dimensions, context)
+    if not against:
+        _check_sides(request, metrics, dimensions, context)
     if "count" in request.signs:
         context.choose(
             "The groups that pass a threshold can be listed, but not counted. List them?",
             "On peut lister les groupes qui passent un seuil, pas les compter. Les lister ?",
             {context.say("list them", "les lister"): True},
         )
-    rank = _rank(request, named, metrics, context)
+    rank = _rank(request, named, metrics, dimensions, context)
     thresholds = tuple(_threshold(bound, named, metrics, context) for bound in request.bounds)
     query = Query(
         catalog=context.catalog.name,
@@ -47,10 +75,51 @@ def compose(request: Request, context: Context) -> Query:
         periods=periods,
         grain=grain,
         filters=filters_of(request.picks, context),
+        where=tuple(dict.fromkeys(request.where)),
         thresholds=thresholds,
         rank=rank,
     )
-    return checked(query, context)
+
+    def dated(term: Term) -> Term:
+        open_ended = isinstance(term, Change) and against and term.against == "previous"
+        return term.model_copy(update={"against": against}) if isinstance(term, Change) and open_ended else term
+
+    measures = {str(name): rewritten(with_its_whole(term_of(name), request, dimensions), dated) for name in metrics}
+    cuts = (*dimensions, *(only.pick.dimension for only in request.picks))
+    return checked(defined(query, measures, cuts, context.catalog), context)
+
+
+def _as_a_list(request: Request, context: Context) -> Request:
+    """`List the loans` wants each of them, with its size. So does `the 10 largest loans`."""
+    first = request.measures[0] if len(request.measures) == 1 else None
+    fact = context.lexicon.records(first) if first and first.nouns and not first.aspects else None
+    if fact and "listed" in request.signs and not (request.axes or request.bounds or request.ranking):
+        request = request._replace(measures=(), axes=(Cut.of(Records(fact=fact)),))
+    lists = [each for each in map(grouping_of, request.axes) if isinstance(each, Records)]
+    if not lists or request.measures or (request.ranking and request.ranking.measure):
+        return request
+    catalog, fact = context.catalog, lists[0].fact
+    sized = sizes_of(fact, catalog) and context.source.records
+    term = total_of(size_of(fact, context), catalog) if sized else count_of(fact, catalog)
+    return request._replace(measures=(Measure(frozenset({context.formula(term)})),))
+
+
+def _sized(request: Request, fact: str, context: Context) -> Request:
+    """A size is that of the records which the first metric is of."""
+
+    def axis(name: str) -> str:
+        own = grouping_of(name)
+        return Cut.of(own.model_copy(update={"of": size})) if isinstance(own, Bands) and own.of == SIZE else name
+
+    columns = [test.column for test in request.where] + [getattr(grouping_of(n), "of", None) for n in request.axes]
+    if SIZE not in columns:
+        return request
+    size = size_of(fact, context)
+    return request._replace(
+        axes=tuple(map(axis, request.axes)),
+        within=tuple(map(axis, request.within)),
+        where=tuple(test.model_copy(update={"column": test.column or size}) for test in request.where),
+    )
 
 
 def filters_of(picks: Sequence[Only], context: Context) -> tuple[Filter, ...]:
@@ -79,7 +148,7 @@ def _settled(pick: Pick, context: Context) -> Pick:
         options = {spell(value, pick.dimension, context.source): value for value in pick.values}
         value = context.choose(f"Which {what} is meant?", f"{what.capitalize()} : de quel nom s'agit-il ?", options)
         return Pick(pick.dimension, (value,))
-    absent = context.lexicon.absent[pick.dimension]
+    absent = context.lexicon.absent.get(pick.dimension, ())
     present = tuple(value for value in pick.values if value not in absent)
     if present != pick.values and (pick.listed or not present):
         name = context.quoted(next(value.name for value in pick.values if value in absent))
@@ -91,7 +160,7 @@ def _settled(pick: Pick, context: Context) -> Pick:
 
 
 def _choose_metric(names: Iterable[str], context: Context) -> str:
-    options = {context.metric(name): name for name in names}
+    options = {word_term(term_of(name), context): name for name in names}
     return context.choose("Which figure is meant?", "De quel indicateur s'agit-il ?", options, MAX_METRICS)
 
 
@@ -103,7 +172,8 @@ def _metrics(request: Request, context: Context) -> dict[Measure | None, list[st
     selecting = [bound.measure for bound in request.bounds] + [ranking.measure if ranking else None]
     named: dict[Measure | None, list[str]] = {}
     for measure in dict.fromkeys(filter(None, (*request.measures, *selecting))):
-        names = [name for name in fitting if name in measure.names] or sorted(measure.names)
+        names = [name for name in fitting if name in measure.names]
+        names = names if len(names) == len(measure.names) else _narrowed(measure, request, context)
         amounts = [] if measure.aspects or measure.deed else _amounts(measure, names[0], context)
         if ranking and ranking.measure == measure and ranking.way not in ("many", "few"):
             names += amounts  # "top branches by loans": by their number, or by their amount?
@@ -114,6 +184,9 @@ def _metrics(request: Request, context: Context) -> dict[Measure | None, list[st
         return named
     if not (cuts or request.spans or request.grain or ranking):
         context.refuse("This does not ask for any figure.", "Aucun chiffre n'est demandé.")
+    owed = [name for axis in cuts & {*request.axes} for name in context.lexicon.owed_by(axis) if name in fitting]
+    if ranking and len(owed) == 1 and ranking.way in ("first", "big", "small"):
+        return {None: owed}
     if ranking and ranking.risk:
         fitting = [n for n in fitting if catalog.metrics[n].worse and catalog.metrics[n].kind == "ratio"] or fitting
     elif ranking and ranking.way in ("many", "few") and cuts:
@@ -123,6 +196,26 @@ def _metrics(request: Request, context: Context) -> dict[Measure | None, list[st
     elif ranking and ranking.way in ("big", "small"):
         fitting = [name for name in fitting if catalog.metrics[name].unit == "money"] or fitting
     return {None: [_choose_metric(fitting or catalog.metrics, context)]}
+
+
+def _narrowed(measure: Measure, request: Request, context: Context) -> list[str]:
+    """Of the formulas that some words fit, those that the rest of the request leaves."""
+    order = {name: at for at, name in enumerate(context.catalog.metrics)}
+    names = sorted(measure.names, key=lambda name: (order.get(name, len(order)), name))
+    kind = "growth" if "relative" in request.signs else request.signs & {"absolute", "amounts", "numbers"} and "change"
+    unit = "count" if "numbers" in request.signs else request.signs & {"amounts"} and "money"
+    basis = request.basis.names if request.basis else ()
+    lasting = bool(request.signs & {"over", "trend"}) and not request.grain
+    for kept in (
+        [name for name in names if request.cuts <= set(context.catalog.cuts(name))],
+        [name for name in names if isinstance(term := term_of(name), Moved) and term.along in request.axes],
+        [name for name in names if isinstance(term := term_of(name), Change) and term.op == kind],
+        [name for name in names if basis_of(term_of(name)) in basis],
+        [name for name in names if context.catalog.metrics[name].unit == unit],
+        [name for name in names if isinstance(term_of(name), Average) and lasting],
+    ):
+        names = [name for name in names if name in kept] or names
+    return names
 
 
 def _amounts(measure: Measure, count: str, context: Context) -> list[str]:
@@ -188,7 +281,11 @@ def _check_sides(request: Request, metrics: list[str], dimensions: list[str], co
 
 
 def _rank(
-    request: Request, named: dict[Measure | None, list[str]], metrics: list[str], context: Context
+    request: Request,
+    named: dict[Measure | None, list[str]],
+    metrics: list[str],
+    dimensions: list[str],
+    context: Context,
 ) -> Rank | None:
     if (ranking := request.ranking) is None:
         return None
@@ -203,20 +300,27 @@ def _rank(
                 f"« {context.metric(name)} » ne mesure pas un risque. Demandez les plus élevés ou les plus faibles.",
             )
         order = "top" if (ranking.way == "bad") == (worse == "high") else "bottom"
+    within = tuple(name for name in dimensions if name in (ranking.within or request.within))
+    within = within if len(within) < len(dimensions) else ()
+    own = (name for name in dimensions if name != PERIOD)
+    many = any(isinstance(grouping_of(name), Records) or context.catalog.dimensions[name].personal for name in own)
+    if ranking.keep is None and many:
+        context.assume(f"No number was given, so {LARGEST} are listed.", f"Faute de nombre, {LARGEST} sont listés.")
+        return Rank(metric=name, count=LARGEST, order=order, within=within)
     if ranking.keep is None:
         context.assume(
             "No number of groups was given, so all are listed, largest first.",
             "Aucun nombre de groupes n'étant précisé, tous sont listés, par ordre décroissant.",
         )
         return None
-    return Rank(metric=name, count=ranking.keep, order=order)
+    return Rank(metric=name, count=ranking.keep, order=order, within=within)
 
 
 def _threshold(bound: Bound, named: dict[Measure | None, list[str]], metrics: list[str], context: Context) -> Threshold:
     amount, catalog = bound.amount, context.catalog
     unit = {"money": "money", "percent": "percent", "points": "percent"}.get(amount.unit)
     names = named[bound.measure] if bound.measure else metrics
-    fitting = [name for name in names if unit in (None, catalog.metrics[name].unit)]
+    fitting = [name for name in names if unit in (None, catalog.metrics[name].unit.replace("points", "percent"))]
     if not fitting or (amount.currency and catalog.currency not in amount.currency):
         label = context.metric(names[0])
         context.refuse(
@@ -224,8 +328,8 @@ def _threshold(bound: Bound, named: dict[Measure | None, list[str]], metrics: li
             f"Le seuil n'est pas dans l'unité de l'indicateur ({label}). Les montants sont en {catalog.currency}.",
         )
     metric, number = fitting[0] if len(fitting) == 1 else _choose_metric(fitting, context), amount.value
-    if catalog.metrics[metric].unit == "percent" and unit is None and number:
-        number = number / 100 if number > 1 else number
+    if catalog.metrics[metric].unit in ("percent", "points") and unit is None and number:
+        number = number / 100 if abs(number) > 1 else number
         said = f"{(number * 100).normalize():f} %"
         context.assume(f"The threshold was read as {said}.", f"Le seuil a été lu comme {said}.")
     return Threshold.model_validate({"metric": metric, "op": amount.relation, "value": f"{number.normalize():f}"})

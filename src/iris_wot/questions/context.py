@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NoReturn, TypeVar
 
 from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.numbers import NUMBERS
 from iris_wot.language.tokens import phrase
+from iris_wot.questions.formulas import Cut, Formula, opened
 from iris_wot.questions.lexicon import Lexicon, lexicon_of
 from iris_wot.warehouse.catalog import Catalog, Language
 from iris_wot.warehouse.fetching.algebra.binding import Binding, bind
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.terms import Term
 from iris_wot.wot.agent.desk import Stop
 
 T = TypeVar("T")
@@ -63,9 +66,15 @@ class Context:
     """Each doubt takes its first choice. Only for a reading that is offered, and not run."""
     binding: Binding | None = None
 
-    @property
+    @cached_property
     def catalog(self) -> Catalog:
-        return self.binding.catalog if self.binding else self.source.catalog
+        return self.binding.catalog if self.binding else opened(self.source.catalog)
+
+    def formula(self, term: Term) -> str:
+        try:
+            return term if isinstance(term, str) else Formula.of(term, self.source, self.language)
+        except Stop as stop:
+            raise Declined(Decline("unsupported", stop.reason)) from None
 
     def about(self, query: Query) -> "Context":
         """One whose catalog has the query's own measures and groupings. It declines what the algebra refuses."""
@@ -91,7 +100,7 @@ class Context:
         return self.catalog.metrics[name].label.to(self.language)
 
     def dimension(self, name: str) -> str:
-        known = self.catalog.dimensions.get(name)
+        known = name.entry if isinstance(name, Cut) else self.catalog.dimensions.get(name)
         return known.label.to(self.language) if known else self.say("period", "période")
 
     def assume(self, en: str, fr: str) -> None:

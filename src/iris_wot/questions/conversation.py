@@ -8,6 +8,7 @@ from iris_wot.questions.compose import compose
 from iris_wot.questions.context import Context, Decline, Declined, picked
 from iris_wot.questions.followups import continues, overlay, request_of
 from iris_wot.questions.grammar.why import premise_of
+from iris_wot.questions.lexicon import lexicon_of
 from iris_wot.questions.parse import Parse, parse
 from iris_wot.questions.proposal import substance
 from iris_wot.questions.reading import word_query
@@ -68,7 +69,7 @@ def understand(
         previous = None
     rounds = [line[:MAX_QUESTION] for line in earlier.splitlines() if line.strip()] if previous is None else []
     first, *rest = [*rounds[-MAX_ROUNDS:], text]
-    turn = Turn(first, request_of(previous, source.catalog), previous.language, why) if previous else Turn(first)
+    turn = Turn(first, request_of(previous, source), previous.language, why) if previous else Turn(first)
     found = _read(turn, source)
     for words in rest:
         turn = _next(turn, found, words, source)
@@ -87,8 +88,12 @@ def apply_notes(query: Query, notes: Sequence[str], source: Source) -> Query:
             orders = [each for each in parsed.requests if not (each.why or "asked" in each.signs)]
             # `Show the default rate` asks for it beside the rest; only `instead` takes a metric away.
             orders = [_as_an_addition(each) for each in orders]
-            turn = Turn(note, request_of(query, source.catalog), query.language)
-            if orders and isinstance(made := _settle(orders, parsed, turn, source, query.language).outcome, Query):
+            turn = Turn(note, request_of(query, source), query.language)
+            if (
+                orders
+                and turn.base
+                and isinstance(made := _settle(orders, parsed, turn, source, query.language).outcome, Query)
+            ):
                 query = made.model_copy(update={"notes_applied": (*query.notes_applied, note)})
     return query
 
@@ -100,14 +105,16 @@ def stands_alone(text: str, source: Source) -> bool:
 
 
 def _as_an_addition(order: Request) -> Request:
-    only_a_metric = order.measures and not (order.axes or order.picks or order.spans or "instead" in order.signs)
+    only_a_metric = order.measures and not (
+        order.axes or order.picks or order.where or order.spans or "instead" in order.signs
+    )
     return order._replace(signs=order.signs | ({"continues", "also"} if only_a_metric else {"continues"}))
 
 
 def _next(turn: Turn, found: Understanding, words: str, source: Source) -> Turn:
     outcome = found.outcome
     if isinstance(outcome, Query):
-        return Turn(words, request_of(outcome, source.catalog), outcome.language, found.why)
+        return Turn(words, request_of(outcome, source), outcome.language, found.why)
     is_new = words not in outcome.choices and _is_a_question(words, source)
     choice = None if is_new else picked(words, outcome.choices)
     if outcome.outcome == "needs_input" and choice is not None:
@@ -131,7 +138,7 @@ def _read(turn: Turn, source: Source) -> Understanding:
     parsed = parse(turn.text, source, turn.language)
     if parsed.requests:
         found = _settle(parsed.requests, parsed, turn, source, parsed.language)
-        if isinstance(found.outcome, Query) or found.outcome.outcome == "needs_input":
+        if isinstance(found.outcome, Query) or found.outcome.outcome != "unsupported":
             return found
         decline = found.outcome
     else:
@@ -154,7 +161,7 @@ def _why_of(parsed: Parse) -> Why | None:
 def _settle(requests: list[Request], parsed: Parse, turn: Turn, source: Source, language: Language) -> Understanding:
     """All the parses must give one query. Where they do not, the user picks."""
     # A name that two dimensions share is of the one that the metric has.
-    requests = [each for each in requests if each.fits(source.catalog)] or requests
+    requests = [each for each in requests if each.fits(lexicon_of(source).catalog)] or requests
     figures = [each for each in requests if each.measures]
     if turn.base is None and figures and not any(each.measures[0].nouns for each in figures):
         requests = figures  # `term deposits` is a figure, where there is none before it to filter
@@ -164,7 +171,10 @@ def _settle(requests: list[Request], parsed: Parse, turn: Turn, source: Source, 
     )
     doubts = [f for f in found if isinstance(f.outcome, Decline) and f.outcome.outcome == "needs_input"]
     if doubts or not queries:
-        return min(doubts or found, key=lambda f: f.outcome.reason if isinstance(f.outcome, Decline) else "")
+        return min(
+            doubts or found,
+            key=lambda f: (f.outcome.outcome, f.outcome.reason) if isinstance(f.outcome, Decline) else (),
+        )
     alike = {
         substance(f.outcome, source): (words, f) for words, f in sorted(queries.items()) if isinstance(f.outcome, Query)
     }

@@ -1,43 +1,75 @@
 """A follow-up is a request laid over the one before it. What it does not mention stays."""
 
+from iris_wot.language.directions import Way
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
-from iris_wot.questions.context import Context
+from iris_wot.questions.context import Context, Declined
+from iris_wot.questions.definitions import as_asked
+from iris_wot.questions.formulas import Cut, part_of_whole, rewritten, term_of
 from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Bound, Only, Ranking, Request, Sign, Span
-from iris_wot.warehouse.catalog import PERIOD, Catalog
+from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
-from iris_wot.warehouse.source import Value
+from iris_wot.warehouse.source import Source, Value
+from iris_wot.warehouse.terms import Change, Share, Term
 
 _CHANGES: set[Sign] = {"trend", "change", "earlier", "yearly", "together", "total", "ever", "apart", "all", "now"}
+_RECASTS: set[Sign] = {"share", "relative", "absolute", "amounts", "numbers", "running", "budget"}
 
 
-def request_of(query: Query, catalog: Catalog) -> Request:
+def request_of(query: Query, source: Source) -> Request | None:
+    """None where it has a measure that words cannot build on."""
+    query, context = as_asked(query), Context(source, query.language)
+    catalog, periods = context.catalog, list(query.periods)
+
+    def undated(term: Term) -> Term:
+        if not (isinstance(term, Change) and isinstance(term.against, Period)):
+            return term
+        periods.insert(0, term.against)
+        return term.model_copy(update={"against": "previous"})
+
+    try:
+        names = {name: context.formula(rewritten(each.term, undated)) for name, each in query.measures.items()}
+    except Declined:
+        return None
+    names |= {name: Cut.of(grouping) for name, grouping in query.groupings.items()}
+
+    def own(name: str) -> str:
+        return names.get(name, name)
+
     def measure(name: str) -> Measure:
-        return Measure(frozenset({name}))
+        return Measure(frozenset({own(name)}))
 
     picks = []
     for one in query.filters:
         values = (Value(name=n, key=k) for n, k in zip(one.values, one.keys or [None] * len(one.values), strict=True))
-        picks.append(Only(Pick(one.dimension, tuple(values)), one.exclude))
+        picks.append(Only(Pick(own(one.dimension), tuple(values)), one.exclude))
     bounds = [
         Bound(
             Amount(
-                one.value, unit="percent" if catalog.metrics[one.metric].unit == "percent" else "plain", relation=one.op
+                one.value,
+                unit="percent" if catalog.metrics[own(one.metric)].unit in ("percent", "points") else "plain",
+                relation=one.op,
             ),
             measure(one.metric),
         )
         for one in query.thresholds
     ]
-    rank = query.rank
+    rank, ranking = query.rank, None
+    if rank:
+        way: Way = "high" if rank.order == "top" else "low"
+        ranking = Ranking(way, rank.count, measure(rank.metric), within=tuple(map(own, rank.within)))
     return Request(
         measures=tuple(map(measure, query.metrics)),
-        axes=tuple(name for name in query.dimensions if name != PERIOD or query.grain),
+        axes=tuple(own(name) for name in query.dimensions if name != PERIOD or query.grain),
         picks=tuple(picks),
-        spans=tuple(Span(period.start, period.end) for period in query.periods),
+        spans=tuple(Span(period.start, period.end) for period in dict.fromkeys(periods)),
+        signs=frozenset({"versus"} if len(periods) > len(query.periods) else ()),
+        where=query.where,
         bounds=tuple(bounds),
         grain=query.grain,
-        ranking=Ranking("high" if rank.order == "top" else "low", rank.count, measure(rank.metric)) if rank else None,
+        ranking=ranking,
     )
 
 
@@ -50,11 +82,13 @@ def continues(request: Request) -> bool:
 def overlay(base: Request, turn: Request, context: Context) -> Request:
     signs, adds = turn.signs, "also" in turn.signs
     parts = (turn.measures, turn.axes, turn.spans, turn.picks, turn.bounds, turn.ranking, turn.why, signs & _CHANGES)
-    if not any(parts):
+    if not (any(parts) or turn.where or turn.basis or signs & _RECASTS):
         context.refuse(
             "This changes nothing in the question before it. Name a figure, a breakdown, a filter or a period.",
             "Cela ne change rien à la question précédente. Nommez un indicateur, un axe, un filtre ou une période.",
         )
+    if "amounts" in signs and not turn.measures:
+        base = _in_amounts(base, context)
     selects = bool(turn.bounds or turn.ranking) and "instead" not in signs
     measures = (*(base.measures if adds or selects or not turn.measures else ()), *turn.measures)
     totals = bool(signs & {"together", "total"}) and not (turn.axes or turn.measures or turn.picks or turn.spans)
@@ -62,12 +96,17 @@ def overlay(base: Request, turn: Request, context: Context) -> Request:
     axes = tuple(dict.fromkeys((*(base.axes if keeps_axes else ()), *turn.axes)))
     spans, more = _spans(base, turn, context)
     names = {each.names for each in measures}
+    if "versus" in base.signs and not turn.spans and spans == base.spans:
+        more = {"versus"}  # the two ends of a change
 
     ranking, old = turn.ranking, base.ranking
     ranked_by = old.measure if old and old.measure and old.measure.names in names else None
-    one_axis = len(axes) == 1 and (PERIOD in axes) == (PERIOD in base.axes) and len(spans) < 2
+    inside = [name for name in (*(old.within if old else ()), *turn.within) if name in axes and axes[1:]]
+    one_axis = len(set(axes) - set(inside)) == 1 and (PERIOD in axes) == (PERIOD in base.axes) and len(spans) < 2
     if ranking and old:
-        ranking = ranking._replace(measure=ranking.measure or ranked_by, keep=ranking.keep or old.keep)
+        ranking = ranking._replace(
+            measure=ranking.measure or ranked_by, keep=ranking.keep or old.keep, within=old.within
+        )
     elif old and one_axis and not signs & {"all", "earlier", "yearly", "trend", "versus"}:
         ranking = old._replace(measure=ranked_by)
     elif old and not totals and "all" not in signs:
@@ -84,10 +123,29 @@ def overlay(base: Request, turn: Request, context: Context) -> Request:
         bounds=turn.bounds or tuple(kept if axes and "all" not in signs else ()),
         signs=signs | more,
         throughout=turn.throughout - {only.pick.dimension for only in base.picks},
+        where=(*(test for test in base.where if test.column not in {t.column for t in turn.where}), *turn.where),
+        within=turn.within,
+        notes=turn.notes,
+        among=turn.among,
+        basis=turn.basis,
         grain=turn.grain or (base.grain if keeps_axes else None),
         ranking=ranking,
         why=turn.why,
     )
+
+
+def _in_amounts(base: Request, context: Context) -> Request:
+    """After a share of money, `in amounts` wants the money itself."""
+
+    def plain(measure: Measure) -> Measure:
+        term = term_of(min(measure.names)) if len(measure.names) == 1 else ""
+        part = term.of if isinstance(term, Share) else part_of_whole(term)
+        name = part and context.formula(part)
+        return Measure(frozenset({name})) if name and context.catalog.metrics[name].unit == "money" else measure
+
+    old = base.ranking
+    ranking = old._replace(measure=plain(old.measure)) if old and old.measure else old
+    return base._replace(measures=tuple(map(plain, base.measures)), ranking=ranking)
 
 
 def _spans(base: Request, turn: Request, context: Context) -> tuple[tuple[Span, ...], set[Sign]]:

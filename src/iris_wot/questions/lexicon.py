@@ -13,7 +13,8 @@ from iris_wot.language.lattice import Edge
 from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, MAX_WORDS, signature, singular, spoken
 from iris_wot.language.names import Fit, Pick
 from iris_wot.language.tokens import Phrase, Token, phrase
-from iris_wot.language.vocabulary import Axis, Vocabulary
+from iris_wot.language.vocabulary import Axis, Vocabulary, plurals
+from iris_wot.questions.formulas import Formula, opened, parts, sizes_of
 from iris_wot.warehouse.source import Source, Value
 
 LOAN, CARD, ACCOUNT, CUSTOMER = ("loan",), ("card",), ("account",), ("customer",)
@@ -40,6 +41,8 @@ _PLACES = frozenset({"branch", "city", "country", "district", "office", "region"
 #: A value of this name is no use of the banking term: in one lender's data, `NPL` is a "non-pool loan".
 _TERMS = frozenset({"npl", "npls"})
 _DEBTS = frozenset({"debt", "debts", "dette", "dettes"})
+#: The aspect of a median or a mean that was said of a sum's name, and not of one record's: `median deposits`.
+OF_A_SUM = "#of a sum"
 _CACHED = 16
 
 
@@ -57,7 +60,7 @@ class Measure(NamedTuple):
 
 class Lexicon:
     def __init__(self, source: Source) -> None:
-        self.source, self.catalog = source, source.catalog
+        self.source, self.catalog = source, opened(source.catalog)
         self.absent = {name: self._absent(name) for name in self.catalog.dimensions}
         """Values that the catalog names and no row has."""
         self.vocabulary = Vocabulary(
@@ -153,8 +156,10 @@ class Lexicon:
         outside, deed = who in self.counterparties, measure.deed
         if role == "dated":
             return all(self.catalog.metrics[name].fact == who for name in measure.names)
+        if role == "originated":
+            return all(self.catalog.facts[self.catalog.metrics[name].fact].originated for name in measure.names)
         if role == "per":  # `average amount lent per year` may be a mean of the years
-            return not (
+            return OF_A_SUM not in measure.aspects and not (
                 AVERAGE in measure.aspects and deed and not measure.nouns and self.unit(measure.names) == "money"
             )
         if role == "lacks":  # a bank that is `not in Texas` has no row there, which no filter says
@@ -181,6 +186,8 @@ class Lexicon:
 
     def accrues(self, name: str) -> bool:
         """Whether it is a stock of all that has happened so far, as a statement's `amount disbursed` is."""
+        if isinstance(name, Formula):
+            return any(map(self.accrues, parts(name.term, str)))
         said = signature(phrase(self.catalog.metrics[name].label.en))
         return self.catalog.is_stock(name) and bool(
             said and said.marks & {"lend", "disburse", "grant"} and not said.nouns
@@ -189,6 +196,33 @@ class Lexicon:
     def unit(self, names: Collection[str]) -> str | None:
         units = {self.catalog.metrics[name].unit for name in names}
         return units.pop() if len(units) == 1 else None
+
+    def records(self, measure: Measure) -> str | None:
+        """The fact whose single records it counts."""
+        own = [self.catalog.metrics[name] for name in measure.names]
+        plain = len(own) == 1 and own[0].kind == "count" and not (own[0].where or own[0].derived)
+        return own[0].fact if plain else None
+
+    def has_name(self, tokens: Sequence[Token]) -> bool:
+        """Whether those words are one of the catalog's metrics, and so are not to be put together anew."""
+        words = tuple(token.text for token in tokens)
+        said = signature(words) if len(words) <= MAX_WORDS else None
+        return bool(said and self.vocabulary.metrics.find(said.nouns, *said.marks)) and not self._is_mean_over_time(
+            words
+        )
+
+    def sizes(self, fact: str) -> list[str]:
+        return sizes_of(fact, self.catalog)
+
+    def owed_by(self, dimension: str) -> frozenset[str]:
+        """A borrower is as large as what it owes. Empty for any other groups."""
+        own = self.catalog.dimensions[dimension]
+        borrowers = bool({"borrower", "obligor", "counterparty"}.intersection(phrase(own.label.en))) and own.personal
+        return self.vocabulary.metrics.find((), "outstanding") if borrowers else frozenset()
+
+    def is_state(self, dimension: str) -> bool:
+        """Whether its values are states that a record is in, as stages are, and no groups that it belongs to."""
+        return bool(self.catalog.dimensions[dimension].default)
 
     def sorts(self, dimension: str) -> Phrase | None:
         """The thing that a dimension sorts, by its label: `card type` sorts cards."""
@@ -226,7 +260,7 @@ class Lexicon:
     @cached_property
     def words(self) -> set[str]:
         """Those of the catalog's metrics and dimensions."""
-        entries = (*self.catalog.metrics.values(), *self.catalog.dimensions.values())
+        entries = (*self.catalog.metrics.values(), *self.catalog.dimensions.values(), *self.catalog.columns.values())
         texts = (text for each in entries for text in (*spoken(each.label), *each.synonyms))  # type: ignore[attr-defined]
         return {word for text in texts for word in phrase(text)} | self.vocabulary.metrics.words
 
@@ -257,6 +291,13 @@ class Lexicon:
         for name in self.catalog.metrics:  # as a file's heading has it: `DisbursementGross`
             if "_" in name:
                 self.vocabulary.phrases.add(phrase(name.replace("_", "")), "metric", frozenset({name}))
+        for name in dict.fromkeys(name for fact in self.catalog.facts for name in self.catalog.columns_of(fact)):
+            if name in self.catalog.columns or self.catalog.metrics[name].each:
+                column = self.catalog.column(name)
+                own = (name, name.replace("_", "")) if name in self.catalog.columns else ()
+                for words in map(phrase, (*spoken(column.label), *column.synonyms, *own)):
+                    for each in (words, *plurals(words)):
+                        self.vocabulary.phrases.add(each, "date_column" if column.unit == "date" else "column", name)
         for name in self.catalog.dimensions:
             if "_" in name:
                 self.vocabulary.phrases.add(phrase(name.replace("_", "")), "dimension", Axis(name))

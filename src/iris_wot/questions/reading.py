@@ -1,36 +1,36 @@
 """A query in words, so that the user sees all that was understood before trusting a figure."""
 
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from datetime import date
 
-from iris_wot.language.tokens import phrase
 from iris_wot.questions.context import Context
-from iris_wot.questions.parse import all_words
+from iris_wot.questions.definitions import as_asked
+from iris_wot.questions.formulas import VINTAGE, parts
 from iris_wot.questions.request import Why
+from iris_wot.questions.wording import (
+    GRAINS,
+    RELATIONS,
+    listed,
+    number,
+    word_filter,
+    word_grouping,
+    word_operand,
+    word_term,
+    word_test,
+)
 from iris_wot.reports.dates import day_name, during, period_name
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.fetching.algebra.bands import Banding
 from iris_wot.warehouse.fetching.algebra.selection import in_words
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
 from iris_wot.warehouse.source import Source, Value
-
-_GRAINS = {
-    "year": ("year", "année"),
-    "half": ("half-year", "semestre"),
-    "quarter": ("quarter", "trimestre"),
-    "month": ("month", "mois"),
-}
-_OPS = {
-    ">": ("above", "au-dessus de"),
-    ">=": ("of at least", "au moins"),
-    "<": ("below", "en dessous de"),
-    "<=": ("of at most", "au plus"),
-    "=": ("of exactly", "exactement"),
-}
+from iris_wot.warehouse.terms import FROM, Bands, Change, DatePart, Moved, RollForward, Term, parts_of
 
 
 def describe(query: Query, context: Context) -> str:
     """With every date spelt out."""
-    text = context.say("; ", " ; ").join([*_parts(query, context, conditions(query, context)), _time(query, context)])
+    text = context.say("; ", " ; ").join([*_parts(query, context), _time(query, context)])
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -38,17 +38,40 @@ def word_query(query: Query, source: Source, why: Why | None = None) -> str:
     """A question that reads as this query, in its language. With `why`, one that asks why it moved."""
     context = Context(source, query.language)
     context = context.about(query) if query.measures or query.groupings or query.where else context
-    total = context.say(", in total", ", au total")
-    axes = tuple(name for name in query.dimensions if name != PERIOD or query.grain)
-    parts = _parts(
-        query.model_copy(update={"dimensions": axes}),
-        context,
-        [_filter(one, context, exact=True) for one in query.filters],
+    query, say = as_asked(query), context.say
+
+    def term(name: str) -> Term:
+        return query.measures[name].term if name in query.measures else name
+
+    def axis(name: str) -> str:
+        if name in query.groupings:
+            return word_grouping(query.groupings[name], context)
+        return say(*GRAINS[query.grain]) if name == PERIOD and query.grain else context.dimension(name)
+
+    def kept(one: Filter) -> str:
+        if one.dimension not in query.groupings:
+            return word_filter(one, context, exact=True)
+        names = (say(" and ", " et ") if one.exclude else say(" or ", " ou ")).join(one.values)
+        return f"{say('excluding', 'hors') if one.exclude else say('for', 'pour')} {axis(one.dimension)} {names}"
+
+    alone = len(query.metrics) == 1 and not why
+    text = listed([(word_term if alone else word_operand)(term(name), context) for name in query.metrics], context)
+    if axes := [axis(name) for name in query.dimensions if name != PERIOD or query.grain]:
+        text += say(" by ", " par ") + listed(axes, context)
+    said = [text, *map(kept, query.filters), *(word_test(test, context) for test in query.where)]
+    said += [_threshold(one, context, word_operand(term(one.metric), context)) for one in query.thresholds]
+    if rank := query.rank:
+        said.append(_rank(rank, context, word_operand(term(rank.metric), context), [*map(axis, rank.within)]))
+    closing = any(context.lexicon.accrues(leaf) for name in query.metrics for leaf in parts(term(name), str))
+    changes = (change for name in query.metrics for change in parts(term(name), Change))
+    earlier = [change.against for change in changes if isinstance(change.against, Period)][:1]
+    days = [_period(period, context, closing) for period in (*earlier, *query.periods)]
+    days += [say("today", "aujourd'hui")] * bool(earlier and not query.periods)
+    joint = (
+        say(" and ", " et ") if not earlier and any(any(parts(term(n), Change)) for n in query.metrics) else " versus "
     )
-    closing = any(map(context.lexicon.accrues, query.metrics))
-    days = [_period(period, context, closing) for period in query.periods]
-    text = ", ".join([parts[0].removesuffix(total), *parts[1:], *[" versus ".join(days)] * bool(days)])
-    lead = context.say("explain the change in ", "expliquer la variation de ") if why else ""
+    text = ", ".join([*said, *[joint.join(days)] * bool(days)])
+    lead = say("explain the change in ", "expliquer la variation de ") if why else ""
     return (lead + text)[0].upper() + (lead + text)[1:]
 
 
@@ -65,21 +88,41 @@ def _period(period: Period, context: Context, closing: bool) -> str:
     return end + period_name(period, context.language) if closing else during(period, context.language)
 
 
-def _parts(query: Query, context: Context, filters: list[str]) -> list[str]:
-    head = _listed([context.metric(name) for name in query.metrics], context)
+def _parts(query: Query, context: Context) -> list[str]:
+    head = listed([context.metric(name) for name in query.metrics], context)
     axes = [
-        context.say(*_GRAINS[query.grain]) if name == PERIOD and query.grain else context.dimension(name)
+        context.say(*GRAINS[query.grain]) if name == PERIOD and query.grain else context.dimension(name)
         for name in query.dimensions
     ]
-    head += context.say(" by ", " par ") + _listed(axes, context) if axes else context.say(", in total", ", au total")
-    parts = [head, *filters]
-    parts += [in_words(one, context.binding.setting, context.language) for one in query.where if context.binding]
-    parts += [_threshold(one, context) for one in query.thresholds]
-    return parts + ([_rank(query.rank, context)] if query.rank else [])
+    head += context.say(" by ", " par ") + listed(axes, context) if axes else context.say(", in total", ", au total")
+    said = [head, *_conventions(query, context), *conditions(query, context)]
+    said += [in_words(one, context.binding.setting, context.language) for one in query.where if context.binding]
+    said += [_threshold(one, context) for one in query.thresholds]
+    return said + ([_rank(query.rank, context)] if query.rank else [])
+
+
+def _conventions(query: Query, context: Context) -> Iterator[str]:
+    """What the labels leave unsaid: a band's edges, a vintage's length, and what a move is along."""
+    say = context.say
+    for name, grouping in query.groupings.items():
+        axis = context.binding.setting.axes[name] if context.binding else None
+        if isinstance(grouping, Bands) and isinstance(axis, Banding):
+            unit = context.catalog.column(grouping.of).unit
+            edges = listed(
+                [number(each, unit, context) for each in axis.edges or (grouping.width,) if each is not None], context
+            )
+            yield (
+                say("bands of ", "tranches de ") if grouping.width else say("bands cut at ", "tranches bornées à ")
+            ) + edges
+        elif isinstance(grouping, DatePart) and context.dimension(name) in (VINTAGE, "millésime"):
+            yield say("a vintage is a ", "millésime : ") + word_grouping(grouping, context)
+    moves = (move for each in query.measures.values() for move in parts(each.term, Moved))
+    for along in dict.fromkeys(move.along for move in moves if FROM not in query.dimensions):
+        yield say("moves along ", "mouvements selon : ") + context.dimension(along)
 
 
 def conditions(query: Query, context: Context) -> list[str]:
-    return [_filter(one, context) for one in query.filters]
+    return [word_filter(one, context) for one in query.filters]
 
 
 def dates(period: Period, context: Context) -> str:
@@ -94,79 +137,72 @@ def _time(query: Query, context: Context) -> str:
     covered = {name: context.source.coverage[catalog.metrics[name].fact] for name in query.metrics}
     stocks = [covered[name] for name in query.metrics if catalog.is_stock(name)]
     flows = [covered[name] for name in query.metrics if not catalog.is_stock(name)]
-    parts = []
+    terms = [query.measures[name].term for name in query.metrics if name in query.measures]
+    moving = any(isinstance(part, Moved | RollForward) for term in terms for part in parts_of(term))
+    said = []
     if query.periods:
         shown = [
             dates(period, context)
             + (context.say(", incomplete", ", incomplète") if flows and period.last_day > catalog.as_of else "")
             for period in query.periods
         ]
-        parts.append(context.say(" compared with ", " comparé à ").join(shown))
-    elif flows or query.grain:
+        said.append(context.say(" compared with ", " comparé à ").join(shown))
+    elif (flows and not moving) or query.grain:
         first, last = min(c.first for c in flows or stocks), max(c.last for c in flows or stocks)
         first_day, last_day = day_name(first, context.language), day_name(last, context.language)
-        parts.append(
+        said.append(
             context.say(f"all data, {first_day} to {last_day}", f"toutes les données, du {first_day} au {last_day}")
         )
-    if stocks and query.grain:
-        parts.append(context.say("as at the close of each step", "à la clôture de chaque pas"))
+    if moving and (snapshots := next((each.snapshots for each in covered.values() if each.snapshots), ())):
+        said.append(_movements(query, snapshots, context))
+    elif stocks and query.grain:
+        said.append(context.say("as at the close of each step", "à la clôture de chaque pas"))
     elif stocks:
         snapshots = stocks[0].snapshots or (stocks[0].last,)
         closings = [max(day for day in snapshots if day < period.end) for period in query.periods] or [snapshots[-1]]
-        parts.append(
-            context.say("as at ", "au ") + _listed([day_name(day, context.language) for day in closings], context)
+        said.append(
+            context.say("as at ", "au ") + listed([day_name(day, context.language) for day in closings], context)
         )
-    return ", ".join(parts)
+        changes = (change for term in terms for change in parts(term, Change))
+        if not query.periods and snapshots[1:] and any(change.against == "previous" for change in changes):
+            said.append(context.say("against ", "contre le ") + day_name(snapshots[-2], context.language))
+    return ", ".join(said)
 
 
-def _filter(one: Filter, context: Context, exact: bool = False) -> str:
-    dimension = context.catalog.dimensions[one.dimension]
-    plain = not exact or _are_plain(one.values, one.dimension, context)
-    names = [name if plain else f"“{name}”" for name in one.values]
-    if one.keys:
-        names = [f"{name} ({dimension.key_label} {key})" for name, key in zip(names, one.keys, strict=True)]
-    label = dimension.plural if len(names) > 1 and dimension.plural else dimension.label
-    unit = f" {dimension.unit.to(context.language)}" if dimension.unit else ""
-    lead = context.say("excluding", "hors") if one.exclude else context.say("for", "pour")
-    # Values that are added up are alternatives: `and` would leave open whether each has a row.
-    listed = context.say(" or ", " ou ").join(names) if exact and not one.exclude else _listed(names, context)
-    return f"{lead} {label.to(context.language)} {listed}{unit}"
+def _movements(query: Query, snapshots: tuple[date, ...], context: Context) -> str:
+    if query.grain:
+        return context.say("each step from the close of the one before", "chaque pas depuis la clôture du précédent")
+    spans = [(period.start, period.end) for period in query.periods] or [(snapshots[-1], date.max)]
+    ends = [[max((day for day in snapshots if day < edge), default=None) for edge in span] for span in spans]
+    pairs = [
+        context.say("opening at {}, closing at {}", "ouverture au {}, clôture au {}").format(
+            day_name(opening, context.language), day_name(closing, context.language)
+        )
+        for opening, closing in ends
+        if opening and closing
+    ]
+    if len(pairs) < len(ends):
+        first = day_name(snapshots[0], context.language)
+        context.refuse(
+            f"A movement starts from the last snapshot before its period, and the first is of {first}.",
+            f"Un mouvement part du dernier arrêté avant sa période, et le premier est du {first}.",
+        )
+    return listed(pairs, context)
 
 
-def _are_plain(names: tuple[str, ...], dimension: str, context: Context) -> bool:
-    """Whether the words of each name it alone, and can be taken for nothing else."""
-    kinds = set()
-    for name in names:
-        words = phrase(name)
-        senses = context.lexicon.vocabulary.phrases.senses.get(words, ())
-        own = [(kind, pick) for kind, pick in senses if kind in ("name", "code") and pick.dimension == dimension]
-        ordinary = len(name) == 1 or all(word.isalnum() and word not in all_words() for word in words)
-        if not ordinary or "." in name or {value.name for _, pick in own for value in pick.values} != {name}:
-            return False
-        kinds.add(own[0][0])
-    return len(kinds) == 1
+def _threshold(one: Threshold, context: Context, label: str = "") -> str:
+    limit = number(one.value, context.catalog.metrics[one.metric].unit, context)
+    label, op = label or context.metric(one.metric), context.say(*RELATIONS[one.op])
+    return context.say(f"only those with {label} {op} {limit}", f"seulement si {label} : {op} {limit}")
 
 
-def _threshold(one: Threshold, context: Context) -> str:
-    from babel.numbers import format_decimal
-
-    unit = context.catalog.metrics[one.metric].unit
-    value: Decimal = one.value * 100 if unit == "percent" else one.value
-    number = format_decimal(value, locale=context.language, decimal_quantization=False)
-    number += {"percent": context.say("%", " %"), "money": f" {context.catalog.currency}"}.get(unit, "")
-    label, op = context.metric(one.metric), context.say(*_OPS[one.op])
-    return context.say(f"only those with {label} {op} {number}", f"seulement si {label} : {op} {number}")
-
-
-def _rank(rank: Rank, context: Context) -> str:
-    label, top = context.metric(rank.metric), rank.order == "top"
+def _rank(rank: Rank, context: Context, label: str = "", within: Sequence[str] = ()) -> str:
+    label, top = label or context.metric(rank.metric), rank.order == "top"
     first = (
         ("le premier" if top else "le dernier")
         if rank.count == 1
         else f"les {rank.count} {'premiers' if top else 'derniers'}"
     )
-    return context.say(f"{rank.order} {rank.count} by {label}", f"{first} par {label}")
-
-
-def _listed(names: list[str], context: Context) -> str:
-    return names[0] if len(names) == 1 else ", ".join(names[:-1]) + context.say(" and ", " et ") + names[-1]
+    within = within or [*map(context.dimension, rank.within)]
+    each = context.say(" in each ", " de chaque ") + listed(within, context) if within else ""
+    return context.say(f"{rank.order} {rank.count}{each} by {label}", f"{first}{each} par {label}")

@@ -12,9 +12,11 @@ from iris_wot.language.grammar import Unfit
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.language.periods import When
+from iris_wot.questions.formulas import Cut, term_of
 from iris_wot.questions.lexicon import ACCOUNT, CARD, CUSTOMER, LOAN, Lexicon, Measure
 from iris_wot.warehouse.catalog import PERIOD, Catalog
 from iris_wot.warehouse.periods import Grain, containing
+from iris_wot.warehouse.terms import RecordFilter
 
 Premise = Literal["rise", "fall", "worsen", "improve", "change"]
 
@@ -49,6 +51,18 @@ Sign = Literal[
     "also",
     "instead",
     "all",  # no longer only some groups
+    "delta",  # `the change in`, which is a figure of its own where it is ranked or given a unit
+    "stepped",  # quarter on quarter
+    "absolute",  # in points, in dollars
+    "relative",  # in percent
+    "share",  # as a share of the total
+    "budget",  # against its budget
+    "amounts",
+    "numbers",
+    "over",  # the period is one that something lasts through
+    "listed",  # things are wanted one by one
+    "so",  # values are said as what things are: `that are gold`
+    "part",  # values follow a share with no verb, so they may yet be outranked as its part
 ]
 
 
@@ -97,6 +111,7 @@ class Ranking(NamedTuple):
     measure: Measure | None = None
     risk: bool = False
     """`riskiest`: the metric must be one of risk."""
+    within: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -123,7 +138,16 @@ class Request(NamedTuple):
     """Who does the deed (`by`), and whom it is done `to` or comes `from`: see `Lexicon.casts`."""
     aside: frozenset["Request"] = frozenset()
     """The asker's own places and dates, which may be meant for the figures too."""
+    where: tuple[RecordFilter, ...] = ()
+    within: tuple[str, ...] = ()
+    """The axes said with `each`. A ranking or a share over another axis is within their groups."""
+    notes: frozenset[str] = frozenset()
+    """What the words were taken to mean, as `English|French`."""
     grain: Grain | None = None
+    among: str | None = None
+    """The axis whose groups a share is said to be of."""
+    basis: Measure | None = None
+    """The metric that a share or a movement is to be measured in."""
     ranking: Ranking | None = None
     deed: str | None = None
     """A verb that has not yet met its measure."""
@@ -131,7 +155,12 @@ class Request(NamedTuple):
 
     @property
     def cuts(self) -> set[str]:
-        return {*self.axes, *(only.pick.dimension for only in self.picks)} - {PERIOD}
+        names = (*self.axes, *(only.pick.dimension for only in self.picks))
+        return {name for name in names if name != PERIOD and not isinstance(name, Cut)}
+
+    def has(self, *kinds: type) -> bool:
+        """Whether one of its measures is such a term."""
+        return any(isinstance(term_of(name), kinds) for each in self.measures for name in each.names)
 
     def fits(self, catalog: Catalog) -> bool:
         return all(any(self.cuts <= set(catalog.cuts(name)) for name in each.names) for each in self.measures)
@@ -139,7 +168,11 @@ class Request(NamedTuple):
 
 NOTHING = Request()
 _SINGLE = Request._fields.index("grain")
-_CLASHES: tuple[frozenset[Sign], ...] = (frozenset({"apart", "together"}), frozenset({"running", "trend"}))
+_CLASHES: tuple[frozenset[Sign], ...] = (
+    frozenset({"apart", "together"}),
+    frozenset({"amounts", "numbers"}),
+    frozenset({"absolute", "relative"}),
+)
 
 
 def signed(*signs: Sign) -> Request:
@@ -185,7 +218,12 @@ def _joined(lexicon: Lexicon, left: Request, right: Request) -> Request | None:
         left.about | right.about,
         left.roles | right.roles,
         left.aside | right.aside,
+        left.where + right.where,
+        left.within + tuple(axis for axis in right.within if axis not in left.within),
+        left.notes | right.notes,
         left.grain or right.grain,
+        left.among or right.among,
+        left.basis or right.basis,
         left.ranking or right.ranking,
         left.deed or right.deed,
         left.why or right.why,
@@ -200,12 +238,14 @@ def _joined(lexicon: Lexicon, left: Request, right: Request) -> Request | None:
 
 def _adds_a_measure(left: Request, right: Request) -> bool:
     """One that came with its own conditions would be a second question."""
-    return "also" in right.signs and not (right.picks or right.spans or right.axes or right.measures == left.measures)
+    return "also" in right.signs and not (
+        right.picks or right.where or right.spans or right.axes or right.measures == left.measures
+    )
 
 
 def _agrees(lexicon: Lexicon, request: Request) -> bool:
     signs, timed = request.signs, bool(request.spans or request.grain)
-    if any(clash <= signs for clash in _CLASHES) or ("running" in signs and timed):
+    if any(clash <= signs for clash in _CLASHES):
         return False
     if request.spans and not signs.isdisjoint(("ever", "now")) and "versus" not in signs:
         return False
@@ -218,7 +258,12 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
     for measure in request.measures:
         if not (lexicon.casts(measure, request.roles) and lexicon.is_about(measure, request.about)):
             return False
-        if not signs.isdisjoint(("end", "running", "present")) and not _is_so(lexicon, measure, signs):
+        if "running" in signs and lexicon.is_stock(measure) and (timed or not measure.deed):
+            raise Unfit(
+                "That figure is a stock, and a running total is of a flow only."
+                "|Cet indicateur est un stock, et seul un flux se cumule."
+            )
+        if not signs.isdisjoint(("end", "present")) and not _is_so(lexicon, measure, signs):
             return False
         accrued = lasting and "end" not in signs and any(map(lexicon.accrues, measure.names))
         if accrued or (during and lexicon.is_stock(measure) and measure.happens):
@@ -235,10 +280,10 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
 
 
 def _is_so(lexicon: Lexicon, measure: Measure, signs: frozenset[Sign]) -> bool:
-    """Only a stock has a closing value, and only what is lent adds up. An `active` loan or account is a kind of one."""
+    """Only a stock has a closing value. An `active` loan or account is a kind of one."""
     stock = lexicon.is_stock(measure)
     if "present" in signs and not (
         stock and measure.nouns and measure.nouns[-1:] not in (LOAN, CARD, ACCOUNT, CUSTOMER)
     ):
         return False
-    return (stock or "end" not in signs) and not ("running" in signs and stock and not measure.deed)
+    return stock or "end" not in signs

@@ -29,12 +29,17 @@ words(
     en="from one year to the next, year after year",
     fr="année après année, de une année {sur|à} le autre",
 )
-words("stepwise", stepping("month"), en="month {on|over} month, from one month to the next", fr="mois après mois")
 words(
     "stepwise",
-    stepping("quarter"),
+    stepping("month")._replace(signs=frozenset({"stepped"})),
+    en="month {on|over} month, mom, from one month to the next",
+    fr="mois après mois, de un mois {sur|à} le autre",
+)
+words(
+    "stepwise",
+    stepping("quarter")._replace(signs=frozenset({"stepped"})),
     en="quarter {on|over} quarter, qoq, from one quarter to the next",
-    fr="trimestre après trimestre",
+    fr="trimestre après trimestre, de un trimestre {sur|à} le autre",
 )
 words("stepwise", signed("yearly"), en="year {on|over} year, yoy", fr="sur un an, en glissement annuel")
 words("adjunct", stepping("year"), en="{over|through|across} the years", fr="au fil des {ans|années}")
@@ -67,17 +72,29 @@ phrasing(
     en="[<det>] <axis> [,] ([and] then [<by>] | and , within that , <by>) <axes> | both <axes>",
     fr="<axis> [,] puis <by> <axes>",
 )
-phrasing(
+
+
+@rule(
     "breakdown",
-    "by_some_axes",
-    "by region | broken down by duration | for each year",
-    "[further] [<split>] <by> [<each>] <axes>"
-    " | [<at> | <of> | to | from] <each> [of the | combination of] <axes> [combination | pair]",
+    "[further] [<split>] <by> [<each>] <axes>",
     en="<split> (across | between | among | over | into) <axes>"
     " | (one | a) (row | line | figure) (per | for each) <axes>"
-    " | (at | on) [the | a] <axis> (level | basis) | one <axis> at a time",
+    " | (at | on) [the | a] <axes:axis> (level | basis) | one <axes:axis> at a time",
     fr="(un | une) (ligne | chiffre) par <axes> | au niveau <of> <axes>",
 )
+def by_some_axes(m: Match, axes: Request, by: Request | None = None) -> Request | None:
+    """by region | broken down by duration"""
+    return joined(m, by, axes._replace(within=axes.axes) if by else axes)
+
+
+@rule(
+    "breakdown",
+    "[<at> | <of> | to | from] <each> [of the | combination of] <axes> [combination | pair]",
+    en="within <axes>",
+)
+def in_each_group(m: Match, axes: Request) -> Request:
+    """for each year"""
+    return axes._replace(within=axes.axes)
 
 
 @rule(
@@ -207,13 +224,10 @@ def in_each_of_some_periods(m: Match, span: Span | None = None, spans: tuple[Spa
     return Request(spans=spans, signs=frozenset({"apart"}))
 
 
-phrasing(
-    "adjunct",
-    "for_each_of_them",
-    "for each of Prague and south Moravia",
-    en="(for | in) each of <scope>",
-    adds=signed("apart"),
-)
+@rule("adjunct", en="(for | in | within) each of <scope>")
+def for_each_of_them(m: Match, scope: Request) -> Request | None:
+    """for each of Prague and south Moravia"""
+    return joined(m, scope._replace(within=tuple(sorted(scope.cuts))), signed("apart"))
 
 
 @rule("axis", en="kind | sort | category", fr="catégorie")

@@ -14,7 +14,7 @@ words(
 )
 words(
     "show",
-    en="{show|give|tell|get|fetch|bring} {me|us}, {find|pull|pull up}{| me| us}, send {me|us|over|me over}, list, "
+    en="{show|give|tell|get|fetch|bring} {me|us}, {find|pull|pull up}{| me| us}, send {me|us|over|me over}, "
     "display, name, {showing|giving|telling|sending|getting} me, pulling{| up}, {walk|take|talk} {me|us} through, "
     "plot, chart, graph, calculate, compute, report on, summari{s|z}e, look {at|up}, identify, lay out, prepare, "
     "produce, generate, build, run, work out, put together, tabulate, visuali{s|z}e, see, know, have, view, "
@@ -23,11 +23,12 @@ words(
     "{make|create|build|draw}{| me| us}, give {me|us} {a sense|an idea} of, {let me|let us} {see|know|have}, "
     "tell {me|us} about, help{| me} with, outline, describe, illustrate, extract, compile, tally up, crunch, "
     "dig into, drill into, take a look at",
-    fr="{donn|montr|affich|indiqu|calcul|présent|list|prépar|trac}{e|er|ez}{| moi| nous}, {dis|dites} moi, dire, "
+    fr="{donn|montr|affich|indiqu|calcul|présent|prépar|trac}{e|er|ez}{| moi| nous}, {dis|dites} moi, dire, "
     "voir, connaître, savoir, avoir, obtenir, fourni{r|s|ssez}, sortir, sors moi, {extrai|établi}{re|s|r}, "
     "dress{e|er|ez}, {envoie|envoyez|envoyer|rappelle|rappeler|fais|faites|faire}{| moi}, communiquer, transmettre, "
     "trouver, visualiser, consulter, cite{|r|z}, identifie{|r|z}, vérifier, regarder",
 )
+words("show", signed("listed"), en="list", fr="list{e|er|ez}")
 words("show", signed("trend"), en="track, trace", fr="suivre")
 words("show", signed("together"), en="add up, sum{| up}, total up, combine", fr="additionne{|r|z}")
 words(
@@ -62,7 +63,7 @@ phrasing(
     adds=ASKED,
 )
 phrasing("clause", "what_share", "what share of loans defaulted", "(what | quel{|le}) <share>", adds=ASKED)
-phrasing("phrase", "a_share", "the share of loans that defaulted", "[<det>] <share>")
+phrasing("formula", "a_share", "share of loans that defaulted", "<share>")
 phrasing(
     "clause",
     "an_order",

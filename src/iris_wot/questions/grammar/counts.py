@@ -70,7 +70,12 @@ phrasing(
     adds=ASKED,
 )
 phrasing(
-    "adjunct", "that_are_so", "that are not in status A", "<that> <be> [<still>] <state>", en="that [have] <state>"
+    "adjunct",
+    "that_are_so",
+    "that are not in status A",
+    "<that> <be> [<still>] <state>",
+    en="that [have] <state>",
+    adds=signed("so"),
 )
 
 

@@ -5,7 +5,7 @@ from iris_wot.language.names import Pick
 from iris_wot.language.periods import When
 from iris_wot.questions.grammar.periods import dated
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
-from iris_wot.questions.request import NOTHING, Only, Request, Span
+from iris_wot.questions.request import NOTHING, Only, Request, Span, signed
 
 words(
     "greeting",
@@ -189,7 +189,7 @@ def in_the_currency(m: Match, currency: str) -> Request | None:
 
     The data's own, so nothing is converted.
     """
-    return NOTHING if m.world.catalog.currency in currency else None
+    return signed("absolute") if m.world.catalog.currency in currency else None
 
 
 phrasing(

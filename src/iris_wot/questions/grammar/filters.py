@@ -189,7 +189,12 @@ def against_a_value(m: Match, scope: Request) -> Request | None:
 
 @rule("modifier", en="<groups> ['s]")
 def of_some_values(m: Match, groups: Pick) -> Request | None:
-    """Texas | Frost Bank's"""
+    """Texas | Frost Bank's
+
+    A `running total` is no total of what is running.
+    """
+    if [token.text for token in m.tokens[m.start : m.start + 2]] in (["running", "total"], ["running", "sum"]):
+        return None
     return None if m.world.catalog.dimensions[groups.dimension].unit else Request(picks=(Only(groups),))
 
 

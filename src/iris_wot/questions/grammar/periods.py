@@ -126,8 +126,10 @@ def the_last_one(m: Match, grain: Grain) -> list[Span]:
 def the_last_few(m: Match, integer: int, grain: Grain) -> Span | None:
     """last 6 months | 4 derniers trimestres
 
-    That many complete ones, but years include the current one.
+    That many complete ones, but years include the current one. `Rolling 12-month` is a rolling total.
     """
+    if says(m, "rolling", "trailing") and not m.text.endswith("s"):
+        return None
     end = _current(m, grain).end if grain == "year" else _current(m, grain, m.world.catalog.as_of + DAY).start
     return Span(add_months(end, -integer * MONTHS[grain]), end) if end and 0 < integer < 1000 else None
 

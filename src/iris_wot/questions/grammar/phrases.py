@@ -41,7 +41,17 @@ def several_measures(m: Match, measure: Request | None = None, measures: Request
     if not (measure and measures):
         return measure or measures
     names = {each.names for each in measure.measures}
-    if measures.picks or measures.spans or measures.axes or any(each.names in names for each in measures.measures):
+    budgets = {each.budget for each in m.world.catalog.metrics.values()}
+    against = says(m, "vs", "versus", "v", "against", "to", "with", "contre", "rapport", "face")
+    if against and any(each.names <= budgets for each in (*measure.measures, *measures.measures)):
+        return None  # see `against_budget`
+    if (
+        measures.picks
+        or measures.where
+        or measures.spans
+        or measures.axes
+        or any(each.names in names for each in measures.measures)
+    ):
         return None
     both = joined(m, measure, measures._replace(measures=()))
     return both and both._replace(measures=both.measures + measures.measures)

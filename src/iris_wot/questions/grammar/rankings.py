@@ -6,8 +6,8 @@ from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.measures import amount_of, as_a_count
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
-from iris_wot.questions.request import Ranking, Request
+from iris_wot.questions.grammar.rules import joined, rule, words
+from iris_wot.questions.request import NOTHING, Ranking, Request
 from iris_wot.warehouse.catalog import PERIOD
 
 words("highest", "first", en="first, number one, no 1, # 1", fr="premi{er|ère|ers|ères}, top")
@@ -92,7 +92,10 @@ def ranked_groups(
     return joined(m, axis._replace(ranking=rank._replace(keep=rank.keep or count)), where)
 
 
-phrasing("ranked", "ranked_somewhere", "top 3 banks in Texas", "<ranked> <adjunct>")
+@rule("ranked", "<ranked> <adjunct>")
+def ranked_somewhere(m: Match, ranked: Request, adjunct: Request) -> Request | None:
+    """top 3 banks in Texas | top 2 banks per state"""
+    return None if adjunct.basis else joined(m, ranked, adjunct)
 
 
 def ranking_by(m: Match, groups: Request, phrase: Request) -> Request | None:
@@ -146,14 +149,20 @@ def only_the_top(m: Match, rank: Ranking) -> Request | None:
     return Request(ranking=rank) if rank.keep else None
 
 
-@rule("afterword", "[<only>] [<det>] <rank> <on> <measure>", fr="<the> <superlative> <on> <measure>")
+@rule(
+    "afterword",
+    "[<only>] [<det>] <rank> [(in | de) <each> <axes>] <on> (<measure> | <measure:formula>)",
+    fr="<the> <superlative> [de <each> <axes>] <on> <measure>",
+)
 def only_the_top_by(
-    m: Match, measure: Request, rank: Ranking | None = None, superlative: Ranking | None = None
+    m: Match, measure: Request, rank: Ranking | None = None, superlative: Ranking | None = None, axes: Request = NOTHING
 ) -> Request | None:
     """top 5 by deposits | le premier par dépôts"""
     rank = rank or (superlative and superlative._replace(keep=1))
-    plain = not (measure.picks or measure.spans or measure.axes)
-    return Request(ranking=rank._replace(measure=measure.measures[0])) if rank and rank.keep and plain else None
+    plain = not (measure.picks or measure.where or measure.spans or set(measure.axes) - set(measure.within))
+    if not (rank and rank.keep and plain):
+        return None
+    return axes._replace(ranking=rank._replace(measure=measure.measures[0], within=axes.axes))
 
 
 @rule(

@@ -19,6 +19,10 @@ def says(m: Match, *wanted: str) -> bool:
     return any(token.text in wanted for token in m.tokens[m.start : m.end])
 
 
+def before(m: Match, *wanted: str) -> bool:
+    return any(token.text in wanted for token in m.tokens[m.end : m.end + 1])
+
+
 def phrasing(
     makes: str, name: str, examples: str, both: str = "", *, en: str = "", fr: str = "", adds: Request = NOTHING
 ) -> None:

@@ -1,4 +1,4 @@
-"""Thresholds, which groups pass or fail. No production puts one on single records."""
+"""Thresholds, which groups pass or fail. `conditions.py` has those of single records."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -109,7 +109,7 @@ def is_beyond(m: Match, limit: tuple[Amount, ...]) -> tuple[Amount, ...]:
 
 
 def bounded(request: Request, limit: tuple[Amount, ...]) -> Request | None:
-    if len(request.measures) != 1 or request.bounds or request.ranking or request.axes:
+    if len(request.measures) != 1 or request.bounds or request.ranking or set(request.axes) - set(request.within):
         return None
     own = as_a_count(request.measures[0])
     if own != request.measures[0] and any(amount.step >= 10**6 or amount.currency for amount in limit):

@@ -144,7 +144,8 @@ def listed_periods(
 @rule("when", "[<during>] [<the>] (<period> | <periods>) | <period:stretch> [inclusive | inclus]")
 def in_a_period(m: Match, period: Span | None = None, periods: tuple[Span, ...] = ()) -> Request | None:
     """in 1997 | since 1996"""
-    return Request(spans=(period,) if period else periods)
+    lasting = m.tokens[m.start].text in ("over", "during", "throughout", "across", "sur", "pendant", "durant")
+    return Request(spans=(period,) if period else periods, signs=frozenset({"over"} if lasting else ()))
 
 
 @rule("adjunct", "<when> [<only>] | <only> <when>")
@@ -172,8 +173,11 @@ phrasing("modifier", "dated_so", "1997", en="<dates_of>")
 
 @rule("dates_of", en="<period> ['s] | <periods>")
 def of_a_period(m: Match, period: Span | None = None, periods: tuple[Span, ...] = ()) -> Request | None:
-    """1997 | last year's"""
-    return in_a_period(m, period, periods)
+    """1997 | last year's
+
+    `Rolling 12-month` is a rolling total, and no period.
+    """
+    return None if m.tokens[m.start].text in ("rolling", "trailing") else in_a_period(m, period, periods)
 
 
 phrasing(

@@ -6,11 +6,13 @@ from iris_wot.language.directions import UPWARD
 from iris_wot.language.grammar import Match, Unfit
 from iris_wot.language.numbers import Amount
 from iris_wot.language.vocabulary import Axis
+from iris_wot.questions.formulas import basis_of, grouping_of, term_of
 from iris_wot.questions.grammar.counts import how_many
 from iris_wot.questions.grammar.courtesy import with_its_asides
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.request import Bound, Request, signed
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.terms import Change, Concentration, EverRate, Records, Share
 
 
 def extended(m: Match, before: Request, adjunct: Request, pause: Any = None) -> Request | None:
@@ -18,6 +20,18 @@ def extended(m: Match, before: Request, adjunct: Request, pause: Any = None) -> 
     kept = any(not only.exclude for only in adjunct.picks)
     if pause is None and kept and before.picks and before.picks[-1].exclude:
         return None
+    if adjunct.basis and not all(basis_of(term_of(name)) for each in before.measures for name in each.names):
+        return None
+    chooses = bool(kept or adjunct.where) and pause is None
+    state = adjunct.where or "so" in adjunct.signs or any(m.world.is_state(o.pick.dimension) for o in adjunct.picks)
+    if chooses and state and not before.axes and (before.has(Share) or "part" in before.signs):
+        return None  # it is the part whose share is asked for
+    if state and before.notes and before.has(EverRate):
+        return None  # it is the curve's condition, in default's place
+    if adjunct.where and pause is None and before.axes and not (adjunct.about or says(m, "records", "enregistrements")):
+        own = (grouping_of(name) for name in before.axes)
+        if not any(isinstance(each, Records) for each in own):
+            return None  # `by sector with a rate above 5%` may be said of the sectors
     # `Send the loans by region to Prague` does not lend to Prague.
     if (
         before.axes
@@ -227,20 +241,33 @@ def a_turn(m: Match, **parts: Any) -> list[Request] | None:
     whole = joined(m, *parts.values())
     if not whole or whole.deed or any(not each.names for each in whole.measures):
         return None
-    if whole.about and not whole.measures and not whole.picks:
+    if whole.about and not (whole.measures or whole.picks or whole.where or whole.ranking):
+        return None
+    if not _has_its_parts(whole):
         return None
     several = whole.spans[1:] or whole.throughout or any(only.pick.values[1:] for only in whole.picks)
+    several = several or whole.has(Concentration)
     if "pooled" in whole.signs and whole.measures and not (several or any(span.ends for span in whole.spans)):
         return None
     moves = "change" in whole.signs or ("versus" in whole.signs and len(whole.spans) < 2)
-    if (whole.ranking or whole.bounds) and moves and not whole.why:
+    if (whole.ranking or whole.bounds) and moves and not (whole.why or "delta" in whole.signs or whole.has(Change)):
         raise Unfit(
-            "Groups can be ranked or selected by a figure, but not by its change."
-            "|On peut classer ou retenir des groupes selon un chiffre, pas selon sa variation."
+            "Say whether the groups go by the figure or by its change: “top 5 by growth in…”."
+            "|Dites si les groupes sont pris selon le chiffre ou sa variation : « les 5 premiers par croissance de… »."
         )
     if whole.ranking and "together" in whole.signs and not any(only.pick.listed for only in whole.picks):
         raise Unfit("A top N cannot be added up.|On ne peut pas additionner un classement.")
     return with_its_asides(m, whole)
+
+
+def _has_its_parts(whole: Request) -> bool:
+    """Shares are of groups, and only a share or a movement is measured in another figure."""
+    selects = bool(whole.picks or whole.where)
+    grouped = whole.axes or whole.ranking or whole.throughout or any(only.pick.listed for only in whole.picks)
+    if whole.has(Share) and selects and not (grouped or "continues" in whole.signs):
+        return False
+    based = [basis_of(term_of(name)) for each in whole.measures for name in each.names]
+    return not whole.basis or (all(based) if based else not (whole.ranking or whole.axes or selects or whole.spans))
 
 
 @rule("asked", "<said>")

@@ -3,6 +3,7 @@
 from iris_wot.language.grammar import Match
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.request import Request, signed
+from iris_wot.warehouse.terms import EverRate, Moved, RollForward
 
 words(
     "adjunct",
@@ -48,17 +49,18 @@ words(
 )
 words(
     "view",
-    en="view, table, chart, {bar|line|pie} chart, graph, report, summary, overview, picture, list, analysis, "
+    en="view, table, chart, {bar|line|pie} chart, graph, report, summary, overview, picture, analysis, "
     "snapshot, rundown, totals, read, sense, idea, pivot table",
-    fr="tableau, graphique, rapport, synthèse, aperçu, analyse, liste, point, vue, résumé, bilan, état des lieux",
+    fr="tableau, graphique, rapport, synthèse, aperçu, analyse, point, vue, résumé, bilan, état des lieux",
 )
 words(
     "view",
     signed("split"),
-    en="breakdown, split, distribution, cross tab, crosstab, matrix, pivot, ranking, league table, mix, composition, "
-    "spread, grid",
-    fr="répartition, ventilation, détail, distribution, classement, décomposition, palmarès",
+    en="breakdown, split, distribution, cross tab, crosstab, matrix, pivot, ranking, league table, composition, "
+    "spread, grid, cross tabulation",
+    fr="répartition, ventilation, détail, distribution, classement, décomposition, palmarès, tableau croisé",
 )
+words("view", signed("listed"), en="list", fr="liste")
 words("view", signed("compare"), en="comparison", fr="comparaison")
 words(
     "view",
@@ -67,7 +69,8 @@ words(
     "progression, trend line",
     fr="évolution, historique, tendance, suivi, trajectoire, chronologie, série",
 )
-words("view", signed("change"), en="change{|s}, movement, difference", fr="variation")
+words("view", signed("change"), en="movement, difference")
+words("view", signed("change", "delta"), en="change{|s}", fr="variation")
 
 
 phrasing(
@@ -94,6 +97,8 @@ def as_a_view(m: Match, measures: Request, view: Request | None = None) -> Reque
 
     An `account summary` and a `card list` are of records, and no count.
     """
+    if measures.has(Moved, RollForward, EverRate):
+        return None
     records = view is None and any(each.nouns and not each.aspects for each in measures.measures)
     return None if records else joined(m, measures, view)
 

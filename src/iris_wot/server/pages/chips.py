@@ -15,8 +15,9 @@ from iris_wot.language.tokens import fold
 from iris_wot.questions import validate_query
 from iris_wot.questions.context import Context, Declined
 from iris_wot.questions.proposal import span_of
-from iris_wot.questions.reading import _GRAINS, _rank, _threshold, conditions, dates
+from iris_wot.questions.reading import _rank, _threshold, conditions, dates
 from iris_wot.questions.windows import coverage_of, period_of
+from iris_wot.questions.wording import GRAINS as _GRAINS
 from iris_wot.warehouse import terms
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.algebra.selection import in_words

@@ -1,0 +1,175 @@
+"""Filters on single records. A `condition` is what each must pass, where a `test` is what a group must."""
+
+from iris_wot.language.grammar import Match
+from iris_wot.language.numbers import BOUNDS, YEARS, Amount, Relation
+from iris_wot.questions.formulas import SIZE
+from iris_wot.questions.grammar.operands import is_bare
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
+from iris_wot.questions.grammar.thresholds import bounded
+from iris_wot.questions.grammar.verbs import ASKED
+from iris_wot.questions.request import Request
+from iris_wot.warehouse.terms import RecordFilter
+
+words("apiece", en="each, apiece, individually", fr="chacun{|e}, le unité")
+words(
+    "whose",
+    en="with, whose, where, having, {that|which} {have|has|had|hold|holds}, holding, for which",
+    fr="avec, dont, ayant, où, qui {ont|a}",
+)
+
+
+def in_its_unit(m: Match, amount: Amount, column: str) -> bool:
+    catalog = m.world.catalog
+    unit = catalog.column(column).unit if column else "money"
+    own = amount.unit == unit or (amount.unit == "plain" and (unit != "percent" or not amount.value))
+    storable = abs(amount.value) < 10**26 and amount.value == round(amount.value, 10)
+    return own and storable and not amount.loose and catalog.currency in (amount.currency or catalog.currency)
+
+
+def passing(m: Match, column: str, limit: tuple[Amount, ...]) -> Request | None:
+    if not all(in_its_unit(m, amount, column) for amount in limit):
+        return None
+    tests = ({"column": column, "op": each.relation, "value": f"{each.value.normalize():f}"} for each in limit)
+    return Request(where=tuple(map(RecordFilter.model_validate, tests)))
+
+
+def is_a_size(m: Match, limit: tuple[Amount, ...]) -> bool:
+    """`over 80` may be a number of them, and `over 1997` a year."""
+    dated = any(len(t.text) == 4 and t.text.isdigit() and int(t.text) in YEARS for t in m.tokens[m.end - 1 : m.end])
+    return not dated and any(each.currency or each.value >= 1000 for each in limit)
+
+
+@rule("condition", "[<a> | <det>] <field> [:] <limit:beyond> | <limit> [<of> | in | en] <field>")
+def a_column_and_its_limit(m: Match, field: str, limit: tuple[Amount, ...]) -> Request | None:
+    """a monthly payment of at least 5,000 | more than 60 days past due"""
+    return passing(m, field, limit)
+
+
+@rule("condition", "<quantity> <field> <after>")
+def a_limit_around_a_column(m: Match, quantity: Amount, field: str, after: Relation) -> Request | None:
+    """30 days past due or more"""
+    limit = Amount(quantity.value, quantity.step, quantity.unit, quantity.currency, after, quantity.loose)
+    return passing(m, field, (limit,)) if after in BOUNDS else None
+
+
+@rule(
+    "condition",
+    "[<a> | <det>] <field> [<be>] [of] (<bound> | <exceeds>) [<det>] <other:field>",
+    en="[<a> | <det>] <field> [<be>] (of exactly | equal to | equals) [<det>] <other:field>",
+    fr="[<a> | <det>] <field> [<be>] (exactement | égal{|e} (à | au)) [<det>] <other:field>"
+    " | [<det>] <field> [<be>] <exceeds:above> [<det>] <other:field>",
+)
+def one_column_against_another(
+    m: Match, field: str, other: str, bound: Relation = "=", exceeds: str | None = None
+) -> Request | None:
+    """undisbursed amount is larger than their disbursed amount"""
+    op = {"high": ">", "low": "<", None: bound}.get(exceeds)
+    test = op and field != other and RecordFilter.model_validate({"column": field, "op": op, "other": other})
+    return Request(where=(test,)) if test else None
+
+
+phrasing(
+    "condition",
+    "two_conditions",
+    "a duration above 24 and a loan amount below 50,000",
+    "<condition> <and> <other:condition>",
+)
+
+
+@rule("own_condition", "<condition>")
+def of_one_record_alone(m: Match, condition: Request) -> Request | None:
+    """more than 60 days past due
+
+    Its column is named as one record's. `Deposits above 1m` could be a group's.
+    """
+    senses = m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
+    named = {edge.value for edge in senses if edge.category == "column"}
+    return condition if all(test.column in named or test.other for test in condition.where) else None
+
+
+phrasing(
+    "adjunct",
+    "with_a_condition",
+    "with a monthly payment above 5,000",
+    "<whose> <own_condition>",
+    en="(for | on | of) records <whose> <condition>",
+    fr="(pour | sur) les enregistrements <whose> <condition>",
+)
+
+
+@rule(
+    "so_far_gone",
+    "[[<that>] <be>] [à | de | avec] <limit> [de] <column>",
+    en="[[<that>] <be>] <quantity> <column> <after>",
+)
+def as_things_are(
+    m: Match, column: str, limit: tuple[Amount, ...] = (), quantity: Amount | None = None, after: Relation = "="
+) -> Request | None:
+    """30 or more days past due"""
+    if m.world.catalog.column(column).unit == "money":
+        return None
+    return a_limit_around_a_column(m, quantity, column, after) if quantity else passing(m, column, limit)
+
+
+phrasing("adjunct", "so_far_gone", "more than 60 days past due", "<so_far_gone>")
+
+
+@rule("things", "<things> [<done>] <whose> <condition> [<apiece>]")
+def things_that_pass(m: Match, things: Request, condition: Request, done: str | None = None) -> Request | None:
+    """branches with deposits under $10m"""
+    whole = joined(m, things, Request(deed=done), condition)
+    return whole if whole and m.world.records(whole.measures[0]) else None
+
+
+@rule("phrase", "<phrase> [,] <whose> <condition>")
+def counted_things_that_pass(m: Match, phrase: Request, condition: Request) -> Request | None:
+    """loans in Disbursing status whose undisbursed amount is above 1m"""
+    things = (
+        len(phrase.measures) == 1
+        and m.world.records(phrase.measures[0])
+        and (phrase.picks or phrase.spans or phrase.where)
+    )
+    return joined(m, phrase, condition) if things and not phrase.axes and "," not in m.text.split()[0] else None
+
+
+@rule(
+    "things",
+    "<things> [<done>] [worth | de un montant] <limit> [<apiece>]",
+    en="<things> [<done>] <that> (<be> <limit> | <limit:passes>)",
+)
+def things_of_a_size(m: Match, things: Request, limit: tuple[Amount, ...], done: str | None = None) -> Request | None:
+    """loans of more than 300,000 each"""
+    whole = joined(m, things, Request(deed=done))
+    fact = whole and m.world.records(whole.measures[0])
+    test = passing(m, SIZE, limit) if fact and m.world.sizes(fact) and is_a_size(m, limit) else None
+    return test and joined(m, whole, test)
+
+
+@rule(
+    "clause",
+    "<counted> (<have> <condition> | <be> <condition:so_far_gone> | <be> <limit> | <limit:passes>) [<apiece>]",
+    fr="<counted> <have> <echo> <condition>",
+)
+def how_many_pass(
+    m: Match, counted: Request, condition: Request | None = None, limit: tuple[Amount, ...] = ()
+) -> Request | None:
+    """how many branches hold more than $1bn of deposits each"""
+    test = condition or (passing(m, SIZE, limit) if is_a_size(m, limit) else None)
+    things = len(counted.measures) == 1 and m.world.records(counted.measures[0]) and not counted.axes
+    return joined(m, counted, test, ASKED) if test and things else None
+
+
+@rule("sentence", "[<det>] <measure> <limit> <breakdown>")
+def of_records_or_of_groups(
+    m: Match, measure: Request, limit: tuple[Amount, ...], breakdown: Request
+) -> list[Request] | None:
+    """deposits over $1bn by bank
+
+    The limit may be each record's or each group's, so IRIS asks.
+    """
+    catalog, names = m.world.catalog, [*measure.measures[0].names]
+    if len(names) != 1 or is_bare(measure) or names[0] not in catalog.columns_of(catalog.metrics[names[0]].fact):
+        return None
+    each, groups = passing(m, names[0], limit), bounded(measure, limit)
+    both = (joined(m, measure, each, breakdown), joined(m, groups, breakdown)) if each and groups else ()
+    return [one for one in both if one]

@@ -1,0 +1,198 @@
+"""A ratio or a difference of two measures, and a figure against its budget."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from itertools import product
+
+from iris_wot.language.directions import UPWARD
+from iris_wot.language.grammar import Match, Unfit
+from iris_wot.language.metrics import RATE
+from iris_wot.language.names import Pick
+from iris_wot.language.numbers import Amount
+from iris_wot.questions.formulas import count_of, parts
+from iris_wot.questions.grammar.operands import as_amounts, beside, made, own_terms, selecting, selects, terms_of
+from iris_wot.questions.grammar.rules import before, joined, rule, says, words
+from iris_wot.questions.grammar.thresholds import bounded
+from iris_wot.questions.lexicon import Measure
+from iris_wot.questions.request import Only, Request, signed
+from iris_wot.warehouse.fetching.algebra.setting import french
+from iris_wot.warehouse.terms import Difference, Ratio, Term
+
+words("divided_by", None, "/, ÷", en="divided by, over", fr="divisé{|e|s|es} par, rapporté{|e|s|es} {à|au|aux}")
+words("less", None, "−", en="less, minus, net of", fr="moins, net{|s|te|tes} {de|du|des}, diminué{|e|s|es} {de|du|des}")
+words("actual", en="actual{|s}", fr="réalisé, réel, réalisations")
+words("variance", en="variance{|s}, gap, deviation", fr="écart{|s}")
+
+
+def combined(m: Match, one: Request, other: Request, make: Callable[[Term, Term], Term]) -> list[Request]:
+    """Beside money, bare things are their amount. Values before the first may be said of both, or of it alone."""
+    unit = m.world.unit
+    if unit(other.measures[0].names) == "money":
+        one = as_amounts(m, one)
+    if unit(one.measures[0].names) == "money" and not says(m, "per", "par"):
+        other = as_amounts(m, other)
+    same = one.measures[0].names == other.measures[0].names
+    alike = (one.picks, one.where) == (other.picks, other.where)
+    if (same and alike) or other.spans or other.axes or (same and not selects(one)) or other.signs - {"total"}:
+        return []
+    _check_budget(m, one, other)
+    of_both = alike or not (same or selects(other))
+    own = not alike and (not of_both or any(m.world.is_state(only.pick.dimension) for only in one.picks))
+    found = []
+    if of_both:
+        found.append(made(m, (make(*pair) for pair in _paired(m, terms_of(one), terms_of(other))), beside(one)))
+    if own:
+        pairs = _paired(m, own_terms(m, one), own_terms(m, other))
+        found.append(made(m, (make(*pair) for pair in pairs), beside(one, filters=False)))
+    return [each for each in found if each]
+
+
+def _paired(m: Match, ones: list[Term], others: list[Term]) -> list[tuple[Term, Term]]:
+    """A `balance` is that of the other operand's records, if they have one."""
+
+    def facts(term: Term) -> set[str]:
+        return {m.world.catalog.metrics[name].fact for name in parts(term, str)}
+
+    pairs = list(product(ones, others))
+    return [pair for pair in pairs if facts(pair[0]) == facts(pair[1])] or pairs
+
+
+def _check_budget(m: Match, one: Request, other: Request) -> None:
+    metrics = m.world.catalog.metrics
+    budgets = {each.budget for each in metrics.values()}
+    if other.measures[0].names <= budgets and not other.measures[0].names & {
+        metrics[n].budget for n in one.measures[0].names
+    }:
+        raise Unfit("The catalog has no budget for that figure.|Le catalogue n'a pas de budget pour cet indicateur.")
+
+
+@rule(
+    "formula",
+    "<one:operand> <divided_by> [all] <other:operand>",
+    en="ratio (of <one:operand> to | between <one:operand> and) [all] <other:operand>"
+    " | <one:operand> to <other:operand> ratio | ratio of <one:operand> <divided_by> <other:operand>"
+    " | <one:operand> <divided_by> <other:operand> ratio",
+    fr="(ratio | rapport | coefficient) ([<of>] <one:operand> (sur | /) | entre <one:operand> et) <other:operand>",
+)
+def a_ratio(m: Match, one: Request, other: Request) -> list[Request]:
+    """loan to deposit ratio | defaulted amount over amount lent"""
+    return combined(m, one, other, lambda of, per: Ratio(of=of, per=per))
+
+
+@rule(
+    "formula",
+    en="<one:operand> [,] (as [a] | in) (<proportion> | multiple) of [all] <other:operand>",
+    fr="<one:operand> [,] en (<proportion> | % | multiple) <of> <other:operand>",
+)
+def as_a_percentage_of(m: Match, one: Request, other: Request) -> list[Request]:
+    """gold cards as a percentage of all cards"""
+    if says(m, "multiple"):
+        return combined(m, one, other, lambda of, per: Ratio(of=of, per=per, percent=False))
+    plain = a_ratio(m, one, other)
+    if all(m.world.unit(each.measures[0].names) == "percent" for each in plain):
+        return plain
+    return combined(m, one, other, lambda of, per: Ratio(of=of, per=per, percent=True))
+
+
+@rule("formula", en="[<mean>] <one:operand> per <things> [<done>]", fr="<one:operand> [<mean>] par <things> [<done>]")
+def so_much_per_thing(m: Match, one: Request, things: Request, done: str | None = None) -> list[Request] | None:
+    """cards issued per account opened
+
+    `Per bank` is a breakdown where banks are a dimension, unless it is an average. Before `by` it may be either.
+    """
+    per = joined(m, things, Request(deed=done))
+    last = max(at for at in range(m.start, m.end) if m.tokens[at].text in ("per", "par"))
+    axes = [e for e in m.world.vocabulary.phrases.edges(m.tokens[last + 1 : m.end]) if e.category == "dimension"]
+    grouped = any(not m.world.catalog.dimensions[edge.value.name].personal for edge in axes)
+    mean = says(m, "average", "avg", "mean", "moyen", "moyens", "moyenne")
+    mean = mean or before(m, "by")
+    adds_up = all(m.world.catalog.metrics[name].additive for name in one.measures[0].names)
+    if not (per and per.measures[0].names and adds_up) or (grouped and not mean) or selects(per):
+        return None
+    return a_ratio(m, one, per)
+
+
+@rule(
+    "formula",
+    "<one:operand> <less> <other:operand>",
+    en="(difference | gap | spread) between <one:operand> and <other:operand>",
+    fr="(écart | différence) entre <one:operand> et <other:operand>",
+)
+def a_difference(m: Match, one: Request, other: Request) -> list[Request] | None:
+    """amount lent less defaulted amount"""
+    return combined(m, one, other, lambda of, less: Difference(of=of, less=less))
+
+
+@rule("formula", "<groups> (<aspect> | share | proportion)", fr="(taux | ratio | part) [<of> | en] <groups>")
+def a_states_ratio(m: Match, groups: Pick, aspect: str = RATE) -> Request | None:
+    """stage 2 ratio
+
+    It is that state's share of the balance. Where there is none, IRIS asks whether of the number or of the amount.
+    """
+    catalog = m.world.catalog
+    if aspect != RATE or not m.world.is_state(groups.dimension) or says(m, "loans", "prets"):
+        return None
+    facts = [name for name, fact in catalog.facts.items() if groups.dimension in fact.dimensions]
+    sizes = [name for fact in facts for name in m.world.sizes(fact) if name in catalog.metrics]
+    stocks = [name for name in sizes if catalog.is_stock(name)]
+    wholes = stocks or [*sizes, *(count_of(fact, catalog) for fact in facts)]
+    own = Request(picks=(Only(groups),))
+    if len(stocks) == 1:
+        label, of = catalog.metrics[stocks[0]].label, french(catalog.metrics[stocks[0]].label).of_the
+        note = f"“{m.text}” was read as a share of the {label.en}.|« {m.text} » a été lu comme une part {of}."
+        own = own._replace(notes=frozenset({note}))
+    return made(
+        m, [Ratio(of=part, per=whole) for whole in wholes for part in selecting([whole], own)], beside(own, False)
+    )
+
+
+@rule("measure", "<actual>", en="<actual> <money>", fr="<money> <actual>")
+def the_actual(m: Match, money: Request | None = None) -> Request | None:
+    """actual"""
+    names = frozenset(name for name, each in m.world.catalog.metrics.items() if each.budget)
+    if money:
+        return money if money.measures[0].names <= names else None
+    return Request((Measure(names),)) if names else None
+
+
+@rule("budget", "[<det>] <metric>", en="plan | target", fr="[<det>] objectif")
+def a_budget(m: Match, metric: Measure | None = None) -> Request | None:
+    """budget"""
+    budgets = frozenset(each.budget for each in m.world.catalog.metrics.values() if each.budget)
+    names = metric.names & budgets if metric else budgets
+    return Request((Measure(names),)) if names else None
+
+
+@rule("adjunct", "<versus> <budget>")
+def against_budget(m: Match, budget: Request) -> Request:
+    """against budget"""
+    return signed("budget")
+
+
+@rule("measures", "<budget> <versus> <measure>", en="<budget> to <measure>")
+def budget_against_actual(m: Match, measure: Request, budget: Request) -> Request | None:
+    """budget versus actual"""
+    return joined(m, measure, signed("budget"))
+
+
+@rule(
+    "formula",
+    en="[<measure>] (<budget> <variance> | <variance> (to | from | <versus>) <budget>)",
+    fr="<variance> [<of> <measure>] (au | à | <versus>) <budget> | <variance> budgétaire{|s}",
+)
+def the_variance(m: Match, budget: Request | None = None, measure: Request | None = None) -> list[Request] | None:
+    """variance to budget"""
+    actual, budget = measure or the_actual(m), budget or a_budget(m)
+    return a_difference(m, actual, budget) if actual and budget else None
+
+
+@rule(
+    "does",
+    en="<be> <above> <budget> | <exceeds> <budget> | (missed | miss) <budget>",
+    fr="<be> <above> <budget> | [<do>] <exceeds> <budget>",
+)
+def off_its_budget(m: Match, budget: Request, above: str = "low", exceeds: str | None = None) -> Request | None:
+    """are below budget"""
+    gaps = the_variance(m, budget)
+    limit = Amount(Decimal(0), relation=">" if (exceeds or above) in UPWARD else "<")
+    return bounded(gaps[0], (limit,)) if gaps else None
