@@ -105,7 +105,7 @@ def aggregated(
 def a_statistic(
     m: Match, statistic: Statistic, field: str, their: Request | None = None, modifier: Request | None = None
 ) -> Request | None:
-    """median loan amount | 90th percentile of amount lent | mensualité médiane"""
+    """median monthly payment | 90th percentile of amount lent | mensualité médiane"""
     found = aggregated(m, statistic, field, their)
     if found and not their and not any(e.category == "column" for e in _senses(m)):
         found = found._replace(measures=(found.measures[0]._replace(aspects=frozenset({OF_A_SUM})),))

@@ -237,7 +237,7 @@ def _can_move(m: Match, move: Move, what: Request | None) -> bool:
 
 @rule("clause", "<what:counted> <went>", en="how much <went>")
 def how_many_moved(m: Match, went: Move, what: Request | None = None) -> Request | None:
-    """how many loans moved from stage 1 to stage 2"""
+    """how much moved from stage 1 to stage 2"""
     found = moving(m, [went], what=what) if _can_move(m, went, what) else None
     return found and joined(m, found, ASKED, None if what else signed("amounts"))
 

@@ -154,6 +154,8 @@ def a_balance(m: Match) -> Request | None:
     catalog, after = m.world.catalog, m.world.vocabulary.phrases.edges(m.tokens[m.end : m.end + 5])
     if any(edge.category == "name" and 0 < edge.start < 3 and m.world.kind_of(edge.value) for edge in after):
         return None  # see `balance_of_a_product`
+    if any(m.world.has_name(m.tokens[at : m.end]) for at in range(max(0, m.start - 3), m.start)):
+        return None
     names = frozenset(
         name
         for name, each in catalog.metrics.items()

@@ -251,7 +251,7 @@ def measured_in(m: Match, operand: Request) -> Request | None:
     fr="[<det>] <hhi> [<of> <phrase>] [,] (par | entre) [<det>] <dimension>",
 )
 def an_hhi(m: Match, dimension: Axis, phrase: Request | None = None, operand: Request | None = None) -> Request | None:
-    """HHI of deposits by bank"""
+    """HHI of deposits in Texas across banks"""
     own = phrase or operand or the_money(m)
     if not own or own.axes:
         return None
