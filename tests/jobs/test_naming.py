@@ -10,7 +10,6 @@ from iris_wot.jobs.registry import job_class
 from iris_wot.questions import validate_query
 from iris_wot.questions.glossary import glossary_of
 from iris_wot.questions.grammar.saving import SAVING, orders_in
-from iris_wot.warehouse.pinning import unpinned
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.saved import Saved
 from iris_wot.warehouse.store import saving
@@ -145,9 +144,8 @@ def test_a_run_keeps_its_own_copy_and_no_other_saved_name(book):
     assert {row["branch"] for row in revised.bag["data_result"]["rows"]} == {"Lyon", "Nice"}
     assert answer(Query.model_validate(run.entries[0].fields["parsed_query"]))[0].model_dump(mode="json") == first
     # A follow-up stays on the figure that it follows, which no longer goes by that name.
-    today = glossary_of(store().source(book), store().saved(ann.pin), ann.name).source
-    later = validate_query(unpinned(Query.model_validate(revised.bag["parsed_query"]), today.catalog), today)
-    assert later.reading.startswith("Balance for South by branch")
+    later = ann.say("by region", Query.model_validate(revised.bag["parsed_query"]))
+    assert (later.reading.startswith("Balance"), [row["region"] for row in answer(later)[0].rows]) == (True, ["South"])
 
 
 def test_a_saved_measure_inside_another_is_copied_and_makes_it_ungoverned(book):
@@ -164,15 +162,32 @@ def test_a_saved_measure_inside_another_is_copied_and_makes_it_ungoverned(book):
     assert answer(query)[1].catalog.metrics["sunny_book"].derived.by == ann.name
 
 
+def test_a_name_may_be_what_its_words_say_anyway_and_one_move_takes_a_name(book):
+    ann = Analyst(book)
+    ann.saves("call this the stage 2 ratio", ann.say("stage 2 ratio by branch"))
+    assert ann.say("stage 2 ratio by month").measures["stage_2_ratio"].by == ann.name
+    assert "already read as something else" in ann.say("define the stage 3 ratio as stage 2 ratio").reason
+    ann.saves("define slippage as number of loans moved from stage 1 to stage 2")
+    stages = [{row.loan: row.stage for row in ROWS if row.day == day and row.open} for day in DAYS[-2:]]
+    moved = [loan for loan, stage in stages[1].items() if (stages[0].get(loan), stage) == ("Stage 1", "Stage 2")]
+    assert answer(ann.say("slippage in December 2024"))[0].rows[0]["slippage"] == len(moved) > 0
+    assert "is a table" in ann.say("call this the grid", ann.say("stage migration matrix")).reason
+
+
 def test_a_pack_takes_a_saved_name(book):
     ann = Analyst(book)
     ann.saves("define the sunny book as balance in the South")
-    limits = [{"ask": "sunny book", "max": "1"}]
-    file = {"title": "Risk", "period": "2024-Q4", "sections": [{"ask": "sunny book by stage"}], "limits": limits}
+    limits = [{"ask": "sunny book", "max": "1"}, {"ask": "overdue balance as a percentage of balance", "max": "99%"}]
+    file = {
+        "title": "Risk",
+        "period": "2024-Q4",
+        "sections": [{"ask": "sunny book by stage"}, {"ask": "sunny book as a percentage of balance by quarter"}],
+        "limits": limits,
+    }
     will, inputs = job_class("pack").accept(file)
     run = relay(will, book, inputs=ann.inputs(**inputs))
     assert run.stop is None and run.bag["compliance_result"]["status"] == "pass"
-    assert run.bag["data_result"]["rows"][0]["status"] == "breach"
+    assert [row["status"] for row in run.bag["data_result"]["rows"]] == ["breach", "within"]
     assert run.bag["parsed_query"]["queries"][0]["measures"]["sunny_book"]["by"] == ann.name
 
 

@@ -113,7 +113,8 @@ def _term(query: Query, context: Context) -> Term:
             "A matrix, a roll-forward or a curve is a table, and only a measure can be named. One move can be.",
             "Une matrice, un tableau de variation ou une courbe n'est pas une mesure, et ne peut pas être nommé.",
         )
-    if others:
+    # One move comes with its rate, or the reverse, and what was asked for stands first.
+    if others and not all(isinstance(each, terms.Moved) for each in (term, *others)):
         labels = ", ".join(map(context.about(query).metric, query.metrics))
         context.refuse(
             f"This has several measures ({labels}), and a name is for one. Ask for that one alone, then name it.",

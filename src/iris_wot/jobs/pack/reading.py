@@ -40,7 +40,7 @@ def agenda_of(pack: PackFile, source: Source) -> Agenda:
     for number, entry in enumerate(pack.limits, 1):
         try:
             part = enter(entry.ask)
-            limits.append(_limit(entry, part, queries[part], context))
+            limits.append(_limit(entry, part, queries[part], context.about(queries[part])))
         except (Declined, Invalid) as why:
             faults.append(f"- {context.say('Limit', 'Limite')} {number}, {context.quoted(entry.ask)}: {why}")
     if faults:
@@ -88,7 +88,8 @@ def _query(question: str, period: Period, pack: PackFile, source: Source) -> Que
         raise Invalid("It names a period. Leave that out, since the pack's period applies to every question.")
     if read.grain:
         last = containing(min(period.last_day, source.catalog.as_of), read.grain, read.year_start)
-        first = max(extent(source, source.catalog.metrics[name].fact)[0] for name in read.metrics)
+        own = Context(source, read.language).about(read).catalog
+        first = max(extent(source, fact)[0] for name in read.metrics for fact in own.facts_of(name))
         # A trend opens with a whole step.
         first = containing(first - DAY, read.grain, read.year_start).end
         start = max(add_months(last.start, (1 - pack.history) * MONTHS[read.grain]), min(first, last.start))
@@ -129,7 +130,7 @@ def _limit(entry: LimitEntry, part: int, query: Query, context: Context) -> Limi
 
 
 def _group(name: str, dimension: str, context: Context) -> str:
-    values = context.source.values[dimension]
+    values = context.source.values.get(dimension, ())
     if len(found := matching(name, values)) != 1:
         known = ", ".join(value.name for value in values[:12])
         raise Invalid(f"`share_of` must name one {context.dimension(dimension)}, such as: {known}.{context.limits()}")

@@ -611,7 +611,12 @@ examples:
   - Loan portfolio by branch Q4
   - NPL ratio by quarter in Marseille
   - Top 5 branches by amount disbursed in 2025
+  - Stage 2 ratio by quarter
+  - Stage migration matrix Q3
+  - Roll-forward of provisions in Q3
+  - NPL ratio by vintage
+  - Coût du risque par secteur en 2025
+  - Loan to deposit ratio by region
   - Outstanding balance by IFRS 9 stage
   - Number of transactions by channel and year
-  - Coût du risque par secteur en 2025
   - Encours de dépôts par produit au T3 2026
