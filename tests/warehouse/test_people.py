@@ -9,9 +9,11 @@ from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid
 from iris_wot.questions import read_question
 from iris_wot.warehouse.fetching import fetch
+from iris_wot.warehouse.terms import Aggregate
 from tests.support.importing import bring, told
+from tests.support.tape import analysis
 from tests.support.tapes import NAME, book_catalog, book_rows, tape
-from tests.support.warehouse import load_files, store
+from tests.support.warehouse import answer, load_files, store
 
 
 @pytest.mark.parametrize("importer", ["ana", OWNER_NAME])
@@ -184,3 +186,10 @@ def test_loading_an_edited_draft_keeps_what_was_hidden(tmp_path, importer):
     assert "stay hidden" in store().load(tmp_path / "draft.yaml", tmp_path, replace=True)["warnings"][-1]
     catalog = store().source("seen", reader="bob").catalog
     assert (list(catalog.dimensions), catalog.min_cell) == (["branch"], 3)
+
+
+def test_an_analysis_of_a_shared_upload_counts_its_customers():
+    catalog = seen(tape(), "ana")[1].catalog
+    (fact,) = catalog.facts.values()
+    median = analysis("seen", Aggregate(op="percentile", percent=50, of="balance"))
+    assert fact.subject and answer(median, reader="bob")[0] == answer(median, reader="ana")[0]

@@ -1,11 +1,13 @@
 """Under a `min_cell`, an analysis tells no more than plain questions would."""
 
 from collections import defaultdict
+from datetime import date
 
 import pytest
 
 from iris_wot.warehouse.query import Filter
 from iris_wot.warehouse.terms import (
+    LINES,
     Aggregate,
     Bands,
     Change,
@@ -132,3 +134,52 @@ def test_a_curve_shows_no_age_at_which_few_have_met_the_condition(guarded):
     summary = answer(asked, reader="bob")[1]
     assert summary.suppressed and summary.current.groups
     assert all(group.operands["it"][0] not in (1, 2) for group in summary.current.groups)
+
+
+def steady(loans, **values):
+    """Loans of as many customers, the same in November and December."""
+    row = ROWS[0]._replace(branch="Lyon", region="South", balance=100, late=0, lost=0, open=True)
+    return [row._replace(day=day, loan=n, customer=n)._replace(**values) for n in loans for day in DAYS[-2:]]
+
+
+def test_transfers_net_to_zero_and_so_hide_no_other_line(tmp_path):
+    rows = steady(range(20)) + steady(range(20, 40), branch="Nice")
+    rows = [r._replace(balance=90) if r.day == DAYS[-1] and r.loan % 2 else r for r in rows]
+    rows = [r._replace(branch="Nice") if r.day == DAYS[-1] and r.loan in (0, 2, 4) else r for r in rows]
+    rows += steady([50])[1:]
+    name = load_tape(tmp_path, "one_new_loan", rows, min_cell=3)
+    summary = answer(analysis(name, RollForward(of="balance"), "branch line", "2024-12"), reader="bob")[1]
+    lines = {group.keys["line"] for group in summary.current.subtotals["line"]}
+    assert set(LINES) - lines == {"new", "decreases"}
+
+
+def test_a_small_group_that_has_gone_shows_no_zeros(tmp_path):
+    rows = steady(range(9)) + steady(range(10, 15), branch="Nice") + steady([50], branch="Pau")[:1]
+    name = load_tape(tmp_path, "one_gone", rows, min_cell=3)
+    found = values(analysis(name, RollForward(of="balance"), "branch line", "2024-12"), reader="bob")
+    assert "Pau" not in {branch for branch, _ in found}
+
+
+def test_a_filter_at_a_bands_edge_meets_the_same_pools_as_the_bands(tmp_path):
+    rows = steady(range(9)) + steady(range(10, 14), late=5) + steady(range(20, 29), late=40) + steady([50], late=95)
+    name, bands = load_tape(tmp_path, "one_late", rows, min_cell=3), {"band": Bands(of="late")}
+    shown = values(analysis(name, "loans", "band", groupings=bands), reader="bob")
+    early = [RecordFilter(column="late", op="<", value=31)]
+    assert len(shown) == 2
+    assert values(analysis(name, "loans", "band", groupings=bands, where=early), reader="bob").keys() < shown.keys()
+
+
+def test_a_half_year_of_a_date_gives_no_quarter_away(tmp_path):
+    sizes = {2: 1, 5: 9, 8: 4, 11: 9}
+    rows = [r for m, n in sizes.items() for r in steady(range(m * 10, m * 10 + n), granted=date(2023, m, 1))]
+    name = load_tape(tmp_path, "one_early", rows, min_cell=3)
+    quarters, halves = (
+        values(analysis(name, "loans", "when", groupings={"when": DatePart(of="granted", grain=grain)}), reader="bob")
+        for grain in ("quarter", "half")
+    )
+    assert ("2023-H1",) in halves and quarters.keys() == {("2023-Q3",), ("2023-Q4",)}
+
+
+def test_no_percentile_is_withheld_from_an_answer_by_name(guarded):
+    median = Aggregate(op="percentile", percent=50, of="balance")
+    assert not answer(analysis(guarded, median, "borrower"), reader="ana")[1].withholds()

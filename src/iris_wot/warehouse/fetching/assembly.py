@@ -3,7 +3,7 @@
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from decimal import Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from iris_wot.warehouse.catalog import PERIOD, Catalog, Metric
@@ -22,7 +22,8 @@ from iris_wot.warehouse.result import DataResult, DataSummary, Group, Slice, Sta
 from iris_wot.wot.agent.desk import Stop
 
 _CENT, _FINE = Decimal("0.01"), Decimal(1).scaleb(-SCALE)
-_TESTS: dict[str, Callable[[Fraction, Fraction], bool]] = {
+_ANY_SIZE = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
+_TESTS: dict[str, Callable[[Fraction, Decimal], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
     "<": operator.lt,
@@ -174,7 +175,7 @@ def _is_quotient(metric: Metric) -> bool:
 
 
 def _rounded(number: Decimal, step: Decimal) -> Decimal:
-    rounded = number.quantize(step, context=EXACT)
+    rounded = number.quantize(step, context=_ANY_SIZE)
     return rounded or rounded.copy_abs()  # never -0.00
 
 
@@ -195,7 +196,7 @@ def _pick(cut: _Cut, groups: list[Group]) -> tuple[list[int], int]:
     """The groups that answer the question, and how many more tie with the last. What is not available never passes."""
     query, places, names, shown = cut.plan.query, cut.places, cut.names, list(range(len(groups)))
     for each in query.thresholds:
-        test, limit = _TESTS[each.op], Fraction(each.value)
+        test, limit = _TESTS[each.op], each.value  # as a fraction, 1E+999999999 would take hours
         shown = [at for at in shown if (value := _exact(groups[at], each.metric)) is not None and test(value, limit)]
     if not (rank := query.rank):
         return shown, 0

@@ -12,7 +12,7 @@ from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import PERIOD, Dimension, Metric, Text
 from iris_wot.warehouse.fetching import windows
 from iris_wot.warehouse.fetching.windows import DAY, Days
-from iris_wot.warehouse.layout import SCALE, fact_table
+from iris_wot.warehouse.layout import SCALE, SUBJECT, fact_table
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Stop
@@ -42,6 +42,8 @@ class Window:
     """From the first day that it was asked to cover to the last."""
     whole: Days | None = None
     """For a trend's step, all its days, of which the question may leave some out."""
+    since: date | None = None
+    """For a trend's step, the first day of the period that it is a step of."""
 
     def labelled(self, label: str) -> "Window":
         return replace(self, period=self.period.model_copy(update={"label": label}))
@@ -76,6 +78,8 @@ class Reckoning:
     """The stored metrics that it could give away. It is withheld wherever one of them is."""
     selects: tuple[str, ...] = ()
     """Its SQL, where that is no plain sum."""
+    nets: tuple[str, str] | None = None
+    """A dimension and its value whose subtotal is always zero. Everyone knows that, so withholding it hides nothing."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +131,9 @@ class Frame:
         """SQL to select from."""
         table = self.tables.get(fact) or fact_table(self.source.version, fact)
         added = "".join(f", {sql} AS {quoted(name)}" for name, sql in self.columns.get(fact, {}).items())
-        return f"(SELECT *{added} FROM {table})" if added else table
+        # A shared upload's subject is an alias, which `*` passes over.
+        stored = f"* EXCEPT ({SUBJECT}), {SUBJECT}" if self.source.catalog.facts[fact].subject else "*"
+        return f"(SELECT {stored}{added} FROM {table})" if added else table
 
     def passes(self, column: str, condition: Condition) -> str:
         """SQL for whether a column meets a condition."""
@@ -142,12 +148,19 @@ class Frame:
     def narrowed(self, *conditions: Condition) -> "Frame":
         return replace(self, conditions=tuple(dict.fromkeys([*self.conditions, *conditions])))
 
-    def shifted(self, facts: Sequence[str], days_for: Callable[[Window], Days | None]) -> "Frame":
+    def shifted(
+        self,
+        facts: Sequence[str],
+        days_for: Callable[[Window], Days | None],
+        since_for: Callable[[date], date | None] = lambda day: day,
+    ) -> "Frame":
         """Each window under its own label, over other days. A trend keeps its steps alone, which add up to nothing."""
 
         def moved(own: Window) -> Window:
-            days = days_for(own) if own.days else None
-            return window(self.source, facts, [days]).labelled(own.period.label) if days else own.unread()
+            if not (days := days_for(own) if own.days else None):
+                return own.unread()
+            other = window(self.source, facts, [days]).labelled(own.period.label)
+            return replace(other, since=own.since and since_for(own.since))
 
         current = self.current.unread() if self.steps else moved(self.current)
         return replace(

@@ -13,6 +13,13 @@ from iris_wot.warehouse.scope import shown_names
 Position = Callable[[str], tuple[Any, ...] | None]
 
 
+class _OrItself(dict[str, str]):
+    """A source lists no small group of a shared upload, nor the blank of a record that only a write-off knows."""
+
+    def __missing__(self, code: str) -> str:
+        return code
+
+
 class Names:
     def __init__(self, plan: Plan) -> None:
         catalog, axes, self.dimensions = plan.source.catalog, plan.binding.setting.axes, plan.query.dimensions
@@ -29,8 +36,8 @@ class Names:
                 continue
             dimension, values = catalog.dimensions[name], plan.source.values[name]
             if dimension.key_label:
-                self.keyed[name] = {value.key or "": value.name for value in values}
-                self._labels[name] = shown_names(dimension, values).__getitem__
+                self.keyed[name] = _OrItself({value.key or "": value.name for value in values})
+                self._labels[name] = _OrItself(shown_names(dimension, values)).__getitem__
             elif dimension.order:
                 self.positions[name] = cache(dimension.position)
 

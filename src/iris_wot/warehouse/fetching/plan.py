@@ -127,7 +127,9 @@ def _plan(binding: Binding, measures: Mapping[str, Measure]) -> Plan:
                 part = (windows.overlap(whole, days) if ranges else None) or whole
                 if any(windows.has_data(source, fact, part) for fact in facts):
                     own, cut = over(part), any(_is_cut(source, fact, part, whole) for fact in facts)
-                    steps.append(replace(own, complete=own.complete and not cut, whole=whole).labelled(step.label))
+                    since = max((p.start for p in query.periods if p.start <= part[0] < p.end), default=days[0])
+                    own = replace(own, complete=own.complete and not cut, whole=whole, since=since)
+                    steps.append(own.labelled(step.label))
     elif PERIOD in query.dimensions:
         periods = sorted(set(query.periods), key=lambda period: (period.start, period.end, period.label))
         steps = [over((period.start, period.end)).labelled(period.label) for period in periods]
@@ -142,13 +144,14 @@ def _plan(binding: Binding, measures: Mapping[str, Measure]) -> Plan:
 
 
 def _with_axes(frame: Frame, binding: Binding) -> Frame:
-    nesting = dict(frame.source.nesting)
-    for name, axis in binding.setting.axes.items():
-        frame = frame.with_dimension(name, axis.sql) if axis.sql else frame
-        for fact in axis.sql.keys() & nesting.keys() if axis.within else ():
-            nesting[fact] = nesting[fact].model_copy(
-                update={"within": nesting[fact].within | {name: tuple(axis.within)}}
-            )
+    """One cut may come under several names, as a band and a filter at its edge do. All must meet the same pools."""
+    nesting, axes = dict(frame.source.nesting), {name: axis for name, axis in binding.setting.axes.items() if axis.sql}
+    for name, axis in axes.items():
+        frame = frame.with_dimension(name, axis.sql)
+        coarser = [each.sql for each in axis.within.values()]
+        outer = tuple(n for n, each in axes.items() if each.sql in coarser or (each.sql == axis.sql and n < name))
+        for fact in axis.sql.keys() & nesting.keys() if outer else ():
+            nesting[fact] = nesting[fact].model_copy(update={"within": nesting[fact].within | {name: outer}})
     return replace(frame, source=frame.source.model_copy(update={"nesting": nesting}))
 
 
@@ -175,7 +178,7 @@ def _prior(plan: Plan) -> Window | None:
         candidates += [([fact for fact in facts if windows.has_data(source, fact, days)], days)] if days else []
     for period in () if change else query.periods:
         days = (period.start, period.end)
-        flowing = not all(windows.is_stock(source, fact) for fact in facts)
+        flowing = not all(measure.nature.stock for measure in plan.measures.values())
         covered = (current.period.start, current.period.end) if flowing else days
         if before := windows.earlier(days, covered, (query.year_start, source.catalog.fiscal_year_start)):
             candidates.append(([fact for fact in facts if _comparable(source, fact, covered, before)], before))

@@ -15,10 +15,15 @@ from iris_wot.warehouse.fetching.statements import Select, side_by_side, too_man
 from iris_wot.warehouse.fetching.suppression import withheld
 from iris_wot.warehouse.layout import Rows, fact_table
 from iris_wot.warehouse.result import Statement
+from iris_wot.wot.agent.desk import Stop
 
 TRACED_ROWS = 1000
 #: Each read may take the warehouse's whole allowance of memory.
 READS_AT_ONCE = 2
+#: Of one fetch, beside those that count contributors. A running total or a movement takes one for each step.
+MAX_STATEMENTS = 400
+#: That one fetch's operators may be handed, each time counted.
+MAX_CELLS = 3_000_000
 
 #: By metric, what its SQL gave. A metric that is withheld there is left out.
 Sums = dict[str, tuple[Decimal | int | None, ...]]
@@ -33,6 +38,7 @@ class Reader:
         self._locks: dict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._statements: dict[Hashable, list[Statement]] = {}
         self._turns = asyncio.Semaphore(READS_AT_ONCE)
+        self._planned = self._cells = 0
 
     @property
     def statements(self) -> tuple[Statement, ...]:
@@ -46,11 +52,28 @@ class Reader:
             if wanted := tuple(name for name in metrics if (key, name) not in self._tables):
                 frame = replace(frame, metrics=wanted)
                 reads = list(compile_frame(frame))
+                self._spend(statements=len(reads))
                 statements += [each.statement for each in reads]
                 async with self._turns:
                     found = await _read(frame, reads, self._select)
                 self._tables |= {(key, name): table for name, table in found.items()}
-        return [self._tables[key, name] for name in metrics]
+        tables = [self._tables[key, name] for name in metrics]
+        self._spend(cells=sum(len(table.cells) for table in tables))
+        return tables
+
+    def _spend(self, statements: int = 0, cells: int = 0) -> None:
+        self._planned += statements
+        self._cells += cells
+        if self._planned > MAX_STATEMENTS or self._cells > MAX_CELLS:
+            raise _too_much()
+
+
+def _too_much() -> Stop:
+    return Stop(
+        "unsupported",
+        f"This would take over {MAX_STATEMENTS} statements or {MAX_CELLS:,} cells. "
+        "Ask for fewer measures, fewer groups or longer steps.",
+    )
 
 
 def _identity(frame: Frame) -> Hashable:
@@ -63,11 +86,16 @@ async def _read(frame: Frame, reads: Sequence[Read], select: Select) -> dict[str
     facts = list(dict.fromkeys(each.fact for each in reads))
     hidden = dict(zip(facts, await side_by_side(withheld(frame, fact, select) for fact in facts), strict=True))
 
+    read_so_far: list[int] = []
+
     async def run(each: Read) -> dict[Place, Sums]:
         table = fact_table(frame.source.version, each.fact)
         async with traced("SELECT", table, each.statement, select) as (rows, span):
+            read_so_far.append(len(rows))
             if len(rows) >= ROW_LIMIT:
                 raise too_many()
+            if sum(read_so_far) > MAX_CELLS:
+                raise _too_much()
             sums = _sums(frame, each, rows, hidden[each.fact])
             shown = [place for place in sorted(sums, key=str) if sums[place]]
             listed = [[*place, sums[place]] for place in islice(shown, TRACED_ROWS)]
@@ -113,6 +141,6 @@ def _sums(frame: Frame, each: Read, rows: Rows, hidden: Mapping[str, set[Spot]])
         sums = {name: tuple(islice(rest, width)) for name, width in widths.items()}
         for name in statistics:
             value, safe = sums.pop(name)
-            sums |= {name: (value,)} if safe else {}
+            sums |= {name: (value,)} if safe or not frame.protected else {}
         found[place] = {name: own for name, own in sums.items() if (each.prior, place) not in hidden[name]}
     return found

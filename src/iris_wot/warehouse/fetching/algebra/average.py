@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from iris_wot.warehouse.catalog import PERIOD, Text
 from iris_wot.warehouse.fetching import windows
-from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure
+from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure, one_figure
 from iris_wot.warehouse.fetching.algebra.setting import Setting, french
 from iris_wot.warehouse.fetching.cells import MISSING, WITHHELD, Cell, Place, Spot, Table, quotient, spot_of, total
 from iris_wot.warehouse.fetching.frame import Frame, Window, window
@@ -26,12 +26,17 @@ _STEPS = {
 
 class Averaging(Measure):
     def __init__(self, term: Average, setting: Setting, bind: Bind) -> None:
-        self.term, self.of, self.per, self.setting = term, bind(term.of), term.per, setting
+        self.term, self.of, self.per, self.setting = term, one_figure(bind(term.of), setting), term.per, setting
         own = self.of.nature
         if not (own.stock or term.per):
             setting.refuse(
                 f"The {own.label.en} is a flow. Say whether its average is per month, quarter or year.",
                 f"« {own.label.to('fr')} » est un flux. Dites si sa moyenne est par mois, trimestre ou an.",
+            )
+        if own.reaches_back == "to the start":
+            setting.refuse(
+                f"The {own.label.en} grows through the period, and has no average over it.",
+                f"« {own.label.to('fr')} » est un cumul, et n'a pas de moyenne sur la période.",
             )
         of = french(own.label).of_the
         if term.per:

@@ -1,6 +1,7 @@
 """Bands of a numeric column. Each includes its lower edge."""
 
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from iris_wot.warehouse.catalog import BLANK, Dimension, Text
@@ -50,8 +51,12 @@ class Banding(Axis):
         return f"under {high}" if low is None else f"{low} and over" if high is None else f"{low} to under {high}"
 
     def code(self, label: str) -> str | None:
+        return self._codes.get(label)
+
+    @cached_property
+    def _codes(self) -> dict[str, str]:
         numbers = range(-1000, 1000) if self._width else range(len(self.edges) + 1)
-        return next((code for code in (BLANK, *map(str, sorted(numbers, key=abs))) if self.label(code) == label), None)
+        return {self.label(code): code for code in (BLANK, *map(str, numbers))}
 
     def position(self, code: str) -> tuple[Any, ...]:
         return (1, 0) if code == BLANK else (0, int(code))

@@ -36,6 +36,8 @@ from iris_wot.wot.agent.desk import Stop
 
 #: Of all a query's terms together. Each operator may read the warehouse several times.
 MAX_TERMS = 60
+#: Of operations, one inside another. Each change doubles the work of those inside it.
+MAX_DEPTH = 8
 
 _NAME = re.compile(r"(?=.{1,60}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
@@ -124,12 +126,18 @@ def bind(query: Query, source: Source) -> Binding:
     return Binding(query, setting, (*scope, *conditions), measures, saved)
 
 
-def measure_of(term: Term, setting: Setting, copies: Mapping[str, Definition] = {}) -> Measure:
+def measure_of(term: Term, setting: Setting, copies: Mapping[str, Definition] = {}, depth: int = 0) -> Measure:
     """`copies` are a query's own, of the saved measures that it names. None of them names another."""
-    operand = partial(measure_of, setting=setting, copies=copies)
+    depth += not isinstance(term, str)
+    if depth > MAX_DEPTH:
+        setting.refuse(
+            f"A measure has at most {MAX_DEPTH} operations one inside another.",
+            f"Une mesure a au plus {MAX_DEPTH} opérations imbriquées.",
+        )
+    operand = partial(measure_of, setting=setting, copies=copies, depth=depth)
     match term:
         case str() if term in copies:
-            measure = measure_of(copies[term].term, setting)
+            measure = measure_of(copies[term].term, setting, depth=depth)
             return _saved(as_metric(measure, copies[term]), measure)
         case str():
             saved = setting.catalog.metrics.get(term)

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from iris_wot.warehouse.catalog import Text
 from iris_wot.warehouse.fetching import windows
-from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure
+from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure, one_figure
 from iris_wot.warehouse.fetching.algebra.setting import Setting, french
 from iris_wot.warehouse.fetching.cells import EXACT, Table, paired, quotient
 from iris_wot.warehouse.fetching.frame import Frame, Window
@@ -25,7 +25,7 @@ _AGAINST = {"previous": ("on the period before", "sur la période précédente")
 
 class Changing(Measure):
     def __init__(self, term: Change, setting: Setting, bind: Bind) -> None:
-        self.term, self.of, self.setting = term, bind(term.of), setting
+        self.term, self.of, self.setting = term, one_figure(bind(term.of), setting), setting
         self.beside, self.against, self.relative, own = (self.of,), term.against, term.op == "growth", self.of.nature
         if not (own.stock or setting.dated):
             setting.refuse(
@@ -58,11 +58,12 @@ class Changing(Measure):
             counts=None,
             arithmetic="growth" if self.relative else "difference",
             steps_combine=False,
+            reaches_back=own.reaches_back or "to compare",
         )
 
     async def evaluate(self, frame: Frame, reader: Reader) -> Table:
         """The prior window is its operand's "then", and has no change of its own."""
-        earlier = replace(frame, prior=None).shifted(self.nature.facts, self.then)
+        earlier = replace(frame, prior=None).shifted(self.nature.facts, self.then, self._since)
         now, then = await side_by_side(self.of.evaluate(each, reader) for each in (frame, earlier))
         if not then.covered:
             label, held = self.of.nature.label, windows.describe(frame.source, self.nature.facts[0])
@@ -75,17 +76,19 @@ class Changing(Measure):
         return replace(table, cells=cells)
 
     def then(self, now: Window) -> Days | None:
-        """The days that a window is set against. Flows are compared over as many days, all of which the data has."""
+        """The days that a window is set against. What is of a period is compared over as many days, and a flow only
+        where the data has them all."""
         source, facts = self.setting.source, self.nature.facts
         flows = [fact for fact in facts if not windows.is_stock(source, fact)]
-        covered = (now.period.start, now.period.end) if flows else now.asked
+        stands = self.nature.stock
+        covered = now.asked if stands else (now.period.start, now.period.end)
         days: Days | None
         if isinstance(self.against, Period):
-            days = (self.against.start, self.against.end) if now.complete or not flows else None
+            days = (self.against.start, self.against.end) if now.complete or stands else None
         elif self.against == "year":
             end = covered[1] if flows or not now.closing else now.closing + DAY
-            days = add_months(covered[0], -12), add_months(end, -12)
-        elif not flows and now.closing and now.asked[1] - now.asked[0] == DAY:
+            days = _year_before(covered[0]), _year_before(end)
+        elif stands and now.closing and now.asked[1] - now.asked[0] == DAY:
             day = windows.closing(source, facts[0], (date.min, now.closing))
             days = (day, day + DAY) if day else None
         else:
@@ -95,6 +98,14 @@ class Changing(Measure):
         return (
             days if all(windows.is_complete(source, fact, each) for fact in flows for each in (days, covered)) else None
         )
+
+    def _since(self, start: date) -> date | None:
+        """Where the earlier running total starts."""
+        return None if isinstance(self.against, Period) else _year_before(start) if self.against == "year" else start
+
+
+def _year_before(day: date) -> date:
+    return add_months(day, -12) if day.year > date.min.year else date.min
 
 
 def _growth(now: Decimal, then: Decimal) -> Decimal | None:

@@ -10,7 +10,7 @@ from iris_wot.warehouse.fetching.algebra.setting import Setting
 from iris_wot.warehouse.fetching.cells import Table
 from iris_wot.warehouse.fetching.frame import Frame
 from iris_wot.warehouse.fetching.reading import Reader
-from iris_wot.warehouse.terms import Term
+from iris_wot.warehouse.terms import AGE, LINE, Term
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Nature:
     steps_combine: bool = True
     """Its value over several steps follows from theirs, as a flow's or a stock's does."""
     brief: Text | None = None
+    reaches_back: Literal["to compare", "by months", "to the start"] | None = None
+    """How it, or an operand, reads days before its own window."""
 
     @property
     def additive(self) -> bool:
@@ -55,6 +57,17 @@ class Measure(ABC):
 
 
 Bind = Callable[[Term], Measure]
+
+
+def one_figure(measure: Measure, setting: Setting) -> Measure:
+    """For an operand that is read at other dates. A roll-forward's lines and a curve's ages belong to theirs."""
+    if {LINE, AGE} & setting.axes.keys() & set(measure.nature.cuts):
+        label = measure.nature.label
+        setting.refuse(
+            f"The {label.en} is a table, and has no change or average over time.",
+            f"« {label.to('fr')} » est un tableau, sans variation ni moyenne dans le temps.",
+        )
+    return measure
 
 
 class Stored(Measure):

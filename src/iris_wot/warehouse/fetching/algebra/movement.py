@@ -115,10 +115,9 @@ def snapshot(frame: Frame, fact: str, day: date, amount: str) -> str:
     added = "".join(
         f", {sql} AS {quoted(name)}" for name, sql in frame.columns.get(fact, {}).items() if name in dimensions
     )
-    subject = f", {SUBJECT}" * bool(frame.source.catalog.facts[fact].subject)  # `*` passes over an alias
     table, day_sql = fact_table(frame.source.version, fact), frame.parameters.bind("Date32", str(day))
-    stored = ", ".join(quoted(name) for name in carried(frame.source.catalog, fact) if name != SUBJECT)
-    return f"(SELECT {stored}{subject}{added}, {amount} AS _amount, 1 AS _there FROM {table} WHERE _day = {day_sql})"
+    stored = ", ".join(map(quoted, carried(frame.source.catalog, fact)))
+    return f"(SELECT {stored}{added}, {amount} AS _amount, 1 AS _there FROM {table} WHERE _day = {day_sql})"
 
 
 def columns_of(frame: Frame, fact: str) -> list[str]:
@@ -128,7 +127,13 @@ def columns_of(frame: Frame, fact: str) -> list[str]:
 
 
 async def read_moves(
-    frame: Frame, nature: Nature, table: str, closing: date, axes: Iterable[str], reader: Reader
+    frame: Frame,
+    nature: Nature,
+    table: str,
+    closing: date,
+    axes: Iterable[str],
+    reader: Reader,
+    nets: tuple[str, str] | None = None,
 ) -> Table:
     """One window of a frame, from the SQL of a table that has `AMOUNT` and a column for each of `axes`."""
     fact = nature.facts[0]
@@ -137,7 +142,7 @@ async def read_moves(
     for name in axes:
         alone = alone.with_dimension(name, {})
     metric = Metric(label=nature.label, description=nature.description, fact=fact, kind="sum", unit=nature.unit)
-    return (await reader.read(alone.with_metric(AMOUNT, metric, {}, Reckoning()), AMOUNT))[0]
+    return (await reader.read(alone.with_metric(AMOUNT, metric, {}, Reckoning(nets=nets)), AMOUNT))[0]
 
 
 def stitched(frame: Frame, tables: Mapping[Slot, Table]) -> Table:

@@ -110,6 +110,7 @@ def _of_both(one: Nature, other: Nature, setting: Setting) -> Nature:
         cuts=tuple(name for name in one.cuts if name in other.cuts),
         stock=one.stock and other.stock,
         counts=None,
+        reaches_back=max(one.reaches_back, other.reaches_back, key=lambda how: (how == "to the start", bool(how))),
         steps_combine=one.steps_combine and other.steps_combine and one.stock == other.stock,
     )
 

@@ -17,7 +17,7 @@ from decimal import Decimal
 from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import BLANK, PERIOD, Dimension, Text
 from iris_wot.warehouse.fetching.algebra import movement
-from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure
+from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure, Stored
 from iris_wot.warehouse.fetching.algebra.movement import AMOUNT, Listed
 from iris_wot.warehouse.fetching.algebra.setting import Setting, french
 from iris_wot.warehouse.fetching.cells import EXACT, WITHHELD, Cell, Spot, Table, spot_of, total
@@ -38,7 +38,7 @@ class RollingForward(Measure):
         self.term, self.setting, self.of = term, setting, bind(term.of)
         self.fact, self.amount = movement.of_records(self.of, setting)
         own, catalog = self.of.nature, setting.catalog
-        self.write_offs = catalog.metrics[term.of].write_offs if isinstance(term.of, str) else None
+        self.write_offs = catalog.metrics[self.of.name].write_offs if isinstance(self.of, Stored) else None
         if LINE not in setting.dimensions or LINE in catalog.dimensions or len(set(setting.dimensions) - {PERIOD}) > 2:
             setting.refuse(
                 "A roll-forward is broken down by its `line`, and by at most one dimension more.",
@@ -77,7 +77,7 @@ class RollingForward(Measure):
     async def _lines(self, frame: Frame, opening: date, closing: date, reader: Reader) -> Table:
         by = next((name for name in frame.breakdown if name != LINE), None)
         sql = self._table(frame, opening, closing, by)
-        table = await movement.read_moves(frame, self.nature, sql, closing, (LINE,), reader)
+        table = await movement.read_moves(frame, self.nature, sql, closing, (LINE,), reader, (LINE, "transfers"))
         # Few may be left at the close although many came and went, so the stock's own small cells count too.
         current = replace(frame.current, days={self.fact: [(closing, closing + DAY)]})
         guarded = frame.protected and frame.source.catalog.min_cell > 1
@@ -94,6 +94,8 @@ class RollingForward(Measure):
         cells: dict[Spot, Cell] = {}
         for group, found in groups.items():
             hidden = stock is not None and stock.at(spot_of(False, {by or "": group}, stock.dimensions)).withheld
+            # Even a zero says something of a group of one.
+            hidden |= all(cell.withheld for cell in found.values())
             lines = {name: WITHHELD if hidden else found.get(name, table.absent) for name in names}
             for name, cell in (_to_the_cent(lines) if self.nature.unit == "money" else lines).items():
                 cells[spot_of(False, {by or "": group, LINE: name}, table.dimensions)] = cell

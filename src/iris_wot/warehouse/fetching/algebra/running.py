@@ -31,6 +31,11 @@ class Accumulating(Measure):
                 f"The {own.label.en} is a stock, and a running or rolling total is of a flow only.",
                 f"« {own.label.to('fr')} » est un stock, et seul un flux se cumule.",
             )
+        if own.reaches_back:
+            setting.refuse(
+                f"The {own.label.en} already reaches back in time, and has no running or rolling total.",
+                f"« {own.label.to('fr')} » remonte déjà dans le temps, et ne se cumule pas.",
+            )
         self.beside, of = (self.of,) * (PERIOD in setting.dimensions), french(own.label).of_the
         if months:
             label = Text(en=f"rolling {months}-month {own.label.en}", fr=f"cumul sur {months} mois glissants {of}")
@@ -41,19 +46,27 @@ class Accumulating(Measure):
         else:
             label = Text(en=f"cumulative {own.label.en}", fr=f"cumul {of}")
             description = Text(en="From the start of the period.", fr="Depuis le début de la période.")
-        self.nature = replace(own, label=label, description=description, counts=None, steps_combine=False)
+        self.nature = replace(
+            own,
+            label=label,
+            description=description,
+            counts=None,
+            steps_combine=False,
+            reaches_back="by months" if months else "to the start",
+        )
 
     async def evaluate(self, frame: Frame, reader: Reader) -> Table:
         source, facts = frame.source, self.nature.facts
 
         def days_for(own: Window) -> Days | None:
             if not self.months:
-                return (frame.current.asked[0], own.asked[1]) if frame.steps else own.asked
+                start = own.since or own.asked[0]
+                return (start, own.asked[1]) if start < own.asked[1] else None
             days = add_months(own.period.end, -self.months), own.period.end
             return days if all(windows.is_complete(source, fact, days) for fact in facts) else None
 
         table = await self.of.evaluate(frame.shifted(facts, days_for), reader)
-        if not table.covered:
+        if self.months and not table.covered:
             label = self.of.nature.label
             self.setting.refuse(
                 f"The data does not go back {self.months} months: the {label.en} {windows.describe(source, facts[0])}.",

@@ -72,6 +72,11 @@ def _of_values(asked: Filter, setting: Setting) -> Condition:
     if asked.keys and len(asked.keys) != len(asked.values):
         raise Stop("unsupported", "A filter needs one key for each of its values.")
     if axis := setting.axes.get(asked.dimension):
+        if not axis.sql:
+            setting.refuse(
+                f"A movement cannot be filtered by its own {dimension.label.en}.",
+                f"Un mouvement ne se filtre pas par son propre axe ({dimension.label.to('fr')}).",
+            )
         codes = {axis.code(label) or setting.unknown(dimension.label.en, label, ["none"]) for label in asked.values}
         return Condition(asked.dimension, tuple(sorted(codes)), asked.exclude)
     values = source.values[asked.dimension]

@@ -18,8 +18,8 @@ _GRAINS: dict[Grain, tuple[str, str, str, str]] = {
 _COARSER: dict[Grain, tuple[Grain, ...]] = {
     "year": (),
     "half": ("year",),
-    "quarter": ("year",),
-    "month": ("year", "quarter"),
+    "quarter": ("year", "half"),
+    "month": ("year", "half", "quarter"),
 }
 
 

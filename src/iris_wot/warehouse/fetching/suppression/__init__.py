@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.fetching.cells import Place, Spot
+from iris_wot.warehouse.fetching.cells import Place, Spot, spot_of
 from iris_wot.warehouse.fetching.frame import Frame, Window
 from iris_wot.warehouse.fetching.statements import Select, side_by_side
 from iris_wot.warehouse.fetching.suppression import margins
@@ -71,6 +71,7 @@ class _Answer:
             (frame.prior, _Column(True, None, frame.levels)),
             *((step, _Column(False, step.period.label, tuple({frame.breakdown: 0, (): 0}))) for step in frame.steps),
         ]
+        self.nets = next((own.nets for own in frame.reckonings.values() if own.nets), None)
         self.levels = list(dict.fromkeys(level for _, column in windows for level in column.levels))
         self.columns: dict[int, list[_Column]] = defaultdict(list)
         for window, column in windows:
@@ -108,6 +109,8 @@ class _Answer:
             inside = {span: [each for each in own if level in each.levels] for span, own in self.columns.items()}
             lines: dict[tuple[_Column | None, Path], dict[Path, list[Atom]]] = defaultdict(lambda: defaultdict(list))
             for atom, path in zip(atoms, paths, strict=True):
+                if self.nets and level == self.nets[:1] and atom.values[level[0]] == self.nets[1]:
+                    continue
                 fixed = tuple(atom.values[name] for name in others)
                 for column in (None,) if timed else inside.get(atom.span, ()):
                     lines[column, fixed][path].append(atom)
@@ -129,10 +132,11 @@ class _Answer:
                 holders = {self._holders(line, line.leaves[path][0]) for path in pool}
                 split |= frozenset.union(*holders) - frozenset.intersection(*holders)
         hidden, tallies = set(), tallied(cells)
+        known = self.nets and spot_of(False, dict([self.nets]), self.frame.dimensions)[1]
         for prior in (False, True):
             own = {place: tally for (when, place), tally in tallies.items() if when == prior}
             seeds = {place for place, tally in own.items() if tally.small or (prior, place) in split}
-            hidden |= {(prior, place) for place in margins.protected(own, seeds, self.least, self._closing())}
+            hidden |= {(prior, place) for place in margins.protected(own, seeds, self.least, self._closing(), known)}
         return hidden
 
     def _holders(self, line: _Line, atom: Atom) -> frozenset[Spot]:

@@ -24,13 +24,18 @@ _PRIME = 2**61 - 1
 
 
 def protected(
-    cells: Mapping[Place, Tally], seeds: set[Place], least: int, closing: tuple[int, str | None] | None = None
+    cells: Mapping[Place, Tally],
+    seeds: set[Place],
+    least: int,
+    closing: tuple[int, str | None] | None = None,
+    known: Place | None = None,
 ) -> set[Place]:
     """`seeds` with their complements. `cells` are those that have contributors, since a known zero hides nothing.
 
     `closing` is, for a stock over time, the place of `period` and the one step that its totals are made of.
+    `known` is a cell that follows from its definition. It is never withheld, since it would hide no other.
     """
-    hidden = set(seeds)
+    hidden = {place for place in seeds if place != known}
     if not hidden:
         return hidden
     lines = _lines(cells, closing)
@@ -41,7 +46,7 @@ def protected(
 
     def cheapest(numbers: Sequence[int]) -> Place | None:
         # A part before a sum; then one whose other lines are broken already; then the smallest.
-        shown = (place for number in numbers for place in lines[number] if place not in hidden)
+        shown = (place for number in numbers for place in lines[number] if place not in hidden and place != known)
         return min(shown, key=cost, default=None)
 
     def cost(place: Place) -> tuple[int, int, int, str]:
