@@ -1,5 +1,6 @@
 """Which way is worse, along a dimension that grades risk: stages, arrears buckets, bands of days past due."""
 
+import re
 from collections import defaultdict
 
 from iris_wot.reports import shapes
@@ -11,6 +12,16 @@ from iris_wot.warehouse.terms import AGE, CLOSED, NEW, OTHER, Bands, Moved, part
 
 #: Vintages are compared at this age in months, or else at the highest that half of them have reached.
 SEASONED = 12
+MAX_STATUSES = 20
+
+_SOUND = re.compile(r"current|performing|up to date|sains?|à jour|stage ?1|stade ?1")
+#: From the worst.
+_TROUBLED = (
+    r"(charged|written)[ -]?off|\bpertes?\b",
+    r"\bdefault|défaut|non[ -]?performing|\bnpl\b|doubtful|douteux|contentieux|sta(ge|de) ?3",
+    r"\blate\b|arrears|past due|overdue|delinquent|impayé|retard",
+    r"grace|watch|forborne|sensible|sta(ge|de) ?2",
+)
 
 
 def worst_first(answer: Answer, dimension: str) -> list[str]:
@@ -23,8 +34,18 @@ def worst_first(answer: Answer, dimension: str) -> list[str]:
     if grouping:
         worse = isinstance(grouping, Bands) and catalog.column(grouping.of).worse
         return keys[:0:-1] if worse == "high" else keys[:-1] if worse else []
+    if not own.default and own.order in ((), "natural"):
+        return _by_their_words(keys)
     listed = [] if own.order == "natural" else [key for key in reversed(own.order[1:]) if key in keys]
     return list(dict.fromkeys([*(key for key in reversed(keys) if key in own.default), *listed]))
+
+
+def _by_their_words(keys: list[str]) -> list[str]:
+    """For an imported file, whose catalog grades nothing. This only picks what is said first, and counts nothing."""
+    if len(keys) > MAX_STATUSES or not any(_SOUND.fullmatch(key.casefold()) for key in keys):
+        return []
+    found = (key for words in _TROUBLED for key in reversed(keys) if re.search(words, key.casefold()))
+    return list(dict.fromkeys(found))
 
 
 def is_worth_cutting(answer: Answer, metric: str) -> bool:

@@ -94,7 +94,13 @@ class Names:
         if added := self._added.get(dimension, {}).get(key):
             return added
         unit = self.catalog.dimensions[dimension].unit
-        return f"{key} {unit.to(self.language)}" if unit and re.fullmatch(r"[\d.]+", key) else key
+        if not (unit and re.fullmatch(r"[\d.]+", key)):
+            return key
+        return (
+            f"1 {unit.en.removesuffix('s')}"
+            if (key, self.language) == ("1", "en")
+            else f"{key} {unit.to(self.language)}"
+        )
 
     def end(self, dimension: str, key: str) -> str:
         """Where a move starts or ends, in a sentence."""

@@ -1,5 +1,6 @@
 """What kind of analysis a summary holds, as far as that changes how it is shown, worded and checked."""
 
+import re
 from collections.abc import Collection
 from typing import Literal
 
@@ -96,3 +97,9 @@ def operand(summary: DataSummary, metric: str) -> str | None:
     term = term_of(summary.catalog, metric)
     of = term.of if isinstance(term, Change | Running) else None
     return next((name for name in summary.metrics if name != metric and term_of(summary.catalog, name) == of), None)
+
+
+def counted(label: str) -> str:
+    """`loans`, of `number of loans`. Nothing for a label of any other form."""
+    found = re.fullmatch(r"(?:number of |nombre de |nombre d['’])(.+)", label)
+    return found[1] if found else ""

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
@@ -21,6 +22,7 @@ from tests.support.analyses import answer_on_demo, demo, migration
 from tests.support.desk import Threaded
 from tests.support.documents import html_of, job_for, laid_out, reviewed, write_report
 from tests.support.shapes import answered
+from tests.support.summaries import made
 from tests.support.tape import DAYS, analysis, load_tape, random_book
 from tests.support.warehouse import store
 
@@ -115,6 +117,22 @@ def test_the_text_leads_with_risk(name, opens):
 @pytest.mark.parametrize("name", ["stages", "cross-tab", "three", "share", "mix", "stage mix"])
 def test_the_text_states_nothing_that_is_always_so(name):
     assert "Stage 1" not in said(name) and "100%" not in said(name)
+
+
+def test_statuses_that_no_catalog_grades_are_told_from_the_worst():
+    own = made({"Current": 900, "Fully Paid": 50, "Late (31-120 days)": 30, "Charged Off": 20}, metric="balance")
+    text = " ".join(write_report(own.query, own.summary).places().values())
+    assert "Current" not in text and text.index("Charged Off") < text.index("Late (31-120 days)")
+
+
+def test_a_trend_in_risk_is_told_from_its_turn():
+    own = case("ratio trend")
+    groups = [
+        g.model_copy(update={"values": g.values | {"it": Decimal(n) / 100}})
+        for g, n in zip(own.summary.current.groups, (9, 8, 7, 5, 6, 7, 8), strict=True)
+    ]
+    turned = own.summary.model_copy(update={"current": own.summary.current.model_copy(update={"groups": groups})})
+    assert re.search(r"from 5.00% \S+ in Q4 2025 to 8.00%", write_report(own.query, turned).executive_summary)
 
 
 def test_compared_years_have_no_total():
@@ -228,3 +246,21 @@ def test_a_recheck_passes_over_later_days_and_finds_a_restatement(tmp_path):
     assert restated() == [False] * 4
     load_tape(tmp_path, "rechecked", [row._replace(balance=row.balance and row.balance * 2) for row in book])
     assert restated() == [True] * 4
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [("migration", "executive_summary"), ("roll rates", "executive_summary"), ("roll-forward", "sections.0.content")],
+)
+def test_the_wording_of_a_move_is_read_back_and_not_with_its_ends_swapped(name, place, language):
+    own, written = case(name, language), content(name, language)
+
+    def judged(text):
+        return check_text(text, own.query, own.summary, written.figures).verdict
+
+    sentences = [each.text for each in written.sentences[place]]
+    assert {text: judged(text) for text in sentences} == dict.fromkeys(sentences, "supported")
+    swaps = {"Stage 2": "Stage 3", "Up to date": "Over 90 days", "New loans": "Closed loans", "entrées": "sorties"}
+    swaps |= {other: one for one, other in swaps.items()}
+    assert judged(re.sub("|".join(swaps), lambda found: swaps[found[0]], sentences[0])) != "supported"

@@ -11,6 +11,7 @@ from iris_wot.language.groups import SHARED
 from iris_wot.language.tokens import tokenize
 from iris_wot.reports.claims.prose.reader import MAX_WORDS
 from iris_wot.reports.claims.prose.sentences import CLAIMS
+from tests.support.analyses import answer_on_demo, demo
 from tests.support.claims import checker, sentences
 from tests.support.documents import job_for
 from tests.support.grammar import idle_examples
@@ -37,8 +38,9 @@ def proved():
 
 
 def test_each_example_needs_its_production():
+    movements = [job_for(answer_on_demo(demo()[n])).material.checker(()).world for n in ("migration", "roll-forward")]
     own = [each for each in CLAIMS.productions if each not in SHARED.productions]
-    assert idle_examples(CLAIMS, own, [checker(name).world for name in WORLDS]) == []
+    assert idle_examples(CLAIMS, own, [*(checker(name).world for name in WORLDS), *movements]) == []
 
 
 def worded(seed):

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.content import Finding
-from iris_wot.warehouse.terms import Records
+from iris_wot.reports.shapes import term_of
+from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.terms import Aggregate, Records, parts_of
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.[A-Za-z]{2}")
 _IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
@@ -20,6 +22,8 @@ def data(answer: Answer) -> Iterator[Finding]:
     summary = answer.summary
     fix = "No wording can mend this. Ask for a coarser breakdown, or have the catalog corrected."
     lone = {each.metric for each in summary.current.withheld if each.by and each.groups == 1}
+    # The median of the whole, less those of the others, is nothing.
+    lone = {name for name in lone if not _is_percentile(summary.catalog, name)}
     totals, asked = summary.current.total.values, set(answer.query.metrics)
     if (
         len(summary.dimensions) == 1
@@ -42,6 +46,10 @@ def data(answer: Answer) -> Iterator[Finding]:
         each_one = any(fact.subject and fact.dimensions.get(dimension) == fact.subject for fact in facts)
         if values and each_one and not summary.restricted:
             yield rules.PRIVATE_DATA.finding("data_result", f"Each {dimension} is one customer.", fix)
+
+
+def _is_percentile(catalog: Catalog, metric: str) -> bool:
+    return any(isinstance(part, Aggregate) and part.op == "percentile" for part in parts_of(term_of(catalog, metric)))
 
 
 def texts(places: Mapping[str, str], names: Iterable[str] = ()) -> Iterator[Finding]:

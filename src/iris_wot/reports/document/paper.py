@@ -11,7 +11,7 @@ from lxml import etree, html
 from iris_wot.reports.document import blocks as b
 from iris_wot.reports.document.charts.pictures import pictures
 from iris_wot.reports.document.values import Citation, Inline, Line, Span, Status, text_of
-from iris_wot.reports.formats import NBSP, Formats
+from iris_wot.reports.formats import MINUS, NBSP, Formats
 from iris_wot.reports.words import words
 
 Node = dict[str, Any]
@@ -107,7 +107,9 @@ def _runs(line: Line, *marks: str) -> list[Node]:
 def _marked(piece: Inline) -> Sequence[tuple[str, Sequence[str]]]:
     match piece:
         case Citation():
-            return (piece.word.replace(" ", NBSP), ()), (f"[{piece.figure}]", ("raised", _MUTED))
+            # Typst would break a line between a minus and a currency's sign.
+            word = re.sub(rf"{MINUS}(?=\D)", MINUS + "\N{WORD JOINER}", piece.word.replace(" ", NBSP))
+            return (word, ()), (f"[{piece.figure}]", ("raised", _MUTED))
         case Span(style="quote"):
             return [(f"“{piece.text}”", ())]
         case Span():

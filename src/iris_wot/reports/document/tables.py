@@ -92,6 +92,9 @@ def cross_tab(answer: Answer, metric: str, full: bool = False) -> Table | None:
         large = kind != "roll_forward" and max(abs(value or Decimal(0)) for value in known) >= 10_000
         places = 0 if large else column_places(known, "money")
 
+    if names.unit(metric) in ("percent", "points"):
+        places = column_places(known, names.unit(metric))
+
     def entry(keys: dict[str, str]) -> Entry:
         return _entry(answer, metric, Cell(keys=keys), places)
 
@@ -105,13 +108,16 @@ def cross_tab(answer: Answer, metric: str, full: bool = False) -> Table | None:
     right, below = [margin(row) for row in grid.rows], [margin({grid.across: key}) for key in grid.columns]
     has_right, has_below = (any(each is not _NONE for each in side) for side in (right, below))
     heads = [names.key(grid.across, key, brief=True) + _star(answer, {grid.across: key}) for key in grid.columns]
-    closing = [say["closing" if PERIOD in side and cells.catalog.is_stock(metric) else "total"] for side in grid.sides]
+    whole = "total" if cells.catalog.metrics[metric].additive or kind else "overall"
+    closing = [say["closing" if PERIOD in side and cells.catalog.is_stock(metric) else whole] for side in grid.sides]
     corner = [capital(names.dimension(name)) for name in grid.down]
     if {FROM, TO} <= names.moving and grid.across == TO:
         corner[grid.down.index(FROM)] = say["from_to"]
     rows = []
     for keys, entries, last in zip(grid.rows, body, right, strict=True):
         own = [Entry((_name(answer, name, key), *_star(answer, {name: key}))) for name, key in keys.items()]
+        if all(each is _NONE for each in (*entries, last)):
+            continue
         level = LINE in names.moving and keys.get(LINE) in shapes.ENDS
         rows.append(Row((*own, *entries, *[last] * has_right), strong=level))
     lower = (Entry((closing[0],)), *[Entry(())] * (len(grid.down) - 1), *below, *[margin({})] * has_right)
@@ -169,6 +175,8 @@ def beside_chart(answer: Answer, metric: str, dimension: str, keys: Sequence[str
         if shapes.grows(cells.catalog, metric):
             growth = [worked("growth", cell, Style("signed", "share")) for cell in listed]
             found += [(Column(say["growth_column"], "number", only="wide"), growth)]
+    else:
+        found[0] = replace(found[0][0], name=capital(names.metric(metric).bare)), found[0][1]
     found += [(Column(say["share_column"], "number"), [worked("share", c, Style("short", "share")) for c in listed])]
     found = [pair for pair in found if any(entry is not _NONE for entry in pair[1])]
     if len(found) < 2:

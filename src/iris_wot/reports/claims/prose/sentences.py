@@ -2,10 +2,10 @@
 
 from iris_wot.language.grammar import Grammar, Match, Unfit
 from iris_wot.reports.claims.prose.clauses import Clause
-from iris_wot.reports.claims.prose.echoes import ECHOES
+from iris_wot.reports.claims.prose.moves import MOVES
 from iris_wot.reports.claims.prose.said import NOTHING, Ref, Said, Saids, continuing, filled, merged
 
-CLAIMS = Grammar(ECHOES)
+CLAIMS = Grammar(MOVES)
 rule, words = CLAIMS.rule, CLAIMS.words
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from iris_wot.language.grammar import Grammar, Unfit
-from iris_wot.language.lattice import Edge
+from iris_wot.language.lattice import Edge, Phrases
+from iris_wot.language.metrics import spoken
 from iris_wot.language.periods import Days, When
-from iris_wot.language.tokens import Token
+from iris_wot.language.tokens import Token, phrase
 from iris_wot.language.vocabulary import Vocabulary
+from iris_wot.reports import shapes
 from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.claims.prose.locating import RECORDS, Locator
 from iris_wot.reports.claims.prose.measures import Measures
@@ -42,6 +44,7 @@ class World:
         self.catalog = facts.parts[0][1].catalog if facts.parts else _no_catalog(facts.currency)
         self.vocabulary = Vocabulary(self.catalog, self._values())
         self.measures = Measures(self.vocabulary)
+        self._movements = self._movement_words()
         self.parts = [
             Locator(query, evaluator.cells, self.measures)
             for (query, _), evaluator in zip(facts.parts, facts.evaluators, strict=True)
@@ -66,6 +69,7 @@ class World:
     def edges(self, tokens: Sequence[Token]) -> list[Edge]:
         """A metric's name within another's names nothing: `loan amount` in `average loan amount`."""
         edges = [*self.vocabulary.edges(tokens), *(self.dialect.edges(tokens) if self.dialect else ())]
+        edges += self._movements.edges(tokens)
         names = [edge for edge in edges if edge.category == "metric"]
         around = defaultdict[int, list[Edge]](list)
         for name in names:
@@ -90,6 +94,19 @@ class World:
         if len(names) != 1:
             raise Unfit("It does not say among which groups.")
         return names.pop()
+
+    def _movement_words(self) -> Phrases:
+        """`followed` is what a migration counts or sums, and `records` what a roll-forward's lines are of."""
+        found = Phrases()
+        for catalog, name in ((summary.catalog, name) for _, summary in self.facts.parts for name in summary.metrics):
+            own, kind = catalog.metrics[name], shapes.movement(catalog, name)
+            if kind == "migration" and own.derived and not shapes.is_move_rate(catalog, name):
+                for label in spoken(own.derived.brief):
+                    found.add(phrase(shapes.counted(label) or label), "followed", name)
+            elif kind == "roll_forward" and (record := catalog.facts[own.fact].record):
+                for label in spoken(record.plural):
+                    found.add(phrase(label), "records")
+        return found
 
     def _values(self) -> dict[str, list[Value]]:
         """Those that the parts hold. One that shares an alias with them is added, since `Bohemia` names it too."""

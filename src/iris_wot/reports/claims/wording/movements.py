@@ -1,6 +1,5 @@
 """Sentences on a migration and on a roll-forward, which say what moved and never pass it off as the stock."""
 
-import re
 from dataclasses import replace
 
 from iris_wot.reports import shapes
@@ -69,8 +68,7 @@ def _things(clause: Clause, stock: str) -> str:
     if clause.head.amount.value < 2:
         return ""
     if clause.names.unit(clause.head.metric) != "money":
-        counted = re.fullmatch(r"(?:number of |nombre de |nombre d['’])(.+)", stock)
-        return counted[1] if counted else ""
+        return shapes.counted(stock)
     return f"of {stock}" if clause.language == "en" else f"d’{stock}" if stock[:1] in "aeéiou" else f"de {stock}"
 
 
