@@ -78,7 +78,7 @@ def test_a_long_result_is_charted_in_part_and_listed_in_full():
         == "Shown: the 15 highest of 4,000. The remainder (3,985) adds up to €7.94m."
     )
     assert len(tree.xpath("//*[@id='data']//td[@data-column='lent']")) == 4000
-    assert text(tree, "//tfoot//td") == "€8,002,000"
+    assert text(tree, "//*[@id='data']//tfoot//td") == "€8,002,000"
 
 
 def test_the_total_row_says_what_it_is():

@@ -25,7 +25,7 @@ words("line_name", "written_off", en="write-offs", fr="passages en pertes")
     en="(moved | migrated | went | rolled) from (<start:name> | <start:code>) to (<end:name> | <end:code>)",
     fr="(passent | sont passé{s|es}) de (<start:name> | <start:code>) (à | vers) (<end:name> | <end:code>)",
 )
-def from_one_to_another(m: Match, start: Pick, end: Pick) -> Move | None:
+def moved_between(m: Match, start: Pick, end: Pick) -> Move | None:
     """moved from Stage 1 to Stage 2"""
     one, other = _one(start), _one(end)
     return (one, other) if one and other and one != other else None
