@@ -131,6 +131,9 @@ suppression: {en: Suppression, fr: Secret statistique}
 suppressed:
   en: "Groups withheld to protect small cells: {count}. They are in no table or ranking, so the rows may not add up to the total."
   fr: "Groupes masqués pour protéger les petits effectifs : {count}. Ils ne figurent dans aucun tableau ni classement ; la somme des lignes peut donc différer du total."
+shortlisted:
+  en: "Only the first of this ranking were read. The other {count} are in the total, and nothing else is said of them."
+  fr: "Seuls les premiers de ce classement ont été lus. Les {count} autres sont dans le total, et rien d’autre n’en est dit."
 values_withheld:
   en: "Some values are withheld to protect small cells, and are in no ranking: {metrics}."
   fr: "Certaines valeurs sont masquées pour protéger les petits effectifs, et ne sont pas classées : {metrics}."

@@ -27,7 +27,7 @@ _INSTRUCTIONS = (
     "be asked, and ask for the answer. Before you state a figure or a comparison in your own words, pass the sentence "
     "to check_prose. Always pass on an answer's `status`. Only a person can publish a report, in IRIS itself."
 )
-_WITHHELD = "Small groups are withheld. Say nothing of every group, no group, the highest or a count."
+_WITHHELD = "Some groups are withheld or left out. Say nothing of every group, no group, the highest or a count."
 _RESTRICTED = "This took the right to records. Pass it only to those who have that right."
 _STATUS = {
     "queued": "Still at work. Call get_run with this run_id.",

@@ -131,7 +131,8 @@ def _rows(part: Answer, each_end: int) -> dict[str, Any]:
     kept = range(count) if count <= 2 * each_end else (*range(each_end), *range(count - each_end, count))
     note = f"All {count} rows." if len(kept) == count else f"The first and last {each_end} of {count} rows."
     if part.cells.cut:
-        note += f" The query's top N or threshold kept these {count} of {groups} groups; the totals are of all."
+        rest = summary.suppressed * summary.shortlisted
+        note += f" The query's top N or threshold kept these {count} of {groups + rest} groups; the totals are of all."
     compared = summary.metrics if summary.prior and groups else ()
 
     def row(at: int) -> list[str | int | None]:

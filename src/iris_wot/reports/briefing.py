@@ -88,7 +88,7 @@ def about(answer: Answer) -> dict[str, Any]:
         "prior_window": summary.prior and summary.prior.period.label,
         "dimensions": {name: names.dimension(name) for name in summary.dimensions},
         "codes": codes(answer.catalog, groups),
-        "groups_before_any_top_n_or_threshold": len(summary.current.groups),
+        "groups_before_any_top_n_or_threshold": len(summary.current.groups) + summary.suppressed * summary.shortlisted,
         "cautions": cautions(names),
         "only_records": [record_filter(each, answer.catalog, query.language) for each in query.where],
         "opening_date": summary.current.opening and str(summary.current.opening),

@@ -108,6 +108,8 @@ def cautions(names: Names, withheld: bool = True) -> list[str]:
 def suppression(names: Names) -> str:
     """What is withheld, if anything is."""
     summary, say = names.cells.summary, words(names.language)
+    if summary.shortlisted:
+        return say["shortlisted"].format(count=names.formats.count(summary.suppressed))
     lines = [say["suppressed"].format(count=names.formats.count(summary.suppressed))] * bool(summary.suppressed)
     whole = {"by": set(summary.dimensions), "groups": summary.suppressed}
     lacking = {e.metric for e in summary.current.withheld if {"by": set(e.by), "groups": e.groups} != whole}

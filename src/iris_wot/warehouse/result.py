@@ -99,6 +99,8 @@ class DataSummary(Record):
     """How many groups a top or bottom N left out although they equal the last one kept. Names break the tie."""
     suppressed: int = 0
     """How many groups are left out whole, as too small or as their complements. Each slice says what else it lacks."""
+    shortlisted: bool = optional(False)
+    """The groups that are left out are not small, but too many: the answer is a top N, and holds only those."""
     restricted: bool = optional(False)
     """It took the right to records."""
     statements: tuple[Statement, ...] = ()

@@ -156,7 +156,7 @@ def on_warehouse(
         ),
         foot=(provenance(shown, facts, read.notes_applied, language),),
         sheets=(*sheets, *listed),
-        withholds=any(summary.current.withholds() for summary in summaries),
+        withholds=any(summary.current.withholds() and not summary.shortlisted for summary in summaries),
     )
 
 

@@ -184,6 +184,7 @@ def beside_chart(answer: Answer, metric: str, dimension: str, keys: Sequence[str
     labels = [*(Entry((_name(answer, dimension, key),)) for key in keys), Entry((say["total"],))]
     *rows, total = (Row(entries) for entries in zip(labels, *(entries for _, entries in found), strict=True))
     if len(keys) < (count := len(keys_of(cells, dimension))):
+        count += cells.summary.suppressed * cells.summary.shortlisted
         label = Entry((say["total"] + say["of_all"].format(count=names.formats.count(count)),))
         total = Row((label, *total.entries[1:]))
     columns = (Column(capital(names.dimension(dimension)), "heading"), *(column for column, _ in found))

@@ -6,6 +6,7 @@ from iris_wot.warehouse.fetching.algebra.measure import Stored
 from iris_wot.warehouse.fetching.assembly import assemble
 from iris_wot.warehouse.fetching.plan import Plan, make_plan
 from iris_wot.warehouse.fetching.reading import Reader
+from iris_wot.warehouse.fetching.shortlist import shortlisted
 from iris_wot.warehouse.fetching.statements import Select, side_by_side
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
@@ -15,7 +16,7 @@ from iris_wot.warehouse.source import Source
 
 async def fetch(query: Query, source: Source, select: Select) -> tuple[DataResult, DataSummary]:
     """Answer a query from one version of a catalog, within the source's scope, or raise `Stop` with the reason."""
-    return await _answer(make_plan(query, source), select)
+    return await _answer(await shortlisted(make_plan(query, source), select), select)
 
 
 async def fetch_alone(

@@ -37,7 +37,7 @@ def assemble(
 ) -> tuple[DataResult, DataSummary]:
     """An answer that has nothing to show stops the run, unless it is wanted `even_withheld`."""
     query, source, frame, catalog, names = plan.query, plan.source, plan.frame, plan.binding.catalog, Names(plan)
-    current = _Cut(plan, catalog, tables, names, prior=False)
+    current, picked = _Cut(plan, catalog, tables, names, prior=False), frame.shortlist
     if len(current.places) > MAX_GROUPS:
         raise too_many()
     if not query.dimensions and ((even_withheld and current.hidden) or current.is_nought):
@@ -46,7 +46,8 @@ def assemble(
         raise _nothing(plan, withheld=bool(current.hidden))
     prior = _Cut(plan, catalog, tables, names, prior=True)
     # A comparator is a courtesy, and must not make the summary outgrow the bag.
-    compared = frame.prior if prior.places and len(current.places) + len(prior.places) <= MAX_GROUPS else None
+    fits = not picked and len(current.places) + len(prior.places) <= MAX_GROUPS
+    compared = frame.prior if prior.places and fits else None
 
     groups = [current.group(place) for place in current.places]
     shown, tied = _pick(current, groups)
@@ -66,10 +67,11 @@ def assemble(
         steps=tuple(step.period for step in steps),
         incomplete_steps=tuple(step.period.label for step in steps if not step.complete),
         closings={step.period.label: step.closing for step in steps if step.closing},
-        tied=tied,
-        suppressed=sum(None not in place for place in current.hidden),
+        tied=tied + (picked.tied if picked else 0),
+        suppressed=picked.rest if picked else sum(None not in place for place in current.hidden),
+        shortlisted=bool(picked),
         restricted=plan.binding.setting.restricted,
-        statements=statements,
+        statements=(picked.statement, *statements) if picked else statements,
     )
     return DataResult(columns=columns, rows=tuple(current.row(current.places[at], groups[at]) for at in shown)), summary
 
@@ -145,6 +147,8 @@ class _Cut:
             if (cell := table.cells.get((self.prior, place)))
             and (cell.withheld or (place in self.hidden and place != whole))
         )
+        if picked := self.plan.frame.shortlist:
+            lacking.update({(name, dimensions): picked.rest for name in self.tables})
         return Slice(
             period=window.period,
             complete=window.complete,

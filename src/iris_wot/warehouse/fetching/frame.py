@@ -14,6 +14,7 @@ from iris_wot.warehouse.fetching import windows
 from iris_wot.warehouse.fetching.windows import DAY, Days
 from iris_wot.warehouse.layout import SCALE, SUBJECT, fact_table
 from iris_wot.warehouse.periods import Period
+from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Stop
 
@@ -83,6 +84,18 @@ class Reckoning:
 
 
 @dataclass(frozen=True)
+class Shortlist:
+    """The only groups of a dimension that are read. Totals are still of all."""
+
+    dimension: str
+    values: tuple[str, ...]
+    rest: int
+    tied: int
+    """How many of the rest equal the last that the ranking keeps."""
+    statement: Statement
+
+
+@dataclass(frozen=True)
 class Frame:
     source: Source
     """Its catalog has the frame's own dimensions and metrics, which are columns of `rows`."""
@@ -100,6 +113,7 @@ class Frame:
     reckonings: Mapping[str, Reckoning] = field(default_factory=dict)
     protected: bool = True
     """False where the user lists records or names customers by right, so that nothing is withheld."""
+    shortlist: Shortlist | None = None
 
     @property
     def breakdown(self) -> tuple[str, ...]:
@@ -120,6 +134,11 @@ class Frame:
     def levels_at(self, slot: Slot) -> tuple[tuple[str, ...], ...]:
         """Time aside."""
         return self.levels if slot[1] is None else tuple(dict.fromkeys([self.breakdown, ()]))
+
+    def guards(self, fact: str) -> bool:
+        """Whether its small cells are withheld."""
+        catalog = self.source.catalog
+        return self.protected and catalog.min_cell > 1 and not catalog.facts[fact].impersonal
 
     def facts(self, metrics: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(self.source.catalog.metrics[name].fact for name in metrics))

@@ -141,6 +141,6 @@ def _sums(frame: Frame, each: Read, rows: Rows, hidden: Mapping[str, set[Spot]])
         sums = {name: tuple(islice(rest, width)) for name, width in widths.items()}
         for name in statistics:
             value, safe = sums.pop(name)
-            sums |= {name: (value,)} if safe or not frame.protected else {}
+            sums |= {name: (value,)} if safe or not frame.guards(each.fact) else {}
         found[place] = {name: own for name, own in sums.items() if (each.prior, place) not in hidden[name]}
     return found

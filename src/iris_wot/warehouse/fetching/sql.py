@@ -77,7 +77,10 @@ def _statement(
     for name in frame.metrics_of(fact):
         selected += selects(frame, name)
     listed = ", ".join(f"({', '.join(columns[name] for name in each)})" for each in sets)
-    ending = [f"GROUP BY GROUPING SETS ({listed})", f"LIMIT {ROW_LIMIT}"] if columns else []
+    ending = [f"GROUP BY GROUPING SETS ({listed})"]
+    if (picked := frame.shortlist) and (column := columns.get(picked.dimension)):
+        ending.append(f"HAVING grouping({column}) = 1 OR {frame.passes(column, Condition('', picked.values))}")
+    ending = [*ending, f"LIMIT {ROW_LIMIT}"] if columns else []
     return sql.statement(selected, [sql.days(days), *sql.tests(frame.conditions)], *ending)
 
 

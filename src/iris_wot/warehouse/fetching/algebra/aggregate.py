@@ -143,9 +143,8 @@ class Aggregating(_Reckoned):
             for more in (1, 2)
         )
         value = f"if({size} = 0, NULL, {low} + ({high} - {low}) * ({place} % {_MILLION}) / {_MILLION})"
-        guarded = catalog.min_cell > 1 and not catalog.facts[self.fact].impersonal
         safe = f"{size} = 0 OR {size} * least({share}, {_MILLION} - {share}) >= {catalog.min_cell * _MILLION}"
-        return value, safe if guarded else "true"
+        return value, safe
 
 
 def _percentile_label(percent: Decimal, name: str, of: str, setting: Setting) -> Text:

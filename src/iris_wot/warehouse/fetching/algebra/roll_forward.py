@@ -80,10 +80,9 @@ class RollingForward(Measure):
         table = await movement.read_moves(frame, self.nature, sql, closing, (LINE,), reader, (LINE, "transfers"))
         # Few may be left at the close although many came and went, so the stock's own small cells count too.
         current = replace(frame.current, days={self.fact: [(closing, closing + DAY)]})
-        guarded = frame.protected and frame.source.catalog.min_cell > 1
         stock = (
             await self.of.evaluate(replace(frame.by([by] if by else ()), current=current, prior=None), reader)
-            if guarded
+            if frame.guards(self.fact)
             else None
         )
         names = [n for n in LINES if (by or n != "transfers") and (self.write_offs or n != "written_off")]

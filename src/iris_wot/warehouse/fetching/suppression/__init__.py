@@ -30,8 +30,7 @@ K = TypeVar("K")
 async def withheld(frame: Frame, fact: str, select: Select) -> dict[str, set[Spot]]:
     """For each of the frame's metrics of one fact."""
     metrics = frame.metrics_of(fact)
-    catalog = frame.source.catalog
-    if catalog.min_cell < 2 or catalog.facts[fact].impersonal or not frame.protected:
+    if not frame.guards(fact):
         return {name: set() for name in metrics}
     measures = {name: measures_of(frame, name) for name in metrics}
     tests = list(dict.fromkeys(test for own in measures.values() for test in own))
