@@ -10,6 +10,7 @@ from iris_wot.errors import Invalid, Refusal
 from iris_wot.jobs.outdated import lost_names, lost_values
 from iris_wot.jobs.registry import REPORT, job_of
 from iris_wot.jobs.sources import glossary_over, open_glossary, pin_in, source_if_granted, source_within
+from iris_wot.language.tokens import tokenize
 from iris_wot.questions import MAX_QUESTION, Decline, apply_notes, stands_alone, understand, validate_query, word_query
 from iris_wot.questions.context import Context, picked
 from iris_wot.questions.glossary import Glossary
@@ -196,7 +197,8 @@ async def _deny_names(desk: Desk, ruled: _Ruled) -> None:
     pin, outcome = pin_in(desk.inputs), ruled.outcome
     if not (pin and isinstance(outcome, Decline) and outcome.unread) or ruled.source.records:
         return
-    if wider := await source_if_granted(desk.service("warehouse"), pin, normalized(desk.scope)):
+    wider = await source_if_granted(desk.service("warehouse"), pin, normalized(desk.scope))
+    if wider and await asyncio.to_thread(_names_hidden, desk.will[:MAX_QUESTION], ruled.source, wider):
         read = (await asyncio.to_thread(_read, desk, (await glossary_over(desk, wider)).source)).outcome
         if isinstance(read, Query) or read.outcome == "needs_input":
             reason = Context(ruled.source, language_of(desk.will)).say(
@@ -204,6 +206,11 @@ async def _deny_names(desk: Desk, ruled: _Ruled) -> None:
                 f"Nommer des clients demande le droit aux enregistrements, que {pin.catalog} ne vous donne pas.",
             )
             raise Stop("denied", reason)
+
+
+def _names_hidden(text: str, source: Source, wider: Source) -> bool:
+    edges = Context(wider, "en").lexicon.vocabulary.edges(tokenize(text))
+    return any(edge.category == "dimension" and edge.value.name not in source.catalog.dimensions for edge in edges)
 
 
 def _follows(desk: Desk) -> dict[str, Any]:
