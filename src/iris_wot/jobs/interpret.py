@@ -198,7 +198,9 @@ async def _deny_names(desk: Desk, ruled: _Ruled) -> None:
     if not (pin and isinstance(outcome, Decline) and outcome.unread) or ruled.source.records:
         return
     wider = await source_if_granted(desk.service("warehouse"), pin, normalized(desk.scope))
-    if wider and await asyncio.to_thread(_names_hidden, desk.will[:MAX_QUESTION], ruled.source, wider):
+    if wider is None:
+        return
+    if await asyncio.to_thread(_names_hidden, desk.will[:MAX_QUESTION], ruled.source, wider):
         read = (await asyncio.to_thread(_read, desk, (await glossary_over(desk, wider)).source)).outcome
         if isinstance(read, Query) or read.outcome == "needs_input":
             reason = Context(ruled.source, language_of(desk.will)).say(

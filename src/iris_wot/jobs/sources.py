@@ -82,9 +82,8 @@ async def source_at(warehouse: Any, pin: Pin, scope: Scope, *, granted: bool = T
 async def source_if_granted(warehouse: Any, pin: Pin, scope: Scope) -> Source | None:
     """See `Pins.as_if_granted`. Nothing that is read against it is run or shown."""
     key = await warehouse.view(pin), f"if granted {json.dumps(scope)}"
-    if (source := _sources.get(key)) is None and (source := await warehouse.as_if_granted(pin, scope)):
-        _kept(key, source)
-    return source
+    source: Source | None = _sources.get(key) or await warehouse.as_if_granted(pin, scope)
+    return source if source is None or key in _sources else _kept(key, source)
 
 
 def _kept(key: tuple[View, str], source: Source) -> Source:
