@@ -9,7 +9,8 @@ from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid
 from iris_wot.questions import read_question
 from iris_wot.warehouse.fetching import fetch
-from iris_wot.warehouse.terms import Aggregate
+from iris_wot.warehouse.terms import Aggregate, Count, Records
+from iris_wot.wot.agent.desk import Stop
 from tests.support.importing import bring, told
 from tests.support.tape import analysis
 from tests.support.tapes import NAME, book_catalog, book_rows, tape
@@ -188,8 +189,15 @@ def test_loading_an_edited_draft_keeps_what_was_hidden(tmp_path, importer):
     assert (list(catalog.dimensions), catalog.min_cell) == (["branch"], 3)
 
 
-def test_an_analysis_of_a_shared_upload_counts_its_customers():
-    catalog = seen(tape(), "ana")[1].catalog
-    (fact,) = catalog.facts.values()
-    median = analysis("seen", Aggregate(op="percentile", percent=50, of="balance"))
-    assert fact.subject and answer(median, reader="bob")[0] == answer(median, reader="ana")[0]
+def test_an_analysis_of_a_shared_upload_counts_its_customers_and_reaches_no_name():
+    (fact,) = seen(tape(",,Who,Branch,Status,As of,Balance"), "ana")[1].catalog.facts
+    median = analysis("seen", Aggregate(op="percentile", percent=50, of="balance"), "branch")
+    shown = {row["branch"] for row in answer(median, reader="bob")[0].rows}
+    assert shown and "Metz" not in shown
+    for asked in (
+        analysis("seen", Count(fact=fact, distinct="who")),
+        analysis("seen", Aggregate(op="mean", of="who")),
+        analysis("seen", "balance", "each", groupings={"each": Records(fact=fact)}),
+    ):
+        with pytest.raises(Stop, match=r"named 'who'|right to records"):
+            answer(asked, reader="bob")

@@ -1,6 +1,6 @@
 """A filter on single records, in words: a measure's name, a reading and a report all say it alike."""
 
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 from babel.numbers import format_decimal
 
@@ -18,7 +18,10 @@ _RELATIONS = {
 
 
 def written(value: Decimal, unit: str, language: Language) -> str:
-    number = format_decimal(value * 100 if unit == "percent" else value, locale=language, decimal_quantization=False)
+    with localcontext(prec=80):  # a stored number has more digits than the default allows
+        number = format_decimal(
+            value * 100 if unit == "percent" else value, locale=language, decimal_quantization=False
+        )
     return str(number) + ("" if unit != "percent" else "%" if language == "en" else f"{NBSP}%")
 
 

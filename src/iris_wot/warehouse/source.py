@@ -23,6 +23,8 @@ class Coverage(Record):
     """For a stock, every date that it was recorded on."""
     recurs: bool = False
     """For a stock: its records have a key, stand once at each date, and are found again at another."""
+    repeats: bool = False
+    """Some record has several rows: of a flow, or of one snapshot."""
     edges: dict[str, tuple[Decimal, ...]] = Field(default_factory=dict)
     """By column, round edges that suit its values."""
 

@@ -18,6 +18,7 @@ from iris_wot.warehouse.terms import (
     Average,
     Bands,
     Change,
+    Count,
     DatePart,
     EverRate,
     Filtered,
@@ -66,6 +67,10 @@ def test_a_saved_name_for_a_stock_rolls_forward_as_the_stock_does(book):
     assert values(named) == values(analysis(book.name, RollForward(of="balance"), "line", "2024-Q3"))
 
 
+def test_a_record_with_several_rows_counts_once(book):
+    assert values(analysis(book.name, Count(fact="flows"))) == {(): len({row.loan for row in book.rows})}
+
+
 NEW_ALONE = Filtered(of=RollForward(of="balance"), filters=[Filter(dimension="line", values=["new"])])
 
 
@@ -101,6 +106,8 @@ def test_a_query_that_would_read_too_much_is_refused(book, monkeypatch, limit):
 def test_extreme_numbers_and_dates_are_answered_or_refused(book):
     huge = Threshold(metric="balance", op="<", value=Decimal("1E+999999999"))
     assert len(answer(query(book.name, "balance", "branch", thresholds=[huge]))[0].rows) == 4
+    wide = {"band": Bands(of="balance", edges=["9" * 27 + ".0000000001"])}
+    assert len(values(analysis(book.name, "loans", "band", groupings=wide))) in (1, 2)
     ever = Period(start=date.min, end=date(2025, 1, 1), label="ever")
     asked = analysis(book.name, Change(op="change", of="balance", against="year"))
     with pytest.raises(Stop, match="no comparable"):

@@ -142,10 +142,12 @@ def steady(loans, **values):
     return [row._replace(day=day, loan=n, customer=n)._replace(**values) for n in loans for day in DAYS[-2:]]
 
 
-def test_transfers_net_to_zero_and_so_hide_no_other_line(tmp_path):
+def test_a_line_that_is_known_anyway_hides_no_other(tmp_path):
+    """Transfers net to zero, and a plain question gives the write-offs."""
     rows = steady(range(20)) + steady(range(20, 40), branch="Nice")
     rows = [r._replace(balance=90) if r.day == DAYS[-1] and r.loan % 2 else r for r in rows]
     rows = [r._replace(branch="Nice") if r.day == DAYS[-1] and r.loan in (0, 2, 4) else r for r in rows]
+    rows = [r._replace(lost=10) if r.day == DAYS[-1] and r.loan in (7, 9, 11) else r for r in rows]
     rows += steady([50])[1:]
     name = load_tape(tmp_path, "one_new_loan", rows, min_cell=3)
     summary = answer(analysis(name, RollForward(of="balance"), "branch line", "2024-12"), reader="bob")[1]

@@ -79,6 +79,8 @@ class Reckoning:
     """The stored metrics that it could give away. It is withheld wherever one of them is."""
     selects: tuple[str, ...] = ()
     """Its SQL, where that is no plain sum."""
+    told: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By dimension, the values whose amounts a plain question gives. They hide no other, so are withheld last."""
     nets: tuple[str, str] | None = None
     """A dimension and its value whose subtotal is always zero. Everyone knows that, so withholding it hides nothing."""
 

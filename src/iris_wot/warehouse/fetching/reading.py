@@ -23,7 +23,7 @@ READS_AT_ONCE = 2
 #: Of one fetch, beside those that count contributors. A running total or a movement takes one for each step.
 MAX_STATEMENTS = 400
 #: That one fetch's operators may be handed, each time counted.
-MAX_CELLS = 3_000_000
+MAX_CELLS = 1_000_000
 
 #: By metric, what its SQL gave. A metric that is withheld there is left out.
 Sums = dict[str, tuple[Decimal | int | None, ...]]

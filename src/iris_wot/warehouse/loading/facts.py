@@ -17,7 +17,7 @@ from iris_wot.warehouse.layout import (
     per_column,
 )
 from iris_wot.warehouse.loading.expressions import Compiler, Route, alias
-from iris_wot.warehouse.loading.records import recurs, round_edges
+from iris_wot.warehouse.loading.records import recurs, repeats, round_edges
 from iris_wot.warehouse.loading.stage import Stage
 from iris_wot.warehouse.source import Coverage
 
@@ -90,8 +90,14 @@ def measure(stage: Stage, name: str, table: str) -> tuple[int, Coverage | None]:
             )
     if not rows:
         return 0, None
-    edges = round_edges(stage, name, table)
-    return rows, Coverage(first=first, last=last, snapshots=days, recurs=recurs(stage, name, table), edges=edges)
+    return rows, Coverage(
+        first=first,
+        last=last,
+        snapshots=days,
+        recurs=recurs(stage, name, table),
+        repeats=repeats(stage, name, table),
+        edges=round_edges(stage, name, table),
+    )
 
 
 def _columns(stage: Stage, name: str, compiler: Compiler) -> dict[str, str]:

@@ -22,6 +22,14 @@ def recurs(stage: Stage, fact: str, table: str) -> bool:
     return bool(sound and again)
 
 
+def repeats(stage: Stage, fact: str, table: str) -> bool:
+    own = stage.catalog.facts[fact]
+    if not own.record:
+        return False
+    same = f"{RECORD}, _day" if own.kind == "stock" else RECORD
+    return bool(stage.select(f"SELECT uniqExact({same}) < count({RECORD}) FROM {table}")[0][0])
+
+
 def round_edges(stage: Stage, fact: str, table: str) -> dict[str, tuple[Decimal, ...]]:
     """Zeros are passed over, or a column such as days past due would have a single band."""
     catalog = stage.catalog

@@ -15,7 +15,7 @@ from iris_wot.warehouse.fetching.algebra.setting import Setting, french
 from iris_wot.warehouse.fetching.cells import Table
 from iris_wot.warehouse.fetching.frame import Frame, Reckoning
 from iris_wot.warehouse.fetching.reading import Reader
-from iris_wot.warehouse.layout import SCALE, identity_column, per_column
+from iris_wot.warehouse.layout import RECORD, SCALE, identity_column, per_column
 from iris_wot.warehouse.terms import Aggregate, Count
 
 _MILLION = 10**6
@@ -50,7 +50,10 @@ class Counting(_Reckoned):
         fact = setting.catalog.facts[term.fact]
         if term.distinct is None:
             things = fact.record.plural if fact.record else Text(en="records", fr="enregistrements")
-            self.row, description = "toUInt8(1)", Text(en="Each record counts once.", fr="Chacun compte une fois.")
+            description = Text(en="Each record counts once.", fr="Chacun compte une fois.")
+            covered = setting.source.coverage.get(term.fact)
+            self.row = None if covered and covered.repeats else "toUInt8(1)"
+            value = self.row or RECORD
         elif term.distinct not in fact.dimensions:
             setting.unknown(f"dimension of {term.fact}", term.distinct, fact.dimensions)
         else:
@@ -61,7 +64,7 @@ class Counting(_Reckoned):
             description = Text(
                 en=f"The distinct {things.en} that have a record.", fr="Les valeurs distinctes des données."
             )
-        value = self.row or f"nullIf(toString({identity_column(setting.catalog, term.distinct or '')}), '{BLANK}')"
+            value = f"nullIf(toString({identity_column(setting.catalog, term.distinct)}), '{BLANK}')"
         self.columns = {self.name: value}
         fr = things.to("fr")
         label = Text(en=f"number of {things.en}", fr="nombre " + ("d’" if fr[:1].lower() in "aeéiou" else "de ") + fr)

@@ -133,7 +133,7 @@ async def read_moves(
     closing: date,
     axes: Iterable[str],
     reader: Reader,
-    nets: tuple[str, str] | None = None,
+    reckoning: Reckoning | None = None,
 ) -> Table:
     """One window of a frame, from the SQL of a table that has `AMOUNT` and a column for each of `axes`."""
     fact = nature.facts[0]
@@ -142,7 +142,7 @@ async def read_moves(
     for name in axes:
         alone = alone.with_dimension(name, {})
     metric = Metric(label=nature.label, description=nature.description, fact=fact, kind="sum", unit=nature.unit)
-    return (await reader.read(alone.with_metric(AMOUNT, metric, {}, Reckoning(nets=nets)), AMOUNT))[0]
+    return (await reader.read(alone.with_metric(AMOUNT, metric, {}, reckoning or Reckoning()), AMOUNT))[0]
 
 
 def stitched(frame: Frame, tables: Mapping[Slot, Table]) -> Table:

@@ -21,7 +21,7 @@ from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure, Stored
 from iris_wot.warehouse.fetching.algebra.movement import AMOUNT, Listed
 from iris_wot.warehouse.fetching.algebra.setting import Setting, french
 from iris_wot.warehouse.fetching.cells import EXACT, WITHHELD, Cell, Spot, Table, spot_of, total
-from iris_wot.warehouse.fetching.frame import Frame
+from iris_wot.warehouse.fetching.frame import Frame, Reckoning
 from iris_wot.warehouse.fetching.reading import Reader
 from iris_wot.warehouse.fetching.statements import side_by_side
 from iris_wot.warehouse.fetching.windows import DAY
@@ -30,6 +30,7 @@ from iris_wot.warehouse.scope import identity
 from iris_wot.warehouse.terms import LINE, LINES, RollForward
 
 _CENT = Decimal("0.01")
+_RECKONING = Reckoning(told={LINE: ("opening", "written_off")}, nets=(LINE, "transfers"))
 _NONE = f"toDecimal128(0, {SCALE})"
 
 
@@ -77,7 +78,7 @@ class RollingForward(Measure):
     async def _lines(self, frame: Frame, opening: date, closing: date, reader: Reader) -> Table:
         by = next((name for name in frame.breakdown if name != LINE), None)
         sql = self._table(frame, opening, closing, by)
-        table = await movement.read_moves(frame, self.nature, sql, closing, (LINE,), reader, (LINE, "transfers"))
+        table = await movement.read_moves(frame, self.nature, sql, closing, (LINE,), reader, _RECKONING)
         # Few may be left at the close although many came and went, so the stock's own small cells count too.
         current = replace(frame.current, days={self.fact: [(closing, closing + DAY)]})
         stock = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, repeat
 from typing import Any
 
 from iris_wot.warehouse.fetching.frame import Frame
@@ -14,6 +14,8 @@ from iris_wot.warehouse.layout import SUBJECT, axis_column
 from iris_wot.wot.agent.desk import Stop
 
 MAX_ATOMS = 1_000_000
+#: The cell with the fewest rows is the first to be withheld beside a small one. Rows of this weight come last.
+_LAST = 10**12
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +52,17 @@ async def take_census(
             raise Stop("unsupported", "There are too many groups to check for small cells. Ask about fewer periods.")
     strangers: Iterator[int] = count()
 
-    def tally(size: int, subjects: list[int]) -> Tally:
+    told = [(name, values) for own in frame.reckonings.values() for name, values in own.told.items()]
+
+    def tally(size: int, subjects: list[int], weight: int) -> Tally:
         few = subjects if by_subject else list(islice(strangers, min(size, least)))
-        return Tally(size, frozenset(few) if len(few) < least else None)
+        return Tally(size * weight, frozenset(few) if len(few) < least else None)
 
     atoms = []
     for step, *row in rows:
         kept, *counts = row[len(dimensions) :]
-        tallies = list(map(tally, counts[::2], counts[1::2]))
-        atoms.append(Atom(step - 1, dict(zip(dimensions, row, strict=False)), bool(kept), tallies))
+        values = dict(zip(dimensions, row, strict=False))
+        weight = _LAST if any(values.get(name) in own for name, own in told) else 1
+        tallies = list(map(tally, counts[::2], counts[1::2], repeat(weight)))
+        atoms.append(Atom(step - 1, values, bool(kept), tallies))
     return atoms
