@@ -135,6 +135,17 @@ def test_a_remark_is_added_to_a_parked_report_whose_other_words_stay_proved(upgr
     assert (was["format"], now["compliance_result"]["findings"]) == (1, [])
 
 
+def test_a_stored_catalog_takes_the_analyses_that_its_tables_allow_and_asks_to_be_loaded_for_the_rest(upgraded):
+    def asked(term, *dimensions):
+        query = {"metrics": ["it"], "measures": {"it": {"term": term}}, "dimensions": dimensions}
+        return upgraded.ana.post("/api/runs", json={"catalog": "book", "query": query})
+
+    median = upgraded.ana.wait(asked({"op": "percentile", "percent": 50, "of": "balance"}).json())
+    assert (median["state"], median["bag"]["data_result"]["rows"]) == ("parked", [{"it": "115.00"}])
+    refused = asked({"op": "moved", "of": "balance", "along": "segment"}, "from", "to")
+    assert refused.status_code == 422 and "Load it again" in refused.text
+
+
 def test_a_held_report_is_revised(upgraded, tmp_path):
     rows = upgraded.ana.wait(RUNS["held"])["bag"]["data_result"]["rows"]
     load_book(upgraded, tmp_path, "book", factor=3, min_cell=3)
@@ -160,6 +171,9 @@ def test_an_upload_has_become_private_and_can_be_shared(upgraded):
     # Metz has six rows, and two customers.
     seen = by_branch(bob.ask("Balance by branch", catalog="anas"))
     assert "Metz" not in seen and seen["Nice"] == "1600.00"
+    median = {"metrics": ["it"], "measures": {"it": {"term": {"op": "percentile", "percent": 50, "of": "balance"}}}}
+    typed = bob.post("/api/runs", json={"catalog": "anas", "query": median | {"dimensions": ["branch"]}}).json()
+    assert {row["branch"] for row in bob.wait(typed)["bag"]["data_result"]["rows"]} == seen.keys()
     assert bob.ask("Balance by borrower", catalog="anas")["state"] == "unsupported"
     assert NAME in json.dumps(ana.ask("Balance by borrower", catalog="anas"))
 

@@ -18,6 +18,7 @@ from iris_wot.warehouse.nouns import capital, noun
 from iris_wot.warehouse.periods import Period, add_months, between, containing
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.terms import FROM, TO, Change, Moved, parts_of
 from iris_wot.wot.agent.desk import Stop
 
 #: Two flows are as long as each other within this many days: February and March, but no month and a quarter.
@@ -28,14 +29,18 @@ def inquire(query: Query, why: Why, source: Source, follows: bool) -> Inquiry:
     """`follows` says that the query is an earlier report's, so that the change to explain is the one that it showed."""
     context = Context(source, query.language, assumptions=list(query.assumptions))
     try:
-        query = _one_metric(query, why, context, follows)
+        query = _one_metric(query, why, context.about(query), follows)
+        context = context.about(_at_one_date(query, source))
+        _check_explainable(query.metrics[0], context)
         before, now = _compared(query, context, follows)
     except Declined as declined:
         raise Stop(declined.decline.outcome, declined.decline.reason, declined.decline.choices) from None
     metric, language = query.metrics[0], query.language
     axes = tuple(name for name in query.dimensions if name != PERIOD)
-    stock, label = source.catalog.is_stock(metric), noun(context.metric(metric), language)
-    short = [day_name(w.closing, language) if w.closing else period_name(w.period, language) for w in (before, now)]
+    stock, label = context.catalog.is_stock(metric), noun(context.metric(metric), language)
+    short = [
+        day_name(w.closing, language) if w.closing and stock else period_name(w.period, language) for w in (before, now)
+    ]
     long = short if stock else [dates(window.period, context) for window in (before, now)]
     first, last = (name.replace(" ", NBSP) if stock else name for name in short)  # a title breaks between dates
     subject = context.say(f"change in {label.the}", f"variation {label.of_the}")
@@ -55,8 +60,26 @@ def inquire(query: Query, why: Why, source: Source, follows: bool) -> Inquiry:
         query=query.model_copy(update=asked | {"assumptions": tuple(context.assumptions)}),
         before=before.period,
         now=now.period,
-        premise=_premise(why, source.catalog.metrics[metric].worse),
+        premise=_premise(why, context.catalog.metrics[metric].worse),
     )
+
+
+def _at_one_date(query: Query, source: Source) -> Query:
+    """As each cut is read. In a trend, fewer measures add up."""
+    day = source.catalog.as_of
+    axes = tuple(name for name in query.dimensions if name != PERIOD)
+    return query.model_copy(update={"dimensions": axes, "grain": None, "periods": (between(day, day + DAY),)})
+
+
+def _check_explainable(metric: str, context: Context) -> None:
+    own = context.catalog.metrics[metric]
+    if own.kind == "derived" or (own.derived and any(isinstance(part, Change) for part in parts_of(own.derived.term))):
+        context.refuse(
+            f"Only a sum or a ratio of sums can be explained, and the {context.metric(metric)} is neither. "
+            "Ask why the figure that it is made from changed.",
+            f"Seuls une somme ou un rapport de sommes s'expliquent, ce que n'est pas « {context.metric(metric)} ». "
+            "Demandez pourquoi le chiffre dont il est tiré a varié.",
+        )
 
 
 def _premise(why: Why, worse: str | None) -> Literal["rise", "fall", "change"]:
@@ -66,6 +89,15 @@ def _premise(why: Why, worse: str | None) -> Literal["rise", "fall", "change"]:
 
 
 def _one_metric(query: Query, why: Why, context: Context, follows: bool) -> Query:
+    ends = {FROM, TO} - context.source.catalog.dimensions.keys()
+    if ends and ends <= set(query.dimensions) and isinstance(moved := query.measures[query.metrics[0]].term, Moved):
+        if not (moved.start or moved.end):
+            context.refuse(
+                "One move is explained at a time. Ask why new defaults, cures or moves between two values changed.",
+                "On explique un mouvement à la fois : entrées en défaut, sorties, ou passage entre deux valeurs.",
+            )
+        axes = tuple(name for name in query.dimensions if name not in ends)
+        query = query.model_copy(update={"metrics": query.metrics[:1], "dimensions": axes})
     if len(query.metrics) > 1:
         asks = context.say("Why did {} change?", "Pourquoi la variation : {} ?")
         options = {
@@ -99,6 +131,14 @@ def _compared(query: Query, context: Context, follows: bool) -> tuple[Window, Wi
     def at(day: date | None) -> Window | None:
         return window(between(day, day + DAY)) if day else None
 
+    if not (query.periods or query.grain or stock):
+        end = windows.extent(source, fact)[1]
+        last = containing(containing(end, "quarter", query.year_start).start - DAY, "quarter", query.year_start)
+        context.assume(
+            "No period was given, so the last complete quarter is set against the one before.",
+            "Faute de période, le dernier trimestre complet est comparé au précédent.",
+        )
+        query = query.model_copy(update={"periods": (last,)})
     frame = make_plan(query, source, companions=False).frame
     before, now = frame.prior, frame.current
     if frame.steps:
@@ -109,15 +149,7 @@ def _compared(query: Query, context: Context, follows: bool) -> tuple[Window, Wi
                 "The last two comparable periods are compared.",
                 "Les deux dernières périodes comparables sont retenues.",
             )
-    elif not query.periods and not stock:
-        end = windows.extent(source, fact)[1]
-        last = containing(containing(end, "quarter", query.year_start).start - DAY, "quarter", query.year_start)
-        context.assume(
-            "No period was given, so the last complete quarter is set against the one before.",
-            "Faute de période, le dernier trimestre complet est comparé au précédent.",
-        )
-        return _compared(query.model_copy(update={"periods": (last,)}), context, follows)
-    elif now.closing and not query.periods and not follows:
+    elif stock and now.closing and not query.periods and not follows:
         year_ago = add_months(now.closing + DAY, -12)
         if earlier := at(windows.closing(source, fact, (add_months(year_ago, -1), year_ago))):
             before = earlier
@@ -125,7 +157,7 @@ def _compared(query: Query, context: Context, follows: bool) -> tuple[Window, Wi
                 "No period was given, so the latest date is set against a year earlier.",
                 "Faute de période, la dernière date est comparée à un an plus tôt.",
             )
-    elif now.closing and query.periods and ".." in query.periods[0].label and not follows:
+    elif stock and now.closing and query.periods and ".." in query.periods[0].label and not follows:
         # Over a range, a stock moves from where it stood as the range began.
         start = query.periods[0].start
         opening = windows.closing(source, fact, (date.min, min(start + DAY, now.closing)))

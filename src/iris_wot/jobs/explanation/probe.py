@@ -20,15 +20,17 @@ async def survey_cuts(desk: Desk, args: Nothing) -> dict[str, int]:
     ask, trail = Inquiry.model_validate(desk.bag["parsed_query"]), Trail.model_validate(desk.bag["trail"])
     source, select = await open_source(desk), desk.service("warehouse").select
     whole = await read_cut(ask, (), None, source, select)
+    catalog = whole.summary.catalog
     if not all(
         each and each.total.values[ask.metric] is not None for each in (whole.summary.prior, whole.summary.current)
     ):
-        label = source.catalog.metrics[ask.metric].label.en
+        label = catalog.metrics[ask.metric].label.en
         raise Stop("unsupported", f"The {label} cannot be given for both periods, so there is no change to explain.")
     taken = {step.dimension for step in trail.steps}
     # A survey reaches reviewers and spans, so it cuts by people only where the question does.
-    unasked = trail.views if trail.steps else source.catalog.cuts(ask.metric)
-    known = (*ask.query.dimensions[:-1], *(name for name in unasked if not source.catalog.dimensions[name].personal))
+    own = [name for name in catalog.cuts(ask.metric) if name in source.catalog.dimensions]
+    unasked = trail.views if trail.steps else own
+    known = (*ask.query.dimensions[:-1], *(name for name in unasked if not catalog.dimensions[name].personal))
     left = [name for name in dict.fromkeys(known) if name not in taken][:MAX_DIMENSIONS]
     parts = await read_cuts(ask, trail.steps, left, source, select)
     leads = await asyncio.to_thread(lambda: [lead for part in parts if (lead := _lead(part, whole))])

@@ -58,7 +58,7 @@ async def read_cuts(
 
 def _filter(dimension: str, shown: str, source: Source) -> Filter:
     """A report tells namesakes apart by adding their key."""
-    if label := source.catalog.dimensions[dimension].key_label:
+    if dimension in source.catalog.dimensions and (label := source.catalog.dimensions[dimension].key_label):
         value = next(v for v in source.values[dimension] if shown in (v.name, f"{v.name} ({label} {v.key})"))
         return Filter(dimension=dimension, values=(value.name,), keys=(value.key or "",))
     return Filter(dimension=dimension, values=(shown,))
