@@ -94,7 +94,7 @@ words("movement", Motion("bad"), en="deterioration", fr="dégradation, détério
 words("up", Motion("high"), en="up", fr="en {hausse|progression|augmentation|croissance}")
 words("up", Motion("low"), en="down", fr="en {baisse|recul|repli|diminution}")
 
-_COMMON = "{common|numerous|popular|frequent|used|widespread|widely used|widely held|prevalent}"
+_COMMON = "{common|numerous|popular|frequent|widespread|widely held|prevalent}"
 _FAIBLE = "plus {faible|faibles|bas|basse|basses}"
 
 

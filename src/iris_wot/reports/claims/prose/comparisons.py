@@ -99,6 +99,15 @@ def all_others(m: Match, kind: Ref = NOTHING, manner: Ref = NOTHING, integer: in
     return merged(Ref(others=True, axis=kind.axis, also=also), manner)
 
 
+@rule("the_rest", en="the rest")
+def the_rest_together(m: Match) -> Ref | None:
+    """the rest
+
+    It may also mean each of them, so both must hold.
+    """
+    return merged(Ref(others=True), TOGETHER)
+
+
 @rule("margin", "<num> | <pace>", en="<num> (<nominal> | <units>)", fr="[de] <num> [<nominal> | <units>]")
 def margin(m: Match, num: Number | None = None, pace: Pace | None = None, nominal: Ref = NOTHING) -> Said | None:
     """5% | slightly | 3 loans"""

@@ -395,9 +395,10 @@ def the_data(m: Match, when: Ref = NOTHING) -> Ref:
 def the_book(m: Match, owner: Ref = NOTHING) -> Ref | None:
     """the book
 
-    It is what is counted, as in `the book contains 130 loans`.
+    It is what is counted, as in `the book contains 130 loans`. What one period added to it is only a part.
     """
-    return merged(owner, fitting(m.world.measures.counts))
+    own, dated = m.world.measures, any(part.query.periods for part in m.world.parts)
+    return merged(owner, fitting(own.counts & own.stocks if dated else own.counts))
 
 
 @rule("subject", en="defaults [<where>]", fr="les défauts [<where>]")
