@@ -23,6 +23,8 @@ from iris_wot.wot.agent.desk import Stop
 
 #: Two flows are as long as each other within this many days: February and March, but no month and a quarter.
 LEEWAY = 3
+#: A move comes with its rate, which is no second question.
+_RATE = {"op": "move_rate"}
 
 
 def inquire(query: Query, why: Why, source: Source, follows: bool) -> Inquiry:
@@ -89,14 +91,14 @@ def _premise(why: Why, worse: str | None) -> Literal["rise", "fall", "change"]:
 
 
 def _one_metric(query: Query, why: Why, context: Context, follows: bool) -> Query:
-    ends = {FROM, TO} - context.source.catalog.dimensions.keys()
-    if ends and ends <= set(query.dimensions) and isinstance(moved := query.measures[query.metrics[0]].term, Moved):
+    terms = [query.measures[name].term if name in query.measures else name for name in query.metrics]
+    if isinstance(moved := terms[0], Moved) and all(each in (moved, moved.model_copy(update=_RATE)) for each in terms):
         if not (moved.start or moved.end):
             context.refuse(
                 "One move is explained at a time. Ask why new defaults, cures or moves between two values changed.",
                 "On explique un mouvement à la fois : entrées en défaut, sorties, ou passage entre deux valeurs.",
             )
-        axes = tuple(name for name in query.dimensions if name not in ends)
+        axes = tuple(name for name in query.dimensions if name not in (FROM, TO))
         query = query.model_copy(update={"metrics": query.metrics[:1], "dimensions": axes})
     if len(query.metrics) > 1:
         asks = context.say("Why did {} change?", "Pourquoi la variation : {} ?")
