@@ -109,16 +109,33 @@ def _sized(request: Request, fact: str, context: Context) -> Request:
 
     def axis(name: str) -> str:
         own = grouping_of(name)
-        return Cut.of(own.model_copy(update={"of": size})) if isinstance(own, Bands) and own.of == SIZE else name
+        return Cut.of(own.model_copy(update={"of": size})) if isinstance(own, Bands) and own.of in vague else name
 
     columns = [test.column for test in request.where] + [getattr(grouping_of(n), "of", None) for n in request.axes]
-    if SIZE not in columns:
+    catalog = context.catalog
+    others = [
+        name
+        for name in columns
+        if name in catalog.metrics and catalog.metrics[name].each and catalog.metrics[name].fact != fact
+    ]
+    alike = [name for name in others if context.lexicon.nouns[fact] & context.lexicon.nouns[catalog.metrics[name].fact]]
+    vague = {SIZE, *alike}
+    if vague.isdisjoint(columns):
         return request
     size = size_of(fact, context)
+    for name in alike[:1]:
+        said, own = (catalog.column(each).label.to(context.language) for each in (name, size))
+        context.choose(
+            f"These records have no {said}. Go by their {own}?",
+            f"Ces enregistrements n'ont pas de « {said} ». Prendre « {own} » ?",
+            {own: True},
+        )
     return request._replace(
         axes=tuple(map(axis, request.axes)),
         within=tuple(map(axis, request.within)),
-        where=tuple(test.model_copy(update={"column": test.column or size}) for test in request.where),
+        where=tuple(
+            test.model_copy(update={"column": size if test.column in vague else test.column}) for test in request.where
+        ),
     )
 
 
@@ -201,7 +218,7 @@ def _metrics(request: Request, context: Context) -> dict[Measure | None, list[st
 def _narrowed(measure: Measure, request: Request, context: Context) -> list[str]:
     """Of the formulas that some words fit, those that the rest of the request leaves."""
     order = {name: at for at, name in enumerate(context.catalog.metrics)}
-    names = sorted(measure.names, key=lambda name: (order.get(name, len(order)), name))
+    names = sorted(measure.names, key=lambda name: ([order[leaf] for leaf in parts(term_of(name), str)], name))
     kind = "growth" if "relative" in request.signs else request.signs & {"absolute", "amounts", "numbers"} and "change"
     unit = "count" if "numbers" in request.signs else request.signs & {"amounts"} and "money"
     basis = request.basis.names if request.basis else ()

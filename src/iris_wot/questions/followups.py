@@ -5,14 +5,15 @@ from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.questions.context import Context, Declined
 from iris_wot.questions.definitions import as_asked
-from iris_wot.questions.formulas import Cut, part_of_whole, rewritten, term_of
+from iris_wot.questions.formulas import Cut, grouping_of, part_of_whole, rewritten, term_of
 from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Bound, Only, Ranking, Request, Sign, Span
+from iris_wot.questions.wording import word_term
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.periods import Period
+from iris_wot.warehouse.periods import Period, between, containing
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source, Value
-from iris_wot.warehouse.terms import Change, Share, Term
+from iris_wot.warehouse.terms import Average, Change, Concentration, DatePart, RollForward, Running, Share, Term
 
 _CHANGES: set[Sign] = {"trend", "change", "earlier", "yearly", "together", "total", "ever", "apart", "all", "now"}
 _RECASTS: set[Sign] = {"share", "relative", "absolute", "amounts", "numbers", "running", "budget"}
@@ -80,6 +81,7 @@ def continues(request: Request) -> bool:
 
 
 def overlay(base: Request, turn: Request, context: Context) -> Request:
+    turn = _of_the_same_kind(base, _of_a_vintage(base, turn, context), context)
     signs, adds = turn.signs, "also" in turn.signs
     parts = (turn.measures, turn.axes, turn.spans, turn.picks, turn.bounds, turn.ranking, turn.why, signs & _CHANGES)
     if not (any(parts) or turn.where or turn.basis or signs & _RECASTS):
@@ -92,7 +94,9 @@ def overlay(base: Request, turn: Request, context: Context) -> Request:
     selects = bool(turn.bounds or turn.ranking) and "instead" not in signs
     measures = (*(base.measures if adds or selects or not turn.measures else ()), *turn.measures)
     totals = bool(signs & {"together", "total"}) and not (turn.axes or turn.measures or turn.picks or turn.spans)
-    keeps_axes = (adds or not turn.axes) and not totals
+    # `Top 2 in each region` and `as a share within each region` are said of the groups that there are.
+    inside_those = turn.axes == turn.within and bool(turn.ranking or signs & {"share", "relative"})
+    keeps_axes = (adds or not turn.axes or inside_those) and not totals
     axes = tuple(dict.fromkeys((*(base.axes if keeps_axes else ()), *turn.axes)))
     spans, more = _spans(base, turn, context)
     names = {each.names for each in measures}
@@ -132,6 +136,52 @@ def overlay(base: Request, turn: Request, context: Context) -> Request:
         ranking=ranking,
         why=turn.why,
     )
+
+
+def _of_a_vintage(base: Request, turn: Request, context: Context) -> Request:
+    """After vintages, `what about 2023?` may name one of them or the period."""
+    cuts = (*base.axes, *(only.pick.dimension for only in base.picks))
+    periods = [between(span.start, span.end) for span in turn.spans if span.start and span.end]
+    dates = [cut for cut in cuts if isinstance(grouping_of(cut), DatePart)]
+    for cut in dates[:1] if len(periods) == len(turn.spans) == 1 and not turn.measures else ():
+        own, (period,) = grouping_of(cut), periods
+        if (
+            isinstance(own, DatePart)
+            and containing(period.start, own.grain) == period
+            and context.choose(
+                f"Is {period.label} the vintage, or the period of the figures?",
+                f"{period.label} est-il le millésime, ou la période des chiffres ?",
+                {context.say("the vintage", "le millésime"): True, context.say("the period", "la période"): False},
+            )
+        ):
+            return turn._replace(spans=(), picks=(*turn.picks, Only(Pick(cut, (Value(name=period.label),)))))
+    return turn
+
+
+def _of_the_same_kind(base: Request, turn: Request, context: Context) -> Request:
+    """After a growth or a roll-forward, `what about deposits?` may want the same of them, or the figure itself."""
+    if (
+        len(base.measures) != 1
+        or len(turn.measures) != 1
+        or turn.signs & {"also", "whole"}
+        or turn.ranking
+        or turn.bounds
+    ):
+        return turn
+    old, names = term_of(min(base.measures[0].names)), turn.measures[0].names
+    if (
+        not isinstance(old, Change | Share | Running | Average | Concentration | RollForward)
+        or not turn.has(str)
+        or len(names) > 1
+    ):
+        return turn
+    try:
+        same = context.formula(old.model_copy(update={"of": min(names)}))
+    except Declined:
+        return turn
+    options = {word_term(term_of(name), context): name for name in (same, min(names))}
+    name = context.choose("Which figure is meant?", "De quel indicateur s'agit-il ?", options)
+    return turn._replace(measures=(Measure(frozenset({name})),))
 
 
 def _in_amounts(base: Request, context: Context) -> Request:

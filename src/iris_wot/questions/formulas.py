@@ -50,7 +50,7 @@ class Cut(str):
     def of(cls, grouping: Grouping) -> Self:
         name = cls(grouping.model_dump_json())
         en, fr = {"bands": ("band", "tranche"), "date": (VINTAGE, "millésime")}.get(grouping.kind, ("record", "ligne"))
-        name.grouping, name.entry = grouping, Dimension(label=Text(en=en, fr=fr))
+        name.grouping, name.entry = grouping, Dimension(label=Text(en=en, fr=fr), personal=grouping.kind == "records")
         return name
 
 

@@ -14,8 +14,9 @@ from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, MAX_WORDS,
 from iris_wot.language.names import Fit, Pick
 from iris_wot.language.tokens import Phrase, Token, phrase
 from iris_wot.language.vocabulary import Axis, Vocabulary, plurals
-from iris_wot.questions.formulas import Formula, opened, parts, sizes_of
+from iris_wot.questions.formulas import Cut, Formula, opened, parts, sizes_of
 from iris_wot.warehouse.source import Source, Value
+from iris_wot.warehouse.terms import Records
 
 LOAN, CARD, ACCOUNT, CUSTOMER = ("loan",), ("card",), ("account",), ("customer",)
 #: In a role, the bank itself and its customers at large. Any other party is a dimension.
@@ -37,6 +38,7 @@ _DEEDS: dict[str, tuple[Collection[Phrase], tuple[str, ...]]] = {
 _COUNTERPARTIES = frozenset(
     {"borrower", "client", "counterparty", "country", "customer", "gender", "owner", "sector", "segment"}
 )
+_BORROWERS = frozenset({"borrower", "obligor", "counterparty"})
 _PLACES = frozenset({"branch", "city", "country", "district", "office", "region", "state"})
 #: A value of this name is no use of the banking term: in one lender's data, `NPL` is a "non-pool loan".
 _TERMS = frozenset({"npl", "npls"})
@@ -72,6 +74,7 @@ class Lexicon:
             for fact in facts:
                 self.nouns[fact].add(nouns)
         self._add_words()
+        self._add_unnamed_borrowers()
         self._names = {
             phrase(text)
             for metric in self.catalog.metrics.values()
@@ -217,7 +220,7 @@ class Lexicon:
     def owed_by(self, dimension: str) -> frozenset[str]:
         """A borrower is as large as what it owes. Empty for any other groups."""
         own = self.catalog.dimensions[dimension]
-        borrowers = bool({"borrower", "obligor", "counterparty"}.intersection(phrase(own.label.en))) and own.personal
+        borrowers = bool(_BORROWERS.intersection(phrase(own.label.en))) and own.personal
         return self.vocabulary.metrics.find((), "outstanding") if borrowers else frozenset()
 
     def is_state(self, dimension: str) -> bool:
@@ -302,6 +305,17 @@ class Lexicon:
             if "_" in name:
                 self.vocabulary.phrases.add(phrase(name.replace("_", "")), "dimension", Axis(name))
 
+    def _add_unnamed_borrowers(self) -> None:
+        """Without the right to records, their dimension is gone. Asking by borrower is then asking for records."""
+        for metric in () if self.source.records else self.catalog.metrics.values():
+            many = [phrase(text) for text in spoken(metric.counts)] if metric.kind == "distinct" else []
+            taken = any(kind == "dimension" for w in many for kind, _ in self.vocabulary.phrases.senses.get(w, ()))
+            if many and singular(many[0][-1]) in _BORROWERS and not taken:
+                for words in many:
+                    self.vocabulary.phrases.add(words, "dimension", Axis(Cut.of(Records(fact=metric.fact)), True))
+                    one = tuple(map(singular, words))
+                    self.vocabulary.phrases.add(one, "dimension", Axis(Cut.of(Records(fact=metric.fact))))
+
     def _absent(self, name: str) -> tuple[Value, ...]:
         dimension = self.catalog.dimensions[name]
         if self.source.scope or dimension.personal or dimension.key_label:
@@ -312,7 +326,7 @@ class Lexicon:
     def _is_mean_over_time(self, words: Phrase) -> bool:
         """`Average deposits` and `average loans per month` are not the average deposit or loan."""
         said = signature(words)
-        plural = any(word != singular(word) for word in words)
+        plural = any(word != singular(word) or word == "balance" for word in words)
         return bool(said and said.marks == {AVERAGE} and len(words) == 2 and plural and words not in self._names)
 
     def _reworded(self, tokens: Sequence[Token]) -> Iterator[Edge]:

@@ -14,7 +14,7 @@ from iris_wot.questions.request import Only, Request
 from iris_wot.warehouse.fetching.windows import divided
 from iris_wot.warehouse.periods import Grain, between
 from iris_wot.warehouse.source import Value
-from iris_wot.warehouse.terms import Bands, DatePart
+from iris_wot.warehouse.terms import Bands, DatePart, Moved, Ratio, Share
 
 words(
     "band", en="band{|s|ing}, bucket{|s}, bracket{|s}, range{|s}, bin{|s}", fr="tranche{|s}, classe{|s}, fourchette{|s}"
@@ -84,6 +84,26 @@ def by_bands_of_a_width(m: Match, quantity: Amount, bands: Bands | None = None, 
     column = bands.of if bands else banded
     fits = quantity.value > 0 and in_its_unit(m, quantity, column)
     return Request(axes=(Cut.of(Bands(of=column, width=Decimal(f"{quantity.value.normalize():f}"))),)) if fits else None
+
+
+@rule("phrase", "<phrase> (by | par) <column>")
+def by_a_column(m: Match, phrase: Request, column: str) -> Request | None:
+    """default rate by monthly payment
+
+    It is by that column's bands, unless the words also name a dimension, or rank the groups before them.
+    """
+    senses = m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
+    grouped = any(edge.category == "dimension" and edge.end == m.end - m.start for edge in senses)
+    groups = any(each.nouns and not each.aspects and not m.world.records(each) for each in phrase.measures)
+    if (
+        grouped
+        or groups
+        or phrase.axes
+        or says(m, "weighted", "pondere", "ponderee")
+        or phrase.has(Share, Ratio, Moved)
+    ):
+        return None
+    return joined(m, phrase, Request(axes=(Cut.of(Bands(of=column)),)))
 
 
 def originations(m: Match) -> list[str]:

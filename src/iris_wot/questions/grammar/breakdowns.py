@@ -83,7 +83,12 @@ phrasing(
     fr="(un | une) (ligne | chiffre) par <axes> | au niveau <of> <axes>",
 )
 def by_some_axes(m: Match, axes: Request, by: Request | None = None) -> Request | None:
-    """by region | broken down by duration"""
+    """by region | broken down by duration
+
+    `Per borrower` is an average, and no list of them.
+    """
+    if by and any(name != PERIOD and m.world.catalog.dimensions[name].personal for name in axes.axes):
+        return None
     return joined(m, by, axes._replace(within=axes.axes) if by else axes)
 
 

@@ -13,6 +13,7 @@ from iris_wot.questions.grammar.rules import QUESTIONS, joined, phrasing, rule, 
 from iris_wot.questions.grammar.selections import selecting
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.grammar.verbs import ASKED
+from iris_wot.questions.lexicon import OF_A_SUM
 from iris_wot.questions.request import Ranking, Request, signed
 from iris_wot.warehouse.periods import MONTHS, Grain
 from iris_wot.warehouse.terms import Aggregate, Average, Change, Running, Term
@@ -82,14 +83,14 @@ def a_step_before_its_growth(m: Match, operand: Request, stepwise: Request, delt
     return a_growth(m, delta, operand, stepwise)
 
 
-@rule("afterword", "[<stepwise>] <delta> [<stepwise>]", en="as [a] [<stepwise>] <delta>", fr="en <delta>")
+@rule("afterword", "[<the>] [<stepwise>] <delta> [<stepwise>]", en="as [a] [<stepwise>] <delta>", fr="en <delta>")
 def its_growth(m: Match, delta: Kind, **parts: Any) -> Request | None:
     """as a growth rate"""
     if (
         m.start
         and m.tokens[m.start - 1].text.isalnum()
         and not says(m, "as", "en")
-        and m.tokens[m.start - 1].text not in ("and", "et", "about", "the", "la")
+        and m.tokens[m.start - 1].text not in ("and", "et", "about")
     ):
         return None  # `loan growth` is one measure
     return joined(m, signed("change", "relative" if delta == "growth" else "absolute"), *parts.values())
@@ -356,4 +357,5 @@ def an_average_over_time(m: Match, operand: Request) -> Request | None:
             Aggregate(op="mean", of=name) for name in names if name in catalog.columns_of(catalog.metrics[name].fact)
         ]
     whole = made(m, found, beside(operand))
+    whole = whole and whole._replace(measures=(whole.measures[0]._replace(aspects=frozenset({OF_A_SUM})),))
     return whole and joined(m, whole, signed("over") if says(m, "time", "temps") else None)

@@ -101,8 +101,10 @@ def none_of_them(m: Match, scope: Request) -> Request | None:
 
 
 @rule("qualifier", en="non <groups>")
-def not_of_a_kind(m: Match, groups: Pick) -> Request:
+def not_of_a_kind(m: Match, groups: Pick) -> Request | None:
     """non-gold"""
+    if tuple(token.text for token in m.tokens[m.start : m.end]) in m.world.vocabulary.phrases.senses:
+        return None  # `non-performing` is a value of its own
     return Request(picks=(Only(groups, True),))
 
 

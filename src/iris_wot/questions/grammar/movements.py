@@ -6,7 +6,7 @@ from iris_wot.language.grammar import Match, Unfit
 from iris_wot.language.names import Pick
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import Cut, count_of, default_move, filter_of, in_order
-from iris_wot.questions.grammar.bands import named
+from iris_wot.questions.grammar.bands import named, of_vintages
 from iris_wot.questions.grammar.operands import as_amounts, beside, made, terms_of
 from iris_wot.questions.grammar.rules import before, joined, rule, says, words
 from iris_wot.questions.grammar.verbs import ASKED
@@ -25,10 +25,11 @@ class Move(NamedTuple):
 
 words(
     "migration",
-    en="migration{|s}, transition{|s}, transfer{|s}, move{|s}, movement{|s}, flow{|s}, roll{|s}",
+    en="migration{|s}, transition{|s}, transfer{|s}, move{|s}, movement{|s}, flow{|s}, roll{|s}, inflow{|s}, "
+    "outflow{|s}",
     fr="migration{|s}, transition{|s}, transfert{|s}, passage{|s}, mouvement{|s}, bascule{|s}",
 )
-words("matrix", en="matri{x|ces}, table, analysis, heat map, heatmap, rates", fr="matrice{|s}")
+words("matrix", en="matri{x|ces}, table, analysis, heat map, heatmap, rates", fr="matrice{|s}, taux")
 words(
     "migrates",
     en="mov{e|es|ed|ing}, migrat{e|es|ed|ing}, transfer{|s|red|ring}, transition{|ed|ing}, roll{|s|ed|ing}, went, go, "
@@ -82,8 +83,17 @@ def states(m: Match) -> list[str]:
 
 
 def moving(m: Match, moves: list[Move], op: Op = "moved", what: Request | None = None) -> Request | None:
-    """In the number of records, unless an amount is named."""
+    """In the number of records, unless an amount is named. `Stage 2 loans` that move are those that start there."""
     catalog, found = m.world.catalog, list[Term]()
+    if what and (own := [only for only in what.picks if only.pick.dimension in {move.along for move in moves}]):
+        start = tuple(value.name for only in own for value in only.pick.values)
+        fits = not any(only.exclude for only in own)
+        moves = [
+            move._replace(start=start)
+            for move in moves
+            if fits and move.along == own[0].pick.dimension and set(start) <= set(move.start or start)
+        ]
+        what = what._replace(picks=tuple(only for only in what.picks if only not in own))
     for move in moves:
         facts = [name for name, fact in catalog.facts.items() if move.along in fact.dimensions]
         facts = [name for name in facts if catalog.facts[name].kind == "stock"] or facts
@@ -209,7 +219,7 @@ def one_move(
     return moving(m, move_of(m, a_way, dimension), "move_rate" if says(m, "rate", "rates", "taux") else "moved", what)
 
 
-@rule("went", "[<that>] [<do> | <be>] [<echo>] [been | été] (<migrates> <a_way> | <defaults>)")
+@rule("went", "[<that>] [<do> | <be>] [<echo>] [been | été] (<migrates> <a_way> | <a_way:in_or_out> | <defaults>)")
 def what_they_did(m: Match, a_way: tuple[Any, ...] | None = None, defaults: bool = False) -> list[Move]:
     """moved from stage 1 to stage 2 | cured"""
     if a_way is None:
@@ -218,6 +228,18 @@ def what_they_did(m: Match, a_way: tuple[Any, ...] | None = None, defaults: bool
         says(m, "went", "go", "gone", "downgraded", "upgraded", "slipped", "declasse", "declasses") and None in a_way
     )
     return [] if vague or not followed(m) else move_of(m, a_way, verb=True)
+
+
+@rule(
+    "in_or_out",
+    en="entered <end:side_of_a_move> | (left | exited) <start:side_of_a_move>",
+    fr="quitté <start:side_of_a_move>",
+)
+def into_or_out_of(
+    m: Match, start: tuple[Any, ...] | None = None, end: tuple[Any, ...] | None = None
+) -> tuple[Any, ...]:
+    """left stage 2"""
+    return start, end
 
 
 def followed(m: Match) -> bool:
@@ -246,14 +268,9 @@ def how_many_moved(m: Match, went: Move, what: Request | None = None) -> Request
 def the_share_that_moved(m: Match, what: Request, went: Move) -> Request | None:
     """share of loans that moved from stage 1 to stage 2
 
-    It is of those that started there, which `stage 1 loans` may say again.
+    It is of those that started there.
     """
-    own = [only for only in what.picks if only.pick.dimension == went.along]
-    start = tuple(value.name for only in own for value in only.pick.values) or went.start
-    if any(only.exclude for only in own) or not set(start) <= set(went.start):
-        return None
-    rest = what._replace(picks=tuple(only for only in what.picks if only not in own))
-    return moving(m, [went._replace(start=start)], "move_rate", rest)
+    return moving(m, [went], "move_rate", what)
 
 
 def default_moves(m: Match, cure: bool, dimension: Axis | None = None) -> list[Move]:
@@ -297,11 +314,16 @@ def moves_of_some_groups(m: Match, groups: Pick, formula: Request) -> Request | 
 @rule(
     "formula",
     en="<roll_forward> (of | for | on) <operand> | <operand> <roll_forward> | (roll forward | reconcile) <operand>"
-    " | roll <operand> forward",
+    " | roll <operand> forward | movement{|s} in <operand>",
     fr="<roll_forward> <of> <operand>",
 )
 def a_roll_forward(m: Match, operand: Request) -> Request | None:
-    """roll-forward of provisions | loan book bridge"""
+    """roll-forward of provisions | loan book bridge
+
+    `The movement in` a stock may also be its trend.
+    """
+    if m.tokens[m.start + 1].text == "in" and not (followed(m) and m.world.is_stock(operand.measures[0])):
+        return None
     return made(m, [RollForward(of=term) for term in terms_of(as_amounts(m, operand))], beside(operand))
 
 
@@ -318,12 +340,17 @@ def ever_so(m: Match, own: Request, things: Request | None = None) -> tuple[Requ
 
 @rule(
     "formula",
-    en="[<vintage> | default [rate] | <vintage> default] (<curve> | <vintage> analysis) [(of | for | on | :) <ever>"
+    en="[[<vintages>] <vintage> | default [rate] | <vintage> default] (<curve> | <vintage> analysis) [(of | for | on"
+    " | :) <ever>"
     " | of <exact:measure>]",
     fr="<curve> [de défaut] [(de | par) <vintage> [<stepwise>]] [(<of> | pour) [<det>] <ever> | <exact:measure>]",
 )
 def vintage_curves(
-    m: Match, ever: tuple[Request, Request] | None = None, exact: Request | None = None, stepwise: Request | None = None
+    m: Match,
+    ever: tuple[Request, Request] | None = None,
+    exact: Request | None = None,
+    stepwise: Request | None = None,
+    vintages: tuple[str, ...] = (),
 ) -> Request | None:
     """vintage curves | default curves
 
@@ -347,4 +374,6 @@ def vintage_curves(
         *catalog.facts
     ]
     found = made(m, [EverRate(fact=fact, filters=filters, where=where) for fact in facts], rest)
-    return found and joined(m, found, stepwise)
+    column = catalog.facts[facts[0]].originated
+    cohorts = of_vintages(column, vintages) if column and vintages else None
+    return found and joined(m, found, stepwise, cohorts and Request(axes=(cohorts.dimension,), picks=(Only(cohorts),)))

@@ -31,6 +31,8 @@ def combined(m: Match, one: Request, other: Request, make: Callable[[Term, Term]
         one = as_amounts(m, one)
     if unit(one.measures[0].names) == "money" and not says(m, "per", "par"):
         other = as_amounts(m, other)
+    if unit(one.measures[0].names) == "percent" and unit(other.measures[0].names) in ("money", "count"):
+        return []  # `ratio crédits / dépôts` divides no rate
     same = one.measures[0].names == other.measures[0].names
     alike = (one.picks, one.where) == (other.picks, other.where)
     if (same and alike) or other.spans or other.axes or (same and not selects(one)) or other.signs - {"total"}:
@@ -130,6 +132,8 @@ def a_states_ratio(m: Match, groups: Pick, aspect: str = RATE) -> Request | None
     It is that state's share of the balance. Where there is none, IRIS asks whether of the number or of the amount.
     """
     catalog = m.world.catalog
+    if groups.listed and says(m, "ratios", "rates"):
+        return None
     if aspect != RATE or not m.world.is_state(groups.dimension) or says(m, "loans", "prets"):
         return None
     facts = [name for name, fact in catalog.facts.items() if groups.dimension in fact.dimensions]
@@ -143,6 +147,23 @@ def a_states_ratio(m: Match, groups: Pick, aspect: str = RATE) -> Request | None
         own = own._replace(notes=frozenset({note}))
     return made(
         m, [Ratio(of=part, per=whole) for whole in wholes for part in selecting([whole], own)], beside(own, False)
+    )
+
+
+@rule("measures", en="<groups> (ratios | rates | shares)")
+def the_ratios_of_several_states(m: Match, groups: Pick) -> Request | None:
+    """stage 2 and stage 3 ratios"""
+    found = [a_states_ratio(m, groups._replace(values=(value,), listed=False)) for value in groups.values]
+    whole = found[0] if groups.listed and all(found) else None
+    return whole and whole._replace(measures=tuple(each.measures[0] for each in found if each))
+
+
+@rule("formula", en="ldr | ltd ratio")
+def loans_to_deposits(m: Match) -> Request | None:
+    """LDR"""
+    find = m.world.vocabulary.metrics.find
+    return made(
+        m, [Ratio(of=loans, per=deposits) for loans in find((), "outstanding") for deposits in find(("deposit",))]
     )
 
 

@@ -3,7 +3,9 @@
 from iris_wot.language.grammar import Match
 from iris_wot.questions.formulas import Cut
 from iris_wot.questions.grammar.operands import beside
+from iris_wot.questions.grammar.rankings import ranking_by
 from iris_wot.questions.grammar.rules import joined, rule, words
+from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Ranking, Request, signed
 from iris_wot.warehouse.terms import Records
 
@@ -18,17 +20,13 @@ def listing(fact: str) -> Request:
 def the_largest_records(
     m: Match, rank: Ranking, things: Request, integer: int | None = None, done: str | None = None
 ) -> Request | None:
-    """the 10 largest loans
-
-    People whom the catalog counts, and does not name to this user, are asked for in the same way and refused there.
-    """
+    """the 10 largest loans"""
     whole = joined(m, things, Request(deed=done))
     if not whole or len(whole.measures[0].names) != 1 or rank.way in ("many", "few") or rank.risk:
         return None
     own = m.world.catalog.metrics[min(whole.measures[0].names)]
     senses = m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
     grouped = any(edge.category == "dimension" and edge.end == m.end - m.start for edge in senses)
-    hidden = own.kind == "distinct" and not m.world.source.records
     keep, plural = (
         rank.keep or integer,
         any(
@@ -36,7 +34,7 @@ def the_largest_records(
             for token in m.tokens[m.start + 1 : m.end]
         ),
     )
-    if grouped or not (hidden or m.world.records(whole.measures[0])) or not (keep or plural):
+    if grouped or not m.world.records(whole.measures[0]) or not (keep or plural):
         return None
     return joined(m, listing(own.fact), beside(whole), Request(ranking=rank._replace(keep=keep)))
 
@@ -78,3 +76,12 @@ def which_records(m: Match, things: Request, predicate: Request) -> Request | No
     """which loans are in status D"""
     found = list_them(m, things)
     return found and joined(m, found, predicate, signed("asked"))
+
+
+@rule("selection", "<ranked> [,] (with | and | avec | et) (their | leur{|s}) <phrase>")
+def the_largest_with_their_figures(m: Match, ranked: Request, phrase: Request) -> Request | None:
+    """top 20 borrowers with their provisions"""
+    owed = m.world.owed_by(ranked.axes[0])
+    if not (owed and ranked.ranking and ranked.ranking.way in ("first", "big")) or phrase.picks or phrase.where:
+        return None
+    return ranking_by(m, ranked, phrase._replace(measures=(Measure(owed), *phrase.measures)))

@@ -5,7 +5,7 @@ from iris_wot.language.metrics import AMOUNT, COUNT
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.language.vocabulary import Axis
-from iris_wot.questions.formulas import SIZE
+from iris_wot.questions.formulas import SIZE, Cut
 from iris_wot.questions.grammar.conditions import is_a_size, passing
 from iris_wot.questions.grammar.operands import beside, made, selecting, selects, sized, terms_of
 from iris_wot.questions.grammar.phrases import share_in_default
@@ -255,6 +255,8 @@ def an_hhi(m: Match, dimension: Axis, phrase: Request | None = None, operand: Re
     own = phrase or operand or the_money(m)
     if not own or own.axes:
         return None
+    if isinstance(dimension.name, Cut):
+        return own._replace(axes=(dimension.name,))  # it is refused as any breakdown by them is
     return made(m, [Concentration(of=term, along=dimension.name) for term in terms_of(own)], beside(own))
 
 
@@ -280,7 +282,8 @@ def a_concentration(
     " | [combined] <shared> ((of | in) | [<that>] [<be>] (held | owned | accounted for) by | [<that>] (comes | come"
     " | came) from"
     " | [<that>] (goes | go | went) to | <be> (in | with)) <ranked>"
-    " | <shared> <do> <ranked> (<held> | represent | make up) | <ranked> 's [combined] <shared>",
+    " | <shared> <do> <ranked> (<held> | represent | make up) | <ranked> 's [combined] <shared>"
+    " | <ranked> as [a] <proportion> of <shared:operand>",
     fr="(<proportion> | <market_share>) (<of> | de <the>) <ranked> [dans <shared:operand>]"
     " | <shared> ((revient | va) (à | au | aux) | [<be>] (détenu{|e|s|es} | porté{|e|s|es}) par | représentent"
     " | <of>) <ranked>",
@@ -290,12 +293,31 @@ def the_share_of_the_top(m: Match, ranked: Request, shared: Request | None = Non
     top = ranked.ranking
     if not (top and top.keep and top.way in ("first", "big") and len(ranked.axes) == 1 and not ranked.grain):
         return None
-    (along,), catalog = ranked.axes, m.world.catalog
+    (along,) = ranked.axes
     owed = m.world.owed_by(along)
+    if isinstance(along, Cut):
+        return None if m.world.source.records else joined(m, ranked, shared)  # it is refused as their list is
     own = shared or (Request((Measure(owed),)) if owed else the_money(m))
-    if not own or along not in catalog.dimensions:
+    if not own:
         return None
     found = made(m, [Concentration(of=term, along=along, top=top.keep) for term in terms_of(own)], beside(own))
     return found and joined(
         m, found, ranked._replace(axes=(), ranking=None, signs=ranked.signs - {"together", "pooled"})
     )
+
+
+@rule(
+    "phrase",
+    en="[<det>] (<dimension> concentration [(of | in) <operand>] | (concentration (of | in) <operand> | <operand>"
+    " concentration) by <dimension>)",
+    fr="[<det>] concentration [<of> <operand>] par <dimension>",
+)
+def how_concentrated(m: Match, dimension: Axis, operand: Request | None = None) -> list[Request]:
+    """concentration of lending by region
+
+    Some mean each group's share by that, and others the HHI, so IRIS asks.
+    """
+    owed = m.world.vocabulary.metrics.find((), "outstanding")
+    own = operand or (Request((Measure(owed),)) if owed else the_money(m))
+    found = (an_hhi(m, dimension, operand=own), a_mix(m, Request(axes=(dimension.name,)), own))
+    return [each for each in found if each]

@@ -5,7 +5,7 @@ from typing import Any
 from iris_wot.language.grammar import Match
 from iris_wot.language.periods import When
 from iris_wot.questions.grammar.periods import dated, from_to
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.grammar.rules import before, joined, phrasing, rule, says, words
 from iris_wot.questions.request import Request, Span, signed
 
 words(
@@ -175,9 +175,10 @@ phrasing("modifier", "dated_so", "1997", en="<dates_of>")
 def of_a_period(m: Match, period: Span | None = None, periods: tuple[Span, ...] = ()) -> Request | None:
     """1997 | last year's
 
-    `Rolling 12-month` is a rolling total, and no period.
+    `Rolling 12-month` is a rolling total and `2024 vintage` a cohort, and neither is a period.
     """
-    return None if m.tokens[m.start].text in ("rolling", "trailing") else in_a_period(m, period, periods)
+    cohort = before(m, "vintage", "vintages", "cohort", "cohorts")
+    return None if cohort or m.tokens[m.start].text in ("rolling", "trailing") else in_a_period(m, period, periods)
 
 
 phrasing(

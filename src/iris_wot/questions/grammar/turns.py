@@ -66,6 +66,8 @@ def after_a_preface(m: Match, preface: Request, sentence: Request, wanted: Reque
     `In March I need…` and `From Prague:` tell of the asker.
     """
     opener = m.tokens[m.start].text
+    if preface.spans and sentence.has(EverRate) and preface.spans[0].months == 12 and opener.isdigit():
+        return None  # `2024 vintage curve`
     of_the_asker = opener in ("in", "at", "on", "since", "en", "a") and wanted
     return None if of_the_asker or (opener == "from" and preface.picks) else joined(m, preface, sentence)
 
@@ -243,7 +245,7 @@ def a_turn(m: Match, **parts: Any) -> list[Request] | None:
         return None
     if whole.about and not (whole.measures or whole.picks or whole.where or whole.ranking):
         return None
-    if not _has_its_parts(whole):
+    if not _has_its_parts(whole) or ("listed" in whole.signs and whole.about and not (whole.measures or whole.axes)):
         return None
     several = whole.spans[1:] or whole.throughout or any(only.pick.values[1:] for only in whole.picks)
     several = several or whole.has(Concentration)
