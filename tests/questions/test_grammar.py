@@ -58,6 +58,9 @@ def manual_questions():
                 yield named[1] if named else "demo", asked[1]
     section = (ROOT / "docs/questions.md").read_text().split("## ")[1]
     yield from (("demo", text) for text in re.findall(r"`([^`]+)`", section))
+    for table in (ROOT / "docs/analyses.md").read_text().split("| Ask |")[1:]:
+        cells = [line.split("|")[1] for line in table.split("\n\n")[0].splitlines()[2:]]
+        yield from (("demo", text) for cell in cells for text in re.findall(r"`([^`]+)`", cell))
 
 
 def test_the_manuals_examples_are_understood():
@@ -164,7 +167,8 @@ MEANINGFUL = ("flagged", "not", "cash", "target", "closed", "median", "net", "pe
 def test_a_meaningful_word_inside_an_understood_question_is_never_ignored():
     rng, ignored = random.Random(3), []
     questions = [row for row in labelled("metrics", "filters", "periods", "selections") if len(row[1]) == 1]
-    for catalog, (question,), reading in rng.sample(questions, 150):
+    analyses = [row for row in labelled("analyses") if len(row[1]) == 1]
+    for catalog, (question,), reading in rng.sample(questions, 150) + rng.sample(analyses, 100):
         words = question.split()
         words.insert(rng.randrange(len(words) + 1), rng.choice(MEANINGFUL))
         if brief(read_question(" ".join(words), source(catalog))) == reading != "needs_input":
@@ -174,7 +178,9 @@ def test_a_meaningful_word_inside_an_understood_question_is_never_ignored():
 
 def test_any_jumble_is_declined_or_read_as_a_query_that_the_catalog_accepts():
     rng, data = random.Random(5), source("berka")
-    pool = [word for _, turns, _ in labelled("filters", "periods", "selections") for word in turns[-1].split()]
+    pool = [
+        word for _, turns, _ in labelled("filters", "periods", "selections", "analyses") for word in turns[-1].split()
+    ]
     previous = read_question("top 3 regions by amount lent in 1997", data)
     for _ in range(150):
         text = " ".join(rng.choices(pool, k=rng.randint(1, 5)))

@@ -24,7 +24,15 @@ from iris_wot.questions.formulas import (
 )
 from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.reading import spell
-from iris_wot.questions.recasting import one_by_one, recast, size_of, with_budgets, with_cohorts, with_its_whole
+from iris_wot.questions.recasting import (
+    one_by_one,
+    recast,
+    size_of,
+    with_budgets,
+    with_cohorts,
+    with_its_whole,
+    with_vintages,
+)
 from iris_wot.questions.request import Bound, Only, Request
 from iris_wot.questions.wording import word_term
 from iris_wot.warehouse.catalog import PERIOD
@@ -42,7 +50,7 @@ def compose(request: Request, context: Context) -> Query:
     request = request._replace(picks=tuple(only._replace(pick=_settled(only.pick, context)) for only in request.picks))
     for note in sorted(request.notes):
         context.assume(*note.split("|", 1))
-    request = _as_a_list(one_by_one(request, context), context)
+    request = _as_a_list(one_by_one(with_vintages(request, context), context), context)
     named = {key: [recast(n, request, context) for n in names] for key, names in _metrics(request, context).items()}
     metrics = list(dict.fromkeys(name for names in named.values() for name in names))
     metrics = with_budgets(metrics, context) if "budget" in request.signs else metrics

@@ -1,10 +1,28 @@
 """Words that recast the measures of a whole request: `as a share`, `in amounts`, `in %`, `cumulative`."""
 
+from datetime import date
+
+from iris_wot.language.names import Pick
+from iris_wot.language.periods import DAY
 from iris_wot.questions.context import Context
-from iris_wot.questions.formulas import Cut, basis_of, count_of, parts, rebased, rewritten, sizes_of, term_of, total_of
+from iris_wot.questions.formulas import (
+    Cut,
+    basis_of,
+    count_of,
+    grouping_of,
+    parts,
+    rebased,
+    rewritten,
+    sizes_of,
+    term_of,
+    total_of,
+)
 from iris_wot.questions.lexicon import Measure
-from iris_wot.questions.request import Ranking, Request
+from iris_wot.questions.request import Only, Ranking, Request
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.fetching.windows import divided
+from iris_wot.warehouse.periods import containing
+from iris_wot.warehouse.source import Value
 from iris_wot.warehouse.terms import (
     Change,
     Concentration,
@@ -26,6 +44,13 @@ def recast(name: str, request: Request, context: Context) -> str:
     compared = "versus" in signs and (len(request.spans) > 1 or not request.picks) and "relative" in signs
     selects = bool(request.ranking or request.bounds or signs & {"yearly", "stepped"})
     said = ("change" in signs and (absolute or "relative" in signs)) or ("delta" in signs and selects) or compared
+    if {"trend", "relative"} <= signs and own.unit != "percent" and not isinstance(term, Change):
+        ends = len(request.spans) > 1 or any(span.ends for span in request.spans)
+        said = ends or context.choose(
+            "In percent of the earlier value, or of the total?",
+            "En pourcentage de la valeur précédente, ou du total ?",
+            {context.say("growth", "croissance"): True, context.say("share", "part"): False},
+        )
     if said and not (request.why or isinstance(term, Change)):
         term = Change(op="change", of=term)
     if isinstance(term, Change):
@@ -86,6 +111,26 @@ def with_cohorts(request: Request, metrics: list[str], context: Context) -> Requ
         return request
     cut = Cut.of(DatePart(of=context.catalog.facts[curve.fact].originated or "", grain=request.grain))
     return request._replace(axes=tuple(cut if name == PERIOD else name for name in request.axes), grain=None)
+
+
+def with_vintages(request: Request, context: Context) -> Request:
+    """`By vintage since 2023` may say which vintages, or the period of the figures."""
+    cuts = [(name, own) for name in request.axes if isinstance(own := grouping_of(name), DatePart)]
+    if len(cuts) != 1 or len(request.spans) != 1 or request.grain or request.why:
+        return request
+    (cut, part), (span,) = cuts[0], request.spans
+    if span.note or not (span.ends or span.months > 12) or "over" in request.signs:
+        return request
+    start, end = span.start or date(1900, 1, 1), span.end or context.catalog.as_of + DAY
+    whole = containing(start, part.grain).start == start and (not span.end or containing(end, part.grain).start == end)
+    if not whole or not context.choose(
+        "Do those dates say which vintages, or the period of the figures?",
+        "Ces dates désignent-elles les millésimes, ou la période des chiffres ?",
+        {context.say("the vintages", "les millésimes"): True, context.say("the period", "la période"): False},
+    ):
+        return request
+    values = tuple(Value(name=step.label) for step in divided((start, end), part.grain, 1))
+    return request._replace(spans=(), picks=(*request.picks, Only(Pick(cut, values))))
 
 
 def size_of(fact: str, context: Context) -> str:

@@ -58,6 +58,7 @@ def word_term(term: Term, context: Context) -> str:
             return f"{one} {say('less', 'moins')} {word_operand(term.less, context)}"
         case terms.Share():
             within = say(" and ", " et ").join(map(context.dimension, term.within))
+            of = _of(f"({one})", context) if isinstance(term.of, str) and catalog.metrics[term.of].where else of
             return say("share ", "part ") + of + (within and say(" within each ", " au sein de chaque ") + within)
         case terms.Change():
             yearly = say(" on a year earlier", " sur douze mois") * (term.against == "year")
@@ -166,6 +167,7 @@ def _count(term: terms.Count, context: Context) -> str:
     dimension = catalog.dimensions[term.distinct]
     name = (dimension.plural or dimension.label).to(context.language)
     several = sum(term.distinct in fact.dimensions for fact in catalog.facts.values()) > 1
+    several = several or any(metric.kind == "distinct" for metric in catalog.metrics.values())
     return (
         context.say(f"number of distinct {name}", f"nombre distinct de {name}") + _among(term.fact, context) * several
     )

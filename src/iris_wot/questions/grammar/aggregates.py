@@ -1,13 +1,15 @@
 """A median, a mean, a maximum or a distinct count, over single records."""
 
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 from iris_wot.language.grammar import Match
+from iris_wot.language.metrics import singular
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import count_of, total_of
 from iris_wot.questions.grammar.operands import beside, is_bare, made, terms_of
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.grammar.rules import before, joined, phrasing, rule, says, words
 from iris_wot.questions.lexicon import OF_A_SUM, Measure
 from iris_wot.questions.request import Only, Request, signed
 from iris_wot.warehouse.terms import Aggregate, Count
@@ -43,7 +45,7 @@ words("single", en="single, individual", fr="seul{|e}, individuel{|le|s|les}, un
 
 @rule(
     "statistic",
-    en="<ordinal> percentile | (p | percentile) <number>",
+    en="<ordinal> percentile{|s} | (p | percentile) <number>",
     fr="<ordinal> (centile | percentile) | (p | centile) <number>",
 )
 def a_percentile(m: Match, ordinal: int = 0, number: Decimal | None = None) -> Statistic | None:
@@ -188,6 +190,30 @@ def a_weighted_mean(
     return found and joined(m, found, breakdown)
 
 
+@rule(
+    "statistics",
+    "(<statistic> | <utmost> | <mean>) [(, | [,] <and>) [<det>] <statistics>] | <ordinal> (, | <and>) <statistics>",
+)
+def some_statistics(
+    m: Match,
+    statistic: Statistic = ("mean", None),
+    utmost: str = "",
+    ordinal: int = 0,
+    statistics: tuple[Statistic, ...] = (),
+) -> tuple[Statistic, ...] | None:
+    """minimum, median and maximum | 25th and 75th percentile"""
+    if ordinal and not (statistics[0][1] and ordinal < statistics[0][1]):
+        return None
+    return ("percentile", Decimal(ordinal)) if ordinal else (utmost, None) if utmost else statistic, *statistics
+
+
+@rule("measures", "<statistics> [<of>] [<det>] <column>")
+def several_statistics(m: Match, statistics: tuple[Statistic, ...], column: str) -> Request | None:
+    """minimum and median monthly payment"""
+    found = [aggregated(m, each, column) for each in statistics] if statistics[1:] else [None]
+    return Request(tuple(each.measures[0] for each in found if each)) if all(found) else None
+
+
 @rule("weight", "<field>", en="amount | size | balance", fr="montant")
 def a_weight(m: Match, field: str = "") -> str | None:
     """loan amount | amount"""
@@ -210,23 +236,28 @@ def the_utmost(m: Match, utmost: str, field: str, their: Request | None = None) 
 
 @rule(
     "measure",
-    en="<utmost> [<single>] <things> [<done> | [<that>] <subject> [<do>] <verb>]",
-    fr="<utmost> <things> [<done>] | <things> [<done>] <the> <utmost>",
+    en="<utmost> [(size | amount) of <a>] [<single>] <things> [<done> | [<that>] <subject> [<do>] <verb>] [by <field>]",
+    fr="(<utmost> | (montant | taille) <utmost> de <a>) <things> [<done>] | <things> [<done>] <the> <utmost>",
 )
-def the_largest_one(m: Match, utmost: str, things: Request, done: str | None = None, **parts: Any) -> Request | None:
+def the_largest_one(
+    m: Match, utmost: str, things: Request, done: str | None = None, field: str | None = None, **parts: Any
+) -> Request | None:
     """largest loan we granted"""
-    one = not any(t.text.endswith("s") and t.text.removesuffix("s") in _singulars(m) for t in m.tokens[m.start : m.end])
+    said = takewhile(lambda token: token.text != "by", m.tokens[m.start : m.end])
+    one = not any(singular(token.text) != token.text and singular(token.text) in m.world.words for token in said)
     whole = joined(m, things, Request(deed=done), *parts.values())
     fact = whole and m.world.records(whole.measures[0])
-    if not (whole and fact and one) or says(m, "longest", "shortest", "long", "longue", "court", "courte"):
+    if (
+        not (whole and fact and one)
+        or (things.picks and m.text.endswith("s") and not field)
+        or says(m, "longest", "shortest", "long", "longue", "court", "courte")
+    ):
         return None
-    return made(
-        m, [Aggregate.model_validate({"op": utmost, "of": name}) for name in m.world.sizes(fact)], beside(whole)
-    )
-
-
-def _singulars(m: Match) -> set[str]:
-    return {*m.world.words, "branche", "mortgage", "credit", "emprunt"}
+    after = m.world.vocabulary.edges(m.tokens[m.end + 1 : m.end + 5]) if before(m, "by") else ()
+    if not field and any(edge.category in ("column", "metric") and not edge.start for edge in after):
+        return None
+    sizes = [field] if field else m.world.sizes(fact)
+    return made(m, [Aggregate.model_validate({"op": utmost, "of": name}) for name in sizes], beside(whole))
 
 
 @rule("measure", "<column>", en="sum of [<det>] <column> [<their>]", fr="somme <of> [<det>] <column> [<their>]")
@@ -254,10 +285,12 @@ def values_counted(m: Match, dimension: Axis, their: Request | None = None) -> R
     """
     catalog = m.world.catalog
     facts = [name for name, fact in catalog.facts.items() if dimension.name in fact.dimensions]
-    counted = any(edge.category == "thing" for edge in m.world.vocabulary.metrics.edges(m.tokens[m.start : m.end]))
+    size = max(edge.end - edge.start for edge in _senses(m) if edge.category == "dimension")
+    edges = m.world.vocabulary.metrics.edges(m.tokens[m.start : m.end])
+    counted = any(edge.category == "thing" and edge.end - edge.start >= size for edge in edges)
     if their:
         facts = [fact for fact in facts if fact in {catalog.metrics[name].fact for name in their.measures[0].names}]
-    elif counted and not (m.start and m.tokens[m.start - 2].text == "distinct"):
+    elif counted:
         return None  # the catalog has its own count of them
     return made(m, [Count(fact=fact, distinct=dimension.name) for fact in facts]) if dimension.plural else None
 
@@ -282,12 +315,15 @@ phrasing(
 
 @rule(
     "clause",
-    en="how many <distinct_count> <have> [<a> | any] <things>",
-    fr="combien de <distinct_count> <have> (des | <a>) <things>",
+    en="how many <distinct_count> (<have> | [<do>] <verb>) [<a> | any] <things>",
+    fr="combien de <distinct_count> (<have> | <do> <verb>) (des | <a>) <things>",
 )
-def how_many_have_some(m: Match, distinct_count: Request, things: Request) -> Request | None:
+def how_many_have_some(
+    m: Match, distinct_count: Request, things: Request, verb: Request | None = None
+) -> Request | None:
     """how many countries have loans"""
-    fact = m.world.records(things.measures[0])
+    done = joined(m, things, verb)
+    fact = done and m.world.records(done.measures[0])
     own = [term for term in terms_of(distinct_count) if isinstance(term, Count) and term.fact == fact]
     return made(m, own, beside(things)._replace(signs=signed("asked", "whole").signs)) if is_bare(things) else None
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from iris_wot.language.grammar import Match
 from iris_wot.language.names import Pick
-from iris_wot.language.numbers import Amount
+from iris_wot.language.numbers import YEARS, Amount
 from iris_wot.language.periods import When
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import SIZE, Cut, grouping_of, in_order
@@ -14,7 +14,7 @@ from iris_wot.questions.request import Only, Request
 from iris_wot.warehouse.fetching.windows import divided
 from iris_wot.warehouse.periods import Grain, between
 from iris_wot.warehouse.source import Value
-from iris_wot.warehouse.terms import Bands, DatePart, Moved, Ratio, Share
+from iris_wot.warehouse.terms import Aggregate, Bands, DatePart, Moved, Ratio, Share
 
 words(
     "band", en="band{|s|ing}, bucket{|s}, bracket{|s}, range{|s}, bin{|s}", fr="tranche{|s}, classe{|s}, fourchette{|s}"
@@ -39,6 +39,12 @@ def some_edges(
     return (first, *edges) if not edges or (first.value < edges[0].value and len(edges) < 50) else None
 
 
+@rule("several_edges", "<edges>")
+def more_than_one_edge(m: Match, edges: tuple[Amount, ...]) -> tuple[Amount, ...] | None:
+    """100k, 200k and 300k"""
+    return edges if edges[1:] and not all(edge.value in YEARS and edge.step == 1 for edge in edges) else None
+
+
 @rule("banded", "<field>", en="size | amount", fr="montant | taille")
 def what_is_banded(m: Match, field: str = SIZE) -> str:
     """monthly payment | size"""
@@ -53,7 +59,8 @@ def bands_of(m: Match, banded: str) -> Bands:
 
 @rule(
     "axis",
-    "(<bands> [[,] [\\(] <cut_at> [:] <edges> [\\)] | \\( <edges> \\)] | <banded> [,] (in | en"
+    "(<bands> [[,] [\\(] <cut_at> [:] <edges> [\\)] | [:] <edges:several_edges> | \\( <edges> \\)] | <banded> [,] (in"
+    " | en"
     " | par) <band> [<cut_at> <edges>])",
     en="<banded> <cut_at> <edges>",
 )
@@ -100,7 +107,7 @@ def by_a_column(m: Match, phrase: Request, column: str) -> Request | None:
         or groups
         or phrase.axes
         or says(m, "weighted", "pondere", "ponderee")
-        or phrase.has(Share, Ratio, Moved)
+        or phrase.has(Share, Ratio, Moved, Aggregate)
     ):
         return None
     return joined(m, phrase, Request(axes=(Cut.of(Bands(of=column)),)))
@@ -179,6 +186,18 @@ def of_things_granted_then(m: Match, things: Request, done: str, vintages: tuple
         Only(of_vintages(fact.originated, vintages)) for fact in facts if fact.originated and done in ("grant", "open")
     )
     return [each for only in picks if (each := joined(m, own, Request(picks=(only,))))]
+
+
+@rule("things", "<things> [<that> <be>] <done> <during> <vintages>")
+def things_granted_then(m: Match, things: Request, done: str, vintages: tuple[str, ...]) -> Request | None:
+    """loans approved in 2010
+
+    Only where the catalog has no flow of them, so that their vintage is all that dates them.
+    """
+    own = m.world.doing(things.measures[0], done) if done == "grant" else None
+    fact = own and m.world.is_stock(own) and m.world.records(own)
+    column = fact and m.world.catalog.facts[fact].originated
+    return joined(m, things, Request(picks=(Only(of_vintages(column, vintages)),))) if column else None
 
 
 def _between(m: Match, dimension: str, first: str, last: str) -> Pick | None:

@@ -207,7 +207,7 @@ def over_all_the_steps(m: Match, integer: int, grain: Grain) -> list[Request] | 
     first, last = (
         containing(day, grain, start) for day in (min(c.first for c in covered), max(c.last for c in covered))
     )
-    whole = Request(spans=(Span(first.start, last.end),))
+    whole = Request(spans=(Span(first.start, last.end),), signs=frozenset({"over"}))
     if whole.spans[0].months != integer * MONTHS[grain]:
         return None
     stocks = all(fact.kind == "stock" for fact in m.world.catalog.facts.values())

@@ -349,7 +349,9 @@ def an_average_over_time(m: Match, operand: Request) -> Request | None:
         return None
     if (operand.has(Aggregate) or says(m, "per", "par")) and not says(m, "time", "temps"):
         return None
-    lasting = {fact for fact, covered in m.world.source.coverage.items() if covered.snapshots[1:]}
+    lasting = {
+        fact for fact, covered in m.world.source.coverage.items() if covered.snapshots[1:] or says(m, "time", "temps")
+    }
     dated = [name for name in names if catalog.metrics[name].fact in lasting]
     found: list[Term] = [Average(of=term_of(name)) for name in dated]
     if not says(m, "total", "time", "temps"):

@@ -1,5 +1,7 @@
 """Filters on single records. A `condition` is what each must pass, where a `test` is what a group must."""
 
+from decimal import Decimal
+
 from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import BOUNDS, YEARS, Amount, Relation
 from iris_wot.questions.formulas import SIZE
@@ -43,6 +45,24 @@ def is_a_size(m: Match, limit: tuple[Amount, ...]) -> bool:
 def a_column_and_its_limit(m: Match, field: str, limit: tuple[Amount, ...]) -> Request | None:
     """a monthly payment of at least 5,000 | more than 60 days past due"""
     return passing(m, field, limit)
+
+
+@rule(
+    "condition",
+    "(no | zero | nil | [a] negative | [a] positive) <field>",
+    fr="[<a>] <field> (nul{|le|s} | négati{f|ve|fs} | positi{f|ve|fs})",
+)
+def by_its_sign(m: Match, field: str) -> Request | None:
+    """no outstanding balance"""
+    said = " ".join(token.text for token in m.tokens[m.start : m.end])
+    relation: Relation = "<" if "negati" in said else ">" if "positi" in said else "="
+    return passing(m, field, (Amount(Decimal(0), relation=relation),))
+
+
+@rule("condition", "[<a> | <det>] (amount | size | montant) <limit:beyond>")
+def by_its_size(m: Match, limit: tuple[Amount, ...]) -> Request | None:
+    """an amount above 100,000"""
+    return passing(m, SIZE, limit)
 
 
 @rule("condition", "<quantity> <field> <after>")
@@ -134,7 +154,7 @@ def counted_things_that_pass(m: Match, phrase: Request, condition: Request) -> R
 
 @rule(
     "things",
-    "<things> [<done>] [worth | de un montant] <limit> [<apiece>]",
+    "<things> [<done>] [worth | with | holding | de un montant] <limit> [<apiece>]",
     en="<things> [<done>] <that> (<be> <limit> | <limit:passes>)",
 )
 def things_of_a_size(m: Match, things: Request, limit: tuple[Amount, ...], done: str | None = None) -> Request | None:
@@ -147,7 +167,8 @@ def things_of_a_size(m: Match, things: Request, limit: tuple[Amount, ...], done:
 
 @rule(
     "clause",
-    "<counted> (<have> <condition> | <be> <condition:so_far_gone> | <be> <limit> | <limit:passes>) [<apiece>]",
+    "<counted> (<have> <condition> | <be> <condition:so_far_gone> | (<be> | <have>) <limit>"
+    " | <limit:passes>) [<apiece>]",
     fr="<counted> <have> <echo> <condition>",
 )
 def how_many_pass(

@@ -11,12 +11,12 @@ from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.questions.formulas import count_of, parts
 from iris_wot.questions.grammar.operands import as_amounts, beside, made, own_terms, selecting, selects, terms_of
-from iris_wot.questions.grammar.rules import before, joined, rule, says, words
+from iris_wot.questions.grammar.rules import QUESTIONS, before, joined, rule, says, words
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Only, Request, signed
 from iris_wot.warehouse.fetching.algebra.setting import french
-from iris_wot.warehouse.terms import Difference, Ratio, Term
+from iris_wot.warehouse.terms import Average, Difference, Ratio, Term
 
 words("divided_by", None, "/, ÷", en="divided by, over", fr="divisé{|e|s|es} par, rapporté{|e|s|es} {à|au|aux}")
 words("less", None, "−", en="less, minus, net of", fr="moins, net{|s|te|tes} {de|du|des}, diminué{|e|s|es} {de|du|des}")
@@ -31,7 +31,10 @@ def combined(m: Match, one: Request, other: Request, make: Callable[[Term, Term]
         one = as_amounts(m, one)
     if unit(one.measures[0].names) == "money" and not says(m, "per", "par"):
         other = as_amounts(m, other)
-    if unit(one.measures[0].names) == "percent" and unit(other.measures[0].names) in ("money", "count"):
+    if m.tokens[m.start].text == "ratio" and (unit(one.measures[0].names), unit(other.measures[0].names)) == (
+        "percent",
+        "money",
+    ):
         return []  # `ratio crédits / dépôts` divides no rate
     same = one.measures[0].names == other.measures[0].names
     alike = (one.picks, one.where) == (other.picks, other.where)
@@ -61,10 +64,10 @@ def _paired(m: Match, ones: list[Term], others: list[Term]) -> list[tuple[Term, 
 
 def _check_budget(m: Match, one: Request, other: Request) -> None:
     metrics = m.world.catalog.metrics
-    budgets = {each.budget for each in metrics.values()}
-    if other.measures[0].names <= budgets and not other.measures[0].names & {
-        metrics[n].budget for n in one.measures[0].names
-    }:
+    leaves = {leaf for term in terms_of(one) for leaf in parts(term, str)}
+    budgets = {each.budget for each in metrics.values()} - {*leaves, *(metrics[leaf].budget for leaf in leaves)}
+    of_it = {metrics[name].fact for name in one.measures[0].names} & {metrics[n].fact for n in other.measures[0].names}
+    if other.measures[0].names <= budgets and not of_it:
         raise Unfit("The catalog has no budget for that figure.|Le catalogue n'a pas de budget pour cet indicateur.")
 
 
@@ -109,7 +112,7 @@ def so_much_per_thing(m: Match, one: Request, things: Request, done: str | None 
     mean = says(m, "average", "avg", "mean", "moyen", "moyens", "moyenne")
     mean = mean or before(m, "by")
     adds_up = all(m.world.catalog.metrics[name].additive for name in one.measures[0].names)
-    if not (per and per.measures[0].names and adds_up) or (grouped and not mean) or selects(per):
+    if not (per and per.measures[0].names and adds_up) or (grouped and not mean) or selects(per) or one.has(Average):
         return None
     return a_ratio(m, one, per)
 
@@ -123,6 +126,28 @@ def so_much_per_thing(m: Match, one: Request, things: Request, done: str | None 
 def a_difference(m: Match, one: Request, other: Request) -> list[Request] | None:
     """amount lent less defaulted amount"""
     return combined(m, one, other, lambda of, less: Difference(of=of, less=less))
+
+
+@rule(
+    "formula",
+    "<one:operand> <place> (<less> | <divided_by>) <other:operand> <there:place>",
+    en="<one:operand> (<place> | <place:so_far_gone>) [,] as [a] <proportion> of [all] <other:operand>",
+    fr="<one:operand> <place> [,] en <proportion> <of> <other:operand>",
+)
+def of_one_place_and_another(
+    m: Match, one: Request, place: Request, other: Request, there: Request | None = None
+) -> list[Request] | None:
+    """lending to women minus lending to men | amount lent in status D as a share of amount lent"""
+    first, second = joined(m, one, place), joined(m, other, there)
+    if not (first and second and selects(place)) or (there and there.cuts != place.cuts):
+        return None
+    if not there:
+        return as_a_percentage_of(m, first, second)
+    divides = any(
+        edge.category == "divided_by"
+        for edge in QUESTIONS.compiled(m.language).lexicon.edges(m.tokens[m.start : m.end])
+    )
+    return a_ratio(m, first, second) if divides else a_difference(m, first, second)
 
 
 @rule("formula", "<groups> (<aspect> | share | proportion)", fr="(taux | ratio | part) [<of> | en] <groups>")

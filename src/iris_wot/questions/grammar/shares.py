@@ -9,7 +9,7 @@ from iris_wot.questions.formulas import SIZE, Cut
 from iris_wot.questions.grammar.conditions import is_a_size, passing
 from iris_wot.questions.grammar.operands import beside, made, selecting, selects, sized, terms_of
 from iris_wot.questions.grammar.phrases import share_in_default
-from iris_wot.questions.grammar.rules import before, joined, rule, says, words
+from iris_wot.questions.grammar.rules import before, joined, phrasing, rule, says, words
 from iris_wot.questions.grammar.verbs import ASKED
 from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import NOTHING, Only, Ranking, Request, signed
@@ -83,7 +83,9 @@ def the_money(m: Match) -> Request | None:
 )
 def what_is_shared(m: Match, operand: Request | None = None) -> Request | None:
     """share of lending | deposit market share"""
-    return operand or the_money(m)
+    senses = m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
+    grouped = says(m, "by") and any(edge.category == "dimension" for edge in senses)
+    return None if grouped else operand or the_money(m)
 
 
 @rule("formula", "<shared>")
@@ -92,7 +94,10 @@ def each_groups_share(m: Match, shared: Request) -> list[Request]:
 
     `The share of gold cards by region` may be each region's share of them, or their share in each region.
     """
-    found = [made(m, [Share(of=term) for term in terms_of(shared)], beside(shared))]
+    asked = m.start and m.tokens[m.start - 1].text in ("what", "quel", "quelle")
+    found = [None if shared.where else made(m, [Share(of=term) for term in terms_of(shared)], beside(shared))]
+    if says(m, "(") or (asked and before(m, "do", "does", "did")):
+        return [each for each in found if each]
     if len(shared.picks) + bool(shared.where) == 1:
         found.append(part_of(m, shared._replace(picks=(), where=()), shared._replace(measures=())))
     metrics = m.world.catalog.metrics
@@ -135,7 +140,7 @@ def said_of_the_part(m: Match, own: Request) -> Request | None:
     return Request(picks=own.picks, where=own.where, signs=own.signs & {"stated"}) if selects(own) else None
 
 
-@rule("predicate", "[<that>] <be> <limit> | [<that>] <limit:passes>")
+@rule("predicate", "[<that>] (<be> | <have>) <limit> | [<that>] <limit:passes>")
 def said_of_their_size(m: Match, limit: tuple[Amount, ...]) -> Request | None:
     """are over 100,000"""
     return passing(m, SIZE, limit) if is_a_size(m, limit) else None
@@ -185,6 +190,27 @@ def what_share_they_have(m: Match, shared: Request, scope: Request) -> Request |
     return found and joined(m, found, ASKED)
 
 
+@rule(
+    "clause",
+    en="what <shared> ((go | goes | went) to | (comes | come | came) from | <be> (in | held by)) <each> <axis>",
+    fr="quel{|le} <shared> (revient | va) à <each> <axis>",
+)
+def what_share_each_has(m: Match, shared: Request, axis: Request) -> Request | None:
+    """what percentage of lending goes to each duration"""
+    found = the_share_of_each(m, axis, shared)
+    return found and joined(m, found, ASKED)
+
+
+phrasing(
+    "phrase",
+    "a_view_in_percent",
+    "répartition en % des cartes",
+    en="[<det> | <a>] (percentage | percent | %) (breakdown | split | distribution) of <phrase>",
+    fr="[<det> | <a>] <view> en (% | pourcentage) <of> <phrase>",
+    adds=signed("relative"),
+)
+
+
 @rule("formula", en="<market_share> (of | for) <scope>", fr="<market_share> <of> <scope>")
 def the_market_share_of(m: Match, scope: Request) -> Request | None:
     """market share of Truist"""
@@ -199,6 +225,13 @@ def the_market_share_of(m: Match, scope: Request) -> Request | None:
 )
 def the_share_of_each(m: Match, axis: Request, shared: Request | None = None) -> Request | None:
     """each region's share of cards issued"""
+    if not shared and before(m, "in", "dans") and not says(m, "market", "marche"):
+        after = m.world.vocabulary.metrics.edges(m.tokens[m.end + 1 : m.end + 6])
+        if any(edge.start < 4 for edge in after):
+            return None
+    if not shared and not says(m, "market", "marche"):
+        found = a_mix(m, axis)
+        return found and found._replace(among=axis.axes[0])
     shared = shared or the_money(m)
     found = shared and made(m, [Share(of=term) for term in terms_of(shared)], beside(shared))
     return found and joined(m, found, axis._replace(among=axis.axes[0]))

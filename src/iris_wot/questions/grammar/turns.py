@@ -22,6 +22,9 @@ def extended(m: Match, before: Request, adjunct: Request, pause: Any = None) -> 
         return None
     if adjunct.basis and not all(basis_of(term_of(name)) for each in before.measures for name in each.names):
         return None
+    of_a_whole = adjunct.basis or (adjunct.about and not (kept or adjunct.where))
+    if of_a_whole and before.has(Share) and before.picks and not before.axes:
+        return None  # `the share of gold cards in all cards` is a part's
     chooses = bool(kept or adjunct.where) and pause is None
     state = adjunct.where or "so" in adjunct.signs or any(m.world.is_state(o.pick.dimension) for o in adjunct.picks)
     if chooses and state and not before.axes and (before.has(Share) or "part" in before.signs):
