@@ -58,6 +58,8 @@ def a_dimension(m: Match, dimension: Axis) -> Request:
 @rule("axis", "<grain>", en="<kind_of_year> | calendar <grain> | <grain> end")
 def a_step(m: Match, grain: Grain = "year", kind_of_year: bool | None = None) -> Request | None:
     """quarter | calendar year"""
+    if [token.text for token in m.tokens[m.end : m.end + 2]] == ["to", "date"] and m.tokens[m.start - 1].text == ",":
+        return None  # `by stage, year to date`
     calendar = kind_of_year is False or m.tokens[m.start].text == "calendar"
     if calendar and grain != "month" and m.world.catalog.fiscal_year_start != 1:
         return None
