@@ -168,7 +168,7 @@ def test_a_meaningful_word_inside_an_understood_question_is_never_ignored():
     rng, ignored = random.Random(3), []
     questions = [row for row in labelled("metrics", "filters", "periods", "selections") if len(row[1]) == 1]
     analyses = [row for row in labelled("analyses") if len(row[1]) == 1]
-    for catalog, (question,), reading in rng.sample(questions, 150) + rng.sample(analyses, 100):
+    for catalog, (question,), reading in rng.sample(questions, 150) + random.Random(4).sample(analyses, 100):
         words = question.split()
         words.insert(rng.randrange(len(words) + 1), rng.choice(MEANINGFUL))
         if brief(read_question(" ".join(words), source(catalog))) == reading != "needs_input":
