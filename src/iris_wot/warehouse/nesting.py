@@ -5,7 +5,7 @@ hold of every row, or one misfiled loan would turn the protection off for the wh
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from math import ceil
 from typing import Any
@@ -25,9 +25,7 @@ _STRAYS = 0.2
 _WHOLLY = 0.25
 
 
-def read_nesting(
-    catalog: Catalog, version: str, fact: str, select: Callable[[Statement], Rows], passed_over: Collection[str] = ()
-) -> Nesting:
+def read_nesting(catalog: Catalog, version: str, fact: str, select: Callable[[Statement], Rows]) -> Nesting:
     def rows(sql: str) -> Rows:
         return select(Statement(sql=sql))
 
@@ -38,7 +36,7 @@ def read_nesting(
     # It lies in nothing itself: its total is given whatever pools there are above it.
     amounts = Nesting(within={}, part_of=part_of)
     parts = dict.fromkeys(amounts.same(part) for part in part_of if amounts.wholes(part))
-    inners = [name for name in catalog.facts[fact].dimensions if name not in passed_over]
+    inners = list(catalog.facts[fact].dimensions)
     keys = {name: axis_column(catalog, name) for name in (*inners, *map(nonzero, parts))}
     # A branch may change its region from one snapshot to the next, and still lie in one at each.
     day = "_day" if catalog.facts[fact].kind == "stock" else "''"

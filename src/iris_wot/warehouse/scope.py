@@ -66,11 +66,13 @@ def read_source(
     whole: Source | None,
     discreet: Collection[str] = (),
     records: bool = False,
+    alike: Source | None = None,
 ) -> Source:
     """What a version holds within a scope, whose names are looked up in the `whole` source.
 
     `catalog` is as much of the entry's as the user may have. The `discreet` dimensions list no value whose group is
-    under its `min_cell`, so that nothing made from the source can suggest one.
+    under its `min_cell`, so that nothing made from the source can suggest one. What lies in what is taken from
+    `alike`, where that has been read already.
     """
     coverage = {name: covered for name, covered in entry.coverage.items() if name in catalog.facts}
     within = {d: allowed(whole.values.get(d, ()), names) for d, names in scope.items()} if whole else {}
@@ -106,10 +108,10 @@ def read_source(
         for dimension, names in found.items()
     }
     guarded = coverage if catalog.min_cell > 1 else ()
-    # Nothing is withheld from an answer that names customers by right, so what they lie in does not matter.
-    named = {name for name, dimension in catalog.dimensions.items() if records and dimension.personal}
-    nesting = whole.nesting if whole else {f: read_nesting(catalog, entry.version, f, select, named) for f in guarded}
-    if scope or left_out or catalog.dimensions.keys() != entry.catalog.dimensions.keys():
+    nesting = alike.nesting if alike else {name: read_nesting(catalog, entry.version, name, select) for name in guarded}
+    # What a catalog says may name a hidden customer, unless its data is made up.
+    hides = catalog.dimensions.keys() != entry.catalog.dimensions.keys() and not catalog.synthetic
+    if scope or left_out or hides:
         catalog = redacted(catalog, values)
     return Source(
         catalog=catalog,

@@ -105,11 +105,12 @@ FAULTS = [
 
 
 #: Their faults are in the tests of explanations and packs.
+OF_A_MODELS_REVIEW = {"wording-fair", "request-answered"}
 OF_OTHER_JOBS = {"premise-answered", "breach-reported"}
 
 
 def test_every_rule_has_a_fault():
-    assert {rule for rule, _, _ in FAULTS} == set(RULES) - OF_OTHER_JOBS
+    assert {rule for rule, _, _ in FAULTS} == set(RULES) - OF_OTHER_JOBS - OF_A_MODELS_REVIEW
 
 
 @pytest.mark.parametrize(("rule", "status", "faulty"), FAULTS, ids=[rule for rule, _, _ in FAULTS])

@@ -70,6 +70,8 @@ def summary(answer: Answer, plan: Outline) -> tuple[Point, ...]:
         spread += [line for limit in answer.query.thresholds for line in standings.passing(answer, limit, plan.axes[0])]
     if asked := _change_asked(answer, plan):
         spread += asked
+    elif gaps := _gaps(answer, plan):
+        spread += gaps
     elif plan.axes and plan.lead not in plan.risks:
         spread += _leaders(answer, plan)
     if plan.timed and plan.lead not in plan.risks:
@@ -109,6 +111,16 @@ def _change_asked(answer: Answer, plan: Outline) -> list[Point]:
         return []
     signs = (-1 if plan.lowest else 1,) if answer.cells.cut else (1, -1)
     return changes.movers(answer, of, pairs_of(answer, of, plan.axes), field_of(answer, of, plan.axes).pool, signs)
+
+
+def _gaps(answer: Answer, plan: Outline) -> list[Point]:
+    """Where a figure is asked for beside its budget, the news is who fell short and who went over."""
+    terms = {name: shapes.term_of(answer.catalog, name) for name in plan.asked[1:]}
+    gap = next((name for name, term in terms.items() if isinstance(term, Difference) and term.of == plan.lead), None)
+    if not (gap and plan.axes) or answer.cells.cut:
+        return []
+    field = field_of(answer, gap, plan.axes)
+    return [line for lowest in (True, False) for line in standings.standing(answer, gap, field, lowest, "none")]
 
 
 def _leaders(answer: Answer, plan: Outline) -> list[Point]:

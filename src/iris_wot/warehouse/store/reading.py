@@ -95,7 +95,9 @@ class Reading(Clients):
         catalog = as_seen(entry, view, self._people(view.catalog, view.version), scoped)
         whole = self._source(view, "{}", scoped) if scope else None
         discreet = set(catalog.dimensions) - set(scoped) if entry.is_upload and catalog.min_cell > 1 else set()
-        return read_source(entry, catalog, self.select, scope, whole, discreet, view.records)
+        # Nothing is withheld from an answer that names customers by right, so what they lie in does not matter.
+        alike = whole or (self._source(view.ungranted(), "{}", scoped) if view != view.ungranted() else None)
+        return read_source(entry, catalog, self.select, scope, whole, discreet, view.records, alike)
 
     def _open_demo(self) -> None:
         from iris_wot.warehouse.demo import is_loaded, load_demo
