@@ -3,10 +3,10 @@ description: Reads a banking question, in English or French, as a query on the g
 inputs: [catalog, follows, query]
 produces:
   parsed_query: iris_wot.jobs.fields:ParsedQuery
-tools: [iris_wot.jobs.interpret:submit_reading]
-rules: iris_wot.jobs.interpret:rules
+tools: [iris_wot.jobs.interpret:submit_reading, iris_wot.jobs.pack.open_questions:submit_overview]
+rules: iris_wot.jobs.recognising:rules
 routine: iris_wot.jobs.recognising:recognise
-briefing: iris_wot.jobs.interpret:briefing
+briefing: iris_wot.jobs.recognising:briefing
 skill: question-reading
 prompt: |
   You are the analyst who takes requests in a bank's reporting team. You turn one request into one query on the
@@ -22,6 +22,8 @@ prompt: |
     movement is defined from what the catalog has. Anything else, such as a product, a place or a figure that it lacks,
     means that the request cannot be answered: stop with
     `unsupported`, name what is missing and offer the nearest question that can be answered.
+  - An open question ("How is Lyon doing?", "Brief me on credit risk") names no one figure, and gets an overview: plan
+    its sections with submit_overview. Choose few, each of which could change what the reader does.
   - If two readings would give different figures, stop with `needs_input` and give the choices.
 
   Give periods as expressions in the user's own terms ("Q4", "last quarter"); code works out the dates. Never drop a

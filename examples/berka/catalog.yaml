@@ -262,6 +262,20 @@ metrics:
     unit: count
     counts: {en: cards, fr: cartes}
 
+headlines: [total_disbursed, loan_count, default_rate, accounts_opened, cards_issued]
+
+topics:
+  credit_risk:
+    label: {en: credit risk, fr: risque de crédit}
+    synonyms: [risk, credit quality, asset quality, risque]
+    metrics: [default_rate, defaulted_amount, total_disbursed]
+    by: [region, duration]
+  lending:
+    label: {en: lending, fr: activité de crédit}
+    synonyms: [lending business, crédit]
+    metrics: [total_disbursed, loan_count, avg_loan_amount, default_rate]
+    by: [region, duration]
+
 examples:
   - Default rate by region in 1997
   - Amount disbursed by quarter in 1998

@@ -158,6 +158,14 @@ metrics:
     unit: count
     counts: {en: banks, fr: banques}
 
+headlines: [deposit_balance, branch_count, bank_count]
+
+topics:
+  network:
+    label: {en: branch network, fr: réseau d'agences}
+    synonyms: [network, réseau]
+    metrics: [branch_count, bank_count, deposit_balance]
+
 examples:
   - Top 10 states by deposits
   - Number of branches by year

@@ -235,6 +235,15 @@ metrics:
     unit: count
     counts: {en: loans, fr: prêts}
 
+headlines: [outstanding_balance, undisbursed_amount, total_disbursed, loan_count]
+
+topics:
+  pipeline:
+    label: {en: disbursement pipeline, fr: décaissements à venir}
+    synonyms: [pipeline]
+    metrics: [undisbursed_amount, total_disbursed]
+    by: [region, loan_type]
+
 examples:
   - Top 10 countries by outstanding balance
   - Undisbursed amount by region

@@ -20,7 +20,7 @@ async def carried_reading(desk: Desk) -> Any:
     if not _on_same_version(desk):
         return None
     earlier = desk.previous["parsed_query"]
-    if "rewording" in desk.inputs or job_of(earlier) == "pack":
+    if "rewording" in desk.inputs or (job_of(earlier) == "pack" and "query" not in earlier):
         return earlier
     stored = desk.previous["data_summary"]
     restricted = any(

@@ -88,9 +88,14 @@ async def submit_reading(desk: Desk, args: Proposal) -> str:
     return f"Accepted: {parsed.reading}"
 
 
-async def briefing(desk: Desk) -> str:
+async def source_if_unread(desk: Desk) -> Source | None:
+    """Where the will has words that only a model could read, and is no "why"."""
     ruled = await _ruled(desk)
-    source, catalog = ruled.source, ruled.source.catalog
+    return ruled.source if isinstance(ruled.outcome, Decline) and ruled.outcome.unread and not ruled.why else None
+
+
+async def catalog_lines(desk: Desk, source: Source) -> list[str]:
+    catalog = source.catalog
     named = await asyncio.to_thread(_named_values, "\n".join((desk.will, *desk.notes))[:MAX_QUESTION], source)
     lines = [
         f"Catalog {catalog.name}: {catalog.title.en}. Currency {catalog.currency}. Data as of {catalog.as_of}. "
@@ -121,6 +126,12 @@ async def briefing(desk: Desk) -> str:
     lines += _records(source)
     if source.scope:
         lines.append("\nThe user's access is limited, and only values within it are listed.")
+    return lines
+
+
+async def briefing(desk: Desk) -> str:
+    ruled = await _ruled(desk)
+    source, lines = ruled.source, await catalog_lines(desk, ruled.source)
     if ruled.why:
         lines.append(
             "\nThe request asks why a figure moved. Submit that one metric, its filters, any breakdown named, and the "

@@ -47,7 +47,7 @@ class MultipartJob(Job[Content], Generic[Asked, Content]):
     async def reread(self, warehouse: Any, pin: Pin) -> Reread:
         then = self.summary
         source = await warehouse.read(await warehouse.view(pin), then.parts[0].summary.scope)
-        pairs = [(part, await _again(part, source, warehouse)) for part in then.parts]
+        pairs = [(part, await _again(part, source, warehouse, explains=bool(then.levels))) for part in then.parts]
         now = type(self)(self.ask, MultipartSummary.of((new or old for old, new in pairs), then.levels), self.result)
         changed = 0
         for before, after in ((_groups(old), _groups(new)) for old, new in pairs):
@@ -66,14 +66,26 @@ async def put_data(desk: Desk, summary: MultipartSummary, tabulate: Callable[[],
     desk.put("data_summary", summary)
 
 
-async def _again(part: Part, source: Source, warehouse: Any) -> Part | None:
-    """Over the days that it covered. That later days have come is no restatement."""
-    query, prior = part.query.model_copy(update={"periods": (part.summary.current.period,)}), part.summary.prior
+async def _again(part: Part, source: Source, warehouse: Any, explains: bool) -> Part | None:
+    """Over the days that it covered. That later days have come is no restatement.
+
+    A pack's part is first asked as it was, since a change or a movement may rest on days outside its own.
+    """
+    then = part.summary
+    apart = len(part.query.periods) > 1 and not part.query.grain
+    query = part.query.model_copy(update={"periods": then.steps if apart else (then.current.period,)})
     try:
-        now = await Part.read(query, source, warehouse.select, prior.period if prior else None)
+        now = None if explains else await Part.read(part.query, source, warehouse.select)
+        if now is None or _windows(now) != _windows(part):
+            prior = then.prior.period if then.prior else None
+            now = await Part.read(query, source, warehouse.select, prior, even_withheld=not explains)
     except Stop:
         return None
     return now.model_copy(update={"within": part.within})
+
+
+def _windows(part: Part) -> list[object]:
+    return [each and (each.period, each.opening, each.closing) for each in (part.summary.current, part.summary.prior)]
 
 
 def _groups(part: Part | None) -> dict[tuple[Any, ...], Mapping[str, Decimal | None]]:

@@ -40,9 +40,13 @@ class Part(Record):
     """In an explanation, the groups that were drilled into: each dimension, with its value as a report shows it."""
 
     @classmethod
-    async def read(cls, query: Query, source: Source, select: Select, against: Period | None = None) -> "Part":
+    async def read(
+        cls, query: Query, source: Source, select: Select, against: Period | None = None, even_withheld: bool = False
+    ) -> "Part":
         """One withheld part does not cost a pack the others. An explanation, with its `against`, has no use for it."""
-        result, summary = await fetch_alone(query, source, select, against, even_withheld=against is None)
+        result, summary = await fetch_alone(
+            query, source, select, against, even_withheld=even_withheld or against is None
+        )
         return cls(query=query, result=result, summary=summary, withheld=summary.withholds())
 
 

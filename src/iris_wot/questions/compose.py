@@ -47,7 +47,7 @@ LARGEST = 20
 
 
 def compose(request: Request, context: Context) -> Query:
-    request = request._replace(picks=tuple(only._replace(pick=_settled(only.pick, context)) for only in request.picks))
+    request = request._replace(picks=tuple(only._replace(pick=settled(only.pick, context)) for only in request.picks))
     for note in sorted(request.notes):
         context.assume(*note.split("|", 1))
     request = _as_a_list(one_by_one(with_vintages(request, context), context), context)
@@ -167,7 +167,7 @@ def _values(picks: Sequence[Only], dimension: str, exclude: bool) -> list[Value]
     return list(dict.fromkeys(value for pick in own for value in pick.values))
 
 
-def _settled(pick: Pick, context: Context) -> Pick:
+def settled(pick: Pick, context: Context) -> Pick:
     what = context.dimension(pick.dimension)
     if pick.either or pick.fit == Fit.GUESS:
         options = {spell(value, pick.dimension, context.source): value for value in pick.values}

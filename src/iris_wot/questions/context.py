@@ -54,6 +54,11 @@ class Declined(Exception):
         super().__init__(decline.reason)
         self.decline = decline
 
+    @classmethod
+    def of(cls, stop: Stop) -> "Declined":
+        outcome = stop.outcome if stop.outcome in ("needs_input", "denied") else "unsupported"
+        return cls(Decline(outcome, stop.reason, tuple(stop.choices)))
+
 
 @dataclass
 class Context:
@@ -81,8 +86,7 @@ class Context:
         try:
             return replace(self, binding=bind(query.model_copy(update={"language": self.language}), self.source))
         except Stop as stop:
-            outcome = stop.outcome if stop.outcome in ("needs_input", "denied") else "unsupported"
-            raise Declined(Decline(outcome, stop.reason, tuple(stop.choices))) from None
+            raise Declined.of(stop) from None
 
     @property
     def lexicon(self) -> Lexicon:

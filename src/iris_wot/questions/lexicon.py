@@ -12,11 +12,12 @@ from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.lattice import Edge
 from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, MAX_WORDS, signature, singular, spoken
 from iris_wot.language.names import Fit, Pick
-from iris_wot.language.tokens import Phrase, Token, phrase
+from iris_wot.language.tokens import Phrase, Token, phrase, tokenize
 from iris_wot.language.vocabulary import Axis, Vocabulary, plurals
 from iris_wot.questions.formulas import Cut, Formula, opened, parts, sizes_of
 from iris_wot.warehouse.source import Source, Value
 from iris_wot.warehouse.terms import Records
+from iris_wot.warehouse.topics import topics_of
 
 LOAN, CARD, ACCOUNT, CUSTOMER = ("loan",), ("card",), ("account",), ("customer",)
 #: In a role, the bank itself and its customers at large. Any other party is a dimension.
@@ -291,6 +292,11 @@ class Lexicon:
                 code
             ):  # `US` in the title, `the United States` in a question
                 self.vocabulary.phrases.add(phrase(country), "title_country")
+        for name, topic in topics_of(self.source.catalog).items():
+            for text in (*spoken(topic.label), *topic.synonyms):
+                edges = self.vocabulary.edges(tokens := tokenize(text))
+                is_figure = any(edge[:3] == (0, len(tokens), "metric") for edge in edges)
+                self.vocabulary.phrases.add(phrase(text), "named_topic", (name, is_figure))
         for name in self.catalog.metrics:  # as a file's heading has it: `DisbursementGross`
             if "_" in name:
                 self.vocabulary.phrases.add(phrase(name.replace("_", "")), "metric", frozenset({name}))

@@ -64,10 +64,14 @@ def language_of(text: str, default: Language = "en") -> Language:
 
 
 def asks_why(text: str) -> bool:
-    """Whether it has the words for that. This needs no source, so every question can be tried."""
+    return has_sense(text, "why", "what_explains")
+
+
+def has_sense(text: str, *categories: str) -> bool:
+    """Whether it has the words for one of those. This needs no source, so every question can be tried."""
     tokens = _tokens(text)
     senses = (edge for language in LANGUAGES for edge in QUESTIONS.compiled(language).lexicon.edges(tokens))
-    return any(edge.category in ("why", "what_explains") for edge in senses)
+    return any(edge.category in categories for edge in senses)
 
 
 def _tokens(text: str) -> list[Token]:

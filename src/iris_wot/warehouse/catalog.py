@@ -19,6 +19,8 @@ PERIOD = "period"
 NO_CURRENCY = "XXX"
 #: The value of a dimension where the data has none. Such rows stay, so that groups add up to the total.
 BLANK = "(blank)"
+#: The most measures that head an overview.
+MAX_HEADLINES = 6
 
 Kind = Literal["sum", "count", "distinct", "ratio", "derived"]
 Unit = Literal["money", "count", "percent", "points", "number"]
@@ -160,6 +162,17 @@ class Metric(Record):
         return self.kind in ("sum", "count")
 
 
+class Topic(Record):
+    """What an open question can ask about: `credit risk`."""
+
+    label: Text
+    synonyms: tuple[str, ...] = ()
+    metrics: Names = Field(min_length=1, max_length=MAX_HEADLINES)
+    """The first one leads."""
+    by: Names = ()
+    """The breakdowns to try first."""
+
+
 class RecordKey(Record):
     key: Names = Field(min_length=1)
     """What tells a record from the others of its date, and stays with it from one date to the next."""
@@ -254,6 +267,9 @@ class Catalog(Record):
     dimensions: dict[str, Dimension]
     columns: dict[str, RecordColumn] = optional({})
     metrics: dict[str, Metric]
+    headlines: Annotated[Names, Field(max_length=MAX_HEADLINES)] = optional(())
+    """The metrics of an overview that names no topic."""
+    topics: dict[str, Topic] = optional({})
     records: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = optional(())
     """The users who may list its records and see its customers' names."""
     examples: tuple[str, ...] = ()

@@ -1,8 +1,8 @@
-"""A pack's `parsed_query`."""
+"""The `parsed_query` of a pack, and of an overview, which is a pack that is planned from an open question."""
 
 from typing import Literal
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
 from iris_wot.jobs.parts import MultipartQuery
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
@@ -15,8 +15,11 @@ Status = Literal["within", "watch", "breach", "unknown"]
 
 class Item(Record):
     heading: str
+    """With none, what its chart shows."""
     part: int
     show: Literal["level", "change"] = "level"
+    metric: str = optional("")
+    """The only one of its part's that it is about."""
 
 
 class Limit(Record):
@@ -35,6 +38,27 @@ class Limit(Record):
         return self.top is not None or self.group is not None
 
 
+class Withheld(Record):
+    """A section or a limit that the requester may not see. Nothing is read for it."""
+
+    name: str
+    number: int
+    """Its place in the file, from 1."""
+    reason: str
+
+
+class Overview(Record):
+    """Part 0 has its headline measures. The data decides which of the other parts become sections."""
+
+    topic: str = ""
+    about: tuple[tuple[str, ...], ...] = ()
+    """The things that the question named, such as loans."""
+    whole: int | None = None
+    """The headline measures without the filters."""
+    trend: int | None = None
+    breakdowns: tuple[int, ...] = ()
+
+
 class Agenda(MultipartQuery):
     job: Literal["pack"] = "pack"
     period: Period
@@ -42,18 +66,8 @@ class Agenda(MultipartQuery):
     """One for each part. Sections and limits that ask the same share one."""
     sections: tuple[Item, ...]
     limits: tuple[Limit, ...] = ()
-
-
-def leading(agenda: Agenda) -> list[tuple[int, int]]:
-    """The metrics of the whole book that head the pack, each as its part and its place there.
-
-    Those that lead a section come first, then those under a limit.
-    """
-    limited = {agenda.queries[limit.part].metrics[0] for limit in agenda.limits}
-    found: dict[str, tuple[int, int]] = {}
-    for item in agenda.sections:
-        for at, metric in enumerate(() if (query := agenda.queries[item.part]).filters else query.metrics):
-            if at < MAX_MESSAGES and (not at or metric in limited):
-                found.setdefault(metric, (item.part, at))
-    kept = sorted(found.values(), key=lambda place: place[1] > 0)[:MAX_MESSAGES]
-    return [place for place in found.values() if place in kept]
+    withheld_sections: tuple[Withheld, ...] = optional(())
+    withheld_limits: tuple[Withheld, ...] = optional(())
+    overview: Overview | None = optional(None)
+    query: Query | None = optional(None)
+    """Of an overview: what a follow-up or a note builds on."""

@@ -77,6 +77,7 @@ def table_of(agenda: Agenda, parts: Sequence[Answer]) -> DataResult:
         row = (limit.name, own.worst, own.current, own.prior, limit.side, limit.value, own.headroom, own.status)
         cells = (f"{cell:f}" if isinstance(cell, Decimal) else cell for cell in row)
         rows.append(dict(zip(COLUMNS, cells, strict=True)))
+    rows += [dict.fromkeys(COLUMNS) | {"measure": each.name, "status": "unknown"} for each in agenda.withheld_limits]
     return DataResult(columns=COLUMNS, rows=tuple(rows))
 
 

@@ -64,7 +64,7 @@ class Reassessed:
         return Measured(value, "plain" if unit in ("count", "number") else unit, what, slack)
 
     def _tally(self, aspect: str) -> Measured:
-        statuses = [own.status for own in self.limits]
+        statuses = [own.status for own in self.limits] + ["unknown"] * len(self.ask.withheld_limits)
         if aspect == "limits":
             return Measured(Fraction(len(statuses)), "plain", "The number of limits")
         if aspect == "breaches" and "unknown" in statuses:
@@ -74,8 +74,11 @@ class Reassessed:
     def faults(self) -> Iterator[str]:
         if tuple(part.query for part in self.data.parts) != self.ask.queries:
             yield "The parts do not answer the pack's questions."
-        if len(self.result.rows) != len(self.ask.limits):
+        if len(self.result.rows) != len(self.ask.limits) + len(self.ask.withheld_limits):
             yield "It does not have one row for each limit."
+        for row in self.result.rows[len(self.ask.limits) :]:
+            if (row["status"], row["current"]) != ("unknown", None):
+                yield f"{row['measure']} is withheld, and is given as {row['status']}."
         for row, own in zip(self.result.rows, self.limits, strict=False):
             for name, value in own.values.items():
                 cell = row[name]

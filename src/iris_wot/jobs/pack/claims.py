@@ -7,14 +7,16 @@ STATUSES = ("breach", "watch", "within", "unknown")
 TALLIES = ("breaches", "known_breaches", "limits")
 
 PURPOSE = """\
-This is a committee pack. Its executive summary is the key messages, one short paragraph each, the limits first. Every \
+This is a committee pack, or an overview, which has no limits and leads with what moved most for the worse. \
+Its executive summary is the key messages, one short paragraph each, the limits first. Every \
 breach must be among them. Each section is about its own part, has one chart, and opens in a way of its own."""
 
 GUIDE = """\
 Claims about a limit have the kind `value`, an `aspect`, and the `metric`, `part` and `of` that are listed with it. \
 State its status: `breach`, `watch`, `within` or `unknown`. That may share its sentence with `value` and `limit` \
 together (`floor` for `value` where a withheld group could raise it), and then `headroom`, and `worst` with the key \
-`group`. In part 0, `breaches` with `limits` counts them; use `known_breaches` if any limit is `unknown`."""
+`group`. In part 0, `breaches` with `limits` counts them; use `known_breaches` if any limit is `unknown` or withheld. \
+An overview of some groups lists a part as `whole`: give a total of that part with the aspect `whole`."""
 
 
 def about_limit(agenda: Agenda, aspect: str, at: int, group: str | None = None) -> Claim:

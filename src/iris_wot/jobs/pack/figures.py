@@ -37,6 +37,7 @@ def define(agenda: Agenda, standings: Sequence[Standing], formats: Formats, reci
     say, aspect = phrases(agenda.language), recipe.aspect or ""
     if aspect in TALLIES:
         count = sum(aspect == "limits" or own.status == "breach" for own in standings)
+        count += len(agenda.withheld_limits) * (aspect == "limits")
         return Defined(Decimal(count), "count", say[f"count_{aspect}"], say["counted"])
     known = recipe.kind in ("value", "share") and aspect in ("limit", "headroom")
     if not known or (at := limit_of(agenda, as_claim(recipe))) is None:
@@ -55,7 +56,7 @@ def define(agenda: Agenda, standings: Sequence[Standing], formats: Formats, reci
         raise Undefined(f"The value of {own.limit.name!r} is not available.")
     terms = [formats.exact(each, own.unit) for each in (bound, own.current)]
     formula = " − ".join(terms if own.limit.side == "max" else terms[::-1])
-    if unit != "percent":
+    if unit not in ("percent", "points"):
         return Defined(room, unit, label, formula)
     # To the digits of the value beside it, so that a reader's subtraction comes out.
     step, _ = formats.steps([(own.current, style), (bound, style)])

@@ -1,4 +1,4 @@
-"""The job of a committee pack."""
+"""The job of a committee pack, and of an overview."""
 
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,19 +9,21 @@ from pydantic import field_validator
 
 from iris_wot.documents import parse
 from iris_wot.jobs.multipart import MultipartJob
-from iris_wot.jobs.pack import figures
-from iris_wot.jobs.pack.agenda import Agenda
+from iris_wot.jobs.pack import figures, whole
+from iris_wot.jobs.pack.agenda import Agenda, Item
 from iris_wot.jobs.pack.appetite import Standing, standing
 from iris_wot.jobs.pack.checking import Reassessed
 from iris_wot.jobs.pack.claims import GUIDE, PURPOSE, about_limit, limit_of
 from iris_wot.jobs.pack.dialect import dialect_of
 from iris_wot.jobs.pack.file import PackFile
+from iris_wot.jobs.pack.items import items_of
 from iris_wot.jobs.pack.layout import lay_out
 from iris_wot.jobs.pack.narration import submission
-from iris_wot.jobs.pack.reading import agenda_of
+from iris_wot.jobs.pack.open_questions import revised
+from iris_wot.jobs.pack.reading import agenda_of, denials
 from iris_wot.jobs.pack.wording import word
 from iris_wot.jobs.parts import MultipartSummary
-from iris_wot.jobs.sources import open_glossary
+from iris_wot.jobs.sources import glossary_over, open_glossary, open_source, pin_in, source_if_granted
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.claim import Claim
 from iris_wot.reports.claims.facts import Measured
@@ -35,6 +37,7 @@ from iris_wot.reports.material import Material
 from iris_wot.reports.recipes import Cell, Figure, Recipe
 from iris_wot.reports.series import Defined
 from iris_wot.warehouse.result import DataResult
+from iris_wot.warehouse.source import Source
 from iris_wot.wot.agent.desk import Desk, Stop
 
 
@@ -76,33 +79,39 @@ class PackJob(MultipartJob[Agenda, PackContent]):
     async def recognise(cls, desk: Desk) -> Agenda | None:
         """By the rules alone, so that a saved pack asks the same thing every quarter."""
         if "pack" not in desk.inputs:
-            return None
+            return await revised(desk)
         pack, glossary = PackFile.model_validate(desk.inputs["pack"]), await open_glossary(desk)
+        denied = await asyncio.to_thread(denials, pack, glossary.source, await _as_if_granted(desk, glossary.source))
         for question in (*(each.ask for each in pack.sections), *(each.ask for each in pack.limits)):
-            if unusable := glossary.unusable_in(question, pack.language):
+            if question not in denied and (unusable := glossary.unusable_in(question, pack.language)):
                 raise Stop(unusable.outcome, unusable.reason)
-        return await asyncio.to_thread(agenda_of, pack, glossary.source)
+        return await asyncio.to_thread(agenda_of, pack, glossary.source, denied)
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return items_of(self.ask, self.material.parts)
 
     @cached_property
     def standings(self) -> list[Standing]:
         return [standing(limit, self.material.parts[limit.part]) for limit in self.ask.limits]
 
     def state(self) -> Draft:
-        return Draft(submission(self.ask, self.material.parts, self.standings))
+        return Draft(submission(self.ask, self.material.parts, self.items, self.standings))
 
     def describe(self) -> Mapping[str, Any]:
         limits = [
             {**row, "claim": write(about_limit(self.ask, own.status, at))}
             for at, (row, own) in enumerate(zip(self.result.rows, self.standings, strict=False))
         ]
-        sections = [{"heading": item.heading, "part": item.part} for item in self.ask.sections]
-        return {"reading": self.ask.reading, "limits": limits, "sections": sections}
+        sections = [{"heading": item.heading, "part": item.part} for item in self.items]
+        overview = {"overview": self.ask.overview.model_dump(include={"whole"})} if self.ask.overview else {}
+        return {"reading": self.ask.reading, "limits": limits, "sections": sections, **overview}
 
     def part_of(self, index: int) -> Answer:
-        return self.material.parts[self.ask.sections[index].part]
+        return self.material.parts[self.items[index].part]
 
     def layout(self, content: PackContent, shown: Presentation) -> Document:
-        return lay_out(self.ask, self.material, self.standings, content, shown)
+        return lay_out(self.ask, self.material, self.items, self.standings, content, shown)
 
     def check(self, review: UnderReview) -> Iterable[Finding]:
         told = {limit_of(self.ask, claim) for claim in review.claims("executive_summary") if claim.aspect == "breach"}
@@ -116,13 +125,26 @@ class PackJob(MultipartJob[Agenda, PackContent]):
         return self._reassessed.faults()
 
     def recipe(self, claim: Claim) -> Recipe | None:
+        if claim.aspect == whole.WHOLE:
+            return whole.recipe(self.ask, claim)
         return figures.recipe_of(self.ask, self.standings, claim)
 
     def define(self, recipe: Recipe) -> Defined:
         return figures.define(self.ask, self.standings, self.material.formats, recipe)
 
     def measure(self, claim: Claim) -> Measured:
+        if claim.aspect == whole.WHOLE:
+            return whole.measure(self.ask, self.material.facts, claim)
         return self._reassessed.measure(claim)
 
     def word(self, claims: Sequence[Claim], wording: Wording, heading: bool) -> Phrased | None:
-        return word(self.ask, claims, wording)
+        return (whole.word if claims[0].aspect == whole.WHOLE else word)(self.ask, claims, wording)
+
+
+async def _as_if_granted(desk: Desk, source: Source) -> Source:
+    """It only tells what is denied from what does not exist. Nothing that is read against it is run."""
+    if source.records:
+        return source
+    pin = pin_in(desk.inputs) or await desk.service("warehouse").pin(source.catalog.name)
+    wider = await source_if_granted(desk.service("warehouse"), pin, source.scope)
+    return (await glossary_over(desk, wider or (await open_source(desk)).model_copy(update={"records": True}))).source

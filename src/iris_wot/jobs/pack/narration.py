@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from iris_wot.jobs.pack.agenda import MAX_MESSAGES, Agenda, leading
+from iris_wot.jobs.pack.agenda import MAX_MESSAGES, Agenda, Item
 from iris_wot.jobs.pack.appetite import Standing
 from iris_wot.jobs.pack.claims import about_limit, tally
-from iris_wot.jobs.report import changes, standings
+from iris_wot.jobs.pack.items import has_total, leading, worst_first
+from iris_wot.jobs.pack.whole import of_whole
+from iris_wot.jobs.report import changes, grades, movements, standings
 from iris_wot.jobs.report.claims import about, amount, first_place, in_paragraphs, point
 from iris_wot.jobs.report.outline import Outline, outline, pairs_of
 from iris_wot.jobs.report.sections import sections
+from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.claims.claim import whole
@@ -18,11 +21,14 @@ from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
 
 
-def submission(agenda: Agenda, parts: Sequence[Answer], limits: Sequence[Standing]) -> Submission:
+def submission(
+    agenda: Agenda, parts: Sequence[Answer], items: Sequence[Item], limits: Sequence[Standing]
+) -> Submission:
     body: list[DraftSection] = []
-    for item in agenda.sections:
-        body.append(_section(parts[item.part], item.show == "change", body))
-    messages = in_paragraphs(*_on_limits(agenda, limits), *_headlines(agenda, parts))
+    for item in items:
+        body.append(_movement(parts[item.part]) or _section(parts[item.part], item, body))
+    headlines = _scores(agenda, parts, items) if agenda.overview else _headlines(agenda, parts)
+    messages = in_paragraphs(*_on_limits(agenda, limits), *headlines) or body[0].content
     return Submission(title=(Point(text=agenda.title),), executive_summary=messages, sections=tuple(body))
 
 
@@ -31,8 +37,9 @@ def _on_limits(agenda: Agenda, limits: Sequence[Standing]) -> list[list[Point]]:
         [_on_limit(agenda, at, own) for at, own in enumerate(limits) if own.status == status]
         for status in ("breach", "watch", "unknown")
     )
-    count = [tally(agenda, "known_breaches" if unknown else "breaches"), *[tally(agenda, "limits")] * bool(breaches)]
-    worth_counting = len(limits) > 1 or (limits and not breaches)
+    unsure = unknown or agenda.withheld_limits
+    count = [tally(agenda, "known_breaches" if unsure else "breaches"), *[tally(agenda, "limits")] * bool(breaches)]
+    worth_counting = len(limits) > 1 or agenda.withheld_limits or (limits and not breaches)
     return [(point(*count) if worth_counting else []) + breaches, watched, unknown]
 
 
@@ -48,22 +55,52 @@ def _on_limit(agenda: Agenda, at: int, own: Standing) -> Point:
 
 def _headlines(agenda: Agenda, parts: Sequence[Answer]) -> list[list[Point]]:
     """Of the whole book. A pack with no section on that has those of its first sections, which name their filters."""
-    places = leading(agenda) or [(part, 0) for part in dict.fromkeys(item.part for item in agenda.sections)]
+    answers = [parts[part] for part in dict.fromkeys(item.part for item in agenda.sections)]
+    firsts = [(each.part, each.query.metrics[0]) for each in answers if has_total(each, each.query.metrics[0])]
     found: dict[int, list[Point]] = {}
-    for part, at in places[:MAX_MESSAGES]:
-        found.setdefault(part, []).extend(_headline(parts[part], parts[part].query.metrics[at]))
-    return list(found.values())
+    for part, metric in (leading(agenda, parts) or firsts)[:MAX_MESSAGES]:
+        found.setdefault(part, []).extend(_headline(parts[part], metric))
+    # A migration has no total, and its worst move is what a committee asks about first.
+    matrices = (each for each in answers if shapes.movement(each.catalog, each.query.metrics[0]) == "migration")
+    moves = [list(told.summary[:1]) for told in map(movements.told, matrices) if told]
+    return [*found.values(), *moves[:1]]
+
+
+def _scores(agenda: Agenda, parts: Sequence[Answer], items: Sequence[Item]) -> list[list[Point]]:
+    """An overview's measures, the worst move first. Each stands beside the whole, and the first says where it arose."""
+    found = []
+    for metric in worst_first(parts[0]):
+        lines, whole = _headline(parts[0], metric), of_whole(agenda, metric)
+        if whole and parts[whole.part].cells.value(metric, TOTAL) is not None:
+            lines += point(whole)
+        cut = [parts[item.part] for item in items if item.metric == metric and not parts[item.part].query.grain]
+        if cut and not found and (gap := parts[0].gap(metric, TOTAL, before(TOTAL))):
+            pairs, pool = pairs_of(cut[0], metric, cut[0].query.dimensions), cut[0].cells.shown(cut[0].query.dimensions)
+            lines += changes.movers(cut[0], metric, pairs, pool, (1 if gap > 0 else -1,))
+        found.append(lines)
+    return found
 
 
 def _headline(answer: Answer, metric: str) -> list[Point]:
     """The total and its change."""
     if answer.cells.steps:
         return changes.latest(answer, metric) or changes.level(answer, metric, TOTAL)
-    return changes.level(answer, metric, TOTAL, before(TOTAL))
+    return changes.level(answer, metric, TOTAL, before(TOTAL)) if has_total(answer, metric) else []
 
 
-def _section(answer: Answer, on_change: bool, earlier: Sequence[DraftSection]) -> DraftSection:
-    plan, rank = outline(answer), answer.query.rank
+def _movement(answer: Answer) -> DraftSection | None:
+    """A report's summary, over the one of its charts that shows the most."""
+    if (told := movements.told(answer)) is None:
+        return None
+    chosen = told.sections[-1]
+    paragraphs = [list(each) for each in (told.summary, chosen.content)]
+    return chosen.model_copy(update={"content": in_paragraphs(*paragraphs)})
+
+
+def _section(answer: Answer, item: Item, earlier: Sequence[DraftSection]) -> DraftSection:
+    plan, rank, on_change = outline(answer), answer.query.rank, item.show == "change"
+    if own := item.metric:
+        plan = replace(plan, lead=own, asked=(own,), risks=tuple(name for name in plan.risks if name == own))
     written = sections(answer, plan)
     wanted = (each for each in written if (each.chart_prior if on_change else len(each.chart_dimensions) > 1))
     chosen, paragraphs = next(wanted, written[0]), []
@@ -72,11 +109,15 @@ def _section(answer: Answer, on_change: bool, earlier: Sequence[DraftSection]) -
         if plan.timed and not plan.axes:
             paragraphs.append(total + _trend(answer, metric))
             continue
-        if plan.axes and chosen.chart_prior:
+        if grade := grades.graded(answer, metric, plan.axes):
+            lines += grades.where_worst(answer, metric, grade, plan.axes) if plan.axes[1:] else []
+            lines += grades.moves(answer, metric, grade)
+        elif plan.axes and chosen.chart_prior:
             lines += _moves(answer, plan, metric)
         elif plan.axes:
             lines += next((each.content for each in (chosen, *written) if each.chart_columns == (metric,)), ())
-            if len(plan.axes) == 1 and not (plan.timed or plan.lowest) and metric == plan.lead:
+            ordered = shapes.is_ordered(answer.catalog, plan.axes[0])
+            if len(plan.axes) == 1 and not (plan.timed or plan.lowest or ordered) and metric == plan.lead:
                 lines += standings.concentration(answer, metric, plan.axes[0], rank.count if rank else None)
         # Sections on one metric share its total, so each opens with what only it has to say.
         paragraphs.append(lines + total)
@@ -85,7 +126,8 @@ def _section(answer: Answer, on_change: bool, earlier: Sequence[DraftSection]) -
         title = chosen.title
     # A committee compares sizes, which bars show better than slices.
     kind = "bar" if chosen.chart_type == "pie" else chosen.chart_type
-    return chosen.model_copy(update={"title": title, "chart_type": kind, "content": in_paragraphs(*paragraphs)})
+    content = in_paragraphs(*paragraphs) or chosen.content
+    return chosen.model_copy(update={"title": title, "chart_type": kind, "content": content})
 
 
 def _alike(title: Sequence[Point], other: Sequence[Point]) -> bool:
@@ -122,6 +164,8 @@ def _fastest(answer: Answer, metric: str, pairs: Sequence[tuple[Cell, Cell]]) ->
 
 def _direction(answer: Answer, metric: str) -> list[Point]:
     steps = answer.cells.whole_steps(metric)
+    if not has_total(answer, metric) or shapes.is_cumulative(answer.catalog, metric):
+        return []
     if answer.cells.steps and (len(steps) < 2 or answer.cells.hides(metric, [PERIOD])):
         return []
     cell, base = (steps[-1], steps[-2]) if steps else (TOTAL, before(TOTAL))

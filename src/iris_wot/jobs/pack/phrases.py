@@ -27,6 +27,12 @@ _PHRASES = {
         "à {value}, « {name} » respecte sa limite de {limit}",
     ),
     "with_headroom": (", with headroom of {room}", ", soit une marge de {room}"),
+    "across": (
+        "across {all}, {metric.the} came to {value} {when}",
+        "sur {all}, {metric.the} s’élève{metric.nt} à {value} {when}",
+    ),
+    "all_groups": ("all {groups}", "l’ensemble des {groups}"),
+    "all_in_scope": ("all {groups} in scope", "l’ensemble des {groups} du périmètre"),
     # Figures
     "count_limits": ("Limits in the pack", "Limites du dossier"),
     "count_breaches": ("Limits breached", "Limites dépassées"),
@@ -35,6 +41,32 @@ _PHRASES = {
     # The document
     "summary": ("Key messages", "Messages clés"),
     "appetite": ("Risk appetite", "Appétit pour le risque"),
+    "overview": ("Overview: {subject}", "Point de situation : {subject}"),
+    "headlines": ("Headline measures", "Indicateurs clés"),
+    "headlines_note": (
+        "Prior is the period before. A rate changes in points, and an amount in percent.",
+        "La valeur précédente est celle de la période antérieure. Un taux varie en points, un montant en pourcentage.",
+    ),
+    "change_on_prior": ("Change", "Variation"),
+    "their_change": ("Their change", "Sa variation"),
+    "closed": ("Withheld", "Masquée"),
+    "closed_section": ("This section is withheld. {reason}", "Cette section est masquée. {reason}"),
+    "closed_limit": (
+        "The limit “{name}” is withheld, and is not assessed. {reason}",
+        "La limite « {name} » est masquée, et n’est pas évaluée. {reason}",
+    ),
+    "needs_records": (
+        "It takes the right to records, which catalog {catalog} does not give to whoever ran this pack.",
+        "Elle demande le droit aux enregistrements, que le catalogue {catalog} ne donne pas au demandeur.",
+    ),
+    "beyond_scope": (
+        "Its data cannot be narrowed to the scope of whoever ran this pack.",
+        "Ses données ne peuvent pas être restreintes au périmètre du demandeur.",
+    ),
+    "in_sheets": (
+        "Its {count} rows are in the spreadsheet.",
+        "Ses {count} lignes figurent dans le classeur.",
+    ),
     "contents": ("Contents", "Sommaire"),
     "measure": ("Measure", "Indicateur"),
     "group": ("Group", "Groupe"),

@@ -1,13 +1,17 @@
 """From a pack's file to its agenda. Every question that cannot be answered is named at once."""
 
+from collections.abc import Mapping
+
 from iris_wot.errors import Invalid, Refusal
-from iris_wot.jobs.pack.agenda import Agenda, Item, Limit
+from iris_wot.jobs.pack.agenda import Agenda, Item, Limit, Withheld
 from iris_wot.jobs.pack.file import LimitEntry, PackFile, amount
+from iris_wot.jobs.pack.phrases import phrases
 from iris_wot.questions import Decline, read_question
 from iris_wot.questions.checks import checked
 from iris_wot.questions.context import Context, Declined
 from iris_wot.questions.proposal import span_of
 from iris_wot.questions.reading import dates
+from iris_wot.reports import shapes
 from iris_wot.reports.dates import period_name
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.windows import DAY, extent
@@ -17,30 +21,53 @@ from iris_wot.warehouse.pinning import pinned
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.scope import matching
 from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.terms import AGE, FROM, LINE, TO, Moved
 from iris_wot.wot.agent.desk import Stop
 
 
-def agenda_of(pack: PackFile, source: Source) -> Agenda:
+def denials(pack: PackFile, source: Source, granted: Source) -> dict[str, str]:
+    """The questions that the requester may not ask, each with why. `granted` is their source with the right to records."""
+    found = {}
+    for question in {each.ask for each in pack.sections} | {each.ask for each in pack.limits}:
+        if (source.records and not source.scope) or not isinstance(read := read_question(question, source), Decline):
+            continue
+        wider = read if source.records else read_question(question, granted)
+        if isinstance(wider, Query):
+            found[question] = phrases(pack.language)["needs_records"].format(catalog=source.catalog.name)
+        elif wider.outcome == "denied":
+            found[question] = phrases(pack.language)["beyond_scope"]
+    return found
+
+
+def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) -> Agenda:
     context = Context(source, pack.language)
     period = _period(pack.period, context)
     queries: list[Query] = []
     sections, limits, faults = [], [], []
+    closed_sections, closed_limits = list[Withheld](), list[Withheld]()
 
-    def enter(question: str) -> int:
-        if (query := _query(question, period, pack, source)) not in queries:
+    def enter(read: Query) -> int:
+        own = Context(source, pack.language, assumptions=list(read.assumptions))
+        if (query := dated(read, period, pack.history, own)) not in queries:
             queries.append(query)
         return queries.index(query)
 
     for number, section in enumerate(pack.sections, 1):
+        heading = section.title.to(pack.language) if section.title else section.ask
         try:
-            heading = section.title.to(pack.language) if section.title else section.ask
-            sections.append(Item(heading=heading, part=enter(section.ask), show=section.show))
+            if section.ask in denied:
+                closed_sections.append(Withheld(name=heading, number=number, reason=denied[section.ask]))
+            else:
+                sections.append(Item(heading=heading, part=enter(_query(section.ask, source)), show=section.show))
         except (Declined, Invalid) as why:
             faults.append(f"- Section {number}, {context.quoted(section.ask)}: {why}")
     for number, entry in enumerate(pack.limits, 1):
         try:
-            part = enter(entry.ask)
-            limits.append(_limit(entry, part, queries[part], context.about(queries[part])))
+            if entry.ask in denied:
+                closed_limits.append(Withheld(name=entry.name(pack.language), number=number, reason=denied[entry.ask]))
+            else:
+                part = enter(_one_move(_query(entry.ask, source), amount(entry.max or entry.min or "")[1]))
+                limits.append(_limit(entry, part, queries[part], context.about(queries[part])))
         except (Declined, Invalid) as why:
             faults.append(f"- {context.say('Limit', 'Limite')} {number}, {context.quoted(entry.ask)}: {why}")
     if faults:
@@ -48,17 +75,22 @@ def agenda_of(pack: PackFile, source: Source) -> Agenda:
             "unsupported",
             "\n".join([context.say("The pack cannot be run:", "Le dossier ne peut pas être produit :"), *faults]),
         )
-    counted = context.say("sections: {}; limits: {}", "sections : {} ; limites : {}").format(len(sections), len(limits))
+    if not sections:
+        every = context.say("Every section is withheld.", "Toutes les sections sont masquées.")
+        raise Stop("denied", f"{every} {closed_sections[0].reason}")
+    counted = context.say("sections: {}; limits: {}", "sections : {} ; limites : {}")
     return Agenda(
         catalog=source.catalog.name,
         language=pack.language,
         title=f"{pack.title.to(pack.language)}, {period_name(period, pack.language)}",
-        reading=f"{capital(dates(period, context))}. {capital(counted)}.",
+        reading=f"{capital(dates(period, context))}. {capital(counted.format(len(pack.sections), len(pack.limits)))}.",
         assumptions=tuple(dict.fromkeys([*context.assumptions, *(a for query in queries for a in query.assumptions)])),
         period=period,
         queries=tuple(pinned(query, source.catalog) for query in queries),
         sections=tuple(sections),
         limits=tuple(limits),
+        withheld_sections=tuple(closed_sections),
+        withheld_limits=tuple(closed_limits),
     )
 
 
@@ -80,22 +112,38 @@ def _period(text: str, context: Context) -> Period:
     return period
 
 
-def _query(question: str, period: Period, pack: PackFile, source: Source) -> Query:
+def _query(question: str, source: Source) -> Query:
     read = read_question(question, source)
     if isinstance(read, Decline):
         raise Invalid(read.reason + (f" Add one of: {'; '.join(read.choices[:8])}." if read.choices else ""))
     if read.periods:
         raise Invalid("It names a period. Leave that out, since the pack's period applies to every question.")
+    return read
+
+
+def dated(read: Query, period: Period, history: int, context: Context) -> Query:
+    """For that period. A trend has `history` steps up to its end."""
+    source = context.source
     if read.grain:
-        last = containing(min(period.last_day, source.catalog.as_of), read.grain, read.year_start)
-        own = Context(source, read.language).about(read).catalog
-        first = max(extent(source, fact)[0] for name in read.metrics for fact in own.facts_of(name))
-        # A trend opens with a whole step.
-        first = containing(first - DAY, read.grain, read.year_start).end
-        start = max(add_months(last.start, (1 - pack.history) * MONTHS[read.grain]), min(first, last.start))
+        catalog = context.about(read.model_copy(update={"periods": (period,)})).catalog
+        last = containing(min(period.last_day, catalog.as_of), read.grain, read.year_start)
+        first = max(extent(source, fact)[0] for name in read.metrics for fact in catalog.facts_of(name))
+        # A trend opens with a whole step, or with the first that has a stock's snapshot.
+        opening, stocks = containing(first, read.grain, read.year_start), all(map(catalog.is_stock, read.metrics))
+        first = opening.start if stocks else containing(first - DAY, read.grain, read.year_start).end
+        start = max(add_months(last.start, (1 - history) * MONTHS[read.grain]), min(first, last.start))
         period = between(start, min(period.end, last.end), read.year_start)
-    context = Context(source, pack.language, assumptions=list(read.assumptions))
     return checked(read.model_copy(update={"periods": (period,)}), context)
+
+
+def _one_move(read: Query, rate: bool) -> Query:
+    """A move is read as its row of a matrix. A limit is on one number: its rate, or else its amount."""
+    moves = {name: each for name, each in read.measures.items() if isinstance(each.term, Moved) and each.term.end}
+    if not moves or moves.keys() != set(read.metrics):
+        return read
+    name = min(moves, key=lambda name: (getattr(moves[name].term, "op", "") == "move_rate") != rate)
+    others = tuple(each for each in read.dimensions if each not in (FROM, TO))
+    return read.model_copy(update={"metrics": (name,), "measures": {name: moves[name]}, "dimensions": others})
 
 
 def _limit(entry: LimitEntry, part: int, query: Query, context: Context) -> Limit:
@@ -108,11 +156,19 @@ def _limit(entry: LimitEntry, part: int, query: Query, context: Context) -> Limi
         or query.thresholds
     ):
         raise Invalid("A limit is on one metric, with at most one breakdown, and no trend, top N or threshold.")
+    if (
+        query.dimensions
+        and shapes.made_from(context.catalog, query.metrics[0])
+        and {FROM, TO, LINE, AGE} & {*query.dimensions}
+    ):
+        raise Invalid(
+            "A matrix, a roll-forward or a curve is a table. Name one move, such as “roll rate from Stage 1 to Stage 2”."
+        )
     if on_share and not (query.dimensions and metric.additive):
         raise Invalid("A share needs an amount or a count with a breakdown, such as “outstanding balance by sector”.")
     written = entry.max or entry.min or ""
     value, rate = amount(written)
-    if rate != (on_share or metric.unit == "percent"):
+    if rate != (on_share or metric.unit in ("percent", "points")):
         raise Invalid(
             f"The {metric.label.en} is no rate, so its limit cannot be {written}. For a share, add `share_of_top`."
             if rate

@@ -76,7 +76,7 @@ def _in_parts(fields: BagFields, click: Click) -> Proof:
         figure = Figure.model_validate({name: given[name] for name in Figure.model_fields})
         return _of_figure(fields, given["part"], figure, click.figure, given.get("aspect"))
     if click.metric:
-        part = click.part if click.section is None else fields.items("parsed_query.sections")[click.section]["part"]
+        part = click.part if click.section is None else _part_of(fields, click.section)
         if part is None:
             raise NotFound(_NOTHING)
         return proof.of_cell(fields.part(part), click.metric, click.place)
@@ -86,6 +86,11 @@ def _in_parts(fields: BagFields, click: Click) -> Proof:
     if click.part is not None and job.ask.job == "explanation":
         return _of_line(fields, job.material, click.part, click.key, click.aspect)
     raise NotFound(_NOTHING)
+
+
+def _part_of(fields: BagFields, section: int) -> int | None:
+    answer = gather(fields.bag).part_of(section)
+    return answer.part if answer else None
 
 
 def _of_limit(fields: BagFields, job: Any, at: int, aspect: str) -> Proof:

@@ -607,6 +607,32 @@ metrics:
     per: 1
     unit: money
 
+headlines: [outstanding_balance, total_disbursed, deposit_balance, npl_ratio, delinquency_rate, cost_of_risk_rate]
+
+topics:
+  credit_risk:
+    label: {en: credit risk, fr: risque de crédit}
+    synonyms: [risk, credit quality, asset quality, portfolio quality, risque, risques, qualité du portefeuille,
+      qualité des actifs]
+    metrics: [npl_ratio, delinquency_rate, coverage_ratio, cost_of_risk_rate, provisions, outstanding_balance]
+    by: [branch, sector, product_type]
+  lending:
+    label: {en: lending, fr: activité de crédit}
+    synonyms: [loans, loan book, loan portfolio, credit, lending business, lending activity, crédit, crédits, prêts,
+      portefeuille de crédits, portefeuille de prêts]
+    metrics: [total_disbursed, new_loans, outstanding_balance, avg_interest_rate, npl_ratio]
+    by: [product_type, branch]
+  deposits:
+    label: {en: deposits, fr: dépôts}
+    synonyms: [funding, deposit base, collecte, ressources]
+    metrics: [deposit_balance, account_count, avg_account_balance, customer_count]
+    by: [product_type, branch]
+  payments:
+    label: {en: payments, fr: paiements}
+    synonyms: [transactions, payment activity, moyens de paiement]
+    metrics: [transaction_volume, transaction_count, avg_transaction_amount]
+    by: [channel, transaction_type]
+
 examples:
   - Loan portfolio by branch Q4
   - NPL ratio by quarter in Marseille

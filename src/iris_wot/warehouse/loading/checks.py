@@ -60,6 +60,17 @@ def faults(catalog: Catalog) -> Faults:
         if name in taken or name in catalog.dimensions:
             yield f"metrics.{name}", "A dimension has this name. Choose another."
         yield from _metric(catalog, f"metrics.{name}", metric)
+    yield from _overviews(catalog)
+
+
+def _overviews(catalog: Catalog) -> Faults:
+    yield from _names("topics", catalog.topics)
+    lists = {"headlines": catalog.headlines} | {f"topics.{n}.metrics": own.metrics for n, own in catalog.topics.items()}
+    for place, names in lists.items():
+        yield from ((place, unknown("metric", name, catalog.metrics)) for name in names if name not in catalog.metrics)
+    for name, topic in catalog.topics.items():
+        for cut in (cut for cut in topic.by if cut not in catalog.dimensions):
+            yield f"topics.{name}.by", unknown("dimension", cut, catalog.dimensions)
 
 
 def _bands(place: str, column: RecordColumn) -> Faults:
