@@ -17,14 +17,14 @@ def headlines_of(catalog: Catalog) -> tuple[str, ...]:
 
 
 def topics_of(catalog: Catalog) -> dict[str, Topic]:
-    """By default only risk, which is credit risk where all of it is measured on loans."""
+    """By default only risk, which is credit risk where it is first measured on loans."""
     if catalog.topics or not (risks := _risks(catalog)[: MAX_HEADLINES - 1]):
         return catalog.topics
     metrics = catalog.metrics
     facts = {metrics[name].fact for name in risks}
     sizes = [name for name in headlines_of(catalog) if metrics[name].fact in facts and name not in risks]
     lent = {each.fact for each in metrics.values() if "loan" in each.label.en.lower()}
-    synonyms = ("credit risk", "credit quality", "asset quality", "risque de crédit") * (facts <= lent)
+    synonyms = ("credit risk", "credit quality", "asset quality", "risque de crédit") * (metrics[risks[0]].fact in lent)
     return {"risk": Topic(label=Text(en="risk", fr="risque"), synonyms=synonyms, metrics=(*risks, *sizes[:1]))}
 
 

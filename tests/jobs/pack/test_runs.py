@@ -50,6 +50,10 @@ def small(tmp_path_factory):
     return run_pack(SMALL)
 
 
+def part_on(run, metric):
+    return next(part["summary"] for part in run.bag["parts"] if part["query"]["metrics"][0] == metric)
+
+
 def appetite(run):
     def number(cell):
         return cell and f"{Decimal(cell).normalize():f}"
@@ -62,12 +66,30 @@ def appetite(run):
 
 def test_the_credit_risk_pack_fans_out_and_passes(credit_risk):
     assert credit_risk.hops[:2] == [("interpret", "outline", "route"), ("outline", "section", "orchestrate")]
-    assert (len(credit_risk.bag["report_content"]["sections"]), credit_risk.findings) == (8, [])
+    assert (len(credit_risk.bag["report_content"]["sections"]), credit_risk.findings) == (13, [])
     worst = answer(query("demo", "npl_ratio", "branch", "2026-Q3"))[0].rows[0]
     group, current, _, _, status = appetite(credit_risk)["NPL ratio of any branch"]
     assert (group, Decimal(current), status) == (worst["branch"], Decimal(worst["npl_ratio"]), "breach")
-    assert [step["label"] for step in credit_risk.bag["parts"][1]["summary"]["steps"]][::7] == ["2024-Q4", "2026-Q3"]
+    assert [step["label"] for step in part_on(credit_risk, "delinquency_rate")["steps"]][::7] == ["2024-Q4", "2026-Q3"]
     assert Evidence(credit_risk.bag).faults() == []
+
+
+def test_what_takes_the_right_to_records_is_withheld_and_costs_nothing_else(credit_risk):
+    agenda, html = credit_risk.bag["parsed_query"], credit_risk.html
+    assert [(each["number"], each["name"]) for each in agenda["withheld_sections"]] == [(13, "Largest exposures")]
+    assert "This section is withheld. It takes the right to records" in html and 'id="section-14"' in html
+    assert appetite(credit_risk)["Top 10 borrowers' share of the book"] == [None, None, None, None, "unknown"]
+    assert credit_risk.bag["report_content"]["executive_summary"].startswith("At least 2 [F1] of the 10 [F2] limits")
+    assert "Famille" not in json.dumps(credit_risk.bag) and ">Restricted<" not in html
+
+
+def test_a_movement_is_drawn_as_such_and_no_text_leads_with_the_sound_book(credit_risk):
+    sections = credit_risk.bag["report_content"]["sections"]
+    kinds = [section["chart_type"] for section in sections]
+    assert [kinds.count(kind) for kind in ("heatmap", "waterfall", "curves")] == [1, 2, 1]
+    stages = next(section for section in sections if section["chart_dimensions"] == ["ifrs9_stage"])
+    assert "Stage 1" not in stages["title"] + stages["content"]
+    assert stages["content"].index("Stage 3") < stages["content"].index("Stage 2")
 
 
 def test_no_two_sections_open_alike(credit_risk):
@@ -207,7 +229,7 @@ def test_any_prose_is_checked(small, text, verdict):
 
 
 def test_a_trend_answers_only_for_a_sentence_that_names_its_period(credit_risk):
-    whole = Decimal(credit_risk.bag["parts"][5]["summary"]["current"]["total"]["values"]["cost_of_risk"])
+    whole = Decimal(part_on(credit_risk, "cost_of_risk")["current"]["total"]["values"]["cost_of_risk"])
     check = Evidence(credit_risk.bag).check
     assert check(f"The cost of risk was €{whole:,} between October 2024 and September 2026.").verdict == "supported"
     assert check(f"The cost of risk was €{whole:,}.").verdict != "supported"

@@ -8,7 +8,6 @@ from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.recipes import Cell
-from iris_wot.warehouse.result import Group
 
 
 def items_of(agenda: Agenda, parts: Sequence[Answer]) -> list[Item]:
@@ -16,13 +15,15 @@ def items_of(agenda: Agenda, parts: Sequence[Answer]) -> list[Item]:
     if (plan := agenda.overview) is None:
         return list(agenda.sections)
     found, unused = list[Item](), list(plan.breakdowns)
-    for metric in dict.fromkeys([*worst_first(parts[0])[:1], *known(parts[0])[:1], *worst_first(parts[0])[1:2]]):
+    for metric in dict.fromkeys([*worst_moves(parts[0])[:1], *known(parts[0])[:1], *worst_moves(parts[0])[1:2]]):
         if len(found) > 2:
             break
         if plan.trend is not None and parts[plan.trend].cells.whole_steps(metric)[1:]:
             found.append(Item(heading="", part=plan.trend, metric=metric))
         if cut := [at for at in unused if _is_split(parts[at], metric)]:
-            unused.remove(best := max(cut, key=lambda at: _unevenness(parts[at], metric)))
+            # The worst move is cut where it stands out, and the other measure as the catalog would cut it first.
+            is_first = len(unused) == len(plan.breakdowns)
+            unused.remove(best := max(cut, key=lambda at: _unevenness(parts[at], metric)) if is_first else cut[0])
             risky = parts[0].catalog.metrics[metric].worse
             found.append(Item(heading="", part=best, show="level" if risky else "change", metric=metric))
     return [*found, *agenda.sections] or [Item(heading="", part=0)]
@@ -34,7 +35,7 @@ def known(answer: Answer) -> list[str]:
     return [name for name in metrics if cells.value(name, TOTAL) is not None or cells.withheld(name, TOTAL)]
 
 
-def worst_first(answer: Answer) -> list[str]:
+def worst_moves(answer: Answer) -> list[str]:
     """Measures of risk that worsened, then others that fell, each by how much of itself it moved. Then the rest."""
 
     def order(metric: str) -> tuple[int, Decimal]:
@@ -78,19 +79,25 @@ def _is_split(answer: Answer, metric: str) -> bool:
 
 
 def _unevenness(answer: Answer, metric: str) -> Decimal:
-    """By how much one group's part in the move exceeds its weight. With no move, its part in the total does."""
+    """How far one group stands out: its part in the total and in the move, each set against its weight.
+
+    A part of 50% counts for more in a tenth of the book than in four tenths, so few large groups are not favoured.
+    """
     cells = answer.cells
 
-    def sides(group: Group | None) -> tuple[Decimal, Decimal]:
-        value = (group.values.get(metric) if group else None) or Decimal(0)
+    def sides(cell: Cell) -> tuple[Decimal, Decimal]:
+        group, value = cells.group(cell), cells.value(metric, cell) or Decimal(0)
         return group.parts.get(metric, (value, value)) if group else (value, value)
 
-    def moved(cell: Cell) -> Decimal:
-        return sides(cells.group(cell))[0] - sides(cells.group(before(cell)))[0]
+    def excess(own: Decimal, whole: Decimal, weight: Decimal) -> Decimal:
+        share = min(own / whole, Decimal(1)) if whole else Decimal(0)
+        return share * (share / weight).ln() if share > weight > 0 else Decimal(0)
 
-    whole, weight = moved(TOTAL), sides(cells.group(TOTAL))[1]
-    shown = [group for group in answer.summary.current.groups if group.values.get(metric) is not None]
-    # A group that was withheld before has no known move.
-    shown = [g for g in shown if not cells.hides(metric, g.keys, True) or cells.value(metric, before(cells.cell(g)))]
-    excess = (moved(cells.cell(group)) / whole - sides(group)[1] / weight for group in shown if whole and weight)
-    return max(excess, default=Decimal(0))
+    def score(cell: Cell) -> Decimal:
+        (now, size), then = sides(cell), cells.value(metric, before(cell))
+        move = Decimal(0) if then is None else excess(now - sides(before(cell))[0], moved, size / base)
+        return excess(now, total, size / base) + move
+
+    total, base = sides(TOTAL)
+    moved = total - sides(before(TOTAL))[0]
+    return max((score(cells.cell(group)) for group in answer.summary.current.groups if base), default=Decimal(0))

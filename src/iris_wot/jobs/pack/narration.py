@@ -6,19 +6,21 @@ from dataclasses import replace
 from iris_wot.jobs.pack.agenda import MAX_MESSAGES, Agenda, Item
 from iris_wot.jobs.pack.appetite import Standing
 from iris_wot.jobs.pack.claims import about_limit, tally
-from iris_wot.jobs.pack.items import has_total, leading, worst_first
+from iris_wot.jobs.pack.items import has_total, leading, worst_moves
 from iris_wot.jobs.pack.whole import of_whole
 from iris_wot.jobs.report import changes, grades, movements, standings
-from iris_wot.jobs.report.claims import about, amount, first_place, in_paragraphs, point
-from iris_wot.jobs.report.outline import Outline, outline, pairs_of
+from iris_wot.jobs.report.claims import about, amount, first_place, in_paragraphs, point, section
+from iris_wot.jobs.report.outline import Outline, field_of, outline, pairs_of
 from iris_wot.jobs.report.sections import sections
 from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.claims.claim import whole
 from iris_wot.reports.draft import DraftSection, Point, Submission
+from iris_wot.reports.grades import worst_first
 from iris_wot.reports.recipes import Cell
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.terms import Difference
 
 
 def submission(
@@ -26,7 +28,8 @@ def submission(
 ) -> Submission:
     body: list[DraftSection] = []
     for item in items:
-        body.append(_movement(parts[item.part]) or _section(parts[item.part], item, body))
+        answer = parts[item.part]
+        body.append(_movement(answer) or _variance(answer) or _exposures(answer) or _section(answer, item, body))
     headlines = _scores(agenda, parts, items) if agenda.overview else _headlines(agenda, parts)
     messages = in_paragraphs(*_on_limits(agenda, limits), *headlines) or body[0].content
     return Submission(title=(Point(text=agenda.title),), executive_summary=messages, sections=tuple(body))
@@ -58,18 +61,20 @@ def _headlines(agenda: Agenda, parts: Sequence[Answer]) -> list[list[Point]]:
     answers = [parts[part] for part in dict.fromkeys(item.part for item in agenda.sections)]
     firsts = [(each.part, each.query.metrics[0]) for each in answers if has_total(each, each.query.metrics[0])]
     found: dict[int, list[Point]] = {}
-    for part, metric in (leading(agenda, parts) or firsts)[:MAX_MESSAGES]:
+    places = (leading(agenda, parts) or firsts)[:MAX_MESSAGES]
+    for part, metric in sorted(places, key=lambda place: not parts[place[0]].catalog.metrics[place[1]].worse):
         found.setdefault(part, []).extend(_headline(parts[part], metric))
     # A migration has no total, and its worst move is what a committee asks about first.
     matrices = (each for each in answers if shapes.movement(each.catalog, each.query.metrics[0]) == "migration")
     moves = [list(told.summary[:1]) for told in map(movements.told, matrices) if told]
-    return [*found.values(), *moves[:1]]
+    risky = sum(any(parts[part].catalog.metrics[name].worse for at, name in places if at == part) for part in found)
+    return [*list(found.values())[:risky], *moves[:1], *list(found.values())[risky:]]
 
 
 def _scores(agenda: Agenda, parts: Sequence[Answer], items: Sequence[Item]) -> list[list[Point]]:
     """An overview's measures, the worst move first. Each stands beside the whole, and the first says where it arose."""
     found = []
-    for metric in worst_first(parts[0]):
+    for metric in worst_moves(parts[0]):
         lines, whole = _headline(parts[0], metric), of_whole(agenda, metric)
         if whole and parts[whole.part].cells.value(metric, TOTAL) is not None:
             lines += point(whole)
@@ -93,8 +98,39 @@ def _movement(answer: Answer) -> DraftSection | None:
     if (told := movements.told(answer)) is None:
         return None
     chosen = told.sections[-1]
-    paragraphs = [list(each) for each in (told.summary, chosen.content)]
-    return chosen.model_copy(update={"content": in_paragraphs(*paragraphs)})
+    # The chart has every other cell, so of the rest only what sets a move against the period before is kept.
+    more = [line for line in chosen.content if len(line.claims) > 2 and line.claims[-1].of.prior]
+    return chosen.model_copy(update={"content": (*told.summary, *in_paragraphs(more))})
+
+
+def _variance(answer: Answer) -> DraftSection | None:
+    """Two totals and their difference by group, as against a budget: who fell short, and who ran ahead."""
+    plan, terms = outline(answer), {name: shapes.term_of(answer.catalog, name) for name in answer.query.metrics}
+    gaps = [name for name, term in terms.items() if isinstance(term, Difference) and term.of == terms.get(plan.lead)]
+    if not gaps or len(plan.axes) != 1 or plan.timed or answer.cells.cut:
+        return None
+    field = field_of(answer, gaps[0], plan.axes)
+    ends = [line for lowest in (True, False) for line in standings.standing(answer, gaps[0], field, lowest, "none")]
+    totals = [line for name in plan.asked if name != gaps[0] for line in changes.level(answer, name, TOTAL)]
+    return section(answer, None, list(in_paragraphs(ends, totals)), (gaps[0],), plan.axes) if ends else None
+
+
+def _exposures(answer: Answer) -> DraftSection | None:
+    """Of the largest customers or records, what matters is how much of the book they are, and not who beat whom."""
+    plan, rank = outline(answer), answer.query.rank
+    if not (rank and answer.summary.restricted and len(plan.axes) == 1) or plan.timed or plan.lowest:
+        return None
+    together = standings.concentration(answer, plan.lead, plan.axes[0], rank.count)
+    largest = standings.standing(answer, plan.lead, field_of(answer, plan.lead, plan.axes))
+    lines = in_paragraphs(together + largest, *(_headline(answer, name) for name in plan.asked[1:]))
+    return section(answer, None, list(lines), (plan.lead,), plan.axes) if together else None
+
+
+def _grade(answer: Answer, metric: str, plan: Outline) -> str | None:
+    """That stage 3 has the most provisions is no more news than that stage 1 has the most loans."""
+    if answer.catalog.metrics[metric].additive and not answer.cells.cut:
+        return next((name for name in plan.axes if worst_first(answer, name)), None)
+    return grades.graded(answer, metric, plan.axes)
 
 
 def _section(answer: Answer, item: Item, earlier: Sequence[DraftSection]) -> DraftSection:
@@ -109,7 +145,7 @@ def _section(answer: Answer, item: Item, earlier: Sequence[DraftSection]) -> Dra
         if plan.timed and not plan.axes:
             paragraphs.append(total + _trend(answer, metric))
             continue
-        if grade := grades.graded(answer, metric, plan.axes):
+        if grade := _grade(answer, metric, plan):
             lines += grades.where_worst(answer, metric, grade, plan.axes) if plan.axes[1:] else []
             lines += grades.moves(answer, metric, grade)
         elif plan.axes and chosen.chart_prior:
@@ -120,9 +156,9 @@ def _section(answer: Answer, item: Item, earlier: Sequence[DraftSection]) -> Dra
             if len(plan.axes) == 1 and not (plan.timed or plan.lowest or ordered) and metric == plan.lead:
                 lines += standings.concentration(answer, metric, plan.axes[0], rank.count if rank else None)
         # Sections on one metric share its total, so each opens with what only it has to say.
-        paragraphs.append(lines + total)
+        paragraphs.append(lines if lines and item.metric else lines + total)
     title = tuple(_direction(answer, plan.lead)) if plan.timed or chosen.chart_prior else ()
-    if not title or any(_alike(title, each.title) for each in earlier):
+    if not title or _grade(answer, plan.lead, plan) or any(_alike(title, each.title) for each in earlier):
         title = chosen.title
     # A committee compares sizes, which bars show better than slices.
     kind = "bar" if chosen.chart_type == "pie" else chosen.chart_type
@@ -147,7 +183,11 @@ def _moves(answer: Answer, plan: Outline, metric: str) -> list[Point]:
     pairs = pairs_of(answer, metric, plan.axes[:1])
     lines = changes.movers(answer, metric, pairs, answer.cells.shown(plan.axes[:1]))
     told = {claim.of for line in lines for claim in line.claims}
-    return lines + [line for line in _fastest(answer, metric, pairs) if line.claims[0].of not in told]
+    return [
+        *lines[:1],
+        *(line for line in _fastest(answer, metric, pairs) if line.claims[0].of not in told),
+        *lines[1:],
+    ]
 
 
 def _fastest(answer: Answer, metric: str, pairs: Sequence[tuple[Cell, Cell]]) -> list[Point]:

@@ -1,6 +1,7 @@
 """`interpret` on an open question: what the rules make of it, and the tool with which a model plans its overview."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from iris_wot.questions import MAX_QUESTION, apply_notes
 from iris_wot.questions.compose import filters_of, settled
 from iris_wot.questions.context import Context, Declined, picked
 from iris_wot.questions.grammar.overviews import CUES, Open
+from iris_wot.questions.lexicon import CUSTOMER
 from iris_wot.questions.parse import Parse, has_sense, language_of, parse
 from iris_wot.questions.proposal import Proposal, proposal_of, resolve
 from iris_wot.questions.request import Span
@@ -25,7 +27,7 @@ from iris_wot.questions.windows import coverage_of, period_of
 from iris_wot.warehouse.catalog import PERIOD, Language
 from iris_wot.warehouse.periods import Period, between
 from iris_wot.warehouse.pinning import unpinned
-from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.query import Filter, Query
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.topics import headlines_of, topics_of
 from iris_wot.wot.agent.desk import Desk, Stop
@@ -164,7 +166,7 @@ def _covered(own: Open, before: Agenda | None, context: Context) -> Covered:
     request, catalog = own.request, context.source.catalog
     picks = [only._replace(pick=settled(only.pick, context)) for only in request.picks]
     kinds = (context.lexicon.kind_of(only.pick) for only in picks if not only.exclude)
-    about = tuple(sorted({*request.about, *filter(None, kinds)}))
+    about = tuple(sorted({*request.about, *filter(None, kinds)} - {CUSTOMER}))
     covered = Covered(own.topic, filters_of(picks, context), about=about, by=request.axes)
     if before and before.overview and before.query:
         kept = before.query.filters if own.topic or picks or request.spans else ()
@@ -208,12 +210,7 @@ def _with_notes(agenda: Agenda, desk: Desk, source: Source) -> Agenda:
 
 def _planned(plan: Plan, read: _Read) -> Agenda:
     source, language = read.context.source, read.context.language
-    queries = _resolved(plan, source, language, read.agenda.period)
-    for number, query in enumerate(queries, 1):
-        for each in read.covered.filters:
-            if each not in query.filters and each.dimension not in query.dimensions:
-                values = ", ".join(each.values)
-                raise Refusal(f"Query {number} must keep the filter on {values}, or be by {each.dimension}.")
+    queries = _resolved(plan, source, language, read.agenda.period, read.covered.filters)
     return overview_of(read.covered, Context(source, language, assumptions=list(read.agenda.assumptions)), queries)
 
 
@@ -228,13 +225,17 @@ def _unread(plan: Plan, context: Context) -> Agenda:
     return planned_alone(queries, [Item(heading="", part=at) for at in range(len(queries))], period, context)
 
 
-def _resolved(plan: Plan, source: Source, language: Language, period: Period | None) -> list[Query]:
+def _resolved(
+    plan: Plan, source: Source, language: Language, period: Period | None, kept: Sequence[Filter] = ()
+) -> list[Query]:
     """Every query at fault is named at once."""
     queries, faults = list[Query](), []
     for number, proposal in enumerate(plan.queries, 1):
         context = Context(source, language)
         try:
             query = resolve(proposal.model_copy(update={"notes_applied": ()}), context)
+            if lost := [one for one in kept if one not in query.filters and one.dimension not in query.dimensions]:
+                raise Refusal(f"It must keep the filter on {', '.join(lost[0].values)}, or be by {lost[0].dimension}.")
             if not query.periods:
                 lead = context.about(query).catalog.metrics[query.metrics[0]].fact
                 query = dated(query, period or latest_period(source, lead), HISTORY, Context(source, language))

@@ -9,6 +9,7 @@ from iris_wot.jobs.pack.phrases import phrases
 from iris_wot.questions import Decline, read_question
 from iris_wot.questions.checks import checked
 from iris_wot.questions.context import Context, Declined
+from iris_wot.questions.parse import language_of, parse
 from iris_wot.questions.proposal import span_of
 from iris_wot.questions.reading import dates
 from iris_wot.reports import shapes
@@ -26,7 +27,7 @@ from iris_wot.wot.agent.desk import Stop
 
 
 def denials(pack: PackFile, source: Source, granted: Source) -> dict[str, str]:
-    """The questions that the requester may not ask, each with why. `granted` is their source with the right to records."""
+    """The questions that the requester may not ask, each with why. `granted` has the right to records."""
     found = {}
     for question in {each.ask for each in pack.sections} | {each.ask for each in pack.limits}:
         if (source.records and not source.scope) or not isinstance(read := read_question(question, source), Decline):
@@ -58,7 +59,9 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
             if section.ask in denied:
                 closed_sections.append(Withheld(name=heading, number=number, reason=denied[section.ask]))
             else:
-                sections.append(Item(heading=heading, part=enter(_query(section.ask, source)), show=section.show))
+                sections.append(
+                    Item(heading=heading, part=enter(_query(section.ask, period, source)), show=section.show)
+                )
         except (Declined, Invalid) as why:
             faults.append(f"- Section {number}, {context.quoted(section.ask)}: {why}")
     for number, entry in enumerate(pack.limits, 1):
@@ -66,7 +69,7 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
             if entry.ask in denied:
                 closed_limits.append(Withheld(name=entry.name(pack.language), number=number, reason=denied[entry.ask]))
             else:
-                part = enter(_one_move(_query(entry.ask, source), amount(entry.max or entry.min or "")[1]))
+                part = enter(_one_move(_query(entry.ask, period, source), amount(entry.max or entry.min or "")[1]))
                 limits.append(_limit(entry, part, queries[part], context.about(queries[part])))
         except (Declined, Invalid) as why:
             faults.append(f"- {context.say('Limit', 'Limite')} {number}, {context.quoted(entry.ask)}: {why}")
@@ -112,17 +115,33 @@ def _period(text: str, context: Context) -> Period:
     return period
 
 
-def _query(question: str, source: Source) -> Query:
-    read = read_question(question, source)
+def _read(question: str, period: Period, source: Source) -> Query | Decline:
+    """Some measures can only be read with a period, as a flow over a stock is."""
+    if (
+        isinstance(read := read_question(question, source), Decline)
+        and read.outcome == "unsupported"
+        and not read.unread
+    ):
+        days = ("from {} to {}" if language_of(question) == "en" else "du {} au {}").format(
+            period.start, period.last_day
+        )
+        if isinstance(timed := read_question(f"{question.rstrip(' ?.')}, {days}", source), Query):
+            return timed
+    return read
+
+
+def _query(question: str, period: Period, source: Source) -> Query:
+    read = _read(question, period, source)
     if isinstance(read, Decline):
         raise Invalid(read.reason + (f" Add one of: {'; '.join(read.choices[:8])}." if read.choices else ""))
-    if read.periods:
+    named = any(each.spans or each.signs & {"ever", "earlier"} for each in parse(question, source).requests)
+    if read.periods[1:] or (read.periods and named):
         raise Invalid("It names a period. Leave that out, since the pack's period applies to every question.")
     return read
 
 
 def dated(read: Query, period: Period, history: int, context: Context) -> Query:
-    """For that period. A trend has `history` steps up to its end."""
+    """For that period. A trend has `history` steps up to its end, and a running total starts with its year."""
     source = context.source
     if read.grain:
         catalog = context.about(read.model_copy(update={"periods": (period,)})).catalog
@@ -132,6 +151,8 @@ def dated(read: Query, period: Period, history: int, context: Context) -> Query:
         opening, stocks = containing(first, read.grain, read.year_start), all(map(catalog.is_stock, read.metrics))
         first = opening.start if stocks else containing(first - DAY, read.grain, read.year_start).end
         start = max(add_months(last.start, (1 - history) * MONTHS[read.grain]), min(first, last.start))
+        if any(shapes.is_cumulative(catalog, name) for name in read.metrics):
+            start = min(period.start, containing(last.start, "year", read.year_start).start)
         period = between(start, min(period.end, last.end), read.year_start)
     return checked(read.model_copy(update={"periods": (period,)}), context)
 
@@ -162,7 +183,7 @@ def _limit(entry: LimitEntry, part: int, query: Query, context: Context) -> Limi
         and {FROM, TO, LINE, AGE} & {*query.dimensions}
     ):
         raise Invalid(
-            "A matrix, a roll-forward or a curve is a table. Name one move, such as “roll rate from Stage 1 to Stage 2”."
+            "A matrix, a roll-forward or a curve is a table. Name one move: “roll rate from Stage 1 to Stage 2”."
         )
     if on_share and not (query.dimensions and metric.additive):
         raise Invalid("A share needs an amount or a count with a breakdown, such as “outstanding balance by sector”.")
