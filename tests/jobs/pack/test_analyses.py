@@ -8,6 +8,7 @@ from statistics import median
 
 import pytest
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.jobs.evidence import Evidence
 from iris_wot.jobs.pack.agenda import Agenda, Item
 from iris_wot.jobs.pack.appetite import table_of
@@ -18,12 +19,12 @@ from tests.support.desk import Threaded
 from tests.support.multipart import held_for
 from tests.support.relay import relay
 from tests.support.tape import DAYS, load_tape, random_book
-from tests.support.warehouse import importer_of, store
+from tests.support.warehouse import store
 
 ROWS = random_book(11)
 THEN, NOW = ({row.loan: row for row in ROWS if row.day == day and row.open} for day in (DAYS[-4], DAYS[-1]))
 SECTIONS = [
-    *("Stage migration matrix", "Roll-forward of balance", "Vintage curves", "Top 5 borrowers"),
+    *("Stage migration matrix", "Roll-forward of balance", "Vintage curves", "Top 5 borrowers by balance"),
     *("Balance by branch and stage", "Growth in balance by branch", "Write-offs as a percentage of balance"),
 ]
 LIMITS = {
@@ -40,17 +41,19 @@ LIMITS = {
 def run_pack(name, **more):
     limits = [{"ask": ask, "max": bound} for ask, bound in LIMITS.items()]
     will, inputs = PackJob.accept({"title": "All", "period": "2024-Q4", "sections": SECTIONS, "limits": limits} | more)
-    return relay(will, name, inputs=inputs | {"pin": store().pin(name, importer_of(name)).model_dump()})
+    return relay(will, name, inputs=inputs | {"pin": store().pin(name, OWNER_NAME).model_dump()})
 
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    return load_tape(tmp_path_factory.mktemp("analysed"), "analysed", ROWS, records=["local"])
+    return load_tape(tmp_path_factory.mktemp("analysed"), "analysed", ROWS, records=[OWNER_NAME])
 
 
 @pytest.fixture(scope="module")
 def packed(book):
-    return run_pack(book)
+    run = run_pack(book)
+    assert run.stop is None, run.stop.reason
+    return run
 
 
 def test_each_limit_is_on_the_value_that_the_rows_give(packed):
@@ -89,16 +92,16 @@ def test_a_pack_that_names_customers_is_restricted_in_either_language(book, pack
 
 def test_a_recheck_reads_every_analysis_again(book, packed, tmp_path):
     def recheck():
-        pin = store().pin(book, importer_of(book))
+        pin = store().pin(book, OWNER_NAME)
         return asyncio.run(Evidence(packed.bag).recheck(Threaded(store()), pin))
 
     assert (recheck().restated, recheck().rows_changed) == ((), 0)
-    load_tape(tmp_path, book, [row for row in ROWS if row.loan % 3], records=["local"])
+    load_tape(tmp_path, book, [row for row in ROWS if row.loan % 3], records=[OWNER_NAME])
     try:
         parts = {figure["id"]: figure["part"] for figure in packed.bag["report_content"]["figures"]}
         assert {parts[each.id] for each in recheck().restated if each.now is not None} >= set(range(len(SECTIONS)))
     finally:
-        load_tape(tmp_path, book, ROWS, records=["local"])
+        load_tape(tmp_path, book, ROWS, records=[OWNER_NAME])
 
 
 def test_a_table_is_no_limit(book):

@@ -126,7 +126,7 @@ class PackJob(MultipartJob[Agenda, PackContent]):
 
     def recipe(self, claim: Claim) -> Recipe | None:
         if claim.aspect == whole.WHOLE:
-            return whole.recipe(self.ask, claim)
+            return whole.recipe(claim)
         return figures.recipe_of(self.ask, self.standings, claim)
 
     def define(self, recipe: Recipe) -> Defined:

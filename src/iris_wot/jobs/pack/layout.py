@@ -19,7 +19,7 @@ from iris_wot.reports.document.blocks import Column, Contents, Document, Entry, 
 from iris_wot.reports.document.charts.draw import exhibit
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.tables import as_sheet, cross_tabs, data_table
-from iris_wot.reports.document.values import EN_SPACE, Inline, Span, Status, Style, Tone
+from iris_wot.reports.document.values import EN_SPACE, Inline, Line, Span, Status, Style, Tone
 from iris_wot.reports.material import Material
 from iris_wot.reports.names import Names
 from iris_wot.reports.recipes import Cell, Recipe
@@ -51,7 +51,7 @@ def lay_out(
         answer = parts[item.part]
         drawn = of_chart(answer, section.chart_columns, section.chart_dimensions or answer.query.dimensions, False)
         headings[number] = name = item.heading or drawn
-        kicker = (Span(str(number), "aside"), EN_SPACE, *[name] * (name != section.title))
+        kicker: Line = (Span(str(number), "aside"), EN_SPACE, "" if name == section.title else name)
         heading, prose = text.section(index, kicker)
         chart, *beside = exhibit(index, section, shown, answer)
         if where := selection(answer):

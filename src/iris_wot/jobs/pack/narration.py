@@ -73,7 +73,7 @@ def _headlines(agenda: Agenda, parts: Sequence[Answer]) -> list[list[Point]]:
 
 def _scores(agenda: Agenda, parts: Sequence[Answer], items: Sequence[Item]) -> list[list[Point]]:
     """An overview's measures, the worst move first. Each stands beside the whole, and the first says where it arose."""
-    found = []
+    found: list[list[Point]] = []
     for metric in worst_moves(parts[0]):
         lines, whole = _headline(parts[0], metric), of_whole(agenda, metric)
         if whole and parts[whole.part].cells.value(metric, TOTAL) is not None:

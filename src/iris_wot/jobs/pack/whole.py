@@ -11,7 +11,6 @@ from iris_wot.reports.claims.claim import Claim, Unverifiable
 from iris_wot.reports.claims.facts import Facts, Measured
 from iris_wot.reports.claims.wording import Phrased, Wording
 from iris_wot.reports.claims.wording.taking import Taking
-from iris_wot.reports.figures import Undefined
 from iris_wot.reports.recipes import Recipe
 from iris_wot.warehouse.nouns import listed
 
@@ -31,15 +30,14 @@ def everyone(parts: Sequence[Answer]) -> str:
     return say["all_in_scope" if first.summary.scope else "all_groups"].format(groups=groups)
 
 
-def recipe(agenda: Agenda, claim: Claim) -> Recipe:
-    if not _is_one(agenda, claim):
-        raise Undefined("Only an overview of some groups has a `whole`, in the part that is listed as that.")
+def recipe(claim: Claim) -> Recipe:
     return Recipe(kind="value", metric=claim.metric, part=claim.part)
 
 
 def measure(agenda: Agenda, facts: Facts, claim: Claim) -> Measured:
-    if not _is_one(agenda, claim):
-        raise Unverifiable("This document has no such whole.")
+    wanted = of_whole(agenda, claim.metric)
+    if wanted is None or (claim.kind, claim.part, claim.of) != (wanted.kind, wanted.part, wanted.of):
+        raise Unverifiable("Only an overview of some groups has a `whole`, in the part that is listed as that.")
     return facts.measure(replace(claim, aspect=None))
 
 
@@ -51,8 +49,3 @@ def word(agenda: Agenda, claims: Sequence[Claim], wording: Wording) -> Phrased |
     slots = {"all": everyone(wording.parts), "metric": names.metric(wanted.metric), "value": wording.cited(found[0])}
     said = phrases(agenda.language)["across"].format(**slots, when=names.when(wanted.metric, TOTAL))
     return Phrased(taking.taken, [said])
-
-
-def _is_one(agenda: Agenda, claim: Claim) -> bool:
-    wanted = of_whole(agenda, claim.metric)
-    return wanted is not None and (claim.kind, claim.part, claim.of) == (wanted.kind, wanted.part, wanted.of)
