@@ -10,21 +10,23 @@ import pytest
 from lxml import html
 
 from iris_wot.jobs.evidence import Evidence
+from iris_wot.reports.answer import Answer
 from iris_wot.reports.briefing import about
 from iris_wot.reports.claims import check_text
 from iris_wot.reports.document import sheets
 from iris_wot.reports.document.blocks import Chart, Table, walk
+from iris_wot.reports.document.tables import cross_tab
 from iris_wot.reports.document.values import text_of
 from iris_wot.server.pages import proof
 from iris_wot.server.pages.bag_fields import BagFields
-from iris_wot.warehouse.terms import Aggregate, Change, RollForward
+from iris_wot.warehouse.terms import Aggregate, Change, Moved, RollForward
 from tests.support.analyses import answer_on_demo, demo, migration
 from tests.support.desk import Threaded
 from tests.support.documents import html_of, job_for, laid_out, reviewed, write_report
 from tests.support.shapes import answered
 from tests.support.summaries import made
 from tests.support.tape import DAYS, analysis, load_tape, random_book
-from tests.support.warehouse import store
+from tests.support.warehouse import answer, store
 
 
 @cache
@@ -264,3 +266,13 @@ def test_the_wording_of_a_move_is_read_back_and_not_with_its_ends_swapped(name, 
     swaps = {"Stage 2": "Stage 3", "Up to date": "Over 90 days", "New loans": "Closed loans", "entrées": "sorties"}
     swaps |= {other: one for one, other in swaps.items()}
     assert judged(re.sub("|".join(swaps), lambda found: swaps[found[0]], sentences[0])) != "supported"
+
+
+def test_a_row_of_a_cross_tab_whose_cells_are_all_withheld_keeps_its_margin():
+    query = analysis("demo", Moved(op="moved", of="loan_count", along="ifrs9_stage"), "from to")
+    result, data = answer(query)
+    assert "(new)" not in {row["from"] for row in result.rows}
+    table = cross_tab(Answer(query, result, data), "it")
+    *rows, total = ([text_of(entry.line) for entry in row.entries] for row in (*table.rows, table.total))
+    assert rows[-1][:-1] == ["New", *"····"]
+    assert sum(int(row[-1].replace(",", "")) for row in rows) == int(total[-1].replace(",", ""))

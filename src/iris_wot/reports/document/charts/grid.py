@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from iris_wot.reports import shapes
 from iris_wot.reports.cells import Cells
 from iris_wot.warehouse.catalog import PERIOD
+from iris_wot.warehouse.result import Group
 from iris_wot.warehouse.terms import AGE, FROM, LINE, TO
 
 MAX_ROWS, MAX_COLUMNS = 60, 12
@@ -29,7 +30,7 @@ class Grid:
 
 def keys_of(cells: Cells, dimension: str) -> list[str]:
     """The values that have a group: in time order or their own, else largest first."""
-    present = dict.fromkeys(group.keys[dimension] for group in cells.summary.current.groups)
+    present = dict.fromkeys(group.keys[dimension] for group in _listed(cells) if dimension in group.keys)
     if dimension == PERIOD:
         return [label for label in cells.steps if label in present]
     if shapes.is_ordered(cells.catalog, dimension):
@@ -53,12 +54,22 @@ def grid_of(cells: Cells, metric: str) -> Grid | None:
         sorted((name for name in dimensions if name != across), key=lambda name: name in moving & {FROM, LINE})
     )
     places = {name: {key: at for at, key in enumerate(own)} for name, own in keys.items()}
-    found = {tuple(places[name][group.keys[name]] for name in down) for group in groups}
+    found = {
+        tuple(places[name][group.keys[name]] for name in down)
+        for group in _listed(cells)
+        if set(down) <= group.keys.keys()
+    }
     columns = _some_ages(keys[AGE]) if curve else keys[across]
     if len(found) > MAX_ROWS or not 0 < len(columns) <= MAX_COLUMNS:
         return None
     rows = tuple({name: keys[name][at] for name, at in zip(down, row, strict=True)} for row in sorted(found))
     return Grid(down, across, rows, tuple(columns), len(keys[across]))
+
+
+def _listed(cells: Cells) -> list[Group]:
+    """A row or a column whose cells are all withheld still has its margin."""
+    own = cells.summary.current
+    return [*own.groups, *(group for some in own.subtotals.values() for group in some if own.withholds())]
 
 
 def _some_ages(ages: list[str]) -> list[str]:
