@@ -107,7 +107,8 @@ def answer(run: Json) -> Json:
     if run["state"] in ("parked", "published"):
         content, rows = bag.get("report_content", {}), bag.get("data_result", {}).get("rows", [])
         summary, columns = bag.get("data_summary", {}), bag.get("data_result", {}).get("columns", ())
-        catalog = summary.get("catalog") or {}
+        summaries = [part["summary"] for part in summary.get("parts", ())] or [summary]
+        catalog = summaries[0].get("catalog") or {}
         most = MAX_MOVEMENT_ROWS if {FROM, TO, LINE, AGE} & set(columns) else MAX_ROWS
         own = {name: each for name in columns if (each := catalog.get("metrics", {}).get(name))}
         told |= {
@@ -119,7 +120,7 @@ def answer(run: Json) -> Json:
             "rows": rows[:most],
             "rows_left_out": len(rows[most:]),
             "not_yet_governed": [each["label"]["en"] for each in own.values() if each.get("derived", {}).get("by")],
-            "restricted": _RESTRICTED * bool(summary.get("restricted")),
+            "restricted": _RESTRICTED * any(each.get("restricted") for each in summaries),
             "withheld": _WITHHELD * rows_are_partial(bag.get("data_summary", {})),
         }
     return {key: value for key, value in told.items() if value}

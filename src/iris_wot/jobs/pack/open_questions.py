@@ -217,8 +217,8 @@ def _planned(plan: Plan, read: _Read) -> Agenda:
 def _unread(plan: Plan, context: Context) -> Agenda:
     queries = _resolved(plan, context.source, context.language, None)
     context.assume(
-        "This is the model's plan. The rules could not read the question, and have not checked that it answers it.",
-        "Ce plan est celui du modèle. Les règles n'ont pas su lire la question, et n'ont pas contrôlé qu'il y répond.",
+        "This is the model's reading. The rules could not read the question, and have not checked its plan against it.",
+        "Cette lecture est celle du modèle. Les règles n'ont pas su lire la question, et ne l'ont pas contrôlée.",
     )
     start = min(query.periods[0].start for query in queries if not query.grain or all(each.grain for each in queries))
     period = between(start, max(query.periods[-1].end for query in queries), context.catalog.fiscal_year_start)
