@@ -15,10 +15,17 @@ from tests.support.shared import ROOT
 CREDIT_RISK = ROOT / "examples/packs/credit-risk.yaml"
 
 
-@pytest.mark.parametrize("pattern", ["autonomous", "orchestrate"])
-def test_it_parks_is_published_and_verifies(server, tmp_path, pattern):
-    if pattern == "autonomous":
-        run = server.owner.ask("Why did the NPL ratio rise in 2025?")
+@pytest.mark.parametrize(
+    ("pattern", "question"),
+    [
+        ("autonomous", "Why did the NPL ratio rise in 2025?"),
+        ("orchestrate", "How is Lille doing?"),
+        ("orchestrate", None),
+    ],
+)
+def test_it_parks_is_published_and_verifies(server, tmp_path, pattern, question):
+    if question:
+        run = server.owner.ask(question)
     else:
         done = server.cli("pack", CREDIT_RISK, "--period", "2026-Q3", "--json", "--out", tmp_path / "pack.html")
         run = json.loads(done.stdout)

@@ -72,6 +72,8 @@ def test_the_credit_risk_pack_fans_out_and_passes(credit_risk):
     assert (group, Decimal(current), status) == (worst["branch"], Decimal(worst["npl_ratio"]), "breach")
     assert [step["label"] for step in part_on(credit_risk, "delinquency_rate")["steps"]][::7] == ["2024-Q4", "2026-Q3"]
     assert Evidence(credit_risk.bag).faults() == []
+    messages = credit_risk.bag["report_content"]["executive_summary"]
+    assert Evidence(credit_risk.bag).check(messages).verdict == "supported"
 
 
 def test_what_takes_the_right_to_records_is_withheld_and_costs_nothing_else(credit_risk):
@@ -100,7 +102,7 @@ def test_no_two_sections_open_alike(credit_risk):
 def test_in_french_for_a_period_that_is_not_over():
     run = run_pack(read_pack(CREDIT_RISK, period="T4 2026", language="fr"))
     assert run.bag["report_content"]["title"] == "Dossier du comité des risques, T4 2026"
-    assert "Période incomplète" in run.html and run.findings == []
+    assert "Default is" not in run.html and "Période incomplète" in run.html and run.findings == []
 
 
 def test_each_kind_of_limit(small):

@@ -57,7 +57,8 @@ def lay_out(
         if where := selection(answer):
             chart = replace(chart, caption=f"{chart.caption},{where}")
         narrowed = house.note(answer.query.reading if where and not agenda.overview else "")
-        suppressed = house.note(exhibits.suppression(answer.names))
+        lacking = house.note(exhibits.suppression(answer.names))
+        suppressed = lacking if answer.summary.withholds(item.metric or None) else []
         blocks = (heading, *narrowed, prose, chart, *beside, *suppressed)
         findings[number] = Section(blocks, f"section-{number}", "finding", spot={"part": index})
         if item.heading or item.part not in annexed:
@@ -67,7 +68,7 @@ def lay_out(
             sheets += [table, *(replace(as_sheet(each), title=f"{number}. {each.title}") for each in crossed)]
             rows = answer.names.formats.count(len(table.rows))
             listed = house.note(say["in_sheets"].format(count=rows)) if beside and table.rows[MAX_ANNEXED:] else [table]
-            title = Heading((f"{number}. {name}",), 3)
+            title, listed = Heading((f"{number}. {name}",), 3), [*listed, *(lacking if item.metric else [])]
             data.append(Section((title, *house.note(answer.query.reading), *listed), role="part", spot={"part": index}))
     headings |= {number: each.name for number, each in closed.items()}
     withheld = [say["withheld"]] * any(part.summary.withholds() for part in parts)

@@ -48,7 +48,10 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
     closed_sections, closed_limits = list[Withheld](), list[Withheld]()
 
     def enter(read: Query) -> int:
-        own = Context(source, pack.language, assumptions=list(read.assumptions))
+        # Notes are in the question's language. In a pack of the other, the part's reading says how it was taken.
+        own = Context(
+            source, pack.language, assumptions=list(read.assumptions if read.language == pack.language else ())
+        )
         if (query := dated(read, period, pack.history, own)) not in queries:
             queries.append(query)
         return queries.index(query)
