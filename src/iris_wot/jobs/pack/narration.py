@@ -64,11 +64,7 @@ def _headlines(agenda: Agenda, parts: Sequence[Answer]) -> list[list[Point]]:
     places = (leading(agenda, parts) or firsts)[:MAX_MESSAGES]
     for part, metric in sorted(places, key=lambda place: not parts[place[0]].catalog.metrics[place[1]].worse):
         found.setdefault(part, []).extend(_headline(parts[part], metric))
-    # A migration has no total, and its worst move is what a committee asks about first.
-    matrices = (each for each in answers if shapes.movement(each.catalog, each.query.metrics[0]) == "migration")
-    moves = [list(told.summary[:1]) for told in map(movements.told, matrices) if told]
-    risky = sum(any(parts[part].catalog.metrics[name].worse for at, name in places if at == part) for part in found)
-    return [*list(found.values())[:risky], *moves[:1], *list(found.values())[risky:]]
+    return list(found.values())
 
 
 def _scores(agenda: Agenda, parts: Sequence[Answer], items: Sequence[Item]) -> list[list[Point]]:
