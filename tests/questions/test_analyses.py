@@ -170,6 +170,42 @@ def test_every_analysis_parses_back_from_its_wording(catalog, count=120, seed=7)
     assert tried > count // 6 and lost == []
 
 
+def parses_back(document, data):
+    query = validate_query(document, data)
+    back = read_question(word_query(query, data), data)
+    return not isinstance(back, Decline) and substance(back, data) == substance(query, data)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("bands", [{"of": "outstanding_balance"}, {"of": "interest_rate", "width": "0.01"}])
+def test_a_filter_on_bands_parses_back(bands, language):
+    data = source("demo local")
+    query = {"language": language, "metrics": ["loan_count"], "groupings": {"band": {"kind": "bands", **bands}}}
+    labels = [
+        row["band"] for row in answer(validate_query(query | {"dimensions": ["band"]}, data), reader="local")[0].rows
+    ]
+    for exclude in (False, True):
+        kept = {"dimension": "band", "values": [*labels[:2], labels[-1]], "exclude": exclude}
+        assert parses_back(query | {"filters": [kept]}, data)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("by", [["branch", "region"], ["product_type", "region", "sector"]])
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_share_of_the_whole_ranked_within_groups_parses_back(by, count, language):
+    data, measures = source("demo local"), {"own": {"term": {"op": "share", "of": "outstanding_balance"}}}
+    query = {"language": language, "metrics": ["own"], "measures": measures, "dimensions": by}
+    query["rank"] = {"metric": "own", "count": count, "within": by[1:]}
+    assert [each.term.within for each in validate_query(query, data).measures.values()] == [()]
+    assert parses_back(query, data)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_an_average_over_time_with_no_period_parses_back(language):
+    measures = {"own": {"term": {"op": "average", "of": "outstanding_balance"}}}
+    assert parses_back({"language": language, "metrics": ["own"], "measures": measures}, source("demo local"))
+
+
 @pytest.mark.parametrize(
     ("question", "said"),
     [

@@ -30,15 +30,13 @@ def timing_of(request: Request, metrics: list[str], context: Context) -> Timing:
         request = _of_a_movement(request, coverage_of(moving[0], context).snapshots)
     elif having(Average):
         covered = coverage_of(metrics[0], context)
-        whole = (Span(covered.first.replace(day=1), covered.last + DAY),) if covered.snapshots else ()
-        if whole and not (request.spans or request.grain or request.signs & {"over", "ever", "trend"}):
+        if covered.snapshots and not (request.spans or request.grain or request.signs & {"over", "ever", "trend"}):
             context.choose(
                 "An average over time needs a period. Name one, or take all the data.",
                 "Une moyenne dans le temps demande une période. Nommez-en une, ou prenez toutes les données.",
                 {context.say("all the data", "toutes les données"): True},
             )
-        signs = request.signs - ({"ever"} if request.grain else {"ever", "trend"})
-        request = request._replace(spans=request.spans or (() if request.grain else whole), signs=signs)
+        request = request._replace(signs=request.signs - ({"ever"} if request.grain else {"ever", "trend"}))
     elif having(Running) and "running" in request.signs and not request.axes and len(request.spans) == 1:
         (span,) = request.spans
         if (

@@ -207,6 +207,12 @@ class Lexicon:
         plain = len(own) == 1 and own[0].kind == "count" and not (own[0].where or own[0].derived)
         return own[0].fact if plain else None
 
+    def groups_counted(self, measure: Measure) -> set[str]:
+        """The dimension whose groups it counts, as `banks` does."""
+        senses = self.vocabulary.phrases.senses.get(measure.nouns, ()) if measure.names else ()
+        names = {axis.name for kind, axis in senses if kind == "dimension"}
+        return {name for name in names if not self.catalog.dimensions[name].personal}
+
     def has_name(self, tokens: Sequence[Token]) -> bool:
         """Whether those words are one of the catalog's metrics, and so are not to be put together anew."""
         words = tuple(token.text for token in tokens)

@@ -51,7 +51,9 @@ def word_query(query: Query, source: Source, why: Why | None = None) -> str:
     def kept(one: Filter) -> str:
         if one.dimension not in query.groupings:
             return word_filter(one, context, exact=True)
-        names = (say(" and ", " et ") if one.exclude else say(" or ", " ou ")).join(one.values)
+        banded = isinstance(query.groupings[one.dimension], Bands)
+        joint = say(" and ", " et ") if one.exclude and not banded else say(" or ", " ou ")
+        names = "= " * banded + joint.join(one.values)
         return f"{say('excluding', 'hors') if one.exclude else say('for', 'pour')} {axis(one.dimension)} {names}"
 
     alone = len(query.metrics) == 1 and not why

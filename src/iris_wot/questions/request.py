@@ -41,6 +41,7 @@ Sign = Literal[
     "earlier",  # the same period a year before
     "now",
     "end",
+    "last close",  # `at quarter end`, with no date
     "ever",
     "running",  # cumulative
     "held",  # what was had, and not what was done
@@ -248,6 +249,8 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
     if any(clash <= signs for clash in _CLASHES):
         return False
     if request.spans and not signs.isdisjoint(("ever", "now")) and "versus" not in signs:
+        return False
+    if "last close" in signs and (request.grain or "trend" in signs):
         return False
     if "everywhere" in signs and any(o.pick.dimension in lexicon.places and not o.exclude for o in request.picks):
         return False

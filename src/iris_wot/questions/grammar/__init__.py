@@ -4,7 +4,7 @@
 | --- | --- |
 | measures, phrases | `phrase`: a metric with the words before and after it |
 | operands, aggregates, ratios, shares, changes, movements | `formula`: a measure that the catalog lacks |
-| conditions, bands, records | Filters on records, and breakdowns that the catalog lacks |
+| conditions, bands, ranges, records | Filters on records, and breakdowns that the catalog lacks |
 | values, filters, exclusions, periods, times, breakdowns, views | `adjunct`: `in Lyon`, `since 2024`, `by branch` |
 | rankings, thresholds, selections | `selection`: `the top 5 branches by deposits` |
 | verbs, counts, amounts, clauses, comparisons, which, why | `clause`: a whole sentence |

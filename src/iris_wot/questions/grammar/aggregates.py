@@ -328,6 +328,52 @@ def how_many_have_some(
     return made(m, own, beside(things)._replace(signs=signed("asked", "whole").signs)) if is_bare(things) else None
 
 
+@rule(
+    "clause",
+    en="(in | to | across) how many <distinct_count> <do> <subject> (<have> | <verb>) [<a> | any] <things>"
+    " | how many <distinct_count> <do> <subject> (<have> | <verb>) [<a> | any] <things> (in | to)",
+    fr="dans combien de <distinct_count> (<do> [t] <subject> | <subject> <do> <echo>) [<verb>] (des | <a>) <things>",
+)
+def in_how_many_it_has_some(
+    m: Match, distinct_count: Request, subject: Request, things: Request, verb: Request | None = None
+) -> Request | None:
+    """in how many regions did we grant a loan"""
+    found = how_many_have_some(m, distinct_count, things, verb)
+    return found and joined(m, found, subject)
+
+
+@rule(
+    "clause",
+    en="in how many <distinct_count> (<do> | <be>) <scope> <exist> | how many <distinct_count> (<do> | <be>) <scope>"
+    " <exist> in",
+    fr="dans combien de <distinct_count> <scope> (<exist> <echo> | <be> <echo> présent{|e})",
+)
+def in_how_many_places(m: Match, distinct_count: Request, scope: Request) -> Request | None:
+    """in how many states does Truist operate"""
+    places = all(isinstance(term, Count) and term.distinct in m.world.places for term in terms_of(distinct_count))
+    there = places and scope.picks and m.world.is_stock(distinct_count.measures[0])
+    return joined(m, distinct_count, scope, signed("asked", "whole")) if there else None
+
+
+@rule(
+    "measure",
+    en="(number | count) of <distinct_count> (used | in use | represented | found)",
+    fr="nombre de <distinct_count> (utilisé{|e}s | représenté{|e}s)",
+)
+def values_in_use(m: Match, distinct_count: Request) -> Request:
+    """number of loan types used
+
+    Only values that some record has are counted anyway.
+    """
+    return distinct_count
+
+
+@rule("measure", en="<utmost> <single> <thing> ['s] <field>")
+def the_utmost_of_one_thing(m: Match, utmost: str, thing: tuple[str, ...], field: str) -> Request | None:
+    """largest single loan's undisbursed amount"""
+    return the_utmost(m, utmost, field, Request((m.world.measure(thing),)))
+
+
 @rule("measure", en="number of records [of <measure>]", fr="nombre de enregistrements [de <measure>]")
 def records_counted(m: Match, measure: Request | None = None) -> Request | None:
     """number of records"""

@@ -12,7 +12,7 @@ from iris_wot.questions.grammar.conditions import in_its_unit
 from iris_wot.questions.grammar.rules import joined, rule, says, words
 from iris_wot.questions.request import Only, Request
 from iris_wot.warehouse.fetching.windows import divided
-from iris_wot.warehouse.periods import Grain, between
+from iris_wot.warehouse.periods import MONTHS, Grain, between
 from iris_wot.warehouse.source import Value
 from iris_wot.warehouse.terms import Aggregate, Bands, DatePart, Moved, Ratio, Share
 
@@ -172,7 +172,17 @@ def named_vintages(m: Match, axis: Request, vintages: tuple[str, ...]) -> Pick |
     return of_vintages(part.of, vintages, listed=len(vintages) > 1 and not says(m, "or", "ou"))
 
 
-@rule("adjunct", "(<at> | <of>) [<det>] <things> [<that> <be>] <done> <during> <vintages>")
+@rule("then", "<during> <vintages> | (since | depuis) <date>")
+def when_they_began(m: Match, vintages: tuple[str, ...] = (), date: When | None = None) -> tuple[str, ...] | None:
+    """since 2024"""
+    today = m.world.catalog.as_of
+    if not date:
+        return vintages
+    now = date._replace(year=today.year, place=(today.month - 1) // MONTHS[date.grain] + 1)
+    return some_dates(m, range=(date, now)) if date.year and date.steps == 1 else None
+
+
+@rule("adjunct", "(<at> | <of>) [<det>] <things> [<that> <be>] <done> <vintages:then>")
 def of_things_granted_then(m: Match, things: Request, done: str, vintages: tuple[str, ...]) -> list[Request] | None:
     """for loans originated in 2024
 
@@ -188,7 +198,7 @@ def of_things_granted_then(m: Match, things: Request, done: str, vintages: tuple
     return [each for only in picks if (each := joined(m, own, Request(picks=(only,))))]
 
 
-@rule("things", "<things> [<that> <be>] <done> <during> <vintages>")
+@rule("things", "<things> [<that> <be>] <done> <vintages:then>")
 def things_granted_then(m: Match, things: Request, done: str, vintages: tuple[str, ...]) -> Request | None:
     """loans approved in 2010
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any, Literal
 
 from iris_wot.language.directions import UPWARD, Motion, Way
@@ -332,6 +333,24 @@ def an_average_per_step(
     if not per or operand.grain or not (flow or exact):
         return None
     return made(m, [Average(of=term, per=per) for term in terms_of(operand)], beside(operand))
+
+
+@rule("formula", en="<mean> (<stepwise> | <grain> end) <operand>")
+def an_average_of_snapshots(
+    m: Match, operand: Request, stepwise: Request | None = None, grain: Grain | None = None
+) -> Request | None:
+    """average yearly number of branches
+
+    Where a stock is known once in each such step, no step has an average of its own.
+    """
+    per = grain or (stepwise and not stepwise.signs and stepwise.grain)
+    catalog, names = m.world.catalog, operand.measures[0].names
+    if not per or operand.grain or is_bare(operand) or not m.world.is_stock(operand.measures[0]):
+        return None
+    known = [m.world.source.coverage[catalog.metrics[name].fact].snapshots for name in names]
+    gaps = {round((later - day).days / 30.44) for days in known for day, later in pairwise(days)}
+    fits = gaps == {MONTHS[per]} and all(catalog.metrics[name].additive for name in names)
+    return made(m, [Average(of=term) for term in terms_of(operand)], beside(operand)) if fits else None
 
 
 @rule(

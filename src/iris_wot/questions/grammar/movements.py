@@ -45,7 +45,8 @@ words("roll_rates", en="roll rate{|s}{| matrix| analysis| table}", fr="taux de {
 words(
     "default_move",
     (False, "moved"),
-    en="new defaults, newly defaulted loans, {default|npl} inflow{|s}, new npls",
+    en="new defaults, newly defaulted loans, {default|npl} inflow{|s}, new npls, "
+    "{inflow|inflows|flows|entries} {to|into} {default|npl|npls}",
     fr="nouveaux défauts, entrées en défaut",
 )
 words(
@@ -325,6 +326,15 @@ def a_roll_forward(m: Match, operand: Request) -> Request | None:
     if m.tokens[m.start + 1].text == "in" and not (followed(m) and m.world.is_stock(operand.measures[0])):
         return None
     return made(m, [RollForward(of=term) for term in terms_of(as_amounts(m, operand))], beside(operand))
+
+
+@rule(
+    "formula",
+    en="(reconcile | <roll_forward> [of | from | between]) [the] opening (and | to | with) [the] closing <operand>",
+)
+def from_opening_to_closing(m: Match, operand: Request) -> Request | None:
+    """reconcile opening and closing provisions"""
+    return a_roll_forward(m, operand)
 
 
 @rule(

@@ -108,7 +108,8 @@ def part_of_a_relative_year(m: Match, part: When, year: Span | None = None) -> S
 def the_last_one(m: Match, grain: Grain) -> list[Span]:
     """last quarter | mois dernier
 
-    On a year's last day, `last year` may be that year or the one before. `past year` may be twelve months.
+    On a year's last day, `last year` may be that year or the one before. `The past year` may be twelve months,
+    and after `over` it is.
     """
     after = m.world.catalog.as_of + DAY
     start = _current(m, grain, after).start
@@ -116,8 +117,10 @@ def the_last_one(m: Match, grain: Grain) -> list[Span]:
     last = Span(add_months(start, -MONTHS[grain]), start, "previous")
     if says(m, "latest", "recent") and start != after:
         return [last._replace(note="latest")]
-    if grain == "year" and m.tokens[m.start].text == "past":
-        return list({last._replace(note=""), the_last_few(m, 12, "month")} - {None})  # type: ignore[arg-type]
+    lead = [token.text for token in m.tokens[max(0, m.start - 2) : m.start + 1]]
+    if grain == "year" and (lead[-1] == "past" or lead in (["over", "the", "last"], ["in", "the", "last"])):
+        year = None if lead[:2] == ["over", "the"] else last._replace(note="")
+        return [span for span in dict.fromkeys((year, the_last_few(m, 12, "month"))) if span]
     doubtful = grain == "year" and start == after and m.tokens[m.start].text not in ("latest", "most")
     return [Span(add_months(start, -24), add_months(start, -12), "previous"), last] if doubtful else [last]
 

@@ -7,6 +7,7 @@ from iris_wot.language.grammar import Match
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.measures import amount_of, as_a_count
 from iris_wot.questions.grammar.rules import joined, rule, words
+from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import NOTHING, Ranking, Request
 from iris_wot.warehouse.catalog import PERIOD
 
@@ -98,10 +99,18 @@ def ranked_somewhere(m: Match, ranked: Request, adjunct: Request) -> Request | N
     return None if adjunct.basis else joined(m, ranked, adjunct)
 
 
+def is_a_ratio(m: Match, measure: Measure | None, per: Request) -> bool:
+    """Where it chooses other groups, a sum `per bank` is a ratio, and no breakdown by bank."""
+    if not (measure and per.axes and ("per", "") in per.roles):
+        return False
+    counted = any(per.axes[0] in m.world.groups_counted(m.world.measure(n)) for n in m.world.vocabulary.metrics.things)
+    return counted and all(m.world.catalog.metrics[name].additive for name in measure.names)
+
+
 def ranking_by(m: Match, groups: Request, phrase: Request) -> Request | None:
     """The first measure after the ranking word is the one that ranks."""
     assert groups.ranking
-    if phrase.ranking or groups.ranking.measure:
+    if phrase.ranking or groups.ranking.measure or is_a_ratio(m, phrase.measures[0], phrase):
         return None
     return joined(m, groups._replace(ranking=groups.ranking._replace(measure=phrase.measures[0])), phrase)
 

@@ -4,23 +4,25 @@ from collections.abc import Callable
 from decimal import Decimal
 from itertools import product
 
-from iris_wot.language.directions import UPWARD
+from iris_wot.language.directions import UPWARD, Way
 from iris_wot.language.grammar import Match, Unfit
 from iris_wot.language.metrics import RATE
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.questions.formulas import count_of, parts
 from iris_wot.questions.grammar.operands import as_amounts, beside, made, own_terms, selecting, selects, terms_of
+from iris_wot.questions.grammar.rankings import ranking_by, the_most_of
 from iris_wot.questions.grammar.rules import QUESTIONS, before, joined, rule, says, words
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.lexicon import Measure
-from iris_wot.questions.request import Only, Request, signed
+from iris_wot.questions.request import Only, Ranking, Request, signed
 from iris_wot.warehouse.fetching.algebra.setting import french
 from iris_wot.warehouse.terms import Average, Difference, Ratio, Term
 
 words("divided_by", None, "/, ÷", en="divided by, over", fr="divisé{|e|s|es} par, rapporté{|e|s|es} {à|au|aux}")
 words("less", None, "−", en="less, minus, net of", fr="moins, net{|s|te|tes} {de|du|des}, diminué{|e|s|es} {de|du|des}")
 words("actual", en="actual{|s}", fr="réalisé, réel, réalisations")
+words("attainment", en="attainment, achievement, reali{s|z}ation, execution", fr="réalisation, atteinte, exécution")
 words("variance", en="variance{|s}, gap, deviation", fr="écart{|s}")
 
 
@@ -36,7 +38,7 @@ def combined(m: Match, one: Request, other: Request, make: Callable[[Term, Term]
         "money",
     ):
         return []  # `ratio crédits / dépôts` divides no rate
-    same = one.measures[0].names == other.measures[0].names
+    same = not one.measures[0].names.isdisjoint(other.measures[0].names)
     alike = (one.picks, one.where) == (other.picks, other.where)
     if (same and alike) or other.spans or other.axes or (same and not selects(one)) or other.signs - {"total"}:
         return []
@@ -99,7 +101,11 @@ def as_a_percentage_of(m: Match, one: Request, other: Request) -> list[Request]:
     return combined(m, one, other, lambda of, per: Ratio(of=of, per=per, percent=True))
 
 
-@rule("formula", en="[<mean>] <one:operand> per <things> [<done>]", fr="<one:operand> [<mean>] par <things> [<done>]")
+@rule(
+    "formula",
+    en="[<mean>] <one:operand> per <things> [<done>] | <one:operand> per <things> [<done>] [,] on average",
+    fr="<one:operand> [<mean> | en moyenne] par <things> [<done>] | <one:operand> par <things> [<done>] [,] en moyenne",
+)
 def so_much_per_thing(m: Match, one: Request, things: Request, done: str | None = None) -> list[Request] | None:
     """cards issued per account opened
 
@@ -115,6 +121,52 @@ def so_much_per_thing(m: Match, one: Request, things: Request, done: str | None 
     if not (per and per.measures[0].names and adds_up) or (grouped and not mean) or selects(per) or one.has(Average):
         return None
     return a_ratio(m, one, per)
+
+
+@rule("per_group", "<one:operand> (per | par) <things>")
+def so_much_per_group(m: Match, one: Request, things: Request) -> list[Request] | None:
+    """branches per bank"""
+    counted = m.world.groups_counted(things.measures[0])
+    adds_up = all(m.world.catalog.metrics[name].additive for name in one.measures[0].names)
+    return a_ratio(m, one, things) if counted and adds_up and not selects(things) else None
+
+
+@rule("extreme", "[<the>] (<superlative> | <most> [<of>]) <per_group>")
+def the_most_per_group(
+    m: Match, per_group: Request, superlative: Ranking | None = None, most: Way = "high"
+) -> Request | None:
+    """the fewest branches per bank"""
+    return the_most_of(m, per_group, superlative or Ranking(most))
+
+
+@rule("selection", "<ranked> <on> <per_group>")
+def ranked_by_so_much_per_group(m: Match, ranked: Request, per_group: Request) -> Request | None:
+    """top 5 states by branches per bank"""
+    return ranking_by(m, ranked, per_group)
+
+
+@rule("test", "<limit> [<of> | in] <per_group> | <per_group> <limit:beyond>")
+def a_limit_per_group(m: Match, limit: tuple[Amount, ...], per_group: Request) -> Request | None:
+    """more than 20 branches per bank"""
+    return bounded(per_group, limit)
+
+
+@rule("formula", "<one:operand> (per | for every | pour) <quantity> <things> [<done>]")
+def so_many_per_hundred(
+    m: Match, one: Request, quantity: Amount, things: Request, done: str | None = None
+) -> list[Request] | None:
+    """loans per 100 accounts"""
+    per = joined(m, things, Request(deed=done))
+    if not (per and per.measures[0].names) or quantity.unit != "plain":
+        return None
+    if quantity.value != 100 or m.world.unit(one.measures[0].names) != "count":
+        raise Unfit(
+            "A ratio is per one, or for a number per 100. Ask for one of those."
+            "|Un ratio est pour un, ou pour 100 s'il s'agit d'un nombre. Demandez l'un des deux."
+        )
+    note = Request(notes=frozenset({"So many per 100 is shown as a percentage.|Un nombre pour 100 est donné en %."}))
+    found = combined(m, one, per, lambda of, per: Ratio(of=of, per=per, percent=True))
+    return [whole for each in found if (whole := joined(m, each, note))]
 
 
 @rule(
@@ -192,6 +244,16 @@ def loans_to_deposits(m: Match) -> Request | None:
     )
 
 
+@rule("formula", en="(ecl | expected credit loss) coverage [ratio | rate]")
+def ecl_coverage(m: Match) -> Request | None:
+    """ECL coverage
+
+    As IFRS 9 disclosures have it: of the whole balance, and not of the non-performing one.
+    """
+    find = m.world.vocabulary.metrics.find
+    return made(m, [Ratio(of=ecl, per=loans) for ecl in find(("ecl",)) for loans in find((), "outstanding")])
+
+
 @rule("measure", "<actual>", en="<actual> <money>", fr="<money> <actual>")
 def the_actual(m: Match, money: Request | None = None) -> Request | None:
     """actual"""
@@ -242,3 +304,28 @@ def off_its_budget(m: Match, budget: Request, above: str = "low", exceeds: str |
     gaps = the_variance(m, budget)
     limit = Amount(Decimal(0), relation=">" if (exceeds or above) in UPWARD else "<")
     return bounded(gaps[0], (limit,)) if gaps else None
+
+
+@rule(
+    "formula",
+    en="[<measure>] <budget> <attainment> [rate] | <attainment> (of | <versus>) <budget>",
+    fr="[taux de] <attainment> <of> <budget>",
+)
+def budget_attainment(m: Match, budget: Request, measure: Request | None = None) -> list[Request] | None:
+    """budget attainment | taux de réalisation du budget"""
+    actual = measure or the_actual(m)
+    return a_ratio(m, actual, budget) if actual else None
+
+
+@rule(
+    "clause",
+    en="[[by] how much] <do> (<operand> | <subject>) (<exceeds> | beat | miss | meet | hit) <budget>"
+    " | how (far | much) <above> <budget> <be> (<operand> | <subject>)",
+    fr="de combien <operand> <do> <echo> <exceeds> <budget>",
+)
+def how_far_off_its_budget(
+    m: Match, budget: Request, operand: Request | None = None, subject: Request | None = None
+) -> Request | None:
+    """by how much did lending exceed budget"""
+    actual = operand or the_actual(m)
+    return actual and joined(m, actual, subject, signed("budget", "asked", "whole"))

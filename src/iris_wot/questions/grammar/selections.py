@@ -5,11 +5,13 @@ from typing import Any
 from iris_wot.language.directions import Way
 from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import Amount
+from iris_wot.questions.formulas import term_of
 from iris_wot.questions.grammar.measures import amount_of
 from iris_wot.questions.grammar.rankings import ranking_by
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.grammar.thresholds import bounded, not_beyond
 from iris_wot.questions.request import NOTHING, Bound, Ranking, Request, signed
+from iris_wot.warehouse.terms import Share
 
 words(
     "have",
@@ -163,6 +165,9 @@ def a_measure_of_some_groups(m: Match, phrase: Request, selection: Request) -> R
     several = not (selection.ranking and selection.ranking.keep == 1)
     if phrase.axes or (several and (selection.bounds or phrase.signs & {"total", "together"})):
         return None
+    shared = {term.of for name in phrase.measures[0].names if isinstance(term := term_of(name), Share)}
+    if several and says(m, "shares", "parts") and shared and [shared] == [each.names for each in selection.measures]:
+        return None  # see `the_share_of_the_top`
     both = joined(m, phrase._replace(measures=()), selection)
     return both and both._replace(measures=phrase.measures + selection.measures)
 

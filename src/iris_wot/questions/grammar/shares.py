@@ -5,7 +5,7 @@ from iris_wot.language.metrics import AMOUNT, COUNT
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.language.vocabulary import Axis
-from iris_wot.questions.formulas import SIZE, Cut
+from iris_wot.questions.formulas import SIZE, Cut, term_of
 from iris_wot.questions.grammar.conditions import is_a_size, passing
 from iris_wot.questions.grammar.operands import beside, made, selecting, selects, sized, terms_of
 from iris_wot.questions.grammar.phrases import share_in_default
@@ -280,7 +280,9 @@ def measured_in(m: Match, operand: Request) -> Request | None:
 @rule(
     "phrase",
     en="[<det>] <hhi> (of | for | on) <phrase> [,] (by | across | among | over) <dimension>"
-    " | [<det>] <dimension> <hhi> [(of | for | on) <operand>] | [<det>] [<operand>] <hhi> (by | across) <dimension>",
+    " | [<det>] <dimension> <hhi> [(of | for | on) <operand>] | [<det>] [<operand>] <hhi> (by | across) <dimension>"
+    " | [<det>] (<dimension> concentration [(of | in) <operand>] | concentration (of | in) <operand> (by | across)"
+    " <dimension>) (\\( <hhi> \\) | [,] (using | as | by | [as] measured by) [the | <a>] <hhi>)",
     fr="[<det>] <hhi> [<of> <phrase>] [,] (par | entre) [<det>] <dimension>",
 )
 def an_hhi(m: Match, dimension: Axis, phrase: Request | None = None, operand: Request | None = None) -> Request | None:
@@ -291,6 +293,19 @@ def an_hhi(m: Match, dimension: Axis, phrase: Request | None = None, operand: Re
     if isinstance(dimension.name, Cut):
         return own._replace(axes=(dimension.name,))  # it is refused as any breakdown by them is
     return made(m, [Concentration(of=term, along=dimension.name) for term in terms_of(own)], beside(own))
+
+
+@rule("phrase", "[<det>] <hhi> (<of> | for) <phrase>")
+def an_hhi_of_no_groups(m: Match, phrase: Request) -> Request | None:
+    """HHI of deposits in Texas
+
+    It may be across any dimension that is not filtered, so IRIS asks if there are several.
+    """
+    if phrase.axes or len(phrase.measures) != 1 or any(token.text.isalnum() for token in m.tokens[m.end :]):
+        return None
+    pairs = [(name, cut) for name in phrase.measures[0].names for cut in m.world.catalog.cuts(name)]
+    found = [Concentration(of=term_of(name), along=cut) for name, cut in pairs if cut not in phrase.cuts]
+    return made(m, found, beside(phrase))
 
 
 @rule(
@@ -322,7 +337,10 @@ def a_concentration(
     " | <of>) <ranked>",
 )
 def the_share_of_the_top(m: Match, ranked: Request, shared: Request | None = None) -> Request | None:
-    """share of the top 10 borrowers | share of deposits held by the top 10 banks"""
+    """share of the top 10 borrowers | share of deposits held by the top 10 banks
+
+    Their `shares` are each one's.
+    """
     top = ranked.ranking
     if not (top and top.keep and top.way in ("first", "big") and len(ranked.axes) == 1 and not ranked.grain):
         return None
@@ -334,8 +352,13 @@ def the_share_of_the_top(m: Match, ranked: Request, shared: Request | None = Non
     if not own:
         return None
     found = made(m, [Concentration(of=term, along=along, top=top.keep) for term in terms_of(own)], beside(own))
+    each = (
+        signed("apart")
+        if says(m, "shares", "parts") and not ("together" in ranked.signs or says(m, "combined"))
+        else None
+    )
     return found and joined(
-        m, found, ranked._replace(axes=(), ranking=None, signs=ranked.signs - {"together", "pooled"})
+        m, found, ranked._replace(axes=(), ranking=None, signs=ranked.signs - {"together", "pooled"}), each
     )
 
 

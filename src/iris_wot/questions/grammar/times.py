@@ -3,10 +3,11 @@
 from typing import Any
 
 from iris_wot.language.grammar import Match
-from iris_wot.language.periods import When
+from iris_wot.language.periods import DAY, When
 from iris_wot.questions.grammar.periods import dated, from_to
 from iris_wot.questions.grammar.rules import before, joined, phrasing, rule, says, words
 from iris_wot.questions.request import Request, Span, signed
+from iris_wot.warehouse.periods import MONTHS, Grain, add_months, containing
 
 words(
     "during",
@@ -248,3 +249,18 @@ def things_of_a_period(m: Match, things: Request, when: Request, done: str | Non
     if not own or len(facts) != 1 or m.world.is_stock(own.measures[0]):
         return None
     return joined(m, things._replace(measures=(), roles=frozenset(("dated", fact) for fact in facts)), when)
+
+
+@rule("adjunct", en="(at | as (of | at)) [the] <grain> end", fr="(à | en) fin de <grain>")
+def at_the_last_close(m: Match, grain: Grain) -> Request | None:
+    """at quarter end
+
+    It is the latest one, as `Q3` is. Beside steps in time it would be each one's, and `at year end` is often to come.
+    """
+    if grain == "year":
+        return None
+    catalog = m.world.catalog
+    end = containing(catalog.as_of + DAY, grain, catalog.fiscal_year_start).start
+    said = f"“{m.text}” was read as the latest one.|« {m.text} » a été lu comme la dernière en date."
+    span = Span(add_months(end, -MONTHS[grain]), end, "end")
+    return signed("end", "last close")._replace(spans=(span,), notes=frozenset({said}))

@@ -9,6 +9,7 @@ from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import basis_of, grouping_of, term_of
 from iris_wot.questions.grammar.counts import how_many
 from iris_wot.questions.grammar.courtesy import with_its_asides
+from iris_wot.questions.grammar.rankings import is_a_ratio, ranking_by
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.request import Bound, Request, signed
 from iris_wot.warehouse.catalog import PERIOD
@@ -21,6 +22,9 @@ def extended(m: Match, before: Request, adjunct: Request, pause: Any = None) -> 
     if pause is None and kept and before.picks and before.picks[-1].exclude:
         return None
     if adjunct.basis and not all(basis_of(term_of(name)) for each in before.measures for name in each.names):
+        return None
+    choosing = (before.ranking and before.ranking.measure, *(bound.measure for bound in before.bounds))
+    if pause is None and before.axes and any(is_a_ratio(m, measure, adjunct) for measure in choosing):
         return None
     of_a_whole = adjunct.basis or (adjunct.about and not (kept or adjunct.where))
     if of_a_whole and before.has(Share) and before.picks and not before.axes:
@@ -73,6 +77,24 @@ def after_a_preface(m: Match, preface: Request, sentence: Request, wanted: Reque
         return None  # `2024 vintage curve`
     of_the_asker = opener in ("in", "at", "on", "since", "en", "a") and wanted
     return None if of_the_asker or (opener == "from" and preface.picks) else joined(m, preface, sentence)
+
+
+@rule(
+    "body",
+    en="<preface> [<pause>] [<show> | what <be>] (<ranked> (in | for | of) each [one | of them] <on> <phrase>"
+    " | <selection> (in | for) each [one | of them])",
+)
+def the_top_in_each_of_them(
+    m: Match,
+    preface: Request,
+    ranked: Request | None = None,
+    phrase: Request | None = None,
+    selection: Request | None = None,
+) -> Request | None:
+    """for Texas and Utah, the top 2 banks in each by deposits"""
+    listed = tuple(only.pick.dimension for only in preface.picks if only.pick.listed and not only.exclude)
+    top = ranking_by(m, ranked, phrase) if ranked and phrase else selection
+    return joined(m, preface._replace(within=listed), top, signed("apart")) if top and len(listed) == 1 else None
 
 
 phrasing("preface", "a_preface", "In 1997, by region", "[<preface> [,]] <adjunct>")

@@ -38,11 +38,16 @@ class Banding(Axis):
     def label(self, code: str) -> str:
         if code == BLANK:
             return code
-        number, language = int(code), self._setting.language
+        number = int(code)
         if self._width:
             ends: list[Decimal | None] = [EXACT.multiply(self._width, number + more) for more in (0, 1)]
         else:
             ends = [None, *self.edges, None][number : number + 2]
+        return self.named(*ends)
+
+    def named(self, *ends: Decimal | None) -> str:
+        """The label of a band with those two edges, where None is an open end."""
+        language = self._setting.language
         low, high = (None if end is None else self._setting.written(end, self._unit, language) for end in ends)
         if language == "fr":
             return (
