@@ -106,10 +106,14 @@ def _since(period: Period, span: Span, metric: str, stock: bool, context: Contex
         return Timing((period,), None)
     before = [day for day in days if span.start and day < span.start]
     inside = [day for day in days if span.start and span.start <= day < add_months(span.start, 12)]
-    if stock and span.start and (span.end or span.note == "after"):
+    first = span.since
+    from_its_start = first and first.start and first.note == "start" and first.start - DAY in days
+    if stock and span.start and (span.end or span.note == "after" or from_its_start):
         opening = before[-1:]
+    elif first and first.end and first.months < 12 and first.note != "start":  # `since Q3` is against Q3's figure
+        opening = [day for day in inside if day < first.end][-1:] or [day for day in before if day + DAY == first.start]
     else:  # `since 2025` may be since its first day or its last, unless it has one snapshot
-        opening = inside[:1] if span.start and (len(inside) == 1 or span.start.month != year_start) else []
+        opening = inside if len(inside) == 1 else []
     if not opening or opening[0] == days[-1]:
         context.refuse(
             "A change needs two ends that the data has. Name both, as in “from 2024 to 2025”.",

@@ -77,6 +77,8 @@ class Span(NamedTuple):
     """Of a range, its first and last periods."""
     undated: tuple[When, ...] = ()
     """What was said, where it named no year."""
+    since: "Span | None" = None
+    """The period that an open one starts with."""
 
     @property
     def months(self) -> int:

@@ -75,6 +75,17 @@ def a_growth(
     return found and joined(m, found, stepwise)
 
 
+@rule("formula", en="<currency> (change | <delta>) (in | of) <operand>")
+def a_change_in_money(m: Match, currency: str, operand: Request) -> Request | None:
+    """dollar change in deposits"""
+    fits = m.world.catalog.currency in currency and m.world.unit(operand.measures[0].names) == "money"
+    return (
+        changed(m, operand, "change")
+        if fits and not says(m, "rate", "percentage", "percent", "%", "relative")
+        else None
+    )
+
+
 words("on_the_year", True, en="on a year earlier", fr="sur douze mois")
 
 

@@ -330,7 +330,8 @@ def a_roll_forward(m: Match, operand: Request) -> Request | None:
 
 @rule(
     "formula",
-    en="(reconcile | <roll_forward> [of | from | between]) [the] opening (and | to | with) [the] closing <operand>",
+    en="(reconcile | <roll_forward> [of | from | between]) [the] opening (and | to | with) [the] closing <operand>"
+    " | (walk | bridge | reconcile | roll) <operand> from opening to closing",
 )
 def from_opening_to_closing(m: Match, operand: Request) -> Request | None:
     """reconcile opening and closing provisions"""
@@ -346,6 +347,12 @@ def ever_so(m: Match, own: Request, things: Request | None = None) -> tuple[Requ
     """loans ever 31 or more days past due"""
     state = all(m.world.is_state(only.pick.dimension) for only in own.picks)
     return (own, beside(things) if things else NOTHING) if state else None
+
+
+@rule("formula", en="cumulative default{|s} [rate{|s}] by (months on book | mob | months since origination)")
+def defaults_by_age(m: Match) -> Request | None:
+    """cumulative default rate by months on book"""
+    return vintage_curves(m)
 
 
 @rule(

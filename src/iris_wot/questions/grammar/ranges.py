@@ -48,10 +48,11 @@ def from_one_level_to_another(m: Match, low: Amount, high: Amount) -> Range | No
     The hyphen after a scale leaves no token.
     """
     ends = between_two_levels(m, low, high) if re.search(r"[-–—]| (to|à|a|through) ", m.text) else None
-    written_out = re.search("under|moins", m.text)
-    return ends and (
-        Range(low, replace(high, relation="<")) if written_out else Range(ends[0], replace(high, relation="="))
-    )
+    if not ends:
+        return None
+    if re.search("under|moins", m.text):
+        return Range(low, replace(high, relation="<"))
+    return Range(ends[0], replace(high, relation="="))
 
 
 @rule("one_range", "<bound> <level> | <level> (<bound:after> | +)")
@@ -135,7 +136,7 @@ def some_bands(m: Match, axis: Request, some_ranges: tuple[Range, ...]) -> Pick 
         banding = Banding(own, Setting(m.world.source.model_copy(update={"records": True}), m.language, ()))
     except Stop:
         return None
-    labels = [banding.named(*(end and end.value for end in each)) for each in some_ranges]
+    labels = [banding.named(*(end.value if end else None for end in each)) for each in some_ranges]
     known = all(banding.code(label) is not None for label in labels)
     exact = not any(each.high and each.high.relation == "<=" for each in some_ranges)
     return Pick(axis.axes[0], tuple(Value(name=label) for label in labels)) if known and exact else None

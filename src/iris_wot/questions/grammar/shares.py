@@ -1,6 +1,7 @@
 """Shares: each group's of the whole, a part's of its whole, and the largest groups' together."""
 
 from iris_wot.language.grammar import Match
+from iris_wot.language.groups import with_its_unit
 from iris_wot.language.metrics import AMOUNT, COUNT
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
@@ -131,13 +132,22 @@ def _adds_up(m: Match, name: str) -> bool:
     "[<that>] <be> [<still>] (<own:state> | <own:place> | <own:so_far_gone> | <own:scope>)"
     " | [<that>] <have> <own:condition>",
     en="[<that>] ((go | goes | went | comes | come | came | belong{|s} | sit{|s} | lie{|s}) <own:place>"
-    " | <be> (held | located | booked | <done>) <own:place> | (have | has | had) [<a>] <own:labelled>)",
-    fr="[<that>] (<be> <echo> (<own:state> | <own:place>) | (revient | reviennent | va | vont"
+    " | <be> (held | located | booked | <done>) <own:place>"
+    " | (have | has | had) [<a>] (<own:labelled> | <own:value_first>))",
+    fr="[<that>] (<be> <echo> (<own:state> | <own:place>) | <be> [<echo>] {détenu|situé}{|e|s|es} <own:place>"
+    " | (revient | reviennent | va | vont"
     " | se trouve{|nt}) <own:place>)",
 )
 def said_of_the_part(m: Match, own: Request) -> Request | None:
     """are in Texas"""
     return Request(picks=own.picks, where=own.where, signs=own.signs & {"stated"}) if selects(own) else None
+
+
+@rule("value_first", en="<integer> <unit_of> <dimension>")
+def a_length_before_its_name(m: Match, integer: int, unit_of: str, dimension: Axis) -> Request | None:
+    """60-month term"""
+    pick = with_its_unit(m, (integer,), unit_of) if dimension.name == unit_of else None
+    return Request(picks=(Only(pick),)) if pick else None
 
 
 @rule("predicate", "[<that>] (<be> | <have>) <limit> | [<that>] <limit:passes>")
@@ -330,9 +340,9 @@ def a_concentration(
     " | [combined] <shared> ((of | in) | [<that>] [<be>] (held | owned | accounted for) by | [<that>] (comes | come"
     " | came) from"
     " | [<that>] (goes | go | went) to | <be> (in | with)) <ranked>"
-    " | <shared> <do> <ranked> (<held> | represent | make up) | <ranked> 's [combined] <shared>"
+    " | <shared> <do> <ranked> (<held> | represent | make up | control) | <ranked> 's [combined] <shared>"
     " | <ranked> as [a] <proportion> of <shared:operand>",
-    fr="(<proportion> | <market_share>) (<of> | de <the>) <ranked> [dans <shared:operand>]"
+    fr="(<proportion> | <market_share>) [cumulé{|e}] (<of> | de <the>) <ranked> [dans <shared:operand>]"
     " | <shared> ((revient | va) (à | au | aux) | [<be>] (détenu{|e|s|es} | porté{|e|s|es}) par | représentent"
     " | <of>) <ranked>",
 )
@@ -377,3 +387,25 @@ def how_concentrated(m: Match, dimension: Axis, operand: Request | None = None) 
     own = operand or (Request((Measure(owed),)) if owed else the_money(m))
     found = (an_hhi(m, dimension, operand=own), a_mix(m, Request(axes=(dimension.name,)), own))
     return [each for each in found if each]
+
+
+@rule(
+    "clause",
+    en="(what part | how much) of <operand> (<do> <ranked> (<held> | represent | make up | control)"
+    " | <be> (held | owned | accounted for) by <ranked>)",
+)
+def how_much_the_top_have(m: Match, operand: Request, ranked: Request) -> Request | None:
+    """what part of lending do the top 5 branches make up"""
+    found = the_share_of_the_top(m, ranked, operand)
+    return found and joined(m, found, ASKED)
+
+
+@rule(
+    "clause",
+    en="how concentrated <be> <operand> (across | among | by) <dimension> [,] (using | by | on | [as] measured by)"
+    " [the] <hhi>",
+)
+def how_concentrated_by_its_hhi(m: Match, operand: Request, dimension: Axis) -> Request | None:
+    """how concentrated is lending across regions, using the HHI"""
+    found = an_hhi(m, dimension, operand=operand)
+    return found and joined(m, found, ASKED)

@@ -88,7 +88,7 @@ def from_one_point_to_another(m: Match, opening: Span, last: Span) -> Span | Non
 )
 def since(m: Match, opening: Span) -> Span:
     """since 1996 | from January 1997 to date"""
-    return Span(opening.end, None, "after") if opening.note == "end" else Span(opening.start, None)
+    return Span(opening.end, None, "after") if opening.note == "end" else Span(opening.start, None, since=opening)
 
 
 @rule(
