@@ -337,7 +337,9 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
     assert "No spans" in server.user("engineer", branch=["Nowhere"]).get("/traces/overview").text
     assert requester.get("/review").status_code == 403
     chat = requester.get("/").text
-    assert "by IFRS 9 stage" in chat and "Marseille" not in chat + requester.of(run).text + str(insider.spans(run))
+    assert "Stage 2 ratio by quarter" in chat and "Marseille" not in chat + requester.of(run).text + str(
+        insider.spans(run)
+    )
 
 
 def test_an_old_run_fetches_nothing_new_for_a_user_whose_scope_was_narrowed(server):

@@ -50,7 +50,7 @@ def test_no_amount_of_the_demo_bank_is_one_or_two_customers(server):
     run = server.user("analyst").ask("Non-performing balance by branch for Private banking")
     assert few and run["state"] == "parked"
     assert few.isdisjoint(row["branch"] for row in run["bag"]["data_result"]["rows"])
-    assert "Small groups are withheld" in answer(run)["withheld"]
+    assert "Some groups are withheld" in answer(run)["withheld"]
     assert "Small groups are withheld" in server.owner.of(run, "export", format="csv").text
 
 

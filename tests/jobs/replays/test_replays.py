@@ -12,8 +12,6 @@ from tests.support.model import ScriptedModel, calls
 from tests.support.relay import Relayed
 from tests.support.replays import RUNS, replay
 
-pytestmark = pytest.mark.xdist_group("replays")
-
 FILES = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in sorted(RUNS.glob("*.json"))}
 
 

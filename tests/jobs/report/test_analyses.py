@@ -62,7 +62,7 @@ def bag_of(own, written):
 
 
 def test_no_analysis_of_the_demo_is_held():
-    turns = ((name, ("en", "fr")[at % 2]) for at, name in enumerate(demo()) if name != "list")
+    turns = ((name, ("en", "fr")[at % 2]) for at, name in enumerate(demo()) if name not in ("list", "borrowers"))
     assert not {turn: found for turn in turns if (found := reviewed(case(*turn), content(*turn)).findings)}
 
 

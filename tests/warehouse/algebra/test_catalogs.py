@@ -8,8 +8,6 @@ from iris_wot.wot.agent.desk import Stop
 from tests.support.tape import analysis, values
 from tests.support.warehouse import answer, load_files, metric, small_catalog, source
 
-pytestmark = pytest.mark.xdist_group("algebra")
-
 COLUMNS = {
     "day": "date",
     "loan": "text",

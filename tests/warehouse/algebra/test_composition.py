@@ -30,8 +30,6 @@ from iris_wot.wot.agent.desk import Stop
 from tests.support.tape import DAYS, analysis, load_tape, random_book, values
 from tests.support.warehouse import answer, period, query, source
 
-pytestmark = pytest.mark.xdist_group("algebra")
-
 SLIPPED = Moved(op="moved", of="loans", along="stage", start=["Stage 1"], end=["Stage 2"])
 CURVE = EverRate(fact="book", filters=[Filter(dimension="stage", values=["Stage 3"])])
 VINTAGE = {"vintage": DatePart(of="granted", grain="quarter")}

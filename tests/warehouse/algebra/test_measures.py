@@ -28,8 +28,6 @@ from iris_wot.wot.agent.desk import Stop
 from tests.support.tape import BLANK, DAYS, STAGES, analysis, values
 from tests.support.warehouse import answer, period, query
 
-pytestmark = pytest.mark.xdist_group("algebra")
-
 CENT, FINE = Fraction(1, 200), Fraction(1, 10**9)
 STAGE_2 = Filtered(of="balance", filters=[Filter(dimension="stage", values=["Stage 2"])])
 

@@ -11,8 +11,6 @@ from iris_wot.wot.agent.desk import Stop
 from tests.support.tape import DAYS, STAGES, analysis, values
 from tests.support.warehouse import answer, load_files, small_catalog
 
-pytestmark = pytest.mark.xdist_group("algebra")
-
 CENT, FINE = Fraction(1, 200), Fraction(1, 10**9)
 
 

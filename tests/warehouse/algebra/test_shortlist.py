@@ -11,8 +11,6 @@ from tests.support.documents import html_of, reviewed
 from tests.support.shapes import Case
 from tests.support.warehouse import answer, query
 
-pytestmark = pytest.mark.xdist_group("algebra")
-
 
 def top(book, by, metric="balance", order="top"):
     return query(

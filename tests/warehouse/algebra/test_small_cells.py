@@ -25,8 +25,6 @@ from iris_wot.wot.agent.desk import Stop
 from tests.support.tape import DAYS, analysis, load_tape, random_book, values
 from tests.support.warehouse import answer, query
 
-pytestmark = pytest.mark.xdist_group("algebra")
-
 ROWS = random_book(3, loans=400)
 #: One customer has a branch to themselves.
 ROWS += [
