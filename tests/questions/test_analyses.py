@@ -286,3 +286,8 @@ def test_a_half_typed_analysis_is_completed(typed, whole):
 def test_an_analysis_that_is_not_understood_is_offered_without_the_strange_words():
     decline = read_question("Median loan size by zodiac sign", source("demo local"))
     assert decline.choices[0] == "Median of loan amount"
+
+
+def test_a_formula_across_two_facts_is_dated_by_both():
+    query = read_question("Accounts opened minus cards issued, year by year", source("berka"))
+    assert query.reading.endswith("all data, 1 January 1993 to 29 December 1998.")

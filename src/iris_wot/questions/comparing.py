@@ -46,6 +46,11 @@ def timing_of(request: Request, metrics: list[str], context: Context) -> Timing:
             and "total" not in request.signs
         ):
             request = request._replace(signs=request.signs | {"trend"})
+    elif len(request.spans) == 1 and not (request.axes or request.ranking or request.signs & {"total", "end"}):
+        (span,) = request.spans  # a window shorter than the period rolls through it
+        windows = [each.months for name in metrics for each in parts(term_of(name), Running) if each.months]
+        if windows and span.start and span.end and max(windows) < span.months and span.note not in ("asof", "end"):
+            request = request._replace(axes=(PERIOD,), grain="month")
     return Timing(*windows_of(request, metrics, context))
 
 

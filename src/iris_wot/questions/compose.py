@@ -329,7 +329,8 @@ def _rank(
     within = within if len(within) < len(dimensions) else ()
     own = (name for name in dimensions if name != PERIOD)
     many = any(isinstance(grouping_of(name), Records) or context.catalog.dimensions[name].personal for name in own)
-    if ranking.keep is None and many:
+    falls = order == "bottom" and isinstance(term_of(name), Change)  # a full list would start with the rises
+    if ranking.keep is None and (many or falls):
         context.assume(f"No number was given, so {LARGEST} are listed.", f"Faute de nombre, {LARGEST} sont listés.")
         return Rank(metric=name, count=LARGEST, order=order, within=within)
     if ranking.keep is None:

@@ -138,7 +138,8 @@ def _time(query: Query, context: Context) -> str:
     catalog = context.catalog
     covered = {name: context.source.coverage[catalog.metrics[name].fact] for name in query.metrics}
     stocks = [covered[name] for name in query.metrics if catalog.is_stock(name)]
-    flows = [covered[name] for name in query.metrics if not catalog.is_stock(name)]
+    facts = (fact for name in query.metrics if not catalog.is_stock(name) for fact in catalog.facts_of(name))
+    flows = [context.source.coverage[fact] for fact in facts]
     terms = [query.measures[name].term for name in query.metrics if name in query.measures]
     moving = any(isinstance(part, Moved | RollForward) for term in terms for part in parts_of(term))
     said = []

@@ -53,6 +53,7 @@ Sign = Literal[
     "instead",
     "all",  # no longer only some groups
     "delta",  # `the change in`, which is a figure of its own where it is ranked or given a unit
+    "fall",  # the change is said as a fall, so its largest would be its lowest
     "stepped",  # quarter on quarter
     "absolute",  # in points, in dollars
     "relative",  # in percent
@@ -61,6 +62,7 @@ Sign = Literal[
     "amounts",
     "numbers",
     "over",  # the period is one that something lasts through
+    "ordered",  # groups come first, and then the figure that they go by
     "listed",  # things are wanted one by one
     "so",  # values are said as what things are: `that are gold`
     "part",  # values follow a share with no verb, so they may yet be outranked as its part

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from iris_wot.language.grammar import Match
-from iris_wot.language.metrics import singular
+from iris_wot.language.metrics import AMOUNT, AVERAGE, singular
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import count_of, total_of
 from iris_wot.questions.grammar.operands import beside, is_bare, made, terms_of
@@ -72,7 +72,9 @@ def a_column_of_its_thing(m: Match, thing: tuple[str, ...], column: str) -> str 
     return column if any(column in m.world.catalog.columns_of(fact) for fact in facts) else None
 
 
-@rule("their", "(<of> | <at> | per | par) [all] [<det> | <a>] [<single>] <things>", fr="de <a> <things>")
+@rule(
+    "their", "(<of> | <at> | per | par) [all] [<det> | <a> | any [one] | one] [<single>] <things>", fr="de <a> <things>"
+)
 def of_each_record(m: Match, things: Request) -> Request | None:
     """per loan"""
     return things if m.world.records(things.measures[0]) else None
@@ -224,7 +226,7 @@ def a_weight(m: Match, field: str = "") -> str | None:
     "measure",
     "<utmost> [<of>] [<det>] [<single>] (<field:column> [<their>] | <field> <their>)",
     en="<utmost> (<single> <field> | <thing> <field:column>)",
-    fr="<field:column> [<the>] <utmost> [<their>]",
+    fr="<field:column> [<the>] <utmost> [<their>] | <field> [<the>] <utmost> <their>",
 )
 def the_utmost(m: Match, utmost: str, field: str, their: Request | None = None) -> Request | None:
     """largest single loan amount | maximum monthly payment
@@ -236,8 +238,10 @@ def the_utmost(m: Match, utmost: str, field: str, their: Request | None = None) 
 
 @rule(
     "measure",
-    en="<utmost> [(size | amount) of <a>] [<single>] <things> [<done> | [<that>] <subject> [<do>] <verb>] [by <field>]",
-    fr="(<utmost> | (montant | taille) <utmost> de <a>) <things> [<done>] | <things> [<done>] <the> <utmost>",
+    en="[(size | amount | value) of the] <utmost> [(size | amount) of <a>] [<single>] <things> [<done>"
+    " | [<that>] <subject> [<do>] <verb>] [by <field>]",
+    fr="([(montant | taille) (du | de la)] <utmost> | (montant | taille) <utmost> de <a>) <things> [<done>]"
+    " | <things> [<done>] <the> <utmost>",
 )
 def the_largest_one(
     m: Match, utmost: str, things: Request, done: str | None = None, field: str | None = None, **parts: Any
@@ -258,6 +262,17 @@ def the_largest_one(
         return None
     sizes = [field] if field else m.world.sizes(fact)
     return made(m, [Aggregate.model_validate({"op": utmost, "of": name}) for name in sizes], beside(whole))
+
+
+@rule("measure", en="<mean> (<things> size | size of [<det> | <a>] <things>)", fr="taille <mean> <of> [<a>] <things>")
+def the_mean_size(m: Match, things: Request) -> Request | None:
+    """average size of a branch
+
+    Where the catalog has no metric of that name.
+    """
+    named = m.world.measure(things.measures[0].nouns, frozenset({AVERAGE, AMOUNT})).names
+    worded = any(edge.category == "column" for edge in _senses(m))
+    return None if named or worded else of_the_size_of_things(m, ("mean", None), things)
 
 
 @rule("measure", "<column>", en="sum of [<det>] <column> [<their>]", fr="somme <of> [<det>] <column> [<their>]")

@@ -7,9 +7,10 @@ from iris_wot.language.names import Pick
 from iris_wot.language.numbers import YEARS, Amount
 from iris_wot.language.periods import When
 from iris_wot.language.vocabulary import Axis
-from iris_wot.questions.formulas import SIZE, Cut, grouping_of, in_order
+from iris_wot.questions.formulas import SIZE, Cut, count_of, grouping_of, in_order
 from iris_wot.questions.grammar.conditions import in_its_unit
-from iris_wot.questions.grammar.rules import joined, rule, says, words
+from iris_wot.questions.grammar.operands import made
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.request import Only, Request
 from iris_wot.warehouse.fetching.windows import divided
 from iris_wot.warehouse.periods import MONTHS, Grain, between
@@ -22,8 +23,9 @@ words(
 words(
     "cut_at",
     en="at, {|with }{edges|breaks|cut offs|cutoffs|cut points|breakpoints|boundaries|thresholds}{| at| of}, "
-    "{split|cut} at",
-    fr="à, {|avec des |aux }{bornes|seuils}{| à| de}, bornées à",
+    "{split|cut|splitting|cutting|divided|broken} at, {|with }{cuts|limits|bounds|break points|splits} at, "
+    "using {edges|breaks|cut offs|cutoffs|thresholds}{| at| of}",
+    fr="à, {|avec des |aux }{bornes|seuils|limites|coupures}{| à| de}, {bornées|coupées} à",
 )
 words("vintage", en="vintage{|s}, cohort{|s}", fr="millésime{|s}, génération{|s}, cohorte{|s}")
 words("or_worse", 1, en="{or|and} worse", fr="{ou|et} {pire|au delà}")
@@ -113,6 +115,43 @@ def by_a_column(m: Match, phrase: Request, column: str) -> Request | None:
     return joined(m, phrase, Request(axes=(Cut.of(Bands(of=column)),)))
 
 
+@rule(
+    "body",
+    "<body> [<pause>] [in | with | using | en | par | avec des] ((<band> | steps | pas) <of> <quantity>"
+    " | <quantity> <band> | <band> <cut_at> [:] <edges>) | <body> <pause> <cut_at> [:] <edges:several_edges>",
+)
+def then_its_edges(
+    m: Match, body: Request, quantity: Amount | None = None, edges: tuple[Amount, ...] = ()
+) -> Request | None:
+    """number of loans by loan size in 1997, bands at 100k and 200k"""
+    cuts = [(name, own) for name in body.axes if isinstance(own := grouping_of(name), Bands)]
+    if len(cuts) != 1 or cuts[0][1].edges or cuts[0][1].width:
+        return None
+    ((name, bands),) = cuts
+    found = by_bands_of_a_width(m, quantity, bands) if quantity else by_bands(m, bands, edges=edges)
+    if not found:
+        return None
+    axes, within = (tuple(found.axes[0] if n == name else n for n in each) for each in (body.axes, body.within))
+    return body._replace(axes=axes, within=within)
+
+
+@rule("phrase", en="[<det> | <a>] histogram of <field>", fr="[<det> | <a>] histogramme <of> <field>")
+def a_histogram(m: Match, field: str) -> Request | None:
+    """histogram of monthly payment"""
+    catalog = m.world.catalog
+    counts = [count_of(fact, catalog) for fact in catalog.facts if field in catalog.columns_of(fact)]
+    return made(m, counts, Request(axes=(Cut.of(Bands(of=field)),)))
+
+
+phrasing(
+    "preface",
+    "first_group_them",
+    "bucket the loans by amount at 100k and 300k and",
+    en="(bucket | band | bin | group | split | segment) <scope> <breakdown> [,] (and [then] | then)",
+    fr="{regroup|class|ventil}{e|er|ez} <scope> <breakdown> [,] (et | puis)",
+)
+
+
 def originations(m: Match) -> list[str]:
     return sorted({fact.originated for fact in m.world.catalog.facts.values() if fact.originated})
 
@@ -172,14 +211,15 @@ def named_vintages(m: Match, axis: Request, vintages: tuple[str, ...]) -> Pick |
     return of_vintages(part.of, vintages, listed=len(vintages) > 1 and not says(m, "or", "ou"))
 
 
-@rule("then", "<during> <vintages> | (since | depuis) <date>")
+@rule("then", "<during> <vintages> | (since | depuis | after | après | à partir de) <date>")
 def when_they_began(m: Match, vintages: tuple[str, ...] = (), date: When | None = None) -> tuple[str, ...] | None:
     """since 2024"""
     today = m.world.catalog.as_of
     if not date:
         return vintages
     now = date._replace(year=today.year, place=(today.month - 1) // MONTHS[date.grain] + 1)
-    return some_dates(m, range=(date, now)) if date.year and date.steps == 1 else None
+    found = some_dates(m, range=(date, now)) if date.year and date.steps == 1 else None
+    return (found and found[says(m, "after", "apres") :]) or None
 
 
 @rule("adjunct", "(<at> | <of>) [<det>] <things> [<that> <be>] <done> <vintages:then>")

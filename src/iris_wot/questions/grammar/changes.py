@@ -25,7 +25,8 @@ _MIRRORED: dict[str, Relation] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 words(
     "delta",
     "growth",
-    en="growth{| rate| rates}, rate of {growth|change}, {percentage|percent|%|relative} {growth|change|increase}",
+    en="growth{| rate| rates}, rate of {growth|change}, "
+    "{percentage|percent|%|relative} {growth|change|increase|rise|gain}",
     fr="croissance{| relative}, taux de {croissance|variation|progression|évolution}, variation relative, progression",
 )
 words(
@@ -73,6 +74,19 @@ def a_growth(
     """deposit growth | croissance des dépôts"""
     found = changed(m, operand, delta, yearly=earlier)
     return found and joined(m, found, stepwise)
+
+
+@rule(
+    "formula",
+    en="[<kind:sort_of_move>] <movement> (in | of) <operand>",
+    fr="[pourcentage de] <movement> <of> <operand>",
+)
+def a_fall(m: Match, movement: Motion, operand: Request, kind: Kind = "change") -> Request | None:
+    """percentage decline in branches"""
+    if movement != Motion("low"):
+        return None
+    found = changed(m, operand, "growth" if m.tokens[m.start].text == "pourcentage" else kind)
+    return found and joined(m, found, signed("fall"))
 
 
 @rule("formula", en="<currency> (change | <delta>) (in | of) <operand>")
@@ -206,6 +220,29 @@ def lost_the_most(m: Match, gains: Motion, operand: Request) -> Request | None:
     return None if happens and operand.measures[0].nouns else ranked_by_it(changed(m, operand, "change"), gains.way)
 
 
+@rule("clause", en="<counted> <do> <scope> <gains>", fr="<counted> <scope> <do> <echo> {perdu|gagné}{|e|s|es}")
+def how_many_it_gained(m: Match, counted: Request, scope: Request) -> Request | None:
+    """how many branches did Truist lose
+
+    Of a stock, it is the net change, with its sign. What was `added` may be the new ones alone.
+    """
+    stock = len(counted.measures) == 1 and m.world.is_stock(counted.measures[0]) and scope.picks
+    found = changed(m, counted, "change") if stock and not says(m, "add", "added") else None
+    return found and joined(m, found, scope, ASKED, signed("fall"))
+
+
+@rule("selection", "<ranked> <on> [<kind:sort_of_move>] <movement> (in | <of>) <operand>")
+def the_top_by_their_fall(
+    m: Match, ranked: Request, movement: Motion, operand: Request, kind: Kind = "change"
+) -> Request | None:
+    """top 3 regions by decline in lending"""
+    top = ranked.ranking
+    if movement != Motion("low") or not top or top.way != "first" or top.measure:
+        return None
+    found = changed(m, operand, kind)
+    return found and joined(m, found, ranked._replace(ranking=top._replace(way="low", measure=found.measures[0])))
+
+
 @rule(
     "feat",
     en="<operand> [<do>] <moves> <most_moved>",
@@ -278,6 +315,12 @@ def moved_it_by_so_much(m: Match, operand: Request, moves: Motion, limit: tuple[
     )
 
 
+@rule("does", fr="<do> vu <operand> <moves> [<limit>]")
+def saw_it_move(m: Match, operand: Request, moves: Motion, limit: tuple[Amount, ...] = ()) -> Request | None:
+    """ont vu leurs dépôts baisser"""
+    return moved_by_so_much(m, operand, moves, limit)
+
+
 @rule(
     "clause",
     en="([by] what (percentage | percent | %) | how (fast | quickly)) <do> <phrase> (<moves> | change)",
@@ -304,10 +347,19 @@ phrasing(
     fr="cumul [<stepwise>] <of> [<det>] <measure> | <measure> (cumulé{|e} | cumulatif)",
     adds=signed("running"),
 )
-words("adjunct", signed("running"), en="cumulative{|ly}, as a {running|cumulative} total", fr="en cumul{|é}")
+words(
+    "adjunct",
+    signed("running"),
+    en="cumulative{|ly}, {ac|}cumulated, on a cumulative basis, as a {running|cumulative} total",
+    fr="en cumul{|é}, de {façon|manière} cumulée, cumulativement",
+)
 
 
-@rule("window", en="<rolling> <integer> <grain> | <integer> <grain> <rolling>", fr="sur <integer> <grain> <rolling>")
+@rule(
+    "window",
+    en="<rolling> <integer> <grain> | <integer> <grain> <rolling>",
+    fr="sur <integer> <grain> <rolling> | <rolling> sur <integer> <grain>",
+)
 def a_rolling_window(m: Match, integer: int, grain: Grain) -> int | None:
     """rolling 12-month"""
     return integer * MONTHS[grain] if 0 < integer * MONTHS[grain] <= 120 else None
@@ -315,8 +367,10 @@ def a_rolling_window(m: Match, integer: int, grain: Grain) -> int | None:
 
 @rule(
     "formula",
-    en="<window> [(total | sum) of] <operand> | <operand> [,] on a <window> basis",
-    fr="cumul <window> <of> <operand> | [cumul <of>] <operand> [,] <window>",
+    en="<window> [(total | sum) of] <operand> | <operand> [,] (on a <window> basis | (as"
+    " | over) a <window> (total | sum | window))",
+    fr="(cumul | somme | total) <window> <of> <operand> | [(cumul | somme) <of>] <operand> [,] [en (cumul"
+    " | somme)] <window>",
 )
 def a_rolling_total(m: Match, window: int, operand: Request) -> Request | None:
     """rolling 12-month amount lent"""

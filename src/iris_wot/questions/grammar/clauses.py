@@ -62,7 +62,7 @@ phrasing(
     " | (où en | de combien) <be> <phrase> | ce est quoi <topic>",
     adds=ASKED,
 )
-phrasing("clause", "what_share", "what share of loans defaulted", "(what | quel{|le}) <share>", adds=ASKED)
+phrasing("clause", "what_share", "what share of loans defaulted", "(what | which | quel{|le}) <share>", adds=ASKED)
 phrasing("formula", "a_share", "share of loans that defaulted", "<share>")
 phrasing(
     "clause",
@@ -71,7 +71,8 @@ phrasing(
     "[<only>] <show> [<only> | <breakdown> | side by side] <topic>",
     en="(share | return | check) <det> <measures> | check <question>"
     " | (flag | highlight | keep [<only>] | filter (to | for) | limit [it] to) <selection>"
-    " | cross <axis> (with | by) <axis> <on> <phrase>",
+    " | cross [tab | tabulate] <axis> (with | by | and | against) <axis> <on> <phrase>",
+    fr="crois{e|er|ez} [<det>] <axis> (et | avec | par) [<det>] <axis> (<on> | sur) <phrase>",
     adds=ORDERED,
 )
 phrasing("clause", "tell_me", "tell me how much we lent", "<show> <clause:question>", adds=ORDERED)

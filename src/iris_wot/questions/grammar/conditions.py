@@ -5,6 +5,8 @@ from decimal import Decimal
 from iris_wot.language.grammar import Match
 from iris_wot.language.numbers import BOUNDS, YEARS, Amount, Relation
 from iris_wot.questions.formulas import SIZE
+from iris_wot.questions.grammar.aggregates import a_field
+from iris_wot.questions.grammar.measures import amount_done
 from iris_wot.questions.grammar.operands import is_bare
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
 from iris_wot.questions.grammar.thresholds import bounded
@@ -49,14 +51,36 @@ def a_column_and_its_limit(m: Match, field: str, limit: tuple[Amount, ...]) -> R
 
 @rule(
     "condition",
-    "(no | zero | nil | [a] negative | [a] positive) <field>",
-    fr="[<a>] <field> (nul{|le|s} | négati{f|ve|fs} | positi{f|ve|fs})",
+    "(no | zero | nil | [a] negative | [a] positive) <field> [at all] | nothing (<field> | <field:done_amount>)",
+    fr="aucun{|e} <field> | [<a>] <field> (nul{|le|s} | négati{f|ve|fs} | positi{f|ve|fs})",
 )
 def by_its_sign(m: Match, field: str) -> Request | None:
     """no outstanding balance"""
     said = " ".join(token.text for token in m.tokens[m.start : m.end])
     relation: Relation = "<" if "negati" in said else ">" if "positi" in said else "="
     return passing(m, field, (Amount(Decimal(0), relation=relation),))
+
+
+@rule("done_amount", en="<done>")
+def what_was_done_on_each(m: Match, done: str) -> list[str]:
+    """disbursed"""
+    amount = amount_done(m, done)
+    return a_field(m, metric=amount.measures[0]) if amount else []
+
+
+@rule("things", "<things> <limit> (<of> | in | en) <field> [<apiece>]")
+def things_with_so_much(m: Match, things: Request, limit: tuple[Amount, ...], field: str) -> Request | None:
+    """branches over $1bn in deposits"""
+    test = passing(m, field, limit)
+    return test and things_that_pass(m, things, test)
+
+
+@rule("things", "<things> (without [any | <a>] | sans [aucun{|e}]) <field>")
+def things_with_none(m: Match, things: Request, field: str) -> Request | None:
+    """branches without deposits"""
+    fact = m.world.records(things.measures[0])
+    own = fact and field in m.world.catalog.columns_of(fact) and m.world.catalog.column(field).unit == "money"
+    return joined(m, things, passing(m, field, (Amount(Decimal(0)),))) if own else None
 
 
 @rule("condition", "[<a> | <det>] (amount | size | montant) <limit:beyond>")
@@ -74,7 +98,7 @@ def a_limit_around_a_column(m: Match, quantity: Amount, field: str, after: Relat
 
 @rule(
     "condition",
-    "[<a> | <det>] <field> [<be>] [of] (<bound> | <exceeds>) [<det>] <other:field>",
+    "([<a> | <det>] <field> | <field:done_amount>) [<be>] [of] (<bound> | <exceeds>) [<det>] <other:field>",
     en="[<a> | <det>] <field> [<be>] (of exactly | equal to | equals) [<det>] <other:field>",
     fr="[<a> | <det>] <field> [<be>] (exactement | égal{|e} (à | au)) [<det>] <other:field>"
     " | [<det>] <field> [<be>] <exceeds:above> [<det>] <other:field>",

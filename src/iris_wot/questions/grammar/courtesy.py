@@ -31,10 +31,11 @@ words(
     "for {context|reference}, {|best |kind }regards, ty, ta, thanks a million, i would appreciate it, appreciate it, "
     "if it is no trouble, if that's {ok|okay|possible}, at your convenience, quickly, briefly, urgently, again, "
     "exactly, roughly, for completeness, {as|in} a {table|chart|graph|list|bar chart|line chart}, in table form, "
+    "{as|in} a {cross tab|crosstab|cross tabulation|pivot table|two way table}, "
     "{one|a single} {line|sentence} is {fine|enough}",
     fr="merci{| beaucoup| de avance| bien}, si possible, cordialement, "
     "{pour|avant|de ici} {lundi|mardi|mercredi|jeudi|vendredi|demain}, merci par avance, bonne journée, rapidement, "
-    "sous forme de {tableau|graphique}, dans un tableau",
+    "sous forme de {tableau|graphique|tableau croisé}, dans un tableau{| croisé}, en tableau{| croisé}",
 )
 words("thanks", NOTHING, en="{list|name|show} them, which {ones|are they}, if so which{| ones}", fr="lesquel{s|les}")
 words(

@@ -47,7 +47,14 @@ def kind_of_money(m: Match, groups: Pick) -> Request | None:
 @rule("things", en="(<groups> ['s] | <qualifier> | <rivals>) <things>", fr="<things> <groups>")
 def things_of_a_kind(m: Match, things: Request, groups: Pick | None = None, **parts: Any) -> Request | None:
     """24-month loans | cartes gold"""
-    return joined(m, groups and Request(picks=(Only(groups),)), *parts.values(), things)
+    return joined(m, groups and as_an_epithet(m, groups), *parts.values(), things)
+
+
+def as_an_epithet(m: Match, groups: Pick) -> Request:
+    """In French a status after its noun is also a participle, and a date would then say when it was reached."""
+    status = "status" in m.world.catalog.dimensions[groups.dimension].label.en
+    stated = status and m.text.endswith(("é", "és", "ée", "ées"))
+    return Request(picks=(Only(groups),), signs=frozenset({"stated"} if stated else ()))
 
 
 phrasing("things", "owned_things", "female-owned accounts", en="<scope> (owned | held) <things>")
@@ -123,7 +130,7 @@ phrasing(
     "measure",
     "money_as_amounts",
     "undrawn balances",
-    en="<money> (amount{|s} | balance{|s} | volume{|s} | position | funds)",
+    en="<money> (amount{|s} | balance{|s} | volume{|s} | position | funds | market)",
 )
 
 

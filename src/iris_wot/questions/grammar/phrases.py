@@ -3,10 +3,10 @@
 from iris_wot.language.grammar import Match
 from iris_wot.language.names import Pick
 from iris_wot.language.tokens import phrase as words_of
-from iris_wot.questions.grammar.measures import amount_of, as_a_count
+from iris_wot.questions.grammar.measures import amount_of, as_a_count, as_an_epithet
 from iris_wot.questions.grammar.rules import QUESTIONS, joined, phrasing, rule, says, words
 from iris_wot.questions.lexicon import LOAN, Measure
-from iris_wot.questions.request import NOTHING, Only, Request, signed
+from iris_wot.questions.request import NOTHING, Request, signed
 
 words("modifier", signed("total"), en="total, overall, grand total, aggregate, global")
 words("modifier", signed("together"), en="combined")
@@ -43,8 +43,13 @@ def several_measures(m: Match, measure: Request | None = None, measures: Request
     names = {each.names for each in measure.measures}
     budgets = {each.budget for each in m.world.catalog.metrics.values()}
     against = says(m, "vs", "versus", "v", "against", "to", "with", "contre", "rapport", "face")
+    if says(m, "relative"):
+        return None  # one figure relative to another is their ratio
     if against and any(each.names <= budgets for each in (*measure.measures, *measures.measures)):
         return None  # see `against_budget`
+    last = m.tokens[m.end - 1].text
+    if [token.text for token in m.tokens[m.end - 2 : m.end + 2]] == [",", last, "by", last]:
+        return None  # `, bank by bank` is a breakdown
     if (
         measures.picks
         or measures.where
@@ -166,4 +171,4 @@ def in_telegraph_style(
         )
         if not (plain and (money or named.dimension in m.world.places)):
             return None
-    return joined(m, measures, rivals, named and Request(picks=(Only(named),)))
+    return joined(m, measures, rivals, named and as_an_epithet(m, named))

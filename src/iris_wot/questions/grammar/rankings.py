@@ -192,3 +192,9 @@ def most_indebted(
 def whose_they_are(m: Match, modifier: Request) -> Request | None:
     """Florida's"""
     return modifier if modifier.picks or modifier.spans else None
+
+
+@rule("owner", en="<each> <axis> 's")
+def of_each_group(m: Match, axis: Request) -> Request:
+    """each region's"""
+    return axis._replace(within=axis.axes)

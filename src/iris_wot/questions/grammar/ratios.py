@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from decimal import Decimal
 from itertools import product
+from typing import Any
 
 from iris_wot.language.directions import UPWARD, Way
 from iris_wot.language.grammar import Match, Unfit
 from iris_wot.language.metrics import RATE
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
+from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import count_of, parts
 from iris_wot.questions.grammar.operands import as_amounts, beside, made, own_terms, selecting, selects, terms_of
 from iris_wot.questions.grammar.rankings import ranking_by, the_most_of
 from iris_wot.questions.grammar.rules import QUESTIONS, before, joined, rule, says, words
 from iris_wot.questions.grammar.thresholds import bounded
+from iris_wot.questions.grammar.verbs import ASKED, ORDERED
 from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Only, Ranking, Request, signed
 from iris_wot.warehouse.fetching.algebra.setting import french
@@ -76,20 +79,25 @@ def _check_budget(m: Match, one: Request, other: Request) -> None:
 @rule(
     "formula",
     "<one:operand> <divided_by> [all] <other:operand>",
-    en="ratio (of <one:operand> to | between <one:operand> and) [all] <other:operand>"
+    en="<one:operand> relative to <other:operand> | ratio (of <one:operand> to"
+    " | between <one:operand> and) [all] <other:operand>"
     " | <one:operand> to <other:operand> ratio | ratio of <one:operand> <divided_by> <other:operand>"
     " | <one:operand> <divided_by> <other:operand> ratio",
-    fr="(ratio | rapport | coefficient) ([<of>] <one:operand> (sur | /) | entre <one:operand> et) <other:operand>",
+    fr="(ratio | rapport | coefficient) ([<of>] <one:operand> (sur | / | à | au | aux)"
+    " | entre <one:operand> et) <other:operand>",
 )
 def a_ratio(m: Match, one: Request, other: Request) -> list[Request]:
     """loan to deposit ratio | defaulted amount over amount lent"""
+    if says(m, "relative") and (a_budget(m, other.measures[0]) or one.measures[0].names == other.measures[0].names):
+        return []  # those are comparisons
     return combined(m, one, other, lambda of, per: Ratio(of=of, per=per))
 
 
 @rule(
     "formula",
-    en="<one:operand> [,] (as [a] | in) (<proportion> | multiple) of [all] <other:operand>",
-    fr="<one:operand> [,] en (<proportion> | % | multiple) <of> <other:operand>",
+    en="<one:operand> [,] [expressed | shown | measured] (as [a] | in) (<proportion>"
+    " | multiple) of [all] <other:operand>",
+    fr="<one:operand> [,] [exprimé{|e|s|es}] en (<proportion> | % | multiple) <of> <other:operand>",
 )
 def as_a_percentage_of(m: Match, one: Request, other: Request) -> list[Request]:
     """gold cards as a percentage of all cards"""
@@ -123,6 +131,25 @@ def so_much_per_thing(m: Match, one: Request, things: Request, done: str | None 
     return a_ratio(m, one, per)
 
 
+@rule(
+    "clause",
+    en="<counted> (<be> (<verb:passive> | there) | <do> <subject> (<verb> | <held>)) (per"
+    " | for every) <things> [<done>]"
+    " | <counted> <do> the average <things> <held>",
+)
+def how_many_per_thing(
+    m: Match, counted: Request, things: Request, verb: Request | None = None, done: str | None = None, **parts: Any
+) -> list[Request] | None:
+    """how many cards were issued per account opened"""
+    one, per = joined(m, counted, verb), joined(m, things, Request(deed=done))
+    if not (one and per and len(one.measures) == 1 and per.measures[0].names) or selects(per):
+        return None
+    if m.world.groups_counted(per.measures[0]) and not says(m, "average"):
+        return None  # `per bank` is a breakdown
+    found = combined(m, one, per, lambda of, per: Ratio(of=of, per=per))
+    return [whole for each in found if (whole := joined(m, each, *parts.values(), ASKED))]
+
+
 @rule("per_group", "<one:operand> (per | par) <things>")
 def so_much_per_group(m: Match, one: Request, things: Request) -> list[Request] | None:
     """branches per bank"""
@@ -143,6 +170,12 @@ def the_most_per_group(
 def ranked_by_so_much_per_group(m: Match, ranked: Request, per_group: Request) -> Request | None:
     """top 5 states by branches per bank"""
     return ranking_by(m, ranked, per_group)
+
+
+@rule("clause", "[<show> | <sort>] [all] [<det>] <dimension> <on> <per_group>")
+def in_order_of_so_much_per_group(m: Match, dimension: Axis, per_group: Request) -> Request | None:
+    """rank states by deposits per bank"""
+    return joined(m, Request(axes=(dimension.name,)), per_group, ORDERED) if dimension.plural else None
 
 
 @rule("test", "<limit> [<of> | in] <per_group> | <per_group> <limit:beyond>")
@@ -172,12 +205,51 @@ def so_many_per_hundred(
 @rule(
     "formula",
     "<one:operand> <less> <other:operand>",
-    en="(difference | gap | spread) between <one:operand> and <other:operand>",
+    en="excess of <one:operand> over <other:operand> | (difference | gap"
+    " | spread) between <one:operand> and <other:operand>",
     fr="(écart | différence) entre <one:operand> et <other:operand>",
 )
 def a_difference(m: Match, one: Request, other: Request) -> list[Request] | None:
     """amount lent less defaulted amount"""
     return combined(m, one, other, lambda of, less: Difference(of=of, less=less))
+
+
+@rule(
+    "clause",
+    en="divide <one:operand> by <other:operand>",
+    fr="(divis{e|er|ez} <one:operand> par | rapport{e|er|ez} <one:operand> (à | au | aux)) <other:operand>",
+)
+def divide_one_by_another(m: Match, one: Request, other: Request) -> list[Request] | None:
+    """divide cards issued by accounts opened
+
+    `Divide deposits by bank` is a breakdown.
+    """
+    if m.world.groups_counted(other.measures[0]) and not other.measures[0].aspects:
+        return None
+    return [whole for each in a_ratio(m, one, other) if (whole := joined(m, each, ORDERED))]
+
+
+@rule(
+    "clause",
+    en="(subtract | deduct | take away) <other:operand> from <one:operand>",
+    fr="(soustrai{re|s} | dédui{re|s|sez} | retranch{e|er|ez}) <other:operand> <of> <one:operand>",
+)
+def subtract_one_from_another(m: Match, one: Request, other: Request) -> list[Request]:
+    """subtract defaulted amount from amount lent"""
+    return [whole for each in a_difference(m, one, other) or () if (whole := joined(m, each, ORDERED))]
+
+
+@rule(
+    "clause",
+    en="by how much <do> <one:operand> exceed <other:operand>"
+    " | how much (larger | higher | bigger | greater) <be> <one:operand> than <other:operand>",
+    fr="de combien <one:operand> dépasse{|nt} [<echo>] <other:operand>",
+)
+def by_how_much_it_exceeds(m: Match, one: Request, other: Request) -> list[Request] | None:
+    """by how much does amount lent exceed defaulted amount"""
+    if a_budget(m, other.measures[0]):
+        return None  # see `how_far_off_its_budget`
+    return [whole for each in a_difference(m, one, other) or () if (whole := joined(m, each, ASKED))]
 
 
 @rule(

@@ -13,6 +13,9 @@ from iris_wot.questions.grammar.thresholds import bounded, not_beyond
 from iris_wot.questions.request import NOTHING, Bound, Ranking, Request, signed
 from iris_wot.warehouse.terms import Share
 
+#: More groups than these are not put in rising order.
+MAX_ORDERED = 200
+
 words(
     "have",
     en="ha{ve|s|d|ving}, hold{|s|ing}, held, {operat|manag}{e|es|ed|ing}, run{|s}, ran, "
@@ -28,6 +31,12 @@ words(
     en="{|from }{highest|largest|biggest|high|most} to {lowest|smallest|low|least|fewest}, "
     "{highest|largest|biggest} first, {|in }descending{| order}",
     fr="par ordre décroissant, du plus grand au plus petit",
+)
+words(
+    "upward",
+    en="{|from }{lowest|smallest|low|least|fewest} to {highest|largest|biggest|high|most}, "
+    "{lowest|smallest|fewest} first, {|in }ascending{| order}",
+    fr="par ordre croissant, du plus {petit|faible} au plus {grand|élevé}",
 )
 
 
@@ -116,7 +125,8 @@ phrasing(
     "groups_described",
     "with the most loans | whose default rate exceeds 12%",
     "[<that>] <does>",
-    en="(with | where | whose | in which | for which) <feat> | where [<subject>] <does> | where there <be> <feat>",
+    en="(with | where | whose | in which | for which) <feat> | where [<subject>] <does> | where there <be> <feat>"
+    " | in which <does>",
     fr="(avec | dont | où) <feat> | où [le] on <does>",
 )
 
@@ -207,6 +217,18 @@ def largest_first(m: Match) -> Request:
     Rows come in that order anyway.
     """
     return signed("split")
+
+
+@rule("body", "<body> [<pause>] [sorted | ranked | ordered | classé{|e|s|es} | trié{|e|s|es}] <upward>")
+def smallest_first(m: Match, body: Request) -> Request | None:
+    """default rate by region, lowest first
+
+    It is the bottom N of all N groups.
+    """
+    groups = m.world.source.values.get(body.axes[0], ()) if len(body.axes) == len(body.measures) == 1 else ()
+    if body.ranking or not 0 < len(groups) <= MAX_ORDERED:
+        return None
+    return body._replace(ranking=Ranking("low", len(groups), body.measures[0]))
 
 
 @rule("selection", "[<det>] <some_groups> [,] (only if | if | provided) <test>")

@@ -47,6 +47,12 @@ words(
 )
 words("adjunct", signed("numbers"), en="in {numbers|counts}", fr="en nombre")
 words("mix", None, "mix")
+words("held_by", en="{held|owned|controlled|owed|made up|represented|contributed|accounted for} by, concentrated in")
+words(
+    "makes_up",
+    en="{represent|control|contribute|command|capture|constitute|take|owe|get|receive}{|s}, make{|s} up, made up",
+    fr="{représente|contrôle|concentre|pèse|porte|totalise|capte}{|nt}, détien{t|nent}",
+)
 
 
 @rule("adjunct", "<recast>")
@@ -99,7 +105,7 @@ def each_groups_share(m: Match, shared: Request) -> list[Request]:
     found = [None if shared.where else made(m, [Share(of=term) for term in terms_of(shared)], beside(shared))]
     if says(m, "(") or (asked and before(m, "do", "does", "did")):
         return [each for each in found if each]
-    if len(shared.picks) + bool(shared.where) == 1:
+    if len(shared.picks) + bool(shared.where) == 1 and not before(m, "that", "which", "qui"):
         found.append(part_of(m, shared._replace(picks=(), where=()), shared._replace(measures=())))
     metrics = m.world.catalog.metrics
     for name in (name for name in shared.measures[0].names if metrics[name].where and metrics[name].kind == "sum"):
@@ -123,6 +129,12 @@ def part_of(m: Match, whole: Request, part: Request) -> Request | None:
     return made(m, [Ratio(of=own, per=term) for term in sums for own in selecting([term], part)], beside(whole))
 
 
+def _names_its_whole(m: Match) -> bool:
+    """Whether `in` and a metric come next, to say what a share is of."""
+    after = m.world.vocabulary.metrics.edges(m.tokens[m.end + 1 : m.end + 6])
+    return before(m, "in", "dans") and not says(m, "market", "marche") and any(edge.start < 4 for edge in after)
+
+
 def _adds_up(m: Match, name: str) -> bool:
     return m.world.catalog.metrics[name].kind not in ("ratio", "derived")
 
@@ -131,16 +143,25 @@ def _adds_up(m: Match, name: str) -> bool:
     "predicate",
     "[<that>] <be> [<still>] (<own:state> | <own:place> | <own:so_far_gone> | <own:scope>)"
     " | [<that>] <have> <own:condition>",
-    en="[<that>] ((go | goes | went | comes | come | came | belong{|s} | sit{|s} | lie{|s}) <own:place>"
-    " | <be> (held | located | booked | <done>) <own:place>"
+    en="[<that>] ((go | goes | going | went | comes | come | coming | came | belong{|s|ed|ing} | sit{|s|ting} | sat"
+    " | lie{|s} | (fall{|s} | fell | end{|s|ed} up)) <own:place>"
+    " | (run{|s} | ran | last{|s|ed}) [for] <own:a_length>"
+    " | <be> (held | owned | controlled | owed | located | based | concentrated | booked | <done>) <own:place>"
     " | (have | has | had) [<a>] (<own:labelled> | <own:value_first>))",
-    fr="[<that>] (<be> <echo> (<own:state> | <own:place>) | <be> [<echo>] {détenu|situé}{|e|s|es} <own:place>"
+    fr="[<that>] (<be> <echo> (<own:state> | <own:place>)"
+    " | (<be> | <do> été) [<echo>] ({détenu|situé|porté|concentré|implanté}{|e|s|es} | <done>) <own:place>"
     " | (revient | reviennent | va | vont"
-    " | se trouve{|nt}) <own:place>)",
+    " | se {trouve|situe|concentre}{|nt} | appartien{t|nent}) <own:place> | dure{|nt} <own:a_length>)",
 )
 def said_of_the_part(m: Match, own: Request) -> Request | None:
     """are in Texas"""
     return Request(picks=own.picks, where=own.where, signs=own.signs & {"stated"}) if selects(own) else None
+
+
+@rule("a_length", "<lengths> | <lengths:groups>")
+def a_length(m: Match, lengths: Pick) -> Request | None:
+    """60 months"""
+    return Request(picks=(Only(lengths),)) if m.world.catalog.dimensions[lengths.dimension].unit else None
 
 
 @rule("value_first", en="<integer> <unit_of> <dimension>")
@@ -154,6 +175,16 @@ def a_length_before_its_name(m: Match, integer: int, unit_of: str, dimension: Ax
 def said_of_their_size(m: Match, limit: tuple[Amount, ...]) -> Request | None:
     """are over 100,000"""
     return passing(m, SIZE, limit) if is_a_size(m, limit) else None
+
+
+@rule(
+    "predicate",
+    en="[<that>] (go | goes | going | went) to <things>",
+    fr="[<that>] (va | revient) (à des | aux) <things>",
+)
+def going_to_some_records(m: Match, things: Request) -> Request | None:
+    """went to loans over 200,000"""
+    return Request(picks=things.picks, where=things.where) if things.where else None
 
 
 @rule("share", "<proportion> <of> [all] <phrase> (<predicate> | <bare:place> | <bare:state> | <bare:so_far_gone>)")
@@ -191,8 +222,8 @@ def the_share_of_some(m: Match, groups: Pick, shared: Request) -> Request | None
 
 @rule(
     "clause",
-    en="what <shared> (<do> <scope> (<held> | represent | make up) | <be> (held | owned | accounted for) by <scope>)",
-    fr="quel{|le} <shared> (représente{|nt} | détien{t|nent}) <scope>",
+    en="what <shared> (<do> <scope> (<held> | <makes_up>) | <be> <held_by> <scope>)",
+    fr="quel{|le} <shared> <makes_up> <scope>",
 )
 def what_share_they_have(m: Match, shared: Request, scope: Request) -> Request | None:
     """what share of deposits does Wells Fargo hold"""
@@ -202,8 +233,9 @@ def what_share_they_have(m: Match, shared: Request, scope: Request) -> Request |
 
 @rule(
     "clause",
-    en="what <shared> ((go | goes | went) to | (comes | come | came) from | <be> (in | held by)) <each> <axis>",
-    fr="quel{|le} <shared> (revient | va) à <each> <axis>",
+    en="what <shared> ((go | goes | went) to | (comes | come | came) from | <be> (in | <held_by>)) <each> <axis>"
+    " | what <shared> <do> <each> <axis> (<held> | <makes_up>)",
+    fr="quel{|le} <shared> ((revient | va) à | <makes_up>) <each> <axis>",
 )
 def what_share_each_has(m: Match, shared: Request, axis: Request) -> Request | None:
     """what percentage of lending goes to each duration"""
@@ -235,10 +267,8 @@ def the_market_share_of(m: Match, scope: Request) -> Request | None:
 )
 def the_share_of_each(m: Match, axis: Request, shared: Request | None = None) -> Request | None:
     """each region's share of cards issued"""
-    if not shared and before(m, "in", "dans") and not says(m, "market", "marche"):
-        after = m.world.vocabulary.metrics.edges(m.tokens[m.end + 1 : m.end + 6])
-        if any(edge.start < 4 for edge in after):
-            return None
+    if not shared and _names_its_whole(m):
+        return None
     if not shared and not says(m, "market", "marche"):
         found = a_mix(m, axis)
         return found and found._replace(among=axis.axes[0])
@@ -321,7 +351,7 @@ def an_hhi_of_no_groups(m: Match, phrase: Request) -> Request | None:
 @rule(
     "formula",
     en="hhi of <operand> by <dimension> | top <integer> share of <operand> by <dimension>"
-    " | top <integer> <dimension> (share | concentration) [(of | in) <operand>]",
+    " | top <integer> <dimension> (share | concentration [ratio]) [(of | in) <operand>]",
     fr="indice hhi <of> <operand> par <dimension> | part du top <integer> <of> <operand> par <dimension>",
 )
 def a_concentration(
@@ -337,13 +367,13 @@ def a_concentration(
 @rule(
     "share",
     en="[combined] (<proportion> | <market_share>) (of | held by) <ranked> [(in | of) <shared:operand>]"
-    " | [combined] <shared> ((of | in) | [<that>] [<be>] (held | owned | accounted for) by | [<that>] (comes | come"
+    " | [combined] <shared> ((of | in) | [<that>] [<be>] <held_by> | [<that>] (comes | come"
     " | came) from"
     " | [<that>] (goes | go | went) to | <be> (in | with)) <ranked>"
-    " | <shared> <do> <ranked> (<held> | represent | make up | control) | <ranked> 's [combined] <shared>"
+    " | <shared> <do> [each of] <ranked> (<held> | <makes_up>) | <ranked> 's [combined] <shared>"
     " | <ranked> as [a] <proportion> of <shared:operand>",
     fr="(<proportion> | <market_share>) [cumulé{|e}] (<of> | de <the>) <ranked> [dans <shared:operand>]"
-    " | <shared> ((revient | va) (à | au | aux) | [<be>] (détenu{|e|s|es} | porté{|e|s|es}) par | représentent"
+    " | <shared> ((revient | va) (à | au | aux) | [<be>] (détenu{|e|s|es} | porté{|e|s|es}) par | <makes_up>"
     " | <of>) <ranked>",
 )
 def the_share_of_the_top(m: Match, ranked: Request, shared: Request | None = None) -> Request | None:
@@ -358,13 +388,16 @@ def the_share_of_the_top(m: Match, ranked: Request, shared: Request | None = Non
     owed = m.world.owed_by(along)
     if isinstance(along, Cut):
         return None if m.world.source.records else joined(m, ranked, shared)  # it is refused as their list is
+    if not shared and _names_its_whole(m):
+        return None
     own = shared or (Request((Measure(owed),)) if owed else the_money(m))
     if not own:
         return None
     found = made(m, [Concentration(of=term, along=along, top=top.keep) for term in terms_of(own)], beside(own))
+    each_of = not ranked.within and says(m, "each")
     each = (
         signed("apart")
-        if says(m, "shares", "parts") and not ("together" in ranked.signs or says(m, "combined"))
+        if (says(m, "shares", "parts") or each_of) and not ("together" in ranked.signs or says(m, "combined"))
         else None
     )
     return found and joined(
@@ -391,8 +424,7 @@ def how_concentrated(m: Match, dimension: Axis, operand: Request | None = None) 
 
 @rule(
     "clause",
-    en="(what part | how much) of <operand> (<do> <ranked> (<held> | represent | make up | control)"
-    " | <be> (held | owned | accounted for) by <ranked>)",
+    en="(what part | how much) of [all] <operand> (<do> <ranked> (<held> | <makes_up>) | <be> <held_by> <ranked>)",
 )
 def how_much_the_top_have(m: Match, operand: Request, ranked: Request) -> Request | None:
     """what part of lending do the top 5 branches make up"""
@@ -402,10 +434,49 @@ def how_much_the_top_have(m: Match, operand: Request, ranked: Request) -> Reques
 
 @rule(
     "clause",
-    en="how concentrated <be> <operand> (across | among | by) <dimension> [,] (using | by | on | [as] measured by)"
-    " [the] <hhi>",
+    en="how concentrated <be> <phrase> ((across | among | by) <dimension> [,] (using | by | on | [as] measured by)"
+    " [the] <hhi> | [,] (using | by | on | [as] measured by) [the] <hhi> (across | among | by) <dimension>)",
 )
-def how_concentrated_by_its_hhi(m: Match, operand: Request, dimension: Axis) -> Request | None:
+def how_concentrated_by_its_hhi(m: Match, phrase: Request, dimension: Axis) -> Request | None:
     """how concentrated is lending across regions, using the HHI"""
-    found = an_hhi(m, dimension, operand=operand)
+    found = an_hhi(m, dimension, phrase)
     return found and joined(m, found, ASKED)
+
+
+@rule(
+    "clause",
+    en="how (much | many) of [all] <phrase> (<part:predicate> | <do> <part:scope> (<held> | <makes_up>))"
+    " [[,] <adjunct>] [,] <recast>",
+)
+def how_much_of_it_in_percent(
+    m: Match, phrase: Request, part: Request, adjunct: Request | None = None
+) -> Request | None:
+    """how much of the amount lent is in status C, in %"""
+    found = part_of(m, phrase, part) if len(phrase.measures) == 1 and not (phrase.axes or part.spans) else None
+    if not found or (adjunct and selects(adjunct)):
+        return None
+    return joined(m, found, adjunct, ASKED, Request(signs=part.signs & {"stated"}))
+
+
+phrasing(
+    "clause",
+    "what_each_contributes",
+    "what does each region contribute to lending",
+    en="(what | how much) <do> <each> <axis> contribute to <operand>",
+    adds=ASKED,
+)
+
+
+@rule("body", "<body> [<pause>] (in | as [a] | en) <proportion> <of> [all] <operand>")
+def in_percent_of_itself(m: Match, body: Request, operand: Request) -> Request | None:
+    """loans by status, in % of loans
+
+    Where the body keeps only some, `all` of them are another whole.
+    """
+    same = [each.names for each in body.measures] == [operand.measures[0].names]
+    narrower = selects(body) or body.within
+    if not (same and body.axes) or selects(operand) or operand.spans or operand.axes or body.ranking or body.bounds:
+        return None
+    if narrower and ("split" not in body.signs or says(m, "all", "total", "tous", "ensemble")):
+        return None
+    return joined(m, body, signed("share"))

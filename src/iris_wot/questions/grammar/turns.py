@@ -23,7 +23,12 @@ def extended(m: Match, before: Request, adjunct: Request, pause: Any = None) -> 
         return None
     if adjunct.basis and not all(basis_of(term_of(name)) for each in before.measures for name in each.names):
         return None
+    opening = [token.text for token in m.tokens[m.start : m.start + 3]]
+    of_a_part = opening[::2] == ["how", "of"] and (before.picks or before.where) and not before.within
+    if of_a_part and adjunct.signs & {"share", "relative"}:
+        return None  # see `how_much_of_it_in_percent`
     choosing = (before.ranking and before.ranking.measure, *(bound.measure for bound in before.bounds))
+    choosing += before.measures[:1] if "ordered" in before.signs else ()
     if pause is None and before.axes and any(is_a_ratio(m, measure, adjunct) for measure in choosing):
         return None
     of_a_whole = adjunct.basis or (adjunct.about and not (kept or adjunct.where))
@@ -275,6 +280,11 @@ def a_turn(m: Match, **parts: Any) -> list[Request] | None:
     several = whole.spans[1:] or whole.throughout or any(only.pick.values[1:] for only in whole.picks)
     several = several or whole.has(Concentration)
     if "pooled" in whole.signs and whole.measures and not (several or any(span.ends for span in whole.spans)):
+        return None
+    of_groups = whole.picks and "apart" in whole.signs and not (whole.spans or whole.grain or "yearly" in whole.signs)
+    if of_groups and says(m, "difference") and not (whole.ranking or whole.bounds):
+        whole = whole._replace(signs=whole.signs - {"change", "delta"})  # it is between them, and not over time
+    if "fall" in whole.signs and (whole.ranking or whole.bounds):
         return None
     moves = "change" in whole.signs or ("versus" in whole.signs and len(whole.spans) < 2)
     if (whole.ranking or whole.bounds) and moves and not (whole.why or "delta" in whole.signs or whole.has(Change)):

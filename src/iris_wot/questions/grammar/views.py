@@ -33,7 +33,7 @@ words(
     "adjunct",
     signed("total"),
     en="overall, total, as a whole, just the {total|number|figure}, {|the }{total|number|figure} only",
-    fr="total{|e}, global{|e|ement}",
+    fr="total{|e|es}, totaux, global{|e|es|ement}, globaux",
 )
 words(
     "adjunct",
@@ -58,7 +58,8 @@ words(
     signed("split"),
     en="breakdown, split, distribution, cross tab, crosstab, matrix, pivot, ranking, league table, composition, "
     "spread, grid, cross tabulation",
-    fr="répartition, ventilation, détail, distribution, classement, décomposition, palmarès, tableau croisé",
+    fr="répartition, ventilation, détail, distribution, classement, décomposition, structure, composition, "
+    "palmarès, tableau croisé",
 )
 words("view", signed("listed"), en="list", fr="liste")
 words("view", signed("compare"), en="comparison", fr="comparaison")
@@ -69,8 +70,8 @@ words(
     "progression, trend line",
     fr="évolution, historique, tendance, suivi, trajectoire, chronologie, série",
 )
-words("view", signed("change"), en="movement, difference")
-words("view", signed("change", "delta"), en="change{|s}", fr="variation")
+words("view", signed("change"), en="movement")
+words("view", signed("change", "delta"), en="change{|s}, difference", fr="variation")
 
 
 phrasing(

@@ -8,7 +8,7 @@ from iris_wot.language.numbers import Amount
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.filters import cast_as
 from iris_wot.questions.grammar.measures import as_a_count
-from iris_wot.questions.grammar.rankings import ranked_groups, ranking_by
+from iris_wot.questions.grammar.rankings import is_a_ratio, ranked_groups, ranking_by
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.grammar.selections import selecting
 from iris_wot.questions.grammar.thresholds import bounded
@@ -167,9 +167,10 @@ def groups_in_order(m: Match, axis: Request, phrase: Request, **parts: Any) -> R
     """
     first = phrase.measures[0]
     plain = not says(m, "rank", "sort", "order", "ranking", "classer", "classe", "classez", "classement")
-    if axis.grain or (plain and not says(m, "by", "par", "with")):
+    if axis.grain or is_a_ratio(m, first, phrase) or (plain and not says(m, "by", "par", "with")):
         return None
-    return None if plain and first.nouns and not first.aspects else joined(m, axis, *parts.values(), phrase, ORDERED)
+    counts = plain and first.nouns and not first.aspects
+    return None if counts else joined(m, axis, *parts.values(), phrase, ORDERED, signed("ordered"))
 
 
 @rule(
