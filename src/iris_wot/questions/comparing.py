@@ -70,7 +70,8 @@ def _of_a_movement(request: Request, snapshots: tuple[date, ...]) -> Request:
 def _of_a_change(request: Request, metrics: list[str], context: Context) -> Timing:
     catalog, signs, spans, grain = context.catalog, request.signs - {"change", "delta"}, request.spans, request.grain
     stock, year_start = all(map(catalog.is_stock, metrics)), catalog.fiscal_year_start
-    if "relative" in signs and (len(spans) > 1 or any(span.ends for span in spans)):
+    in_points = "absolute" in signs and catalog.metrics[metrics[0]].unit == "points"
+    if ("relative" in signs or in_points) and (len(spans) > 1 or any(span.ends for span in spans)):
         signs -= {"trend"}  # `l'évolution en %` between two dates is one figure
     grouped = bool(set(request.axes) - {PERIOD})
     if grain and not spans and grouped and ("stepped" in signs or request.ranking) and PERIOD not in request.within:

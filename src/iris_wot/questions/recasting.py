@@ -51,6 +51,7 @@ def recast(name: str, request: Request, context: Context) -> str:
             "En pourcentage de la valeur précédente, ou du total ?",
             {context.say("growth", "croissance"): True, context.say("share", "part"): False},
         )
+    said = said or ({"trend", "absolute"} <= signs and own.unit == "percent")  # only a rate's change is in points
     if said and not (request.why or isinstance(term, Change)):
         term = Change(op="change", of=term)
     if isinstance(term, Change):
