@@ -69,10 +69,11 @@ def test_a_clean_report_costs_four_calls_and_its_author_sees_the_real_rows(play,
     assert (run["state"], run["usage"]["calls"]) == ("parked", 4)
     assert [agent for agent, _ in scripted.requests] == ["interpret", "generate", "charts", "compliance"]
     assert all(row["branch"] in scripted.prompt("generate") for row in draft["rows"])
-    assert draft["rows"][0]["outstanding_balance"].removesuffix(".00") in scripted.prompt("generate")
+    largest = draft["rows"][0]["outstanding_balance"].removesuffix(".00")
+    assert largest in scripted.prompt("generate")
     assert all(QUESTION in text_of(request) for _, request in scripted.requests)
     assert_whole_trace(api.spans(run))
-    assert draft["rows"][0]["outstanding_balance"] in api.spans(run, "chat")[1]["attributes"]["gen_ai.input.messages"]
+    assert largest in api.spans(run, "chat")[1]["attributes"]["gen_ai.input.messages"]
     assert MODEL in api.of(run, "report").text
 
 

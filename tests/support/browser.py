@@ -72,6 +72,7 @@ def sign_in(page, url):
     page.goto(url)
     page.get_by_role("button", name="Continue as").click()
     page.locator(".avatar").wait_for()
+    page.wait_for_load_state()  # the page shows before its modules have run
 
 
 def ask(page, question):
