@@ -153,7 +153,7 @@ def test_a_held_report_outlasts_each_way_that_a_revision_can_stop_and_a_restart(
 
     play = Play(url)
     asyncio.run(scene())
-    assert (play.now.flow.lap, play.now.dropped_laps) == (1, tuple(range(2, 2 + len(SHORT))))
+    assert (play.now.flow.lap, play.now.dropped_laps) == (1, (2, 3, 4, 5, 6))
 
 
 def test_rival_writers_lose_no_change_and_one_fault_spoils_no_batch(url):
