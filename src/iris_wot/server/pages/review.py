@@ -110,8 +110,8 @@ async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str
 
     _require_current(run, sha256)
     click = parse(clicks.Click, dict(request.query_params), "The request")
-    # A contribution or a limit is worked out by its job, which takes the whole of its data.
-    wanted = {*_EVIDENCE, "data_result"} if click.aspect else _EVIDENCE
+    # A contribution, a limit or a section's part is worked out by its job, which takes the whole of its data.
+    wanted = {*_EVIDENCE, "data_result"} if click.aspect or click.section is not None else _EVIDENCE
     fields = BagFields(await hive.ledger.read(views.bag, run, wanted))
     find = partial(proof.of_figure, fields, click.figure) if run.web else partial(clicks.prove, fields, click)
     found = await asyncio.to_thread(find)
