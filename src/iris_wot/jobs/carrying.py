@@ -9,6 +9,7 @@ from iris_wot.jobs.outdated import lost_names
 from iris_wot.jobs.registry import job_of
 from iris_wot.jobs.sources import open_source, pin_in
 from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.result import summaries_in
 from iris_wot.wot.agent.desk import Desk
 
 #: The parts of a `parsed_query` that say how it was arrived at, and not what it asks.
@@ -22,10 +23,7 @@ async def carried_reading(desk: Desk) -> Any:
     earlier = desk.previous["parsed_query"]
     if "rewording" in desk.inputs or (job_of(earlier) == "pack" and "query" not in earlier):
         return earlier
-    stored = desk.previous["data_summary"]
-    restricted = any(
-        each.get("restricted") for each in (stored, *(part["summary"] for part in stored.get("parts", ())))
-    )
+    restricted = any(each.get("restricted") for each in summaries_in(desk.previous["data_summary"]))
     source = await open_source(desk, granted=False)
     if restricted and not source.records:
         return earlier  # a note may be a reviewer's, who has no right to other records

@@ -286,6 +286,10 @@ class Catalog(Record):
         own = self.metrics[metric]
         return own.derived.stock if own.derived else self.facts[own.fact].kind == "stock"
 
+    def guards(self, fact: str) -> bool:
+        """Whether a fact's small cells are protected."""
+        return self.min_cell > 1 and not self.facts[fact].impersonal
+
     def facts_of(self, metric: str) -> tuple[str, ...]:
         own = self.metrics[metric]
         return own.derived.facts if own.derived else (own.fact,)

@@ -8,6 +8,8 @@ from itertools import count
 from iris_wot.warehouse import terms
 from iris_wot.warehouse.terms import Grouping, Term
 
+#: The layout's own columns start with an underscore or hold two in a row, so no name here can be one of them.
+NAME = re.compile(r"(?=.{1,60}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 _RELATIONS = {">": "above", ">=": "from", "<": "below", "<=": "up_to", "=": "at"}
 
 

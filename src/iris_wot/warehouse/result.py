@@ -121,7 +121,11 @@ class DataSummary(Record):
         return any(part.withholds(metric, by) for part in (self.current, self.prior) if part)
 
 
+def summaries_in(field: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """Those of any job's stored `data_summary`: its parts', or else itself."""
+    return [part["summary"] for part in field.get("parts", ())] or [field]
+
+
 def rows_are_partial(field: Mapping[str, Any]) -> bool:
     """Whether some value of the answer is withheld, from any job's stored `data_summary`."""
-    summaries = [part["summary"] for part in field.get("parts", ())] or [field]
-    return any(each.get("suppressed") or each.get("current", {}).get("withheld") for each in summaries)
+    return any(each.get("suppressed") or each.get("current", {}).get("withheld") for each in summaries_in(field))

@@ -139,8 +139,7 @@ class Frame:
 
     def guards(self, fact: str) -> bool:
         """Whether its small cells are withheld."""
-        catalog = self.source.catalog
-        return self.protected and catalog.min_cell > 1 and not catalog.facts[fact].impersonal
+        return self.protected and self.source.catalog.guards(fact)
 
     def facts(self, metrics: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(self.source.catalog.metrics[name].fact for name in metrics))

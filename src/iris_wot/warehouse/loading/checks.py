@@ -10,13 +10,12 @@ from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, unknown
 from iris_wot.warehouse.catalog import PERIOD, Catalog, Fact, Metric, RecordColumn, Table
 from iris_wot.warehouse.loading.expressions import Compiler, Kind
+from iris_wot.warehouse.naming import NAME
 
 Faults = Iterator[tuple[str, str]]
 
 MAX_FAULTS = 50
 CATALOG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
-# The layout's own columns start with an underscore or hold two in a row, so no name here can be one of them.
-_NAME = re.compile(r"(?=.{1,60}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
 
 def parse_catalog(content: bytes | str, source: str) -> Catalog:
@@ -80,7 +79,7 @@ def _bands(place: str, column: RecordColumn) -> Faults:
 
 def _names(place: str, names: Iterable[str]) -> Faults:
     for name in names:
-        if not _NAME.fullmatch(name):
+        if not NAME.fullmatch(name):
             yield f"{place}.{name}", "A name is up to 60 lower-case letters, digits and single underscores: `due_date`."
 
 

@@ -1,6 +1,5 @@
 """Holding a query to the catalog, the scope and the user's rights. Whoever wrote it, nothing unknown reaches SQL."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -27,7 +26,7 @@ from iris_wot.warehouse.fetching.algebra.share import Sharing
 from iris_wot.warehouse.fetching.algebra.vintage import Dating
 from iris_wot.warehouse.fetching.frame import Condition
 from iris_wot.warehouse.fetching.validation import asked_metrics, check_shape
-from iris_wot.warehouse.naming import free_name, name_of
+from iris_wot.warehouse.naming import NAME, free_name, name_of
 from iris_wot.warehouse.query import Definition, Query
 from iris_wot.warehouse.scope import identity, unscoped
 from iris_wot.warehouse.source import Source
@@ -38,8 +37,6 @@ from iris_wot.wot.agent.desk import Stop
 MAX_TERMS = 60
 #: Of operations, one inside another. Each change doubles the work of those inside it.
 MAX_DEPTH = 8
-
-_NAME = re.compile(r"(?=.{1,60}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
 
 @dataclass(frozen=True)
@@ -212,7 +209,7 @@ def _axis(grouping: Grouping, setting: Setting) -> Axis:
 
 def _check_names(query: Query, catalog: Catalog) -> None:
     """A grouping's name becomes a column's, so it must be no other's."""
-    if bad := [name for name in (*query.measures, *query.groupings) if not _NAME.fullmatch(name)]:
+    if bad := [name for name in (*query.measures, *query.groupings) if not NAME.fullmatch(name)]:
         raise Stop(
             "unsupported", f"{bad[0][:80]!r} is no name. Use up to 60 lower-case letters, digits and underscores."
         )

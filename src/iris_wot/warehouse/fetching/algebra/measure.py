@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Kind, Text, Unit
 from iris_wot.warehouse.fetching.algebra.setting import Setting
 from iris_wot.warehouse.fetching.cells import Table
@@ -79,7 +80,7 @@ class Stored(Measure):
             setting.unknown("metric", name, catalog.metrics)
         own = catalog.metrics[name]
         self.term = self.name = name
-        self.row = f"`{name}`" if own.additive else None
+        self.row = quoted(name) if own.additive else None
         self.nature = Nature(
             label=own.label,
             description=own.description,

@@ -86,7 +86,7 @@ class Setting:
 
     def could_single_out(self, facts: Iterable[str], en: str, fr: str) -> None:
         """Under a `min_cell`, for what could be narrowed down to one record."""
-        if self.catalog.min_cell > 1 and not all(self.catalog.facts[fact].impersonal for fact in facts):
+        if any(map(self.catalog.guards, facts)):
             self.needs_records(en, fr)
 
     def dimension(self, name: str) -> Dimension:
