@@ -89,6 +89,8 @@ class Dimension(Record):
     """The values that mean default."""
     description: Text | None = optional(None)
     """For a report's method."""
+    flag: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = optional(())
+    """For one that says yes or no, the values that mean yes. Its label then names those records: `secured loans`."""
 
     def position(self, value: str) -> tuple[Any, ...]:
         """A key that sorts its values. Those that `order` does not list come last, and a blank after them."""
@@ -153,6 +155,10 @@ class Metric(Record):
     """For a stock, the metric of what is written off it, record by record."""
     budget: str | None = optional(None)
     """The metric that is its budget."""
+    flow: str | None = optional(None)
+    """For a stock of a loan tape, the flow that has the same figures by origination: the amount lent."""
+    apart: str | None = optional(None)
+    """A dimension across whose values it is never added up or averaged: the currency, or actual and budget."""
     derived: Derivation | None = optional(None)
     """Set by code alone."""
 
@@ -203,6 +209,21 @@ class Fact(Record):
     """The column that vintages go by."""
     impersonal: bool = optional(False)
     """Its rows are about no customer, as a budget's are, so none is withheld."""
+    once: Expression | None = optional(None)
+    """For a flow over snapshots, their date. Each record then counts once, as it stood in its first."""
+
+
+class OpenQuestion(Record):
+    """What an import could not tell. No figure that depends on it is given until its importer has answered."""
+
+    text: Text
+    choices: dict[Word, Text] = Field(min_length=1)
+    """By the answer's value."""
+    metrics: Names = ()
+    columns: Names = ()
+    dimensions: Names = ()
+    when: Literal["always", "over_time", "across_dates"] = "always"
+    """`over_time` needs a period or a trend, and `across_dates` one figure that stands for several snapshots."""
 
 
 class Column(Record):
@@ -210,11 +231,19 @@ class Column(Record):
     header: Word | None = None
     """Its heading in the file, where that is not its name."""
     format: str | None = None
-    """For a date, a `strptime` pattern such as `%d/%m/%Y`, or `excel` for a count of days."""
+    """For a date, a `strptime` pattern such as `%d/%m/%Y`, or `excel`, `sas` or `unix` for a count of days."""
     missing: tuple[Word, ...] = ()
     """What this column alone writes for no value."""
     respell: dict[Word, Word] = Field(default_factory=dict)
     """For text, stray spellings with the value that each means: `LYON: Lyon`."""
+    times: Quantity | None = optional(None)
+    """What brings a number to base units: 1000, or 0.01 for points. A cell with a `%` is in them already."""
+    latest_year: int | None = optional(None)
+    """The last year that two digits can stand for. By default it is 2068."""
+    month_end: bool = optional(False)
+    """A date stands for the end of its month."""
+    value: Word | None = optional(None)
+    """What every row has, where the file has no such column. An empty text is no value."""
 
     @model_validator(mode="before")
     @classmethod
@@ -236,7 +265,7 @@ class Table(Record):
     """In place of a file, a table or view of the warehouse's own server: `database.table`."""
     sheet: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = ()
     """Of a workbook. Several make one table."""
-    columns: dict[str, Column] = Field(min_length=1)
+    columns: dict[str, Column] = Field(default_factory=dict)
     key: Names = ()
     where: Expression | None = None
     """Which rows of the file to keep. The key must be unique among these."""
@@ -248,6 +277,15 @@ class Table(Record):
     """What the file writes for no value, beside an empty cell."""
     skip: dict[Word, tuple[Word, ...]] = Field(default_factory=dict)
     """By heading, the labels of rows that are no data: `Branch: [Total]`."""
+    skip_lines: tuple[int, ...] = optional(())
+    """The lines of rows that are no data, and have no label to tell them by."""
+    also: tuple["Table", ...] = optional(())
+    """More files, each described as a table is. The columns that one does not list are as here."""
+
+    def parts(self) -> list["Table"]:
+        """Each file's whole description."""
+        more = (each.model_copy(update={"columns": self.columns | each.columns}) for each in self.also)
+        return [self.model_copy(update={"also": ()}), *more]
 
 
 class Catalog(Record):
@@ -274,6 +312,10 @@ class Catalog(Record):
     """The users who may list its records and see its customers' names."""
     examples: tuple[str, ...] = ()
     """Questions that it can answer."""
+    open_questions: dict[str, OpenQuestion] = optional({})
+    """By the key of the answer that settles each."""
+    reconciled: tuple[Text, ...] = optional(())
+    """What its data was held against, for a report's sources. It gives no figure, since every scope sees it."""
 
     @model_validator(mode="before")
     @classmethod

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, cast
@@ -12,7 +12,6 @@ from iris_wot.warehouse.drafting.interview import Interview
 from iris_wot.warehouse.drafting.looks import HANDFUL, looks
 from iris_wot.warehouse.drafting.survey import Survey, Tally, distinct
 from iris_wot.warehouse.drafting.words import says, slug, subject, whom
-from iris_wot.warehouse.files.dates import EXCEL
 
 Role = Literal["dimension", "identifier", "amount", "count", "average", "percent", "date", "skip"]
 
@@ -32,7 +31,7 @@ BARE_DATES = {
     "%y-%m-%d": "ymd",
     "%d-%m-%y": "dmy",
     "%m-%d-%y": "mdy",
-    EXCEL: "excel",
+    "excel": "excel",
 }
 
 
@@ -77,7 +76,7 @@ def read_fields(survey: Survey, interview: Interview) -> list[Field]:
     fields: dict[str, Field] = {}
     for tally in survey.columns:
         empty = int(tally.holding([""]).sum())
-        made = Field(tally, slug(tally.heading, fields), distinct(tally.hashes) - bool(empty), empty)
+        made = Field(tally, slug(tally.heading, fields), distinct(tally.codes) - bool(empty), empty)
         fields[made.name] = made
     people = any(each.says("person") for each in fields.values())
     for each in fields.values():
@@ -202,10 +201,10 @@ def _merge_spellings(each: Field, interview: Interview) -> None:
         alike[" ".join(plain.split()).rstrip(".")].append(value)
     if not (groups := [values for values in alike.values() if len(values) > 1][:MAX_RESPELT]):
         return
-    counts = Counter(each.tally.hashes.tolist())
+    counts = dict(zip(each.tally.seen, each.tally.counts.tolist(), strict=False))
     respell: dict[str, str] = {}
     for values in groups:
-        usual = max(values, key=lambda value: (counts[hash(value)], value.isascii(), -len(value)))
+        usual = max(values, key=lambda value: (counts[value], value.isascii(), -len(value)))
         respell |= {value: usual for value in values if value != usual}
     each.declared["respell"] = respell
     stray, usual = next(iter(respell.items()))

@@ -13,7 +13,7 @@ import numpy as np
 
 from iris_wot.warehouse.drafting.fields import Field
 from iris_wot.warehouse.drafting.interview import Interview, listed
-from iris_wot.warehouse.drafting.survey import Hashes, combined, distinct
+from iris_wot.warehouse.drafting.survey import Codes, combined, distinct
 from iris_wot.warehouse.drafting.timeline import Timeline
 from iris_wot.warehouse.drafting.words import says, subject
 
@@ -64,13 +64,13 @@ def read_kinds(
 def drop_repeated(fields: Sequence[Field], timeline: Timeline) -> None:
     """A customer's total that is repeated on each of their loans would be counted once for each."""
     for owner in (each for each in fields if each.role == "identifier"):
-        group = combined(owner.tally.hashes, timeline.days)
+        group = combined(owner.tally.codes, timeline.days)
         groups = distinct(group)
         if len(group) - groups < max(10, 0.3 * len(group)):
             continue
         for each in fields:
             varied = each.role in ("amount", "count") and not each.told and each.distinct >= max(5, groups / 20)
-            if varied and distinct(group, each.tally.hashes) == groups:
+            if varied and distinct(group, each.tally.codes) == groups:
                 each.leave_out(f"the same on each row of a {owner.heading!r}, so a sum would count it again")
 
 
@@ -100,12 +100,12 @@ def _recurs(fields: Sequence[Field], timeline: Timeline) -> bool:
     if named or (regular and crowded):
         return True
     even = regular or (len(days) > 4 and np.diff(ordinals).max() <= 2 * np.diff(ordinals).min() + 3)
-    groups = combined(np.zeros(len(steps)), *(each.tally.hashes for each in fields if each.role == "dimension"))
-    keys = [groups, *(each.tally.hashes for each in fields if each.role == "identifier")]
+    groups = combined(np.zeros(len(steps)), *(each.tally.codes for each in fields if each.role == "dimension"))
+    keys = [groups, *(each.tally.codes for each in fields if each.role == "identifier")]
     return bool(crowded or even) and any(_is_panel(key, steps) for key in keys)
 
 
-def _is_panel(key: Hashes, steps: Hashes) -> bool:
+def _is_panel(key: Codes, steps: Codes) -> bool:
     """Each stands about once at a date, and most stand again at the next."""
     pairs = combined(key, steps)
     early = steps < steps.max()

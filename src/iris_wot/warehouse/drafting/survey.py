@@ -1,12 +1,14 @@
-"""One pass over a table, which keeps each column's first values and a hash of every cell."""
+"""One pass over a table, which keeps each column's distinct values and, for every row, which of them it has."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
+import pyarrow  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from iris_wot.errors import Invalid
@@ -18,43 +20,52 @@ MAX_CELLS = 100_000_000
 KEPT_VALUES = 30_000
 #: A column's type is judged by this many of its values.
 JUDGED_VALUES = 300
-TOTAL = r"((grand|sous|sub)[- ]?)?tota(l|ls|ux)( g[ée]n[ée]ral)?"
 
-Hashes = NDArray[np.int64]
+Codes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
-_BATCH_CELLS = 30_000
-_TOTAL_LABEL = re.compile(rf"(?i)\W*{TOTAL}\b.*|.*\b{TOTAL}\W*")
+_BATCH_CELLS = 1_000_000
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Tally:
     heading: str
     declared_text: bool
-    seen: dict[str, None] = field(default_factory=dict)
-    """Its distinct values in order, or the first of them, without the time of day."""
-    whole: bool = True
-    """`seen` holds them all."""
-    markers: set[str] = field(default_factory=set)
-    totals: set[str] = field(default_factory=set)
-    """Values that may label a row of totals."""
-    hashes: Hashes = field(default_factory=lambda: np.empty(0, np.int64))
-    timed: bool | None = None
+    values: pyarrow.Array
+    """Distinct, in the order in which they first stand, and without the time of day."""
+    codes: Codes
+    """Each row's place in `values`."""
 
-    def add(self, column: Iterable[str]) -> Hashes:
-        cells = list(map(str.strip, column))
-        if self.timed is None and (first := next(filter(None, cells), None)):
-            self.timed = (bare := without_time(first)) != first and (bare.isdigit() or bool(date_readings(bare)))
-        if self.timed:
-            cells = without_times(cells)
-        values = dict.fromkeys(cells)
-        self.markers.update(filter(values.__contains__, MARKERS))
-        if len(self.totals) < KEPT_VALUES and "tota" in "".join(values).lower():
-            self.totals.update(value for value in values if len(value) < 100 and _TOTAL_LABEL.fullmatch(value))
-        if self.whole:
-            self.seen |= values
-            self.whole = len(self.seen) <= KEPT_VALUES
-        return np.fromiter(map(hash, cells), np.int64, len(cells))
+    @classmethod
+    def of(cls, heading: str, cells: pyarrow.ChunkedArray, declared_text: bool = False) -> "Tally":
+        encoded = pc.dictionary_encode(cells).combine_chunks()
+        return cls(heading, declared_text, encoded.dictionary, encoded.indices.to_numpy())
+
+    @cached_property
+    def seen(self) -> list[str]:
+        """Its values, or the first of them."""
+        first: list[str] = self.values[:KEPT_VALUES].to_pylist()
+        return first
+
+    @property
+    def whole(self) -> bool:
+        """`seen` holds them all."""
+        return len(self.values) <= KEPT_VALUES
+
+    @cached_property
+    def counts(self) -> Codes:
+        """The rows that have each value."""
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    @cached_property
+    def markers(self) -> set[str]:
+        return set(self.values.filter(self._among(MARKERS)).to_pylist())
+
+    def matching(self, pattern: str, *, invert: bool = False) -> list[str]:
+        """Of all its values, the first that an RE2 pattern is found in."""
+        found = pc.match_substring_regex(self.values, pattern)
+        kept: list[str] = self.values.filter(pc.invert(found) if invert else found)[:KEPT_VALUES].to_pylist()
+        return kept
 
     def judged(self) -> list[str]:
         return list(islice((value for value in self.seen if value and value not in MARKERS), JUDGED_VALUES))
@@ -67,13 +78,20 @@ class Tally:
         return not self.declared_text and self.share(lambda value: number(value) is not None) >= 0.5
 
     def holding(self, values: Iterable[str]) -> Mask:
-        return np.isin(self.hashes, [hash(value) for value in values])
+        mask: Mask = self._among(values).to_numpy(zero_copy_only=False)[self.codes]
+        return mask
 
     def by_row(self, read: Callable[[str], float | None]) -> NDArray[np.float64]:
-        """0 for a value that it cannot read, or has not kept."""
-        known = {hash(value): read(value) or 0 for value in self.seen}
-        distinct, places = np.unique(self.hashes, return_inverse=True)
-        return np.array([known.get(each, 0) for each in distinct.tolist()], np.float64)[places]
+        """0 for a value that it cannot read, or that is not among those `seen`."""
+        known = np.zeros(len(self.values))
+        known[: len(self.seen)] = [read(value) or 0 for value in self.seen]
+        return known[self.codes]
+
+    def without(self, rows: Mask) -> "Tally":
+        return Tally.of(self.heading, pyarrow.chunked_array([self.values.take(self.codes[~rows])]), self.declared_text)
+
+    def _among(self, values: Iterable[str]) -> pyarrow.Array:
+        return pc.is_in(self.values, pyarrow.array(list(values), self.values.type))
 
 
 @dataclass
@@ -89,42 +107,42 @@ class Survey:
 
     def drop(self, mask: Mask) -> None:
         self.lines = self.lines[~mask]
-        for column in self.columns:
-            column.hashes, gone = column.hashes[~mask], column.hashes[mask]
-            gone = set(gone[~np.isin(gone, column.hashes)].tolist())  # type: ignore[assignment]
-            column.seen = {value: None for value in column.seen if hash(value) not in gone}
+        self.columns = [column.without(mask) for column in self.columns]
 
 
 def survey(sheets: Sequence[Sheet], progress: Callable[[float], Any]) -> Survey:
     first = sheets[0]
     headings = [first.header[place].strip() for place in first.places]
-    columns = [Tally(heading, heading in first.grid.texts) for heading in headings]
-    hashes: list[list[Hashes]] = [[] for _ in columns]
+    chunks: list[list[pyarrow.Array]] = [[] for _ in headings]
     lines, count = [], 0
     for index, sheet in enumerate(sheets):
-        for numbers, cells in sheet.batches(_BATCH_CELLS // len(columns)):
-            if (count := count + len(numbers)) * len(columns) > MAX_CELLS:
+        for numbers, cells in sheet.batches(_BATCH_CELLS // len(headings)):
+            if (count := count + len(numbers)) * len(headings) > MAX_CELLS:
                 raise Invalid(
                     f"{sheet.grid.origin} is over the limit of {MAX_CELLS:,} cells for an import. "
                     "Import its first rows, then load it all with that catalog and `iris load`."
                 )
             lines.append(np.array(numbers))
-            for column, parts, texts in zip(columns, hashes, cells, strict=True):
-                parts.append(column.add(texts))
+            for parts, texts in zip(chunks, cells, strict=True):
+                parts.append(pyarrow.array(_untimed(list(map(str.strip, texts))), pyarrow.large_string()))
             progress((index + sheet.grid.done) / len(sheets))
     if not count:
         raise Invalid(f"{first.grid.origin} has a header and no rows.")
-    for column, parts in zip(columns, hashes, strict=True):
-        column.hashes = np.concatenate(parts)
-        parts.clear()
+    columns = [Tally.of(h, pyarrow.chunked_array(chunks.pop(0)), h in first.grid.texts) for h in headings]
     return Survey(first.grid.origin, columns, np.concatenate(lines), first.grid.sampled)
 
 
-def combined(*columns: NDArray[Any]) -> Hashes:
+def _untimed(cells: list[str]) -> list[str]:
+    first = next(filter(None, cells), "")
+    timed = (bare := without_time(first)) != first and (bare.isdigit() or bool(date_readings(bare)))
+    return without_times(cells) if timed else cells
+
+
+def combined(*columns: NDArray[Any]) -> Codes:
     """A hash of several columns together."""
     result = np.zeros(len(columns[0]), np.int64)
     for column in columns:
-        result = (result ^ (result >> 29) ^ column.astype(np.int64)) * 6364136223846793005
+        result = (result ^ (result >> 29) ^ (column.astype(np.int64) + 1)) * 6364136223846793005
     return result
 
 

@@ -9,10 +9,9 @@ from iris_wot.errors import Invalid
 from iris_wot.warehouse.drafting.fields import MEASURES, Field, read_fields
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.kinds import Kind, drop_repeated, read_kinds
-from iris_wot.warehouse.drafting.outline import outline, title
-from iris_wot.warehouse.drafting.survey import Survey, distinct, survey
+from iris_wot.warehouse.drafting.survey import Survey, distinct
+from iris_wot.warehouse.drafting.tidying import tidy
 from iris_wot.warehouse.drafting.timeline import Timeline, read_timeline
-from iris_wot.warehouse.drafting.totals import drop_totals
 from iris_wot.warehouse.drafting.units import Units, read_units
 from iris_wot.warehouse.drafting.words import subject, term, whom
 from iris_wot.warehouse.files.grids import Grid
@@ -43,38 +42,29 @@ def study(
     grids: Sequence[Grid], name: str, interview: Interview, progress: Callable[[float], Any], *, private: bool
 ) -> Study:
     """Only in a `private` catalog can names be shown."""
-    sheets = outline(grids, interview)
-    found = survey(sheets, progress)
-    if found.sampled:
-        interview.assume(f"The draft rests on a sample of {found.rows:,} rows. All are loaded.")
-    for line, row in (note for sheet in sheets for note in sheet.notes[:3]):
-        interview.assume(f"Line {line} is a note under the table, and is left out: {listed([''.join(row).strip()])}.")
-    skip, labelling = drop_totals(found, interview)
+    tidied = tidy(grids, interview, progress)
+    found = tidied.survey
     fields = read_fields(found, interview)
-    timeline = read_timeline(fields, found.rows, f"{title(sheets[0])} ; {name}", interview)
+    timeline = read_timeline(fields, found.rows, f"{tidied.title} ; {name}", interview)
     drop_repeated(fields, timeline)
-    units = read_units(fields, title(sheets[0]), interview)
+    units = read_units(fields, tidied.title, interview)
     kind, kinds = read_kinds(fields, timeline, found.sampled, interview)
     own, key = _identity(found, fields, timeline, kind, interview)
     _tell_roles(found, fields, interview, private)
     customer = _customer(fields, own)
 
-    absent = [each for each in fields if each.tally in labelling]
-    used = [each for each in fields if each.role != "skip" or each in absent or each is customer]
-    if not absent and all(each.role == "skip" for each in used):
+    used = [each for each in fields if each.role != "skip" or each is customer]
+    if all(each.role == "skip" for each in used):
         raise Invalid(f"{found.origin} has no column that can be used. Answer role.COLUMN=dimension for one.")
     tests = [f"{term(units.kept[0].name)} IN ({units.kept[1]})"] if units.kept else []
-    if absent:
-        tests.append("({})".format(" OR ".join(f"{term(each.name)} IS NOT NULL" for each in absent)))
     declared = {
-        "skip": skip,
+        **tidied.table,
         "where": " AND ".join(tests),
         "key": key,
         "columns": {each.name: _column(each) for each in used},
     }
     declared = {key: value for key, value in declared.items() if value}
-    grids = [sheet.grid for sheet in sheets]
-    return Study(grids, found.rows, fields, timeline, units, kind, kinds, own, customer, declared)
+    return Study(tidied.grids, found.rows, fields, timeline, units, kind, kinds, own, customer, declared)
 
 
 def _customer(fields: Sequence[Field], own: Field | None) -> Field | None:
@@ -84,10 +74,10 @@ def _customer(fields: Sequence[Field], own: Field | None) -> Field | None:
     named = named or [each for each in texts if each.says("surname") and each.role == "skip"]
     # A bare `ID` that comes back from row to row may well be a customer's, and is safer to count than rows.
     bare = [each for each in texts if each.role == "identifier" and not subject(each.heading) and each is not own]
-    named = named or [each for each in bare if each.distinct < len(each.tally.hashes) - each.empty]
+    named = named or [each for each in bare if each.distinct < len(each.tally.codes) - each.empty]
     return max(
         named,
-        key=lambda each: (2 * each.empty < len(each.tally.hashes), each.says("identifier"), each.distinct),
+        key=lambda each: (2 * each.empty < len(each.tally.codes), each.says("identifier"), each.distinct),
         default=None,
     )
 
@@ -101,10 +91,10 @@ def _identity(
     found: Survey, fields: Sequence[Field], timeline: Timeline, kind: Kind, interview: Interview
 ) -> tuple[Field | None, list[str]]:
     """What a row is, and the key if one holds."""
-    if not found.sampled and (repeats := found.rows - distinct(*(each.hashes for each in found.columns))):
+    if not found.sampled and (repeats := found.rows - distinct(*(each.codes for each in found.columns))):
         interview.assume(f"Rows that repeat another in every column are kept and counted: {repeats:,}.")
     within = [timeline.days] if kind == "stock" else []
-    sizes = {each: distinct(each.tally.hashes, *within) for each in fields if each.role == "identifier"}
+    sizes = {each: distinct(each.tally.codes, *within) for each in fields if each.role == "identifier"}
     own = max(sizes, key=lambda each: (sizes[each], bool(subject(each.heading)), not each.is_party), default=None)
     if own is None or sizes[own] < 0.9 * found.rows:
         return None, []

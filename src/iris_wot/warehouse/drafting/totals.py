@@ -2,40 +2,44 @@
 
 import re
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from iris_wot.warehouse.drafting.cells import number
 from iris_wot.warehouse.drafting.interview import Interview, listed
-from iris_wot.warehouse.drafting.survey import TOTAL, Mask, Survey, Tally
+from iris_wot.warehouse.drafting.survey import Mask, Survey, Tally
 
+TOTAL = r"((grand|sous|sub)[- ]?)?tota(l|ls|ux)( g[ée]n[ée]ral)?"
+_LABEL = rf"(?i)^(\W*{TOTAL}\b.{{0,90}}|.{{0,90}}\b{TOTAL}\W*)$"
 _EXACT = re.compile(rf"(?i)\W*{TOTAL}\W*")
 _MAX_LABELS = 2000
 _MAX_CHECKED = 3
 
 
-def drop_totals(survey: Survey, interview: Interview) -> tuple[dict[str, list[str]], list[Tally]]:
-    """Takes them out of the survey. Gives their labels by heading, and the columns that unlabelled ones leave empty."""
+def drop_totals(survey: Survey, interview: Interview) -> dict[str, Any]:
+    """Takes them out of the survey. Gives the keys of the catalog's table that leave them out."""
     answer = interview.answer("totals", ("skip", "keep"))
     if answer == "keep":
-        return {}, []
-    labelling = [column for column in survey.columns if column.totals or not column.is_numeric()]
+        return {}
+    places = [at for at, column in enumerate(survey.columns) if not column.is_numeric() or column.matching(_LABEL)]
     skip = {}
-    for column in labelling:
+    for place in places:
+        column, labelling = survey.columns[place], [survey.columns[at] for at in places]
         if labels := _labels(survey, column, labelling, interview, trusted=answer == "skip"):
             skip[column.heading] = labels
             _drop(survey, column.holding(labels), f"{listed(labels, 3)} in {column.heading!r}", interview)
-    labelling = [column for column in labelling if column.judged()]
+    labelling, lines = [survey.columns[at] for at in places if survey.columns[at].judged()], []
     if labelling and (bare := np.logical_and.reduce([column.holding([""]) for column in labelling]))[-1]:
         unknown = len(labelling) > 1 and not all(column.whole for column in survey.columns)
         if not bare.all() and (unknown or answer or _adds_up(survey, bare)):
+            lines = survey.lines[bare].tolist()
             _drop(survey, bare, "numbers with no label", interview)
-            return skip, labelling
-    return skip, []
+    return {"skip": skip, "skip_lines": lines}
 
 
 def _labels(survey: Survey, column: Tally, labelling: list[Tally], interview: Interview, trusted: bool) -> list[str]:
-    labels = sorted(column.totals)[:_MAX_LABELS]
+    labels = sorted(column.matching(_LABEL))[:_MAX_LABELS]
     if not labels or (marked := column.holding(labels)).all() or not marked.any():
         return []
     labels = [label for label in labels if label in column.seen or not column.whole]
@@ -47,7 +51,7 @@ def _labels(survey: Survey, column: Tally, labelling: list[Tally], interview: In
     holes = sum((mask[marked] for mask in empty), np.zeros(marked.sum()))
     found = []
     for label in labels:
-        fewest = holes[column.hashes[marked] == hash(label)].min(initial=len(empty) + 1)
+        fewest = holes[column.holding([label])[marked]].min(initial=len(empty) + 1)
         if _EXACT.fullmatch(label):
             if not (fewest or trusted or _adds_up(survey, column.holding([label]))):
                 line = survey.lines[column.holding([label])][0]

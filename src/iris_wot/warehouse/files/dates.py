@@ -8,8 +8,10 @@ from datetime import date, datetime, timedelta
 from functools import cache, lru_cache
 
 DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
-#: The format of days counted as a spreadsheet counts them.
-EXCEL = "excel"
+#: The formats of counted days, each with its day 0.
+EPOCHS = {"excel": date(1899, 12, 30), "sas": date(1960, 1, 1), "unix": date(1970, 1, 1)}
+#: The last year that two digits stand for, unless a column says another.
+LATEST_YEAR = 2068
 
 # The day is the one written, whatever the time and its zone.
 TIME = re.compile(r"(T|,? )[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)? ?([AP]M)? ?(Z|UTC|[-+][0-9:]{2,5})?$", re.I)
@@ -40,6 +42,20 @@ def readings(text: str, pattern: str | None = None) -> dict[str, str]:
     return (_declared(text, pattern) if pattern and "%H" in pattern else {}) or _day(without_time(text), pattern)
 
 
+def is_short(text: str, iso: str, pattern: str | None = None) -> bool:
+    """Whether a cell gives only two digits of the year that it was read with."""
+    return pattern not in EPOCHS and iso[:4] not in text
+
+
+def in_century(iso: str, latest_year: int) -> str:
+    year = latest_year - (latest_year - int(iso[:4])) % 100
+    return f"{year}{iso[4:]}"
+
+
+def month_end(iso: str) -> str:
+    return f"{iso[:8]}{calendar.monthrange(int(iso[:4]), int(iso[5:7]))[1]}"
+
+
 def without_time(text: str) -> str:
     colon = text.find(":")
     found = TIME.search(text, max(colon - 4, 0)) if colon > 0 else None
@@ -55,9 +71,10 @@ def without_times(cells: list[str]) -> list[str]:
 
 
 def _declared(text: str, pattern: str) -> dict[str, str]:
-    if pattern == EXCEL and re.fullmatch(r"[0-9]{5}([.,][0-9]+)?", text):
-        counted = date(1899, 12, 30) + timedelta(days=int(text[:5]))
-        return _both(str(counted.year), counted.month, counted.day)
+    if pattern in EPOCHS:
+        found = re.fullmatch(r"([0-9]{5})([.,][0-9]+)?" if pattern == "excel" else r"(-?[0-9]{1,5})([.,]0+)?", text)
+        counted = found and EPOCHS[pattern] + timedelta(days=int(found[1]))
+        return _both(str(counted.year), counted.month, counted.day) if counted else {}
     with suppress(ValueError, re.error):
         day = datetime.strptime(text, pattern)  # noqa: DTZ007
         # strptime takes 1 for 01, which would let `%y%m%d` read something into 97115.
@@ -115,7 +132,7 @@ def _unaccented(text: str) -> str:
 
 
 def _iso(year: str, month: int, day: int) -> str | None:
-    full = int(year) if len(year) > 2 else int(year) + (1900 if int(year) >= 69 else 2000)
+    full = int(year) if len(year) > 2 else LATEST_YEAR - (LATEST_YEAR - int(year)) % 100
     try:
         found = date(full, month, day)
     except ValueError:

@@ -55,6 +55,7 @@ class Sheet:
     places: list[int]
     skip: Mapping[int, frozenset[str]] = field(default_factory=dict)
     """By place, the labels of rows that are no data."""
+    skip_lines: frozenset[int] = frozenset()
     notes: list[Row] = field(default_factory=list)
     """Lines of prose under the table, once it has been read."""
 
@@ -85,7 +86,7 @@ class Sheet:
                 if len(filled) == 1 and (width > 2 or len(row) < width) and _NOTE.match(filled[0][:500]):
                     notes.append((line, row))
                     continue
-            if row == header or (skip and self._is_skipped(row)):
+            if row == header or line in self.skip_lines or (skip and self._is_skipped(row)):
                 continue
             if notes:  # with data under them, they were rows too
                 yield from (self._fitted(*note) for note in notes if not self._is_skipped(note[1]))

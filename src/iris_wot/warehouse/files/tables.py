@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property, partial
 from itertools import islice, takewhile
 from pathlib import Path
@@ -14,6 +15,7 @@ from iris_wot.warehouse.catalog import Column, Table
 from iris_wot.warehouse.files import dates, numbers
 from iris_wot.warehouse.files.grids import Doubt, Grid
 from iris_wot.warehouse.files.sheets import Sheet, find_header, open_grids
+from iris_wot.warehouse.layout import SCALE
 
 BATCH_ROWS = 50_000
 
@@ -37,9 +39,16 @@ class Batch:
     lines: Sequence[int]
     columns: list[Sequence[Any]]
     """In the table's order. None is no value, and a date is in ISO form."""
+    part: int = 0
+    """Which of the table's `parts` it is from."""
 
 
-def files_of(table: Table, folder: Path) -> list[Path]:
+def files_of(table: Table, folder: Path) -> list[tuple[int, Path]]:
+    """Each with the number of its part."""
+    return [(number, path) for number, part in enumerate(table.parts()) for path in _matching(part, folder)]
+
+
+def _matching(table: Table, folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise Invalid(f"There is no folder {folder}. Name the one that holds the data files.")
     try:
@@ -54,27 +63,34 @@ def files_of(table: Table, folder: Path) -> list[Path]:
 
 
 def read_table(
-    table: Table, paths: Sequence[Path], reached: Callable[[Path, float], Any] = lambda path, share: None
+    whole: Table, paths: Sequence[tuple[int, Path]], reached: Callable[[Path, float], Any] = lambda path, share: None
 ) -> Iterator[Batch]:
     """`reached` is told what share of a file has been taken."""
-    for path in paths:
+    parts = whole.parts()
+    for part, path in paths:
+        table = parts[part]
         grids = open_grids(path, str(path), table.encoding, table.sheet)
         if len(grids) > 1 and not table.sheet:
             names = ", ".join(repr(grid.sheet) for grid in grids)
             raise Invalid(f"{path} has several sheets: {names}. Name one, or a list, in the table's `sheet`.")
-        for batch in read_grids(table, grids):
+        for batch in read_grids(table, grids, part):
             yield batch
             reached(path, sum(grid.done for grid in grids) / len(grids))
         reached(path, 1)
 
 
-def read_grids(table: Table, grids: Iterable[Grid]) -> Iterator[Batch]:
-    headings = [column.header or name for name, column in table.columns.items()]
+def read_grids(table: Table, grids: Iterable[Grid], part: int = 0) -> Iterator[Batch]:
+    written = {name: column for name, column in table.columns.items() if column.value is None}
+    headings = [column.header or name for name, column in written.items()]
     for grid in grids:
-        sheet = find_header(grid, headings, table.skip)
-        cells = _Cells(table, sheet)
+        sheet = replace(find_header(grid, headings, table.skip), skip_lines=frozenset(table.skip_lines))
+        cells = _Cells(table.model_copy(update={"columns": written}), sheet)
         for lines, texts in sheet.batches(BATCH_ROWS):
-            yield Batch(grid.origin, lines, [cells.convert(place, column, lines) for place, column in enumerate(texts)])
+            read = (cells.convert(place, column, lines) for place, column in enumerate(texts))
+            columns = [
+                next(read) if c.value is None else [c.value or None] * len(lines) for c in table.columns.values()
+            ]
+            yield Batch(grid.origin, lines, list(columns), part)
 
 
 class _Cells:
@@ -112,6 +128,8 @@ class _Cells:
                     key, fix = _FIXES[self.columns[place].type == "date"]
                     raise Doubt(f"{cause} {fix}.", key, cause, error.args[1]) from error
                 raise Invalid(cause) from error
+        if column.times:
+            values |= {k: f"{Decimal(v) * column.times:.{SCALE}f}" for k, v in values.items() if v and "%" not in k}
         return list(map(values.__getitem__, cells))
 
     def _text(self, place: int, cell: str) -> str:
@@ -139,7 +157,10 @@ class _Cells:
     def _date(self, place: int, cell: str) -> str:
         if not (options := dates.readings(cell, self.columns[place].format)):
             raise ValueError("is not a date. Write it as 2024-12-31, or set the column's `format`")
-        return self._choose(place, options)
+        column, day = self.columns[place], self._choose(place, options)
+        if column.latest_year and dates.is_short(cell, day, column.format):
+            day = dates.in_century(day, column.latest_year)
+        return dates.month_end(day) if column.month_end else day
 
     def _choose(self, place: int, options: dict[str, str]) -> str:
         if len(options) == 2 and len(set(options.values())) == 1:

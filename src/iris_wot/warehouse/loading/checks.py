@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, unknown
-from iris_wot.warehouse.catalog import PERIOD, Catalog, Fact, Metric, RecordColumn, Table
+from iris_wot.warehouse.catalog import PERIOD, Catalog, Column, Fact, Metric, RecordColumn, Table
+from iris_wot.warehouse.files.dates import readings
 from iris_wot.warehouse.loading.expressions import Compiler, Kind
 from iris_wot.warehouse.naming import NAME
 
@@ -95,27 +96,20 @@ def _table(catalog: Catalog, name: str, table: Table) -> Faults:
     place = f"tables.{name}"
     yield from _names(f"{place}.columns", table.columns)
     yield from _names(f"{place}.references", table.references)
-    path = PurePath(table.file)
-    if table.clickhouse:
-        if table.file:
-            yield place, "A table has a `file` or a `clickhouse` table, and not both."
-    elif not path.parts or path.is_absolute() or ".." in path.parts:
-        yield f"{place}.file", "Give a path inside the data folder."
-    try:
-        if table.encoding:
-            "".encode(codecs.lookup(table.encoding).name)
-    except LookupError:
-        yield f"{place}.encoding", f"{table.encoding!r} is no encoding. Use a name such as utf-8 or cp1252."
-    for column, declared in table.columns.items():
-        if declared.format and declared.type != "date":
-            yield f"{place}.columns.{column}.format", "Only a date has a format."
+    if not table.columns:
+        yield f"{place}.columns", "Declare at least one."
+    yield from _file(catalog, name, place, table)
+    for number, more in enumerate(table.also):
+        here = f"{place}.also.{number}"
+        yield from _file(catalog, name, here, more)
+        if table.clickhouse or more.clickhouse or more.key or more.references or more.also:
+            yield here, "This describes one more file of a table of files. The key and the references are the table's."
+        for column, declared in more.columns.items():
+            if column not in table.columns or table.columns[column].type != declared.type:
+                yield f"{here}.columns.{column}", "The table must have this column, with the same type."
     for column in table.key:
         if column not in table.columns:
             yield f"{place}.key", unknown(f"column of {name}", column, table.columns)
-    compiler = Compiler(catalog.tables, name)
-    yield from _expression(compiler, f"{place}.where", table.where, "boolean")
-    if compiler.routes:
-        yield f"{place}.where", "Use the table's own columns here. A fact's `where` may follow references."
     for label, reference in table.references.items():
         here = f"{place}.references.{label}"
         target = catalog.tables.get(reference.table)
@@ -130,6 +124,42 @@ def _table(catalog: Catalog, name: str, table: Table) -> Faults:
                     yield f"{here}.by", unknown(f"column of {name}", own, table.columns)
                 elif other in target.columns and table.columns[own].type != target.columns[other].type:
                     yield f"{here}.by", f"{own} and {reference.table}.{other} must have the same type."
+
+
+def _file(catalog: Catalog, name: str, place: str, table: Table) -> Faults:
+    path = PurePath(table.file)
+    if table.clickhouse:
+        if table.file:
+            yield place, "A table has a `file` or a `clickhouse` table, and not both."
+    elif not path.parts or path.is_absolute() or ".." in path.parts:
+        yield f"{place}.file", "Give a path inside the data folder."
+    try:
+        if table.encoding:
+            "".encode(codecs.lookup(table.encoding).name)
+    except LookupError:
+        yield f"{place}.encoding", f"{table.encoding!r} is no encoding. Use a name such as utf-8 or cp1252."
+    for column, declared in table.columns.items():
+        yield from _column(f"{place}.columns.{column}", declared)
+    compiler = Compiler(catalog.tables, name)
+    yield from _expression(compiler, f"{place}.where", table.where, "boolean")
+    if compiler.routes:
+        yield f"{place}.where", "Use the table's own columns here. A fact's `where` may follow references."
+
+
+def _column(place: str, column: Column) -> Faults:
+    for key in ("format", "latest_year", "month_end"):
+        if getattr(column, key) and column.type != "date":
+            yield f"{place}.{key}", f"Only a date has a {key}."
+    if column.times is not None and (column.type != "decimal" or not column.times):
+        yield f"{place}.times", "Only a decimal is multiplied, and not by 0."
+    if column.value and column.type != "text" and (column.type != "date" or not _is_day(column.value)):
+        yield f"{place}.value", "Give a text, or a date as 2024-12-31."
+
+
+def _is_day(text: str) -> bool:
+    with suppress(ValueError):
+        return set(readings(text).values()) == {text}
+    return False
 
 
 def _fact(catalog: Catalog, place: str, fact: Fact) -> Faults:
@@ -152,6 +182,9 @@ def _fact(catalog: Catalog, place: str, fact: Fact) -> Faults:
     yield from _expression(compiler, f"{place}.date", fact.date or None, "date")
     yield from _expression(compiler, f"{place}.where", fact.where, "boolean")
     yield from _expression(compiler, f"{place}.subject", fact.subject)
+    yield from _expression(compiler, f"{place}.once", fact.once, "date")
+    if fact.once and not (fact.kind == "flow" and fact.record):
+        yield f"{place}.once", "Only a flow that has a `record` can count each once."
     for section, expressions in (("dimensions", fact.dimensions), ("keys", fact.keys)):
         for name, text in expressions.items():
             yield from _expression(compiler, f"{place}.{section}.{name}", text)
@@ -180,6 +213,13 @@ def _metric(catalog: Catalog, place: str, metric: Metric) -> Faults:
     budget = catalog.metrics.get(metric.budget or "")
     if metric.budget and not (budget and budget.unit == metric.unit and budget != metric):
         yield f"{place}.budget", "Name another metric, in the same unit."
+    flow = catalog.metrics.get(metric.flow or "")
+    if metric.flow and not (
+        flow and flow.unit == metric.unit and getattr(catalog.facts.get(flow.fact), "kind", "") == "flow"
+    ):
+        yield f"{place}.flow", "Name a flow, in the same unit."
+    if metric.apart and metric.apart not in getattr(catalog.facts.get(metric.fact), "dimensions", ()):
+        yield f"{place}.apart", "Name one of its fact's dimensions."
     if metric.write_offs and not _is_written_off(catalog, metric, catalog.metrics.get(metric.write_offs)):
         yield (
             f"{place}.write_offs",

@@ -62,6 +62,8 @@ def build_facts(stage: Stage) -> dict[str, str]:
         columns = _columns(stage, name, compiler)
         listed = ", ".join(f"{sql} AS {quoted(column)}" for column, sql in columns.items())
         selects[name] = f"SELECT {listed} {_rows(stage, name, compiler)}"
+        if fact.once:
+            selects[name] += f" ORDER BY {compiler.compile(fact.once).sql} LIMIT 1 BY {RECORD}"
     latest = {name: _latest_names(stage, name, selects) for name, d in catalog.dimensions.items() if d.key_label}
     tables = {}
     for name, select in selects.items():

@@ -57,7 +57,8 @@ class Stage:
         """Stage a table. Gives its number of rows, and a digest of its values that ignores how they were spelt."""
         columns = self.catalog.tables[name].columns
         typed = ", ".join(f"{quoted(column)} Nullable({_TYPES[kind.type]})" for column, kind in columns.items())
-        table = self.create(name, f"({typed}, _origin UInt32, _line UInt64) ENGINE = MergeTree ORDER BY tuple()")
+        places = "_origin UInt32, _line UInt64, _file UInt32"
+        table = self.create(name, f"({typed}, {places}) ENGINE = MergeTree ORDER BY tuple()")
         if self.catalog.tables[name].clickhouse:
             return self._copy(name, table)
         rows, content = 0, hashlib.sha256()
@@ -65,8 +66,9 @@ class Stage:
             if batch.origin not in self.origins[-1:]:
                 self.origins.append(batch.origin)
             values = json.dumps(batch.columns, separators=(",", ":")).encode()
-            places = json.dumps([[len(self.origins) - 1] * len(batch.lines), list(batch.lines)]).encode()
-            self.client.raw_insert(table, insert_block=values[:-1] + b"," + places[1:], fmt="JSONCompactColumns")
+            size = len(batch.lines)
+            where = json.dumps([[len(self.origins) - 1] * size, list(batch.lines), [batch.part] * size]).encode()
+            self.client.raw_insert(table, insert_block=values[:-1] + b"," + where[1:], fmt="JSONCompactColumns")
             content.update(values)
             rows += len(batch.lines)
         return rows, content.hexdigest()
@@ -97,7 +99,7 @@ class Stage:
                 days = self._days(f"_days{place}_{name}", copy, f"c{place}", partial(read_days, table, title, column))
                 joins += f" LEFT JOIN {days} AS d{place} ON c{place} = d{place}.spelling"
                 read[place] = f"d{place}.day"
-        places = f"{len(self.origins) - 1}, _line"
+        places = f"{len(self.origins) - 1}, _line, 0"
         self.command(f"INSERT INTO {staged} SELECT {', '.join(read)}, {places} FROM {copy}{joins}")
         self.command(f"DROP TABLE {copy} SYNC")
         row = f"toString(tuple({', '.join(map(quoted, table.columns))}))"
@@ -114,12 +116,12 @@ class Stage:
         return made
 
     def kept(self, name: str) -> str:
-        """The rows of a table that its `where` keeps, as SQL to select from."""
-        where = self.catalog.tables[name].where
-        if where is None:
+        """The rows of a table that each file's `where` keeps, as SQL to select from."""
+        compiler, parts = Compiler(self.catalog.tables, name), enumerate(self.catalog.tables[name].parts())
+        tests = [f"(_file != {number} OR {compiler.compile(part.where).sql})" for number, part in parts if part.where]
+        if not tests:
             return self.prefix + name
-        test = Compiler(self.catalog.tables, name).compile(where).sql
-        return f"(SELECT * FROM {self.prefix}{name} AS {alias(())} WHERE {test})"
+        return f"(SELECT * FROM {self.prefix}{name} AS {alias(())} WHERE {' AND '.join(tests)})"
 
     def place(self, origin: int, line: int) -> str:
         return f"{self.origins[origin]}, line {line}"

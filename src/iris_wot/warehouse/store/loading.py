@@ -39,7 +39,7 @@ class Loading(Reading):
         if catalog.name == DEMO:
             raise Invalid(f"{catalog_path}: the name {DEMO!r} belongs to the built-in bank. Choose another.")
         files = {name: files_of(table, Path(data_dir)) for name, table in catalog.tables.items() if table.file}
-        sizes = {(name, path): path.stat().st_size or 1 for name, paths in files.items() for path in paths}
+        sizes = {(name, path): path.stat().st_size or 1 for name, paths in files.items() for _, path in paths}
         taken: dict[tuple[str, Path], float] = {}
         with self._noting(watcher, str(catalog_path)) as note, self._writing() as client:
             history = registry.active(client, catalog.name).get(catalog.name)

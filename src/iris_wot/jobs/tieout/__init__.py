@@ -1,0 +1,1 @@
+"""Tie-out: each number of a paper, against the data."""
