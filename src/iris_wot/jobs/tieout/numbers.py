@@ -3,6 +3,7 @@
 from typing import Literal
 
 from iris_wot.documents import Record
+from iris_wot.jobs.tieout.basis import Basis
 
 Status = Literal["proved", "tied", "differs", "untied"]
 
@@ -42,6 +43,14 @@ class Number(Record):
     """The figure that it was held against, in words."""
     value: str | None = None
     """That figure in base units, as a decimal."""
+    unit: str = ""
+    """Of `value`: `plain`, `money`, `percent`, `points` or `times`. Rates are fractions."""
+    shown: str = ""
+    """`value` for a person: `EUR 412,530,118 (412.53m)`."""
+    basis: Basis | None = None
+    """How `value` follows from the answers. `basis.parts` are those that it rests on."""
+    stale: bool = False
+    """It differs, and is the figure of the period before."""
     note: str = ""
     """Why it is untied, that it is last period's, or who tied it."""
     place: str = ""

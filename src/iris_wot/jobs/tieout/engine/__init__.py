@@ -1,0 +1,1 @@
+"""How a number gets its status. `jobs/tieout/tying.py` is the way in."""
