@@ -8,7 +8,7 @@ reading.py    a query -> words, with wording.py for its terms
 """
 
 from iris_wot.questions.completion import complete
-from iris_wot.questions.context import Decline, Suggestion
+from iris_wot.questions.context import Decline, Suggestion, picked
 from iris_wot.questions.conversation import MAX_QUESTION, apply_notes, read_question, stands_alone, understand
 from iris_wot.questions.proposal import validate_query
 from iris_wot.questions.reading import word_query
@@ -19,6 +19,7 @@ __all__ = [
     "Suggestion",
     "apply_notes",
     "complete",
+    "picked",
     "read_question",
     "stands_alone",
     "understand",

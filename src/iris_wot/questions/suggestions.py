@@ -17,6 +17,7 @@ from iris_wot.questions.parse import Parse, parse
 from iris_wot.questions.reading import word_query
 from iris_wot.questions.request import NOTHING, Request, Why, join
 from iris_wot.questions.spelling import nearest_values
+from iris_wot.warehouse.open_questions import pending
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 
@@ -169,4 +170,4 @@ def _queries(request: Request, left_out: str, source: Source, asked: Context, ba
             found.append(compose(overlay(base, each, context) if base else each, context))
         except Declined:
             continue
-    return found
+    return [query for query in found if not pending(query, source)]

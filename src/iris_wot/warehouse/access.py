@@ -14,6 +14,7 @@ from datetime import date
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.documents import Record
 from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.open_questions import for_others
 from iris_wot.warehouse.people import People
 from iris_wot.warehouse.registry import CatalogHistory, Entry, Sharing
 
@@ -96,6 +97,9 @@ def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = 
     kept.pop("records", None)  # a catalog travels in bundles
     if entry.importer:
         kept["tables"] = {}  # a draft copies cells into them: stray spellings, and the labels of totals
+    is_importer = view.own or (view.records and not view.granted)
+    if scoped or view.sharing or (entry.importer and not is_importer):
+        kept["open_questions"] = for_others(entry.catalog, hidden)
     if view.sharing:
         kept["min_cell"] = max(view.sharing.min_cell, entry.catalog.min_cell)
         kept["facts"] = {name: fact for name, fact in kept["facts"].items() if name not in people.uncounted}

@@ -217,8 +217,8 @@ class OpenQuestion(Record):
     """What an import could not tell. No figure that depends on it is given until its importer has answered."""
 
     text: Text
-    choices: dict[Word, Text] = Field(min_length=1)
-    """By the answer's value."""
+    choices: dict[Word, Text] = Field(default_factory=dict)
+    """By the answer's value. A user who may not answer gets none."""
     metrics: Names = ()
     columns: Names = ()
     dimensions: Names = ()

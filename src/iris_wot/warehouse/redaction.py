@@ -30,7 +30,7 @@ def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog
     for name, dimension in kept["dimensions"].items():
         own = {value.name for value in values[name]}
         dimension["aliases"] = {value: words for value, words in dimension["aliases"].items() if value in own}
-        for key in ("order", "default"):
+        for key in ("order", "default", "flag"):
             if dimension.get(key, "natural") != "natural":
                 dimension[key] = [value for value in dimension[key] if value in own]
     for part, keys in _EXPRESSIONS.items():

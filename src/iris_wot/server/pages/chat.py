@@ -212,7 +212,7 @@ def _query(fields: BagFields, source: Source) -> TypedQuery | None:
 
 
 def _examples(source: Source, own: tuple[str, ...]) -> list[str]:
-    """The catalog's own, or else its metrics by their first dimension. With a scope, only those that it can answer."""
+    """The catalog's own, or else its metrics by their first dimension. None that the user cannot have answered."""
     catalog = source.catalog
     made = [
         f"{metric.label.en} by {catalog.dimensions[dimension].label.en}"
@@ -220,8 +220,10 @@ def _examples(source: Source, own: tuple[str, ...]) -> list[str]:
         for dimension in catalog.cuts(name)[:1]
     ]
     questions = list(own or made)
-    if source.scope:
+    if source.scope or catalog.open_questions:
         from iris_wot.questions import Decline, read_question
+        from iris_wot.warehouse.open_questions import pending
 
-        questions = [text for text in questions[: 3 * EXAMPLES] if not isinstance(read_question(text, source), Decline)]
+        read = ((text, read_question(text, source)) for text in questions[: 3 * EXAMPLES])
+        questions = [text for text, query in read if not (isinstance(query, Decline) or pending(query, source))]
     return questions[:EXAMPLES]

@@ -56,7 +56,8 @@ def assemble(
     present = {names.keys(place).get(PERIOD) for place in current.seen | current.hidden}
     steps = [step for step in frame.steps if step.period.label in present]
     summary = DataSummary(
-        catalog=_with_orders(plan, catalog, names, current.seen | prior.seen),
+        # An open question may quote cells, and a summary travels further than its catalog does.
+        catalog=_with_orders(plan, catalog, names, current.seen | prior.seen).model_copy(update={"open_questions": {}}),
         version=source.version,
         scope=source.scope,
         metrics=tuple(tables),

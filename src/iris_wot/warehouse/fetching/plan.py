@@ -11,12 +11,12 @@ from iris_wot.warehouse.fetching.algebra.change import Changing
 from iris_wot.warehouse.fetching.algebra.measure import Measure, Stored
 from iris_wot.warehouse.fetching.frame import Frame, Window, window
 from iris_wot.warehouse.fetching.windows import DAY, Days
+from iris_wot.warehouse.open_questions import pending, require_answers
 from iris_wot.warehouse.periods import between
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.scope import unscoped
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.terms import AGE, FROM, LINE, TO, Moved, RollForward, parts_of
-from iris_wot.warehouse.undecided import require_decided
 from iris_wot.wot.agent.desk import Stop
 
 
@@ -44,10 +44,10 @@ class Plan:
 def make_plan(query: Query, source: Source, companions: bool = True) -> Plan:
     """Without `companions`, no operand is shown either."""
     binding = bind(query, source)
+    require_answers(query, source)
     asked = {name: binding.measures[name] for name in binding.asked}
     for name, measure in asked.items():
         for fact in measure.nature.facts:
-            require_decided(query, source, fact, measure.nature.label)
             if fact not in source.coverage:
                 raise Stop("unsupported", f"No data has been loaded for {name}.")
             for period in query.periods:
@@ -75,13 +75,19 @@ def _moving(binding: Binding) -> str | None:
     return None
 
 
+def _is_in_doubt(plan: Plan, *metrics: str, **changed: object) -> bool:
+    """Whether the query would depend on an open question, with more metrics or with other fields."""
+    changed["metrics"] = (*plan.query.metrics, *metrics)
+    return pending(plan.query.model_copy(update=changed), plan.source) is not None
+
+
 def _with_companion(plan: Plan, name: str) -> Plan | None:
     """A companion comes along only where it can be cut the same way, and changes nothing else."""
     source, companion = plan.source, Stored(name, plan.binding.setting)
     (fact,) = companion.nature.facts
     if fact not in source.coverage or unscoped(source.catalog, fact, source.scope):
         return None
-    if not plan.binding.cut_by <= set(companion.nature.cuts):
+    if not plan.binding.cut_by <= set(companion.nature.cuts) or _is_in_doubt(plan, name):
         return None
     try:
         wider = _plan(plan.binding, {**plan.measures, name: companion})
@@ -187,8 +193,9 @@ def _prior(plan: Plan) -> Window | None:
         # A balance can always be set against the snapshot before it.
         same = [f for f in facts if windows.is_stock(source, f) and windows.has_data(source, f, (day, day + DAY))]
         candidates.append((same, (day, day + DAY)))
+    companions = [name for name, measure in plan.measures.items() if measure.term == name]
     for usable, days in candidates:
-        if set(needed) <= set(usable):
+        if set(needed) <= set(usable) and not _is_in_doubt(plan, *companions, periods=(between(*days),)):
             try:
                 return window(source, usable, [days], query.periods, query.year_start)
             except Stop:

@@ -61,6 +61,17 @@ def faults(catalog: Catalog) -> Faults:
             yield f"metrics.{name}", "A dimension has this name. Choose another."
         yield from _metric(catalog, f"metrics.{name}", metric)
     yield from _overviews(catalog)
+    yield from _open_questions(catalog)
+
+
+def _open_questions(catalog: Catalog) -> Faults:
+    columns = [name for fact in catalog.facts for name in catalog.columns_of(fact)]
+    for key, question in catalog.open_questions.items():
+        if not question.choices:
+            yield f"open_questions.{key}.choices", "Give at least one."
+        for kind, known in (("metric", catalog.metrics), ("column", columns), ("dimension", catalog.dimensions)):
+            for name in (name for name in getattr(question, f"{kind}s") if name not in known):
+                yield f"open_questions.{key}.{kind}s", unknown(kind, name, known)
 
 
 def _overviews(catalog: Catalog) -> Faults:
