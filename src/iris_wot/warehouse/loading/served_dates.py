@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from iris_wot.warehouse.catalog import Column, Table
-from iris_wot.warehouse.files import dates
 from iris_wot.warehouse.files.grids import Grid, Row
 from iris_wot.warehouse.files.tables import read_grids
 
@@ -16,7 +15,7 @@ _FALSE_LEAP_DAY = 60
 def read_days(table: Table, name: str, column: Column, spellings: Sequence[tuple[int, str]]) -> dict[str, str | None]:
     """The ISO date of each spelling, which is given with the first line that has it."""
     alone = table.model_copy(update={"columns": {name: column}, "skip": {}})
-    cells = [(line, _uncounted(text) if column.format == dates.EXCEL else text) for line, text in spellings]
+    cells = [(line, _uncounted(text) if column.format == "excel" else text) for line, text in spellings]
     texts = dict(spellings)
     return {
         texts[line]: day
