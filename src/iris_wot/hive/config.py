@@ -9,6 +9,7 @@ from iris_wot.documents import explain, read_yaml
 from iris_wot.errors import Invalid
 from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.hive.server_settings import ServerSettings
+from iris_wot.hive.webhook_settings import WebhookSettings
 from iris_wot.home import Home
 from iris_wot.tracing.settings import TraceSettings
 from iris_wot.wot.agent.settings import ModelSettings
@@ -29,6 +30,7 @@ class Config(BaseSettings):
     runtime: RuntimeSettings = RuntimeSettings()
     server: ServerSettings = ServerSettings()
     traces: TraceSettings = TraceSettings()
+    webhook: WebhookSettings | None = None
     logs: Literal["text", "json"] = "text"
     shutdown_seconds: float = Field(default=20, ge=0)
     """How long a server that is told to stop lets running runs go on. What is left resumes at the next start."""

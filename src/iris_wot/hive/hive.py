@@ -15,6 +15,7 @@ from iris_wot.hive.ledger import Ledger, missing
 from iris_wot.hive.meters import Meters
 from iris_wot.hive.traces import Tracer
 from iris_wot.hive.users import User
+from iris_wot.hive.webhook import Webhook
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.wot.runtime.ledger import reading, tables
@@ -31,6 +32,8 @@ class Hive:
         self.designs = Designs(ledger, config, runtime.services.get("model"))
         self.meters = Meters()
         self.tracer = Tracer(ledger, webs, runtime.services["traces"], self.meters.denials.inc)
+        self.webhook = config.webhook and Webhook(ledger, config.webhook, webs.alerts, config.server.public_url)
+        self.data_changed = asyncio.Event()
         self.lives: set[asyncio.Task[None]] = set()
         self._slots = asyncio.Semaphore(config.slots)
         self._closing = False
@@ -86,6 +89,8 @@ class Hive:
                     await asyncio.sleep(2)
                 else:
                     self.meters.ended(before, run, began)
+                    if self.webhook:
+                        self.webhook.tell(run)
                     _log.info("A run ended", extra={"run": run.id, "state": run.outcome, "requester": run.requester})
                     return
 

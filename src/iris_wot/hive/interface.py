@@ -1,5 +1,6 @@
 """What a web declares to the hive. The hive asks nothing else of one, and the defaults are what a folder's web gets."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,6 +26,8 @@ class Context(Protocol):
     home: Home
     ledger: Ledger
     services: Mapping[str, Any]
+    data_changed: asyncio.Event
+    """A web sets it once it has taken in new data."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,10 @@ class WebInterface(ABC, Generic[R]):
         if decision.place is not None:
             raise Invalid("This web's result has no place to revise by itself. Revise all of it, with a note.")
         return Revision(run.inputs, run.notes)
+
+    def alerts(self, connection: Connection, run: Run) -> list[str]:
+        """The types of event that the webhook tells of a result that waits, beside its waiting."""
+        return []
 
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         """Each lap's result, with its diff from the one before."""

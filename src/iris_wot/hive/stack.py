@@ -41,6 +41,9 @@ async def open_hive(
             await asyncio.gather(runtime.committer.reclaim(), runtime.services["traces"].ready())
             await built_in.start(hive)
             await renew_plans(ledger, hive.designs, await built_in.load())
+            if hive.webhook:
+                await hive.webhook.recall()
+                chores.append(asyncio.create_task(hive.webhook.deliver_forever()))
             # Those that were at work get their slots back first.
             for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
                 hive.enqueue(run.id)

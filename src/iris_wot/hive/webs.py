@@ -5,6 +5,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from sqlalchemy import Connection
+
 from iris_wot.hive.interface import Context, WebInterface
 from iris_wot.hive.requests import MAX_WILL_CHARS, RunRequest, check_will
 from iris_wot.hive.users import User
@@ -49,3 +51,6 @@ class Webs:
 
     def sees(self, user: User, run: Run) -> bool:
         return self.at(run.web).sees(user, run)
+
+    def alerts(self, connection: Connection, run: Run) -> list[str]:
+        return self.at(run.web).alerts(connection, run)

@@ -4,17 +4,20 @@ import asyncio
 import json
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import inspect
 
 from iris_wot.errors import Conflict, NotFound, Unavailable
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.usage import Usage
 from iris_wot.wot.design.flow import moves
 from iris_wot.wot.runtime.committer import Committer
-from iris_wot.wot.runtime.ledger import reading, tables
+from iris_wot.wot.runtime.ledger import database, reading, tables
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import SHORT, Run, State
 from iris_wot.wot.runtime.ledger.tenancy import sole_server
@@ -75,6 +78,19 @@ class Play:
 def test_the_migrations_make_the_tables_that_the_code_expects(url):
     with connect(url).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_a_ledger_of_the_first_format_is_migrated_and_keeps_its_rows(url):
+    engine = database._engine(url)
+    with engine.begin() as connection:
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(Path(database.__file__).with_name("migrations")))
+        command.upgrade(settings, "0001")
+        connection.execute(tables.users.insert().values(name="ana", body="{}"))
+        assert not inspect(connection).has_table("packs")
+    with connect(url).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+        assert connection.execute(tables.users.select()).all() == [("ana", "{}")]
 
 
 def test_a_ledger_from_a_later_release_is_refused_untouched(url):

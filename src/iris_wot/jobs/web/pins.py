@@ -78,6 +78,7 @@ async def pin_open_runs(hive: Context) -> None:
 
 async def sweep(hive: Context) -> None:
     """After a load. A refresh that stops short goes back to its earlier pin, so that one counts too."""
+    hive.data_changed.set()
     runs = await hive.ledger.read(_open_runs)
     inputs = [*(run.inputs for run in runs), *(run.fallback.inputs for run in runs if run.fallback)]
     await warehouse_of(hive).sweep({pin.version for pin in map(pin_in, inputs) if pin})

@@ -1,9 +1,9 @@
-"""The ledger's tables. Every `body` is plain JSON. Only `runs`, `outbox` and the users' tables ever change a row."""
+"""The ledger's tables. Every `body` is plain JSON. No row of a run's history ever changes."""
 
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 #: The newest migration. A change to these tables, or to what a `body` means, comes with the next.
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -97,4 +97,23 @@ tokens = Table(
     Column("name", Text, nullable=False, index=True),
     Column("kind", Text, nullable=False),
     Column("expires", Double),
+)
+
+#: Requests that their owners keep, to run again.
+packs = Table(
+    "packs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False, index=True),
+    Column("body", Text, nullable=False),
+)
+
+#: What the webhook has to tell. One that is delivered or given up has no `due`, and stays so that it is told once.
+notices = Table(
+    "notices",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("due", Double, index=True),
 )

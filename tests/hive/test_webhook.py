@@ -1,0 +1,99 @@
+"""The webhook, on a real ledger and a loopback receiver."""
+
+import asyncio
+import logging
+
+import pytest
+
+from iris_wot.errors import Invalid
+from iris_wot.hive.config import load_config
+from iris_wot.hive.ledger import Ledger
+from iris_wot.hive.webhook import Webhook
+from iris_wot.hive.webhook_settings import WebhookSettings
+from iris_wot.home import Home
+from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.runtime.ledger.database import sqlite_url
+from iris_wot.wot.runtime.ledger.run import Run, State
+from tests.support.receiver import SECRET, Receiver
+
+
+def parked(**more):
+    return Run(**{"requester": "ana", "will": "NPL in Lyon", "state": State.PARKED, "report_sha256": "a", **more})
+
+
+def serve(home, receiver, told=(), stored=(), alerts=(), until=lambda row: row.due is None, **settings):
+    """One life of a server, until every notice is as `until` wants it. Gives the notices."""
+
+    async def life():
+        ledger = Ledger(sqlite_url(home / "ledger.sqlite"))
+        for run in stored:
+            await ledger.write(None, lambda transaction, run=run: transaction.open(run))
+        chosen = WebhookSettings(url=receiver.url, secret=SECRET, **{"retry_seconds": (0, 0, 0), **settings})
+        webhook = Webhook(ledger, chosen, lambda *_: alerts, "https://iris.bank.example")
+        await webhook.recall()
+        for run in told:
+            webhook.tell(run)
+        working = asyncio.create_task(webhook.deliver_forever())
+        async with asyncio.timeout(60):
+            while True:
+                await asyncio.sleep(0.02)
+                entered = not webhook._ended
+                rows = await ledger.read(lambda connection: connection.execute(tables.notices.select()).all())
+                if entered and all(map(until, rows)):
+                    working.cancel()
+                    return rows
+
+    return asyncio.run(life())
+
+
+def test_each_report_is_told_signed_and_a_breach_once_for_its_run(tmp_path):
+    run = parked()
+    laps = [run, run, run.model_copy(update={"report_sha256": "b"}), parked(state=State.UNSUPPORTED)]
+    with Receiver() as receiver:
+        serve(tmp_path, receiver, laps, alerts=["limit.breached"])
+    assert sorted(each["body"]["type"] for each in receiver.got) == ["limit.breached", *["report.parked"] * 2]
+    assert len({each["id"] for each in receiver.got}) == 3
+    for each in receiver.got:
+        assert each["valid"] and each["body"].keys() == {"type", "timestamp", "data"}
+        assert each["body"]["data"] == {"run": run.id, "url": f"https://iris.bank.example/runs/{run.id}"}
+
+
+def test_only_the_chosen_events_are_told(tmp_path):
+    with Receiver() as receiver:
+        serve(tmp_path, receiver, [parked(), parked(state=State.HELD)], events=["report.held"])
+    assert [each["body"]["type"] for each in receiver.got] == ["report.held"]
+
+
+def test_an_error_a_redirect_and_silence_are_retried_under_one_id_and_no_secret_is_logged(tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    with Receiver(500, 307, None) as receiver:
+        [row] = serve(tmp_path, receiver, [parked()], timeout_seconds=1)
+    assert [(each["id"], each["path"][:5], each["valid"]) for each in receiver.got] == [(row.id, "/hook", True)] * 4
+    assert "HTTP 307" in caplog.text and "TimeoutError" in caplog.text
+    assert SECRET[6:] not in caplog.text and "in-the-address" not in caplog.text
+
+
+def test_it_gives_up_after_the_last_wait(tmp_path, caplog):
+    with Receiver(500, 500, 500) as receiver:
+        serve(tmp_path, receiver, [parked()], retry_seconds=[0])
+    assert len(receiver.got) == 2 and "Given up" in caplog.text
+
+
+def test_a_report_that_parked_just_before_a_crash_is_told_at_the_next_start_and_not_again(tmp_path):
+    with Receiver(503) as receiver:
+        serve(tmp_path, receiver, stored=[parked()], until=lambda row: row.attempts, retry_seconds=[0.5])
+        for _ in range(2):
+            [row] = serve(tmp_path, receiver)
+    assert [each["id"] for each in receiver.got] == [row.id] * 2
+
+
+@pytest.mark.parametrize(
+    ("url", "secret", "fault"),
+    [("http://hooks.bank.example/hush", SECRET, "https://"), ("https://hooks.bank.example", "hush", "24 random")],
+)
+def test_it_is_off_until_configured_and_a_wrong_setting_is_not_echoed(tmp_path, url, secret, fault):
+    assert load_config(home := Home(tmp_path)).webhook is None
+    home.config.write_text(f"webhook: {{url: '{url}', secret: '{secret}'}}")
+    with pytest.raises(Invalid, match=fault) as caught:
+        load_config(home)
+    assert "hush" not in str(caught.value)
