@@ -1,0 +1,1 @@
+"""A paper's file: reading its passages, and writing a copy with comments. `formats.py` is the way in."""
