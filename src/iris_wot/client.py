@@ -81,6 +81,10 @@ class Client:
     def report(self, run_id: str) -> bytes:
         return self._send("GET", f"{_at(run_id)}/report").content
 
+    def export(self, run_id: str, form: str = "pdf", *, table: int = 1) -> bytes:
+        """`form` is pdf, docx, pptx, xlsx or csv. A CSV file holds one table."""
+        return self._send("GET", f"{_at(run_id)}/export", format=form, table=table).content
+
     def spans(self, run_id: str, *, payloads: bool = True) -> list[Json]:
         return list(self._json("GET", f"{_at(run_id)}/spans", payloads=payloads)["spans"])
 

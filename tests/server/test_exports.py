@@ -140,7 +140,7 @@ def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
     name = f"iris-report-{run['id'][:8]}"
     assert json.loads(done.stdout) == {"file": f"{name}-draft.pdf", "format": "pdf", "draft": True}
     assert "DRAFT" in pages((tmp_path / f"{name}-draft.pdf").read_bytes())[0]
-    assert ".xlsx" in server.cli("export", run["id"], "--out", "report.docx").stderr
+    assert ".xlsx" in server.cli("export", run["id"], "--out", "report.odt").stderr
 
     server.user("reviewer").decide(run, "publish").raise_for_status()
     answer = analyst.of(run, "export", format="csv")
@@ -152,7 +152,7 @@ def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
     assert [[row[1], row[-1]] for row in rows(answer.content)[1:]] == expected
     assert "Lyon" in str(sheets(analyst.of(run, "export", format="xlsx").content)["About"])
     assert "1, Data" in analyst.of(run, "export", format="csv", table=9).json()["detail"]
-    assert analyst.of(run, "export", format="docx").status_code == 422
+    assert analyst.of(run, "export", format="odt").status_code == 422
     assert analyst.of(analyst.ask("What is the weather?"), "export").status_code == 409
 
 

@@ -181,6 +181,11 @@ note_unapplied:
 cut_table:
   en: "The first {shown} of {count} rows. The HTML report has them all."
   fr: "Les {shown} premières lignes sur {count}. Le rapport HTML les contient toutes."
+continued: {en: (continued), fr: (suite)}
+bar_start: {en: Drawing only (start), fr: Tracé seul (début)}
+bar_above: {en: Drawing only (above zero), fr: Tracé seul (au-dessus de zéro)}
+bar_below: {en: Drawing only (below zero), fr: Tracé seul (sous zéro)}
+equal_shares: {en: Drawing only (equal shares), fr: Tracé seul (parts égales)}
 about: {en: About, fr: À propos}
 item: {en: Item, fr: Élément}
 report: {en: Report, fr: Rapport}

@@ -9,7 +9,7 @@ from iris_wot.cli import shared
 from iris_wot.cli.shared import HomeOption, JsonOption, RunArgument, TokenOption
 from iris_wot.errors import Invalid
 
-FORMATS = ("pdf", "xlsx", "csv", "html")
+FORMATS = ("pdf", "docx", "pptx", "xlsx", "csv", "html")
 
 
 def export(
@@ -23,7 +23,7 @@ def export(
     token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
-    """Save a report as PDF, xlsx, CSV or HTML. Until it is published, the file is marked as a draft."""
+    """Save a report as PDF, Word, PowerPoint, Excel, CSV or HTML. Until it is published, it is marked as a draft."""
     ending = out.suffix[1:].lower() if out else "pdf"
     form = (form or ending).lower()
     if form not in FORMATS:

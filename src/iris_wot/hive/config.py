@@ -1,11 +1,12 @@
 """The one configuration file, `iris.yaml` in the home. Flags outrank `IRIS_*` variables, which outrank the file."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, SettingsConfigDict, SettingsError
 
-from iris_wot.documents import explain, read_yaml
+from iris_wot.documents import Record, explain, read_yaml
 from iris_wot.errors import Invalid
 from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.hive.server_settings import ServerSettings
@@ -17,6 +18,17 @@ from iris_wot.wot.design.plan import Budgets
 from iris_wot.wot.runtime.settings import RuntimeSettings
 
 
+class Templates(Record):
+    """The bank's own, for exports. A relative path starts at the home."""
+
+    word: Path | None = None
+    powerpoint: Path | None = None
+
+    def path(self, form: str, home: Home) -> Path | None:
+        given = {"docx": self.word, "pptx": self.powerpoint}.get(form)
+        return given and home.root / given.expanduser()
+
+
 class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="IRIS_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
@@ -26,6 +38,7 @@ class Config(BaseSettings):
     queue: int = Field(default=10_000, ge=1)
     budgets: Budgets = Budgets()
     charts: Literal["house", "generated"] = "house"
+    templates: Templates = Templates()
     model: ModelSettings = ModelSettings()
     runtime: RuntimeSettings = RuntimeSettings()
     server: ServerSettings = ServerSettings()

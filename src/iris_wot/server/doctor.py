@@ -53,6 +53,7 @@ def examine(home: Home) -> Iterator[Result]:
     yield _try("ray", _ray, config)
     yield _try("model", _model, config)
     yield _try("members", _members, config)
+    yield _try("templates", _templates, home, config)
 
 
 def _try(name: str, check: Callable[..., str], *arguments: object) -> Result:
@@ -147,6 +148,18 @@ def _model(config: Config) -> str:
     if fault := providers.fault(model) or providers.missing_extra(model):
         raise Unavailable(fault)
     return f"{', '.join(sorted(model.models))} at {model.url.host if model.url else model.provider}; not called"
+
+
+def _templates(home: Home, config: Config) -> str:
+    paths = [config.templates.path(form, home) for form in ("docx", "pptx")]
+    if not any(paths):
+        return "none: Word and PowerPoint exports are in IRIS's own style"
+    from iris_wot.reports.document.office import slide_layouts, word
+
+    word.blank(paths[0])
+    deck = slide_layouts.blank(paths[1])
+    used = f"; slides use the layouts {deck.cover.name!r} and {deck.content.name!r}" if paths[1] else ""
+    return ", ".join(str(path) for path in paths if path) + used
 
 
 def _members(config: Config) -> str:

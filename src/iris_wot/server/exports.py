@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from sqlalchemy import Connection
@@ -17,24 +18,28 @@ from iris_wot.wot.runtime.ledger.run import Run
 if TYPE_CHECKING:
     from iris_wot.reports.document.blocks import Document
 
-Format = Literal["pdf", "xlsx", "csv"]
+Format = Literal["pdf", "docx", "pptx", "xlsx", "csv"]
 
 MEDIA_TYPES: dict[Format, str] = {
     "pdf": "application/pdf",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv; charset=utf-8",
 }
+_PAGED = ("pdf", "docx", "pptx")
 
 
 async def export(hive: Hive, typesetting: asyncio.Lock, run: Run, form: Format, table: int = 1) -> bytes:
     """A CSV file holds one table, and `table` says which."""
     stored, kind = await hive.ledger.read(views.document, run)
-    if kind != "text/html" or (run.web and form != "pdf"):
+    if kind != "text/html" or (run.web and form not in _PAGED):
         raise Conflict(f"The result of this web has no {form} form. Download it as it is, from /report.")
     entries = [] if run.web else await hive.ledger.read(_live, run)
-    # Typst uses every core, so PDFs take turns. They wait here, where waiting holds no thread.
-    async with typesetting if form == "pdf" else nullcontext():
-        return await asyncio.to_thread(lambda: render(run, _laid_out(run, stored, entries), form, table))
+    template = hive.config.templates.path(form, hive.home) if form in ("docx", "pptx") else None
+    # Setting pages keeps the processor busy, so these take turns. They wait here, where waiting holds no thread.
+    async with typesetting if form in _PAGED else nullcontext():
+        return await asyncio.to_thread(lambda: render(run, _laid_out(run, stored, entries), form, table, template))
 
 
 def _live(connection: Connection, run: Run) -> Sequence[Entry]:
@@ -66,15 +71,20 @@ def _laid_out(run: Run, stored: bytes, entries: Sequence[Entry]) -> "Document":
     return document_of(bag, shown)
 
 
-def render(run: Run, document: "Document", form: Format, table: int = 1) -> bytes:
+def render(run: Run, document: "Document", form: Format, table: int = 1, template: Path | None = None) -> bytes:
     from iris_wot.reports.words import words
 
     say, draft = words(document.formats.language), copies.draft_mark(run, document.formats.language)
+    origin = " · ".join((*document.badges, f"IRIS {run.id[:8]}", f"SHA-256 {(run.report_sha256 or '')[:12]}"))
     if form == "pdf":
         from iris_wot.reports.document.pdf import as_pdf
 
-        origin = (*document.badges, f"IRIS {run.id[:8]}", f"SHA-256 {(run.report_sha256 or '')[:12]}")
-        return as_pdf(document, draft, " · ".join(origin), run.updated)
+        return as_pdf(document, draft, origin, run.updated)
+    if form in _PAGED:
+        from iris_wot.reports.document.office import flow, slides, word
+
+        write = word.as_docx if form == "docx" else slides.as_pptx
+        return write(document, flow.Stamp(draft, origin, run.id, run.updated), template)
 
     from iris_wot.reports.document import sheets
 

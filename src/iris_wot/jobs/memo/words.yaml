@@ -131,7 +131,7 @@ headroom_caption: [Headroom to each threshold, Marge par rapport à chaque seuil
 headroom_note:
   - A bar's length is the headroom as a part of its own threshold, so that unlike ratios compare.
   - La longueur d'une barre est la marge rapportée à son seuil, ce qui rend les ratios comparables.
-cut_short: [" One that ends in a point is cut short.", " Une barre terminée en pointe est tronquée."]
+cut_short: [" A bar is cut short at the size of its threshold.", " Une barre est tronquée à la taille de son seuil."]
 side_breach: [← breach, ← manquement]
 side_pass: [pass →, conforme →]
 downside_caption: ["Downside case: {moves}", "Scénario dégradé : {moves}"]

@@ -1,17 +1,16 @@
 """A document's blocks as the plain data that `layout.typ` sets on paper."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from heapq import nlargest
 from itertools import pairwise
 from typing import Any
 
-from lxml import etree, html
-
 from iris_wot.reports.document import blocks as b
-from iris_wot.reports.document.charts.pictures import pictures
-from iris_wot.reports.document.values import Citation, Inline, Line, Span, Status, text_of
-from iris_wot.reports.formats import MINUS, NBSP, Formats
+from iris_wot.reports.document.charts.pictures import pictures, standalone
+from iris_wot.reports.document.runs import INK, MUTED, NAVY, PILLS, TONES, VIOLET, WASH, runs_of, toned
+from iris_wot.reports.document.values import Line, Span, text_of
+from iris_wot.reports.formats import MINUS, Formats
 from iris_wot.reports.words import words
 
 Node = dict[str, Any]
@@ -20,33 +19,12 @@ Node = dict[str, Any]
 MAX_ROWS = 1_000
 MAX_CELLS = 6_000
 
-# A mark is a style of `layout.typ`, a colour, or a ground such as `on#f4f6f9`.
-_MUTED, _NAVY, _VIOLET, _WASH = "#5b6877", "#1f4e79", "#5f4b8b", "#f4f6f9"
-_TONES = {"good": "#2c6e55", "warn": "#8a5d0b", "bad": "#a04a30", "severe": "#a04a30"}
-_PILLS = {
-    "good": ("on#e3f1ea", "#22573f"),
-    "warn": ("on#fdf0d2", "#6b4a08"),
-    "bad": ("on#fbeee9", "#a04a30"),
-    "severe": ("on#a04a30", "#ffffff"),
-}
-_SPANS = {"strong": "bold", "emphasis": "italic", "code": "code", "aside": _MUTED, "outside": "dotted"}
-#: HTML's parser puts names in lower case, and SVG's are not.
-_SVG_NAMES = {
-    name.lower(): name
-    for name in (
-        *("viewBox", "preserveAspectRatio", "clipPath", "clipPathUnits", "linearGradient", "radialGradient"),
-        *("gradientUnits", "gradientTransform", "patternUnits", "patternTransform", "textLength", "lengthAdjust"),
-        *("markerWidth", "markerHeight", "markerUnits", "refX", "refY"),
-    )
-}
-_SVG_FONTS = "Helvetica, Arial, 'Liberation Sans', 'Libertinus Serif'"
-
 
 def on_paper(document: b.Document) -> Node:
     nodes = _all(document.blocks, document.formats)
     if head := document.masthead:
-        badges = (_runs((text,), *_PILLS[tone]) for text, tone in head.badges)
-        parts = [_runs((head.owner,), "bold", _NAVY), *badges, _runs((head.edition,))]
+        badges = (_runs((text,), *PILLS[tone]) for text, tone in head.badges)
+        parts = [_runs((head.owner,), "bold", NAVY), *badges, _runs((head.edition,))]
         nodes.insert(0, {"kind": "masthead", "parts": parts})
     return {"title": " ".join(document.title.split()), "language": document.formats.language, "blocks": nodes}
 
@@ -100,27 +78,11 @@ def _nodes(block: b.Block, formats: Formats) -> list[Node]:
 
 
 def _runs(line: Line, *marks: str) -> list[Node]:
-    runs = (run for piece in line for run in _marked(piece))
-    return [{"text": re.sub(r"[ \t\r\n\f]+", " ", text), "marks": (*marks, *own)} for text, own in runs if text]
-
-
-def _marked(piece: Inline) -> Sequence[tuple[str, Sequence[str]]]:
-    match piece:
-        case Citation():
-            # Typst would break a line between a minus and a currency's sign.
-            word = re.sub(rf"{MINUS}(?=\D)", MINUS + "\N{WORD JOINER}", piece.word.replace(" ", NBSP))
-            return (word, ()), (f"[{piece.figure}]", ("raised", _MUTED))
-        case Span(style="quote"):
-            return [(f"“{piece.text}”", ())]
-        case Span():
-            return [(piece.text, [_SPANS[piece.style]])]
-        case Status():
-            return [(piece.text, ("bold", *_PILLS.get(piece.tone, ["on#dde2e8"])))]
-    return [(text_of((piece,)), ())]
-
-
-def _toned(entry: b.Entry) -> tuple[str, ...]:
-    return ("bold", _TONES[entry.tone]) if entry.tone in _TONES else ()
+    # Typst would break a line between a minus and a currency's sign.
+    return [
+        {"text": re.sub(rf"{MINUS}(?=\D)", MINUS + "\N{WORD JOINER}", run.text), "marks": run.marks}
+        for run in runs_of(line, *marks)
+    ]
 
 
 def _paragraph(line: Line, *marks: str, small: bool = False, sticky: bool = False) -> Node:
@@ -128,16 +90,16 @@ def _paragraph(line: Line, *marks: str, small: bool = False, sticky: bool = Fals
 
 
 def _note(line: Line) -> list[Node]:
-    return [_paragraph(line, _MUTED, small=True)] if line else []
+    return [_paragraph(line, MUTED, small=True)] if line else []
 
 
 def _byline(text: str) -> list[Node]:
-    return [_paragraph((text,), _VIOLET, small=True, sticky=True)] if text else []
+    return [_paragraph((text,), VIOLET, small=True, sticky=True)] if text else []
 
 
 def _heading(block: b.Heading) -> list[Node]:
-    kicker = [_paragraph(block.kicker, "bold", "capitals", _NAVY, small=True, sticky=True)] if block.kicker else []
-    marks = ("capitals", _NAVY) if block.label else ("italic",) if block.byline else ()
+    kicker = [_paragraph(block.kicker, "bold", "capitals", NAVY, small=True, sticky=True)] if block.kicker else []
+    marks = ("capitals", NAVY) if block.label else ("italic",) if block.byline else ()
     runs = [
         run
         for piece in block.line
@@ -158,10 +120,10 @@ def _passage(passage: b.Passage, bullets: bool) -> list[Node]:
 
 
 def _tile(tile: b.Tile) -> list[Node]:
-    colour = _TONES.get(tile.number.tone, "#1c2733" if tile.style == "outline" else _NAVY)
-    change = [_paragraph(tile.change.line, *_toned(tile.change))] if tile.change else []
+    colour = TONES.get(tile.number.tone, INK if tile.style == "outline" else NAVY)
+    change = [_paragraph(tile.change.line, *toned(tile.change))] if tile.change else []
     number = _paragraph(tile.number.line, "bold", "large", colour)
-    return [_paragraph(tile.name, "bold"), number, _paragraph(tile.detail, _MUTED), *change]
+    return [_paragraph(tile.name, "bold"), number, _paragraph(tile.detail, MUTED), *change]
 
 
 def _figure(caption: str, nodes: list[Node], rows: int) -> Node:
@@ -177,33 +139,17 @@ def _plot(chart: b.Chart, formats: Formats) -> list[Node]:
 
 
 def _picture(block: b.Chart | b.Tree | b.Picture, formats: Formats) -> Node:
-    return {"kind": "picture", "svgs": list(map(_standalone, pictures(block, formats, phone=False))), "alt": None}
-
-
-def _standalone(svg: str) -> str:
-    """An SVG that stood in a page, as a file of its own in the paper's fonts."""
-    drawing: Any = html.fragment_fromstring(svg.strip())
-    etree.strip_elements(drawing, "image", "script", "foreignobject", with_tail=False)
-    for element in drawing.iter(etree.Element):
-        element.tag = _SVG_NAMES.get(element.tag, element.tag)
-        given = dict(element.attrib)
-        element.attrib.clear()
-        for name, value in given.items():
-            if re.fullmatch(r"[a-z][a-z0-9-]*", name) and name not in ("font-family", "xmlns"):
-                element.set(_SVG_NAMES.get(name, name), value)
-    drawing.set("xmlns", "http://www.w3.org/2000/svg")
-    drawing.set("font-family", _SVG_FONTS)
-    return etree.tostring(drawing, encoding="unicode", with_tail=False)
+    return {"kind": "picture", "svgs": list(map(standalone, pictures(block, formats, phone=False))), "alt": None}
 
 
 def _table(table: b.Table, formats: Formats) -> list[Node]:
     columns, shown = table.head, min(MAX_ROWS, MAX_CELLS // len(table.head))
     head = [[_cell(column, b.Entry((column.name,))) for column in columns]] * any(each.name for each in columns)
     body = [
-        [_cell(*pair, *[_MUTED] * row.muted, *["bold"] * row.strong) for pair in table.printed(row)]
+        [_cell(*pair, *[MUTED] * row.muted, *["bold"] * row.strong) for pair in table.printed(row)]
         for row in table.rows[:shown]
     ]
-    foot = [[_cell(*pair) | {"ground": _WASH} for pair in table.printed(row)] for row in filter(None, [table.total])]
+    foot = [[_cell(*pair) | {"ground": WASH} for pair in table.printed(row)] for row in filter(None, [table.total])]
     # A total's name may run across the columns of keys, so it does not count towards the first one's width.
     across = [[row[0] | {"span": table.keys}, *row[table.keys :]] for row in foot]
     measured = [
@@ -224,8 +170,8 @@ def _table(table: b.Table, formats: Formats) -> list[Node]:
 
 
 def _cell(column: b.Column, entry: b.Entry, *marks: str) -> Node:
-    runs = _runs(entry.line, *marks, *["bold"] * column.strong, *_toned(entry))
-    runs += [{"text": "\n", "marks": ()}, *_runs((entry.note,), _MUTED)] if entry.note else []
+    runs = _runs(entry.line, *marks, *["bold"] * column.strong, *toned(entry))
+    runs += [{"text": "\n", "marks": ()}, *_runs((entry.note,), MUTED)] if entry.note else []
     return {"runs": runs, "number": column.kind == "number", "span": 1, "ground": None}
 
 

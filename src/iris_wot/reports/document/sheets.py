@@ -156,7 +156,7 @@ def as_workbook(sheets: Sequence[Sheet], warning: str) -> bytes:
 def _fill(sheet: Any, table: Sheet, warning: str, style: Any) -> None:
     title, head, rows, commentary = table
     top, heights = 3, Counter[int]()
-    sheet.write_string(0, 0, title, style(bold=True, font_size=14, font_color=_NAVY))
+    write_text(sheet, 0, 0, title, style(bold=True, font_size=14, font_color=_NAVY))
     if warning:
         sheet.write_string(1, 0, warning, style(bold=True, font_color="#a04a30"))
     for column, name in enumerate(head):
@@ -164,14 +164,14 @@ def _fill(sheet: Any, table: Sheet, warning: str, style: Any) -> None:
         align = "right" if any(isinstance(value, Decimal) for value in values) else "left"
         # The indent keeps a text clear of the number to its left.
         inset = {"align": align, "indent": int(align == "left" and column > 0)}
-        sheet.write_string(
-            top, column, name, style(bold=True, font_color="white", bg_color=_NAVY, text_wrap=True, **inset)
+        write_text(
+            sheet, top, column, name, style(bold=True, font_color="white", bg_color=_NAVY, text_wrap=True, **inset)
         )
         width = max(min(len(name), 26), 10)
         for line, value in enumerate(values, top + 1):
             if isinstance(value, str):
                 apart = _COMMENTARY if line - top - 1 in commentary else {}
-                sheet.write_string(line, column, value, style(text_wrap=True, quote_prefix=True, **inset, **apart))
+                write_text(sheet, line, column, value, style(text_wrap=True, quote_prefix=True, **inset, **apart))
                 width = max(width, len(value))
             elif value is not None:
                 places = _places(value)
@@ -190,6 +190,14 @@ def _fill(sheet: Any, table: Sheet, warning: str, style: Any) -> None:
     sheet.set_landscape()
     sheet.set_paper(9)  # A4
     sheet.fit_to_pages(1, 0)
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    """XlsxWriter takes a string in `<r>` tags for its own markup, unless it comes in pieces."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], style)
+    else:
+        sheet.write_string(row, column, text, style)
 
 
 def _places(number: Decimal) -> int:

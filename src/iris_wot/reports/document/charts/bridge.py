@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from iris_wot.reports.document.blocks import Plot
+from iris_wot.reports.document.blocks import Mark, Plot
 from iris_wot.reports.document.charts import specs
 from iris_wot.reports.document.charts.specs import Spec
 
@@ -24,16 +24,27 @@ def _spans(plot: Plot) -> list[tuple[Decimal, Decimal]]:
     return spans
 
 
-def bridge(plot: Plot, width: int) -> Spec:
-    steps, spans, cut = plot.marks, _spans(plot), is_cut(plot)
+def extents(plot: Plot) -> tuple[list[tuple[Decimal, Decimal]], tuple[Decimal, Decimal]]:
+    """Where each bar starts and ends, and where the axis does."""
+    spans = _spans(plot)
     low, high = min(end for _, end in spans), max(end for _, end in spans)
-    base = low - (high - low) * Decimal("0.45") if cut else min(low, Decimal(0))
-    spans = [(max(start, base), end) for start, end in spans]
-    extent = base, max(high, Decimal(0)) if high != base else base + 1
+    base = low - (high - low) * Decimal("0.45") if is_cut(plot) else min(low, Decimal(0))
+    return [(max(start, base), end) for start, end in spans], (
+        base,
+        max(high, Decimal(0)) if high != base else base + 1,
+    )
+
+
+def colour_of(step: Mark, plot: Plot) -> str:
+    up, down = {"high": (specs.RUST, GREEN), "low": (GREEN, specs.RUST)}.get(plot.worse or "", (TEAL, SLATE))
+    return specs.NAVY if step.role == "level" else up if step.number > 0 else down
+
+
+def bridge(plot: Plot, width: int) -> Spec:
+    steps, (spans, extent), cut = plot.marks, extents(plot), is_cut(plot)
     levels = [step.role == "level" for step in steps]
     names = [specs.wrapped(name, width // 20) for name in plot.rows]
     pitch = max(_THICKNESS + 10, max(map(len, names)) * 14 + 6)
-    up, down = {"high": (specs.RUST, GREEN), "low": (GREEN, specs.RUST)}.get(plot.worse or "", (TEAL, SLATE))
     bars = [
         {
             "y": (row + 0.5) * pitch,
@@ -41,7 +52,7 @@ def bridge(plot: Plot, width: int) -> Spec:
             "value": float(max(span)),
             "text": step.text,
             "label": step.label,
-            "colour": specs.NAVY if levels[row] else up if step.number > 0 else down,
+            "colour": colour_of(step, plot),
         }
         for row, (step, span) in enumerate(zip(steps, spans, strict=True))
     ]

@@ -11,8 +11,23 @@ HUES = {"bad": specs.RUST, "good": GREEN, "muted": SLATE, "": specs.NAVY}
 _LINE = 14
 
 
+def shading(plot: Plot) -> list[tuple[str, str]]:
+    """Each mark's ground and ink.
+
+    In a migration most records stay, so the moves are shaded against each other and not against the diagonal.
+    """
+    graded = any(mark.tone in ("bad", "good") for mark in plot.marks)
+    flat = ("muted", "") if graded else ("muted",)
+    largest = max((mark.number for mark in plot.marks if mark.tone not in flat), default=0)
+    found = []
+    for mark in plot.marks:
+        is_flat = mark.tone in flat or not largest
+        depth = (0.22 if mark.tone else 0.08) if is_flat else 0.08 + 0.87 * sqrt(mark.number / largest)
+        found.append((specs.blend("#ffffff", HUES[mark.tone], depth), "#ffffff" if depth > 0.72 else specs.INK))
+    return found
+
+
 def heatmap(plot: Plot, width: int) -> Spec:
-    """In a migration most records stay, so the moves are shaded against each other and not against the diagonal."""
     names = [specs.wrapped(name, width // 30) for name in plot.rows]
     left = specs.room_for([line for lines in names for line in lines]) + 12
     least = specs.room_for([mark.text for mark in plot.marks]) + 8
@@ -20,23 +35,11 @@ def heatmap(plot: Plot, width: int) -> Spec:
     pitch = max(min((width - left) / len(plot.columns), 150), least)
     heads = [specs.wrapped(name, max(4, int(pitch // 7.5))) for name in plot.columns]
     height, top = max(34, max(map(len, names)) * _LINE + 8), max(map(len, heads)) * _LINE + 28
-    graded = any(mark.tone in ("bad", "good") for mark in plot.marks)
-    flat = ("muted", "") if graded else ("muted",)
-    largest = max((mark.number for mark in plot.marks if mark.tone not in flat), default=0)
     tiles = []
-    for mark in plot.marks:
-        depth = (
-            (0.22 if mark.tone else 0.08)
-            if mark.tone in flat or not largest
-            else 0.08 + 0.87 * sqrt(mark.number / largest)
-        )
+    for mark, (colour, ink) in zip(plot.marks, shading(plot), strict=True):
         x1, y1 = mark.column * pitch, mark.row * height
         box = {"x1": x1, "x": x1 + pitch / 2, "x2": x1 + pitch, "y1": y1, "y": y1 + height / 2, "y2": y1 + height}
-        shade = {
-            "colour": specs.blend("#ffffff", HUES[mark.tone], depth),
-            "ink": "white" if depth > 0.72 else specs.INK,
-        }
-        tiles.append(box | shade | {"text": mark.text, "label": mark.label})
+        tiles.append(box | {"colour": colour, "ink": ink, "text": mark.text, "label": mark.label})
     beside = [
         {"y": (row + 0.5) * height + (at - (len(lines) - 1) / 2) * _LINE, "text": line}
         for row, lines in enumerate(names)

@@ -1,6 +1,9 @@
 """A block as SVG. Vega and the templates escape every text that they write."""
 
+import re
 from typing import Any
+
+from lxml import etree, html
 
 from iris_wot.reports.document.blocks import Chart, Picture, Tree
 from iris_wot.reports.document.charts import specs
@@ -9,6 +12,17 @@ from iris_wot.reports.document.charts.heatmap import heatmap
 from iris_wot.reports.document.templates import template
 from iris_wot.reports.document.values import text_of
 from iris_wot.reports.formats import Formats
+
+#: HTML's parser puts names in lower case, and SVG's are not.
+_SVG_NAMES = {
+    name.lower(): name
+    for name in (
+        *("viewBox", "preserveAspectRatio", "clipPath", "clipPathUnits", "linearGradient", "radialGradient"),
+        *("gradientUnits", "gradientTransform", "patternUnits", "patternTransform", "textLength", "lengthAdjust"),
+        *("markerWidth", "markerHeight", "markerUnits", "refX", "refY"),
+    )
+}
+_SVG_FONTS = "Helvetica, Arial, 'Liberation Sans', 'Libertinus Serif'"
 
 
 def pictures(block: Chart | Tree | Picture, formats: Formats, phone: bool = True) -> list[str]:
@@ -38,3 +52,19 @@ def pictures(block: Chart | Tree | Picture, formats: Formats, phone: bool = True
         case "column" | "line":
             layouts = [specs.over_time(plot, formats, block.kind == "line", width) for width in widths]
     return list(map(specs.svg, layouts))
+
+
+def standalone(svg: str) -> str:
+    """An SVG that stood in a page, as a file of its own in the fonts of paper."""
+    drawing: Any = html.fragment_fromstring(svg.strip())
+    etree.strip_elements(drawing, "image", "script", "foreignobject", with_tail=False)
+    for element in drawing.iter(etree.Element):
+        element.tag = _SVG_NAMES.get(element.tag, element.tag)
+        given = dict(element.attrib)
+        element.attrib.clear()
+        for name, value in given.items():
+            if re.fullmatch(r"[a-z][a-z0-9-]*", name) and name not in ("font-family", "xmlns"):
+                element.set(_SVG_NAMES.get(name, name), value)
+    drawing.set("xmlns", "http://www.w3.org/2000/svg")
+    drawing.set("font-family", _SVG_FONTS)
+    return etree.tostring(drawing, encoding="unicode", with_tail=False)

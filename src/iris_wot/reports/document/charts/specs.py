@@ -37,7 +37,7 @@ _WIDTHS = {
     )
     for letter in letters
 }
-_BOLDER = 1.15
+BOLDER = 1.15
 
 
 def svg(spec: Spec) -> str:
@@ -55,11 +55,14 @@ def shades(count: int, colour: str) -> list[str]:
     return [*_EARLIER[: count - 1], colour]
 
 
-def bars(plot: Plot, width: int) -> Spec:
-    """Horizontal, so that long names stay legible. Each bar carries its value, so there is no axis.
+def bar_colour(mark: Mark, plot: Plot) -> str:
+    """For a rate of risk, only the groups that do worse than the whole are in colour."""
+    calm = _calm(mark.number, plot.overall.number if plot.overall else None, plot.worse)
+    return _EARLIER[1] if calm else shades(len(plot.columns), colour_of(plot))[mark.column]
 
-    For a rate of risk, only the groups that do worse than the whole are in colour.
-    """
+
+def bars(plot: Plot, width: int) -> Spec:
+    """Horizontal, so that long names stay legible. Each bar carries its value, so there is no axis."""
     names = [wrapped(name, width // 20) for name in plot.rows]
     cluster, overall = len(plot.columns), plot.overall.number if plot.overall else None
     thickness = 17 if cluster == 1 else 13
@@ -68,14 +71,13 @@ def bars(plot: Plot, width: int) -> Spec:
     room = room_for([mark.text for mark in plot.marks]) + 8
     gutter = 10 + room * (min(values) < 0)
     left = room_for([line for lines in names for line in lines]) + gutter
-    colours = shades(cluster, colour_of(plot))
     rows = [
         {
             "y": (mark.row + 0.5) * step + (mark.column - (cluster - 1) / 2) * (thickness + 2),
             "value": float(mark.number),
             "text": mark.text,
             "label": mark.label,
-            "colour": _EARLIER[1] if _calm(mark.number, overall, plot.worse) else colours[mark.column],
+            "colour": bar_colour(mark, plot),
         }
         for mark in plot.marks
     ]
@@ -252,11 +254,12 @@ def wrapped(name: str, characters: int) -> list[str]:
 
 def room_for(texts: Sequence[str], bold: bool = False) -> int:
     """In pixels, for the longest."""
+    return ceil(max(map(ems, texts), default=0) * _FONT * (BOLDER if bold else 1))
 
-    def width(letter: str) -> float:
-        return _WIDTHS.get(letter, 1.0 if east_asian_width(letter) in "WF" else 0.77 if letter.isupper() else 0.64)
 
-    return ceil(max((sum(map(width, text)) for text in texts), default=0) * _FONT * (_BOLDER if bold else 1))
+def ems(text: str) -> float:
+    """How wide it is at most, in any usual font."""
+    return sum(_WIDTHS.get(c, 1.0 if east_asian_width(c) in "WF" else 0.77 if c.isupper() else 0.64) for c in text)
 
 
 def along(field: str, low: Decimal | float, high: Decimal | float, axis: Spec | None = None) -> Spec:
