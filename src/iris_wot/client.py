@@ -52,6 +52,51 @@ class Client:
         """Queue a credit memo."""
         return self._json("POST", "/runs", {"deal": deal})
 
+    def pack(self, pack: Json, *, catalog: str | None = None) -> Json:
+        """Queue a pack, given as its file has it."""
+        return self._json("POST", "/runs", {"pack": pack, "catalog": catalog})
+
+    def packs(self) -> list[Json]:
+        """The saved packs that the user may see."""
+        return list(self._json("GET", "/packs")["packs"])
+
+    def saved_pack(self, pack_id: str) -> Json:
+        """With its `pack` and its `editions`."""
+        return self._json("GET", _pack_at(pack_id))
+
+    def save_pack(self, pack: Json, *, automatic: bool = False) -> Json:
+        return self._json("POST", "/packs", {"pack": pack, "automatic": automatic})
+
+    def change_pack(
+        self, pack_id: str, pack: Json | None = None, *, automatic: bool | None = None, version: int | None = None
+    ) -> Json:
+        return self._json("PATCH", _pack_at(pack_id), {"pack": pack, "automatic": automatic, "version": version})
+
+    def remove_pack(self, pack_id: str) -> None:
+        self._send("DELETE", _pack_at(pack_id))
+
+    def run_pack(self, pack_id: str, *, period: str | None = None) -> Json:
+        """Queue an edition of a saved pack."""
+        return self._json("POST", "/runs", {"saved_pack": pack_id, "period": period})
+
+    def add_to_pack(self, run_id: str, *, to: str | None = None, title: str | None = None) -> Json:
+        """Add an answer `to` a saved pack, or to a new one with this `title`."""
+        return self._json("POST", f"{_at(run_id)}/pack", {"to": to, "title": title})
+
+    def commentary(self, run_id: str) -> list[Json]:
+        """A pack's sections, each with its commentary."""
+        return list(self._json("GET", f"{_at(run_id)}/commentary")["sections"])
+
+    def live_figures(self, run_id: str, section: int = 0, words: str = "") -> list[Json]:
+        return list(self._json("GET", f"{_at(run_id)}/figures", section=section, q=words)["figures"])
+
+    def write(
+        self, run_id: str, report_sha256: str, commentary: dict[int, str] | None = None, *, reread: Sequence[int] = ()
+    ) -> Json:
+        """Write in a pack that waits, by section, or confirm words that were carried over. It is checked again."""
+        body = {"report_sha256": report_sha256, "commentary": commentary or {}, "reread": list(reread)}
+        return self._json("POST", f"{_at(run_id)}/commentary", body)
+
     def run(self, web: str | Path, will: str, *, inputs: Json | None = None) -> Json:
         """Queue a run of the web in a folder."""
         return self._json("POST", "/runs", {"web": str(Path(web).resolve()), "question": will, "inputs": inputs or {}})
@@ -252,6 +297,12 @@ def _at(run_id: str) -> str:
     if not (run_id.isascii() and run_id.isalnum()):
         raise errors.NotFound(f"{run_id!r} is no run's id. `iris runs` lists them.")
     return f"/runs/{run_id}"
+
+
+def _pack_at(pack_id: str) -> str:
+    if not (pack_id.isascii() and pack_id.isalnum()):
+        raise errors.NotFound(f"{pack_id!r} is no saved pack's id. `iris packs list` lists them.")
+    return f"/packs/{pack_id}"
 
 
 @contextmanager

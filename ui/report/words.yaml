@@ -26,6 +26,10 @@ heading_by:
   fr: "Titre rédigé par {who}. Sa formulation n’est pas vérifiée."
 the_model: {en: "the model {model}", fr: "le modèle {model}"}
 outside: {en: not from the data, fr: ne provient pas des données}
+unchecked: {en: not checked, fr: non vérifié}
+carried:
+  en: "To reread: it was written for {period}."
+  fr: "À relire : il a été rédigé pour {period}."
 drawn_by:
   en: "Drawn by code that {model} wrote. Its labels are checked against the data; its proportions are not."
   fr: "Dessiné par un code écrit par {model}. Ses libellés sont contrôlés ; ses proportions ne le sont pas."

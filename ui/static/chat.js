@@ -1,4 +1,5 @@
 // The chat. An event only says that a turn has changed; the server draws it again from the ledger.
+import "./adding.js";
 import "./chips.js";
 import { completing } from "./completion.js";
 import { fill, fragment, post, request } from "./net.js";
@@ -98,7 +99,8 @@ function take(files) {
   complain("");
   if (!/\.(ya?ml|json)$/i.test(file.name)) return offerImport(file);
   if (form.elements.send.disabled) return complain("Wait for this answer, and then upload the file again.");
-  return send(async () => start(await (await request("/chat/read", { method: "POST", body: file })).json()));
+  const path = `/chat/read?${new URLSearchParams({ catalog: form.dataset.catalog })}`;
+  return send(async () => start(await (await request(path, { method: "POST", body: file })).json()));
 }
 
 function follow(turn) {

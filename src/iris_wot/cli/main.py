@@ -19,6 +19,7 @@ from iris_wot.cli import (
     packs,
     proving,
     reviewing,
+    saved_packs,
     shared,
     upkeep,
     users,
@@ -57,6 +58,7 @@ app.command("eval")(evaluating.evaluate)
 for group in (memos.app, packs.app, data.app, upkeep.app):
     app.add_typer(group)
 app.add_typer(designing.app, name="design")
+app.add_typer(saved_packs.app, name="packs")
 app.add_typer(users.app, name="user")
 
 

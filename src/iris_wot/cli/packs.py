@@ -34,4 +34,4 @@ def pack(
     document = read_pack(file, period=period, language=language, catalog=catalog)
     shared.check_writable(out)
     with shared.server(home, token, model, model_url) as client:
-        follow(client, client._json("POST", "/runs", {"pack": document}), out, as_json)
+        follow(client, client.pack(document), out, as_json)

@@ -173,6 +173,15 @@ def holder_of(connection: Connection, token: str, kind: TokenKind = "api") -> Us
     return user if user and not user.lapsed else None
 
 
+def can_sign_in(connection: Connection, user: User) -> bool:
+    """They hold a token, a link or a session that works today."""
+    tokens = tables.tokens.c
+    valid = select(tokens.name).where(
+        tokens.name == user.name, or_(tokens.expires.is_(None), tokens.expires > time.time())
+    )
+    return not user.lapsed and connection.execute(valid.limit(1)).first() is not None
+
+
 def new_token() -> str:
     return f"iris_{secrets.token_hex(24)}"
 

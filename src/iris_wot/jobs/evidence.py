@@ -47,7 +47,8 @@ class Evidence:
 
     @property
     def statements(self) -> tuple[Statement, ...]:
-        found = (statement for each in self._material.parts for statement in each.summary.statements)
+        parts = (*self._material.parts, *self._job.beside)
+        found = (statement for each in parts for statement in each.summary.statements)
         return tuple({statement.model_dump_json(): statement for statement in found}.values())
 
     @property

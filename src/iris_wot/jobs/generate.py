@@ -7,7 +7,7 @@ from pydantic import Field
 
 from iris_wot.errors import Refusal
 from iris_wot.jobs.registry import gather
-from iris_wot.jobs.revising import EarlierLap, Revision
+from iris_wot.jobs.revising import COMMENTARY, EarlierLap, Revision
 from iris_wot.jobs.writing import Writing
 from iris_wot.reports import briefing as blocks
 from iris_wot.reports.compliance import UnderReview, of_text, verdict
@@ -31,7 +31,7 @@ async def rules(desk: Desk) -> None:
 
 async def routine(desk: Desk) -> None:
     """A reviewer's own words need no author."""
-    if (revision := Revision.of(desk)) and revision.text is not None:
+    if (revision := Revision.of(desk)) and (revision.text is not None or revision.place == COMMENTARY):
         await rules(desk)
         desk.mind = desk.authors.get("report_content", desk.mind)
 

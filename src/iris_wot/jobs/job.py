@@ -6,7 +6,7 @@ See "Adding a job" in docs/jobs.md.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -16,6 +16,7 @@ from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.compliance import RULES, UnderReview
 from iris_wot.reports.compliance.rules import Rule
+from iris_wot.reports.composing import Composer, Text
 from iris_wot.reports.content import ChartType, Finding, Presentation, ReportContent, Section
 from iris_wot.reports.document.blocks import Document
 from iris_wot.reports.document.charts.fit import best_chart, fit_charts, form_faults
@@ -57,6 +58,8 @@ class Job(ABC, Generic[Content]):
     """With none, an author keeps the draft's sections, in their order."""
 
     material: Material
+    beside: Sequence[Answer] = ()
+    """Answers that it holds as evidence, and that no sentence is read against."""
 
     @classmethod
     def accept(cls, document: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -76,6 +79,10 @@ class Job(ABC, Generic[Content]):
     @abstractmethod
     def state(self) -> Draft:
         """What the rules say, as typed claims. A model starts from it."""
+
+    def annotated(self, text: Text, composer: Composer) -> Text:
+        """With any words that came with the request. No author is asked about them."""
+        return text
 
     @abstractmethod
     def layout(self, content: Content, shown: Presentation) -> Document: ...

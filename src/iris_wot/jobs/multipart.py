@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from iris_wot.documents import parse
 from iris_wot.jobs.job import Bag, Content, Job, Reread
-from iris_wot.jobs.parts import MultipartQuery, MultipartSummary, Part
+from iris_wot.jobs.parts import MultipartQuery, MultipartSummary, Part, Reach
 from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.compliance import rules
 from iris_wot.reports.content import Finding
@@ -67,25 +67,8 @@ async def put_data(desk: Desk, summary: MultipartSummary, tabulate: Callable[[],
 
 
 async def _again(part: Part, source: Source, warehouse: Any, explains: bool) -> Part | None:
-    """Over the days that it covered. That later days have come is no restatement.
-
-    A pack's part is first asked as it was, since a change or a movement may rest on days outside its own.
-    """
-    then = part.summary
-    apart = len(part.query.periods) > 1 and not part.query.grain
-    query = part.query.model_copy(update={"periods": then.steps if apart else (then.current.period,)})
-    try:
-        now = None if explains else await Part.read(part.query, source, warehouse.select)
-        if now is None or _windows(now) != _windows(part):
-            prior = then.prior.period if then.prior else None
-            now = await Part.read(query, source, warehouse.select, prior, even_withheld=not explains)
-    except Stop:
-        return None
-    return now.model_copy(update={"within": part.within})
-
-
-def _windows(part: Part) -> list[object]:
-    return [each and (each.period, each.opening, each.closing) for each in (part.summary.current, part.summary.prior)]
+    now = await Reach.of(part).read(source, warehouse.select, explains)
+    return now and now.model_copy(update={"within": part.within})
 
 
 def _groups(part: Part | None) -> dict[tuple[Any, ...], Mapping[str, Decimal | None]]:

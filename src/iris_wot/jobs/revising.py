@@ -13,6 +13,8 @@ from iris_wot.wot.agent.desk import RULES, Desk
 
 #: Format 1 did not keep who wrote each sentence.
 UNKNOWN_WRITER = Writer(kind="person", name="an earlier author")
+#: The place of a revision that changes only a pack's commentary.
+COMMENTARY = "commentary"
 
 
 class Revision(Record):

@@ -36,7 +36,7 @@ class Writing(Generic[Content]):
             if faults := list(self._text_faults(text)):
                 raise Faulty(faults)
         text = self.earlier.revised(text, self.applied) if self.earlier else text
-        return self.composer.content(text, self.job.content_schema)
+        return self.composer.content(self.job.annotated(text, self.composer), self.job.content_schema)
 
     def _form_faults(self, submission: Submission) -> Iterator[str]:
         count, drafted, most = len(submission.sections), len(self.draft.submission.sections), self.job.max_sections

@@ -8,6 +8,7 @@ A sentence that the checker proves is proved. Any other is commentary, and each 
 | `€500`, by a person, where a figure is that | tied |
 | `above 3%` or `top 5` in a heading, where the query says so | asked |
 | `4.25% [not from the data]`, by a person | outside |
+| any other, in a pack's commentary | unchecked |
 """
 
 import re
@@ -75,6 +76,9 @@ class FreeText:
                 numbers.append(Number(text=written.text, status="asked"))
             elif by.kind == "person" and written.end in outside:
                 numbers.append(Number(text=written.text, status="outside"))
+            elif by.in_pack:
+                # Next period it would equal the prior figure, and pass for this period's.
+                numbers.append(Number(text=written.text, status="unchecked"))
             elif by.kind == "person" and (figure := self._tied(written, read.mentions)):
                 numbers.append(Number(text=written.text, status="tied", figure=figure.id))
             else:
@@ -126,7 +130,8 @@ class FreeText:
         def fill(match: re.Match[str]) -> str:
             if match[1] in numbered or not (figure := self.figures.get(match[1])):
                 return match[0]
-            value = figure.value.copy_abs() if figure.kind in _CHANGES and mentions.directions else figure.value
+            worded = figure.kind in _CHANGES and mentions.directions == {1 if figure.value > 0 else -1}
+            value = figure.value.copy_abs() if worded else figure.value
             return f"{self._material.formats.short(value, style(figure))} {match[0]}"
 
         return self._material.citations.sub(fill, text)

@@ -84,6 +84,12 @@ class Composer:
                 yield sentence.model_copy(update={"opens": number > 0 and at == 0})
                 at = end
 
+    def own(self, text: str, by: Writer) -> Iterator[Sentence]:
+        """Paragraphs that are all their writer's, even where they repeat a known sentence."""
+        for paragraph in paragraphs(text):
+            for at, piece in enumerate(split(" ".join(paragraph.split()), self._dotted)):
+                yield self.reader.sentence(piece, by).model_copy(update={"opens": at == 0})
+
     @property
     def reader(self) -> FreeText:
         figures = self.material.figures.by_id

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
 from iris_wot.reports.claims.notation import JsonClaim
 from iris_wot.reports.recipes import Figure
 
@@ -17,15 +17,19 @@ class Writer(Record):
     kind: Literal["person", "model"]
     name: str
     """A user's name, or a model's id."""
+    in_pack: bool = optional(False)
+    """They wrote it into a pack, where it outlives the period. No number of theirs is tied by its value alone."""
+    carried_from: str = optional("")
+    """The other period that they wrote it for, until someone has reread it."""
 
 
 class Number(Record):
     """A number in commentary."""
 
     text: str
-    status: Literal["cited", "tied", "asked", "outside", "untied"]
+    status: Literal["cited", "tied", "asked", "outside", "unchecked", "untied"]
     """`asked` is the query's own threshold or top N. `outside` is a person's word that it is not from the data, which
-    a second person accepts. `untied` is held."""
+    a second person accepts, as they do one that is `unchecked`. `untied` is held."""
     figure: str | None = None
 
 

@@ -6,8 +6,8 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from iris_wot.errors import Conflict, Invalid, Unavailable
@@ -18,6 +18,8 @@ from iris_wot.locks import lock
 from iris_wot.wot.runtime.cluster import cluster
 
 _GRACE_SECONDS = 3
+#: Less than a command waits for its server to leave.
+_EDITION_SECONDS = 20
 
 #: Told the server's URL, and the sign-in links of any users that this start made.
 Ready = Callable[[str, dict[str, str]], None]
@@ -65,6 +67,7 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
         # Imported while the actors start.
         import uvicorn
 
+        from iris_wot.jobs.web.cycle import Cycle
         from iris_wot.server.app import create_app
 
         await started
@@ -86,11 +89,14 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
             home.address, json.dumps({"url": url, "token": token, "pid": os.getpid(), "on_demand": on_demand})
         )
         ready(public, links)
-        leaving = asyncio.create_task(_leave_with_last_client(home, server)) if on_demand else None
+        cycle = Cycle(hive)
+        turning = asyncio.create_task(cycle.forever())
+        leaving = asyncio.create_task(_leave_with_last_client(home, server, cycle.finish)) if on_demand else None
         try:
             await server.serve([listener])
         finally:
             home.address.unlink(missing_ok=True)
+            turning.cancel()
             if leaving:
                 leaving.cancel()
         # A second signal, or the next command's wait for this home, is reason not to linger.
@@ -100,9 +106,12 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
         await asyncio.wait([winding])
 
 
-async def _leave_with_last_client(home: Home, server: Any) -> None:
+async def _leave_with_last_client(home: Home, server: Any, finish: Callable[[], Awaitable[None]]) -> None:
     while (alone := lock(home.clients)) is None:  # noqa: ASYNC110
         await asyncio.sleep(0.05)
     # Held until the process ends, so that the next command waits and then starts a server of its own.
     os.dup(alone.fileno())
+    # A load may have made a saved pack due. What this cuts short goes on at the next start.
+    with suppress(TimeoutError):
+        await asyncio.wait_for(finish(), _EDITION_SECONDS)
     server.should_exit = True

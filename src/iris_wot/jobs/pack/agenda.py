@@ -1,5 +1,6 @@
 """The `parsed_query` of a pack, and of an overview, which is a pack that is planned from an open question."""
 
+from itertools import count
 from typing import Literal
 
 from iris_wot.documents import Record, optional
@@ -71,3 +72,8 @@ class Agenda(MultipartQuery):
     overview: Overview | None = optional(None)
     query: Query | None = optional(None)
     """Of an overview: what a follow-up or a note builds on."""
+
+    def numbered(self) -> dict[int, Item]:
+        """A pack's sections by their number in its file, without those that are withheld."""
+        closed = {each.number for each in self.withheld_sections}
+        return dict(zip((number for number in count(1) if number not in closed), self.sections, strict=False))

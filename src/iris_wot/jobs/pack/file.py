@@ -7,13 +7,18 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
-from iris_wot.documents import Record, parse, read_yaml
+from iris_wot.documents import Record, optional, parse, read_yaml
 from iris_wot.errors import Invalid
+from iris_wot.reports.citations import CITATION
 from iris_wot.warehouse.catalog import Language, Word
 
 MAX_SECTIONS = MAX_LIMITS = 24
+MAX_COMMENTARY = 4_000
+#: A live figure in commentary.
+LIVE = re.compile(r"\{\{([^{}]*)\}\}")
 
 _AMOUNT = re.compile(
     r"(?P<digits>[-+]?\d+(?:[.,]\d+)?|[-+]?\d{1,3}(?:(?:,\d{3}){2,}(?:\.\d+)?|,\d{3}\.\d+))(?P<unit>%|bps?|k|m|bn|md|)"
@@ -35,6 +40,19 @@ def _lower(value: Any) -> Any:
 Line = Annotated[
     Word, StringConstraints(strip_whitespace=True, min_length=1, max_length=400), AfterValidator(_one_line)
 ]
+
+
+def _paragraphs(text: str) -> str:
+    text = "\n\n".join(filter(None, map(_one_line, re.split(r"\n\s*\n", text))))
+    rest = LIVE.sub("", text)
+    if cited := CITATION.search(rest):
+        raise ValueError(f"{cited[0]} will be another figure next time; write a live one, such as {{{{NPL ratio}}}}")
+    if "{{" in rest or "}}" in rest:
+        raise ValueError("a live figure is not closed; write it as {{NPL ratio}}")
+    return text
+
+
+Paragraphs = Annotated[Word, StringConstraints(max_length=MAX_COMMENTARY), AfterValidator(_paragraphs)]
 
 
 def amount(text: str) -> tuple[Decimal, bool]:
@@ -89,7 +107,25 @@ class Title(_Written):
         return (self.fr if language == "fr" else self.en) or self.en or self.fr or ""
 
 
-class SectionEntry(_Written):
+class Commentary(Title):
+    en: Paragraphs | None = None
+    fr: Paragraphs | None = None
+
+
+class _Commented(_Written):
+    commentary: Commentary | None = optional(None)
+    written_for: Annotated[Line, BeforeValidator(str)] | None = optional(None)
+    """The period that its commentary was written or last reread for."""
+
+    @field_validator("commentary", mode="before")
+    @classmethod
+    def _blank_is_none(cls, value: Any) -> Any:
+        if isinstance(value, Mapping) and value.keys() - {"en", "fr", "EN", "FR"}:
+            raise ValueError("give a text, or one for `en` and one for `fr`; put quotes around one that has a colon")
+        return None if isinstance(value, str) and not value.strip() else value
+
+
+class SectionEntry(_Commented):
     ask: Line
     title: Title | None = None
     show: Annotated[Literal["level", "change"], BeforeValidator(_lower)] = "level"
@@ -125,7 +161,9 @@ class LimitEntry(_Written):
         return self.title.to(language) if self.title else self.ask
 
 
-class PackFile(_Written):
+class PackFile(_Commented):
+    """Its own commentary follows the key messages, and its `written_for` stands for any section that gives none."""
+
     format: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     title: Title
     catalog: Line | None = None
@@ -144,10 +182,28 @@ class PackFile(_Written):
         return self
 
 
+def as_yaml(pack: PackFile) -> str:
+    """A file that reads back as this pack."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, dict):
+            return value["en"] if value.keys() == {"en"} else {key: plain(inner) for key, inner in value.items()}
+        return list(map(plain, value)) if isinstance(value, list) else value
+
+    def ordered(entry: dict[str, Any]) -> dict[str, Any]:
+        return dict(sorted(entry.items(), key=lambda pair: pair[0] in _Commented.model_fields))
+
+    document = plain(pack.model_dump(mode="json", exclude_defaults=True))
+    document["sections"] = list(map(ordered, document["sections"]))
+    return yaml.safe_dump(ordered(document), allow_unicode=True, sort_keys=False, width=120)
+
+
 def read_pack(path: Path, **options: str | None) -> dict[str, Any]:
     """The file as `POST /api/runs` takes it. Each option that is given takes the place of the file's own."""
     if not isinstance(document := read_yaml(path), Mapping):
         raise Invalid(f"{path} is no pack: it needs a `title` and a list of `sections`. See docs/packs.md.")
     written = parse(PackFile, document, str(path)).model_dump(mode="json")
+    if options.get("period") and re.search(r"\d{4}", written["period"]):
+        written.setdefault("written_for", written["period"])
     given = {name: value for name, value in options.items() if value is not None}
     return parse(PackFile, written | given, "The command").model_dump(mode="json")

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import field_validator
 
 from iris_wot.documents import parse
+from iris_wot.jobs.job import Bag
 from iris_wot.jobs.multipart import MultipartJob
-from iris_wot.jobs.pack import figures, whole
+from iris_wot.jobs.pack import commentary, figures, whole
 from iris_wot.jobs.pack.agenda import Agenda, Item
 from iris_wot.jobs.pack.appetite import Standing, standing
 from iris_wot.jobs.pack.checking import Reassessed
@@ -18,9 +19,11 @@ from iris_wot.jobs.pack.dialect import dialect_of
 from iris_wot.jobs.pack.file import PackFile
 from iris_wot.jobs.pack.items import items_of
 from iris_wot.jobs.pack.layout import lay_out
+from iris_wot.jobs.pack.live import LiveFigures
 from iris_wot.jobs.pack.narration import submission
 from iris_wot.jobs.pack.open_questions import revised
 from iris_wot.jobs.pack.reading import agenda_of, denials
+from iris_wot.jobs.pack.since_checking import ASPECTS, Rechecked
 from iris_wot.jobs.pack.wording import word
 from iris_wot.jobs.parts import MultipartSummary
 from iris_wot.jobs.sources import glossary_over, open_glossary, open_source, pin_in, source_if_granted
@@ -30,6 +33,7 @@ from iris_wot.reports.claims.facts import Measured
 from iris_wot.reports.claims.notation import write
 from iris_wot.reports.claims.wording import Phrased, Wording
 from iris_wot.reports.compliance import UnderReview, rules
+from iris_wot.reports.composing import Composer, Text
 from iris_wot.reports.content import Finding, Presentation, ReportContent
 from iris_wot.reports.document.blocks import Document
 from iris_wot.reports.draft import Draft
@@ -68,6 +72,15 @@ class PackJob(MultipartJob[Agenda, PackContent]):
         currency = parts[0].catalog.currency
         self.material = Material(ask.language, currency, parts, self, dialect_of(ask), names, filters_in_title=False)
         self._reassessed = Reassessed(ask, summary, result)
+        self._rechecked = Rechecked(summary, self._reassessed)
+        self.beside = summary.since.answers() if summary.since else ()
+        self._remarks: Sequence[commentary.Remark] | None = None
+
+    @classmethod
+    def gather(cls, bag: Bag, inputs: Mapping[str, Any]) -> Self:
+        job = super().gather(bag, inputs)
+        job._remarks = commentary.remarks_in(inputs) if "commentary" in inputs else None
+        return job
 
     @classmethod
     def accept(cls, document: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -95,6 +108,13 @@ class PackJob(MultipartJob[Agenda, PackContent]):
     def standings(self) -> list[Standing]:
         return [standing(limit, self.material.parts[limit.part]) for limit in self.ask.limits]
 
+    @cached_property
+    def live(self) -> LiveFigures:
+        return LiveFigures(self.ask, self.material, self.standings)
+
+    def annotated(self, text: Text, composer: Composer) -> Text:
+        return text if self._remarks is None else commentary.annotated(text, self._remarks, self.live, composer)
+
     def state(self) -> Draft:
         return Draft(submission(self.ask, self.material.parts, self.items, self.standings))
 
@@ -111,7 +131,7 @@ class PackJob(MultipartJob[Agenda, PackContent]):
         return self.material.parts[self.items[index].part]
 
     def layout(self, content: PackContent, shown: Presentation) -> Document:
-        return lay_out(self.ask, self.material, self.items, self.standings, content, shown)
+        return lay_out(self.ask, self.material, self.items, self.standings, content, shown, self.summary.since)
 
     def check(self, review: UnderReview) -> Iterable[Finding]:
         told = {limit_of(self.ask, claim) for claim in review.claims("executive_summary") if claim.aspect == "breach"}
@@ -120,9 +140,11 @@ class PackJob(MultipartJob[Agenda, PackContent]):
                 issue = f"The breach of {rules.quote(limit.name)} is not among the key messages."
                 fix = f"Keep the draft's claim, or write: {rules.quote(limit.name)} is in breach."
                 yield rules.BREACH.finding("executive_summary", issue, fix)
+        yield from commentary.findings(review, self.live)
 
     def result_faults(self) -> Iterator[str]:
-        return self._reassessed.faults()
+        yield from self._reassessed.faults()
+        yield from self._rechecked.faults()
 
     def recipe(self, claim: Claim) -> Recipe | None:
         if claim.aspect == whole.WHOLE:
@@ -135,7 +157,7 @@ class PackJob(MultipartJob[Agenda, PackContent]):
     def measure(self, claim: Claim) -> Measured:
         if claim.aspect == whole.WHOLE:
             return whole.measure(self.ask, self.material.facts, claim)
-        return self._reassessed.measure(claim)
+        return (self._rechecked if claim.aspect in ASPECTS else self._reassessed).measure(claim)
 
     def word(self, claims: Sequence[Claim], wording: Wording, heading: bool) -> Phrased | None:
         return (whole.word if claims[0].aspect == whole.WHOLE else word)(self.ask, claims, wording)

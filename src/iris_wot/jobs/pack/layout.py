@@ -10,6 +10,8 @@ from iris_wot.jobs.pack.appetite import Standing
 from iris_wot.jobs.pack.items import leading
 from iris_wot.jobs.pack.phrases import phrases
 from iris_wot.jobs.pack.scorecard import scorecard
+from iris_wot.jobs.pack.since_layout import what_changed
+from iris_wot.jobs.parts import Since
 from iris_wot.reports import exhibits
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.claims.wording.headings import of_chart, selection
@@ -40,6 +42,7 @@ def lay_out(
     standings: Sequence[Standing],
     content: ReportContent,
     shown: Presentation,
+    since: Since | None = None,
 ) -> Document:
     say, parts = words(agenda.language) | phrases(agenda.language), material.parts
     text = AuthoredText(content, agenda.language, material.names)
@@ -83,6 +86,7 @@ def lay_out(
     contents = Contents(say["contents"], tuple((f"section-{number}", headings[number]) for number in sorted(headings)))
     messages = text.prose("executive_summary", content.executive_summary, "bullets")
     is_asked = not all(item.heading for item in items)
+    opening, annex, changed = what_changed(since, standings, material) if since else ((), (), ())
     return house.on_warehouse(
         agenda,
         [part.summary for part in parts],
@@ -91,6 +95,7 @@ def lay_out(
         shown,
         head=() if is_asked else house.note(" ".join([agenda.reading, *agenda.assumptions])),
         body=(
+            *opening,
             *[KeyFigures(say["key_figures"], tiles)] * bool(tiles),
             *house.caution([*limited, *withheld]),
             house.titled(say["summary"], messages, id="summary"),
@@ -98,9 +103,10 @@ def lay_out(
             *[contents] * (len(findings) > 2 and not is_asked),
             *(findings[number] for number in sorted(findings)),
             house.titled(say["data"], *data, id="data", annex=True),
+            *annex,
         ),
         terms=terms.items(),
-        sheets=(*(table for _, table in standing), *sheets),
+        sheets=(*(table for _, table in standing), *sheets, *changed),
     )
 
 

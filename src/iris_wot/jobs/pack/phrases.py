@@ -38,6 +38,34 @@ _PHRASES = {
     "count_breaches": ("Limits breached", "Limites dépassées"),
     "count_known_breaches": ("Limits known to be breached", "Limites dont le dépassement est établi"),
     "counted": ("counted", "décompte"),
+    # What changed
+    "since": ("What changed since the last edition", "Ce qui a changé depuis la dernière édition"),
+    "since_note": (
+        "Against the edition published for {period}: run {run}, report {sha}.",
+        "Par rapport à l’édition publiée pour {period} : exécution {run}, rapport {sha}.",
+    ),
+    "no_limit_change": ("No new breach, and none cured.", "Aucun dépassement nouveau, et aucun résorbé."),
+    "none_restated": (
+        "None of the figures that it cited has been restated.",
+        "Aucun des chiffres qu’elle citait n’a été retraité.",
+    ),
+    "unread": (
+        "Some of the figures that it cited can no longer be read from the data, and are not compared.",
+        "Certains des chiffres qu’elle citait ne se lisent plus dans les données, et ne sont pas comparés.",
+    ),
+    "limit_changes": ("New and cured breaches", "Dépassements nouveaux et résorbés"),
+    "new_breach": ("New breach", "Nouveau dépassement"),
+    "cured": ("Cured", "Résorbé"),
+    "unassessed": ("Was in breach, not assessed", "Était dépassée, non évaluée"),
+    "dropped": ("Was in breach, limit removed", "Était dépassée, limite retirée"),
+    "limit_was": ("was", "auparavant"),
+    "as_published": ("As published", "Publié"),
+    "restated": ("Restated", "Retraité"),
+    "restated_figures": ("Restated figures", "Chiffres retraités"),
+    "more_restated": (
+        "More are restated. The annex lists them all.",
+        "D’autres sont retraités. L’annexe les donne tous.",
+    ),
     # The document
     "summary": ("Key messages", "Messages clés"),
     "appetite": ("Risk appetite", "Appétit pour le risque"),

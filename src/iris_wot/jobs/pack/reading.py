@@ -42,7 +42,7 @@ def denials(pack: PackFile, source: Source, granted: Source) -> dict[str, str]:
 
 def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) -> Agenda:
     context = Context(source, pack.language)
-    period = _period(pack.period, context)
+    period = period_of(pack.period, context)
     queries: list[Query] = []
     sections, limits, faults = [], [], []
     closed_sections, closed_limits = list[Withheld](), list[Withheld]()
@@ -63,7 +63,7 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
                 closed_sections.append(Withheld(name=heading, number=number, reason=denied[section.ask]))
             else:
                 sections.append(
-                    Item(heading=heading, part=enter(_query(section.ask, period, source)), show=section.show)
+                    Item(heading=heading, part=enter(question_of(section.ask, period, source)), show=section.show)
                 )
         except (Declined, Invalid) as why:
             faults.append(f"- Section {number}, {context.quoted(section.ask)}: {why}")
@@ -72,7 +72,7 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
             if entry.ask in denied:
                 closed_limits.append(Withheld(name=entry.name(pack.language), number=number, reason=denied[entry.ask]))
             else:
-                part = enter(_one_move(_query(entry.ask, period, source), amount(entry.max or entry.min or "")[1]))
+                part = enter(_one_move(question_of(entry.ask, period, source), amount(entry.max or entry.min or "")[1]))
                 limits.append(_limit(entry, part, queries[part], context.about(queries[part])))
         except (Declined, Invalid) as why:
             faults.append(f"- {context.say('Limit', 'Limite')} {number}, {context.quoted(entry.ask)}: {why}")
@@ -100,7 +100,7 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
     )
 
 
-def _period(text: str, context: Context) -> Period:
+def period_of(text: str, context: Context) -> Period:
     catalog = context.catalog
     try:
         span = span_of(text, context)
@@ -133,7 +133,7 @@ def _read(question: str, period: Period, source: Source) -> Query | Decline:
     return read
 
 
-def _query(question: str, period: Period, source: Source) -> Query:
+def question_of(question: str, period: Period, source: Source) -> Query:
     read = _read(question, period, source)
     if isinstance(read, Decline):
         raise Invalid(read.reason + (f" Add one of: {'; '.join(read.choices[:8])}." if read.choices else ""))

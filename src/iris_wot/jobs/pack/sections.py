@@ -10,7 +10,8 @@ from iris_wot.jobs.fetch import Nothing
 from iris_wot.jobs.multipart import put_data
 from iris_wot.jobs.pack.agenda import Agenda
 from iris_wot.jobs.pack.appetite import table_of
-from iris_wot.jobs.parts import MultipartSummary, Part
+from iris_wot.jobs.pack.since import Earlier, since
+from iris_wot.jobs.parts import MultipartSummary, Part, Since
 from iris_wot.jobs.sources import open_source
 from iris_wot.warehouse.query import Query
 from iris_wot.wot.agent.desk import Desk, Stop
@@ -54,8 +55,17 @@ async def assess_limits(desk: Desk, args: Nothing) -> str:
     """Put the parts together and hold each limit against them. Produces data_result and data_summary."""
     agenda = Agenda.model_validate(desk.bag["parsed_query"])
     summary = MultipartSummary.of(map(Part.model_validate, desk.bag["parts"]))
+    if "earlier" in desk.inputs:
+        summary = summary.model_copy(update={"since": await _since(desk, agenda, summary)})
     await put_data(desk, summary, lambda: table_of(agenda, summary.answers()))
     return ", ".join(row["status"] for row in desk.produced["data_result"]["rows"]) or "The pack has no limits."
+
+
+async def _since(desk: Desk, agenda: Agenda, summary: MultipartSummary) -> Since:
+    if carries_data(desk) and (kept := desk.previous["data_summary"].get("since")):
+        return Since.model_validate(kept)
+    earlier = Earlier.model_validate(desk.inputs["earlier"])
+    return await since(earlier, agenda, summary, await open_source(desk), desk.service("warehouse").select)
 
 
 async def gather(desk: Desk) -> None:

@@ -10,7 +10,7 @@ from iris_wot.assets import ASSETS
 from iris_wot.hive.interface import Context, Revision, WebInterface
 from iris_wot.hive.requests import Decision
 from iris_wot.hive.users import User
-from iris_wot.jobs.web import deals, inputs, laps, pins, review
+from iris_wot.jobs.web import deals, editions, inputs, laps, pins, review
 from iris_wot.jobs.web.bundles import BankingEvidence
 from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.warehouse.layout import REGISTRY
@@ -55,6 +55,9 @@ class BankingWeb(WebInterface[BankingRequest]):
 
     async def revision(self, hive: Context, user: User, run: Run, decision: Decision) -> Revision:
         return await review.revision(hive, user, run, decision)
+
+    def alerts(self, connection: Connection, run: Run) -> list[str]:
+        return ["limit.breached"] if editions.breaches(connection, run) else []
 
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         return laps.laps(connection, run)

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any, Self
 
-from pydantic import JsonValue, field_validator, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 from iris_wot.accounts import Right
 from iris_wot.documents import check_depth, parse
@@ -16,7 +16,7 @@ from iris_wot.hive.users import User
 from iris_wot.jobs.memo.request import find_case
 from iris_wot.jobs.registry import job_class
 from iris_wot.jobs.sources import glossary_at, source_if_granted
-from iris_wot.jobs.web import pins
+from iris_wot.jobs.web import editions, pins, saved_packs
 from iris_wot.jobs.web.deals import tells_of_stored_deals
 from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.layout import DEMO
@@ -26,11 +26,13 @@ DEFAULT_CATALOG = DEMO
 
 
 class BankingRequest(RunRequest):
-    exclusive = ("deal", "pack", *RunRequest.exclusive)
+    exclusive = ("deal", "pack", "saved_pack", *RunRequest.exclusive)
 
     catalog: PlainText | None = None
     deal: dict[str, JsonValue] | None = None
     pack: dict[str, JsonValue] | None = None
+    saved_pack: PlainText | None = None
+    period: PlainText | None = Field(default=None, max_length=400)
     query: dict[str, JsonValue] | None = None
 
     @field_validator("query", mode="before")
@@ -46,12 +48,23 @@ class BankingRequest(RunRequest):
     def _query_alone(self) -> Self:
         if self.query is not None and (self.question.strip() or (self.deal, self.pack, self.web) != (None,) * 3):
             raise ValueError("`query` goes with `catalog` and `follows`, and with no question, deal, pack or web")
+        if self.saved_pack is not None and (self.question.strip() or (self.catalog, self.query) != (None, None)):
+            raise ValueError("`saved_pack` goes with `period` alone")
         return self
 
 
 async def accept(hive: Context, user: User, request: BankingRequest, run: Run, earlier: Run | None) -> Run:
+    if request.period is not None and request.saved_pack is None:
+        raise Invalid("`period` goes with `saved_pack`. Put it in the question, or in the pack.")
     if request.query is not None:
         return await _typed(hive, user, request, request.query, run, earlier)
+    if request.saved_pack is not None:
+        saved = await saved_packs.find(hive, user, request.saved_pack, "run it")
+        pin = await saved_packs.latest_pin(hive, saved)
+        run.will, run.inputs = await editions.of_saved(hive, user, saved, pin, request.period)
+        run.inputs |= await _pinning(hive, pin)
+        run.inputs |= await editions.commentary_for(hive, user, run.inputs)
+        return run
     for job, document in (("memo", request.deal), ("pack", request.pack)):
         if document is not None:
             will, run.inputs = await asyncio.to_thread(job_class(job).accept, document)
@@ -69,6 +82,8 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
     if earlier and tells_of_stored_deals(earlier) and not tells_of_stored_deals(run):
         del run.inputs["follows"]  # it names the deal, and more people see this run than that one
     run.inputs |= await _pinning(hive, await _pin(hive, user, run.inputs["catalog"], earlier))
+    if request.pack is not None:
+        run.inputs |= await editions.commentary_for(hive, user, run.inputs)
     return run
 
 

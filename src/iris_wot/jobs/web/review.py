@@ -7,7 +7,8 @@ from iris_wot.hive import views
 from iris_wot.hive.interface import Context, Revision
 from iris_wot.hive.requests import Decision
 from iris_wot.hive.users import User
-from iris_wot.jobs.web import pins
+from iris_wot.jobs.revising import COMMENTARY
+from iris_wot.jobs.web import annotating, pins
 from iris_wot.jobs.web.laps import prose
 from iris_wot.warehouse.access import Pin
 from iris_wot.wot.runtime.ledger.run import Run
@@ -33,7 +34,12 @@ async def revision(hive: Context, user: User, run: Run, decision: Decision) -> R
         record |= {"place": _place(bag, decision), "text": decision.text}
         # For the author alone: a note on one section must not change what the whole report asks.
         inputs["revision"] = {"by": user.name, **record, "note": decision.written_note}
-    if data and (decision.place or not data.can_requery) and not decision.refresh:
+        inputs |= await annotating.reworded(hive, run, record["place"]) if decision.text is not None else {}
+    elif isinstance(decision, annotating.Annotation):
+        inputs |= await annotating.annotated(hive, user, run, decision.written)
+        inputs["revision"] = {"by": user.name, "place": COMMENTARY, "text": None, "note": None}
+        record |= {"written": sorted(decision.written.commentary), "reread": sorted(decision.written.reread)}
+    if data and ("revision" in inputs or not data.can_requery) and not decision.refresh:
         inputs.setdefault("rewording", {"notes_before": len(notes)})
     elif earlier := inputs.pop("rewording", None):
         # A note that could not change the query must not do so later, under someone else's decision.

@@ -76,7 +76,7 @@ def _unaccounted(review: UnderReview, place: str, sentence: Sentence, mentions: 
         if number := next((each for each in recorded if each.text == written.text), None):
             recorded.remove(number)
             figure = review.figures.get(number.figure or "")
-            if number.status == "outside" or (figure and review.free.is_figure(written.amount, figure)):
+            if number.status in ("outside", "unchecked") or (figure and review.free.is_figure(written.amount, figure)):
                 continue
         loose.append(written.text)
     return loose
@@ -89,6 +89,9 @@ def _warnings(
     if outside := [number.text for number in sentence.numbers if number.status == "outside"]:
         issue = f"{said} gives {', '.join(outside)}, which its writer marked as not from the data."
         yield rules.OUTSIDE.finding(place, issue, "Another reviewer must check it at its source, and accept it.")
+    if unchecked := [number.text for number in sentence.numbers if number.status == "unchecked"]:
+        issue = f"{said} gives {', '.join(unchecked)}, which was typed and could not be checked."
+        yield rules.OUTSIDE.finding(place, issue, "Use a live figure, or have a reviewer check it and accept it.")
     if (figures := review.sources(sentence)) and (why := _disagreement(mentions, figures, review.material)):
         labels = "; ".join(f"{figure.id} is {figure.label}" for figure in figures)
         yield rules.AGREES.finding(place, f"{said} {why}.", f"{labels}. Reword it, or have a reviewer confirm it.")

@@ -41,6 +41,7 @@ PREMISE = Rule(
     "premise-answered", "blocker", "Where a “why” assumes a change that did not happen, the summary says so."
 )
 BREACH = Rule("breach-reported", "blocker", "A pack's key messages name every limit that is breached.")
+REREAD = Rule("commentary-reread", "warning", "Commentary that was written for another period has been reread.")
 RENDERING = Rule("document-matches", "blocker", "The document's prose, cells and marks are the checked ones.")
 INERT = Rule("document-inert", "blocker", "The document runs no script and refers to nothing outside.")
 

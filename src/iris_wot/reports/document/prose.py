@@ -28,7 +28,7 @@ class AuthoredText:
     def prose(self, place: str, text: str, style: Literal["plain", "lead", "bullets"] = "plain") -> Prose:
         passages = []
         sentences = self._content.passage(place, text)
-        for writer, run in groupby(sentences, lambda sentence: sentence.by if sentence.commentary else None):
+        for writer, run in groupby(sentences, _set_apart):
             paragraphs: list[list[Sentence]] = []
             for sentence in run:
                 if sentence.opens or not paragraphs:
@@ -45,7 +45,8 @@ class AuthoredText:
 
     def _byline(self, key: str, writer: Writer) -> str:
         who = self._say["the_model"].format(model=writer.name) if writer.kind == "model" else writer.name
-        return self._say[key].format(who=who)
+        carried = f" {self._say['carried'].format(period=writer.carried_from)}" * bool(writer.carried_from)
+        return self._say[key].format(who=who) + carried
 
     def _line(self, sentences: Iterable[Sentence]) -> Line:
         return joined(tuple(filter(None, self._sentence(sentence))) for sentence in sentences)
@@ -57,14 +58,14 @@ class AuthoredText:
             alone = re.compile(rf"(?<![0-9])(?<![0-9][.,])(?<!\[F){re.escape(number.text)}(?![.,]?[0-9])")
             match = alone.search(text, sought)
             sought = match.end() if match else sought
-            if number.status != "outside":
+            if number.status not in ("outside", "unchecked"):
                 continue
             if match:
                 yield from self._cited(text[done : match.start()])
-                yield from (Span(match[0], "outside"), Span(f" ({self._say['outside']})", "aside"))
+                yield from (Span(match[0], "outside"), Span(f" ({self._say[number.status]})", "aside"))
                 done = match.end()
             else:
-                yield Span(f"({number.text}, {self._say['outside']}) ", "aside")
+                yield Span(f"({number.text}, {self._say[number.status]}) ", "aside")
         yield from self._cited(text[done:])
 
     def _cited(self, text: str) -> Iterator[Inline]:
@@ -75,3 +76,8 @@ class AuthoredText:
                 yield from (text[done:word], Citation(text[word : match.start()], match[1], self._labels[match[1]]))
                 done = match.end()
         yield text[done:]
+
+
+def _set_apart(sentence: Sentence) -> Writer | None:
+    """What an analyst wrote into a pack stays together under their name, whether or not a sentence is proved."""
+    return sentence.by if sentence.commentary or (sentence.by and sentence.by.in_pack) else None

@@ -92,13 +92,13 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
 
 
 @router.post("/chat/read")
-async def read_file(request: Request) -> dict[str, Any]:
+async def read_file(request: Request, catalog: PlainText = DEFAULT_CATALOG) -> dict[str, Any]:
     """An uploaded deal or pack, as the body of `POST /api/runs`."""
     try:
         text = (await request.body()).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Invalid("This file is not text in UTF-8. Save it so, and upload it again.") from None
-    return await asyncio.to_thread(_request_in, text)
+    return await asyncio.to_thread(_request_in, text, catalog)
 
 
 @router.get("/conversations")
@@ -170,13 +170,15 @@ async def _page(request: Request, hive: Hive, user: User, source: Source | None,
     return render(request, "chat/page.html", 200, source=source, **common | values)
 
 
-def _request_in(text: str) -> dict[str, Any]:
+def _request_in(text: str, catalog: str) -> dict[str, Any]:
     from iris_wot.credit.deal import read_deal_text
     from iris_wot.jobs.pack.file import PackFile
 
     given = parse_yaml(text, "The file")
     if isinstance(given, dict) and "sections" in {str(key).strip().lower() for key in given}:
-        return {"pack": parse(PackFile, given, "The pack").model_dump(mode="json")}
+        # The default catalog is nobody's choice, so there the file's own stands.
+        chosen = {"catalog": catalog} if catalog != DEFAULT_CATALOG else {}
+        return {"pack": parse(PackFile, given, "The pack").model_dump(mode="json") | chosen}
     return {"deal": read_deal_text(text)}
 
 

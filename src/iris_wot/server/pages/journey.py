@@ -78,7 +78,10 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
             quotes += [f"Waived {waiver['rule']}: {waiver['reason']}" for waiver in event.get("waivers", ())]
             place = f" ({event['place']})" if event.get("place") else ""
             place += " for newer data" if event.get("refresh") else ""
-            return f"{event['by']} {_DECIDED[event['decision']]}{place}", "human", tuple(filter(None, quotes))
+            deed = (
+                "wrote commentary" if event.get("written") else "reread the commentary" if event.get("reread") else ""
+            )
+            return f"{event['by']} {deed or _DECIDED[event['decision']]}{place}", "human", tuple(filter(None, quotes))
         case "revision_dropped":
             return "The revision was dropped", "trouble", ()  # the state that follows quotes the reason
         case "redelivered":
