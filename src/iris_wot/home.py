@@ -32,6 +32,10 @@ class Home:
         return self.root / "iris.yaml"
 
     @property
+    def vocabulary(self) -> Path:
+        return self.root / "lending.yaml"
+
+    @property
     def ledger(self) -> Path:
         return self.root / "ledger.sqlite"
 

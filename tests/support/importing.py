@@ -8,7 +8,7 @@ from pathlib import Path
 import xlsxwriter
 
 from iris_wot.questions import Decline, read_question
-from iris_wot.warehouse.order import ImportRequest
+from iris_wot.warehouse.order import ImportRequest, Upload
 from tests.support.warehouse import answer, importer_of, store
 
 
@@ -17,7 +17,7 @@ def bring(content, *answers, name="mine", filename="data.csv", importer="ana", *
         (path := Path(folder) / "upload").write_bytes(content.encode() if isinstance(content, str) else content)
         given = {"replace": "yes"} | dict(pair.split("=", 1) for pair in answers)
         return store().bring(
-            ImportRequest(name=name, importer=importer, path=path, filename=filename, answers=given, **more)
+            ImportRequest(name=name, importer=importer, files=[Upload(path=path, name=filename)], answers=given, **more)
         )
 
 

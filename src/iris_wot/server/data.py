@@ -20,7 +20,7 @@ from iris_wot.hive.users import OWNER, Role, User
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive
-from iris_wot.warehouse.order import ImportRequest
+from iris_wot.warehouse.order import ImportRequest, Upload
 from iris_wot.warehouse.source import Source
 
 #: Catalogs that one user may have imported. The owner has no limit.
@@ -64,6 +64,7 @@ async def upload(
     filename: PlainText = "upload",
     answer: Annotated[list[PlainText] | None, Query()] = None,
     replace: bool = False,
+    append: bool = False,
 ) -> dict[str, Any]:
     user.require(Role.ANALYST, "import data")
     answers = _answers(answer or (), replace)
@@ -79,7 +80,9 @@ async def upload(
             raise Invalid("The upload was cut short. Send the file again.") from None
         except OSError as error:
             raise Unavailable(f"The server cannot keep the upload: {error.strerror}.") from None
-        return await _bring(hive, user, name=name, answers=answers, path=Path(file.name), filename=shown)
+        return await _bring(
+            hive, user, name=name, answers=answers, files=[Upload(path=Path(file.name), name=shown)], append=append
+        )
 
 
 @router.post("/imports/local")
@@ -87,7 +90,9 @@ async def local(body: LocalImport, user: Caller, hive: TheHive) -> dict[str, Any
     require_owner(user, "import from the server's disk or its ClickHouse")
     if bool(body.path) == bool(body.tables):
         raise Invalid("Give either a `path` or `tables`.")
-    what = {"path": Path(body.path), "filename": Path(body.path).name} if body.path else {"tables": body.tables}
+    what = (
+        {"files": [Upload(path=Path(body.path), name=Path(body.path).name)]} if body.path else {"tables": body.tables}
+    )
     with _slot(user):
         return await _bring(hive, user, name=body.name, answers=_answers(body.answers, body.replace), **what)
 
@@ -149,6 +154,7 @@ def _slot(user: User) -> Iterator[None]:
 
 async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
     quota = None if user == OWNER else QUOTA
+    order |= {"vocabulary": hive.home.vocabulary, "scratch": hive.home.scratch}
     result: dict[str, Any] = await warehouse_of(hive).bring(ImportRequest(importer=user.name, quota=quota, **order))
     if result["loaded"]:
         await pins.sweep(hive)

@@ -17,6 +17,7 @@ FORMAT = 2
 DEMO = "demo"
 REGISTRY = "iris_catalogs"
 FACT_PREFIX = "iris_fact_"
+KEPT_PREFIX = "iris_file_"
 SUBJECT = "_subject"
 RECORD = "_record"
 
@@ -30,6 +31,11 @@ Rows = list[tuple[Any, ...]]
 
 def fact_table(version: str, fact: str) -> str:
     return f"{FACT_PREFIX}{version[:16]}_{fact}"
+
+
+def kept_table(digest: str) -> str:
+    """It holds the bytes of an imported file, or of what was understood of those files."""
+    return f"{KEPT_PREFIX}{digest}_bytes"
 
 
 def key_column(dimension: str) -> str:

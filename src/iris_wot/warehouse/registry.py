@@ -1,6 +1,7 @@
 """Which version of each catalog is current. One appended row makes a load visible, so it is all or nothing."""
 
 import json
+import secrets
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from iris_wot.documents import Record
 from iris_wot.errors import Unavailable
 from iris_wot.hive.clickhouse_names import STAGE_PREFIX
 from iris_wot.warehouse.catalog import Catalog, write_catalog
-from iris_wot.warehouse.layout import FACT_PREFIX, FORMAT, REGISTRY, fact_table
+from iris_wot.warehouse.layout import FACT_PREFIX, FORMAT, KEPT_PREFIX, REGISTRY, fact_table, kept_table
 from iris_wot.warehouse.source import Coverage
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ ABANDONED_SECONDS = 86_400
 DEFAULT_MIN_CELL = 5
 
 _REMOVED = "removed"
+_KEPT = "JSONExtract(entry, 'kept', 'Array(String)')"
 
 
 class Sharing(Record):
@@ -61,6 +63,8 @@ class Entry(Record):
     """For an import, a digest of the file and its name."""
     dating: Dating | None = None
     sharing: Sharing | None = None
+    kept: tuple[str, ...] = ()
+    """For an import, the digests of its study and then of its files. Only the current version's are kept."""
     layout: int = 1
     """The format of its tables. Those of format 1 were registered without it."""
 
@@ -164,10 +168,13 @@ def register(client: "Client", entry: Entry) -> None:
 
 def remove(client: "Client", name: str) -> None:
     """Unlike a replaced version, a removed catalog's rows go at once: they may be rows that should never have come."""
-    versions = client.query(f"SELECT version FROM {REGISTRY} WHERE name = {{name:String}}", {"name": name}).result_rows
+    rows = client.query(
+        f"SELECT version, {_KEPT} FROM {REGISTRY} WHERE name = {{name:String}}", {"name": name}
+    ).result_rows
     _append(client, name, _REMOVED, "{}")
+    own = tuple(each for version, kept in rows for each in (fact_table(version, ""), *map(kept_table, kept)))
     for table in tables(client):
-        if table.startswith(tuple(fact_table(row[0], "") for row in versions)):
+        if table.startswith(own):
             client.command(f"DROP TABLE IF EXISTS {table} SYNC")
 
 
@@ -177,11 +184,15 @@ def _append(client: "Client", name: str, version: str, entry: str, layout: int =
     client.raw_insert(REGISTRY, insert_block=json.dumps(row).encode(), fmt="JSONEachRow")
 
 
+def staging_name(what: str) -> str:
+    return f"{STAGE_PREFIX}{secrets.token_hex(8)}_{what}"
+
+
 def tables(client: "Client") -> dict[str, int]:
     """The loader's tables, each with its age in seconds."""
     found = client.query(
         "SELECT name, now() - metadata_modification_time FROM system.tables WHERE database = currentDatabase() "
-        f"AND match(name, '^({FACT_PREFIX}|{STAGE_PREFIX})[0-9a-f]{{16}}_[a-z0-9_]+$')"
+        f"AND match(name, '^({FACT_PREFIX}|{KEPT_PREFIX}|{STAGE_PREFIX})[0-9a-f]{{16}}_[a-z0-9_]+$')"
     )
     return {row[0]: row[1] for row in found.result_rows}
 
@@ -189,16 +200,24 @@ def tables(client: "Client") -> dict[str, int]:
 def sweep(client: "Client", pinned: Collection[str] = ()) -> None:
     """Drop the versions that were replaced long ago and are not `pinned`, and what crashed loads left behind."""
     history = defaultdict(list)
-    loads = client.query(f"SELECT name, version, now() - loaded FROM {REGISTRY} ORDER BY sequence, version")
-    for name, version, age in loads.result_rows:
-        history[name].append((fact_table(version, ""), age))
     known: set[str] = set()
-    kept = {fact_table(version, "") for version in pinned}
+    files: dict[str, list[str]] = {}
+    loads = client.query(f"SELECT name, version, now() - loaded, {_KEPT} FROM {REGISTRY} ORDER BY sequence, version")
+    for name, version, age, digests in loads.result_rows:
+        history[name].append((fact_table(version, ""), age))
+        files[name] = [_prefix(kept_table(each)) for each in digests]
+        known.update(files[name])
+    kept = {fact_table(version, "") for version in pinned}.union(*files.values())
     for versions in history.values():
         known.update(prefix for prefix, _ in versions)
         kept.add(versions[-1][0])
         kept.update(old for (old, _), (_, age) in pairwise(versions) if age < KEEP_SECONDS)
     for table, age in tables(client).items():
-        prefix = table[: len(fact_table("0" * 16, ""))]
+        prefix = _prefix(table)
         if prefix not in kept and (prefix in known or age >= ABANDONED_SECONDS):
             client.command(f"DROP TABLE IF EXISTS {table} SYNC")
+
+
+def _prefix(table: str) -> str:
+    """Its kind and its digest."""
+    return "_".join(table.split("_")[:3]) + "_"

@@ -136,6 +136,7 @@ def on_warehouse(
     statements = tuple(dict.fromkeys(_listed(each) for summary in summaries for each in summary.statements))
     sql = [Listing(statements, say["sql"])] if statements else []
     sources = [Paragraph((Span(f"{owner}.", "strong"), f" {as_of}. {catalog.source}"))]
+    sources += [Paragraph((each.to(language),)) for each in catalog.reconciled]
     sources += [Paragraph((say["synthetic_note"],))] * catalog.synthetic
     facts: list[Pair] = [(say["version"], (Span(summaries[0].version, "code"),))]
     facts += [(say[name], writer(shown.authors[name], language)) for name in _WRITTEN if shown.authors.get(name)]

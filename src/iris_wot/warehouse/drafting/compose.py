@@ -1,117 +1,143 @@
 """From studied tables to the catalog's text."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
-from iris_wot.errors import Invalid
-from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD, write_catalog
+from iris_wot.accounts import OWNER_NAME
+from iris_wot.warehouse.catalog import Reference, Text, write_catalog
+from iris_wot.warehouse.drafting import budgets
+from iris_wot.warehouse.drafting.amounts import read_amounts
+from iris_wot.warehouse.drafting.books import Book, Seen
+from iris_wot.warehouse.drafting.declaring import declared
+from iris_wot.warehouse.drafting.dimensions import add_columns, add_dimensions, short_names
+from iris_wot.warehouse.drafting.draft import Draft, Entry, as_written
+from iris_wot.warehouse.drafting.examples import examples, overview
+from iris_wot.warehouse.drafting.exchange import Exchange, catalog_currency, currency_column, read_exchange
 from iris_wot.warehouse.drafting.interview import Interview
+from iris_wot.warehouse.drafting.joining import make_books, matched
+from iris_wot.warehouse.drafting.lending import Lending
+from iris_wot.warehouse.drafting.lent import add_lending
+from iris_wot.warehouse.drafting.links import Link, find_links, rates_among
 from iris_wot.warehouse.drafting.measures import Measures
-from iris_wot.warehouse.drafting.table import Study
-from iris_wot.warehouse.drafting.words import label, names, slug, subject, term, words
+from iris_wot.warehouse.drafting.risk import Risk
+from iris_wot.warehouse.drafting.studied import Imported, StudiedTable
 
-_FACTS = {"stock": "stocks", "flow": "flows", "undecided": "undecided"}
-
-
-class Composer:
-    def __init__(self, name: str, source: str, interview: Interview) -> None:
-        self._head = {"format": 1, "name": name, "title": name.replace("_", " "), "source": source}
-        self._interview = interview
-        self._studies: list[Study] = []
-        self._tables: dict[str, Any] = {}
-        self._facts: dict[str, Any] = {}
-        self._dimensions: dict[str, Any] = {}
-        self._metrics: dict[str, Any] = {}
-
-    def add(self, called: str, place: Mapping[str, Any], study: Study, *, qualified: bool) -> str:
-        """Gives the table's name. Among several tables, metrics are `qualified` by it."""
-        table = slug(words(called)[:30], self._tables)
-        self._studies.append(study)
-        self._tables[table] = {**place, **study.declared}
-        cuts = dict(self._cuts(study))
-        counted = {}
-        if who := study.customer:
-            is_name = who.declared["type"] == "text" and not who.says("identifier")
-            counted = {"subject": f"lower({term(who.name)})" if is_name else who.name}
-        for base, kind, metric in Measures(study, called, qualified, self._interview).metrics():
-            fact = f"{table}_{_FACTS[kind]}"
-            shape: dict[str, Any] = {"kind": "stock", "undecided": True} if kind == "undecided" else {"kind": kind}
-            shape |= {"date": study.timeline.expression, **counted}
-            self._facts[fact] = {"table": table, **shape, "dimensions": dict(cuts)}
-            self._metrics[slug(base, {PERIOD, *self._dimensions, *self._metrics})] = {"fact": fact, **metric}
-        return table
-
-    def text(self) -> str:
-        currencies = {study.units.currency for study in self._studies} - {NO_CURRENCY}
-        if len(currencies) > 1:
-            raise Invalid(f"The tables are in {' and '.join(sorted(currencies))}. Draft a catalog for each currency.")
-        _keep_own_synonyms([*self._dimensions.values(), *self._metrics.values()])
-        document = self._head | {
-            "currency": next(iter(currencies), NO_CURRENCY),
-            "as_of": max(study.timeline.as_of for study in self._studies),
-            "tables": self._tables,
-            "facts": self._facts,
-            "dimensions": self._dimensions,
-            "metrics": self._metrics,
-            "examples": list(self._examples()),
-        }
-        notes = ["Drafted by IRIS. Edit it, then run `iris load` on it. It assumed:", *self._interview.assumptions]
-        shown = ("".join(c if c.isprintable() else " " for c in note) for note in notes)
-        return "".join(f"# {note}\n" for note in shown) + write_catalog(document)
-
-    def _cuts(self, study: Study) -> Iterator[tuple[str, str]]:
-        fields = study.of("dimension")
-        short = Counter(subject(each.heading) for each in fields)
-        labels = {label(each.heading) for each in fields}
-        taken = {PERIOD, *self._metrics}
-        for each in fields:
-            # `Branch name` is the branch, unless a `Branch code` could be as well.
-            text = subject(each.heading)
-            alone = text and (short[text] == 1 or (text not in labels and not each.says("identifier")))
-            called = names(text := text if alone else label(each.heading))
-            name = slug(text, taken)
-            taken.add(name)
-            others = [*called.others, label(each.heading), *text.split()[1:][-1:]]
-            declared: dict[str, Any] = {"label": called.text, "plural": called.plural().text, "synonyms": others}
-            if each.declared["type"] == "integer" and each.says("months"):
-                declared["unit"] = {"en": "months", "fr": "mois"}
-            elif each.declared["type"] == "integer" and each.distinct <= 30:
-                # A bare number is no name in a sentence, and `stage 3` is.
-                numbers = sorted({int(found) for found in each.numbers()})
-                declared["aliases"] = {n: sorted({f"{called.en} {n}", f"{called.fr} {n}"}) for n in numbers}
-            self._dimensions.setdefault(name, declared)
-            yield name, each.name
-
-    def _examples(self) -> Iterator[str]:
-        fields = [each for study in self._studies for each in study.of("dimension")]
-        sizes = {each.name: each.distinct for each in fields}
-        for place, metric in enumerate(list(self._metrics.values())[:3]):
-            fact, what = self._facts[metric["fact"]], _english(metric["label"])
-            cuts = [name for name, column in fact["dimensions"].items() if 1 < sizes[column] <= 200]
-            by = f" by {_english(self._dimensions[cuts[place % len(cuts)]]['label'])}" if cuts else ""
-            when = f" in {self._studies[0].timeline.as_of:%B %Y}" if fact.get("undecided") else ""
-            yield f"{what[0].upper()}{what[1:]}{by}{when}"
-            days = self._studies[0].timeline.days
-            if not place and (span := days.max() - days.min()) > 27:
-                yearly = span > 1000 or self._studies[0].timeline.expression.endswith("12, 31)")
-                yield f"{what[0].upper()}{what[1:]} by {'year' if yearly else 'month'}"
+#: A report's sources name no more files, and no more reconciliations, than this.
+_MAX_NAMED = 4
 
 
-def _english(text: str | dict[str, str]) -> str:
-    return text if isinstance(text, str) else text["en"]
+@dataclass(frozen=True)
+class Composed:
+    text: str
+    links: list[Link]
+    waiting: list[str]
+    """The keys of the open questions that are about how a file is read."""
 
 
-def _both(text: str | dict[str, str]) -> Iterable[str]:
-    return [text] if isinstance(text, str) else text.values()
+def compose(name: str, importer: str, imported: Imported, lending: Lending, interview: Interview) -> Composed:
+    interview.subject, interview.about, told = "", "", len(interview.assumptions)
+    rates = rates_among(imported.tables)
+    studied = [table for table in imported.tables if table is not rates]
+    links = find_links(studied, interview)
+    tables = matched(studied, links)
+    draft = Draft(lending, interview, several=len(imported.tables) > 1)
+    books = make_books(tables, links, draft)
+    interview.hear(imported.answers)
+    currency = catalog_currency(studied, rates, interview)
+    as_of = max(book.table.days[-1] for book in books if not book.is_budget)
+    short, exchanges, done = short_names(books), {}, list[tuple[Measures, dict[Seen, Entry]]]()
+    for book in books:
+        interview.hear(book.table.answers)
+        interview.subject = f"{book.table.name}: " * (len(books) > 1)
+        exchanges[book.table.name] = read_exchange(book.table, rates, currency, draft)
+        done.append(_write(book, short, currency, exchanges[book.table.name], as_of, [each for each, _ in done], draft))
+    interview.subject = ""
+    written = {name: _table(table, links, exchanges.get(name, Exchange()), currency) for name, table in tables.items()}
+    if rates and (money := currency_column(rates)):
+        written[rates.name] = declared(rates, (money.name, *rates.clock * rates.is_dated), {}, "", currency)
+    files = [file.name for file in imported.files]
+    named = ", ".join(files[:_MAX_NAMED]) + (f" and {len(files) - _MAX_NAMED} more" if files[_MAX_NAMED:] else "")
+    document = {
+        "format": 1,
+        "name": name,
+        "title": name.replace("_", " "),
+        "source": f"{named}, imported by {importer}",
+        "currency": currency,
+        "as_of": as_of,
+        "tables": written,
+        "facts": draft.facts,
+        "dimensions": draft.section("dimensions"),
+        "columns": draft.section("columns"),
+        "metrics": draft.section("metrics"),
+        **overview(done[0][0]),
+        # The owner may see the names in a file of their own, as an uploader does.
+        "records": [importer] * (importer == OWNER_NAME and any(file.digest for file in imported.files)),
+        "examples": examples(*done[0]),
+        "open_questions": draft.open_questions(),
+        "reconciled": list(map(as_written, _reconciled(imported))),
+    }
+    firsts = (note for table in imported.tables for note in table.files[0].notes)
+    notes = [
+        "Drafted by IRIS. Edit it, then run `iris load` on it. It assumed:",
+        *firsts,
+        *interview.assumptions[told:],
+    ]
+    shown = ("".join(c if c.isprintable() else " " for c in note) for note in notes)
+    text = write_catalog({key: value for key, value in document.items() if value or key == "dimensions"})
+    waiting = [key for key in draft.open_questions() if draft.questions[key].of_data]
+    return Composed("".join(f"# {note}\n" for note in shown) + text, links, waiting)
 
 
-def _keep_own_synonyms(entries: list[dict[str, Any]]) -> None:
-    """A word that names one column must not also lead to another."""
-    labels = {words(text) for entry in entries for text in _both(entry["label"])}
-    uses = Counter(key for entry in entries for key in set(map(words, entry["synonyms"])))
-    for entry in entries:
-        own = {words(text): text for text in entry["synonyms"] if words(text) not in labels and uses[words(text)] == 1}
-        entry["synonyms"] = list(own.values())
-        if not own:
-            del entry["synonyms"]
+def _write(
+    book: Book,
+    short: dict[str, str],
+    currency: str,
+    exchange: Exchange,
+    as_of: date,
+    earlier: Sequence[Measures],
+    draft: Draft,
+) -> tuple[Measures, dict[Seen, Entry]]:
+    table, rows = book.table, {}
+    dimensions, columns = add_dimensions(book, short, draft), add_columns(book, draft)
+    if book.is_budget and table.days[-1] > as_of:
+        rows["so far"] = f"{table.day} <= DATE '{as_of}'"
+        draft.interview.assume(f"Its rows after {as_of} wait until the data reaches their dates.")
+    measures = Measures(read_amounts(book, currency, exchange, dimensions, draft), draft, rows)
+    if book.is_budget:
+        actuals = budgets.actuals_of(measures, earlier)
+        measures.add_sums(budgets.kinds_of(actuals, draft))
+        measures.add_averages(dimensions)
+    else:
+        measures.add_sums()
+        measures.add_counts()
+        measures.add_averages(dimensions)
+        add_lending(measures, columns)
+        Risk(measures, dimensions).add()
+        budgets.add_scenarios(measures)
+        actuals = budgets.actuals_of(measures, [measures])
+    budgets.link_budgets(measures, actuals)
+    return measures, dimensions
+
+
+def _table(table: StudiedTable, links: Sequence[Link], exchange: Exchange, currency: str) -> Mapping[str, Any]:
+    key: tuple[str, ...] = ()
+    if joined := next((link for link in links if link.target == table.name), None):
+        key = (joined.key, *table.clock * joined.dated)
+    elif table.own and table.keyed and (table.row != "event" or len(table.files) == 1):
+        key = (*table.clock * (table.row != "event"), table.own)
+    references = {
+        link.target: Reference(table=link.target, by=(link.by, *table.clock * link.dated))
+        for link in links
+        if link.source == table.name
+    }
+    return declared(table, key, references | exchange.reference, exchange.kept, currency)
+
+
+def _reconciled(imported: Imported) -> list[Text]:
+    """The latest."""
+    found = [(file.name, text) for file in imported.files for text in file.reconciled]
+    if len(imported.files) == 1:
+        return [text for _, text in found]
+    return [Text(en=f"{name}: {text.en}", fr=f"{name} : {text.to('fr')}") for name, text in found[-_MAX_NAMED:]]

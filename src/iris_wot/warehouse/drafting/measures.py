@@ -1,136 +1,276 @@
-"""The metrics that a table's columns make."""
+"""The metrics that a book's columns make: sums, counts and averages."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, cast
 
-from iris_wot.warehouse.drafting.fields import Field
-from iris_wot.warehouse.drafting.interview import Interview
-from iris_wot.warehouse.drafting.kinds import Kind
-from iris_wot.warehouse.drafting.table import Study
-from iris_wot.warehouse.drafting.words import Names, counted, label, names, says, subject, term, words
+from iris_wot.warehouse.catalog import Text
+from iris_wot.warehouse.drafting.amounts import Amounts
+from iris_wot.warehouse.drafting.books import Seen
+from iris_wot.warehouse.drafting.defaults import is_yes
+from iris_wot.warehouse.drafting.dimensions import percentage
+from iris_wot.warehouse.drafting.draft import Called, Draft, Entry, Kind, as_written
+from iris_wot.warehouse.drafting.interview import both, listed
+from iris_wot.warehouse.drafting.naming import called, meaning_called, qualified, the_one
+from iris_wot.warehouse.drafting.studied import SUMMED
+from iris_wot.warehouse.drafting.words import Names, counted, label, names, says, subject, words
 
-_WHEN = {
-    "stock": ("at the closing date", "à la date d'arrêté"),
-    "flow": ("over the period", "sur la période"),
-    "undecided": (
-        "at one date only: nobody has said yet whether it is a stock or a flow",
-        "à une seule date : il reste à dire s'il s'agit d'un stock ou d'un flux",
+_WHEN = {"stock": ("at the closing date", "à la date d'arrêté"), "flow": ("over the period", "sur la période")}
+_KINDS = {
+    "stock": both(
+        "A balance at each date: a period shows its closing value", "Un solde : une période montre sa valeur de clôture"
+    ),
+    "flow": both(
+        "What happened in each period: a period shows the sum", "Un flux : une période montre la somme de ses dates"
     ),
 }
+_LOANS = ("loans", "accounts", "contracts", "facilities", "prêts", "crédits", "comptes", "contrats", "dossiers")
+_LENT = ("amount lent", "lent", "lending", "new lending", "originations", "montant prêté", "production")
+_NEW = ("new loans", "loans granted", "loans issued", "loans originated", "nouveaux prêts", "prêts accordés")
 
 
 class Measures:
-    """One table's metrics, each as the base of its name, its kind and its declaration."""
+    def __init__(self, amounts: Amounts, draft: Draft, rows: Mapping[str, str] | None = None) -> None:
+        """`rows` are tests that narrow every fact of the book."""
+        self.amounts, self.book, self.draft, self._rows = amounts, amounts.book, draft, dict(rows or {})
+        self.sums: dict[Seen, Entry] = {}
+        self.bound: dict[str, Entry] = {}
+        """By meaning, the metric that its words lead to."""
+        self.added: list[Entry] = []
+        self._kinds: dict[Seen, tuple[Kind, tuple[str, ...]]] = {}
+        told = cast(Kind | None, draft.interview.answer("kind", _KINDS))
+        self._told = told
+        self.kind: Kind = told or ("flow" if self.book.table.row == "event" else "stock")
+        self.count: Entry | None = None
+        self._doubts = self._table_doubts()
 
-    def __init__(self, study: Study, called: str, qualified: bool, interview: Interview) -> None:
-        self._study, self._interview = study, interview
-        own = subject(study.own.heading) if study.own else ""
-        # A file named `loans` holds loans, unless its rows are sums of them.
-        held = [word.removesuffix("s") for word in words(called).split() if study.own or study.kind == "flow"]
-        known = [word for word in held if says(word, "thing")]
-        self._thing = names(own if own and not says(own, "counter") else known[0] if known else "row")
-        self._qualifier = label(called) if qualified else ""
-        if qualified and self._thing.en == "row":
-            self._thing = names(f"{self._qualifier} row")
-
-    def metrics(self) -> Iterator[tuple[str, Kind, dict[str, Any]]]:
-        study = self._study
-        # The column that is most surely money leads.
+    def add_sums(self, kinds: Mapping[Seen, Kind] | None = None) -> None:
+        """`kinds` are known from elsewhere, as a budget's is from what it is the budget of."""
+        book = self.book
+        order = [name for name, meaning in self.draft.lending.meanings.items() if meaning.holds == "money"]
+        # The column that is most surely the book's size leads.
         amounts = sorted(
-            study.of("amount"), key=lambda each: (each.says("undrawn"), not each.says("stock"), not each.says("money"))
+            book.of("amount"),
+            key=lambda each: (
+                order.index(each.meaning) if each.meaning in order[:3] else 3,
+                each.says("undrawn"),
+                not each.says("stock"),
+                not each.says("money"),
+            ),
         )
-        yield from map(self._sum, (*amounts, *study.of("count")))
-        things = self._thing.plural()
-        yield f"{self._thing.en} count", study.kind, self._counting(things, {"kind": "count"}, "the rows", "les lignes")
-        seen = {self._thing.en}
-        for each in study.of("identifier"):
-            what = names(subject(each.heading))
-            if what.en and what.en not in seen and each is not study.own:
+        for each in (*amounts, *book.of("count")):
+            self._kinds[each] = self._kind(each, (kinds or {}).get(each))
+            self.sums[each] = self.sum(each, self._sum_called(each), label(each.heading), owner=each.name)
+        for meaning in order:
+            if (one := the_one(meaning, book, self.draft)) and one.column.role == "amount":
+                name = qualified(meaning_called(meaning, book, self.draft), book)
+                alone = self.sums.get(one) if len(book.meaning(meaning)) == 1 else None
+                self.bound[meaning] = alone or self.sum(one, name, name.label.en)
+        for kind, how in (("stock", "read at a period's last date"), ("flow", "added up over time")):
+            sure = [each.heading for each in self.sums if self._kinds[each] == (kind, ())]
+            if sure and len(book.table.days) > 1:
+                self.draft.interview.assume(f"These are {kind}s, {how}: {listed(sure)}.")
+
+    def add_counts(self) -> None:
+        book, thing = self.book, self.book.thing
+        others = ["number of rows", "number of records"]
+        if book.is_lending and not says(thing.en, "party"):
+            others += [*_LOANS, *(f"number of {text}" for text in _LOANS[:4]), *(f"nombre de {t}" for t in _LOANS[4:])]
+            others += _NEW * (self.kind == "flow")
+        self.count = self._counting(thing, {"kind": "count"}, both("Counts the rows", "Compte les lignes"), others, ())
+        seen = {thing.en}
+        borrowers = sorted(book.meaning("borrower"), key=lambda each: each.name != book.table.customer)[:1]
+        for each in (*borrowers, *(each for each in book.of("identifier") if each.meaning != "borrower")):
+            what = names(subject(each.heading) or ("borrower" if each.meaning else ""))
+            if what.en and what.en not in seen and each is not book.own(book.table.own):
                 seen.add(what.en)
-                en, fr = f"the distinct values of “{each.heading}”", f"les valeurs distinctes de « {each.heading} »"
-                how = {"kind": "distinct", "value": each.name}
-                yield f"{what.en} count", study.kind, self._counting(what.plural(), how, en, fr)
-        headings = {each.heading: each for each in amounts}
-        told = self._interview.answer("weight", [*headings, "none"])
-        weight = headings.get(told) if told else next(iter(amounts), None)
-        if study.of("percent") and len(amounts) > 1 and not told:
-            choices = {heading: heading for heading in headings} | {"none": "Nothing: each row counts alike"}
-            self._interview.ask("weight", "What should rates be weighted by?", choices)
-        for each in study.of("percent"):
+                spoken = self.draft.lending.meanings["borrower"].spoken if each.meaning == "borrower" else ()
+                plurals = [text for word in spoken for text in names(word).plural()[:2]]
+                text = both("Counts the distinct values of {}", "Compte les valeurs distinctes de {}", each.heading)
+                others = [*plurals, *(f"number of {word}" for word in plurals)]
+                self._counting(what, {"kind": "distinct", "value": each.plain}, text, others, (each,))
+
+    def add_averages(self, dimensions: Mapping[Seen, Entry]) -> None:
+        book, weight = self.book, self._weight()
+        for each in book.of("percent"):
+            # A rate of each loan says little of the book until it is weighted.
+            self.average(each, percentage(each), weight)
             basis = f"weighted by {weight.heading!r}" if weight else "with each row counting alike"
-            self._interview.assume(f"{each.heading!r} is a rate. It is averaged, {basis}, and never summed.")
-            yield self._average(each, weight)
-        yield from (self._average(each, None) for each in (*study.of("average"), *amounts))
+            self.draft.interview.assume(f"The average of {each.heading!r} is {basis}.")
+        for each in book.of("average"):
+            self.average(each, each.sql, None)
+        for each, entry in dimensions.items():
+            if "flag" in entry.declared and not each.meaning:
+                own = entry.called.label
+                name = Called(Text(en=f"{own.en} rate", fr=f"taux de {own.to('fr')}"), (f"{each.heading} rate",))
+                text = both("The share of rows where {} says yes", "La part des lignes où {} vaut oui", each.heading)
+                how = {"kind": "ratio", "value": f"if({is_yes(each.column, each.sql)}, 1, 0)", "per": 1}
+                self.metric(name.label.en, name, text, how | {"unit": "percent"}, on=[each])
 
-    def _names(self, each: Field) -> Names:
-        called = names(own := label(each.heading))
-        if says(called.en, "thing"):  # an amount headed `Crédit` is no loan
-            called = Names(own, own)
-        others = [*called.others, *([] if self._thing.en == "row" else [f"{self._thing.en} {called.en}"])]
-        if self._qualifier:
-            return Names(f"{self._qualifier} {called.en}", f"{called.fr} {self._qualifier}", (called.en, *others))
-        return Names(called.en, called.fr, tuple(others))
+    def size(self) -> Seen | None:
+        """The amount that says how large a loan is."""
+        found = (the_one(meaning, self.book, self.draft) for meaning in ("balance", "exposure", "lent"))
+        return next((each for each in found if each and each.column.role == "amount"), None)
 
-    def _unit(self, each: Field) -> str:
-        return "money" if each in self._study.units.money else "percent" if each.role == "percent" else "number"
+    def kind_of(self, each: Seen) -> tuple[Kind, tuple[str, ...]]:
+        """With the doubts about it."""
+        return next((found for other, found in self._kinds.items() if other.column is each.column), (self.kind, ()))
 
-    def _sum(self, each: Field) -> tuple[str, Kind, dict[str, Any]]:
-        called, kind = self._names(each), self._study.kinds[each]
-        en, fr = _WHEN[kind]
-        synonyms = list(called.others)
-        if each.role == "amount" and self._unit(each) != "money":
-            synonyms.append(f"{called.en} amount")
-        if [each] == self._study.of("amount"):
-            synonyms += ["amount", *([] if self._thing.en == "row" else [f"{self._thing.en} amount"])]
-        declared = {
-            "label": called.text,
-            "description": {
-                "en": f"The sum of “{each.heading}”, {en}.",
-                "fr": f"La somme de « {each.heading} », {fr}.",
-            },
-            "synonyms": synonyms,
-            "kind": "sum",
-            "value": self._study.units.values.get(each, each.name),
-            "unit": self._unit(each),
-        }
-        if each.role == "count":
-            things = names(counted(each.heading) or called.en).plural()
-            declared |= {"unit": "count", "counts": things.text}
-            declared["label"] = {"en": f"number of {things.en}", "fr": f"nombre de {things.fr}"}
-            declared["synonyms"] = [called.en, things.en, things.fr]
-        return f"{self._qualifier} {label(each.heading)}", kind, declared
+    def sum(self, each: Seen, name: Called, base: str, *, owner: str = "", **more: Any) -> Entry:
+        kind, doubts = self.kind_of(each)
+        text = both("The sum of {}", "La somme de {}", each.heading)
+        how: dict[str, Any] = {"kind": "sum", "value": self.amounts.value(each), "unit": self.amounts.unit(each)}
+        if each.column.role == "count":
+            how["counts"] = names(counted(each.heading) or label(each.heading)).plural().text
+        if (meaning := self.draft.lending.meanings.get(each.meaning)) and meaning.worse:
+            how["worse"] = meaning.worse
+        return self.metric(base, name, text, how, on=[each], kind=kind, doubts=doubts, owner=owner, **more)
 
-    def _counting(self, things: Names, how: dict[str, Any], en: str, fr: str) -> dict[str, Any]:
-        when = _WHEN[self._study.kind]
-        of = "d'" if words(things.fr)[:1] in tuple("aeiou") else "de "
-        return {
-            "label": {"en": f"number of {things.en}", "fr": f"nombre {of}{things.fr}"},
-            "description": {"en": f"Counts {en}, {when[0]}.", "fr": f"Compte {fr}, {when[1]}."},
-            "synonyms": [things.en, things.fr, *(["number of rows", "number of records"] * (how["kind"] == "count"))],
-            **how,
-            "unit": "count",
-            "counts": things.text,
-        }
-
-    def _average(self, each: Field, weight: Field | None) -> tuple[str, Kind, dict[str, Any]]:
-        study, called = self._study, self._names(each)
-        value = study.units.values.get(each, each.name)
-        en, fr = f"The mean of “{each.heading}”", f"La moyenne de « {each.heading} »"
+    def average(self, each: Seen, value: str, weight: Seen | None) -> Entry:
+        own = called(each, self.book, self.draft)
+        en, fr = own.label.en, own.label.to("fr")
+        text = both("The mean of {}", "La moyenne de {}", each.heading)
+        shown = Text(en=f"average {en}", fr=f"{fr} en moyenne")
         if weight:
-            value = f"{study.units.values.get(each) or term(each.name)} * {term(weight.name)}"
-            en, fr = f"{en}, weighted by “{weight.heading}”", f"{fr}, pondérée par « {weight.heading} »"
-        plain = (called.en, called.fr, *called.others)
-        mean = each.says("mean")
-        bare = mean or (each.role == "percent" and len(called.en.split()) > 1)
-        # Beside the sum's own label, "led on average fees" would read as "on average".
-        word = "mean" if each.role == "amount" else "average"
-        declared = {
-            "label": called.text if bare else {"en": f"{word} {called.en}", "fr": f"{called.fr} en moyenne"},
-            "description": {"en": f"{en}.", "fr": f"{fr}."},
-            "synonyms": [*(f"average {text}" for text in plain if not mean), *(plain * (each.role != "amount"))],
+            text = both(
+                "The mean of {}, weighted by {}", "La moyenne de {}, pondérée par {}", each.heading, weight.heading
+            )
+            shown = Text(en=f"weighted average {en}", fr=f"{fr} en moyenne pondérée")
+        if each.says("mean") or (each.column.role == "percent" and self.book.table.row == "total"):
+            shown = own.label
+
+        def averaged(texts: Iterable[str]) -> list[str]:
+            return [form for text in texts for form in (text, f"average {text}", f"{text} moyen", f"{text} moyenne")]
+
+        name = Called(shown, averaged((en, fr, *own.headings)), averaged(own.usual), own.loose)
+        how: dict[str, Any] = {
             "kind": "ratio",
-            "value": value,
-            "per": weight.name if weight else 1,
-            "unit": self._unit(each),
+            "value": f"{value} * {self.amounts.sql(weight)}" if weight else value,
+            "per": self.amounts.value(weight) if weight else 1,
+            "unit": "percent" if each.column.role == "percent" else "number",
         }
-        return f"avg {self._qualifier} {label(each.heading)}", study.kinds.get(weight or each, study.kind), declared
+        if (meaning := self.draft.lending.meanings.get(each.meaning)) and meaning.worse:
+            how["worse"] = meaning.worse
+        kind, doubts = self.kind_of(weight) if weight else (self.kind, ())
+        on = [each, *filter(None, [weight])]
+        entry = self.metric(
+            f"avg {label(each.heading)}", name, text, how, on=on, kind=kind, doubts=doubts, owner=each.name
+        )
+        if each.meaning and self.book.meaning(each.meaning) == [each]:
+            self.bound[each.meaning] = entry
+        return entry
+
+    def metric(
+        self,
+        base: str,
+        name: Called,
+        text: Text,
+        how: Mapping[str, Any],
+        *,
+        on: Sequence[Seen] = (),
+        kind: Kind | None = None,
+        doubts: Iterable[str] = (),
+        owner: str = "",
+        scenario: str = "",
+        fact: str = "",
+    ) -> Entry:
+        """`text` is its description, but for the date that it is read at. `on` are the columns that it reads."""
+        book, kind = self.book, kind or self.kind
+        # A date that lacks a column has no figure, where it would otherwise have one of 0.
+        tests = self._rows | {each.name: f"{each.sql} IS NOT NULL" for each in on if each.partial}
+        tests |= {scenario: self.amounts.scenarios[scenario]} if scenario else {}
+        summed = [each for each in on if each.column.role in SUMMED]
+        converted, when = self.amounts.converted(*summed), _WHEN[kind]
+        description = Text(
+            en=f"{text.en}{f', {when[0]}.' * (not fact)}{converted.en}",
+            fr=f"{text.to('fr')}{f', {when[1]}.' * (not fact)}{converted.to('fr')}",
+        )
+        declared = {
+            "description": as_written(description),
+            "fact": fact or self.draft.fact(book, kind, tests=tests),
+            **how,
+            **self.amounts.apart(*summed, in_scenario=bool(scenario)),
+        }
+        resting = [*doubts, *self._doubts, *self.amounts.doubts(*summed)]
+        base = base if book.qualifier in base else f"{book.qualifier} {base}"
+        owner = owner and f"{book.qualifier} {owner}".strip()
+        entry = self.draft.add("metrics", base, qualified(name, book), declared, owner=owner, on=on, doubts=resting)
+        self.added.append(entry)
+        return entry
+
+    def _table_doubts(self) -> list[str]:
+        """Those about what dates the rows, which no figure for the whole table depends on."""
+        table, draft = self.book.table, self.draft
+        keys = [draft.key(table.name, key) for key in table.doubts_about_time]
+        if table.unsure and not self._told:
+            text = both(
+                "Is this the same book at each of its dates, or does each row stand once?",
+                "Est-ce le même portefeuille à chacune de ses dates, ou chaque ligne ne figure-t-elle qu'une fois ?",
+            )
+            choices = {
+                "snapshot": both(
+                    "The same book: a period shows its last date", "Le même : une période montre sa dernière date"
+                ),
+                "record": both("Each stands once: add them all", "Chaque ligne figure une fois : tout additionner"),
+            }
+            keys.append(draft.doubt(table.name, "row", text, choices, "across_dates"))
+        return keys
+
+    def _kind(self, each: Seen, known: Kind | None) -> tuple[Kind, tuple[str, ...]]:
+        """Values cannot tell a stock from a flow: 10 in November and 12 in December make a quarter of 12, or of 22."""
+        table, key = self.book.table, f"kind.{each.name}"
+        if told := cast(Kind | None, self.draft.interview.answer(key, _KINDS)) or self._told or known:
+            return told, ()
+        balance = each.says("stock") and not each.says("change")
+        meaning = self.draft.lending.meanings.get(each.meaning)
+        text = both("Is {} a stock or a flow?", "{} est-il un stock ou un flux ?", each.heading)
+        if table.row == "event":
+            # A balance beside each of an account's payments is neither added up nor the book at a date.
+            return ("flow", (self.draft.doubt(table.name, key, text, _KINDS),)) if balance else ("flow", ())
+        sure = balance or each.column.steady or each.says("since") or bool(meaning and meaning.kind == "stock")
+        sure = sure and not (each.meaning == "lent" and table.row == "total")
+        if sure or len(table.days) == 1:
+            return "stock", ()
+        return "stock", (self.draft.doubt(table.name, key, text, _KINDS, "across_dates"),)
+
+    def _sum_called(self, each: Seen) -> Called:
+        book, name = self.book, called(each, self.book, self.draft)
+        thing = book.thing.en
+        if each.column.role == "count" and not each.called:
+            things = names(counted(each.heading) or name.label.en).plural()
+            text = Text(en=f"number of {things.en}", fr=f"nombre {_of(things.fr)}")
+            return Called(text, (name.label.en, *name.headings), (things.en, things.fr))
+        loose = [*name.loose, *([] if thing.endswith("row") else [f"{thing} {name.label.en}"])]
+        if self.amounts.unit(each) != "money":
+            loose.append(f"{name.label.en} amount")
+        if alone := [each] == book.of("amount"):
+            loose += ["amount", "montant", *([] if thing.endswith("row") else [f"{thing} amount"])]
+        if book.is_lending and self._kinds[each][0] == "flow" and (each.meaning == "lent" or alone):
+            loose += _LENT
+        if each.column.currency not in (None, self.amounts.currency, self.amounts.exchange.overruled):
+            name = replace(name, label=Text(en=f"{name.label.en} in {each.column.currency}"))
+        return replace(name, loose=loose)
+
+    def _counting(
+        self, thing: Names, how: dict[str, Any], text: Text, others: Sequence[str], on: Sequence[Seen]
+    ) -> Entry:
+        things = thing.plural()
+        name = Called(Text(en=f"number of {things.en}", fr=f"nombre {_of(things.fr)}"), (), things[:2], others)
+        return self.metric(f"{thing.en} count", name, text, how | {"unit": "count", "counts": things.text}, on=on)
+
+    def _weight(self) -> Seen | None:
+        amounts = {each.heading: each for each in self.sums if each.column.role == "amount"}
+        told = self.draft.interview.answer("weight", [*amounts, "none"])
+        if told or not self.book.of("percent"):
+            return amounts.get(told or "")
+        if (size := self.size()) or len(amounts) < 2:
+            return size or next(iter(amounts.values()), None)
+        text = both("What should rates be weighted by?", "Par quoi pondérer les taux ?")
+        choices = {heading: Text(en=heading) for heading in list(amounts)[:8]}
+        choices["none"] = both("Nothing: each row counts alike", "Rien : chaque ligne compte autant")
+        first, key = next(iter(amounts.values())), self.draft.doubt(self.book.table.name, "weight", text, choices)
+        return replace(first, doubts=(*first.doubts, key))
+
+
+def _of(french: str) -> str:
+    return f"d'{french}" if words(french)[:1] in tuple("aeiou") else f"de {french}"

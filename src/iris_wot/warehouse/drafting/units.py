@@ -2,23 +2,29 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache
 
+from babel import Locale
 from babel.numbers import is_currency
 
 from iris_wot.errors import Invalid
-from iris_wot.warehouse.catalog import NO_CURRENCY
+from iris_wot.warehouse.catalog import Text
+from iris_wot.warehouse.drafting.cells import number
 from iris_wot.warehouse.drafting.fields import Field
-from iris_wot.warehouse.drafting.interview import Interview, listed
-from iris_wot.warehouse.drafting.words import term
+from iris_wot.warehouse.drafting.interview import Interview, both, listed
+from iris_wot.warehouse.drafting.lending import Lending
+from iris_wot.warehouse.drafting.words import words
 
-#: ISO 4217's code for no currency.
+USUAL = ("EUR", "USD", "GBP", "CHF", "CAD", "JPY", "CZK")
+#: The meaning of a column that says which currency each row is in.
+CURRENCY = "currency"
+SCALES = ("1", "1000", "1000000", "1000000000")
 
-_USUAL = ("EUR", "USD", "GBP", "CHF", "CAD", "JPY", "CZK")
-_SYMBOLS = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "$": "USD", "£": "GBP", "¥": "JPY", "KČ": "CZK"}
-_CODE = rf"euros?|kč|{'|'.join(_USUAL)}"
+_SYMBOLS = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "$": "USD", "£": "GBP", "¥": "JPY", "KČ": "CZK", "YEN": "JPY"}
+_CODE = rf"euros?|kč|{'|'.join(USUAL)}"
 _CURRENCY = re.compile(rf"(?i)([€$£¥])|(?<![a-z])[km]?({_CODE})(?![a-z])")
-_DUST = re.compile(r"[0-9][eE]-[0-9]|[.,][0-9]*(0000|9999)[0-9]{3}")
+_DUST = r"[0-9][eE]-[0-9]|[.,][0-9]*(0000|9999)[0-9]{3}"
 _SIGN = rf"([€$£]|{_CODE})"
 _SCALES = {
     factor: re.compile(rf"(?i)(?<![a-z0-9])({words}|{short} ?{_SIGN}|{_SIGN} ?{short}|\({short}\))(?![a-z0-9])")
@@ -28,117 +34,130 @@ _SCALES = {
         (1_000_000_000, "billions|milliards", "(bn|mds?)"),
     )
 }
+#: A rate of interest below this is not in points, and none above it is a fraction.
+_HIGHEST_FRACTION = 0.4
 
 
-@dataclass
-class Units:
-    currency: str = NO_CURRENCY
-    money: set[Field] = field(default_factory=set)
-    values: dict[Field, str] = field(default_factory=dict)
-    """For a column that is not in base units, the expression that is."""
-    kept: tuple[Field, str] | None = None
-    """The column of currencies, and the one whose rows are kept."""
-
-
-def read_units(fields: Sequence[Field], title: str, interview: Interview) -> Units:
+def read_units(fields: Sequence[Field], title: str, lending: Lending, interview: Interview) -> str | None:
+    """Gives the one currency that the file names for its amounts, if it does."""
     amounts = [each for each in fields if each.role == "amount"]
-    own = {each: _own_currency(each) for each in amounts}
-    units = Units()
-    told = interview.answer("currency")
-    if told is not None and not is_currency(told := _SYMBOLS.get(told.upper(), told.upper())):
-        raise Invalid(f"currency cannot be {told[:20]!r}. Give an ISO 4217 code, such as EUR.")
-    column = _currency_column(fields, own, units, interview)
-    found = column or next(filter(None, own.values()), None) or next(iter(_currencies(title)), None)
-    units.currency = told or found or NO_CURRENCY
-    priced = [each for each in amounts if each.role == "amount" and (own[each] or each.told or _is_money(each))]
-    if units.currency != NO_CURRENCY:
-        units.money = {each for each in priced if own[each] in (None, found, units.currency)}
-        if priced and not told:
-            interview.assume(f"Amounts are in {units.currency}, as the file says.")
-    elif priced and not told:
-        interview.assume("The file names no currency, so amounts show as plain numbers until you name one.")
-        interview.ask("currency", "Which currency are the amounts in?", {code: code for code in _USUAL})
-    _read_scales(amounts, title, units, interview)
-    for each in priced:
-        # Money is rounded to the cent, and a plain number is not, so it would show what floats left in the file.
-        if each not in units.money and each not in units.values and _DUST.search(" ".join(each.tally.seen)):
-            units.values[each] = f"round({term(each.name)}, 6)"
-    _read_percentages([each for each in fields if each.role == "percent"], units, interview)
-    return units
+    for each in amounts:
+        own, told = _own_currency(each), interview.answer(f"unit.{each.name}", ("money", "number"))
+        priced = told == "money" if told else bool(own or each.told or each.meaning or _is_money(each))
+        each.found |= {"currency": own, "priced": priced, "dusty": bool(each.tally.matching(_DUST))}
+    _read_scales(amounts, title, interview)
+    for each in fields:
+        if each.role == "percent":
+            _read_percentage(each, lending, interview)
+        elif each.role == "dimension" and each.declared["type"] == "text" and each.distinct <= 200:
+            _read_currencies(each)
+    return next(filter(None, (each.found["currency"] for each in amounts)), None) or next(iter(named_in(title)), None)
 
 
-def _is_money(each: Field) -> bool:
-    numbers = each.numbers()
-    return each.says("money") or not all(number.is_integer() for number in numbers) or max(numbers, default=0) > 999
+def code_of(text: str) -> str | None:
+    """`€`, `eur` and `Euro` are all EUR."""
+    code = _SYMBOLS.get(text.upper(), text.upper())
+    return code if is_currency(code) else _by_name().get(words(text).removesuffix("s"))
 
 
-def _currencies(text: str) -> list[str]:
+def named_in(text: str) -> list[str]:
     found = ((sign or code).upper() for sign, code in _CURRENCY.findall(text))
     return list(dict.fromkeys(_SYMBOLS.get(each, each) for each in found))
 
 
+@cache
+def _by_name() -> dict[str, str]:
+    named = (pair for language in ("en", "fr") for pair in Locale(language).currencies.items())
+    return {words(name).removesuffix("s"): code for code, name in named}
+
+
+def _is_money(each: Field) -> bool:
+    return each.says("money") or not each.is_whole or max(each.numbers, default=0) > 999
+
+
 def _own_currency(each: Field) -> str | None:
-    written = _currencies(" ".join(set(re.sub(r"[0-9.,]+", " ", " ".join(each.tally.seen)).split())))
-    if len(written) > 1:
-        raise Invalid(f"Column {each.heading!r} mixes {' and '.join(sorted(written))}. Convert it to one currency.")
-    return next(iter(_currencies(each.heading) + written), None)
+    """None too where its cells have several, which the survey then gives in a column of their own."""
+    signs = {re.sub(r"[-0-9.,()\s]+", " ", value) for value in each.tally.matching(r"[^-0-9.,() ]")}
+    written = named_in(" ".join(signs))
+    return None if len(written) > 1 else next(iter(named_in(each.tally.heading.replace("_", " ")) + written), None)
 
 
-def _currency_column(
-    fields: Sequence[Field], own: dict[Field, str | None], units: Units, interview: Interview
-) -> str | None:
-    column = next((each for each in fields if each.role == "dimension" and each.says("currency")), None)
-    if column is None:
-        return None
-    codes = {value: _SYMBOLS.get(value.upper(), value.upper()) for value in column.tally.seen if value}
-    codes = {value: code for value, code in sorted(codes.items()) if is_currency(code)}
-    unmarked = [each for each, currency in own.items() if not currency]
-    if len(set(codes.values())) < 2 or not unmarked:
-        return next(iter(codes.values()), None) if unmarked else None
-    choices = {code: f"Keep only the rows in {code}" for code in codes.values()}
-    choices["converted"] = "Keep all: the amounts are already converted to one currency"
-    answer = interview.answer("currencies", choices)
-    if answer is None and len(unmarked) < len(own):
-        for each in unmarked:
-            each.leave_out("in several currencies")
-    elif answer is None:
-        text = f"{column.heading!r} holds several currencies, which cannot be added up. Which rows are wanted?"
-        interview.block("currencies", text, choices)
-    elif answer != "converted":
-        units.kept = column, ", ".join(f"'{value}'" for value, code in codes.items() if code == answer)
-        interview.assume(f"Rows that are not in {answer} are left out.")
-        return answer
-    return None
+def _read_currencies(each: Field) -> None:
+    spelt = each.declared.get("respell", {})
+    headed = each.says("currency") or each.meaning == CURRENCY
+    if each.meaning not in ("", CURRENCY) or not (headed or each.distinct <= 40):
+        return
+    values = [value for value in each.tally.seen if value]
+    codes = {value: code_of(value) for value in values if headed or len(value) == 3 or value.upper() in _SYMBOLS}
+    # Under another heading, `ALL` and `TOP` are as likely to be anything else.
+    if headed or (len(codes) == len(values) and all(codes.values()) and set(codes.values()) & set(USUAL)):
+        each.meaning = CURRENCY
+        respell = spelt | {value: code for value, code in codes.items() if code}
+        each.declared |= {"respell": {value: code for value, code in respell.items() if value != code}}
 
 
-def _read_scales(amounts: Sequence[Field], title: str, units: Units, interview: Interview) -> None:
-    options = ("1", *map(str, _SCALES))
-    everything = interview.answer("scale", options)
+def _read_scales(amounts: Sequence[Field], title: str, interview: Interview) -> None:
+    everything = interview.answer("scale", SCALES)
     scaled: dict[int, list[str]] = {}
     for each in amounts:
-        told = interview.answer(f"scale.{each.name}", options) or everything
-        texts = [each.heading.replace("_", " "), *([] if _currencies(each.heading) else [title])]
+        told, heading = interview.answer(f"scale.{each.name}", SCALES) or everything, each.tally.heading
+        texts = [heading.replace("_", " "), *([] if named_in(heading) else [title])]
         shown = next((factor for text in texts for factor, words in _SCALES.items() if words.search(text)), 1)
         if (factor := int(told or shown)) > 1:
-            units.values[each] = f"{term(each.name)} * {factor}"
-            scaled.setdefault(factor, []).append(each.heading)
+            each.declared["times"] = Decimal(factor)
+            scaled.setdefault(factor, []).append(heading)
     for factor, headings in scaled.items():
         interview.assume(f"Multiplied by {factor:,}: {listed(headings)}. To change it: scale=1.")
 
 
-def _read_percentages(rates: Sequence[Field], units: Units, interview: Interview) -> None:
-    for each in rates:
-        if each.tally.share(lambda value: "%" in value) > 0.5:
-            continue
-        sizes = sorted(map(abs, each.numbers())) or [0]
-        sample = sizes[len(sizes) * 9 // 10]
-        choices = {"points": f"{sample:g}%", "fraction": f"{sample * 100:g}%"}
-        told = interview.answer(f"percent.{each.name}", choices)
-        # Only a loan-to-value or the like passes 1 as a fraction.
-        reading = told or ("points" if sample > (2.5 if each.says("steep") else 1) else "fraction")
-        if reading == "points":
-            units.values[each] = f"{term(each.name)} / 100"
-        if not told:
-            interview.assume(f"In {each.heading!r}, {sample:g} means {choices[reading]}.")
-            if reading == "fraction" and (sample > 0.2 or "%" in each.heading):
-                interview.ask(f"percent.{each.name}", f"What does {sample:g} mean in {each.heading!r}?", choices)
+def _read_percentage(each: Field, lending: Lending, interview: Interview) -> None:
+    """Of the cells that have no `%`."""
+    key = f"percent.{each.name}"
+    told = interview.answer(key, ("points", "fraction", "mixed"))
+    sizes = sorted(abs(found) for value in each.tally.seen[:3000] if "%" not in value and (found := number(value)))
+    if not sizes:
+        return
+    steep = each.says("steep") or (each.meaning in lending.meanings and lending.meanings[each.meaning].steep)
+    reading, rivals = (told, []) if told else _likely(each, sizes, 2.5 if steep else 1)
+    each.found |= {"points": reading == "points", "mixed": reading == "mixed"}
+    if reading == "points":
+        each.declared["times"] = Decimal("0.01")
+    sample = sizes[0] if "mixed" in rivals else sizes[len(sizes) * 9 // 10]
+    choices = {
+        "points": Text(en=f"{sample:g}%"),
+        "fraction": Text(en=f"{sample * 100:g}%"),
+        "mixed": Text(
+            en=f"{sample * 100:g}%, and {sizes[-1]:g} is {sizes[-1]:g}%",
+            fr=f"{sample * 100:g}%, et {sizes[-1]:g} vaut {sizes[-1]:g}%",
+        ),
+    }
+    if rivals:
+        text = both("What does {1} mean in {0}?", "Que signifie {1} dans {0} ?", each.heading, f"{sample:g}")
+        interview.doubt(key, text, {name: choices[name] for name in (reading, *rivals)}, [each.name])
+    elif not told:
+        interview.assume(f"In {each.heading!r}, {sample:g} means {choices[reading].en}.")
+
+
+def _likely(each: Field, sizes: list[float], highest: float) -> tuple[str, list[str]]:
+    """The likeliest reading, and the others that cannot be ruled out."""
+    signed, usual = bool(each.tally.matching("%")), sizes[len(sizes) * 9 // 10]
+    if usual > highest or (signed and sizes[-1] > highest):
+        # 0.045 among 4.5 and 5.1 is either a tiny rate or another way to write one.
+        small, gap = sizes[0] < 0.2 * highest, not any(0.2 * highest <= size <= highest for size in sizes)
+        return "points", ["mixed"] if small and gap and not signed else ["fraction"] if small and signed else []
+    if sizes[-1] > highest and each.meaning == "rate":
+        return "points", ["mixed"]
+    if each.like and each.like.points is not None:
+        return "points" if each.like.points else "fraction", []
+    headed = "%" in each.heading or each.says("points")
+    sure = usual <= (_HIGHEST_FRACTION if each.meaning == "rate" else highest if highest > 1 else 0.2)
+    return "fraction", ["points"] if signed or (headed and highest == 1) or not sure else []
+
+
+def one_currency(codes: set[str], what: str) -> str | None:
+    if len(codes) > 1:
+        raise Invalid(
+            f"{what} are in {' and '.join(sorted(codes))}, and are never added up. Give each row its currency in a "
+            "column, or import them under different names."
+        )
+    return next(iter(codes), None)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Collection, Container
 from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,9 @@ from sqlglot import Tokenizer
 
 from iris_wot.documents import read_yaml
 
-_LINKS = {"de", "du", "des", "d", "la", "le", "l", "of", "the"}
+#: The cells of a column that says yes or no.
+YES, _NO = ("1", "y", "yes", "true", "t", "o", "oui", "vrai"), ("0", "n", "no", "false", "f", "non", "faux")
+LINKS = {"de", "du", "des", "d", "la", "le", "l", "of", "the"}
 _NAMING = re.compile(
     r"(?i)(ids?|uuid|key|r[ée]f\.?|r[ée]f[ée]rence|identifi(ant|er)|code|cd|no\.?|nr|n[°º]?|num|num[ée]ro|number|#"
     r"|name|nom|libell[ée]|label|de|du|la|le|of)"
@@ -51,6 +53,11 @@ def words(heading: str) -> str:
 
 def says(heading: str, cue: str) -> bool:
     return bool(_cue(cue).search(words(heading)))
+
+
+def is_flag(values: Collection[str]) -> bool:
+    said = {re.sub(r"[.,]0+$", "", value.casefold()) for value in values}
+    return bool(said) and said <= {*YES, *_NO} and len(said & {*YES}) < 2 and len(said & {*_NO}) < 2
 
 
 def whom(heading: str) -> Literal["customer", "related"] | None:
@@ -112,7 +119,7 @@ def names(text: str) -> Names:
 
 
 def _key(text: str) -> tuple[str, ...]:
-    return tuple(word for word in words(text).split() if word not in _LINKS)
+    return tuple(word for word in words(text).split() if word not in LINKS)
 
 
 def _spaced(heading: str) -> str:

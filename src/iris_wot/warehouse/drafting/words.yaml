@@ -1,15 +1,36 @@
 # Patterns over a heading's words, in lower case and without accents.
 cues:
-  identifier: ids?|uuid|key|ref|reference|matricule|identifiant|identifier|siren|siret|code|cd|cert|bic|isin|lei|no|nr|n|num|numero|number|zip\w*|postcode|^\w+(num|numb|numbr|(?<!pa)(?<!val)(?<!b)id)$
+  identifier: ids?|uuid|key|ref|reference|matricule|identifiant|identifier|siren|siret|code|cd|naics|nace|naf|ape|sic|cert|bic|isin|lei|no|nr|n|num|numero|number|zip\w*|postcode|^\w+(num|numb|numbr|(?<!pa)(?<!val)(?<!b)id)$
   counter: ^(row|record|line|ligne|index|idx|seq|sequence|unnamed|index level)( ?[0-9]+)?$
   count: ^(number|no|num|nr) of|^(num|n|no|number) \w+s$|count|cnt|nombre|nb|nbr|nbre|qty|quantity|quantite|effectifs?|headcount|units
   money: amounts?|amt|montants?|mnt|mt|value|valeur|volume|principal|capital|balances?|bal|soldes?|encours|outstanding|exposure|exposition|ead|crd|deposits?|depots?|fees?|frais|commissions?|income|revenues?|revenus?|pnb|interests?|interets?|provisions?|ecl|payments?|paiements?|costs?|couts?|charges?|debit|credit|disbursed|decaisse|due|repaid|assets?|collateral|limit|production|loss|losses|pertes?|profit|sales|arrears|impayes?|rwa
   stock: balances?|bal|soldes?|encours|outstandings?|exposures?|exposition|ead|crd|restant du|stock|aum|rwa|headcount|effectifs?|undrawn|undisbursed
   change: changes?|variations?|movements?|mouvements?|delta|growth|increase|new|nouveaux?|nouvelles?|fees?|frais|transfers?|paid|written
-  percent: rate|taux|ratio|pct|percent|percentage|pourcentage|ltv|pd|lgd|apr|taeg|yield|rendement|dti
-  average: age|score|days|jours|dpd|price|prix|average|avg|mean|moyen|moyenne|median|bps?|anciennete|tenure|years|per
+  percent: rate|taux|ratio|pct|percent|percentage|pourcentage|ltv|pd|lgd|apr|taeg|yield|rendement|dti|debt to income|util|utili[sz]ation|quotite|cltv|oltv
+  average: age|score|fico|days|jours|dpd|price|prix|average|avg|mean|moyen|moyenne|median|bps?|anciennete|tenure|years|per
   quote: exchange|fx|change|bps?
-  code: code|cd|zip\w*|postcode
+  code: code|cd|zip\w*|postcode|naics|nace|naf|ape|sic
+  numbering: ^(number|no|num|nr|n)(?= )
+  flag: flag|flg|indicator|ind|top|is|has
+  span: months?|mths?|mos|mois|days\w*|jours|years?|yrs|ans|annees|weeks|fico|age|score
+  yearly: (year|yr|fy|annee|exercice|vintage|millesime)$|^(annee|year)
+  points: pct|percent|percentage|pourcentage
+  payment: payments?|paiements?|instal+ments?|mensualites?|echeances?|fees?|frais|commissions?|interests?|interets?|rent|loyers?
+  # What has built up since a loan was granted.
+  since: paid|repaid|pymnt|recover\w*|rembourses?|recouvr\w*
+  event: ^(transaction|trans|txn|tx|operation|order|payment|paiement|virement|transfer|event|entry|ecriture|movement|mouvement|invoice|facture)$
+  daily: dates?|dt|day|jour|month|mois|period|periode|as ?of|opened|issued|created|^\w+date$
+  past: last|derniere?|closed|created|paid|payment|default|defaut|earliest|since|depuis|joined|established|founded|off
+  budget: budget(ed|e)?|plan(ned)?|targets?|objectifs?
+  actual: actuals?|reel(le)?s?|realisee?s?
+  # A column that says what a row's amount is of, so that its rows are of different things.
+  measure: ^(metric|measure|mesure|indicator|indicateur|kpi|variable|line item|scenario|version)( name)?$
+  side: debit|credit|dr|cr|dc|d c|sens|side|sign|direction
+  lending: loans?|prets?|credits?|principal|capital|crd|upb|drawn
+  flagging: ^(flag|flg|indicator|indicateur|ind|top|is|has|yn)$
+  quoted: rates?|taux|cours|fx|exchange|change|per|par|parite
+  utilisation: util|utili[sz]ation
+  banded: bands?|buckets?|tranches?|ranges?|length|anciennete
   name: ^(name|nom)$
   counting: ^(number|no|num|nr|n|count|cnt|nombre|nb|nbr|nbre|of|de)$
   mean: average|avg|mean|moyen|moyenne
@@ -20,7 +41,7 @@ cues:
   rating: rating|notation|note|grade
   clock: ^((fiscal|report|reporting) )?(date|day|jour|week|semaine|month|mois|quarter|trimestre|half|semestre|year|annee|exercice|fy|period|periode|snapshot|as of|arrete|date d arrete)( (end|date))?$
   acronym: ^(ead|ecl|pd|lgd|ltv|npl|dpd|crd|rwa|pnb|apr|taeg|dti|aum|ifrs)$
-  steep: ltv|coverage|couverture|utili[sz]ation
+  steep: ltv|cltv|oltv|util|coverage|couverture|utili[sz]ation
   holding: loan|pret|credit|account|acct|compte|contract|contrat|dossier|facility|deal|card|carte|deposit|customer|client
   category: duration|duree|term|tenor|maturity|stage|stade|rating|notation|note|grade|class|classe|bucket|tranche|status|statut|type|category|categorie|flag|segment|level|niveau|branch|agence|region|departement|district|vintage|millesime|sector|secteur|product|produit
   useless: latitude|longitude|lat|lon|lng
@@ -46,7 +67,7 @@ cues:
   year: ^((fiscal|survey|report|reporting) )?(year|yr|annee|an|exercice|fy)$
   month: ^(month|mois|mth)( (number|name|no))?$
   quarter: ^(quarter|trimestre|qtr)$
-  currency: ^(currency|ccy|cur|curr|devise|monnaie)( (code|iso))?$|^code devise$
+  currency: currency|ccy|devise|monnaie|^curr?( (code|iso))?$
 
 # Headings that mean the same to any bank: the English, the French, then other names.
 terms:
@@ -61,7 +82,6 @@ terms:
   - [channel, canal]
   - [category, catégorie]
   - [currency, devise, ccy]
-  - [stage, stade, IFRS 9 stage, stade IFRS 9]
   - [rating, notation]
   - [duration, durée, term, tenor]
   - [gender, sexe, sex, genre]
@@ -78,17 +98,15 @@ terms:
   - [transaction, opération, trans, txn, tx]
   - [row, ligne, record]
   - [amount, montant, amt]
-  - [outstanding balance, encours, outstanding, capital restant dû, CRD, balance, exposure]
-  - [balance, solde global, solde]
   - [deposits, dépôts, deposit balance, encours de dépôts]
-  - [amount granted, montant accordé, montant octroyé, loan amount, montant du prêt]
-  - [amount disbursed, montant décaissé, disbursed amount, disbursements, décaissements]
-  - [EAD, EAD, exposure at default, exposure, exposition]
   - [fees, commissions, frais]
-  - [provisions, provisions, provision]
-  - [arrears, impayés]
   - [interest, intérêts]
-  - [rate, taux]
-  - [interest rate, "taux d'intérêt"]
-  - [days past due, jours de retard, DPD]
   - [age, âge]
+  - [purpose, objet, loan purpose, objet du prêt, objet du financement]
+  - [income, revenu, revenus]
+  - [annual income, revenu annuel, annual inc, revenus annuels]
+  - [instalment, mensualité, installment, monthly payment]
+  - [department, département]
+  - [score, score, credit score]
+  - [facility, concours]
+  - [file, dossier]

@@ -1,6 +1,6 @@
 """Building each fact's table from the staged ones. See `layout` for what comes out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from iris_wot.errors import Invalid
 from iris_wot.hive.clickhouse_names import quoted
@@ -53,8 +53,8 @@ def check_fact(stage: Stage, name: str) -> list[str]:
     ]
 
 
-def build_facts(stage: Stage) -> dict[str, str]:
-    """Each fact's finished table, still under a staging name."""
+def build_facts(stage: Stage, earlier: Mapping[str, str]) -> dict[str, str]:
+    """Each fact's table, still under a staging name. `earlier` has the tables that some are to continue."""
     catalog = stage.catalog
     selects = {}
     for name, fact in catalog.facts.items():
@@ -62,6 +62,8 @@ def build_facts(stage: Stage) -> dict[str, str]:
         columns = _columns(stage, name, compiler)
         listed = ", ".join(f"{sql} AS {quoted(column)}" for column, sql in columns.items())
         selects[name] = f"SELECT {listed} {_rows(stage, name, compiler)}"
+        if fact.once and name in earlier:
+            selects[name] += f" AND {RECORD} NOT IN (SELECT {RECORD} FROM {earlier[name]})"
         if fact.once:
             selects[name] += f" ORDER BY {compiler.compile(fact.once).sql} LIMIT 1 BY {RECORD}"
     latest = {name: _latest_names(stage, name, selects) for name, d in catalog.dimensions.items() if d.key_label}

@@ -9,6 +9,7 @@ from iris_wot.warehouse import registry
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.files.tables import Batch
 from iris_wot.warehouse.layout import FORMAT, fact_table
+from iris_wot.warehouse.loading.extension import Extension, extend
 from iris_wot.warehouse.loading.facts import build_facts, check_fact, measure
 from iris_wot.warehouse.loading.implied import completed
 from iris_wot.warehouse.loading.stage import Stage
@@ -27,11 +28,13 @@ def load(
     origin: str = "",
     dating: registry.Dating | None = None,
     sharing: registry.Sharing | None = None,
-    approve: Callable[[Mapping[str, str]], None] = lambda built: None,
+    approve: Callable[[Stage, Mapping[str, str]], tuple[str, ...]] = lambda stage, built: (),
+    extension: Extension | None = None,
 ) -> dict[str, Any]:
     """Load a checked catalog from its tables' batches, wherever those come from. A ClickHouse table needs none.
 
-    `approve` is shown each fact's finished table, and may raise before anything has changed.
+    `approve` is shown each fact's finished table, and may raise before anything has changed. It gives what the
+    entry is to keep. With an `extension`, `content` has only the new files of that table.
     """
     catalog = completed(catalog)
     stage = Stage(client, catalog)
@@ -40,15 +43,23 @@ def load(
         for name in catalog.tables:
             rows[name], digests[name] = stage.fill(name, content.get(name, ()))
             stage.check_key(name)
-        version = digest([FORMAT, catalog.model_dump_json(), digests])
+        version = digest(
+            [FORMAT, catalog.model_dump_json(), digests, *([extension.earlier.version] if extension else [])]
+        )
         warnings = [warning for name in catalog.facts for warning in check_fact(stage, name)]
-        built = build_facts(stage)
-        measured = {name: measure(stage, name, table) for name, table in built.items()}
+        earlier = extension.facts(stage) if extension else {}
+        built = build_facts(stage, earlier)
+        measured = {
+            name: extend(stage, name, table, extension.earlier)
+            if extension and name in earlier
+            else measure(stage, name, table)
+            for name, table in built.items()
+        }
         coverage = {name: covered for name, (_, covered) in measured.items() if covered}
         if not coverage:
             raise Invalid(f"The files of catalog {catalog.name} give no fact any row, so nothing was loaded.")
         warnings += [f"Fact {name} has no rows." for name in catalog.facts if name not in coverage]
-        approve(built)
+        kept = approve(stage, built)
 
         # A table of this version that is there already has the same rows, and a query may be reading it.
         present = registry.tables(client)
@@ -64,11 +75,12 @@ def load(
             origin=origin,
             dating=dating,
             sharing=sharing,
+            kept=kept,
             layout=FORMAT,
         )
         history = registry.active(client, catalog.name).get(catalog.name)
         changed = not history or history.versions[-1] != version or bool(history.uploader) != entry.is_upload
-        if changed:
+        if changed or (kept and kept != registry.read(client, catalog.name, version).kept):
             registry.register(client, entry)
     finally:
         stage.clear()

@@ -79,10 +79,10 @@ class Loading(Reading):
 
     def bring(self, order: "ImportRequest") -> dict[str, Any]:
         """Draft a catalog for a file or for ClickHouse tables, and load it unless a question stands in the way."""
-        from iris_wot.warehouse.importing import bring
+        from iris_wot.warehouse.importing.bring import Store, bring
 
         with self._noting(order.importer, order.name) as note, self._client() as client:
-            return bring(order, client, self._writing, note, self._people)
+            return bring(order, Store(client, self._writing, note, self._people))
 
     def progress(self, importer: str, name: str) -> dict[str, Any] | None:
         return self._progress.get((importer, name))
