@@ -19,16 +19,31 @@ def added(question, catalog="demo", period=None):
     ("question", "period", "ask", "show"),
     [
         ("NPL ratio by branch", "last quarter", "NPL ratio by branch", "level"),
-        ("Amount disbursed in Lyon in March 2026", "last month", "", "level"),
-        ("Deposits by region in 2025", "last year", "", "level"),
-        ("Deposits by region in H1 2025", "last half-year", "", "level"),
-        ("NPL ratio by month in 2026", "last month", "", "level"),
-        ("Deposits by branch, Q2 2026 versus Q1 2026", "last quarter", "", "change"),
-        ("Growth in deposits by region from Q2 2025 to Q2 2026", "last quarter", "", "level"),
-        ("Top 5 branches by deposits last quarter", "last quarter", "", "level"),
-        ("Stage migration matrix for Q2 2026", "last quarter", "", "level"),
-        ("Roll-forward of provisions in Q1 2026", "last quarter", "", "level"),
-        ("Encours par agence au T2 2026", "last quarter", "", "level"),
+        ("Amount disbursed in Lyon in March 2026", "last month", "Amount disbursed, for branch Lyon", "level"),
+        ("Deposits by region in 2025", "last year", "Deposit balance by region", "level"),
+        ("Deposits by region in H1 2025", "last half-year", "Deposit balance by region", "level"),
+        ("NPL ratio by month in 2026", "last month", "NPL ratio by month", "level"),
+        ("Deposits by branch, Q2 2026 versus Q1 2026", "last quarter", "Deposit balance by branch", "change"),
+        (
+            "Growth in deposits by region from Q2 2025 to Q2 2026",
+            "last quarter",
+            "Percentage growth in deposit balance on a year earlier by region",
+            "level",
+        ),
+        (
+            "Top 5 branches by deposits last quarter",
+            "last quarter",
+            "Deposit balance by branch, top 5 by deposit balance",
+            "level",
+        ),
+        (
+            "Stage migration matrix for Q2 2026",
+            "last quarter",
+            "IFRS 9 stage migration, measured in number of loans",
+            "level",
+        ),
+        ("Roll-forward of provisions in Q1 2026", "last quarter", "Roll-forward of stock of provisions", "level"),
+        ("Encours par agence au T2 2026", "last quarter", "Encours de crédits par agence", "level"),
     ],
 )
 def test_the_period_goes_and_the_question_stays(question, period, ask, show):
@@ -36,7 +51,7 @@ def test_the_period_goes_and_the_question_stays(question, period, ask, show):
 
 
 def test_the_period_is_one_that_the_catalog_has():
-    assert added("Deposits by state", "fdic")[0] == "last year"
+    assert added("Deposits by state", "fdic")[0] == "last quarter"
     assert added("Outstanding balance by region", "ibrd")[0] == "last month"
 
 
@@ -44,7 +59,6 @@ def test_the_period_is_one_that_the_catalog_has():
 def test_an_explanation_and_an_overview_become_sections(question):
     pack = pack_of(relay(question).bag, question, "Mine", None, source("demo"))
     assert pack.sections and not any("2026" in each.ask for each in pack.sections), pack.sections
-    print(pack.period, pack.sections)
 
 
 def test_a_memo_is_refused():

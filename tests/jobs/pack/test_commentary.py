@@ -51,9 +51,9 @@ def test_words_stay_text_under_their_writers_name_and_live_figures_follow_the_pe
     first, second = run_with(text), run_with(text, "2024-Q3", written_for="2024-Q2")
     [(byline, words, markup)] = shown(first)
     assert byline == "Commentary by ana. Its wording is not checked against the data."
-    assert words == "Collections in Lyon leave us at 6.0%." and markup.startswith("<img src=x") and not first.findings
+    assert words == "Collections in Lyon leave us at 6.00%." and markup.startswith("<img src=x") and not first.findings
     [(byline, words, _)] = shown(second)
-    assert byline.endswith("To reread: it was written for 2024-Q2.") and words.endswith("at 1.0%.")
+    assert byline.endswith("To reread: it was written for 2024-Q2.") and words.endswith("at 1.00%.")
     assert found(second) == [("commentary-reread", "warning")]
 
 
@@ -99,7 +99,7 @@ def test_each_kind_of_live_figure_has_the_value_that_the_rows_give():
         with pytest.raises(Invalid):
             live.figure(written, 1)
     assert [(each.write, each.shown) for each in live.offers(1, "nice prior")] == [
-        ("{{NPL ratio | Nice | prior}}", "2.0%")
+        ("{{NPL ratio | Nice | prior}}", "2.00%")
     ]
 
 

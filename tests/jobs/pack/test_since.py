@@ -49,7 +49,7 @@ def published(load):
 def test_a_new_quarter_gives_new_and_cured_breaches_and_restates_nothing(load, published):
     load(3)
     assert opening(edition(published)) == (
-        [["Nice", "2.0%", "5.5%", "≤ 5.0%", "New breach"], ["Lyon", "6.0%", "1.0%", "≤ 5.0%", "Cured"]],
+        [["Nice", "2.00%", "5.50%", "≤ 5.00%", "New breach"], ["Lyon", "6.00%", "1.00%", "≤ 5.00%", "Cured"]],
         ["None of the figures that it cited has been restated."],
     )
 
@@ -57,9 +57,11 @@ def test_a_new_quarter_gives_new_and_cured_breaches_and_restates_nothing(load, p
 def test_a_breach_that_goes_because_its_limit_moved_or_went_is_shown_as_that(load, published):
     load(2)
     raised = [{"title": "Renamed", "ask": "NPL ratio in Lyon", "max": "7%"}]
-    assert opening(edition(published, limits=raised))[0] == [["Renamed", "6.0%", "6.0%", "≤ 7.0% (was 5.0%)", "Cured"]]
+    assert opening(edition(published, limits=raised))[0] == [
+        ["Renamed", "6.00%", "6.00%", "≤ 7.00% (was 5.00%)", "Cured"]
+    ]
     assert opening(edition(published, limits=[]))[0] == [
-        ["Lyon", "6.0%", "–", "was 5.0%", "Was in breach, limit removed"]
+        ["Lyon", "6.00%", "–", "was 5.00%", "Was in breach, limit removed"]
     ]
     assert opening(edition(published, language="fr"))[1][0] == "Aucun dépassement nouveau, et aucun résorbé."
 
@@ -68,7 +70,7 @@ def test_restated_figures_are_listed_and_recomputed_from_the_bag(load, published
     load(3, Nice=21)
     run = edition(published)
     restated = {row[0]: row[1:] for row in opening(run)[0][2:]}
-    assert ["2.0%", "2.1%", "+0.10 pt"] in restated.values() and not any("balance" in name for name in restated), (
+    assert ["2.00%", "2.10%", "+0.10 pp"] in restated.values() and not any("balance" in name for name in restated), (
         restated
     )
     assert Evidence(run.bag).faults() == [] and len(Evidence(run.bag).statements) > len(
