@@ -10,7 +10,7 @@ from iris_wot.jobs.pack.commentary import remarks_of
 from iris_wot.jobs.pack.file import PackFile, as_yaml, read_pack
 from iris_wot.jobs.pack.job import PackJob
 from tests.support.browser import SCRIPT
-from tests.support.model import calls, draft_in
+from tests.support.model import MODEL, ScriptedModel, calls, draft_in
 from tests.support.quarters import PACK, write_book
 from tests.support.relay import relay, revise
 from tests.support.shared import ROOT
@@ -114,11 +114,16 @@ def test_what_the_picker_offers_in_the_credit_risk_pack_passes_compliance():
     assert len(shown(run)) == 14 and run.findings == []
 
 
-def test_a_model_can_neither_drop_nor_repeat_it_and_a_rewording_elsewhere_keeps_it():
+def test_no_model_is_asked_to_write_it_and_a_rewording_elsewhere_keeps_it():
     def write(request):
-        draft = draft_in(request)
-        return calls("submit_report", **draft) if draft else None
+        return calls(submit_report=draft_in(request))
 
+    script = {"generate": [write], "charts": [calls(render_report={"charts": ["table"] * 2})]}
+    with ScriptedModel(**script, compliance=[calls(submit_review={})]) as model:
+        run = run_with("Lyon is being watched.", relayed={"model": model})
+        assert MODEL in run.html and "being watched" in model.prompt("compliance") and len(shown(run)) == 1
+        model.play(**script, compliance=[calls(submit_review={})])
+        assert len(shown(revise(run, place="commentary", model=model))) == 1 and not model.asked("generate")
     run = run_with("Lyon is being watched.")
     revise(run, place="executive_summary", text=run.bag["report_content"]["executive_summary"] + "\n\nNoted.")
     assert [each[1] for each in shown(run)] == ["Noted.", "Lyon is being watched."]
