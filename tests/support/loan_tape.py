@@ -86,7 +86,9 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
                 "outstanding balance", "encours", value="balance", each={"label": "loan balance"}, **money
             ),
             "original": named("original amount", "montant initial", value="original", flow="lent", **money),
-            "loans": named("number of loans", "nombre de prêts", "book", "count", "count", counts=loans_word),
+            "loans": named(
+                "number of loans", "nombre de prêts", "book", "count", "count", counts=loans_word, flow="new_loans"
+            ),
             "default_rate": named(
                 "default rate", "taux de défaut", "book", "ratio", "percent", value="defaulted", per="1", worse="high"
             ),

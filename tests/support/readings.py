@@ -52,7 +52,7 @@ def values(one):
 
 
 def passes(test):
-    return f"{test.column}{test.op}{test.other or test.value}"
+    return f"{test.column}{test.op}{test.other or test.day or test.value}"
 
 
 def grouping(own):

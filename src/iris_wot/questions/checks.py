@@ -2,13 +2,15 @@
 
 from itertools import pairwise
 
-from iris_wot.questions.context import Context
+from iris_wot.questions.context import Context, Declined
 from iris_wot.questions.reading import dates, describe
 from iris_wot.questions.windows import coverage_of
+from iris_wot.warehouse.apart import require_apart
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.validation import MAX_DIMENSIONS
 from iris_wot.warehouse.periods import MONTHS
 from iris_wot.warehouse.query import Query
+from iris_wot.wot.agent.desk import Stop
 
 MAX_PERIODS = 12
 
@@ -18,6 +20,10 @@ def checked(query: Query, context: Context) -> Query:
     context = context.about(query)
     for metric in query.metrics:
         _check_periods(query, metric, context)
+    try:
+        require_apart(query.model_copy(update={"language": context.language}), context.source)
+    except Stop as stop:
+        raise Declined.of(stop) from None
     catalog = context.catalog
     query = query.model_copy(
         update={

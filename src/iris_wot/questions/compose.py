@@ -23,6 +23,8 @@ from iris_wot.questions.formulas import (
     total_of,
 )
 from iris_wot.questions.lexicon import Measure
+from iris_wot.questions.originating import by_origination
+from iris_wot.questions.parting import kept_apart
 from iris_wot.questions.reading import spell
 from iris_wot.questions.recasting import (
     one_by_one,
@@ -51,7 +53,8 @@ def compose(request: Request, context: Context) -> Query:
     for note in sorted(request.notes):
         context.assume(*note.split("|", 1))
     request = _as_a_list(one_by_one(with_vintages(request, context), context), context)
-    named = {key: [recast(n, request, context) for n in names] for key, names in _metrics(request, context).items()}
+    request, named = by_origination(request, _metrics(request, context), context)
+    named = {key: [recast(n, request, context) for n in names] for key, names in named.items()}
     metrics = list(dict.fromkeys(name for names in named.values() for name in names))
     metrics = with_budgets(metrics, context) if "budget" in request.signs else metrics
     request = with_cohorts(request, metrics, context)
@@ -94,7 +97,7 @@ def compose(request: Request, context: Context) -> Query:
 
     measures = {str(name): rewritten(with_its_whole(term_of(name), request, dimensions), dated) for name in metrics}
     cuts = (*dimensions, *(only.pick.dimension for only in request.picks))
-    return checked(defined(query, measures, cuts, context.catalog), context)
+    return checked(kept_apart(defined(query, measures, cuts, context.catalog), context), context)
 
 
 def _as_a_list(request: Request, context: Context) -> Request:

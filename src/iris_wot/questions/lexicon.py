@@ -15,6 +15,7 @@ from iris_wot.language.names import Fit, Pick
 from iris_wot.language.tokens import Phrase, Token, phrase, tokenize
 from iris_wot.language.vocabulary import Axis, Vocabulary, plurals
 from iris_wot.questions.formulas import Cut, Formula, opened, parts, sizes_of
+from iris_wot.questions.headings import Headings
 from iris_wot.warehouse.source import Source, Value
 from iris_wot.warehouse.terms import Records
 from iris_wot.warehouse.topics import topics_of
@@ -22,16 +23,16 @@ from iris_wot.warehouse.topics import topics_of
 LOAN, CARD, ACCOUNT, CUSTOMER = ("loan",), ("card",), ("account",), ("customer",)
 #: In a role, the bank itself and its customers at large. Any other party is a dimension.
 BANK, CUSTOMERS = "", "#customers"
-_LENDING = ("grant", "lend", "disburse", "new")
+LENDING = ("grant", "lend", "disburse", "new")
 #: For each verb, what it is said of, and the marks of the names that it then stands for.
 _DEEDS: dict[str, tuple[Collection[Phrase], tuple[str, ...]]] = {
-    "lend": ({LOAN}, ("lend", *_LENDING)),
-    "grant": ({LOAN, CARD}, _LENDING),
-    "disburse": ({LOAN}, ("disburse", *_LENDING)),
-    "borrow": ({LOAN, CARD}, _LENDING),
+    "lend": ({LOAN}, ("lend", *LENDING)),
+    "grant": ({LOAN, CARD}, LENDING),
+    "disburse": ({LOAN}, ("disburse", *LENDING)),
+    "borrow": ({LOAN, CARD}, LENDING),
     "win": ({CUSTOMER}, ("new",)),
     "open": ({ACCOUNT}, ("open", "new")),
-    "make": ({LOAN, ("transaction",)}, _LENDING),
+    "make": ({LOAN, ("transaction",)}, LENDING),
     "new": ({LOAN, CARD, ACCOUNT}, ("new", "grant", "open")),
     "owe": ((), ("owe", "outstanding")),
 }
@@ -74,7 +75,11 @@ class Lexicon:
         for nouns, facts in self.vocabulary.metrics.things.items():
             for fact in facts:
                 self.nouns[fact].add(nouns)
+        twins = ((each, self.catalog.metrics[each.flow]) for each in self.catalog.metrics.values() if each.flow)
+        self.tapes = {stock.fact: flow.fact for stock, flow in twins}
+        """For the stock of a loan tape, the fact that has the same loans by origination."""
         self._add_words()
+        self.headings = Headings(self.catalog, self.vocabulary, source.coverage)
         self._add_unnamed_borrowers()
         self._names = {
             phrase(text)
@@ -90,10 +95,14 @@ class Lexicon:
         if self.places & self.counterparties and len(self.places) == 2 and "region" in self.places:
             self.counterparties.add("region")  # it is made of the countries that borrow
 
-    def senses(self, text: str, tokens: Sequence[Token], common: Collection[str]) -> list[Edge]:
-        """`common` are the grammar's own words. One of them is a name only if it is written as one."""
+    def senses(
+        self, text: str, tokens: Sequence[Token], common: Collection[str], known: Collection[str] = ()
+    ) -> list[Edge]:
+        """`known` are the grammar's own words. One of the `common` ones is a name only if it is written as one."""
         edges = [*self.vocabulary.edges(tokens), *self._reworded(tokens), *self._demonyms(tokens)]
+        edges = self.headings.as_typed(text, tokens, edges)
         things = {edge[:2] for edge in edges if edge.category == "thing"}
+        figures = [edge for edge in edges if edge.category == "metric" and edge[:2] not in things]
         found = []
         for edge in edges:
             words = tuple(token.text for token in tokens[edge.start : edge.end])
@@ -107,14 +116,27 @@ class Lexicon:
                 raw = tokens[edge.start].raw
                 if words[0] in common and raw.islower() and raw not in ("a", edge.value.values[0].name):
                     continue  # `by state in 2023` is not about Indiana
+                if (
+                    len(words) == 1
+                    and len(raw) == 2
+                    and raw.isalpha()
+                    and not raw.isupper()
+                    and raw.lower() not in known
+                ):
+                    found.append(edge._replace(category="name"))
             elif edge.category == "name":
                 written = text[tokens[edge.start].start : tokens[edge.end - 1].end]
                 opens = not edge.start and written == written.capitalize() and len(tokens) > edge.end
                 plain = (written.islower() and written != edge.value.values[0].name) or opens
                 small = all(word in common for word in words)
-                if (edge.value.fit == Fit.GUESS and (written.islower() or small)) or (plain and small):
+                if edge.value.fit == Fit.GUESS and (written.islower() or small):
                     continue
-                if len(words) == 1 and words[0] in _TERMS:
+                # `current loans` may be those whose status is Current, where `current NPL ratio` is today's.
+                told = words == ("current",) and not any(e.start == edge.end for e in figures)
+                labelled = any(e.category == "dimension" and 0 <= edge.start - e.end < 2 for e in edges)
+                if plain and small and not (told or (labelled and "than" not in text.lower())):
+                    continue
+                if (plain and small and not told) or (len(words) == 1 and words[0] in _TERMS):
                     edge = edge._replace(category="code")
             found.append(edge)
         return self._with_quoted(text, tokens, found)
@@ -145,7 +167,8 @@ class Lexicon:
             )
             # Every loan that is held was once granted, and nothing else about a stock follows from a verb.
             ever_granted = measure.nouns == LOAN and deed in ("grant", "lend", "borrow", "make")
-            if not licensed or (self.catalog.is_stock(name) and not ever_granted):
+            lent = self.catalog.metrics[name].flow and deed in LENDING
+            if not licensed or (self.catalog.is_stock(name) and not (ever_granted or lent)):
                 return None
         return made if measure.names else None
 
@@ -161,7 +184,10 @@ class Lexicon:
         if role == "dated":
             return all(self.catalog.metrics[name].fact == who for name in measure.names)
         if role == "originated":
-            return all(self.catalog.facts[self.catalog.metrics[name].fact].originated for name in measure.names)
+            facts = {self.catalog.metrics[name].fact for name in measure.names}
+            return all(self.catalog.facts[fact].originated for fact in facts) and not self.is_lending(measure)
+        if role == "standing":  # the verb of `balance originated in 2024` is its loans', as it has none of its own
+            return self.is_stock(measure) and not (measure.nouns or deed or self.has_flow(measure))
         if role == "per":  # `average amount lent per year` may be a mean of the years
             return OF_A_SUM not in measure.aspects and not (
                 AVERAGE in measure.aspects and deed and not measure.nouns and self.unit(measure.names) == "money"
@@ -175,7 +201,7 @@ class Lexicon:
         if role in ("by", "among"):  # `which countries disbursed most` is how lenders say that they drew it
             return not (outside and (deed in ("lend", "grant") or (deed, role) == ("disburse", "by")))
         if role == "from":
-            return not (outside and (deed in _LENDING or measure.nouns == LOAN))
+            return not (outside and (deed in LENDING or measure.nouns == LOAN))
         return (role, who) != ("to", BANK)
 
     def is_about(self, measure: Measure, things: Collection[Phrase]) -> bool:
@@ -188,13 +214,22 @@ class Lexicon:
     def is_stock(self, measure: Measure) -> bool:
         return bool(measure.names) and all(map(self.catalog.is_stock, measure.names))
 
+    def has_flow(self, measure: Measure) -> bool:
+        return bool(measure.names) and all(self.catalog.metrics[name].flow for name in measure.names)
+
+    def is_lending(self, measure: Measure) -> bool:
+        """Whether it is of a tape's loans by origination."""
+        return any(self.catalog.metrics[name].fact in self.tapes.values() for name in measure.names)
+
     def accrues(self, name: str) -> bool:
         """Whether it is a stock of all that has happened so far, as a statement's `amount disbursed` is."""
         if isinstance(name, Formula):
             return any(map(self.accrues, parts(name.term, str)))
         said = signature(phrase(self.catalog.metrics[name].label.en))
-        return self.catalog.is_stock(name) and bool(
-            said and said.marks & {"lend", "disburse", "grant"} and not said.nouns
+        return (
+            self.catalog.is_stock(name)
+            and not self.catalog.metrics[name].flow
+            and bool(said and said.marks & {"lend", "disburse", "grant"} and not said.nouns)
         )
 
     def unit(self, names: Collection[str]) -> str | None:

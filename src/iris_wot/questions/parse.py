@@ -18,6 +18,7 @@ from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.source import Source
 
 _NAMES = ("metric", "thing", "name", "dimension")
+_HEADINGS = ("metric", "name", "dimension", "column", "date_column")
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,25 @@ def parse(
 ) -> Parse:
     """`language` is for a text that shows none. With `anywhere`, those parts are found wherever they stand."""
     lexicon, tokens = lexicon_of(source), _tokens(text)
-    language = _language(tokens, language, lexicon)
+    first = _language(tokens, language, lexicon)
+    found = _parsed(text, tokens, lexicon, first, goal, anywhere)
+    if found.requests or anywhere or found.chart.exhausted:
+        return found
+    # A file's headings may be in the other language: `total montant_initial by agence`.
+    named = {at for e in found.chart.lattice if e.category in _HEADINGS for at in range(e.start, e.end)}
+    other = _language([token for at, token in enumerate(tokens) if at not in named], first)
+    second = _parsed(text, tokens, lexicon, other, goal, anywhere) if other != first else found
+    return second if second.requests else found
+
+
+def _parsed(
+    text: str, tokens: list[Token], lexicon: Lexicon, language: Language, goal: str, anywhere: Collection[str]
+) -> Parse:
     known = QUESTIONS.compiled(language).words
-    senses = lexicon.senses(text, tokens, _common(language))
+    senses = lexicon.senses(text, tokens, _common(language), all_words())
     tokens, corrections = corrected(tokens, senses, lexicon, language, known, all_words())
     if corrections:
-        senses = lexicon.senses(text, tokens, _common(language))
+        senses = lexicon.senses(text, tokens, _common(language), all_words())
     quoted = {at for edge in senses if edge.category == "quoted" for at in range(edge.start, edge.end)}
     tokens = [token._replace(text="“") if at in quoted else token for at, token in enumerate(tokens)]
     surest, sure = _surest(senses), [edge for edge in senses if not _is_guess(edge)]

@@ -258,14 +258,16 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
         return False
     if "everywhere" in signs and any(o.pick.dimension in lexicon.places and not o.exclude for o in request.picks):
         return False
-    if "stated" in signs and timed:
+    # On a tape, the date of `loans issued in 2024 that are in default` is that of their issue.
+    if "stated" in signs and timed and not any(each.happens and lexicon.is_lending(each) for each in request.measures):
         raise Unfit("The data does not say when a status was reached.|Les données ne datent pas un statut.")
     lasting = any(span.note not in ("asof", "end") for span in request.spans)
     during = bool(request.grain) or lasting
     for measure in request.measures:
         if not (lexicon.casts(measure, request.roles) and lexicon.is_about(measure, request.about)):
             return False
-        if "running" in signs and lexicon.is_stock(measure) and (timed or not measure.deed):
+        stock = lexicon.is_stock(measure) and not (lexicon.has_flow(measure) and "held" not in signs)
+        if "running" in signs and stock and (timed or not measure.deed):
             raise Unfit(
                 "That figure is a stock, and a running total is of a flow only."
                 "|Cet indicateur est un stock, et seul un flux se cumule."
@@ -273,7 +275,7 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
         if not signs.isdisjoint(("end", "present")) and not _is_so(lexicon, measure, signs):
             return False
         accrued = lasting and "end" not in signs and any(map(lexicon.accrues, measure.names))
-        if accrued or (during and lexicon.is_stock(measure) and measure.happens):
+        if accrued or (during and stock and measure.happens):
             raise Unfit(
                 "That figure is known only as it stood at a date, not as what was added during a period."
                 "|Cet indicateur n'est connu qu'à une date, pas comme un flux sur une période."

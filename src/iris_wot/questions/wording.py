@@ -12,6 +12,7 @@ from iris_wot.questions.parse import all_words
 from iris_wot.warehouse import terms
 from iris_wot.warehouse.catalog import Text
 from iris_wot.warehouse.nouns import noun
+from iris_wot.warehouse.record_words import dated
 from iris_wot.warehouse.terms import Filter, Grouping, RecordFilter, Term
 
 GRAINS = {
@@ -103,11 +104,13 @@ def word_grouping(grouping: Grouping, context: Context) -> str:
 def word_test(test: RecordFilter, context: Context) -> str:
     catalog, language = context.source.catalog, context.language
     column, relation = catalog.column(test.column), context.say(*RELATIONS[test.op])
+    lead = context.say("for records with", "pour les enregistrements avec")
+    if column.unit == "date":
+        return f"{lead} {dated(test, catalog, language)}"
     if test.value is None:
         limit = catalog.column(test.other or "").label.to(language)
     else:
         limit = number(test.value, column.unit, context)
-    lead = context.say("for records with", "pour les enregistrements avec")
     return f"{lead} {column.label.to(language)} {relation} {limit}"
 
 

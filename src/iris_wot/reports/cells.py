@@ -49,7 +49,8 @@ class Cells:
         """False for a total that says nothing: a share's 100%, or one that an analysis does not have."""
         if self.spans_compared(cell) or shapes.is_own_whole(self.summary, metric, cell.keys):
             return False
-        if cell.keys.keys() >= set(self.summary.dimensions) or not self.catalog.metrics[metric].derived:
+        own = self.catalog.metrics[metric]
+        if cell.keys.keys() >= set(self.summary.dimensions) or not (own.derived or own.apart):
             return True
         return self.value(metric, cell) is not None or self.withheld(metric, cell)
 

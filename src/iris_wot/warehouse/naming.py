@@ -63,5 +63,7 @@ def _words(term: Term | Grouping) -> str:
 
 def _selected(term: terms.Filtered) -> str:
     values = (f"{'not ' * each.exclude}{' '.join(each.values)}" for each in term.filters)
-    tests = (f"{each.column} {_RELATIONS[each.op]} {each.other or f'{each.value:f}'}" for each in term.where)
+    tests = (
+        f"{each.column} {_RELATIONS[each.op]} {each.other or each.day or f'{each.value:f}'}" for each in term.where
+    )
     return " ".join([*values, *tests])

@@ -2,6 +2,7 @@
 
 from decimal import Decimal, localcontext
 
+from babel.dates import format_date
 from babel.numbers import format_decimal
 
 from iris_wot.warehouse.catalog import Catalog, Language
@@ -14,6 +15,13 @@ _RELATIONS = {
     "<": ("below", "en dessous de"),
     "<=": ("of at most", "d’au plus"),
     "=": ("equal to", "égal à"),
+}
+DATE_RELATIONS = {
+    ">": ("after", "après"),
+    ">=": ("on or after", "à partir de"),
+    "<": ("before", "avant"),
+    "<=": ("on or before", "au plus tard"),
+    "=": ("on", "à"),
 }
 
 
@@ -28,8 +36,20 @@ def written(value: Decimal, unit: str, language: Language) -> str:
 def record_filter(test: RecordFilter, catalog: Catalog, language: Language) -> str:
     """`with days past due of at least 31`."""
     column, french = catalog.column(test.column), language == "fr"
+    if column.unit == "date":
+        return f"{'avec' if french else 'with'} {dated(test, catalog, language)}"
     if test.value is None:
         limit = catalog.column(test.other or "").label.to(language)
     else:
         limit = written(test.value, column.unit, language)
     return f"{'avec' if french else 'with'} {column.label.to(language)} {_RELATIONS[test.op][french]} {limit}"
+
+
+def dated(test: RecordFilter, catalog: Catalog, language: Language) -> str:
+    """`maturity date before 1 January 2027`."""
+    if test.day:
+        limit = "le " * (language == "fr") + format_date(test.day, "d MMMM y", locale=language)
+    else:
+        limit = catalog.column(test.other or "").label.to(language)
+    said = f"{DATE_RELATIONS[test.op][language == 'fr']} {limit}".replace("de le ", "du ").replace("à le ", "au ")
+    return f"{catalog.column(test.column).label.to(language)} {said}"

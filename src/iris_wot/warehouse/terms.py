@@ -4,17 +4,20 @@ These are plain values. `fetching/algebra/` has a file for each, which checks it
 """
 
 from collections.abc import Callable, Iterator
+from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
 from iris_wot.warehouse.periods import Grain, Period
 
 Relation = Literal[">", ">=", "<", "<=", "="]
 #: As fine and as large as a stored number can be.
 Quantity = Annotated[Decimal, Field(max_digits=37, decimal_places=10)]
+#: Between which every stored date lies.
+FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2299, 1, 1)
 
 #: The dimensions that a migration, a roll-forward and a vintage curve bring with them.
 FROM, TO, LINE, AGE = "from", "to", "line", "age"
@@ -33,20 +36,22 @@ class Filter(Record):
 
 
 class RecordFilter(Record):
-    """Keeps the single records whose column passes, against a `value` or an `other` column. An empty cell never does.
+    """Keeps the single records whose column passes, against a `value`, a `day` or an `other` column.
 
-    Here and below, a column is one of the catalog's `columns`, or a metric that is a sum, for one record's part in it.
+    An empty cell never does. Here and below, a column is one of the catalog's `columns`, or a metric that is a sum,
+    for one record's part in it.
     """
 
     column: str
     op: Relation
     value: Quantity | None = None
     other: str | None = None
+    day: Annotated[date, Field(ge=FIRST_DAY, le=LAST_DAY)] | None = optional(None)
 
     @model_validator(mode="after")
     def _one_side(self) -> Self:
-        if (self.value is None) == (self.other is None):
-            raise ValueError("give it either `value` or `other`")
+        if [self.value, self.other, self.day].count(None) != 2:
+            raise ValueError("give it either `value` or `other`, or `day` for a date")
         return self
 
 

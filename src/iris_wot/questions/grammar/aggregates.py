@@ -20,7 +20,12 @@ Statistic = tuple[str, Decimal | None]
 words("statistic", ("percentile", Decimal(50)), en="median", fr="médian{|e|s|es}")
 words("statistic", ("percentile", Decimal(25)), en="{first|lower|bottom} quartile", fr="premier quartile")
 words("statistic", ("percentile", Decimal(75)), en="{third|upper} quartile", fr="{troisième|dernier} quartile")
-words("statistic", ("mean", None), en="mean per record, simple average", fr="moyenne {par enregistrement|simple}")
+words(
+    "statistic",
+    ("mean", None),
+    en="mean per record, {simple|unweighted|arithmetic|straight|plain} {average|mean}",
+    fr="moyenne {par enregistrement|simple|arithmétique|non pondérée}",
+)
 words("statistic", ("max", None), en="maximum per record", fr="maximum par enregistrement")
 words("statistic", ("min", None), en="minimum per record", fr="minimum par enregistrement")
 words("mean", en="average, avg, mean", fr="moyen{|s|ne|nes}")

@@ -1,21 +1,18 @@
-"""Breakdowns that the catalog does not list: bands and vintages. And ranges of ordered values."""
+"""Breakdowns that the catalog does not list: bands. And ranges of ordered values."""
 
 from decimal import Decimal
 
 from iris_wot.language.grammar import Match
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import YEARS, Amount
-from iris_wot.language.periods import When
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import SIZE, Cut, count_of, grouping_of, in_order
 from iris_wot.questions.grammar.conditions import in_its_unit
 from iris_wot.questions.grammar.operands import made
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
-from iris_wot.questions.request import Only, Request
-from iris_wot.warehouse.fetching.windows import divided
-from iris_wot.warehouse.periods import MONTHS, Grain, between
+from iris_wot.questions.request import Request
 from iris_wot.warehouse.source import Value
-from iris_wot.warehouse.terms import Aggregate, Bands, DatePart, Moved, Ratio, Share
+from iris_wot.warehouse.terms import Aggregate, Bands, Moved, Ratio, Share
 
 words(
     "band", en="band{|s|ing}, bucket{|s}, bracket{|s}, range{|s}, bin{|s}", fr="tranche{|s}, classe{|s}, fourchette{|s}"
@@ -27,7 +24,6 @@ words(
     "using {edges|breaks|cut offs|cutoffs|thresholds}{| at| of}",
     fr="à, {|avec des |aux }{bornes|seuils|limites|coupures}{| à| de}, {bornées|coupées} à",
 )
-words("vintage", en="vintage{|s}, cohort{|s}", fr="millésime{|s}, génération{|s}, cohorte{|s}")
 words("or_worse", 1, en="{or|and} worse", fr="{ou|et} {pire|au delà}")
 words("or_worse", -1, en="{or|and} better", fr="{ou|et} mieux")
 
@@ -150,104 +146,6 @@ phrasing(
     en="(bucket | band | bin | group | split | segment) <scope> <breakdown> [,] (and [then] | then)",
     fr="{regroup|class|ventil}{e|er|ez} <scope> <breakdown> [,] (et | puis)",
 )
-
-
-def originations(m: Match) -> list[str]:
-    return sorted({fact.originated for fact in m.world.catalog.facts.values() if fact.originated})
-
-
-@rule(
-    "axis",
-    en="[<stepwise> | <grain>] <vintage> | <vintage> <grain> | (<date_column> | <vintage>) [<grain>] <vintage>"
-    " | <date_column> <grain> | <grain> of (<date_column> | <vintage>)",
-    fr="<vintage> [<stepwise>] | (<grain> | <vintage>) <of> [<det>] <date_column>",
-)
-def by_a_date(
-    m: Match, grain: Grain = "year", stepwise: Request | None = None, date_column: str | None = None
-) -> list[Request] | None:
-    """vintage | quarter of origination"""
-    if stepwise and (not stepwise.grain or stepwise.signs):
-        return None
-    grain = (stepwise and stepwise.grain) or grain
-    return [
-        Request(axes=(Cut.of(DatePart(of=name, grain=grain)),))
-        for name in ([date_column] if date_column else originations(m))
-    ]
-
-
-@rule("vintages", "<date> [(, | [,] (<and> | <or>)) <vintages>] | <range>")
-def some_dates(
-    m: Match, date: When | None = None, vintages: tuple[str, ...] = (), range: tuple[When, When] | None = None
-) -> tuple[str, ...] | None:
-    """2023 and 2024 | 2021 to 2023
-
-    As a vintage is named: by the calendar.
-    """
-    ends = [
-        when.days(1) if when.year and not (when.day or when.fiscal) else None for when in range or filter(None, [date])
-    ]
-    periods = [between(*days) for days in ends if days]
-    if len(periods) < len(ends) or len({_grain_of(name) for name in (*(p.label for p in periods), *vintages)}) > 1:
-        return None
-    steps = divided((periods[0].start, periods[-1].end), _grain_of(periods[0].label), 1)
-    return (*(step.label for step in steps), *vintages) if 0 < len(steps) <= 120 else None
-
-
-def _grain_of(label: str) -> Grain:
-    return "year" if len(label) == 4 else "half" if "H" in label else "quarter" if "Q" in label else "month"
-
-
-def of_vintages(column: str, labels: tuple[str, ...], listed: bool = False) -> Pick:
-    cut = Cut.of(DatePart(of=column, grain=_grain_of(labels[0])))
-    return Pick(cut, tuple(Value(name=label) for label in labels), listed=listed)
-
-
-@rule("groups", "<axis> <vintages>", en="<vintages> <axis>")
-def named_vintages(m: Match, axis: Request, vintages: tuple[str, ...]) -> Pick | None:
-    """2024 vintage | millésime 2024"""
-    part = grouping_of(axis.axes[0])
-    if not isinstance(part, DatePart) or part.grain not in ("year", _grain_of(vintages[0])):
-        return None
-    return of_vintages(part.of, vintages, listed=len(vintages) > 1 and not says(m, "or", "ou"))
-
-
-@rule("then", "<during> <vintages> | (since | depuis | after | après | à partir de) <date>")
-def when_they_began(m: Match, vintages: tuple[str, ...] = (), date: When | None = None) -> tuple[str, ...] | None:
-    """since 2024"""
-    today = m.world.catalog.as_of
-    if not date:
-        return vintages
-    now = date._replace(year=today.year, place=(today.month - 1) // MONTHS[date.grain] + 1)
-    found = some_dates(m, range=(date, now)) if date.year and date.steps == 1 else None
-    return (found and found[says(m, "after", "apres") :]) or None
-
-
-@rule("adjunct", "(<at> | <of>) [<det>] <things> [<that> <be>] <done> <vintages:then>")
-def of_things_granted_then(m: Match, things: Request, done: str, vintages: tuple[str, ...]) -> list[Request] | None:
-    """for loans originated in 2024
-
-    Of a figure whose records have a vintage.
-    """
-    facts = [m.world.catalog.facts[m.world.catalog.metrics[name].fact] for name in things.measures[0].names]
-    own = things._replace(
-        measures=(), about=frozenset({things.measures[0].nouns}), roles=frozenset({("originated", "")})
-    )
-    picks = (
-        Only(of_vintages(fact.originated, vintages)) for fact in facts if fact.originated and done in ("grant", "open")
-    )
-    return [each for only in picks if (each := joined(m, own, Request(picks=(only,))))]
-
-
-@rule("things", "<things> [<that> <be>] <done> <vintages:then>")
-def things_granted_then(m: Match, things: Request, done: str, vintages: tuple[str, ...]) -> Request | None:
-    """loans approved in 2010
-
-    Only where the catalog has no flow of them, so that their vintage is all that dates them.
-    """
-    own = m.world.doing(things.measures[0], done) if done == "grant" else None
-    fact = own and m.world.is_stock(own) and m.world.records(own)
-    column = fact and m.world.catalog.facts[fact].originated
-    return joined(m, things, Request(picks=(Only(of_vintages(column, vintages)),))) if column else None
 
 
 def _between(m: Match, dimension: str, first: str, last: str) -> Pick | None:

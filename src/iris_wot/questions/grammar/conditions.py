@@ -1,17 +1,19 @@
 """Filters on single records. A `condition` is what each must pass, where a `test` is what a group must."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.language.grammar import Match
+from iris_wot.language.names import Pick
 from iris_wot.language.numbers import BOUNDS, YEARS, Amount, Relation
 from iris_wot.questions.formulas import SIZE
 from iris_wot.questions.grammar.aggregates import a_field
 from iris_wot.questions.grammar.measures import amount_done
 from iris_wot.questions.grammar.operands import is_bare
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, words
+from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.grammar.verbs import ASKED
-from iris_wot.questions.request import Request
+from iris_wot.questions.request import Only, Request
 from iris_wot.warehouse.terms import RecordFilter
 
 words("apiece", en="each, apiece, individually", fr="chacun{|e}, le unité")
@@ -66,6 +68,111 @@ def what_was_done_on_each(m: Match, done: str) -> list[str]:
     """disbursed"""
     amount = amount_done(m, done)
     return a_field(m, metric=amount.measures[0]) if amount else []
+
+
+@rule("equal", "(= | <be> [equal to | exactly] | equals | equal to | of | vaut | égal{|e} à | de) <level> | <level>")
+def just_so_much(m: Match, level: Amount) -> tuple[Amount, ...] | None:
+    """is 60"""
+    return (level,) if level.relation == "=" else None
+
+
+def same_as_a_group(m: Match, column: str, limit: tuple[Amount, ...]) -> Request | None:
+    """Whole numbers may be a dimension too, under the column's label. One of them is then that group."""
+    catalog, (first, *more) = m.world.catalog, limit
+    for name, own in catalog.dimensions.items() if first.relation == "=" and not more else ():
+        values = [
+            value for value in m.world.source.values.get(name, ()) if value.name == f"{first.value.normalize():f}"
+        ]
+        if values and first.unit == "plain" and own.label == catalog.column(column).label:
+            return Request(picks=(Only(Pick(name, tuple(values))),))
+    return passing(m, column, limit)
+
+
+@rule("condition", "[<a> | <det>] <field> <equal>")
+def a_column_and_its_value(m: Match, field: str, equal: tuple[Amount, ...]) -> Request | None:
+    """a monthly payment of 5,000
+    `Deposits of 2022` are that year's.
+    """
+    last, sign = m.tokens[m.end - 1].text, says(m, "=", "is", "equals", "equal", "vaut", "est", "egal", "egale")
+    dated = len(last) == 4 and last.isdigit() and int(last) in YEARS
+    bare = field not in m.world.catalog.columns and not says(m, "of", "de")
+    return same_as_a_group(m, field, equal) if sign or not (dated or bare) else None
+
+
+words("length", "day", en="day{|s}", fr="jour{|s}")
+words("length", "month", en="month{|s}, mths", fr="mois")
+words("length", "year", en="year{|s}, yrs", fr="an{|s}, années")
+
+
+@rule("so_long", "(<limit:beyond> | <limit:equal>) <length> [<after>]", en="[<be>] <longer> <level> <length>")
+def a_length_of_time(
+    m: Match,
+    length: str,
+    limit: tuple[Amount, ...] = (),
+    level: Amount | None = None,
+    longer: Relation = "=",
+    after: Relation = "=",
+) -> tuple[tuple[Amount, ...], str] | None:
+    """more than 60 months | of 5 years or more"""
+    limit = (replace(level, relation=longer),) if level else limit
+    if after != "=":
+        return ((replace(limit[0], relation=after),), length) if after in BOUNDS and limit[0].relation == "=" else None
+    return limit, length
+
+
+@rule("condition", "[<a> | <det>] <column> <so_long>", en="[<a>] <so_long> <column>")
+def a_column_of_some_length(m: Match, column: str, so_long: tuple[tuple[Amount, ...], str]) -> Request | None:
+    """a term of more than 5 years
+    A dimension that has a unit says it all with its own values.
+    """
+    catalog, (limit, length), found = m.world.catalog, so_long, m.world.headings.unit_of(column)
+    label = catalog.column(column).label
+    if not found or any(each.unit and each.label == label for each in catalog.dimensions.values()):
+        return None
+    times = 1 if found[0] == length else 12 if (found[0], length) == ("month", "year") else None
+    test = times and same_as_a_group(m, column, tuple(replace(each, value=each.value * times) for each in limit))
+    note = f"The {label.en} is taken to be in months.|« {label.to('fr')} » est lu en mois."
+    return (test if found[1] else test._replace(notes=frozenset({note}))) if test else None
+
+
+@rule("things", en="<so_long> <things> | <things> (longer | shorter) than <so_long>", fr="<things> sur <so_long>")
+def things_of_some_length(m: Match, things: Request, so_long: tuple[tuple[Amount, ...], str]) -> Request | None:
+    """60-month loans"""
+    (first, *more), terms = so_long[0], m.world.headings.terms
+    relation: Relation = ">" if says(m, "longer") else "<" if says(m, "shorter") else "="
+    if (
+        more
+        or first.relation != "="
+        or len(terms) != 1
+        or not (m.language == "fr" or says(m, "than") or m.tokens[m.start].text.isalnum())
+    ):
+        return None
+    if m.start and m.tokens[m.start - 1].text in ("last", "past", "next", "rolling", "trailing", "first"):
+        return None
+    test = a_column_of_some_length(m, terms[0], ((replace(first, relation=relation),), so_long[1]))
+    return test and things_that_pass(m, things, test)
+
+
+@rule(
+    "so_far_gone",
+    "[[<that>] <be>] <late> [[by | for | de | depuis] <so_long>]",
+)
+def being_late(m: Match, late: str, so_long: tuple[tuple[Amount, ...], str] | None = None) -> Request | None:
+    """overdue by more than 90 days"""
+    if so_long:
+        return a_column_of_some_length(m, late, so_long) if so_long[0][0].relation != "=" else None
+    said = f"“{m.text}” was read as a day or more past due.|« {m.text} » a été lu comme un jour de retard ou plus."
+    test = passing(m, late, (Amount(Decimal(1), relation=">="),)) if m.world.tapes else None
+    return test and test._replace(notes=frozenset({said}))
+
+
+@rule("things", en="<late> <things>")
+def late_things(m: Match, late: str, things: Request) -> Request | None:
+    """overdue loans"""
+    test = being_late(m, late) if not (m.start and m.tokens[m.start - 1].text in ("day", "days")) else None
+    label = m.world.catalog.column(late).label
+    note = f"These are a day or more past due.|Ceux-ci ont au moins un jour de retard ({label.to('fr')})."
+    return test and things_that_pass(m, things, test._replace(notes=frozenset({note})))
 
 
 @rule("things", "<things> <limit> (<of> | in | en) <field> [<apiece>]")
@@ -127,7 +234,7 @@ def of_one_record_alone(m: Match, condition: Request) -> Request | None:
     Its column is named as one record's. `Deposits above 1m` could be a group's.
     """
     senses = m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
-    named = {edge.value for edge in senses if edge.category == "column"}
+    named = {edge.value for edge in senses if edge.category in ("column", "date_column")}
     return condition if all(test.column in named or test.other for test in condition.where) else None
 
 

@@ -6,7 +6,8 @@ from iris_wot.language.grammar import Match, Unfit
 from iris_wot.language.names import Pick
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.formulas import Cut, count_of, default_move, filter_of, in_order
-from iris_wot.questions.grammar.bands import named, of_vintages
+from iris_wot.questions.grammar.bands import named
+from iris_wot.questions.grammar.dates import of_vintages
 from iris_wot.questions.grammar.operands import as_amounts, beside, made, terms_of
 from iris_wot.questions.grammar.rules import before, joined, rule, says, words
 from iris_wot.questions.grammar.verbs import ASKED

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from iris_wot.language.grammar import Match, Unfit
 from iris_wot.language.metrics import AMOUNT
 from iris_wot.language.names import Fit
+from iris_wot.questions.dating import as_tests
 from iris_wot.questions.formulas import SIZE, Cut, Formula, filter_of, rebased, term_of
 from iris_wot.questions.grammar.phrases import several_measures
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, says
@@ -53,6 +54,8 @@ def selects(request: Request) -> bool:
 
 def selecting(terms: Iterable[Term], request: Request) -> list[Term]:
     """Each under the request's filters, as its own. None where one of those would first have to be asked about."""
+    dated = [test for only in request.picks for test in as_tests(only)]
+    request = request._replace(picks=tuple(o for o in request.picks if not as_tests(o)), where=(*request.where, *dated))
     picks = [only.pick for only in request.picks]
     if any(pick.either or pick.fit == Fit.GUESS or isinstance(pick.dimension, Cut) for pick in picks):
         return []

@@ -96,7 +96,7 @@ def since(m: Match, opening: Span) -> Span:
     en="[(from | since) <origin>] (until | till | up to [and including] | up until | through to) [the] <point>"
     " | (from | since) <origin> <until> [the] <point> | (through | by) [the] end of <point>"
     " | ((on | in) or before | no later than) <point> | [in] <point> (and | or) (earlier | before)",
-    fr="[depuis <origin>] jusque (à | au | en) [<the>] <point>",
+    fr="[depuis <origin>] jusque (à | au | en) [<the>] <point> | au plus tard [<the> | en] <point>",
 )
 def until(m: Match, point: Span) -> Span | None:
     """up to the end of 1994

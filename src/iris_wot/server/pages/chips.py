@@ -223,7 +223,7 @@ def _conditions(query: Query, context: Context, at: int | None, sought: str) -> 
     """On single records: at the number that was typed, or else at the catalog's own edges."""
     now = next(iter(query.where[at:]), None) if at is not None else None
     for name in [now.column] if now else _columns(query, context):
-        typed = _numbers(sought, name, context)[:1]
+        typed = _numbers(sought, name, context)[:1] if context.source.catalog.column(name).unit != "date" else ()
         for value in typed or context.source.catalog.column(name).bands:
             for op in dict.fromkeys([*([now.op] if now else ()), ">=", "<"]):
                 test = RecordFilter.model_validate({"column": name, "op": op, "value": value})

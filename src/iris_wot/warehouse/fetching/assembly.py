@@ -3,10 +3,14 @@
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-from iris_wot.warehouse.catalog import PERIOD, Catalog, Metric
+from babel.numbers import is_currency
+
+from iris_wot.warehouse.apart import kept_values, mixed_in
+from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD, Catalog, Metric
 from iris_wot.warehouse.fetching.algebra.change import Changing
 from iris_wot.warehouse.fetching.algebra.movement import opening
 from iris_wot.warehouse.fetching.algebra.selection import select
@@ -37,6 +41,7 @@ def assemble(
 ) -> tuple[DataResult, DataSummary]:
     """An answer that has nothing to show stops the run, unless it is wanted `even_withheld`."""
     query, source, frame, catalog, names = plan.query, plan.source, plan.frame, plan.binding.catalog, Names(plan)
+    catalog, tables = _kept_apart(plan, catalog, tables)
     current, picked = _Cut(plan, catalog, tables, names, prior=False), frame.shortlist
     if len(current.places) > MAX_GROUPS:
         raise too_many()
@@ -75,6 +80,21 @@ def assemble(
         statements=(picked.statement, *statements) if picked else statements,
     )
     return DataResult(columns=columns, rows=tuple(current.row(current.places[at], groups[at]) for at in shown)), summary
+
+
+def _kept_apart(plan: Plan, catalog: Catalog, tables: Mapping[str, Table]) -> tuple[Catalog, Mapping[str, Table]]:
+    """Nothing is left of a total across currencies, and a report is told that it can make none of its own."""
+    parted, metrics = dict(tables), {}
+    for name, table in tables.items():
+        if across := mixed_in(plan.measures[name].term, plan.query, plan.source):
+            cells = {spot: c if {*across} <= table.keys(spot).keys() else MISSING for spot, c in table.cells.items()}
+            parted[name], own = replace(table, cells=cells), catalog.metrics[name]
+            metrics[name] = own.model_copy(update={"apart": across[0], "kind": "derived" if own.additive else own.kind})
+    for dimension in {each.apart for each in plan.source.catalog.metrics.values() if each.apart}:
+        kept = kept_values(dimension, plan.query.filters, plan.source)
+        if catalog.currency == NO_CURRENCY and len(kept) == 1 and is_currency(kept[0]):
+            catalog = catalog.model_copy(update={"currency": kept[0]})
+    return catalog.model_copy(update={"metrics": catalog.metrics | metrics}) if metrics else catalog, parted
 
 
 def _with_orders(plan: Plan, catalog: Catalog, names: Names, places: set[Place]) -> Catalog:

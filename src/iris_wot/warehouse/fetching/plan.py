@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from iris_wot.warehouse.apart import mixed_in, require_apart
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching import windows
 from iris_wot.warehouse.fetching.algebra.binding import Binding, bind
@@ -45,6 +46,7 @@ def make_plan(query: Query, source: Source, companions: bool = True) -> Plan:
     """Without `companions`, no operand is shown either."""
     binding = bind(query, source)
     require_answers(query, source)
+    require_apart(query, source)
     asked = {name: binding.measures[name] for name in binding.asked}
     for name, measure in asked.items():
         for fact in measure.nature.facts:
@@ -88,6 +90,8 @@ def _with_companion(plan: Plan, name: str) -> Plan | None:
     if fact not in source.coverage or unscoped(source.catalog, fact, source.scope):
         return None
     if not plan.binding.cut_by <= set(companion.nature.cuts) or _is_in_doubt(plan, name):
+        return None
+    if not set(mixed_in(name, plan.query, source)) <= set(plan.query.dimensions):
         return None
     try:
         wider = _plan(plan.binding, {**plan.measures, name: companion})

@@ -97,7 +97,9 @@ def _of_values(asked: Filter, setting: Setting) -> Condition:
 
 def _of_records(test: RecordFilter, setting: Setting) -> Condition:
     """At one of the catalog's own edges it is a filter on its bands, and is pooled as they are."""
-    column, values = setting.column(test.column)
+    own = setting.catalog.columns.get(test.column)
+    dated = bool(test.day or (test.other and own and own.unit == "date"))
+    column, values = setting.column(test.column, date=dated)
     if test.op in (">=", "<") and test.value in column.bands:
         name, edge = f"{test.column}__bands", column.bands.index(test.value) + 1
         setting.axes[name] = Banding(Bands(of=test.column), setting)
@@ -111,8 +113,10 @@ def _of_records(test: RecordFilter, setting: Setting) -> Condition:
     )
     if test.value is not None:
         limits = dict.fromkeys(values, setting.parameters.number(test.value))
+    elif test.day:
+        limits = dict.fromkeys(values, setting.parameters.bind("Date32", str(test.day)))
     else:
-        other, limits = setting.column(test.other or "")
+        other, limits = setting.column(test.other or "", date=dated)
         if other.unit != column.unit or not values.keys() & limits.keys():
             setting.refuse(
                 f"A record's {column.label.en} cannot be held against the {other.label.en}.",

@@ -1,0 +1,139 @@
+"""The words that a file's own columns bring to a question.
+
+| Category | Value | Example |
+| --- | --- | --- |
+| `flag` | Pick, the records for which a column says yes | `secured`, `real estate` |
+| `date_verb` | A date column, other than that of origination | `maturing`, `charged off` |
+| `late` | The column of days past due | `in arrears`, `en retard` |
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from iris_wot.language.lattice import Edge, Phrases
+from iris_wot.language.metrics import spoken
+from iris_wot.language.names import Fit, Pick
+from iris_wot.language.tokens import Phrase, Token, expand, phrase
+from iris_wot.language.vocabulary import Vocabulary
+from iris_wot.warehouse.catalog import BLANK, Catalog, Dimension, Metric, RecordColumn
+from iris_wot.warehouse.source import Coverage
+
+_FLAGGING = frozenset({"flag", "flg", "indicator", "ind", "is", "has", "yn", "indicateur", "top", "de", "est"})
+_DATING = frozenset({"date", "dt", "d", "de", "du", "of", "on", "at", "month", "mois"})
+_ES = "{|e|s|es}"
+#: By a pattern over a date column's names, what is said of a record on that date.
+_VERBS = {
+    "matur|echeance|expir": "matur{e|es|ed|ing}, expir{e|es|ed|ing}, due, {fall|falls|falling|come|comes|coming} due, "
+    f"{{arrivant|arrive|arrivent|arriveront|venant|vient|viennent|}} à échéance, échéant, échu{_ES}, expir{{ant|ent}}",
+    "approv|approb": f"approved, approuvé{_ES}",
+    "disburs|deblocage|decaissement": f"disbursed, paid out, {{décaissé|débloqué}}{_ES}",
+    "(charge|chg|write|written) ?off": f"{{charged|written}} off, passé{_ES} en perte",
+    "default|defaut": f"defaulted, {{tombé|entré}}{_ES} en défaut",
+    r"\bclos(ed|ure|ing)|cloture": f"closed, clôturé{_ES}",
+    r"\bopen|ouverture": f"opened, ouvert{_ES}",
+    r"\bsign": f"signed, signé{_ES}",
+}
+_LATE = "in arrears, past due, overdue, late, delinquent, en retard{| de paiement}, en impayé{|s}"
+_IN_DEFAULT = "default, defaulted, défaut, défaillant{|s}"
+_UNITS = {"month": "months?|mois|mths?", "year": "years?|yrs?|ans|annees|age", "day": "days?|jours?|dpd"}
+_TERM = "term|duration|tenor|duree"
+_NAMING = ("metric", "thing", "name", "code", "dimension", "column", "date_column", "flag", "date_verb", "late")
+
+
+class Headings:
+    """It adds those senses to the vocabulary."""
+
+    def __init__(self, catalog: Catalog, vocabulary: Vocabulary, coverage: Mapping[str, Coverage]) -> None:
+        self._catalog, self._phrases, self._coverage = catalog, vocabulary.phrases, coverage
+        self._metrics, self._verbatim = Phrases(), set[str]()
+        entries = (*catalog.metrics.items(), *catalog.dimensions.items(), *catalog.columns.items())
+        for name, entry in entries:
+            self._verbatim |= {text.casefold() for text in _names(entry) if "_" in text}
+            for words in map(phrase, _names(entry) if isinstance(entry, Metric) else ()):
+                # Its key is made from its heading, which so comes before any other metric's synonym.
+                own = "".join(filter(str.isalnum, words)) == name.replace("_", "")
+                self._metrics.add(words, "own" if own else "other", name)
+        for name, dimension in catalog.dimensions.items():
+            if dimension.flag:
+                self._add_flag(name, dimension, vocabulary)
+        for name, column in catalog.columns.items():
+            if column.unit == "date":
+                self._add_date(name, column)
+            elif re.search(r"\b(dpd|days past due)\b", self._said(name)):
+                self._add_unless_taken(_LATE, "late", name)
+
+    def as_typed(self, text: str, tokens: Sequence[Token], edges: list[Edge]) -> list[Edge]:
+        """A heading names its own column, whatever its words could be reworded into, and has no parts."""
+        for edge in self._metrics.edges(tokens):
+            same = [each for each in edges if each[:3] == (edge.start, edge.end, "metric")]
+            if edge.category == "own" or not same:
+                edges = [each for each in edges if each not in same]
+                edges.append(Edge(edge.start, edge.end, "metric", frozenset({edge.value})))
+        whole = {
+            e[:2] for e in edges if text[tokens[e.start].start : tokens[e.end - 1].end].casefold() in self._verbatim
+        }
+
+        def cuts(edge: Edge, at: int) -> bool:
+            return edge.category in _NAMING and any(start < at < end for start, end in whole)
+
+        return [edge for edge in edges if not (cuts(edge, edge.start) or cuts(edge, edge.end))]
+
+    def unit_of(self, column: str) -> tuple[str, bool] | None:
+        """Whether it counts days, months or years, and whether its name says so."""
+        said = self._said(column)
+        if named := [unit for unit, pattern in _UNITS.items() if re.search(rf"\b({pattern})\b", said)]:
+            return (named[0], True) if len(named) == 1 else None
+        # No loan runs for more than 50 years or 600 months, and few books are all of loans of a few weeks.
+        longest = max((edge for each in self._coverage.values() for edge in each.edges.get(column, ())), default=0)
+        return ("month", False) if column in self.terms and 45 <= longest <= 600 else None
+
+    @property
+    def terms(self) -> list[str]:
+        """The columns that say how long a loan runs."""
+        names = (
+            (name, " ".join(phrase(text))) for name, each in self._catalog.columns.items() for text in _names(each)
+        )
+        return list(dict.fromkeys(name for name, text in names if re.fullmatch(_TERM, text)))
+
+    def _said(self, column: str) -> str:
+        names = (column, *_names(self._catalog.column(column)))
+        return " , ".join(" ".join(phrase(text)) for text in names)
+
+    def _add_unless_taken(self, texts: str, category: str, value: object) -> None:
+        for words in _phrases(texts):
+            if all(kind not in ("name", "flag") for kind, _ in self._phrases.senses.get(words, ())):
+                self._phrases.add(words, category, value)
+
+    def _add_flag(self, name: str, dimension: Dimension, vocabulary: Vocabulary) -> None:
+        values = [value for value in vocabulary.values.get(name, ()) if value.name != BLANK]
+        yes, no = (Pick(name, tuple(v for v in values if (v.name in dimension.flag) == so)) for so in (True, False))
+        for texts, pick in (("yes, true, oui, vrai", yes), ("no, false, non, faux", no)):
+            for words in _phrases(texts) if pick.values else ():
+                self._phrases.add(words, "code", pick._replace(fit=Fit.EXACT))
+        for words in map(phrase, _names(dimension) if yes.values else ()):
+            self._phrases.add(words, "flag", yes)
+            self._phrases.add(_trimmed(words, _FLAGGING), "flag", yes)
+        if yes.values and dimension.default:
+            self._add_unless_taken(_IN_DEFAULT, "flag", yes)
+
+    def _add_date(self, name: str, column: RecordColumn) -> None:
+        for words in map(phrase, _names(column)):
+            if (short := _trimmed(words, _DATING)) not in self._phrases.senses:
+                self._phrases.add(short, "date_column", name)
+        if all(fact.originated != name for fact in self._catalog.facts.values()):
+            for texts in (texts for pattern, texts in _VERBS.items() if re.search(pattern, self._said(name))):
+                for words in _phrases(texts):
+                    self._phrases.add(words, "date_verb", name)
+
+
+def _names(entry: Metric | Dimension | RecordColumn) -> tuple[str, ...]:
+    return *spoken(entry.label), *entry.synonyms
+
+
+def _phrases(texts: str) -> Iterator[Phrase]:
+    return (phrase(text) for entry in texts.split(",") for text in expand(entry))
+
+
+def _trimmed(words: Phrase, spare: frozenset[str]) -> Phrase:
+    kept = [at for at, word in enumerate(words) if word not in spare]
+    return words[kept[0] : kept[-1] + 1] if kept else ()
