@@ -73,6 +73,10 @@ def _check_periods(query: Query, metric: str, context: Context) -> None:
         held = context.say("at ", "au ") + ", ".join(map(str, snapshots))
     else:
         held = context.say(f"from {covered.first} to {covered.last}", f"du {covered.first} au {covered.last}")
+    flow = context.metric(twin) if (twin := context.catalog.metrics[metric].flow) else ""
+    instead = context.say(f" By origination, ask for the {flow}.", f" Par date d'octroi, demandez : {flow}.") * bool(
+        flow
+    )
     for period in query.periods:
         inside = period.start <= covered.last and covered.first < period.end
         if not inside or (snapshots and not any(period.start <= day < period.end for day in snapshots)):
@@ -81,14 +85,16 @@ def _check_periods(query: Query, metric: str, context: Context) -> None:
             context.refuse(
                 f"There is no data for {asked}. The {label} is recorded {held}."
                 + (f" The nearest is {nearest}." if nearest else "")
+                + instead
                 + context.limits(),
                 f"Aucune donnée pour : {asked}. L'indicateur « {label} » est connu {held}."
                 + (f" La plus proche est le {nearest}." if nearest else "")
+                + instead
                 + context.limits(),
             )
     shortest = min(((later - day).days for day, later in pairwise(snapshots)), default=None)
     if query.grain and snapshots and (shortest is None or shortest > MONTHS[query.grain] * 31 + 5):
         context.refuse(
-            f"The {label} is recorded only {held}, which gives no trend by {query.grain}.",
-            f"L'indicateur « {label} » n'est connu qu'{held} : pas d'évolution à ce pas.",
+            f"The {label} is recorded only {held}, which gives no trend by {query.grain}.{instead}",
+            f"L'indicateur « {label} » n'est connu qu'{held} : pas d'évolution à ce pas.{instead}",
         )

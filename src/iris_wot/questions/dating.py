@@ -14,6 +14,8 @@ from iris_wot.warehouse.source import Value
 from iris_wot.warehouse.terms import FIRST_DAY, LAST_DAY, DatePart, RecordFilter
 
 MAX_STEPS = 120
+#: More than these read better as a first and a last day.
+FEW_STEPS = 11
 
 
 def on_days(column: str, spans: Sequence[Span], catalog: Catalog) -> Request | None:
@@ -27,9 +29,10 @@ def on_days(column: str, spans: Sequence[Span], catalog: Catalog) -> Request | N
     ranges = [(span.start, span.end or (catalog.as_of + DAY if past else None)) for span in spans]
     closed = [(start, end) for start, end in ranges if start and end and start < end]
     to_the_day = any(span.since and not span.since.months for span in spans)
+    most = MAX_STEPS if spans[1:] or any(map(catalog.guards, catalog.facts)) else FEW_STEPS
     for grain in MONTHS if len(closed) == len(spans) and not to_the_day else ():
         labels = [step.label for days in closed for step in divided(days, grain, 1)]
-        if all(containing(day, grain).start == day for day in edges) and len(labels) <= MAX_STEPS:
+        if all(containing(day, grain).start == day for day in edges) and len(labels) <= most:
             values = tuple(Value(name=label) for label in dict.fromkeys(labels))
             return Request(picks=(Only(Pick(Cut.of(DatePart(of=column, grain=grain)), values)),))
     return Request(where=_between(column, spans[0].start, spans[0].end)) if len(spans) == 1 else None

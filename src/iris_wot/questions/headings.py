@@ -76,7 +76,9 @@ class Headings:
         def cuts(edge: Edge, at: int) -> bool:
             return edge.category in _NAMING and any(start < at < end for start, end in whole)
 
-        return [edge for edge in edges if not (cuts(edge, edge.start) or cuts(edge, edge.end))]
+        # In `non-secured`, the first word is no value.
+        denials = {(e.start - 1, e.start) for e in edges if e.category == "flag" and tokens[e.start - 1].text == "non"}
+        return [edge for edge in edges if not (cuts(edge, edge.start) or cuts(edge, edge.end) or edge[:2] in denials)]
 
     def unit_of(self, column: str) -> tuple[str, bool] | None:
         """Whether it counts days, months or years, and whether its name says so."""
@@ -110,14 +112,17 @@ class Headings:
         for texts, pick in (("yes, true, oui, vrai", yes), ("no, false, non, faux", no)):
             for words in _phrases(texts) if pick.values else ():
                 self._phrases.add(words, "code", pick._replace(fit=Fit.EXACT))
-        for words in map(phrase, _names(dimension) if yes.values else ()):
+        for words in _spellings(dimension) if yes.values else ():
             self._phrases.add(words, "flag", yes)
-            self._phrases.add(_trimmed(words, _FLAGGING), "flag", yes)
+            if short := _trimmed(words, _FLAGGING):
+                # A French adjective agrees with its noun.
+                for ending in ("", "s", "e", "es") if short[-1].endswith(("e", "i", "u", "l", "t")) else ("",):
+                    self._phrases.add((*short[:-1], short[-1] + ending), "flag", yes)
         if yes.values and dimension.default:
             self._add_unless_taken(_IN_DEFAULT, "flag", yes)
 
     def _add_date(self, name: str, column: RecordColumn) -> None:
-        for words in map(phrase, _names(column)):
+        for words in _spellings(column):
             if (short := _trimmed(words, _DATING)) not in self._phrases.senses:
                 self._phrases.add(short, "date_column", name)
         if all(fact.originated != name for fact in self._catalog.facts.values()):
@@ -128,6 +133,11 @@ class Headings:
 
 def _names(entry: Metric | Dimension | RecordColumn) -> tuple[str, ...]:
     return *spoken(entry.label), *entry.synonyms
+
+
+def _spellings(entry: Dimension | RecordColumn) -> list[Phrase]:
+    """`RealEstate` is also two words."""
+    return [phrase(each) for text in _names(entry) for each in (text, re.sub("(?<=[a-z])(?=[A-Z])", " ", text))]
 
 
 def _phrases(texts: str) -> Iterator[Phrase]:

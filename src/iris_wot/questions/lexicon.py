@@ -114,7 +114,7 @@ class Lexicon:
                 edge = edge._replace(value=Measure(edge.value, aspects=marks & {AVERAGE}, deed=deed))
             elif edge.category == "code":
                 raw = tokens[edge.start].raw
-                if words[0] in common and raw.islower() and raw not in ("a", edge.value.values[0].name):
+                if words[0] in common and raw.islower() and raw not in ("a", "no", edge.value.values[0].name):
                     continue  # `by state in 2023` is not about Indiana
                 if (
                     len(words) == 1

@@ -50,7 +50,7 @@ def by_origination(request: Request, named: Named, context: Context) -> tuple[Re
     stepped = bool(request.grain or "running" in signs or (money and not request.spans))
     if not (money or done) and (days[1:] or moving or not (stepped or request.spans)):
         return request, named
-    if any(not span.months and span.start in days for span in request.spans) and not done:
+    if held and not done and all(span.months <= (0 if money else 1) for span in request.spans):
         return request, named
     if not (done or (stepped and not days[1:]) or (money and request.spans and not held)):
         options = {context.say("the loans made then", "les prêts octroyés alors"): True}

@@ -13,6 +13,7 @@ from iris_wot.documents import Record, check_depth
 from iris_wot.documents import parse as parse_document
 from iris_wot.errors import Invalid, Refusal, unknown
 from iris_wot.language.names import Pick
+from iris_wot.language.periods import DAY
 from iris_wot.language.tokens import phrase
 from iris_wot.questions.checks import checked
 from iris_wot.questions.compose import filters_of
@@ -288,7 +289,7 @@ def substance(query: Query, source: Source) -> object:
         frozenset(map(axis, query.rank.within)),
     )
     thresholds = ((measure[one.metric], one.op, one.value) for one in query.thresholds)
-    parts = (map(measure.get, query.metrics), map(axis, query.dimensions), periods, thresholds, query.where)
+    parts = (map(measure.get, query.metrics), map(axis, query.dimensions), periods, thresholds, _tests(query.where))
     return *map(frozenset, parts), _selected(query.filters, axis), query.grain, rank
 
 
@@ -299,7 +300,8 @@ def canonical(term: Term, catalog: Catalog, axis: Callable[[str], object] = str)
         if isinstance(part, str):
             return part
         own = dict(part)
-        sets: dict[str, object] = {key: frozenset(own[key]) for key in ("where", "start", "end") if key in own}
+        sets: dict[str, object] = {key: frozenset(own[key]) for key in ("start", "end") if key in own}
+        sets |= {"where": _tests(own["where"])} if "where" in own else {}
         sets |= {"filters": _selected(own["filters"], axis)} if "filters" in own else {}
         sets |= {"within": frozenset(map(axis, own["within"]))} if "within" in own else {}
         sets |= {"along": axis(own["along"])} if "along" in own else {}
@@ -308,6 +310,15 @@ def canonical(term: Term, catalog: Catalog, axis: Callable[[str], object] = str)
         return part.model_copy(update=sets)
 
     return rewritten(term, unordered)
+
+
+def _tests(where: tuple[RecordFilter, ...]) -> frozenset[RecordFilter]:
+    """`On or before 31 December` is `before 1 January`."""
+    later = {"<=": "<", ">": ">="}
+    return frozenset(
+        test.model_copy(update={"op": later[test.op], "day": test.day + DAY}) if test.day and test.op in later else test
+        for test in where
+    )
 
 
 def _selected(filters: tuple[Filter, ...], axis: Callable[[str], object]) -> frozenset[object]:

@@ -25,7 +25,7 @@ from iris_wot.warehouse.fetching.algebra.selection import in_words
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
 from iris_wot.warehouse.source import Source, Value
-from iris_wot.warehouse.terms import FROM, Bands, Change, DatePart, Moved, RollForward, Term, parts_of
+from iris_wot.warehouse.terms import FROM, Aggregate, Bands, Change, DatePart, Moved, RollForward, Term, parts_of
 
 
 def describe(query: Query, context: Context) -> str:
@@ -64,7 +64,11 @@ def word_query(query: Query, source: Source, why: Why | None = None) -> str:
     said += [_threshold(one, context, word_operand(term(one.metric), context)) for one in query.thresholds]
     if rank := query.rank:
         said.append(_rank(rank, context, word_operand(term(rank.metric), context), [*map(axis, rank.within)]))
-    closing = any(context.lexicon.accrues(leaf) for name in query.metrics for leaf in parts(term(name), str))
+    leaves = [leaf for name in query.metrics for leaf in parts(term(name), str)]
+    leaves += [each.of for name in query.metrics for each in parts(term(name), Aggregate)]
+    twinned = any(getattr(source.catalog.metrics.get(leaf), "flow", None) for leaf in leaves)
+    closing = twinned or any(context.lexicon.accrues(leaf) for n in query.metrics for leaf in parts(term(n), str))
+    said += [say("on a closing basis", "en fin de période")] * bool(twinned and query.grain and not query.periods)
     changes = (change for name in query.metrics for change in parts(term(name), Change))
     earlier = [change.against for change in changes if isinstance(change.against, Period)][:1]
     days = [_period(period, context, closing) for period in (*earlier, *query.periods)]

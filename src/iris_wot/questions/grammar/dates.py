@@ -114,16 +114,22 @@ def some_steps_ahead(m: Match, grain: Grain, integer: int = 1) -> Request | None
     return Request(spans=(Span(start, add_months(start, integer * MONTHS[grain])),)) if 0 < integer <= 600 else None
 
 
+def _on(m: Match, column: str, when: Request) -> Request | None:
+    """The year of `since March 2024` is no period of its own."""
+    cut_short = any(token.text.isdigit() for token in m.tokens[m.end : m.end + 1])
+    return None if cut_short else on_days(column, when.spans, m.world.catalog)
+
+
 @rule("dated", "[<that>] [<be> | will] <date_verb> (<when> | <when:ahead>)")
 def on_their_own_date(m: Match, date_verb: str, when: Request) -> Request | None:
     """maturing before 2027"""
-    return on_days(date_verb, when.spans, m.world.catalog)
+    return _on(m, date_verb, when)
 
 
 @rule("condition", "[<a> | <det>] <date_column> [<be> | : | falls] (<when> | <when:ahead>)")
 def a_date_and_its_days(m: Match, date_column: str, when: Request) -> Request | None:
     """a maturity date in 2030"""
-    return on_days(date_column, when.spans, m.world.catalog)
+    return _on(m, date_column, when)
 
 
 @rule("condition", "[<a> | <det>] <date_column> [<be>] <order_in_time> [<det>] <other:date_column>")
@@ -148,9 +154,8 @@ def when_they_were_made(m: Match, done: str, when: Request) -> list[Request]:
     """originated before 2024
     A tape has one date for a loan's making, whatever the verb.
     """
-    catalog = m.world.catalog
     fits = done in ("grant", "open") or (m.world.tapes and done in ("disburse", "lend", "make", "borrow"))
-    return [each for name in originations(m) if fits and (each := on_days(name, when.spans, catalog))]
+    return [each for name in originations(m) if fits and (each := _on(m, name, when))]
 
 
 def _is_theirs(m: Match, things: Request, made_then: Request) -> bool:
