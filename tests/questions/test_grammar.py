@@ -19,6 +19,7 @@ from iris_wot.questions.parse import parse
 from iris_wot.questions.proposal import substance
 from iris_wot.warehouse.periods import between, containing
 from iris_wot.warehouse.source import Value
+from tests.support.loan_tape import plain_tape
 from tests.support.readings import CATALOGS, brief, converse, labelled, source
 from tests.support.shared import ROOT
 
@@ -34,13 +35,14 @@ def reads(production, text, catalog, without=""):
 
 def test_each_example_needs_its_production():
     assert len({each.name for each in QUESTIONS.productions}) == len(QUESTIONS.productions)
+    catalogs = (*CATALOGS, "demo local", plain_tape())
     idle = [
         f"{each.name}: {text}"
         for each in QUESTIONS.own
         for text in each.examples
-        if not any(reads(each, text, name) - reads(each, text, name, each.name) for name in (*CATALOGS, "demo local"))
+        if not any(reads(each, text, name) - reads(each, text, name, each.name) for name in catalogs)
     ]
-    assert idle == []
+    assert not idle, "\n".join(idle)
 
 
 def manual_questions():

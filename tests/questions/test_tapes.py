@@ -9,10 +9,12 @@ import pytest
 from iris_wot.errors import Refusal
 from iris_wot.questions import Decline, validate_query, word_query
 from iris_wot.questions.proposal import substance
+from iris_wot.reports.claims.claim import Claim, Subject, whole
+from iris_wot.reports.claims.evaluate import Evaluator
 from iris_wot.warehouse.terms import Aggregate, Concentration, Filter, Filtered, Ratio, Share
 from iris_wot.wot.agent.desk import Stop
 from tests.support.documents import reviewed
-from tests.support.loan_tape import LOANS, asked, load_loan_tape, read
+from tests.support.loan_tape import LOANS, asked, load_loan_tape, plain_tape, read
 from tests.support.readings import brief, converse
 from tests.support.shapes import answered
 from tests.support.tape import analysis
@@ -20,8 +22,8 @@ from tests.support.warehouse import answer, query, source
 
 
 @pytest.fixture(scope="module")
-def tape(tmp_path_factory):
-    return load_loan_tape(tmp_path_factory.mktemp("tape"), "one_date")
+def tape():
+    return plain_tape()
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +55,10 @@ def summed(field, keep=lambda loan: True, by=None):
         ("Outstanding balance maturing before 2030", summed("balance", lambda each: each.maturity.year < 2030)),
         ("Loans with a maturity date after 15 June 2031", summed(None, lambda e: e.maturity > date(2031, 6, 15))),
         ("Loans maturing within 24 months", summed(None, lambda e: e.maturity <= date(2028, 8, 31))),
+        ("Loans with a term of 60 months", summed(None, lambda each: each.term == 60)),
+        ("Outstanding balance of loans with a term over 5 years", summed("balance", lambda each: each.term > 60)),
+        ("How many loans are overdue by more than 60 days?", summed(None, lambda each: each.late > 60)),
+        ("Encours des prêts en retard", summed("balance", lambda each: each.late)),
         ("Encours par année d'échéance", summed("balance", by=lambda each: str(each.maturity.year))),
         ("Loans with a maturity date after the origination date", summed(None, lambda each: each.granted)),
     ],
@@ -75,6 +81,10 @@ def test_figures_are_those_of_the_rows_and_their_wording_reads_back(tape, questi
             "default_rate / granted:month=" + "+".join(f"2026-0{n}" for n in range(3, 9)),
         ),
         ("What share of loans mature in 2030?", "(loans[maturity>=2030-01-01,maturity<2031-01-01]/loans)"),
+        ("highest original amount", "max(original)"),
+        ("outstanding balance where original amount is above 50,000", "balance / each:original>50000"),
+        ("How much did we lend in 2025? Use the original amount.", "lent / @2025"),
+        ("How much did we lend in 2025? Use the outstanding balance.", "unsupported"),
         ("median original amount by year", "p50(lent) / period:year"),
         ("cumulative original amount by year", "running(lent) / period:year"),
         ("original amount in 2026", "needs_input"),
@@ -154,6 +164,10 @@ def test_a_report_by_currency_has_no_total_and_no_comparison_across_them(mixed, 
     across = [now.total, *(group for name, some in now.subtotals.items() if name != "currency" for group in some)]
     assert money and {group.values[name] for group in across for name in money} == {None}
     assert reviewed(case).findings == ()
+    euros, dollars = (Subject().at("currency", code) for code in ("EUR", "USD"))
+    gap = Claim("gap", money[-1], whole(0), of=euros, against=dollars)
+    for claim in (gap, Claim("rank", money[-1], whole(1), of=euros, along="currency")):
+        assert "different currencies" in Evaluator(case.summary).judge(claim)[1]
 
 
 def test_one_currency_has_its_total_and_its_sign_and_a_count_needs_none(mixed):

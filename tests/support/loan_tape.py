@@ -2,7 +2,10 @@
 
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cache
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from iris_wot.questions import Decline, read_question
@@ -22,6 +25,8 @@ class Loan(NamedTuple):
     maturity: date
     original: Decimal
     balance: Decimal
+    term: int
+    late: int
 
 
 def _loans():
@@ -40,6 +45,8 @@ def _loans():
             granted + timedelta(days=chance.randrange(1700, 4000)),
             original,
             original * chance.randrange(20, 100) / 100,
+            (36, 60, 120, 240)[number % 4],
+            (0, 0, 0, 0, 15, 60, 120)[number % 7],
         )
 
 
@@ -47,11 +54,11 @@ LOANS = list(_loans())
 
 
 def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
-    kinds = ["date", "integer", *["text"] * 3, "integer", "date", "date", "decimal", "decimal"]
+    kinds = ["date", "integer", *["text"] * 3, "integer", "date", "date", "decimal", "decimal", "integer", "integer"]
     record = {"key": "loan", "label": {"en": "loan", "fr": "prêt"}, "plural": {"en": "loans", "fr": "prêts"}}
     cuts = {cut: cut for cut in ("branch", "currency", "secured", "defaulted")}
     fact = {"table": "loans", "record": record, "dimensions": cuts}
-    fact["columns"] = {"granted": "granted", "maturity": "maturity"}
+    fact["columns"] = {"granted": "granted", "maturity": "maturity", "term": "term", "late": "late"}
     money, loans_word = {"apart": apart} if apart else {}, {"en": "loans", "fr": "prêts"}
 
     def named(en, fr, fact="book", *kind, **rest):
@@ -80,6 +87,8 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
                 "unit": "date",
             },
             "maturity": {"label": {"en": "maturity date", "fr": "date d'échéance"}, "unit": "date"},
+            "term": {"label": {"en": "term", "fr": "durée"}},
+            "late": {"label": {"en": "days past due", "fr": "jours de retard"}},
         },
         "metrics": {
             "balance": named(
@@ -106,6 +115,12 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
     lines = [",".join(Loan._fields), *(",".join("" if v is None else str(v) for v in loan) for loan in loans)]
     load_files(into, catalog, loans="\n".join(lines) + "\n")
     return name
+
+
+@cache
+def plain_tape():
+    with TemporaryDirectory() as folder:
+        return load_loan_tape(Path(folder), "one_date")
 
 
 def read(question, name, **more):

@@ -20,6 +20,7 @@ from iris_wot.warehouse.source import Coverage
 
 _FLAGGING = frozenset({"flag", "flg", "indicator", "ind", "is", "has", "yn", "indicateur", "top", "de", "est"})
 _DATING = frozenset({"date", "dt", "d", "de", "du", "of", "on", "at", "month", "mois"})
+_COLLECTIVE = frozenset({"total", "book", "portfolio", "portefeuille", "lending", "deposits", "loans"})
 _ES = "{|e|s|es}"
 #: By a pattern over a date column's names, what is said of a record on that date.
 _VERBS = {
@@ -46,7 +47,8 @@ class Headings:
     def __init__(self, catalog: Catalog, vocabulary: Vocabulary, coverage: Mapping[str, Coverage]) -> None:
         self._catalog, self._phrases, self._coverage = catalog, vocabulary.phrases, coverage
         self._metrics, self._verbatim = Phrases(), set[str]()
-        entries = (*catalog.metrics.items(), *catalog.dimensions.items(), *catalog.columns.items())
+        entries: list[tuple[str, Metric | Dimension | RecordColumn]] = [*catalog.metrics.items()]
+        entries += [*catalog.dimensions.items(), *catalog.columns.items()]
         for name, entry in entries:
             self._verbatim |= {text.casefold() for text in _names(entry) if "_" in text}
             for words in map(phrase, _names(entry) if isinstance(entry, Metric) else ()):
@@ -79,6 +81,14 @@ class Headings:
         # In `non-secured`, the first word is no value.
         denials = {(e.start - 1, e.start) for e in edges if e.category == "flag" and tokens[e.start - 1].text == "non"}
         return [edge for edge in edges if not (cuts(edge, edge.start) or cuts(edge, edge.end) or edge[:2] in denials)]
+
+    def is_one_cell(self, metric: str, tokens: Sequence[Token]) -> bool:
+        """Whether a sum is named here by its own column, and not by a word for many records together: `lending`."""
+        own = self._catalog.metrics[metric]
+        if own.where or any(token.text in _COLLECTIVE for token in tokens):
+            return False
+        headed = any(edge.category == "own" for edge in self._metrics.edges(tokens)) and own.value == metric
+        return headed or any(each.flow and each.fact == own.fact for each in self._catalog.metrics.values())
 
     def unit_of(self, column: str) -> tuple[str, bool] | None:
         """Whether it counts days, months or years, and whether its name says so."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-from iris_wot.warehouse.catalog import PERIOD, Catalog
+from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD, Catalog
 from iris_wot.warehouse.result import DataSummary
 from iris_wot.warehouse.terms import (
     FROM,
@@ -61,6 +61,13 @@ def is_own_whole(summary: DataSummary, metric: str, dimensions: Collection[str])
         stepwise = set(summary.dimensions) - set(term.within) != {PERIOD}
         return set(dimensions) <= {*term.within, *[PERIOD] * stepwise}
     return isinstance(term, Moved) and term.op == "move_rate" and not term.end and TO not in dimensions
+
+
+def currencies(summary: DataSummary, metric: str) -> str | None:
+    """The breakdown whose groups have this amount in different currencies, so that none is larger than another."""
+    own = summary.catalog.metrics[metric]
+    unlike = own.unit == "money" and summary.catalog.currency == NO_CURRENCY and own.apart in summary.dimensions
+    return own.apart if unlike else None
 
 
 def is_taken_as_read(catalog: Catalog, metric: str) -> bool:

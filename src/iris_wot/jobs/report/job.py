@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from iris_wot.documents import parse
 from iris_wot.jobs.job import Bag, Job, Reread
-from iris_wot.jobs.report import opening
+from iris_wot.jobs.report import currencies, opening
 from iris_wot.jobs.report.layout import lay_out
 from iris_wot.jobs.report.outline import outline
 from iris_wot.jobs.report.sections import sections
@@ -47,8 +47,9 @@ class ReportJob(Job[ReportContent]):
 
     def state(self) -> Draft:
         answer, plan = self.answer, outline(self.answer)
-        title, summary = (Point(text=opening.title(answer, plan)),), opening.summary(answer, plan)
-        return Draft(Submission(title=title, executive_summary=summary, sections=sections(answer, plan)))
+        summary, body = currencies.told(answer, plan) or (opening.summary(answer, plan), sections(answer, plan))
+        title = (Point(text=opening.title(answer, plan)),)
+        return Draft(Submission(title=title, executive_summary=summary, sections=body))
 
     def layout(self, content: ReportContent, shown: Presentation) -> Document:
         return lay_out(self.answer, content, shown)

@@ -76,7 +76,7 @@ def summary(answer: Answer, plan: Outline) -> tuple[Point, ...]:
         spread += _leaders(answer, plan)
     if plan.timed and plan.lead not in plan.risks:
         spread += changes.turning_point(answer, plan.lead, plan.lowest)
-    risks = [_risk(answer, plan, metric) for metric in plan.risks if not (asked and metric == plan.lead)]
+    risks = [risk(answer, plan, metric) for metric in plan.risks if not (asked and metric == plan.lead)]
     found = in_paragraphs(totals, spread, *risks, beside)
     said = {claim.metric for line in found for claim in line.claims}
     return (
@@ -145,7 +145,7 @@ def _leaders(answer: Answer, plan: Outline) -> list[Point]:
     return lines
 
 
-def _risk(answer: Answer, plan: Outline, metric: str) -> list[Point]:
+def risk(answer: Answer, plan: Outline, metric: str) -> list[Point]:
     lines = [] if metric in plan.asked else headline(answer, plan, metric)
     best_is_high = answer.catalog.metrics[metric].worse == "low"
     if not plan.axes:

@@ -241,6 +241,20 @@ def the_utmost(m: Match, utmost: str, field: str, their: Request | None = None) 
     return aggregated(m, (utmost, None), field, their)
 
 
+@rule("measure", "(<utmost> | <mean>) [<of>] [<det>] <metric>", fr="<metric> ([<the>] <utmost> | <mean>)")
+def of_a_heading(m: Match, metric: Measure, utmost: str = "mean") -> Request | None:
+    """highest original amount
+    A sum is named after its column, so in the singular it is one record's. A balance's may also be over time.
+    """
+    catalog, names = m.world.catalog, a_field(m, metric=metric)
+    if len(names) != 1 or not m.world.headings.is_one_cell(names[0], m.tokens[m.start : m.end]) or before(m, "per"):
+        return None
+    covered = m.world.source.coverage.get(catalog.metrics[names[0]].fact)
+    if not covered or covered.snapshots[1:] or (utmost == "mean" and covered.snapshots):
+        return None
+    return aggregated(m, (utmost, None), names[0])
+
+
 @rule(
     "measure",
     en="[(size | amount | value) of the] <utmost> [(size | amount) of <a>] [<single>] <things> [<done>"

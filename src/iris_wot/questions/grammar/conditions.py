@@ -248,6 +248,16 @@ phrasing(
 )
 
 
+@rule("phrase", "<phrase> [,] (where | when | if | où | lorsque | quand | si) <condition>")
+def a_figure_where_each_passes(m: Match, phrase: Request, condition: Request) -> Request | None:
+    """outstanding balance where original amount is above 50,000
+    With no groups to test, it is each record's.
+    """
+    facts = {m.world.catalog.metrics[name].fact for each in phrase.measures for name in each.names}
+    ranked = m.start and any(edge.category == "dimension" for edge in m.world.vocabulary.edges(m.tokens[: m.start]))
+    return None if phrase.axes or ranked or len(facts) != 1 else joined(m, phrase, condition)
+
+
 @rule(
     "so_far_gone",
     "[[<that>] <be>] [à | de | avec] <limit> [de] <column>",

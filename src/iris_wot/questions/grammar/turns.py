@@ -11,6 +11,7 @@ from iris_wot.questions.grammar.counts import how_many
 from iris_wot.questions.grammar.courtesy import with_its_asides
 from iris_wot.questions.grammar.rankings import is_a_ratio, ranking_by
 from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Bound, Request, signed
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.terms import Change, Concentration, EverRate, Records, Share
@@ -147,7 +148,11 @@ def a_name(m: Match, named: Request) -> Request | None:
 )
 def then_a_selection(m: Match, body: Request, afterword: Request) -> Request | None:
     """deposits by bank, top 5"""
-    own, more = body.ranking, afterword.ranking
+    own, more, catalog = body.ranking, afterword.ranking, m.world.catalog
+    tested = [name for bound in afterword.bounds if bound.measure for name in bound.measure.names]
+    of_records = tested and all(name in catalog.columns_of(catalog.metrics[name].fact) for name in tested)
+    if of_records and body.measures and not (body.axes or says(m, "those", "ones", "only")):
+        return None  # see `a_figure_where_each_passes`
     if (
         own
         and more
@@ -156,6 +161,29 @@ def then_a_selection(m: Match, body: Request, afterword: Request) -> Request | N
     ):
         return joined(m, body._replace(ranking=own._replace(keep=more.keep)), afterword._replace(ranking=None))
     return joined(m, body, afterword)
+
+
+@rule(
+    "body",
+    en="<body> [<pause>] (use | using | based on | going by) [<det>] <metric> [column]",
+    fr="<body> [<pause>] (utilise{|z} | en utilisant | de après) [<det>] [colonne] <metric>",
+)
+def then_its_column(m: Match, body: Request, metric: Measure) -> Request | None:
+    """how much did we lend in 2025? Use the original amount
+    The column of an amount lent says which of a tape's flows it is.
+    """
+    metrics = m.world.catalog.metrics
+    flows = frozenset(twin for name in metric.names if (twin := metrics[name].flow))
+    if len(body.measures) != 1 or body.ranking or body.bounds or not flows:
+        return None
+    (own,) = body.measures
+    lent = all(name in (each.flow for each in metrics.values()) or metrics[name].flow for name in own.names)
+    same = lent and m.world.unit(own.names) == m.world.unit(flows) == "money"
+    return (
+        body._replace(measures=(own._replace(names=flows if m.world.is_lending(own) else metric.names),))
+        if same
+        else None
+    )
 
 
 phrasing("body", "then_an_order", "deposits? Show it by year", "<body> <pause> [<asking>] <instruction>")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
+from iris_wot.reports import shapes
 from iris_wot.reports.claims.cells import Cells, divide
 from iris_wot.reports.claims.claim import Amount, Claim, Subject, Unverifiable, Verdict, Withheld, whole
 from iris_wot.reports.claims.precision import matcher
@@ -49,6 +50,7 @@ class Evaluator:
         if claim.of_shown:
             return self.of_shown.measure(replace(claim, of_shown=False))
         cells, metric = self.cells, claim.metric
+        self._require_one_currency(claim)
         match claim.kind:
             case "value":
                 return cells.value(metric, claim.of)
@@ -74,6 +76,15 @@ class Evaluator:
         if claim.kind == "growth" and second < 0:
             raise Unverifiable("A percentage change on a negative base has no agreed meaning.")
         return divide(first - second if claim.kind == "growth" else first, second)
+
+    def _require_one_currency(self, claim: Claim) -> None:
+        summary = self.cells.summary
+        if claim.metric not in summary.metrics or not (axis := shapes.currencies(summary, claim.metric)):
+            return
+        ranked = claim.kind in ("rank", "follows", "ties", "margin") and claim.by != "growth"
+        compared = claim.kind in ("gap", "growth", "ratio") and self.other(claim).key(axis) != claim.of.key(axis)
+        if compared or (ranked and axis in (self._along(claim), claim.across)):
+            raise Unverifiable("Amounts in different currencies cannot be compared.")
 
     def other(self, claim: Claim) -> Subject:
         """What the subject is held against."""
