@@ -46,7 +46,7 @@ def by_origination(request: Request, named: Named, context: Context) -> tuple[Re
     if not flows:
         lacking = not days[1:] and (request.grain or (request.spans and not held))
         return _by_their_own_dates(request, fact, context) if lacking and not moving else request, named
-    money = all(catalog.metrics[name].unit == "money" for name in stocks)
+    money = all(catalog.metrics[name].unit in ("money", "number") for name in stocks)
     stepped = bool(request.grain or "running" in signs or (money and not request.spans))
     if not (money or done) and (days[1:] or moving or not (stepped or request.spans)):
         return request, named

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD, Catalog
+from iris_wot.warehouse.catalog import PERIOD, Catalog
 from iris_wot.warehouse.result import DataSummary
 from iris_wot.warehouse.terms import (
     FROM,
@@ -66,8 +66,10 @@ def is_own_whole(summary: DataSummary, metric: str, dimensions: Collection[str])
 def currencies(summary: DataSummary, metric: str) -> str | None:
     """The breakdown whose groups have this amount in different currencies, so that none is larger than another."""
     own = summary.catalog.metrics[metric]
-    unlike = own.unit == "money" and summary.catalog.currency == NO_CURRENCY and own.apart in summary.dimensions
-    return own.apart if unlike else None
+    if not own.apart or own.apart not in summary.dimensions or own.unit not in ("money", "number"):
+        return None
+    label = summary.catalog.dimensions[own.apart].label.en
+    return own.apart if re.search(r"(?i)\b(currenc|ccy|cur\b|curr\b|devise|monnaie)", label) else None
 
 
 def is_taken_as_read(catalog: Catalog, metric: str) -> bool:
