@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from iris_wot.client import Client
 from iris_wot.documents import digest
 from iris_wot.hive.bundle.keys import public_key
 from iris_wot.hive.bundle.verify import verify
@@ -185,3 +186,16 @@ def test_the_owners_import_stays_open_and_shows_no_more_names(upgraded):
     assert bob.ask("only the top 3", follows=RUNS["names"]["id"])["state"] == "unsupported"
     run = bob.wait(RUNS["names"])
     assert figures(revised(bob, run, note="only Defaulted"))[0] == figures(run)[0]
+
+
+def test_a_published_pack_is_saved_and_its_next_edition_is_written_in(upgraded):
+    ana = Client(str(upgraded.ana.base_url), upgraded.ana.token)
+    saved = ana.add_to_pack(RUNS["published_pack"]["id"], title="Kept")
+    assert (saved["period"], len(saved["pack"]["limits"])) == ("last quarter", 1)
+    for run in (ana.wait(ana.run_pack(saved["id"])["id"]), ana.get(RUNS["swept_pack"]["id"])):
+        figure = ana.live_figures(run["id"], 1)[0]
+        run = ana.wait(ana.write(run["id"], run["report_sha256"], {1: f"We note {figure['write']}."})["id"])
+        assert (
+            run["state"] == "parked"
+            and f"We note {figure['shown']}" in run["bag"]["report_content"]["sections"][0]["content"]
+        )

@@ -95,7 +95,10 @@ def test_from_an_answer_to_the_next_editions_bundle(server, book, tmp_path):
 
 def test_it_runs_as_its_owner_is_today_and_not_at_all_once_they_are_revoked(server, book):
     ana, bob, name = client(server, "analyst"), client(server, "analyst"), book(2)
-    packs = [each.save_pack(PACK | {"catalog": name, "limits": []}, automatic=True) for each in (ana, bob)]
+    packs = [
+        each.save_pack(PACK | {"catalog": name, "limits": [], "commentary": "Lyon is a worry."}, automatic=True)
+        for each in (ana, bob)
+    ]
     with writing(engine := server.engine()) as connection:
         update_user(connection, require_user(connection, ana.name).model_copy(update={"scope": {"branch": ["Nice"]}}))
         revoke_tokens(connection, bob.name)
@@ -103,6 +106,7 @@ def test_it_runs_as_its_owner_is_today_and_not_at_all_once_they_are_revoked(serv
     book(3)
     run = newest(ana, packs[0], 1)
     assert run["state"] == "parked" and "Lyon" not in json.dumps(run["bag"]["data_summary"]["parts"][0]["result"])
+    assert b"worry" not in ana.report(run["id"])
     waiting = eventually(lambda: (now := server.owner.get(f"/api/packs/{packs[1]['id']}").json())["waiting"] and now)
     assert "no valid token" in waiting["waiting"] and waiting["editions"] == []
 

@@ -94,7 +94,8 @@ async def add(run: VisibleRun, body: Adding, user: Caller, hive: TheHive) -> dic
         new = await _pack_of(hive, user, run, saved.title, saved.pack.period, today)
         had = {(each.ask.casefold(), each.show) for each in saved.pack.sections}
         if added := [each for each in new.sections if (each.ask.casefold(), each.show) not in had]:
-            longer = parse(PackFile, dict(saved.pack) | {"sections": (*saved.pack.sections, *added)}, "The pack")
+            own = saved.for_today(user)
+            longer = parse(PackFile, dict(own) | {"sections": (*own.sections, *added)}, "The pack")
             saved = await saved_packs.replace(hive, user, saved, longer)
     return await whole(hive, user, saved) | {"added": [each.ask for each in added]}
 
@@ -108,7 +109,7 @@ async def commentary(run: VisibleRun, hive: TheHive) -> dict[str, Any]:
 async def write(run: VisibleRun, body: annotating.Written, user: Caller, hive: TheHive) -> dict[str, Any]:
     decision = annotating.Annotation(decision="revise", report_sha256=body.report_sha256, written=body)
     revised = await decisions.decide(hive, user, run.id, decision)
-    await annotating.keep(hive, run, body)
+    await annotating.keep(hive, user, run, body)
     return views.heading(revised)
 
 
@@ -150,7 +151,6 @@ async def _pack_of(hive: Hive, user: User, run: Run, title: str, period: str | N
         return await asyncio.to_thread(pack_of, bag, run.will, title, period, today.source)
     own = run.inputs["pack"] | {"title": title, "catalog": today.pin.catalog}
     own |= {"period": period or relative_period(bag["parsed_query"], today.source)}
-    if user.name != run.requester:
-        # Commentary is shown under the name of whoever runs the pack.
-        own |= {"commentary": None, "sections": [each | {"commentary": None} for each in own["sections"]]}
-    return parse(PackFile, own, "The pack")
+    pack = parse(PackFile, own, "The pack")
+    # Commentary is shown under the name of whoever runs the pack.
+    return pack if user.name == run.requester else pack.without_commentary()

@@ -1,6 +1,5 @@
 """Building a pack, writing in it and rereading it, in a browser."""
 
-import os
 import uuid
 
 import yaml
@@ -15,9 +14,6 @@ MARKUP = "<img src=x onerror=alert()>"
 
 def test_a_pack_is_built_from_an_answer_written_in_and_reread_next_quarter(server, visitors, tmp_path):
     ana, committee, name = server.user("analyst"), server.user("reviewer"), f"q{uuid.uuid4().hex[:8]}"
-
-    def shot(name):
-        page.wait_for_timeout(700); page.screenshot(path=f"/tmp/packs-{name}.png")
 
     def load(quarters, **restated):
         body = {"catalog": str(write_book(tmp_path, name, quarters, **restated)), "directory": str(tmp_path)}
@@ -35,7 +31,6 @@ def test_a_pack_is_built_from_an_answer_written_in_and_reread_next_quarter(serve
     page.get_by_label("Title of the new pack").fill(f"Risk {MARKUP}")
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.locator("#adding .notice")).to_contain_text("now asks “NPL ratio by branch”, for last quarter")
-    shot("add")
     page.get_by_role("link", name="Open the pack").click()
 
     page.wait_for_load_state()
@@ -45,7 +40,6 @@ def test_a_pack_is_built_from_an_answer_written_in_and_reread_next_quarter(serve
     page.get_by_label("Run by itself").check()
     page.get_by_role("button", name="Save and run").click()
     expect(page.locator("#problem")).to_contain_text("Write the limit with its unit")
-    shot("pack")
     page.get_by_label("Limit", exact=True).fill("5%")
     page.get_by_role("button", name="Save and run").click()
 
@@ -54,37 +48,29 @@ def test_a_pack_is_built_from_an_answer_written_in_and_reread_next_quarter(serve
     page.wait_for_load_state()
     section.get_by_role("button", name="Live figure").click()
     page.get_by_label("Find a figure").fill("lyon")
-    shot("picker")
     page.locator("[data-write='{{NPL ratio | Lyon}}']").click()
     page.keyboard.type(".")
     page.get_by_role("button", name="Save and check").click()
     expect(report.locator(".commentary")).to_contain_text(f"{MARKUP} One borrower takes Lyon to 6.00%")
-    shot("write")
     publish()
 
     load(3, Nice=25)
     [saved] = ana.get("/api/packs").json()["packs"]
     ana.wait(eventually(lambda: ana.get(f"/api/packs/{saved['id']}").json()["editions"][:-1])[0])
     page.get_by_role("link", name="Packs").click()
-    shot("list")
     page.get_by_role("link", name=f"Risk {MARKUP}").click()
-    shot("pack2")
-    page.set_viewport_size({"width": 390, "height": 800}); shot("phone"); page.set_viewport_size({"width": 1440, "height": 900})
     page.get_by_role("link", name="Write").click()
     expect(report.locator("#since")).to_contain_text("Cured")
     expect(report.locator(".commentary")).to_contain_text("To reread: it was written for 2024-Q2.")
     expect(report.locator(".commentary")).to_contain_text("takes Lyon to 1.00%")
     page.wait_for_load_state()
-    shot("since")
     page.get_by_label("I have reread it").check()
-    shot("reread")
     page.get_by_role("button", name="Save and check").click()
     expect(report.locator(".commentary .byline")).to_have_text(
         f"Commentary by {ana.name}. Its wording is not checked against the data."
     )
     publish()
     page.get_by_role("link", name="Library").click()
-    shot("library")
 
     (file := tmp_path / "pack.yaml").write_text(yaml.safe_dump(PACK | {"catalog": "demo"}))
     page.goto(f"/?catalog={name}")

@@ -174,6 +174,12 @@ class PackFile(_Commented):
     sections: tuple[SectionEntry, ...] = Field(min_length=1, max_length=MAX_SECTIONS)
     limits: tuple[LimitEntry, ...] = Field(default=(), max_length=MAX_LIMITS)
 
+    def without_commentary(self) -> Self:
+        silent = dict.fromkeys(_Commented.model_fields)
+        return self.model_copy(
+            update=silent | {"sections": tuple(each.model_copy(update=silent) for each in self.sections)}
+        )
+
     @model_validator(mode="after")
     def _limits_have_their_own_names(self) -> Self:
         names = [limit.name(self.language).casefold() for limit in self.limits]

@@ -34,12 +34,14 @@ def what_changed(
         (Column(say["measure"], "heading"), *numbers, Column(say["status"])),
         tuple(_limit(row, own, standings, material) for row, own in enumerate(since.limits)),
         title=say["limit_changes"],
+        caption=say["limit_changes"],
     )
     numbers = [Column(say[name], "number", mixed=True) for name in ("as_published", "restated", "change_on_prior")]
     restated = Table(
-        (Column(say["restated_figures"], "heading"), *numbers),
+        (Column(say["figure"], "heading"), *numbers),
         tuple(_restated(row, own, formats) for row, own in enumerate(since.restated)),
         title=say["restated_figures"],
+        caption=say["restated_figures"],
         dense=True,
     )
     blocks: list[Block] = [limits] if limits.rows else [Paragraph((say["no_limit_change"],))] * bool(standings)
@@ -53,7 +55,7 @@ def what_changed(
     run, sha = (Span(each, "code") for each in (since.run, since.report_sha256[:12]))
     note = filled(say["since_note"], period=period_name(since.period, material.language), run=run, sha=sha)
     opening = house.titled(say["since"], *blocks, Paragraph(note, note=True), id="since")
-    annex = [house.titled(say["restated_figures"], restated, id="restated", annex=True)] * more
+    annex = [house.titled(say["restated_figures"], replace(restated, caption=""), id="restated", annex=True)] * more
     return [opening], annex, [table for table in (limits, restated) if table.rows]
 
 

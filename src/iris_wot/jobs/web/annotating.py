@@ -110,12 +110,12 @@ async def reworded(hive: Context, run: Run, place: str) -> dict[str, Any]:
     return {"commentary": [each | {"reworded": True} if homes.get(each["section"]) == place else each for each in own]}
 
 
-async def keep(hive: Context, run: Run, written: Written) -> None:
+async def keep(hive: Context, user: User, run: Run, written: Written) -> None:
     """What is written in an edition goes into its saved pack, for the next."""
 
     def change(saved: saved_packs.SavedPack) -> dict[str, Any]:
-        pack = _with_words(saved.pack, PackFile.model_validate(run.inputs["pack"]), written.commentary)
-        return {"pack": pack, "version": saved.version + 1, "updated": time.time()}
+        pack = _with_words(saved.for_today(user), PackFile.model_validate(run.inputs["pack"]), written.commentary)
+        return {"pack": pack, "scope": user.scope, "version": saved.version + 1, "updated": time.time()}
 
     if written.commentary and (edition := edition_in(run)):
         with suppress(NotFound):

@@ -59,7 +59,7 @@ async def of_saved(
     from iris_wot.questions.flat_terms import expression
 
     own = await (await Today.at(hive, user, pin)).period(period or saved.pack.period)
-    pack = saved.pack.model_copy(update={"period": expression(own)})
+    pack = saved.for_today(user).model_copy(update={"period": expression(own)})
     inputs = {"catalog": pin.catalog, "pack": pack.model_dump(mode="json")}
     inputs["edition"] = Edition(of=saved.id, period=own).model_dump(mode="json")
 

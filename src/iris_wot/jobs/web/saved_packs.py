@@ -50,6 +50,10 @@ class SavedPack(Record):
     def title(self) -> str:
         return self.pack.title.to(self.pack.language)
 
+    def for_today(self, owner: User) -> PackFile:
+        """Words that were written of a wider scope must not reach the reviewers of a narrower one."""
+        return self.pack if owner.covers(self.scope) else self.pack.without_commentary()
+
 
 @dataclass(frozen=True)
 class Today:
@@ -139,7 +143,7 @@ async def replace(
     if pack is None and automatic is False:
         # This must work when its catalog is gone.
         return await amend(hive, saved.id, lambda _: {"through": None, "waiting": ""})
-    pack = pack or saved.pack
+    pack = pack or saved.for_today(user)
     moved = pack.catalog not in (None, saved.pin.catalog)
     pin = await (_named(hive, user, pack.catalog or DEMO) if moved else latest_pin(hive, saved))
     through = None if moved or pack.period != saved.pack.period else saved.through
