@@ -5,8 +5,9 @@ import pytest
 from iris_wot.errors import Invalid
 from iris_wot.jobs.pack.adding import pack_of
 from iris_wot.questions import read_question
+from tests.support.quarters import write_book
 from tests.support.relay import relay
-from tests.support.warehouse import source
+from tests.support.warehouse import source, store
 
 
 def added(question, catalog="demo", period=None):
@@ -59,6 +60,14 @@ def test_the_period_is_one_that_the_catalog_has():
 def test_an_explanation_and_an_overview_become_sections(question):
     pack = pack_of(relay(question).bag, question, "Mine", None, source("demo"))
     assert pack.sections and not any("2026" in each.ask for each in pack.sections), pack.sections
+
+
+def test_tapes_of_the_last_business_day_are_not_a_month_behind(tmp_path):
+    catalog = write_book(tmp_path, "weekdays", 2)
+    for file in (catalog, tmp_path / "loans.csv"):
+        file.write_text(file.read_text().replace("2024-06-30", "2024-06-28"))
+    store().load(catalog, tmp_path)
+    assert added("NPL ratio by branch", "weekdays")[0] == "this quarter"
 
 
 def test_a_memo_is_refused():

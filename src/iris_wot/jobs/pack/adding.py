@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from iris_wot.errors import Invalid
@@ -13,15 +14,15 @@ from iris_wot.jobs.registry import gather, job_of
 from iris_wot.questions import word_query
 from iris_wot.questions.context import Context, Declined
 from iris_wot.questions.proposal import substance
+from iris_wot.questions.wording import GRAINS
 from iris_wot.warehouse.catalog import PERIOD
-from iris_wot.warehouse.periods import MONTHS, Period, add_months, containing
+from iris_wot.warehouse.fetching.windows import DAY
+from iris_wot.warehouse.periods import MONTHS, Grain, Period, add_months, containing
 from iris_wot.warehouse.pinning import unpinned
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.terms import Change, Term, rewritten
 from iris_wot.wot.agent.desk import Stop
-
-_LAST = {"quarter": "last quarter", "month": "last month", "year": "last year", "half": "last half-year"}
 
 
 def pack_of(bag: Mapping[str, Any], will: str, title: str, period: str | None, source: Source) -> PackFile:
@@ -31,7 +32,7 @@ def pack_of(bag: Mapping[str, Any], will: str, title: str, period: str | None, s
         if lost := lost_names(unpinned(query, source.catalog), source) or lost_values(query, source):
             raise Invalid(lost.reason)
     first, faults = asked[0][0], []
-    for text in [period] if period else _periods(first, bag["parsed_query"]):
+    for text in [period] if period else _periods(first, bag["parsed_query"], source):
         try:
             own = period_of(text, Context(source, first.language))
             sections = tuple(dict.fromkeys(_section(query, moved, will, own, source) for query, moved in asked))
@@ -49,8 +50,7 @@ def pack_of(bag: Mapping[str, Any], will: str, title: str, period: str | None, s
 
 def relative_period(parsed: Mapping[str, Any], source: Source) -> str:
     """For a copy of a pack that was run for one period."""
-    agenda = Agenda.model_validate(parsed)
-    return _periods(agenda.queries[0].model_copy(update={"year_start": source.catalog.fiscal_year_start}), parsed)[0]
+    return _periods(Agenda.model_validate(parsed).queries[0], parsed, source)[0]
 
 
 def _asked(bag: Mapping[str, Any]) -> list[tuple[Query, bool]]:
@@ -69,12 +69,21 @@ def _asked(bag: Mapping[str, Any]) -> list[tuple[Query, bool]]:
     raise Invalid("This answer asks nothing of a catalog for a period, so it cannot go into a pack.")
 
 
-def _periods(query: Query, parsed: Mapping[str, Any]) -> list[str]:
+def _periods(query: Query, parsed: Mapping[str, Any], source: Source) -> list[str]:
     last = Period.model_validate(parsed["period"]) if "period" in parsed else next(reversed(query.periods), None)
-    own = [grain for grain in MONTHS if last and containing(last.start, grain, query.year_start) == last]
-    grains = [*filter(None, [query.grain] * ("period" not in parsed)), *own, "quarter", "month", "year"]
-    # A catalog of one snapshot may have no period that is over.
-    return [*(_LAST[grain] for grain in dict.fromkeys(grains)), "this month"]
+    own = [
+        grain for grain in MONTHS if last and containing(last.start, grain, source.catalog.fiscal_year_start) == last
+    ]
+    grains: list[Grain] = [*filter(None, [query.grain] * ("period" not in parsed)), *own, "quarter", "month", "year"]
+    days = source.coverage[query.domain].snapshots if query.domain in source.coverage else ()
+    step = min(((later - day).days for day, later in pairwise(days)), default=28)
+
+    def latest(grain: Grain) -> str:
+        # A month's one snapshot closes it, even on its last business day, when "last month" is still the one before.
+        early = step > 28 * MONTHS[grain] - 7 and any((day + DAY).day != 1 for day in days)
+        return f"{'this' if early else 'last'} {GRAINS[grain][0]}"
+
+    return list(map(latest, dict.fromkeys(grains)))
 
 
 def _section(query: Query, moved: bool, will: str, period: Period, source: Source) -> SectionEntry:
