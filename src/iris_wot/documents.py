@@ -4,6 +4,7 @@ import hashlib
 import json
 import lzma
 import re
+import unicodedata
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,10 @@ MAX_DEPTH = 30
 MAX_NODES = 200_000
 #: What reading a damaged archive raises. An unknown compression or a password is a RuntimeError.
 ARCHIVE_FAULTS = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, lzma.LZMAError, zlib.error)
+
+_TYPED = str.maketrans(
+    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "−": "-"}
+)
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -146,3 +151,15 @@ def _check_shape(content: bytes | str, source: str) -> None:
             anchors[anchor] = nodes - start
         if len(opened) > MAX_DEPTH or nodes > MAX_NODES:
             raise Invalid(f"{source} is over the limit of {MAX_DEPTH} levels of nesting or {MAX_NODES:,} values.")
+
+
+def fold(text: str) -> str:
+    """With no accents or capitals."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def searchable(text: str) -> str:
+    """As a keyboard without the right keys would type it."""
+    return fold(text).translate(_TYPED)

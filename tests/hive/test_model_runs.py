@@ -93,7 +93,7 @@ def test_a_stubborn_author_is_held_until_a_human_sends_it_back(play, model_serve
     api, reviewer = play(INVENTED), model_server.user("reviewer")
     run = api.ask(QUESTION)
     assert (run["state"], len(scripted.asked("generate"))) == ("held", 2)
-    assert "the revision budget is spent" in run["message"]
+    assert "the automatic rewrites are used up" in run["message"]
     waiver = [{"finding": 0, "reason": "Trust me"}]
     assert reviewer.decide(run, "publish", waivers=waiver).status_code == 409
     assert "held by compliance" in api.of(run, "report", copy=True).text

@@ -55,9 +55,9 @@ def test_two_runs_differ_in_the_footer_alone():
     assert first.partition('<footer id="provenance">')[0] == second.partition('<footer id="provenance">')[0]
 
 
-def test_with_no_model_a_note_that_changed_nothing_is_said_to_be_so():
+def test_with_no_model_a_note_that_changed_nothing_is_left_out():
     query = FIVE.query.model_copy(update={"notes_applied": ("Use 2025",)})
     done = work("charts", bag=BAG | {"parsed_query": query}, notes=["Use 2025", "Be <b>bolder</b>"])
     notes = [item.text_content() for item in page(done).xpath("//footer//dd[q]")]
     assert notes[0].startswith("Use 2025 Acted on")
-    assert notes[1].startswith("Be <b>bolder</b> Not acted on")
+    assert len(notes) == 1 and "bolder" not in done.fields["report_html"]["html"]

@@ -218,8 +218,21 @@ def test_a_reviewer_cannot_waive_warnings_while_their_own_words_stand(analyst, r
 def test_a_note_that_the_rules_cannot_act_on_is_said_to_be_so(analyst, reviewer):
     run = analyst.ask(QUESTION)
     reviewer.decide(run, "revise", note="Make it <b>sing</b>")
-    footer = analyst.of(analyst.wait(run), "report").text.partition('<footer id="provenance"')[2]
-    assert "Make it &lt;b&gt;sing&lt;/b&gt;" in footer and "Not acted on" in footer
+    run = analyst.wait(run)
+    assert "“Make it <b>sing</b>” was not acted on" in run["message"]
+    assert "sing&lt;" not in analyst.of(run, "report").text
+    run = analyst.wait(reviewer.decide(run, "revise", note="only the top 3").json())
+    assert run["message"] is None and "only the top 3" in analyst.of(run, "report").text
+    run = analyst.wait(reviewer.decide(run, "revise", note="Shorter", place="executive_summary").json())
+    assert "“Shorter” was not acted on" in run["message"] and "Shorter" not in analyst.of(run, "report").text
+
+
+def test_a_reason_that_shows_nothing_is_no_reason(analyst, reviewer):
+    run = analyst.ask(QUESTION)
+    for blank in (" ", "\n\t", "\u00a0", "\u200b"):
+        assert "reason is blank" in reviewer.decide(run, "refuse", note=blank).json()["detail"]
+        assert reviewer.decide(run, "publish", waivers=[{"finding": 0, "reason": blank}]).status_code == 422
+    assert reviewer.decide(run, "refuse", note=" No. ").json()["message"].endswith(": No.")
 
 
 def test_cancelling_a_revision_brings_the_report_back(server, tmp_path):

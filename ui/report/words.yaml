@@ -177,9 +177,22 @@ reworded: {en: "Reworded by {by}, and checked like any other text.", fr: "Reform
 note_given:
   en: Given to the model that wrote the text. Code cannot confirm that it was followed.
   fr: Transmise au modèle qui a rédigé le texte. Le programme ne peut pas confirmer qu’elle a été suivie.
-note_unapplied:
-  en: "Not acted on: no model wrote this report, and the rules could not act on this note."
-  fr: "Non prise en compte : aucun modèle n’a rédigé ce rapport, et les règles n’ont pas pu appliquer cette note."
+
+# Places in a report's text
+place_title: {en: title, fr: titre}
+place_executive_summary: {en: executive summary, fr: synthèse}
+place_sections: {en: section, fr: section}
+place_content: {en: text, fr: texte}
+place_methodology_note: {en: note on method, fr: note de méthode}
+place_conditions: {en: condition, fr: condition}
+place_kyc_red_flags: {en: KYC red flag, fr: alerte KYC}
+place_verdict: {en: verdict, fr: avis}
+place_figures: {en: cited figure, fr: chiffre cité}
+place_parsed_query: {en: the reading, fr: la lecture}
+place_data_result: {en: the data, fr: les données}
+place_data_summary: {en: the data, fr: les données}
+place_report_content: {en: the text, fr: le texte}
+place_report_html: {en: the document, fr: le document}
 
 # Exports
 cut_table:

@@ -113,11 +113,28 @@ function decisionOf(form) {
   };
 }
 
-/** Who got there first, if someone has decided since this page was drawn. */
-async function rival() {
-  const run = await request(`/api/runs/${page.run}`).then((response) => response.json(), () => null);
-  const first = run?.decisions[page.decisions];
-  return first && `${first.by} ${DONE[first.decision]} while you were reading it, so this decision was not recorded.`;
+/** What came of a decision whose answer was lost or was no: it `stands`, it was `overtaken`, or it can be sent again. */
+async function fate(sent, error) {
+  const unknown = !error.status || error.status >= 500;
+  if (!unknown && error.status !== 409) return { message: error.message };
+  const run = await request(`/api/runs/${page.run}`).then((response) => response.json()).catch(() => null);
+  if (!run) return { message: "IRIS cannot be reached, so it is not known whether this was recorded. Try again: it is never recorded twice." };
+  const first = run.decisions[page.decisions];
+  if (!first) return { message: error.message };
+  const mine = first.by === page.user;
+  const alike = (key) => (first[key] ?? "").trim() === (sent[key] ?? "").trim();
+  // Whatever its note, a second publication or refusal of one's own has nothing left to do.
+  if (mine && alike("decision") && (sent.decision !== "revise" || (alike("note") && alike("text")))) return { stands: true };
+  const when = mine ? "already" : "while you were reading it";
+  return { overtaken: true, message: `${mine ? "You" : first.by} ${DONE[first.decision]} ${when}, so this decision was not recorded.` };
+}
+
+/** The browser takes a space for an answer. */
+function filledIn(form) {
+  const blank = [...form.querySelectorAll("[required]:not([readonly])")].find(({ value }) => !/[^\p{Z}\p{C}\p{M}]/u.test(value));
+  if (!blank) return true;
+  blank.value = "";
+  return form.reportValidity();
 }
 
 async function awaitReport() {
@@ -134,20 +151,19 @@ async function awaitReport() {
 on("submit", "[data-decision]", async (form, event) => {
   event.preventDefault();
   const { confirm } = form.elements;
-  if (confirm.disabled) return;
+  if (confirm.disabled || !filledIn(form)) return;
   confirm.disabled = true;
-  try {
-    const remarks = form.dataset.decision === "remark";
-    await post(`/api/runs/${page.run}/decision`, remarks ? remarkOf(form) : decisionOf(form));
+  const remarks = form.dataset.decision === "remark";
+  const sent = remarks ? remarkOf(form) : decisionOf(form);
+  const { stands, overtaken = false, message } = await post(`/api/runs/${page.run}/decision`, sent).then(() => ({ stands: true }), (error) => fate(sent, error));
+  if (stands) {
     // The page comes back to the passage, once the report has been checked again.
     history.replaceState(null, "", remarks ? `#${remarked.place}` : location.pathname);
-    location.reload();
-  } catch (error) {
-    const overtaken = error.status === 409 && (await rival());
-    Object.assign(form.querySelector("[role=alert]"), { textContent: overtaken || error.message, hidden: false });
-    confirm.disabled = confirm.hidden = Boolean(overtaken);
-    form.querySelector("a.primary").hidden = !overtaken;
+    return location.reload();
   }
+  Object.assign(form.querySelector("[role=alert]"), { textContent: message, hidden: false });
+  confirm.disabled = confirm.hidden = overtaken;
+  form.querySelector("a.primary").hidden = !overtaken;
 });
 on("keydown", "[data-decision]", (form, event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();

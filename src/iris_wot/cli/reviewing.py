@@ -33,12 +33,16 @@ def runs(
         shared.say_json({"runs": found})
     elif found:
         rows = [
-            (r["id"][:8], r["state"], r["created"][:16].replace("T", " "), r["requester"], r["question"][:120])
-            for r in found
+            (r["id"][:8], r["state"], r["created"][:16].replace("T", " "), r["requester"], _asked(r)) for r in found
         ]
         shared.say_table(("Run", "State", "Asked (UTC)", "By", "Question"), rows)
     else:
         say(f"No run is {' or '.join(state)}." if state else "There are no runs yet. Start one with `iris ask`.")
+
+
+def _asked(run: dict[str, Any]) -> str:
+    scope = "; ".join(f"{name} = {', '.join(values)}" for name, values in run["scope"].items())
+    return f"{run['question'][:120]}" + f" ({scope[:80]})" * bool(scope)
 
 
 def review(

@@ -80,13 +80,13 @@ def _check_person(user: User, run: Run, decision: Decision) -> None:
     elif decision.decision == "publish":
         raise Forbidden("You asked for this report, so another reviewer must publish it.")
     if decision.decision == "revise":
-        user.require_cover(run.scope, "revise it")
+        user.require_cover(run.scope, "revise it", run.within)
 
 
 async def _check_requester(hive: Hive, run: Run) -> None:
     """Whoever asks for a revision, the requester can read what it fetches."""
     requester = await hive.ledger.read(find_user, run.requester)
-    if requester and not requester.covers(run.scope):
+    if requester and not requester.covers(run.scope, run.within):
         raise Conflict(f"The scope of {run.requester} no longer covers this run's, so it cannot be revised.")
 
 
@@ -115,6 +115,7 @@ def _waive(findings: list[dict[str, Any]], waivers: tuple[Waiver, ...], note: st
 def _send_back(transaction: Transaction, run: Run, record: dict[str, Any], revision: Revision) -> None:
     run.keep_fallback()
     run.inputs, run.notes, run.report_sha256 = revision.inputs, revision.notes, None
+    run.within = run.within if revision.within is None else revision.within
     if record.get("place"):
         run.reworded_by += (record["by"],) if record["text"] else ()
     else:

@@ -15,7 +15,7 @@ from iris_wot.hive.requests import Decision, RunRequest
 from iris_wot.hive.users import User
 from iris_wot.home import Home
 from iris_wot.wot.architect.brief import Web
-from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.run import Run, Within
 
 R = TypeVar("R", bound=RunRequest)
 
@@ -39,6 +39,8 @@ class Revision:
     """Those of the earlier notes that still count."""
     record: Mapping[str, Any] = field(default_factory=dict)
     """Facts to keep with the decision. With a `place`, the note is for that place alone."""
+    within: Within | None = None
+    """Set where it moves to other data. It holds of the earlier data too, since the earlier laps stay."""
 
 
 class WebInterface(ABC, Generic[R]):
@@ -61,9 +63,13 @@ class WebInterface(ABC, Generic[R]):
     async def start(self, hive: Context) -> None:
         """Called once when the server starts, before any run goes on."""
 
+    async def within(self, hive: Context, run: Run) -> Within:
+        """Where the data of a run's scope lies. Someone whose scope covers all of that covers the run."""
+        return {}
+
     def sees(self, user: User, run: Run) -> bool:
         """It may be narrower than this, and never wider."""
-        return run.requester == user.name or (user.oversees and user.covers(run.scope))
+        return run.requester == user.name or (user.oversees and user.covers(run.scope, run.within))
 
     async def findings(self, hive: Context, user: User, run: Run) -> list[dict[str, Any]]:
         """The warnings to waive on publishing, each with its `issue`."""

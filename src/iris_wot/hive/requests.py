@@ -1,9 +1,10 @@
 """What users send: a request for a run, and a decision on its result."""
 
 import re
+import unicodedata
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, Field, JsonValue, field_validator, model_validator
 
 from iris_wot.documents import Body
 from iris_wot.errors import Forbidden, Invalid
@@ -18,6 +19,13 @@ def _printable(text: str) -> str:
     if re.search("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]", text):
         raise ValueError("it holds a control character or broken Unicode; send plain text")
     return text
+
+
+def _says_something(text: str) -> bool:
+    """It is more than spaces and other characters that do not show."""
+    return any(
+        unicodedata.category(each)[0] not in "ZCM" and each not in "\u2800\u3164\u115f\u1160\uffa0" for each in text
+    )
 
 
 PlainText = Annotated[str, AfterValidator(_printable)]
@@ -37,7 +45,14 @@ class RunRequest(Body):
 
 class Waiver(Body):
     finding: int = Field(ge=0, description="Its index among the run's findings. `data.warning` comes last.")
-    reason: PlainText = Field(pattern=r"\S", max_length=MAX_QUESTION_CHARS)
+    reason: PlainText = Field(max_length=MAX_QUESTION_CHARS)
+
+    @field_validator("reason")
+    @classmethod
+    def _given(cls, reason: str) -> str:
+        if not _says_something(reason):
+            raise ValueError("the reason is blank; say why the warning can be waived")
+        return reason
 
 
 class Decision(Body):
@@ -51,19 +66,21 @@ class Decision(Body):
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
+        if self.decision == "refuse" and self.note and not self.written_note:
+            raise ValueError("the reason is blank; say why the report is refused")
         if self.waivers and self.decision != "publish":
             raise ValueError("`waivers` go with publish")
         if self.place is not None and self.decision != "revise":
             raise ValueError("`place` goes with revise")
         if self.refresh and (self.decision != "revise" or self.place is not None):
             raise ValueError("`refresh` goes with revise, of the whole report")
-        if self.text is not None and not (self.place and self.text.strip()):
+        if self.text is not None and not (self.place and _says_something(self.text)):
             raise ValueError("`text` needs a `place`, and cannot be empty")
         return self
 
     @property
     def written_note(self) -> str | None:
-        return (self.note or "").strip() or None
+        return self.note.strip() if self.note and _says_something(self.note) else None
 
 
 def check_will(will: str, limit: int, hint: str) -> None:

@@ -9,6 +9,7 @@ from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.interface import WebInterface
 from iris_wot.hive.ledger import Ledger
+from iris_wot.hive.listing import complete_earlier_runs
 from iris_wot.hive.resuming import renew_plans
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
@@ -38,6 +39,7 @@ async def open_hive(
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:
+            await complete_earlier_runs(hive)
             await asyncio.gather(runtime.committer.reclaim(), runtime.services["traces"].ready())
             await built_in.start(hive)
             await renew_plans(ledger, hive.designs, await built_in.load())

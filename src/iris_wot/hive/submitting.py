@@ -29,9 +29,12 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
     earlier = None
     if request.follows:
         earlier = await hive.visible(request.follows, user)
-        user.require_cover(earlier.scope, "follow it up")
+        user.require_cover(earlier.scope, "follow it up", earlier.within)
         if earlier.active:
             raise Conflict("The run that this follows is still at work. Wait for it to end.")
         run.follows = earlier.id
         run.conversation = (earlier.conversation or earlier.id) if earlier.requester == user.name else ""
-    return await hive.webs.at(run.web).accept(hive, user, request, run, earlier)
+    web = hive.webs.at(run.web)
+    run = await web.accept(hive, user, request, run, earlier)
+    run.within = await web.within(hive, run)
+    return run

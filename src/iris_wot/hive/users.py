@@ -15,6 +15,7 @@ from iris_wot.documents import Record
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound, unknown
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
+from iris_wot.wot.runtime.ledger.run import Within
 
 TokenKind = Literal["api", "link", "cookie"]
 
@@ -42,12 +43,16 @@ class User(Record):
     def lapsed(self) -> bool:
         return self.subject is not None and self.vouched_until <= time.time()
 
-    def covers(self, scope: Mapping[str, Sequence[str]]) -> bool:
-        """Whether all data within `scope` is within their own."""
-        return all(
-            dimension in scope and {v.casefold() for v in scope[dimension]} <= {v.casefold() for v in values}
-            for dimension, values in self.scope.items()
-        )
+    def covers(self, scope: Mapping[str, Sequence[str]], within: Within | None = None) -> bool:
+        """Whether all data within `scope` is within their own: by its very words, or by where its rows lie."""
+
+        def holds(dimension: str, own: set[str]) -> bool:
+            if dimension in scope and {value.casefold() for value in scope[dimension]} <= own:
+                return True
+            found = (within or {}).get(dimension)
+            return bool(found) and all(own.intersection(names) for names in found or ())
+
+        return all(holds(name, {value.casefold() for value in values}) for name, values in self.scope.items())
 
     @property
     def oversees(self) -> bool:
@@ -57,9 +62,9 @@ class User(Record):
         if role not in self.roles:
             raise Forbidden(f"Only a user with the role {role} may {deed}.")
 
-    def require_cover(self, scope: Mapping[str, Sequence[str]], deed: str) -> None:
+    def require_cover(self, scope: Mapping[str, Sequence[str]], deed: str, within: Within | None = None) -> None:
         """A requester keeps sight of their run when their scope is narrowed, but it must fetch them nothing new."""
-        if not self.covers(scope):
+        if not self.covers(scope, within):
             raise Forbidden(f"Your scope no longer covers this run's, so you cannot {deed}. Ask a new question.")
 
 

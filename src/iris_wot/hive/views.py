@@ -1,16 +1,15 @@
 """A run as its users see it, read from the ledger."""
 
 import json
-import re
 from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, searchable
 from iris_wot.errors import Conflict
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
@@ -29,7 +28,8 @@ class Search(Record):
     since: float | None = None
     before: float | None = None
     min_cost: float | None = None
-    oldest_first: bool = False
+    order: Literal["newest", "oldest", "changed"] = "newest"
+    """By when it was asked, or else the latest to change first. A published run last changed when it was published."""
     skip: int = 0
     limit: int = 50
 
@@ -41,14 +41,19 @@ def search(connection: Connection, webs: Webs, user: User, wanted: Search) -> li
         not user.oversees and column.requester == user.name,
         bool(wanted.states) and column.state.in_(wanted.states),
         wanted.requester is not None and column.requester == wanted.requester,
-        *_holding(connection, wanted.text or ""),
+        *_holding(wanted.text or ""),
         wanted.conversation is not None and column.conversation == wanted.conversation,
         wanted.since is not None and column.created >= wanted.since,
         wanted.before is not None and column.created < wanted.before,
         wanted.min_cost is not None and column.cost >= wanted.min_cost,
     ]
     query = select(column.requester, column.scope, column.body)
-    query = query.order_by(column.created if wanted.oldest_first else column.created.desc(), column.id)
+    orders: dict[str, Any] = {
+        "newest": column.created.desc(),
+        "oldest": column.created,
+        "changed": column.updated.desc(),
+    }
+    query = query.order_by(orders[wanted.order], column.id)
     query = query.where(*(test for test in tests if not isinstance(test, bool)))
     if not (user.oversees and user.scope):
         page = connection.execute(query.limit(wanted.skip + wanted.limit))
@@ -56,10 +61,18 @@ def search(connection: Connection, webs: Webs, user: User, wanted: Search) -> li
         if all(map(sees, runs)):
             return runs[wanted.skip :]
     with connection.execution_options(yield_per=200).execute(query) as rows:
-        # What a scope hides is passed over without parsing its body.
-        near = (row.body for row in rows if row.requester == user.name or user.covers(json.loads(row.scope)))
+        # A run on all the data is passed over without parsing its body.
+        near = (row.body for row in rows if row.requester == user.name or json.loads(row.scope) or not user.scope)
         seen = filter(sees, map(Run.model_validate_json, near))
         return list(islice(seen, wanted.skip, wanted.skip + wanted.limit))
+
+
+def after(connection: Connection, webs: Webs, user: User, run: Run, states: tuple[State, ...]) -> Run | None:
+    """The next in a queue of the oldest first, which starts again after its last."""
+    wanted = Search(states=states, order="oldest", limit=5)
+    later = search(connection, webs, user, wanted.model_copy(update={"since": run.created}))
+    found = [other for other in later if (other.created, other.id) > (run.created, run.id)]
+    return next((other for other in found or search(connection, webs, user, wanted) if other.id != run.id), None)
 
 
 def conversations(
@@ -82,7 +95,7 @@ def conversations(
                     found[conversation] = run
         return found
 
-    latest = firsts(column.created.desc(), column.requester == user.name, *_holding(connection, text))
+    latest = firsts(column.created.desc(), column.requester == user.name, *_holding(text))
     opening = firsts(column.created.asc(), column.conversation.in_(latest))
     return [(conversation, opening[conversation].will, run.created) for conversation, run in latest.items()]
 
@@ -94,6 +107,8 @@ def heading(run: Run) -> dict[str, Any]:
         "message": run.message,
         "report_sha256": run.report_sha256,
         "question": run.will,
+        "title": run.title if run.report_sha256 else "",
+        "scope": run.scope,
         "requester": run.requester,
         "follows": run.follows,
         "choices": list(run.choices),
@@ -117,7 +132,7 @@ def whole(connection: Connection, webs: Webs, run: Run) -> dict[str, Any]:
         "decisions": [
             {
                 **_pick(event, "decision", "by", "note", "report_sha256"),
-                "refresh": event.get("refresh"),
+                **{key: event.get(key) for key in ("refresh", "place", "text")},
                 "at": moment(event["at"]),
             }
             for event in events
@@ -157,16 +172,9 @@ def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
 
 
-def _holding(connection: Connection, text: str) -> list[ColumnElement[bool]]:
-    """Each word is in the will, in any letter case. SQLite's LIKE folds ASCII alone, and would miss `DÉPÔTS`."""
-    will, words = tables.runs.c.will, text.split()[:20]
-    folds = connection.dialect.name != "sqlite"
-    return [
-        will.icontains(word, autoescape=True)
-        if folds or word.isascii()
-        else will.regexp_match(f"(?i){re.escape(word)}")
-        for word in words
-    ]
+def _holding(text: str) -> list[ColumnElement[bool]]:
+    """Each word is in the question, the title or the scope, whatever its capitals and accents."""
+    return [tables.runs.c.words.contains(word, autoescape=True) for word in searchable(text).split()[:20]]
 
 
 def _pick(event: dict[str, Any], *keys: str) -> dict[str, Any]:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from iris_wot.documents import fold as fold
+
 Phrase = tuple[str, ...]
 
 #: A hyphen that is a number's sign, and one that stands between two things.
@@ -40,12 +42,6 @@ class Token(NamedTuple):
     raw: str
     start: int
     end: int
-
-
-def fold(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
 def tokenize(text: str) -> list[Token]:

@@ -13,6 +13,7 @@ from iris_wot.questions.lexicon import Lexicon, lexicon_of
 from iris_wot.warehouse.catalog import Catalog, Language
 from iris_wot.warehouse.fetching.algebra.binding import Binding, bind
 from iris_wot.warehouse.query import Query
+from iris_wot.warehouse.scope import scope_name
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.terms import Term
 from iris_wot.wot.agent.desk import Stop
@@ -128,6 +129,11 @@ class Context:
                 f" Voici les {most} premiers sur {len(options)}.",
             )
         raise Declined(Decline("needs_input", reason, tuple(options)[:most]))
+
+    def within(self) -> str:
+        """To end a reading with, so that a part of the bank never reads as the whole."""
+        scope = scope_name(self.source.scope, self.source.catalog, self.language)
+        return self.say(f"; within {scope}", f" ; périmètre : {scope}") if scope else ""
 
     def limits(self) -> str:
         if not self.source.scope:

@@ -31,7 +31,7 @@ from iris_wot.warehouse.terms import FROM, Aggregate, Bands, Change, DatePart, M
 def describe(query: Query, context: Context) -> str:
     """With every date spelt out."""
     text = context.say("; ", " ; ").join([*_parts(query, context), _time(query, context)])
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{text[0].upper()}{text[1:]}{context.within()}."
 
 
 def word_query(query: Query, source: Source, why: Why | None = None) -> str:

@@ -19,6 +19,7 @@ from iris_wot.warehouse.catalog import NO_CURRENCY, PERIOD
 from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.record_words import record_filter
+from iris_wot.warehouse.scope import scope_name
 from iris_wot.warehouse.terms import LINE
 
 MAX_KEY_FIGURES = 6
@@ -177,10 +178,7 @@ def merged(methods: Iterable[list[tuple[str, str]]]) -> dict[str, str]:
 
 
 def _scope(names: Names) -> str:
-    def label(name: str) -> str:
-        return names.dimension(name) if name in names.catalog.dimensions else name
-
-    return "; ".join(f"{label(name)} = {', '.join(keys)}" for name, keys in sorted(names.cells.summary.scope.items()))
+    return scope_name(names.cells.summary.scope, names.catalog, names.language)
 
 
 def _ended(text: str) -> str:

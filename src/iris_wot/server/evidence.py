@@ -33,7 +33,7 @@ async def check(run: VisibleRun, body: Prose, hive: TheHive) -> Any:
 
 @router.post("/{run_id}/recheck")
 async def recheck(run: VisibleRun, user: Caller, hive: TheHive) -> Any:
-    user.require_cover(run.scope, "check it against today's data")
+    user.require_cover(run.scope, "check it against today's data", run.within)
     if not run.report_sha256:
         raise Conflict(f"This run is {run.state}, and has no report to check again.")
     pin = await pins.newer_pin(hive, user, run, "check it against today's data") if pins.reads_data(run) else None

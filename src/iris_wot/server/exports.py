@@ -88,7 +88,7 @@ def render(run: Run, document: "Document", form: Format, table: int = 1, templat
 
     from iris_wot.reports.document import sheets
 
-    tables = sheets.tables(document)
+    tables = sheets.tables(document, written=form == "xlsx")
     warning = " · ".join(filter(None, (draft, *document.badges, say["groups_withheld"] * document.withholds)))
     if form == "csv":
         if table > len(tables):

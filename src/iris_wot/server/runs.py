@@ -12,7 +12,7 @@ from sse_starlette import EventSourceResponse
 from iris_wot.hive import copies, decisions, requests, submitting, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import Role, User
-from iris_wot.jobs.web import pins
+from iris_wot.jobs.web import pins, review
 from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.server import evidence
 from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
@@ -138,6 +138,8 @@ async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
 async def _shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
     reading_it = hive.ledger.read(views.whole, hive.webs, run)
     whole, data = await asyncio.gather(reading_it, pins.shown_freshness(hive, user, run))
+    if (run.notes or "revision" in run.inputs) and (ignored := await hive.ledger.read(review.note_ignored, run)):
+        whole["message"] = f"{run.message or ''} {ignored}".strip()
     return _json(whole | _catalog(run) | {"data": data and data.model_dump(mode="json")}, status)
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from iris_wot.hive.clickhouse_names import quoted
-from iris_wot.warehouse.catalog import Catalog, Dimension
+from iris_wot.warehouse.catalog import Catalog, Dimension, Language
 from iris_wot.warehouse.layout import SUBJECT, Rows, fact_table, former_column, identity_column, key_column
 from iris_wot.warehouse.nesting import read_nesting
 from iris_wot.warehouse.people import holders
@@ -21,6 +21,12 @@ def normalized(scope: Scope | None) -> dict[str, tuple[str, ...]]:
     for dimension, values in (scope or {}).items():
         merged[dimension.strip().lower()].update([values] if isinstance(values, str) else values)
     return {dimension: tuple(sorted(merged[dimension])) for dimension in sorted(merged)}
+
+
+def scope_name(scope: Scope, catalog: Catalog, language: Language) -> str:
+    """`region = Bretagne, Normandie; product = Mortgage`."""
+    labels = {name: each.label.to(language) for name, each in catalog.dimensions.items()}
+    return "; ".join(f"{labels.get(name, name)} = {', '.join(keys)}" for name, keys in sorted(scope.items()))
 
 
 def unscoped(catalog: Catalog, fact: str, scope: Scope) -> list[str]:

@@ -139,7 +139,7 @@ def test_a_long_list_is_sampled_in_the_prompt_and_read_in_pages():
     [
         ({"ok": True}, {}, Move(), "it is clean"),
         ({"ok": False, "why": "x"}, {}, Move("evaluate_optimize", ("a",)), None),
-        ({"ok": False, "why": "x"}, {"revisions": {"b -> a": 1}}, Move(), "the revision budget is spent"),
+        ({"ok": False, "why": "x"}, {"revisions": {"b -> a": 1}}, Move(), "the automatic rewrites are used up"),
         ({"ok": False, "why": "x"}, {"settings": {"run_tokens": 100}}, Move(), "the cost cap is reached"),
         (
             {"ok": False, "why": "x"},

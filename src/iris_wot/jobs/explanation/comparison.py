@@ -56,7 +56,8 @@ def inquire(query: Query, why: Why, source: Source, follows: bool) -> Inquiry:
         catalog=query.catalog,
         language=language,
         title=capital(" ".join([subject, *where])) + context.say(f", {first} to {last}", f", {first} – {last}"),
-        reading=capital(context.say("; ", " ; ").join([subject + by * bool(axes), *where, when])) + ".",
+        reading=capital(context.say("; ", " ; ").join([subject + by * bool(axes), *where, when]))
+        + f"{context.within()}.",
         assumptions=tuple(context.assumptions),
         notes_applied=query.notes_applied,
         query=query.model_copy(update=asked | {"assumptions": tuple(context.assumptions)}),

@@ -103,7 +103,8 @@ class MemoJob(Job[Content]):
     def check_data(self, content: Content | None) -> Iterator[Finding]:
         yield from arithmetic.of_assessment(self._audit, self.assessment, self.result)
         if content and content.verdict != self._audit.verdict:
-            issue = f"The memo's verdict is {quote(content.verdict)}, and the policy's is {self._audit.verdict}."
+            given, due = (quote(each.replace("_", " ")) for each in (content.verdict, self._audit.verdict))
+            issue = f"The memo's verdict is {given}, and the policy's is {due}."
             yield rules.VERDICT.finding("verdict", issue, "Restore it. A human decides by publishing or not.")
 
     def known_risks(self) -> str:

@@ -142,10 +142,10 @@ downside_note:
 # The ownership diagram
 tree_caption: ["Who holds {borrower}", "Qui détient {borrower}"]
 tree_note:
-  - Each box holds the percentage in bold of the box that it hangs from; rounded boxes are people. The stake is their
-    whole share of the borrower, through all chains.
-  - Chaque case détient le pourcentage en gras de la case dont elle dépend ; les cases arrondies sont des personnes.
-    La part est leur participation totale dans l'emprunteur, toutes chaînes confondues.
+  - Each holder has the percentage in bold of the company that it stands under. The stake is its whole share of the
+    borrower, through all chains.
+  - Chaque détenteur possède le pourcentage en gras de la société sous laquelle il figure. La part est sa participation
+    totale dans l'emprunteur, toutes chaînes confondues.
 unlinked:
   - " Holdings in these companies do not lead to the borrower, and are not counted: {names}."
   - " Les participations dans ces sociétés ne mènent pas à l'emprunteur et ne sont pas comptées : {names}."

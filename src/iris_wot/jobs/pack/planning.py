@@ -88,7 +88,7 @@ def planned_alone(
         catalog=catalog.name,
         language=context.language,
         title=say["overview"].format(subject=", ".join([*subject, period_name(period, context.language)])),
-        reading=f"{capital(dates(period, context))}.",
+        reading=f"{capital(dates(period, context))}{context.within()}.",
         assumptions=tuple(dict.fromkeys([*context.assumptions, *(a for query in queries for a in query.assumptions)])),
         period=period,
         queries=tuple(pinned(query, catalog) for query in queries),

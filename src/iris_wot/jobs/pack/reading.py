@@ -89,7 +89,8 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
         catalog=source.catalog.name,
         language=pack.language,
         title=f"{pack.title.to(pack.language)}, {period_name(period, pack.language)}",
-        reading=f"{capital(dates(period, context))}. {capital(counted.format(len(pack.sections), len(pack.limits)))}.",
+        reading=f"{capital(dates(period, context))}{context.within()}. "
+        f"{capital(counted.format(len(pack.sections), len(pack.limits)))}.",
         assumptions=tuple(dict.fromkeys([*context.assumptions, *(a for query in queries for a in query.assumptions)])),
         period=period,
         queries=tuple(pinned(query, source.catalog) for query in queries),

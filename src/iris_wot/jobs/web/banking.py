@@ -16,7 +16,7 @@ from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.warehouse.layout import REGISTRY
 from iris_wot.wot.architect.brief import Web, load_web
 from iris_wot.wot.design.roster import load_member
-from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.run import Run, Within
 
 
 class BankingWeb(WebInterface[BankingRequest]):
@@ -44,6 +44,9 @@ class BankingWeb(WebInterface[BankingRequest]):
 
     async def start(self, hive: Context) -> None:
         await pins.pin_open_runs(hive)
+
+    async def within(self, hive: Context, run: Run) -> Within:
+        return await pins.within(hive, run)
 
     def sees(self, user: User, run: Run) -> bool:
         if deals.tells_of_stored_deals(run) and Right.DEALS not in user.rights:

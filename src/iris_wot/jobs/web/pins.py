@@ -19,7 +19,7 @@ from iris_wot.jobs.sources import pin_in
 from iris_wot.reports.content import Finding
 from iris_wot.warehouse.access import Pin, PinStatus
 from iris_wot.wot.runtime.ledger import reading, tables
-from iris_wot.wot.runtime.ledger.run import ACTIVE, Run, State
+from iris_wot.wot.runtime.ledger.run import ACTIVE, Run, State, Within
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 WAITING = (State.PARKED, State.HELD)
@@ -62,6 +62,35 @@ async def pin_of(hive: Context, run: Run) -> Pin:
     return found
 
 
+async def within(hive: Context, run: Run) -> Within:
+    """Of a new run, or of one that was stored without it and has read no version but its pin's."""
+    if not (run.scope and reads_data(run)):
+        return {}
+    pin = await pin_of(hive, run)
+    if run.flow and await hive.ledger.read(_versions_read, run) - {pin.version}:
+        return {}
+    return await _enclosing(hive, pin, run)
+
+
+async def within_both(hive: Context, run: Run, newer: Pin) -> Within:
+    """Were it to hold figures of a `newer` version too. A branch may have changed its region since."""
+    return joined(run.within, await _enclosing(hive, newer, run)) if run.within else {}
+
+
+def joined(one: Within, other: Within) -> Within:
+    return {
+        name: [*own, *(each for each in other[name] if each not in own)] for name, own in one.items() if name in other
+    }
+
+
+async def _enclosing(hive: Context, pin: Pin, run: Run) -> Within:
+    try:
+        found: Within = await warehouse_of(hive).enclosing(pin, run.scope)
+    except NotFound:
+        return {}
+    return found
+
+
 async def pin_open_runs(hive: Context) -> None:
     """Before any of them goes on, and before any sweep."""
 
@@ -95,13 +124,19 @@ async def latest_for(hive: Context, user: User, run: Run) -> Pin:
 
 async def newer_pin(hive: Context, user: User, run: Run, deed: str) -> Pin:
     """Today's version as the requester has it, for a user who gets as much of it."""
-    user.require_cover(run.scope, deed)
+    user.require_cover(run.scope, deed, run.within)
     status: PinStatus = await warehouse_of(hive).pin_status(await pin_of(hive, run))
     if status.latest is None:
         raise NotFound(f"This run's catalog, {run.inputs['catalog']}, has been removed.")
     if not status.is_open_to(user.name):
         raise Forbidden(f"This report rests on more of its catalog than is open to you, so you cannot {deed}.")
+    if not await _covers_newer(hive, user, run, status.latest):
+        raise Forbidden(f"In today's data, this report's scope is no longer within yours, so you cannot {deed}.")
     return status.latest
+
+
+async def _covers_newer(hive: Context, user: User, run: Run, newer: Pin) -> bool:
+    return user.covers(run.scope) or user.covers(run.scope, await within_both(hive, run, newer))
 
 
 async def freshness(hive: Context, user: User, run: Run, *, changes: bool = False) -> Freshness | None:
@@ -110,8 +145,9 @@ async def freshness(hive: Context, user: User, run: Run, *, changes: bool = Fals
     pin = await pin_of(hive, run)
     status: PinStatus = await warehouse_of(hive).pin_status(pin)
     state = "removed" if status.latest is None else "current" if status.latest == pin else "replaced"
-    allowed = status.is_open_to(user.name) and user.covers(run.scope)
-    refreshes, found = allowed and state == "replaced", None
+    allowed = status.is_open_to(user.name) and user.covers(run.scope, run.within)
+    newer = status.latest if allowed and state == "replaced" else None
+    refreshes, found = newer is not None and await _covers_newer(hive, user, run, newer), None
     if changes and refreshes:
         # The new version may be too unlike the old to compare, or be taken back meanwhile. The warning stands.
         with suppress(Invalid, NotFound, Unavailable):
@@ -160,6 +196,10 @@ def _open_runs(connection: Connection) -> list[Run]:
 def _version_read(connection: Connection, run: Run) -> str | None:
     entries = (entry for entry in reading.entries(connection, run.id) if entry.lap not in run.dropped_laps)
     return next(reversed([version for entry in entries for version in _versions(entry.fields)]), None)
+
+
+def _versions_read(connection: Connection, run: Run) -> set[str]:
+    return {version for entry in reading.entries(connection, run.id) for version in _versions(entry.fields)}
 
 
 def _versions(fields: Mapping[str, Any]) -> Iterator[str]:

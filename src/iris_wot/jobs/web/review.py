@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from sqlalchemy import Connection
+
 from iris_wot.errors import Conflict, Invalid, unknown
 from iris_wot.hive import views
 from iris_wot.hive.interface import Context, Revision
@@ -10,7 +12,9 @@ from iris_wot.hive.users import User
 from iris_wot.jobs.revising import COMMENTARY
 from iris_wot.jobs.web import annotating, pins
 from iris_wot.jobs.web.laps import prose
+from iris_wot.reports.content import Presentation
 from iris_wot.warehouse.access import Pin
+from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run
 
 
@@ -26,9 +30,11 @@ async def revision(hive: Context, user: User, run: Run, decision: Decision) -> R
     data = await pins.freshness(hive, user, run)
     inputs, notes = {key: value for key, value in run.inputs.items() if key != "revision"}, run.notes
     record: dict[str, Any] = {}
+    within = None
     if decision.refresh:
         pin = await _refreshed(hive, user, run)
         inputs["pin"], record["refresh"] = pin.model_dump(), pin.version
+        within = await pins.within_both(hive, run, pin)
     if decision.place is not None:
         bag = await hive.ledger.read(views.bag, run, {"report_content"})
         record |= {"place": _place(bag, decision), "text": decision.text}
@@ -44,7 +50,31 @@ async def revision(hive: Context, user: User, run: Run, decision: Decision) -> R
     elif earlier := inputs.pop("rewording", None):
         # A note that could not change the query must not do so later, under someone else's decision.
         notes = notes[: earlier["notes_before"]]
-    return Revision(inputs, notes, record)
+    return Revision(inputs, notes, record, within)
+
+
+def unheeded_notes(connection: Connection, run: Run) -> list[str]:
+    from iris_wot.reports.document.house import unheeded
+
+    if run.web or not run.report_sha256 or not (run.notes or "revision" in run.inputs):
+        return []
+    bag = views.bag(connection, run, {"parsed_query", "report_html"})
+    shown = Presentation.model_validate(bag["report_html"].get("presentation") or {})
+    return unheeded(shown, bag["parsed_query"].get("notes_applied", ()))
+
+
+def note_ignored(connection: Connection, run: Run) -> str | None:
+    """Where the note that the report was last sent back with changed nothing."""
+    if run.state not in pins.WAITING or run.setback or not (notes := unheeded_notes(connection, run)):
+        return None
+    last = reading.events(connection, run.id, kinds=["decision"])[-1]
+    if last.get("note") not in notes or last.get("refresh"):
+        return None
+    return (
+        f"The note “{last['note']}” was not acted on, and the report says what it did before. No model wrote it, and "
+        "the rules follow only a note that they can read as a change to its question, such as “only the top 5”. "
+        "To change its words, revise one place and type them."
+    )
 
 
 async def _refreshed(hive: Context, user: User, run: Run) -> Pin:

@@ -27,6 +27,8 @@ class Heading:
     """Who wrote it, if it is commentary."""
     kicker: Line = ()
     """A short line above it."""
+    suffix: Line = ()
+    """The document's own words after the author's, such as the scope that a title holds for."""
 
 
 @dataclass(frozen=True)

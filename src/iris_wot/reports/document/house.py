@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 from iris_wot.reports.content import Presentation, ReportContent
@@ -24,9 +25,11 @@ from iris_wot.reports.document.blocks import (
 from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import EN_SPACE, Line, Span, Style, Tone, Value
 from iris_wot.reports.formats import Formats
+from iris_wot.reports.places import place_name
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.result import DataSummary, Statement
+from iris_wot.warehouse.scope import scope_name
 from iris_wot.wot.agent.desk import RULES
 
 Pair = tuple[str, Line]
@@ -95,18 +98,31 @@ def writer(author: str, language: Language) -> Line:
     return (say["rules"] if author == RULES else say["model"].format(model=author),)
 
 
+def unheeded(shown: Presentation, applied: Collection[str]) -> list[str]:
+    """The reviewers' notes that changed nothing: the rules could not read them, and no model wrote the text."""
+    if shown.authors.get("report_content", RULES) != RULES:
+        return []
+    own = shown.revision["note"] if shown.revision and shown.revision["text"] is None else None
+    return [*(text for text in shown.notes if text not in applied), *filter(None, [own])]
+
+
 def provenance(shown: Presentation, facts: Iterable[Pair], applied: Collection[str], language: Language) -> Section:
     """The run, then `facts`, then where the rules stood in for a model and what came of each reviewer's note."""
     say = words(language)
     run: list[Pair] = [(say["run"], (Span(shown.run, "code"), f", {say['lap'].format(lap=shown.lap)}"))]
     pairs = [*run * bool(shown.run), *facts]
     pairs += [(say["stand_in"].format(agent=agent), (why,)) for agent, why in sorted(shown.stand_ins.items())]
-    unread = say["note_unapplied" if shown.authors.get("report_content", RULES) == RULES else "note_given"]
-    notes = [(text, say["note_applied"] if text in applied else unread) for text in shown.notes]
-    if (revision := shown.revision) and revision["text"] is not None:
-        notes.append((str(revision["place"]), say["reworded"].format(by=revision["by"])))
-    elif revision and revision["note"]:
-        notes.append((f"{revision['place']}: {revision['note']}", unread))
+    # A note that came to nothing is no part of the report. Its writer is told, and the run's history keeps it.
+    ignored = unheeded(shown, applied)
+    notes = [
+        (text, say["note_applied" if text in applied else "note_given"]) for text in shown.notes if text not in ignored
+    ]
+    if revision := shown.revision:
+        place = place_name(str(revision["place"]), language)
+        if revision["text"] is not None:
+            notes.append((place, say["reworded"].format(by=revision["by"])))
+        elif revision["note"] and revision["note"] not in ignored:
+            notes.append((f"{place}: {revision['note']}", say["note_given"]))
     pairs += [(say["note"], (Span(text, "quote"), f" {fate}")) for text, fate in notes]
     return Section((Heading((say["provenance"],), label=True), Terms(tuple(pairs))), "provenance", "footer")
 
@@ -140,12 +156,14 @@ def on_warehouse(
     sources += [Paragraph((say["synthetic_note"],))] * catalog.synthetic
     facts: list[Pair] = [(say["version"], (Span(summaries[0].version, "code"),))]
     facts += [(say[name], writer(shown.authors[name], language)) for name in _WRITTEN if shown.authors.get(name)]
+    # Whoever wrote the title, a part of the bank must never pass for the whole.
+    within = f" ({scope_name(summaries[0].scope, catalog, language)})" * bool(summaries[0].scope)
     return Document(
-        content.title,
+        content.title + within,
         formats,
         Masthead(owner, tuple(badges), as_of),
         head=(
-            text.heading("title", content.title, level=1),
+            replace(text.heading("title", content.title, level=1), suffix=(within,) * bool(within)),
             *(head or [asked(shown.question, read.reading, read.assumptions, language)]),
         ),
         body=(

@@ -107,7 +107,7 @@ def _heading(block: b.Heading) -> list[Node]:
     ]
     return [
         *kicker,
-        {"kind": "heading", "level": block.level, "label": block.label, "runs": runs},
+        {"kind": "heading", "level": block.level, "label": block.label, "runs": runs + _runs(block.suffix)},
         *_byline(block.byline),
     ]
 

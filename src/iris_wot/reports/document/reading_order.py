@@ -17,7 +17,7 @@ def lines(document: b.Document) -> Iterator[Line]:
 def _own(block: b.Block) -> Iterable[Line]:
     match block:
         case b.Heading():
-            return block.kicker, block.line, (block.byline,)
+            return block.kicker, block.line, block.suffix, (block.byline,)
         case b.Prose():
             return (line for each in block.passages for line in ((each.byline,), *each.paragraphs))
         case b.Paragraph():

@@ -25,13 +25,23 @@ from iris_wot.reports.document.blocks import (
     Terms,
     walk,
 )
+from iris_wot.reports.document.number_formats import pattern
 from iris_wot.reports.document.values import Sign, Value, text_of
-from iris_wot.reports.formats import Formats
+from iris_wot.reports.formats import Formats, column_places
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import NO_CURRENCY
 
+
+class Written(NamedTuple):
+    """A number for people to read."""
+
+    number: Decimal
+    text: str
+    pattern: str
+
+
 #: None is not available.
-Content = str | Decimal | None
+Content = str | Decimal | Written | None
 
 #: Where a spreadsheet may start a cell: it splits on `;` in much of Europe, whatever the file's separator.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \u00a0\"]{0,64}[=+\-@＝＋－＠])|^(?=\s)")
@@ -49,22 +59,25 @@ class Sheet(NamedTuple):
     """The rows that are set apart."""
 
 
-def tables(document: Document) -> list[Sheet]:
-    """Each table's rows, and then each one's total. A total is kept apart, so that no sum counts it twice."""
+def tables(document: Document, written: bool = False) -> list[Sheet]:
+    """Each table's rows, and then each one's total. A total is kept apart, so that no sum counts it twice.
+
+    With `written`, each number comes with its format, so a rate reads as a percentage and not as a fraction.
+    """
     totalled, totals = [(table, table.total) for table in document.sheets if table.total], []
     for table, total in totalled:
-        _, head, (row,), _ = _sheet(table, [total], document.formats)
+        _, head, (row,), _ = _sheet(table, [total], document.formats, written)
         title = text_of(total.entries[0].line) + f", {table.title}" * (len(totalled) > 1)
         totals.append(Sheet(title, head[table.keys :], [row[table.keys :]]))
-    found = [_sheet(table, table.rows, document.formats) for table in document.sheets]
+    found = [_sheet(table, table.rows, document.formats, written) for table in document.sheets]
     after = max((at + 1 for at, table in enumerate(document.sheets) if table.total), default=0)
     return [*found[:after], *totals, *found[after:]]
 
 
-def _sheet(table: Table, rows: Sequence[Row], formats: Formats) -> Sheet:
+def _sheet(table: Table, rows: Sequence[Row], formats: Formats, written: bool) -> Sheet:
     """A column's heading gives its unit. Where that differs by row, a column does: beside a lone number, else last."""
     currency = "" if formats.currency == NO_CURRENCY else formats.currency
-    spelled = {"money": currency, "percent": "fraction", "points": "fraction"}
+    spelled = {"money": currency} | dict.fromkeys(("percent", "points"), "" if written else "fraction")
     head, mixed = [column.name for column in table.columns], list[int]()
     values = [[_value(entry) for entry in row.entries] for row in rows]
     for at in range(len(head)):
@@ -73,10 +86,20 @@ def _sheet(table: Table, rows: Sequence[Row], formats: Formats) -> Sheet:
             mixed.append(at)
         elif unit := spelled.get(next(units, "")):
             head[at] += f" ({unit})"
+
+    @cache
+    def places(at: int, unit: str) -> int:
+        return column_places([value.number for row in values if (value := row[at]) and value.unit == unit], unit)
+
+    def number(value: Value | None, at: int) -> Content:
+        if not (written and value and value.number is not None):
+            return value.number if value else None
+        return _written(value, value.number, places(at, value.unit), formats)
+
     body: list[list[Content]] = [
         [
-            _text(entry) if column.kind != "number" else value.number if value else None
-            for column, entry, value in zip(table.columns, row.entries, own, strict=True)
+            _text(entry) if column.kind != "number" else number(value, at)
+            for at, (column, entry, value) in enumerate(zip(table.columns, row.entries, own, strict=True))
         ]
         for row, own in zip(rows, values, strict=True)
     ]
@@ -87,8 +110,22 @@ def _sheet(table: Table, rows: Sequence[Row], formats: Formats) -> Sheet:
         head.insert(after, words(formats.language)["unit"])
         for row, own in zip(body, values, strict=True):
             named = next((value.unit for at in mixed if (value := own[at]) and value.number is not None), "")
-            row.insert(after, spelled.get(named, named))
+            row.insert(after, {"percent": "%", "points": "%"}.get(named * written) or spelled.get(named, named))
     return Sheet(table.title, head, body)
+
+
+def _written(value: Value, number: Decimal, places: int, formats: Formats) -> Written:
+    """Never abbreviated. A rate keeps any further digits that the report needed to tell it from its limit."""
+    unit, form = value.style.unit, value.style.form
+    if form != "fixed" and unit in ("money", "number", "count"):
+        text = formats.full(number, unit, places)
+    elif form in ("short", "signed") and value.unit in ("percent", "points"):
+        text = max(value.text.removeprefix("+"), formats.full(number, "gap" if unit == "points" else unit, 2), key=len)
+    else:
+        text = value.text
+    # No format multiplies by 100 without a percent sign, and the cell holds a fraction.
+    shown = formats.full(number, "percent", 2) if value.unit == "points" else text
+    return Written(number, text, pattern(shown, number, formats))
 
 
 def _value(entry: Entry) -> Value | None:
@@ -161,7 +198,7 @@ def _fill(sheet: Any, table: Sheet, warning: str, style: Any) -> None:
         sheet.write_string(1, 0, warning, style(bold=True, font_color="#a04a30"))
     for column, name in enumerate(head):
         values = [row[column] if column < len(row) else None for row in rows]
-        align = "right" if any(isinstance(value, Decimal) for value in values) else "left"
+        align = "right" if any(isinstance(value, Decimal | Written) for value in values) else "left"
         # The indent keeps a text clear of the number to its left.
         inset = {"align": align, "indent": int(align == "left" and column > 0)}
         write_text(
@@ -173,6 +210,9 @@ def _fill(sheet: Any, table: Sheet, warning: str, style: Any) -> None:
                 apart = _COMMENTARY if line - top - 1 in commentary else {}
                 write_text(sheet, line, column, value, style(text_wrap=True, quote_prefix=True, **inset, **apart))
                 width = max(width, len(value))
+            elif isinstance(value, Written):
+                sheet.write_number(line, column, value.number, style(num_format=value.pattern))
+                width = max(width, len(value.text))
             elif value is not None:
                 places = _places(value)
                 sheet.write_number(line, column, value, style(num_format="#,##0" + f".{'0' * places}" * bool(places)))
@@ -220,4 +260,4 @@ def _sheet_name(title: str, taken: set[str]) -> str:
 def _field(value: Content) -> str:
     if isinstance(value, str):
         return _FORMULA.sub("'", value)
-    return "" if value is None else f"{Decimal(value):f}"
+    return "" if value is None else f"{Decimal(value.number if isinstance(value, Written) else value):f}"

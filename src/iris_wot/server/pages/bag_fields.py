@@ -1,8 +1,7 @@
 """A run's bag as the pages show it. Any web may use these field names, so no key or shape is taken for granted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -15,6 +14,7 @@ from iris_wot.wot.design.member import dig
 if TYPE_CHECKING:
     from iris_wot.reports.answer import Answer
     from iris_wot.reports.document.blocks import Table
+    from iris_wot.reports.document.sheets import Sheet
     from iris_wot.reports.names import Names
 
 M = TypeVar("M", bound=BaseModel)
@@ -106,8 +106,8 @@ class BagFields:
         if self.text("parsed_query.job") in JOBS and "report_content" in self.bag:
             document = document_of(self.bag, Presentation())
             own = tuple(replace(each, total=None) for each in document.sheets[: -1 if self.figures else None])
-            found = tables(replace(document, sheets=own))
-            return [(each.title, _plain(each.head, each.rows)) for each in found if each.rows]
+            found = tables(replace(document, sheets=own), written=True)
+            return [(each.title, _of_sheet(each)) for each in found if each.rows]
         crossed = cross_tabs(answer, full=True) if (answer := self.answer()) else []
         grids = [(each.caption, _as_written(each, len(each.rows))) for each in crossed]
         return [*grids, ("", table)] if (table := self.table()) else []
@@ -122,14 +122,12 @@ def _as_written(table: "Table", count: int) -> Grid:
     return Grid(head, table.keys, rows, count, (*total[:1], *total[table.keys :]))
 
 
-def _plain(head: Sequence[str], rows: Sequence[Sequence[Any]]) -> Grid:
-    def text(value: Any) -> str:
-        if value is None or isinstance(value, str):
-            return "–" if value is None else value
-        return f"{Decimal(value):,.{min(max(-int(Decimal(value).as_tuple().exponent), 0), 6)}f}"
+def _of_sheet(sheet: "Sheet") -> Grid:
+    from iris_wot.reports.document.sheets import Written
 
-    numbers = [at for at in range(len(head)) if any(isinstance(row[at], Decimal | int) for row in rows)]
-    shown = tuple(tuple(map(text, row)) for row in rows[:MAX_ROWS])
+    _, head, rows, _ = sheet
+    numbers = [at for at in range(len(head)) if any(isinstance(row[at], Written) for row in rows)]
+    shown = tuple(tuple(c.text if isinstance(c, Written) else str(c or "–") for c in row) for row in rows[:MAX_ROWS])
     return Grid(tuple(head), min(numbers, default=len(head)), shown, len(rows))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from iris_wot.hive import views
+from iris_wot.reports.places import place_name
 from iris_wot.server.pages.layout import Drawing, lay_out
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.ledger import reading
@@ -76,7 +77,7 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
         case "decision":
             quotes = [event.get("note"), event.get("text") and f"New text: {event['text']}"]
             quotes += [f"Waived {waiver['rule']}: {waiver['reason']}" for waiver in event.get("waivers", ())]
-            place = f" ({event['place']})" if event.get("place") else ""
+            place = f" ({place_name(event['place'])})" if event.get("place") else ""
             place += " for newer data" if event.get("refresh") else ""
             deed = (
                 "wrote commentary" if event.get("written") else "reread the commentary" if event.get("reread") else ""

@@ -15,6 +15,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from iris_wot.assets import ASSETS
 from iris_wot.hive.views import moment
+from iris_wot.reports.places import place_name
 from iris_wot.server.access import csrf_token
 from iris_wot.warehouse.catalog import NO_CURRENCY
 
@@ -82,7 +83,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals.update(PAGE=PAGE, NO_CURRENCY=NO_CURRENCY)
+    environment.globals.update(PAGE=PAGE, NO_CURRENCY=NO_CURRENCY, place_name=place_name)
     environment.filters.update(
         age=age,
         duration=duration,

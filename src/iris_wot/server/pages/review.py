@@ -16,7 +16,7 @@ from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import Role, User
 from iris_wot.hive.webs import Webs
-from iris_wot.jobs.web import laps, pins
+from iris_wot.jobs.web import laps, pins, review
 from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
@@ -46,13 +46,13 @@ class Listed:
 
     @property
     def title(self) -> str:
-        return (not self.run.web and self.fields.text("report_content.title")) or self.run.will
+        return self.run.title or self.run.will
 
 
 @router.get("/review")
 async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
     user.require(Role.REVIEWER, "read the review queue")
-    wanted = views.Search(states=WAITING, text=q[:200], oldest_first=True, skip=skip, limit=PAGE + 1)
+    wanted = views.Search(states=WAITING, text=q[:200], order="oldest", skip=skip, limit=PAGE + 1)
     return render(
         request, "review/queue.html", found=await hive.ledger.read(_listing, hive.webs, user, wanted), q=q, skip=skip
     )
@@ -60,7 +60,7 @@ async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = ""
 
 @router.get("/library")
 async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
-    wanted = views.Search(states=(State.PUBLISHED,), text=q[:200], skip=skip, limit=PAGE + 1)
+    wanted = views.Search(states=(State.PUBLISHED,), text=q[:200], order="changed", skip=skip, limit=PAGE + 1)
     return render(
         request, "review/library.html", found=await hive.ledger.read(_listing, hive.webs, user, wanted), q=q, skip=skip
     )
@@ -74,9 +74,7 @@ async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
     text = passages(listed.fields) if run.report_sha256 and not run.web else []
     places = {} if run.web else dict(laps.prose(listed.fields.bag.get("report_content")))
     own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
-    waiting = await hive.ledger.read(
-        views.search, hive.webs, user, views.Search(states=WAITING, oldest_first=True, limit=2)
-    )
+    following = await hive.ledger.read(views.after, hive.webs, user, run, WAITING) if reviewer else None
     data = await pins.shown_freshness(hive, user, run)
     return render(
         request,
@@ -88,10 +86,14 @@ async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
         journey=await hive.ledger.read(journey.read, run),
         passages=text,
         proofs_stand=proofs_stand(listed.fields, text),
-        places=places | {passage.place: passage.text for passage in text},
+        # A field that is no prose, such as a memo's verdict, is code's to set.
+        places={place: words for place, words in places.items() if place != "verdict"}
+        | {passage.place: passage.text for passage in text},
         decides=run.state in WAITING and (own or reviewer),
         own=own,
-        following=next((other.id for other in waiting if reviewer and other.id != run.id), None),
+        following=following and following.id,
+        ignored=await hive.ledger.read(review.note_ignored, run),
+        unheeded=await hive.ledger.read(review.unheeded_notes, run),
     )
 
 

@@ -1,5 +1,6 @@
 """The version of a catalog that a run keeps: finding it, reading it, and what has become of it."""
 
+import json
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from iris_wot.warehouse import registry
 from iris_wot.warehouse.access import Pin, PinStatus, View, view_of
 from iris_wot.warehouse.layout import DEMO
 from iris_wot.warehouse.registry import CatalogHistory
-from iris_wot.warehouse.scope import Scope
+from iris_wot.warehouse.scope import Scope, normalized
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.store.reading import Reading
 
@@ -67,6 +68,14 @@ class Pins(Reading):
         if wider.values.keys() == own.values.keys():
             return None
         return wider.model_copy(update={"values": {name: own.values.get(name, ()) for name in wider.values}})
+
+    def enclosing(self, pin: Pin, scope: Scope) -> dict[str, list[list[str]]]:
+        """Nothing where the version's rows are gone."""
+        view, within = self.view(pin), normalized(scope)
+        with self._client() as client:
+            if not registry.has_rows(client, pin.version):
+                return {}
+        return self._enclosing(view.ungranted(), json.dumps(within), tuple(within))
 
     def version(self, name: str, reader: str | None = None) -> str:
         return self.pin(name, reader).version

@@ -10,6 +10,7 @@ from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid, NotFound, unknown
 from iris_wot.warehouse import registry
 from iris_wot.warehouse.access import View, as_seen, view_of
+from iris_wot.warehouse.enclosing import enclosing
 from iris_wot.warehouse.layout import DEMO, Rows
 from iris_wot.warehouse.people import People, find_people
 from iris_wot.warehouse.registry import CatalogHistory
@@ -34,6 +35,7 @@ class Reading(Clients):
         self._demo_ready = False
         # A version never changes, and a view holds all else that a source depends on, so neither goes stale.
         self._source = lru_cache(maxsize=128)(self._read_source)
+        self._enclosing = lru_cache(maxsize=512)(self._find_enclosing)
         self._people = lru_cache(maxsize=128)(self._find_people)
 
     def catalogs(self, reader: str | None = None) -> list[str]:
@@ -89,6 +91,9 @@ class Reading(Clients):
         # The built-in bank declares its names, so its first question need not wait for a search.
         names = {key for key, dimension in entry.catalog.dimensions.items() if dimension.personal}
         return People(names=names, certain=names)
+
+    def _find_enclosing(self, view: View, scope_json: str, scoped: tuple[str, ...]) -> dict[str, list[list[str]]]:
+        return enclosing(self._source(view, "{}", scoped), json.loads(scope_json), self.select)
 
     def _read_source(self, view: View, scope_json: str, scoped: tuple[str, ...]) -> Source:
         scope, entry = json.loads(scope_json), self._entry(view.catalog, view.version)

@@ -114,7 +114,7 @@ class Rail:
         if not any(edge.goes_back for edge in self.plan.outgoing[self.visit.agent]):
             return "the design has no feedback edge"
         if not any(move.pattern == Pattern.EVALUATE_OPTIMIZE for move in moves(self.plan, self.visit)):
-            return "the revision budget is spent"
+            return "the automatic rewrites are used up"
         if (self.assignment.spent + self.usage).cap_reached(self.settings):
             return "the cost cap is reached"
         path = review.findings if review and self.visit.revisions else None

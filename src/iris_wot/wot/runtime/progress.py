@@ -1,7 +1,9 @@
 """How a run moves on in the ledger. Each function is one atomic step, and harmless if it is asked for twice."""
 
 import hashlib
+import html
 import json
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -105,6 +107,12 @@ def _hand_off(transaction: Transaction, run: Run, plan: Plan, result: Result) ->
     return deliveries
 
 
+def title_of(page: bytes) -> str:
+    found = re.search(rb"<title[^<>]*>([^<]*)</title>", page[:20_000].partition(b"<body")[0], re.IGNORECASE)
+    text = html.unescape(found[1].decode(errors="replace")) if found else ""
+    return " ".join(text.replace("\0", " ").split())[:1_000]
+
+
 def _judged(visit: flow.Visit) -> str:
     return visit.agent if visit.part is None else f"{visit.agent} (part {visit.part + 1})"
 
@@ -125,7 +133,8 @@ def _finish(transaction: Transaction, run: Run, plan: Plan) -> None:
         transaction.set_state(run, State.FAILED, f"The run stalled without {', '.join(plan.design.goal)}.")
         return
     bag = bag_of(transaction.entries(run, document_visits(plan, run.flow.live)))
-    run.report_sha256 = hashlib.sha256(document_of(plan, bag)).hexdigest()
+    document = document_of(plan, bag)
+    run.report_sha256, run.title = hashlib.sha256(document).hexdigest(), title_of(document) if plan.document else ""
     # An objection from a lap that was set aside, by a reviewer who has not been visited since, is moot.
     live = set(run.flow.live.values())
     standing = [f"{who} did not pass it, and {why}" for who, why in run.objections.items() if who.split()[0] in live]

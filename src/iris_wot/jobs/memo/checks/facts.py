@@ -39,7 +39,7 @@ def _of_deal(audit: Audit, books: Financials, aspect: str, subject: str, keys: d
         case "remark":
             raise Unverifiable("Part of it is an opinion, or of something that the deal does not have.")
         case "verdict":
-            return said == audit.verdict, f"The policy's verdict is {audit.verdict}."
+            return said == audit.verdict, f"The policy's verdict is to {audit.verdict.replace('_', ' ')}."
         case "request":
             holds = subject == deal.borrower and (
                 "target" not in keys or identity(keys["target"]) == identity(deal.target or "")

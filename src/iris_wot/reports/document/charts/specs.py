@@ -148,10 +148,10 @@ def over_time(plot: Plot, formats: Formats, as_line: bool, width: int) -> Spec:
         room = room_for([mark.text for mark in plot.marks])
         roomy = count <= 13 and pitch >= room
         told = range(len(rows)) if roomy else {values.index(max(values)), values.index(min(values))}
-        dips = {i for i in told if (_dips(values, i) and values[i] > ticks[0] if as_line else values[i] < 0)}
+        sunk = {i for i in told if (dips(values, i) and values[i] > ticks[0] if as_line else values[i] < 0)}
         # On a slope a label steps aside from the line, but never so far that it meets its neighbour.
         aside = round(min(room / 3, (pitch - room) / 2)) * (as_line and roomy)
-        offsets = {i: (aside * _slope(values, i), 14) if i in dips else (-aside * _slope(values, i), -13) for i in told}
+        offsets = {i: (aside * _slope(values, i), 14) if i in sunk else (-aside * _slope(values, i), -13) for i in told}
         for dx, dy in sorted(set(offsets.values())):
             chosen = [rows[i] for i in sorted(offsets) if offsets[i] == (dx, dy)]
             layers.append(text_layer(chosen, {"dx": dx, "dy": dy}, x=x, y=y))
@@ -230,7 +230,7 @@ def _calm(value: Decimal, overall: Decimal | None, worse: str | None) -> bool:
     return overall is not None and worse is not None and (value <= overall if worse == "high" else value >= overall)
 
 
-def _dips(values: Sequence[Decimal], index: int) -> bool:
+def dips(values: Sequence[Decimal], index: int) -> bool:
     """The line passes above this point, so its label goes below."""
     around = [values[other] for other in (index - 1, index + 1) if 0 <= other < len(values)]
     return bool(around) and values[index] * len(around) < sum(around)

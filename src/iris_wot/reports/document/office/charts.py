@@ -174,22 +174,24 @@ def _line(chart: Native, series: Series) -> list[Any]:
 
 
 def _labels(chart: Native, series: Series, usual: str, size: float) -> Any:
-    def shown(pattern: str, value: bool) -> list[Any]:
+    def shown(pattern: str, value: bool, below: bool = False) -> list[Any]:
         parts = {"LegendKey": False, "Val": value, "CatName": chart.form == "pie", "SerName": False, "Percent": False}
         return [
             node("c:numFmt", formatCode=pattern, sourceLinked=0),
             node("c:spPr", fill(""), _stroke("")),
             _text_style(size, wrap="none"),
-            _set("dLblPos", _LABEL_AT.get(chart.form, "outEnd")),
+            _set("dLblPos", "b" if below else _LABEL_AT.get(chart.form, "outEnd")),
             *(_set(f"show{name}", on) for name, on in (parts | {"BubbleSize": False}).items()),
         ]
 
     told = [(row, point) for row, point in sorted(series.points.items()) if point.labelled]
     every = len(told) == len(series.points)
     own = [
-        node("c:dLbl", _set("idx", row), point.text and _rich(point.text, size), *shown(point.pattern, True))
+        node(
+            "c:dLbl", _set("idx", row), point.text and _rich(point.text, size), *shown(point.pattern, True, point.below)
+        )
         for row, point in told
-        if point.text or point.pattern != usual or not every
+        if point.text or point.below or point.pattern != usual or not every
     ]
     return node("c:dLbls", *own, *shown(usual, every)) if told else None
 

@@ -64,6 +64,7 @@ class Break:
     """A section starts here."""
 
     annex: bool
+    finding: bool
 
 
 Piece = Text | Grid | b.Chart | Image | Break
@@ -95,7 +96,7 @@ class Flow:
             case b.Heading():
                 yield from _text(block.kicker, "kicker")
                 marks = ["italic"] * bool(block.byline)
-                yield Text(tuple(runs_of(block.line, *marks)), "heading", block.level)
+                yield Text((*runs_of(block.line, *marks), *runs_of(block.suffix)), "heading", block.level)
                 yield from _text((block.byline,), "byline")
             case b.Prose():
                 for passage in block.passages:
@@ -119,11 +120,12 @@ class Flow:
                 for at in range(0, len(block.tiles), across):
                     yield _tiles(block.tiles[at : at + across], block.label)
             case b.Table():
-                yield from _text((block.caption,), "caption")
+                yield from _text((block.caption or about,), "caption")
                 yield from self._table(block, block.caption or about or block.title)
                 yield from _text(block.notes, "note")
             case b.Chart(kind="heatmap"):
-                yield from (*_text((block.caption,), "caption"), _heatmap(block))
+                yield from _text((block.caption,), "caption")
+                yield _heatmap(block)
                 keys = (Run(f"{NBSP}{key.name}{NBSP}", (f"on{key.colour}", "#ffffff")) for key in block.legend)
                 yield from [Text(tuple(run for key in keys for run in (key, Run(" "))), "note")] * bool(block.legend)
                 yield from _text(block.notes, "note")
@@ -132,13 +134,15 @@ class Flow:
                 # A model's drawing is not carried over, and so neither is the last note, which warns of it.
                 yield from _text(block.notes[: -1 if block.drawing else None], "note")
             case b.Tree():
-                yield from (*_text((block.caption,), "caption"), _tree(block), *_text(block.notes, "note"))
+                yield from _text((block.caption,), "caption")
+                yield _tree(block)
+                yield from _text(block.notes, "note")
             case b.Picture():
                 yield from _image(block.svg)
             case b.Listing() if not block.summary:
                 yield from (Text((Run(line),), "code") for text in block.texts for line in text.splitlines())
             case b.Section():
-                yield Break(annex=block.role in ("annex", "part", "footer"))
+                yield Break(annex=block.role in ("annex", "part", "footer"), finding=block.role == "finding")
                 yield from self.of(block.blocks)
 
     def _table(self, table: b.Table, title: str) -> Iterator[Piece]:

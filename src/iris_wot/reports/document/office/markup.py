@@ -50,7 +50,8 @@ def node(tag: str, /, *children: Any, **attributes: object) -> Any:
 
 
 def found(within: Any, path: str) -> list[Any]:
-    return list(etree.XPath(path, namespaces=SPACES)(within))
+    nodes: Any = etree.XPath(path, namespaces=SPACES)(within)
+    return list(nodes)
 
 
 def fill(colour: str) -> Any:

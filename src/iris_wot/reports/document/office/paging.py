@@ -1,6 +1,6 @@
 """What goes on which slide, and where. A slide does not scroll, so whatever does not fit goes on to the next."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from math import ceil
@@ -11,7 +11,7 @@ from iris_wot.reports.document.office import fitting
 from iris_wot.reports.document.office.fitting import PAD_X, PAD_Y, Fitted
 from iris_wot.reports.document.office.flow import Break, Cell, Grid, Image, Piece, Runs, Text
 from iris_wot.reports.document.office.series import Native, native
-from iris_wot.reports.document.runs import Run
+from iris_wot.reports.document.runs import NAVY, Run
 from iris_wot.reports.formats import Formats
 
 #: Between two boxes, after a paragraph, and before an item's text.
@@ -54,32 +54,57 @@ class Slide:
     shapes: list[tuple[Box, Words | Fitted | Native | Image]] = field(default_factory=list)
 
 
+@dataclass
+class _Section:
+    heading: Runs = ()
+    annex: bool = False
+    finding: bool = False
+    pieces: list[Piece] = field(default_factory=list)
+
+
 def paged(pieces: Iterable[Piece], title: Runs, area: Box, formats: Formats) -> list[Slide]:
-    """Each section starts a slide under its heading. What stands before the first one shares its slide."""
-    pager = _Pager(area, formats)
-    for heading, annex, own in _sections(pieces):
-        title = heading or title
-        pager.section(title, own, annex)
+    """A section starts a slide under its heading, unless it is a small one that fits under the one before."""
+    pager, before = _Pager(area, formats), None
+    opening, *sections = _sections(pieces)
+    if sections and opening.pieces and not opening.heading:
+        # The key figures share the summary's slide if there is room for both.
+        both = replace(sections[0], pieces=opening.pieces + sections[0].pieces)
+        named = (each.title for each in opening.pieces if isinstance(each, Grid) and each.look == "tiles")
+        if len(pager.laid_out(title, both)) == 1 or not (label := next(named, "")):
+            opening, sections = both, sections[1:]
+        else:
+            opening.heading = (Run(label),)
+    for section in (opening, *sections):
+        title = section.heading or title
+        alike = before and before.annex == section.annex and not (before.finding or section.finding)
+        if (section.heading or section.pieces) and not (alike and pager.joins(section)):
+            pager.slides += pager.laid_out(title, section)
+        before = section
     return [slide for slide in pager.slides if slide.shapes or not slide.continued]
 
 
-def _sections(pieces: Iterable[Piece]) -> Iterator[tuple[Runs, bool, list[Piece]]]:
-    heading: Runs = ()
-    annex, own = False, list[Piece]()
+def _sections(pieces: Iterable[Piece]) -> list[_Section]:
+    """The first has what stands before any other."""
+    found = [_Section()]
     for piece in pieces:
-        starts = isinstance(piece, Break) or (isinstance(piece, Text) and piece.role == "heading")
-        if starts and heading and (own or not annex):
-            yield heading, annex, own
-            heading, own = (), []
+        last = found[-1]
+        # An annex's heading with nothing under it leads that of its first part.
+        leads = last.annex and not last.pieces
         if isinstance(piece, Break):
-            annex = piece.annex
-        elif isinstance(piece, Text) and piece.role == "heading":
-            # An annex's heading with nothing under it leads that of its first part.
-            heading = (*heading, Run(" · "), *piece.runs) if heading else piece.runs
+            found += [_Section((), piece.annex, piece.finding)] * (not leads)
+        elif not (isinstance(piece, Text) and piece.role == "heading"):
+            last.pieces.append(_styled(piece) if isinstance(piece, Text) else piece)
+        elif leads and last.heading:
+            last.heading += (Run(" · "), *piece.runs)
+        elif last.heading or not all(isinstance(each, Text) and each.role == "kicker" for each in last.pieces):
+            found.append(replace(last, heading=piece.runs, pieces=[]))
         else:
-            own.append(piece)
-    if heading or own:
-        yield heading, annex, own
+            last.heading = piece.runs
+    return found
+
+
+def _is_exhibit(piece: Piece) -> bool:
+    return not (isinstance(piece, Text) or (isinstance(piece, Grid) and piece.look == "terms"))
 
 
 def _styled(text: Text) -> Text:
@@ -88,23 +113,35 @@ def _styled(text: Text) -> Text:
 
 
 class _Pager:
-    def __init__(self, area: Box, formats: Formats) -> None:
-        self.slides: list[Slide] = []
-        self._area, self._formats, self._used, self._size = area, formats, 0.0, _BODY
+    def __init__(self, area: Box, formats: Formats, size: float = _BODY, slides: Sequence[Slide] = ()) -> None:
+        self.slides = list(slides)
+        self._area, self._formats, self._used, self._size = area, formats, 0.0, size
 
     @property
     def _left(self) -> float:
         return self._area.height - self._used
 
-    def section(self, title: Runs, pieces: Sequence[Piece], annex: bool) -> None:
+    def laid_out(self, title: Runs, section: _Section) -> list[Slide]:
         """In smaller type, if that saves a slide."""
-        pieces = [_styled(each) if isinstance(each, Text) else each for each in pieces]
-        earlier, tries = self.slides, []
-        for self._size in (_ANNEX,) if annex else (_BODY, _BODY - 2):
-            self.slides, self._used = [Slide(title)], 0
-            self._fill(pieces)
-            tries.append(self.slides)
-        self.slides = earlier + min(tries, key=len)
+        tries = []
+        for size in (_ANNEX,) if section.annex else (_BODY, _BODY - 2):
+            tries.append(pager := _Pager(self._area, self._formats, size, [Slide(title)]))
+            pager._fill(section.pieces)
+        return min(tries, key=lambda pager: len(pager.slides)).slides
+
+    def joins(self, section: _Section) -> bool:
+        """Puts it under what the last slide has, if all of it fits. A slide's title must not be taken for its own."""
+        if not (self.slides and section.heading) or any(_is_exhibit(each) for each in section.pieces):
+            return False
+        last = self.slides[-1]
+        size = min((shape.size for _, shape in last.shapes if isinstance(shape, Words)), default=_BODY)
+        pager = _Pager(self._area, self._formats, _ANNEX if section.annex else size, [Slide(())])
+        pager._used = max((box.top + box.height for box, _ in last.shapes), default=0) - self._area.top + 2 * GAP
+        heading = Text(tuple(Run(run.text, ("bold", NAVY, *run.marks)) for run in section.heading), "heading")
+        pager._fill([heading, *section.pieces])
+        if fits := bool(last.shapes) and len(pager.slides) == 1:
+            last.shapes += pager.slides[0].shapes
+        return fits
 
     def _fill(self, pieces: Sequence[Piece]) -> None:
         """Each table or chart is placed with the text that leads to it and the notes under it."""
@@ -120,7 +157,8 @@ class _Pager:
             if isinstance(piece, Grid):
                 self._grid(lead, piece, notes)
             elif isinstance(piece, Chart | Image):
-                self._figure(lead, native(piece, self._formats) if isinstance(piece, Chart) else piece, notes)
+                figure = native(piece, self._formats) if isinstance(piece, Chart) else piece
+                self._figure(lead, figure, notes, self._following(pieces[at:]))
             lead = []
         self._write(lead)
 
@@ -183,7 +221,21 @@ class _Pager:
         fits = fits[:-1] if fits[-1].role == "byline" and named else fits
         return replace(words, texts=fits), replace(words, texts=(*named, *rest)) if rest else None
 
-    def _figure(self, lead: Sequence[Text], figure: Native | Image, notes: Sequence[Text]) -> None:
+    def _following(self, pieces: Sequence[Piece]) -> float:
+        """The height of a table that comes next, with its caption and notes."""
+        grids = [each for each in pieces if not isinstance(each, Text)]
+        if len(grids) != 1 or not isinstance(grids[0], Grid):
+            return 0
+        tables = self._fitted(grids[0])
+        rows = sum(table.height(row) for table in tables for row in (table.grid.head, *table.grid.rows))
+        return rows + 2 * GAP + sum(self._need([each]) for each in pieces if isinstance(each, Text))
+
+    def _fitted(self, grid: Grid) -> list[Fitted]:
+        largest = 10 if grid.look == "terms" else max(self._size - 2, 10)
+        return fitting.fitted(grid, self._area.width, (largest, 10, 9))
+
+    def _figure(self, lead: Sequence[Text], figure: Native | Image, notes: Sequence[Text], table: float) -> None:
+        """It leaves room for the `table` under it, if it can spare that much."""
         whole, narrow, top = self._area.width, self._area.width * _BESIDE, self._used
         wordy = any(text.role in ("body", "item", "commentary") for text in lead)
         beside = wordy and not top and whole > 1.5 * self._area.height and self._need(lead, narrow) <= self._left
@@ -194,6 +246,8 @@ class _Pager:
         if self._left - under < min(figure.height, self._area.height * 0.62):
             self._turn()
         height = min(self._left - under, figure.height * 1.6)
+        if table and (spare := self._left - under - table) >= figure.height * 0.95:
+            height = min(height, spare)
         if isinstance(figure, Image):
             scale = min(height / figure.height, (whole - left) / figure.width)
             self._put(figure, figure.height * scale, left, figure.width * scale)
@@ -207,13 +261,10 @@ class _Pager:
     def _grid(self, lead: list[Text], grid: Grid, notes: Sequence[Text]) -> None:
         captions = [lead.pop()] if lead and lead[-1].role == "caption" else []
         self._write(lead)
-        if not captions and grid.look == "data" and any(isinstance(s, Native) for _, s in self.slides[-1].shapes):
-            captions = [_styled(Text((Run(grid.title),), "caption"))]
         if self._need(captions) > self._area.height / 4:
             self._write(captions)
             captions = []
-        top = self._size - (4 if grid.look == "terms" and self._size > _ANNEX else 2 if self._size > _ANNEX else 1)
-        for part in fitting.fitted(grid, self._area.width, (max(top, 10), 10, 9)):
+        for part in self._fitted(grid):
             self._table(part, captions, min(self._need(notes), self._area.height / 4))
         self._write(notes)
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from iris_wot.reports.document.blocks import Chart, Mark, Plot
 from iris_wot.reports.document.charts import bridge, specs
+from iris_wot.reports.document.number_formats import pattern
 from iris_wot.reports.document.runs import TONES
 from iris_wot.reports.document.values import Value
 from iris_wot.reports.formats import Formats
@@ -16,7 +17,6 @@ from iris_wot.reports.words import words
 #: With more points than this, a line or columns label only their highest and lowest.
 MAX_LABELS = 13
 _PALE = "#c3cedb"
-_DIGITS = re.compile(r"\d(?:[\d.,\u00a0\u202f]*\d)?")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Point:
     """A fixed label, where the bar's length is not the value."""
     joined: bool = True
     """A line leads to it."""
+    below: bool = False
+    """The line passes above it, so its label goes under."""
 
 
 @dataclass(frozen=True)
@@ -81,26 +83,6 @@ def native(chart: Chart, formats: Formats) -> Native:
     return _over_time(plot, title, formats, chart.kind == "line")
 
 
-def pattern(text: str, number: Decimal, formats: Formats) -> str:
-    """`€412.5m` for 412,460,000 gives `"€"#,##0.0,,"m"`. Office chooses the separators, by its reader's language."""
-    if not (digits := _DIGITS.search(text)):
-        return "General"
-    whole, _, places = digits[0].partition("," if formats.language == "fr" else ".")
-    shown = Decimal(re.sub(r"\D", "", whole) + "." + places)
-    thousands = max(0, round((abs(number) / shown).adjusted() / 3)) if shown and number else 0
-    lead, tail = text[: digits.start()], text[digits.end() :]
-    body = "#,##0" + f".{'0' * len(places)}" * bool(places) + "," * thousands
-    body += _quoted(tail[:-1]) + "%" if tail.endswith("%") else _quoted(tail)
-    sign, unit = (lead[0], lead[1:]) if lead[:1] in ("+", "−") else ("", lead)
-    if sign == "−" and number > 0:  # the length of a fall
-        return _quoted(lead) + body
-    return f"{_quoted(lead if sign == '+' else unit)}{body};{_quoted('−' + unit)}{body}"
-
-
-def _quoted(text: str) -> str:
-    return f'"{text.replace(chr(34), "")}"' if text else ""
-
-
 def _scale(unit: str) -> int:
     """No number format multiplies by 100 without a percent sign, so points are held as points."""
     return 100 if unit == "points" else 1
@@ -150,6 +132,7 @@ def _over_time(plot: Plot, title: str, formats: Formats, as_line: bool) -> Nativ
             colour=_PALE * partial,
             labelled=len(series) == 1 and at in told,
             joined=not (partial or after),
+            below=as_line and specs.dips(values, at) and mark.number != 0,
         )
     unit = plot.marks[0].value.unit
     ticks = specs.round_ticks(values if as_line else [Decimal(0), *values], whole=unit == "count")

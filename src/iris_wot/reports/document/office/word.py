@@ -131,7 +131,7 @@ class _Writer:
             noted = isinstance(after, Text) and after.role == "note"
             match piece:
                 case Text():
-                    self._add(self._text(piece, before))
+                    self._add(self._text(piece, before, after))
                 case Grid():
                     parts = fitted(piece, self._width, (TABLE_SIZE, 8, 7))
                     for part in parts:
@@ -150,7 +150,7 @@ class _Writer:
     def _add(self, element: Any) -> None:
         self._end.addprevious(element)
 
-    def _text(self, text: Text, before: Piece | None) -> Any:
+    def _text(self, text: Text, before: Piece | None, after: Piece | None) -> Any:
         if text.role == "heading":
             name = "Title" if text.level == 1 else f"heading {text.level - 1}"
             kicked = isinstance(before, Text) and before.role == "kicker" and text.level > 1
@@ -159,6 +159,7 @@ class _Writer:
             listed = node("w:numPr", node("w:ilvl", val=0), node("w:numId", val=self._list(text.number)))
             return self._paragraph(text.runs, word_styles.NAMES["number" if text.number else "bullet"], listed)
         leads = text.role == "note" and isinstance(before, Text) and before.role == "heading"
+        leads |= text.role == "body" and isinstance(after, b.Chart)
         return self._paragraph(text.runs, word_styles.NAMES[text.role], leads and node("w:keepNext"))
 
     def _list(self, number: int) -> int:

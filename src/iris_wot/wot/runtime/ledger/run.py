@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from iris_wot.documents import searchable
 from iris_wot.wot.agent.usage import Usage
 from iris_wot.wot.design.flow import Flow
 
@@ -30,6 +31,10 @@ class State(StrEnum):
 ACTIVE = (State.QUEUED, State.RUNNING)
 #: The ends that leave no report.
 SHORT = (State.NEEDS_INPUT, State.UNSUPPORTED, State.DENIED, State.DONE, State.FAILED, State.CANCELLED)
+
+
+#: By dimension, each value that some data has, as the names that a user's scope may give it, in lower case.
+Within = dict[str, list[list[str]]]
 
 
 class Lease(BaseModel):
@@ -64,6 +69,8 @@ class Run(BaseModel):
     """The folder of its web, or nothing for the banking one."""
     inputs: dict[str, Any] = Field(default_factory=dict)
     scope: dict[str, list[str]] = Field(default_factory=dict)
+    within: Within = Field(default_factory=dict)
+    """Where all the data of its scope lies, such as a branch's region. It decides who sees the run."""
     follows: str | None = None
     conversation: str = ""
     request_key: str | None = None
@@ -83,6 +90,8 @@ class Run(BaseModel):
     """For each reviewer whose latest verdict is a failure that stands, why it stands."""
     usage: Usage = Usage()
     report_sha256: str | None = None
+    title: str = ""
+    """That of its latest document."""
     fallback: Fallback | None = None
     """Kept from a human's revision until there is a new report or a final decision."""
     setback: State | None = None
@@ -102,6 +111,11 @@ class Run(BaseModel):
     def outcome(self) -> State:
         """What came of the latest work on it."""
         return self.setback or self.state
+
+    @property
+    def words(self) -> str:
+        """What a search looks in: all that a list shows of it."""
+        return searchable(" ".join([self.will, self.title, *(name for own in self.scope.values() for name in own)]))
 
     def keep_fallback(self) -> None:
         # After a setback the first one still holds, and its message is free of that setback's.

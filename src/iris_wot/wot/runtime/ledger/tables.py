@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 #: The newest migration. A change to these tables, or to what a `body` means, comes with the next.
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -20,6 +20,9 @@ runs = Table(
     Column("created", Double, nullable=False),
     Column("cost", Double),
     Column("body", Text, nullable=False),
+    Column("words", Text),
+    Column("updated", Double),
+    Index("runs_by_change", "state", "updated"),
     Index("runs_by_request", "requester", "request_key", unique=True),
     Index("runs_by_requester", "requester", "created"),
     Index("runs_by_state", "state", "created"),

@@ -102,7 +102,13 @@ class Transaction:
 
 def _changing(run: Run) -> dict[str, Any]:
     cost = None if run.cost is None else float(run.cost)  # only to filter by; the exact cost is in the body
-    return {"state": run.state.value, "cost": cost, "body": run.model_dump_json()}
+    return {
+        "state": run.state.value,
+        "cost": cost,
+        "words": run.words,
+        "updated": run.updated,
+        "body": run.model_dump_json(),
+    }
 
 
 def _summary(run: Run) -> Mapping[str, Any]:
