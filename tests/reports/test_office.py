@@ -29,12 +29,14 @@ from iris_wot.reports.document.pages import as_document
 from iris_wot.reports.document.values import Style, text_of
 from iris_wot.reports.formats import Formats
 from iris_wot.server import exports
+from iris_wot.warehouse.query import Filter
 from iris_wot.wot.runtime.ledger.run import Run, State
 from tests.support.analyses import answer_on_demo, demo
 from tests.support.deals import BREACHED, bag_of, case_of
 from tests.support.documents import laid_out, reworded
 from tests.support.exports import pages, sheets, squeezed
-from tests.support.summaries import awkward, made
+from tests.support.summaries import Case, awkward, made
+from tests.support.warehouse import answer, query, source
 
 both = pytest.mark.parametrize("form", ["docx", "pptx"])
 EUROS = Formats("en", "EUR")
@@ -91,16 +93,20 @@ def assert_whole(document, form):
 @both
 def test_every_word_cell_and_kind_of_chart_is_carried_over(form):
     cases = [awkward("fr")[name] for name in ("total", "negatives", "nulls", "none pass", "unfinished")]
-    cases += [FIVE, *(answer_on_demo(demo()[name]) for name in ("migration", "roll-forward", "curves", "hhi"))]
+    cases += [FIVE, *(answer_on_demo(demo()[name]) for name in ("migration", "roll-forward", "curves", "borrowers"))]
     documents = [*map(laid_out, cases), document_of(bag_of(case_of(BREACHED)))]
-    documents += [laid_out(FIVE, charts={0: "pie"}), laid_out(awkward("en")["trend by branch"])]
+    documents += [
+        laid_out(cases[-1], charts={0: "concentration"}),
+        laid_out(FIVE, charts={0: "pie"}),
+        laid_out(awkward("en")["trend by branch"]),
+    ]
     kinds = set().union(*(assert_whole(document, form) for document in documents))
     assert kinds >= {"bar", "line", "pie", "bridge", "margins", "heatmap", "concentration"}
 
 
 def test_word_has_real_headings_tables_and_the_runs_id():
     file = docx.Document(io.BytesIO(exported(document := laid_out(FIVE), "docx")))
-    styled = {each.text: each.style.name for each in file.paragraphs}
+    styled = {each.text: each.style.name for each in reversed(file.paragraphs)}
     assert (styled[document.title], styled["Executive summary"]) == ("Title", "Heading 1")
     assert file.core_properties.identifier == f"iris:run:{'ab12' * 8}"
     assert ["Branch", "Amount lent"] in [[cell.text for cell in table.rows[0].cells][:2] for table in file.tables]
@@ -136,16 +142,16 @@ def test_text_stays_text(form):
 
 @both
 def test_a_withheld_value_is_in_no_part(form):
-    case = answer_on_demo(demo()["three"])
-    assert case.summary.withholds()
-    known = {float(value) for own in (case.summary.current, case.summary.prior) for value in _numbers(own)}
-    charts = plotted(exported(laid_out(case), form))
-    assert charts and all(value in known for chart in charts for value in chart.values() if value != "")
-
-
-def _numbers(part):
-    groups = [*part.groups, *(group for some in part.subtotals.values() for group in some)] if part else []
-    return [value for group in groups for value in group.values.values() if value is not None]
+    asked = query("demo", "outstanding_balance", "branch", "2025")
+    asked = asked.model_copy(update={"filters": (Filter(dimension="ifrs9_stage", values=("Stage 3",)),)})
+    case = Case(asked, *answer(asked))
+    shown = {row["branch"]: float(row["outstanding_balance"]) for row in case.result.rows if row["outstanding_balance"]}
+    hidden = {each.name for each in source("demo").values["branch"]} - shown.keys()
+    assert case.summary.withholds() and hidden
+    content = exported(laid_out(case), form)
+    assert plotted(content)[0] == shown
+    assert not {name for chart in plotted(content) for name in chart} & hidden
+    assert "Withheldvaluesareneitherdrawn" in said(content)
 
 
 @pytest.mark.parametrize(
@@ -174,9 +180,7 @@ def test_a_bridge_that_crosses_zero_keeps_each_step_in_its_place():
     assert sizes == [[0, 10, 0], [0, 10, -15], [-10, 0, -5], [0, 0, -10]]
 
 
-WORDS = st.builds(
-    lambda word, times: " ".join([word] * times), st.sampled_from(["a", "word", "W" * 90]), st.sampled_from([1, 9, 300])
-)
+WORDS = st.sampled_from(["a", "some words " * 6, "W" * 90, "many words " * 150, "W" * 1500])
 LINES = WORDS.map(lambda text: (text,))
 
 

@@ -219,12 +219,12 @@ def test_a_note_that_the_rules_cannot_act_on_is_said_to_be_so(analyst, reviewer)
     run = analyst.ask(QUESTION)
     reviewer.decide(run, "revise", note="Make it <b>sing</b>")
     run = analyst.wait(run)
-    assert "“Make it <b>sing</b>” was not acted on" in run["message"]
+    assert "“Make it <b>sing</b>” was not acted on" in run["notice"]
     assert "sing&lt;" not in analyst.of(run, "report").text
     run = analyst.wait(reviewer.decide(run, "revise", note="only the top 3").json())
-    assert run["message"] is None and "only the top 3" in analyst.of(run, "report").text
+    assert run["notice"] is None and "only the top 3" in analyst.of(run, "report").text
     run = analyst.wait(reviewer.decide(run, "revise", note="Shorter", place="executive_summary").json())
-    assert "“Shorter” was not acted on" in run["message"] and "Shorter" not in analyst.of(run, "report").text
+    assert "“Shorter” was not acted on" in run["notice"] and "Shorter" not in analyst.of(run, "report").text
 
 
 def test_a_reason_that_shows_nothing_is_no_reason(analyst, reviewer):

@@ -79,7 +79,7 @@ def test_a_private_uploads_report_reaches_a_reviewer_and_gives_them_no_more(serv
     assert reviewer.post(f"/api/runs/{run['id']}/check", json=guess).json()["verdict"] == "unverifiable"
 
     again = revised(reviewer, run, note="by borrower")
-    assert figures(again) == figures(run) and "was not acted on" in again["message"]
+    assert figures(again) == figures(run) and "was not acted on" in again["notice"]
     # Nor is that note acted on later, in the uploader's name.
     again = revised(ana, again, note="excluding Lyon")
     assert by_branch(again).keys() == {"Nice", "Lille", "Metz"}

@@ -97,6 +97,8 @@ def describe(run: "Json") -> None:
         say(f"\n{finding['severity']} ({finding['rule']}, {finding['place']}): {finding['issue']}\n  {finding['fix']}")
     state = "parked, and waits for a reviewer" if run["state"] == "parked" else run["state"]
     say(f"\nRun {run['id'][:8]} is {state}." + (f" {run['message']}" if run["message"] else ""))
+    if run.get("notice"):
+        say(run["notice"])
     for choice in run["choices"]:
         say(f"  - {choice}")
     if run["state"] == "needs_input" and run["catalog"]:

@@ -82,7 +82,7 @@ async def add(run: VisibleRun, body: Adding, user: Caller, hive: TheHive) -> dic
         raise Invalid("Give either `to`, a saved pack's id, or the `title` of a new one.")
     if not (run.report_sha256 and pins.reads_data(run)):
         raise Conflict("Only an answer from a catalog can go into a pack, and this run has none.")
-    user.require_cover(run.scope, "add it to a pack")
+    user.require_cover(run.scope, "add it to a pack", run.within)
     today = await Today.at(hive, user, await pins.latest_for(hive, user, run))
     if body.to is None:
         new = await _pack_of(hive, user, run, body.title or "", None, today)

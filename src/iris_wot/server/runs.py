@@ -138,8 +138,8 @@ async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
 async def _shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
     reading_it = hive.ledger.read(views.whole, hive.webs, run)
     whole, data = await asyncio.gather(reading_it, pins.shown_freshness(hive, user, run))
-    if (run.notes or "revision" in run.inputs) and (ignored := await hive.ledger.read(review.note_ignored, run)):
-        whole["message"] = f"{run.message or ''} {ignored}".strip()
+    revised = run.notes or "revision" in run.inputs
+    whole["notice"] = await hive.ledger.read(review.note_ignored, run) if revised else None
     return _json(whole | _catalog(run) | {"data": data and data.model_dump(mode="json")}, status)
 
 

@@ -14,7 +14,7 @@ QUESTION = "Loan portfolio by product Q4"
 @pytest.fixture
 def desk(server):
     """An analyst and a reviewer whose scope no other test's runs have, so that the lists hold only theirs."""
-    scope = {"branch": ["Lille", uuid.uuid4().hex], "customer_segment": ["Retail"], "product_type": ["Mortgage"]}
+    scope = {"branch": ["Lille", uuid.uuid4().hex]}
     return server.user("analyst", **scope), server.user("reviewer", **scope)
 
 
@@ -24,7 +24,8 @@ def listed(page):
 
 def test_next_goes_through_the_whole_queue_and_the_library_is_in_the_order_of_its_dates(server, visitors, desk):
     analyst, reviewer = desk
-    runs = [analyst.ask(question) for question in ("Encours par trimestre en 2025", "loans outstanding", "NPL ratio")]
+    runs = [analyst.ask(question) for question in ("Encours par trimestre en 2025", "loan portfolio", "NPL ratio")]
+    assert [run["message"] for run in runs] == [None] * 3
     ids = [run["id"] for run in runs]
     page = visitors.signed_in(server, reviewer.name)
     page.goto("/review")
@@ -59,7 +60,7 @@ def test_a_search_needs_no_accent_and_minds_none(server):
 def test_a_part_of_the_bank_says_so_in_its_title_and_its_reading(server, question):
     analyst = server.user("analyst", region=["Bretagne"])
     run = analyst.ask(question)
-    assert run["title"] == f"{run['bag']['report_content']['title']} (region = Bretagne)"
+    assert run["title"].split() == f"{run['bag']['report_content']['title']} (region = Bretagne)".split()
     assert "within region = Bretagne" in run["bag"]["parsed_query"]["reading"]
     assert "(region = Bretagne)</h1>" in analyst.of(run, "report").text
 

@@ -69,7 +69,11 @@ async def within(hive: Context, run: Run) -> Within:
     pin = await pin_of(hive, run)
     if run.flow and await hive.ledger.read(_versions_read, run) - {pin.version}:
         return {}
-    return await _enclosing(hive, pin, run)
+    own = await _enclosing(hive, pin, run)
+    if earlier := run.inputs.get("earlier"):
+        # An edition of a pack quotes the one before, which was made from other data.
+        return joined(own, (await hive.ledger.run(earlier["run"])).within)
+    return own
 
 
 async def within_both(hive: Context, run: Run, newer: Pin) -> Within:

@@ -68,7 +68,7 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
         case "designed":
             return f"Design {'from the cache' if event['cached'] else 'by ' + event['author']}", "hop", ()
         case "hop" if not event.get("part"):
-            return f"{event['from']} → {event['to']} ({event['pattern']})", "hop", ()
+            return f"{event['from']} → {event['to']} ({event['pattern'].replace('_', '-')})", "hop", ()
         case "verdict":
             return f"{event['agent']} {'passed' if event['passed'] else 'did not pass'} lap {event['lap']}", "", ()
         case "state" if event["state"] not in ("queued", "running", "published", "refused"):

@@ -7,6 +7,8 @@ fits here fits there.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import prod
 
 from iris_wot.reports.document.charts.specs import BOLDER, ems
 from iris_wot.reports.document.office.flow import Cell, Grid, Runs
@@ -15,7 +17,8 @@ from iris_wot.reports.document.runs import Run
 LEADING = 1.22
 #: Inside a cell, on each side.
 PAD_X, PAD_Y = 5.0, 3.0
-_LARGE, _RAISED = 1.9, 0.7
+_LARGE = 1.9
+_WIDER = {"bold": BOLDER, "raised": 0.7, "large": _LARGE, "code": 1.1}
 #: In ems. A longer word is broken, rather than have its column crowd out the others.
 _LONGEST_WORD = 14
 
@@ -120,11 +123,9 @@ def _words(runs: Runs) -> Iterator[list[Run]]:
 
 
 def _width(runs: Sequence[Run], size: float) -> float:
-    factors = {"bold": BOLDER, "raised": _RAISED, "large": _LARGE, "code": 1.1}
-    total = 0.0
-    for run in runs:
-        own = ems(run.text)
-        for mark in factors.keys() & run.marks:
-            own *= factors[mark]
-        total += own
-    return total * size
+    return sum(map(_ems, runs)) * size
+
+
+@lru_cache(maxsize=4096)
+def _ems(run: Run) -> float:
+    return ems(run.text) * prod(factor for mark, factor in _WIDER.items() if mark in run.marks)
