@@ -7,8 +7,10 @@ from pathlib import Path
 
 import xlsxwriter
 
+from iris_wot.accounts import OWNER_NAME
 from iris_wot.questions import Decline, read_question
 from iris_wot.warehouse.order import ImportRequest, Upload
+from iris_wot.wot.agent.desk import Stop
 from tests.support.warehouse import answer, importer_of, store
 
 
@@ -21,8 +23,27 @@ def bring(content, *answers, name="mine", filename="data.csv", importer="ana", *
         )
 
 
+def send(files, *answers, name="mine", importer="ana", append=True, **more):
+    """Several files by name, or none, for answers alone. Unless it appends, it starts the catalog anew."""
+    if not append and name in store().listed(OWNER_NAME):
+        store().remove(name)
+    with tempfile.TemporaryDirectory() as folder:
+        uploads = [Upload(path=Path(folder) / str(number), name=own) for number, own in enumerate(files)]
+        for upload, content in zip(uploads, files.values(), strict=True):
+            upload.path.write_bytes(content.encode() if isinstance(content, str) else content)
+        given = dict(pair.split("=", 1) for pair in answers)
+        order = ImportRequest(name=name, importer=importer, files=uploads, answers=given, append=append, **more)
+        return store().bring(order)
+
+
+def start(files, *answers, **more):
+    return send(files, *answers, append=False, **more)
+
+
 def reading(question, name="mine"):
     query = read_question(question, store().source(name, reader=importer_of(name)))
+    if isinstance(query, Decline) and query.outcome == "needs_input":
+        raise Stop(query.outcome, query.reason, query.choices)
     assert not isinstance(query, Decline), query
     return query
 

@@ -38,6 +38,7 @@ _STUDIED = (
     "spellings",
     "missing",
 )
+_OF_ANY_TABLE = ("dates", "missing", "spellings")
 #: Every other key is about one file. These are not meant for the tables that come with it, and `replace` is not kept.
 _OF_MAIN_FILES = ("as_of", "control")
 
@@ -73,17 +74,14 @@ class Answers:
         return _over(kept, [each for each in self._given if each.stem in _CATALOG])
 
     def of_table(self, kept: Mapping[str, str], names: Collection[str], *, touched: bool, main: bool) -> dict[str, str]:
-        """Without a name, an answer is for the `main` table or, if it names a column, for every one that is `touched`."""
+        """An answer with no target is for the `main` table or, if it names a column, for each that is `touched`."""
         own = (each for each in self._given if each.stem in (*_COMPOSED, *_STUDIED))
-        wide = (
-            ("dates", "missing", "spellings", "kind", "scale") if len(names) == 1 else ("dates", "missing", "spellings")
-        )
         return _over(
             kept,
             [
                 e
                 for e in own
-                if (e.target in names if e.target else main or (touched and ("." in e.key or e.key in wide)))
+                if (e.target in names if e.target else main or (touched and ("." in e.key or e.key in _OF_ANY_TABLE)))
             ],
         )
 
