@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Table
 from iris_wot.warehouse.files import dates, numbers
+from iris_wot.warehouse.files.blocks import texts
+from iris_wot.warehouse.files.columns import usual_numbers
 from iris_wot.warehouse.files.tables import files_of, read_table
 from tests.support.archives import mislabelled
 
@@ -31,9 +33,8 @@ def read(tmp_path):
         (tmp_path / "a.csv").write_bytes(content.encode() if isinstance(content, str) else content)
         columns = columns or {"due_date": "date", "country": "text", "amount": "decimal"}
         table = Table.model_validate({"file": "a.csv", "columns": columns, **options})
-        return [
-            row for batch in read_table(table, files_of(table, tmp_path)) for row in zip(*batch.columns, strict=True)
-        ]
+        batches = read_table(table, files_of(table, tmp_path))
+        return [row for batch in batches for row in zip(*(cells.to_pylist() for cells in batch.columns), strict=True)]
 
     return read
 
@@ -116,11 +117,12 @@ def test_a_bad_file_is_refused(read, content, message):
 
 
 @given(
-    st.from_regex(r"-?[$€]?[0-9]{1,4}([ ,.][0-9]{3}){0,2}([.,][0-9]{1,11})?( ?€)?", fullmatch=True),
-    st.sampled_from(".,"),
+    st.from_regex(r"-?[$€]?[0-9]{1,4}([ ,.][0-9]{3}){0,2}([.,][0-9]{1,11})?( ?€| USD)?", fullmatch=True),
+    st.sampled_from([".", ",", None]),
 )
 def test_the_quick_reading_of_a_number_is_the_full_one(text, mark):
-    assert numbers.usual([text, "x", "1\n2"], mark).get(text) in (None, numbers.readings(text).get(mark))
+    quick, *others = usual_numbers(texts([text, "x", "1\n2", None]), mark).to_pylist()
+    assert quick in (None, numbers.readings(text).get(mark or ".")) and others == [None] * 3
 
 
 @pytest.mark.parametrize(

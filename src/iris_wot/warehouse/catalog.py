@@ -258,6 +258,23 @@ class Reference(Record):
     by: Names = Field(min_length=1)
 
 
+class Across(Record):
+    """Periods across a file's header. Each cell under one becomes a row."""
+
+    date: Word = "Date"
+    value: Word = "Amount"
+    """The headings of the two columns that it makes. `Balance Jan 2026` has its own heading, `Balance`."""
+    year: int | None = Field(default=None, ge=1900, le=2298)
+    """That of months and quarters which name none."""
+
+
+class CurrencyColumn(Record):
+    """A column that the file lacks, made from the signs or the formats of its amounts."""
+
+    of: Annotated[tuple[Word, ...], BeforeValidator(_as_list), Field(min_length=1)]
+    header: Word = "Currency"
+
+
 class Table(Record):
     file: str = ""
     """A path or a glob, inside the data folder."""
@@ -277,8 +294,15 @@ class Table(Record):
     """What the file writes for no value, beside an empty cell."""
     skip: dict[Word, tuple[Word, ...]] = Field(default_factory=dict)
     """By heading, the labels of rows that are no data: `Branch: [Total]`."""
-    skip_lines: tuple[int, ...] = optional(())
-    """The lines of rows that are no data, and have no label to tell them by."""
+    skip_lines: tuple[int, ...] | dict[Word, tuple[int, ...]] = optional(())
+    """The lines of rows that are no data, and have no label to tell them by. With several sheets, by sheet."""
+    rows: int | None = optional(None)
+    """How many rows the file must give, so that `skip_lines` is not applied to another file unnoticed."""
+    header_rows: Literal[1, 2, 3] = optional(1)
+    fill_down: Annotated[tuple[Word, ...], BeforeValidator(_as_list)] = optional(())
+    """The headings of columns in which an empty cell repeats the label above it."""
+    across: Across | None = optional(None)
+    currency_column: CurrencyColumn | None = optional(None)
     also: tuple["Table", ...] = optional(())
     """More files, each described as a table is. The columns that one does not list are as here."""
 

@@ -39,7 +39,5 @@ def load_demo(client: "Client") -> None:
     from iris_wot.warehouse.files.tables import Batch
     from iris_wot.warehouse.loading.load import load
 
-    content = {
-        name: [Batch(name, range(1, len(rows) + 1), list(zip(*rows, strict=True)))] for name, rows in generate().items()
-    }
+    content = {name: [Batch.of(name, rows)] for name, rows in generate().items()}
     load(client, demo_catalog(), content)

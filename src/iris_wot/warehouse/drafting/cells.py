@@ -18,6 +18,15 @@ def number(cell: str, mark: str = ".") -> float | None:
     return float(options.get(mark) or next(iter(options.values()))) if options else None
 
 
+def decimal_mark(cell: str) -> str | None:
+    """The only one under which it is a number."""
+    try:
+        options = numbers.readings(cell)
+    except ValueError:
+        return None
+    return next(iter(options)) if len(options) == 1 else None
+
+
 def date_readings(cell: str, pattern: str | None = None) -> dict[str, str]:
     try:
         return dates.readings(cell, pattern)

@@ -1,7 +1,7 @@
 """One pass over a table, which keeps each column's distinct values and, for every row, which of them it has."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -12,8 +12,10 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from iris_wot.errors import Invalid
-from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
-from iris_wot.warehouse.files.dates import without_time, without_times
+from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, decimal_mark, number
+from iris_wot.warehouse.files.blocks import Cells, mask_of
+from iris_wot.warehouse.files.columns import first_filled, usual_numbers, without_times
+from iris_wot.warehouse.files.dates import without_time
 from iris_wot.warehouse.files.sheets import Sheet
 
 MAX_CELLS = 100_000_000
@@ -23,8 +25,6 @@ JUDGED_VALUES = 300
 
 Codes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
-
-_BATCH_CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,14 +67,38 @@ class Tally:
         kept: list[str] = self.values.filter(pc.invert(found) if invert else found)[:KEPT_VALUES].to_pylist()
         return kept
 
+    def having(self, pattern: str) -> Mask:
+        """For each of its `values`, whether an RE2 pattern is found in it."""
+        return mask_of(pc.match_substring_regex(self.values, pattern))
+
+    @property
+    def is_distinct(self) -> bool:
+        """Hardly a value repeats."""
+        return len(self.values) > 0.9 * len(self.codes)
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """Each of its `values` as a number, or NaN. Its first cell that shows a decimal mark settles the others."""
+        marked = (value for value in self.seen if "." in value or "," in value)
+        mark = next(filter(None, map(decimal_mark, marked)), ".")
+        found: NDArray[np.float64] = usual_numbers(self.values, mark).cast("float64").to_numpy(False, True)
+        odd = np.flatnonzero(np.isnan(found))
+        found[odd] = [number(value, mark) for value in self.values.take(odd).to_pylist()]
+        return found
+
     def judged(self) -> list[str]:
-        return list(islice((value for value in self.seen if value and value not in MARKERS), JUDGED_VALUES))
+        first = self.values[: JUDGED_VALUES + len(MARKERS) + 1].to_pylist()
+        return list(islice((value for value in first if value and value not in MARKERS), JUDGED_VALUES))
 
     def share(self, test: Callable[[str], Any]) -> float:
         values = self.judged()
         return sum(bool(test(value)) for value in values) / max(len(values), 1)
 
     def is_numeric(self) -> bool:
+        return self._is_numeric
+
+    @cached_property
+    def _is_numeric(self) -> bool:
         return not self.declared_text and self.share(lambda value: number(value) is not None) >= 0.5
 
     def holding(self, values: Iterable[str]) -> Mask:
@@ -88,7 +112,8 @@ class Tally:
         return known[self.codes]
 
     def without(self, rows: Mask) -> "Tally":
-        return Tally.of(self.heading, pyarrow.chunked_array([self.values.take(self.codes[~rows])]), self.declared_text)
+        kept = pc.dictionary_encode(pyarrow.array(self.codes[~rows]))
+        return Tally(self.heading, self.declared_text, self.values.take(kept.dictionary), kept.indices.to_numpy())
 
     def _among(self, values: Iterable[str]) -> pyarrow.Array:
         return pc.is_in(self.values, pyarrow.array(list(values), self.values.type))
@@ -100,40 +125,45 @@ class Survey:
     columns: list[Tally]
     lines: NDArray[np.int64]
     sampled: bool
+    sheets: Codes
+    """Each row's place among the sheets that were read."""
 
     @property
     def rows(self) -> int:
         return len(self.lines)
 
-    def drop(self, mask: Mask) -> None:
-        self.lines = self.lines[~mask]
-        self.columns = [column.without(mask) for column in self.columns]
+    def only(self, rows: Mask) -> "Survey":
+        if rows.all():
+            return self
+        columns = [column.without(~rows) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows], sheets=self.sheets[rows])
 
 
-def survey(sheets: Sequence[Sheet], progress: Callable[[float], Any]) -> Survey:
-    first = sheets[0]
-    headings = [first.header[place].strip() for place in first.places]
-    chunks: list[list[pyarrow.Array]] = [[] for _ in headings]
-    lines, count = [], 0
+def survey(sheets: Sequence[Sheet], headings: Sequence[str], progress: Callable[[float], Any]) -> Survey:
+    first = sheets[0].grid
+    chunks: list[list[Cells]] = [[] for _ in headings]
+    lines, owners, count = [], [], 0
     for index, sheet in enumerate(sheets):
-        for numbers, cells in sheet.batches(_BATCH_CELLS // len(headings)):
-            if (count := count + len(numbers)) * len(headings) > MAX_CELLS:
+        places = list(map(sheet.place_of, headings))
+        for block in sheet.blocks():
+            if (count := count + len(block.lines)) * len(headings) > MAX_CELLS:
                 raise Invalid(
                     f"{sheet.grid.origin} is over the limit of {MAX_CELLS:,} cells for an import. "
                     "Import its first rows, then load it all with that catalog and `iris load`."
                 )
-            lines.append(np.array(numbers))
-            for parts, texts in zip(chunks, cells, strict=True):
-                parts.append(pyarrow.array(_untimed(list(map(str.strip, texts))), pyarrow.large_string()))
+            lines.append(block.lines)
+            owners.append(np.full(len(block.lines), index, np.int32))
+            for parts, place in zip(chunks, places, strict=True):
+                parts.append(_untimed(block.columns[place]).cast(pyarrow.large_string()))
             progress((index + sheet.grid.done) / len(sheets))
     if not count:
-        raise Invalid(f"{first.grid.origin} has a header and no rows.")
-    columns = [Tally.of(h, pyarrow.chunked_array(chunks.pop(0)), h in first.grid.texts) for h in headings]
-    return Survey(first.grid.origin, columns, np.concatenate(lines), first.grid.sampled)
+        raise Invalid(f"{first.origin} has a header and no rows.")
+    columns = [Tally.of(h, pyarrow.chunked_array(chunks.pop(0)), h in first.texts) for h in headings]
+    return Survey(first.origin, columns, np.concatenate(lines), first.sampled, np.concatenate(owners))
 
 
-def _untimed(cells: list[str]) -> list[str]:
-    first = next(filter(None, cells), "")
+def _untimed(cells: Cells) -> Cells:
+    first = first_filled(cells)
     timed = (bare := without_time(first)) != first and (bare.isdigit() or bool(date_readings(bare)))
     return without_times(cells) if timed else cells
 

@@ -62,14 +62,6 @@ def without_time(text: str) -> str:
     return text[: found.start()] if found else text
 
 
-def without_times(cells: list[str]) -> list[str]:
-    """A column at once. Where each time starts at one place, only the distinct times need reading."""
-    cut = len(without_time(first := next(filter(None, cells), "")))
-    if cut < len(first) and all(not end or TIME.match(end) for end in {cell[cut:] for cell in cells}):
-        return [cell[:cut] for cell in cells]
-    return list(map(without_time, cells))
-
-
 def _declared(text: str, pattern: str) -> dict[str, str]:
     if pattern in EPOCHS:
         found = re.fullmatch(r"([0-9]{5})([.,][0-9]+)?" if pattern == "excel" else r"(-?[0-9]{1,5})([.,]0+)?", text)

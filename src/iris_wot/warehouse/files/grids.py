@@ -10,12 +10,10 @@ from math import isfinite
 from typing import Any
 
 from iris_wot.errors import Invalid
+from iris_wot.warehouse.files.blocks import Block, Row, gathered
 
 MAX_TITLE_LINES = 50
 TOP_LINES = 2 * MAX_TITLE_LINES
-
-#: A row's first line, and its cells.
-Row = tuple[int, list[str]]
 
 
 class Doubt(Invalid):
@@ -27,8 +25,8 @@ class Doubt(Invalid):
 
 
 class Grid(ABC):
-    #: Those that might part its cells.
-    separators = ","
+    #: It is a server's table, whose rows have no lines and no layout.
+    served = False
     #: The name of the sheet, in a workbook.
     sheet = ""
     #: Headings of columns that are text by their own declaration, whatever they look like.
@@ -46,6 +44,23 @@ class Grid(ABC):
     @abstractmethod
     def rows(self, separator: str, skipped: int) -> Iterator[Row]:
         """All that follows the first `skipped` lines."""
+
+    def blocks(self, separator: str, skipped: int, width: int) -> Iterator[Block]:
+        """The same, many at a time."""
+        return gathered(self.rows(separator, skipped), width)
+
+    @property
+    def separators(self) -> str:
+        """Those that might part its cells."""
+        return ","
+
+    def merged(self, line: int) -> Mapping[int, int]:
+        """For each cell of a line that is merged to the right, the last place that it covers."""
+        return {}
+
+    def hidden(self) -> frozenset[int]:
+        """The lines that someone who opens it does not see."""
+        return frozenset()
 
     def peek(self, separator: str, skipped: int) -> Iterator[Row]:
         """The same, of its top alone, and never failing."""

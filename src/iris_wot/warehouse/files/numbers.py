@@ -3,6 +3,7 @@
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from iris_wot.warehouse.files.currencies import SIGNS, USUAL_CODES, code_of
 from iris_wot.warehouse.layout import SCALE
 
 MAX_DIGITS = 18
@@ -18,32 +19,15 @@ _BODY = {
     )
     for mark, gaps in _GROUPS.items()
 }
-_SYMBOL = "[$€£¥]|EUR|USD|GBP|CHF|JPY|CAD|CZK|Kč"
+_SYMBOL = f"{SIGNS}|{USUAL_CODES}"
 _CURRENCY = re.compile(rf"^({_SYMBOL}) ?| ?({_SYMBOL})$")
-_GAPS = {".": ",", ",": ". \xa0\u202f"}
-_USUAL = {
-    mark: re.compile(
-        rf"(?m)^(?!(?:-?[$€£]?(?:(?:[1-9][0-9]{{0,17}}|0|[1-9][0-9]{{0,2}}(?:[{gaps}][0-9]{{3}}){{1,5}})"
-        rf"\{mark}[0-9]{{1,{SCALE}}}|[1-9][0-9]{{0,17}}|0)(?: ?€)?)?$).*"
-    )
-    for mark, gaps in _GAPS.items()
-}
-
-
-def usual(cells: list[str], mark: str) -> dict[str, str]:
-    """What `readings` gives for those in the commonest spellings, a column at once, when its decimal mark is known."""
-    unusual = set(_USUAL[mark].findall("\n".join(cells)))
-    cells = [cell for cell in cells if cell and cell not in unusual and "\n" not in cell]
-    text = "\n".join(cells)
-    for spare in f"{_GAPS[mark]} $€£":
-        text = text.replace(spare, "")
-    plain = (cell.rstrip("0").rstrip(".") if "." in cell else cell for cell in text.replace(mark, ".").split())
-    return {cell: "0" if number == "-0" else number for cell, number in zip(cells, plain, strict=True)}
+#: `TOP 10` and `ALL 1` are labels, though both words are currencies.
+_CODE = re.compile(r"^(?!TOP|ALL)([A-Z]{3}) | ([A-Z]{3})$")
 
 
 def readings(text: str) -> dict[str, str]:
     """The number that a cell means under each decimal mark that fits it: `1,234` is 1234 or 1.234."""
-    found = _SIGNED.fullmatch(_CURRENCY.sub("", " ".join(text.split()))) if len(text) < 100 else None
+    found = _SIGNED.fullmatch(_without_currency(" ".join(text.split()))) if len(text) < 100 else None
     if not found:
         return {}
     negative = found["rest"] is None or found["sign"] in ("-", "−")
@@ -59,6 +43,16 @@ def readings(text: str) -> dict[str, str]:
                 raise ValueError(
                     f"is over the limit of {MAX_DIGITS} digits. If it is an identifier, declare it as text"
                 )
-            number = number.quantize(_STEP, context=_CONTEXT)
-            result[mark] = f"{number:f}".rstrip("0").rstrip(".") if number else "0"
+            result[mark] = plain(number)
     return result
+
+
+def plain(number: Decimal, times: Decimal = Decimal(1)) -> str:
+    """The one spelling that a load gives a number."""
+    rounded = _CONTEXT.multiply(number, times).quantize(_STEP, context=_CONTEXT)
+    return f"{rounded:f}".rstrip("0").rstrip(".") if rounded else "0"
+
+
+def _without_currency(text: str) -> str:
+    bare = _CURRENCY.sub("", text)
+    return _CODE.sub(lambda found: "" if code_of(found[1] or found[2]) else found[0], bare) if bare == text else bare

@@ -1,25 +1,28 @@
 """From a file to its rows: telling its kind, finding the header, then streaming the wanted cells with their lines."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+
 from iris_wot.errors import Invalid
+from iris_wot.warehouse.catalog import Table
+from iris_wot.warehouse.files.blocks import Block, Mask, Row, among, are_filled
 from iris_wot.warehouse.files.delimited import Delimited
-from iris_wot.warehouse.files.grids import MAX_TITLE_LINES, Grid, Row
+from iris_wot.warehouse.files.grids import MAX_TITLE_LINES, Grid
+from iris_wot.warehouse.files.headings import distinguished, joined
+from iris_wot.warehouse.files.headings import folded as folded
 from iris_wot.warehouse.files.packing import MAX_UNPACKED_BYTES, ZIP, too_large, unpacked
+from iris_wot.warehouse.files.reshaping import Turning, currency_column, filled_down
 
 _PARQUET = b"PAR1"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _NOTE = re.compile(r"\s*[#*]|.*[^\W\d]{2}.*[ :]")
-
-
-def folded(heading: str) -> str:
-    """A heading without its letter case, accents, spacing and punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading).casefold()) or heading.strip()
 
 
 def open_grids(path: Path, origin: str, encoding: str | None = None, sheets: Sequence[str] = ()) -> list[Grid]:
@@ -45,97 +48,153 @@ def open_grids(path: Path, origin: str, encoding: str | None = None, sheets: Seq
 
 @dataclass(frozen=True)
 class Sheet:
-    """A grid whose header has been found."""
+    """A grid whose header has been found, with the table's keys that say how it is laid out."""
 
     grid: Grid
     separator: str
-    skipped: int
-    """How many lines stand above the header."""
-    header: list[str]
-    places: list[int]
-    skip: Mapping[int, frozenset[str]] = field(default_factory=dict)
-    """By place, the labels of rows that are no data."""
-    skip_lines: frozenset[int] = frozenset()
-    notes: list[Row] = field(default_factory=list)
+    top: Sequence[Row]
+    """The rows of its header."""
+    layout: Table = field(default_factory=Table)
+    notes: list[Row] = field(default_factory=list, init=False)
     """Lines of prose under the table, once it has been read."""
 
-    def batches(self, size: int) -> Iterator[tuple[list[int], list[list[str]]]]:
-        """About `size` rows at a time: each one's first line, and the wanted columns."""
-        rows = self._rows()
-        while True:
-            lines: list[int] = []
-            columns: list[list[str]] = [[] for _ in self.places]
-            # Rows that live long wake Python's cycle collector, which then takes a third of the time.
-            while len(lines) < size and (few := list(islice(rows, 100))):
-                numbers, cells = zip(*few, strict=True)
-                lines += numbers
-                for column, part in zip(columns, zip(*cells, strict=True), strict=True):
-                    column += part
-            if not lines:
-                return
-            yield lines, columns
+    @property
+    def skipped(self) -> int:
+        """How many lines stand above the header."""
+        return max(self.top[0][0] - 1, 0)
 
-    def _rows(self) -> Iterator[Row]:
-        header, places, skip, notes = self.header, self.places, self.skip.items(), self.notes
-        width, whole = len(header), places == list(range(len(header)))
-        notes.clear()
-        for line, row in self.grid.rows(self.separator, self.skipped):
-            if len(row) != width or width < 2 or not (row[0].strip() and row[1].strip()):
-                if not (filled := [cell for cell in row if cell.strip()]):
-                    continue
-                if len(filled) == 1 and (width > 2 or len(row) < width) and _NOTE.match(filled[0][:500]):
-                    notes.append((line, row))
-                    continue
-            if row == header or line in self.skip_lines or (skip and self._is_skipped(row)):
+    @cached_property
+    def header(self) -> list[str]:
+        """As it is written, with its rows joined."""
+        return joined([row for _, row in self.top], [self.grid.merged(line) for line, _ in self.top])
+
+    @cached_property
+    def names(self) -> list[str]:
+        """One for each column of the file."""
+        return distinguished(self.header)
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """One for each column of its blocks."""
+        added = [self.layout.currency_column.header] if self.layout.currency_column else []
+        if not (self.layout.across and (turning := self._turning)):
+            return [*self.names, *added]
+        return [*(self.names[at] for at in turning.labels), self.layout.across.date, *turning.measures, *added]
+
+    def place_of(self, heading: str, names: Sequence[str] = ()) -> int:
+        names = names or self.headings
+        places = [place for place, name in enumerate(names) if folded(name) == folded(heading)]
+        if len(places) > 1:
+            places = [place for place in places if names[place] == heading]
+        if len(places) != 1:
+            raise Invalid(f"{self.grid.origin} has several columns named {heading!r}. Rename all but one.")
+        return places[0]
+
+    def blocks(self) -> Iterator[Block]:
+        """Its plain rows, with no space around a cell."""
+        added = self.layout.currency_column
+        places = [self.place_of(heading) for heading in added.of] if added else []
+        for block in self._data():
+            self._check_widths(block)
+            plain = self._turning.turned(block) if self._turning else block
+            if places:
+                plain = replace(plain, columns=[*plain.columns, currency_column(plain, places, self.grid.origin)])
+            if len(plain.lines):
+                yield plain
+
+    @cached_property
+    def _turning(self) -> Turning | None:
+        turning = Turning.of(self.names, self.layout.across, self.grid.origin) if self.layout.across else None
+        return turning if turning and turning.days else None
+
+    def _data(self) -> Iterator[Block]:
+        layout, self.notes[:] = self.layout, []
+        lines = layout.skip_lines
+        listed = np.array(lines.get(self.grid.sheet, ()) if isinstance(lines, dict) else lines, np.int64)
+        skip = {self.place_of(heading, self.names): labels for heading, labels in layout.skip.items()}
+        above = {self.place_of(heading, self.names): "" for heading in layout.fill_down}
+        held: list[Block] = []
+        for read in self.grid.blocks(self.separator, self.skipped, len(self.names)):
+            raw = replace(read, columns=list(map(pc.utf8_trim_whitespace, read.columns)))
+            raw = raw.only(np.logical_or.reduce(list(map(are_filled, raw.columns))) & ~self._is_header(raw))
+            if not len(raw.lines):
                 continue
-            if notes:  # with data under them, they were rows too
-                yield from (self._fitted(*note) for note in notes if not self._is_skipped(note[1]))
-                notes.clear()
-            yield (line, row) if whole and len(row) == width else self._fitted(line, row)
+            kept = ~np.isin(raw.lines, listed)
+            for place, labels in skip.items():
+                kept &= ~among(raw.columns[place], labels)
+            block = replace(raw, columns=list(raw.columns))
+            for place, label in above.items():
+                block.columns[place] = filled_down(raw.columns[place], label)
+                above[place] = block.columns[place][-1].as_py()
+            notes = self._last_notes(raw, kept)
+            prose = np.isin(raw.lines, [line for line, _ in notes])
+            if (data := kept & ~prose).any():  # with data under them, the earlier ones were rows too
+                yield from held
+                yield block.only(data)
+                held, self.notes[:] = [], []
+            held += [block.only(prose)] if notes else []
+            self.notes.extend(notes)
 
-    def _is_skipped(self, row: list[str]) -> bool:
-        return any(place < len(row) and row[place].strip() in labels for place, labels in self.skip.items())
+    def _is_header(self, block: Block) -> Mask:
+        found = np.zeros(len(block.lines), bool)
+        for _, row in self.top:
+            same = np.ones(len(block.lines), bool)
+            for place, cells in enumerate(block.columns):
+                if not (same := same & among(cells, [row[place].strip() if place < len(row) else ""])).any():
+                    break
+            found |= same
+        return found
 
-    def _fitted(self, line: int, row: list[str]) -> Row:
+    def _last_notes(self, block: Block, kept: Mask) -> list[Row]:
+        notes = []
+        for at in np.flatnonzero(kept)[::-1]:
+            line, row = block.row(int(at))
+            filled = list(filter(None, row))
+            if len(filled) > 1 or not (len(row) > 2 or line in block.misfits) or not _NOTE.match(filled[0][:500]):
+                break
+            notes.append((line, row))
+        return notes[::-1]
+
+    def _check_widths(self, block: Block) -> None:
+        """Spare cells may only be empty. Others mean that a value was split, and the rest has moved."""
         width = len(self.header)
-        # Spare cells may only be empty. Others mean that a value was split, and the rest has moved.
-        if len(row) != width and "".join((*row[width:], *self.header[len(row) :])).strip():
+        wrong = [line for line, size in block.misfits.items() if size > width or any(self.header[size:])]
+        for line in block.lines[np.isin(block.lines, wrong)][:1].tolist():
             raise Invalid(
-                f"{self.grid.origin}, line {line} has {len(row)} cells where the header has {width}. "
+                f"{self.grid.origin}, line {line} has {block.misfits[line]} cells where the header has {width}. "
                 f"Remove a line that is not data, and quote a value that holds {self.separator!r}."
             )
-        return line, [row[place] for place in self.places]
 
 
-def find_header(grid: Grid, headings: Sequence[str], skip: Mapping[str, Sequence[str]]) -> Sheet:
+def find_header(grid: Grid, headings: Sequence[str], layout: Table) -> Sheet:
     """The header is the first line that holds every wanted heading, under any separator."""
-    wanted = [folded(heading) for heading in (*headings, *skip)]
-    nearest: tuple[int, int, list[str]] = (-1, 0, [])
+    asked = [*headings, *(layout.currency_column.of if layout.currency_column else ())]
+    nearest: tuple[int, int, list[str], list[str]] = (-1, 0, [], [])
     for skipped in range(MAX_TITLE_LINES + 1):
         for separator in grid.separators[::-1]:
-            for _, header in islice(grid.peek(separator, skipped), 1):
-                have = {folded(cell) for cell in header}
-                if have.issuperset(wanted):
-                    places = [place_of(grid, header, heading) for heading in headings]
-                    labels = {place_of(grid, header, heading): frozenset(skip[heading]) for heading in skip}
-                    return Sheet(grid, separator, skipped, header, places, labels)
-                if have - {""} and (score := (len(have.intersection(wanted)), len(header))) > nearest[:2]:
-                    nearest = (*score, header)
-    if not nearest[2]:
+            top = list(islice(grid.peek(separator, skipped), layout.header_rows))
+            if not top or not "".join(top[0][1]).strip():
+                continue
+            sheet = Sheet(grid, separator, top, layout)
+            made, own = set(map(folded, sheet.headings)), set(map(folded, sheet.names))
+            lacking = [name for name in asked if folded(name) not in made]
+            lacking += [name for name in (*layout.skip, *layout.fill_down) if folded(name) not in own]
+            if not lacking:
+                return sheet
+            repeated = {folded(heading) for heading in sheet.header} - own
+            score = -sum(folded(name) not in repeated for name in lacking), len(sheet.header)
+            if not nearest[2] or score > nearest[:2]:
+                nearest = (*score, sheet.header, lacking)
+    *_, header, lacking = nearest
+    if not header:
         raise Invalid(f"{grid.origin} is empty.")
-    have = {folded(cell) for cell in nearest[2]}
-    lacking = ", ".join(repr(name) for name in dict.fromkeys((*headings, *skip)) if folded(name) not in have)
-    seen = ", ".join(repr(cell[:40]) for cell in nearest[2][:100])
+    for name in lacking:
+        if list(map(folded, header)).count(folded(name)) > 1:
+            raise Invalid(
+                f"{grid.origin} has several columns named {name!r}. Set `header` to '{name} (1)' for the first."
+            )
+    seen = ", ".join(repr(cell[:40]) for cell in header[:100])
     raise Invalid(
-        f"{grid.origin} has no column {lacking}. "
+        f"{grid.origin} has no column {', '.join(map(repr, dict.fromkeys(lacking)))}. "
         f"Its header seems to be: {seen}. Set the column's `header`, or the table's `encoding`, in the catalog."
     )
-
-
-def place_of(grid: Grid, header: list[str], heading: str) -> int:
-    places = [place for place, cell in enumerate(header) if folded(cell) == folded(heading)]
-    if len(places) > 1:
-        places = [place for place in places if header[place].strip() == heading]
-    if len(places) != 1:
-        raise Invalid(f"{grid.origin} has several columns named {heading!r}. Rename all but one.")
-    return places[0]

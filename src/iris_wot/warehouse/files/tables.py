@@ -10,18 +10,24 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Column, Table
 from iris_wot.warehouse.files import dates, numbers
+from iris_wot.warehouse.files.blocks import Block, Cells, among, mask_of, texts
+from iris_wot.warehouse.files.columns import usual_numbers, without_times
 from iris_wot.warehouse.files.grids import Doubt, Grid
 from iris_wot.warehouse.files.sheets import Sheet, find_header, open_grids
-from iris_wot.warehouse.layout import SCALE
 
-BATCH_ROWS = 50_000
-
+#: How many of a column's spellings are remembered from one block to the next.
+_REMEMBERED = 100_000
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1", "vrai", "oui"), 1) | dict.fromkeys(
-    ("false", "f", "no", "n", "0", "faux", "non"), 0
+_BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1", "vrai", "oui"), "true") | dict.fromkeys(
+    ("false", "f", "no", "n", "0", "faux", "non"), "false"
 )
 _FIXES = {
     True: ("dates", f'Set the column\'s `format` to "{dates.DAY_FIRST}" or "{dates.MONTH_FIRST}"'),
@@ -36,11 +42,16 @@ class _TwoReadings(ValueError):
 @dataclass(frozen=True)
 class Batch:
     origin: str
-    lines: Sequence[int]
-    columns: list[Sequence[Any]]
-    """In the table's order. None is no value, and a date is in ISO form."""
+    lines: NDArray[np.int64]
+    columns: list[Cells]
+    """In the table's order, as text. Null is no value, and a date is in ISO form."""
     part: int = 0
     """Which of the table's `parts` it is from."""
+
+    @classmethod
+    def of(cls, origin: str, rows: Sequence[Sequence[Any]]) -> "Batch":
+        columns = [texts([None if cell is None else str(cell) for cell in cells]) for cells in zip(*rows, strict=True)]
+        return cls(origin, np.arange(1, len(rows) + 1), columns)
 
 
 def files_of(table: Table, folder: Path) -> list[tuple[int, Path]]:
@@ -82,60 +93,85 @@ def read_table(
 def read_grids(table: Table, grids: Iterable[Grid], part: int = 0) -> Iterator[Batch]:
     written = {name: column for name, column in table.columns.items() if column.value is None}
     headings = [column.header or name for name, column in written.items()]
+    rows, origin = 0, ""
     for grid in grids:
-        sheet = replace(find_header(grid, headings, table.skip), skip_lines=frozenset(table.skip_lines))
-        cells = _Cells(table.model_copy(update={"columns": written}), sheet)
-        for lines, texts in sheet.batches(BATCH_ROWS):
-            read = (cells.convert(place, column, lines) for place, column in enumerate(texts))
+        sheet, origin = find_header(grid, headings, table), grid.origin
+        cells = _Cells(table.model_copy(update={"columns": written}), sheet, list(map(sheet.place_of, headings)))
+        for block in sheet.blocks():
+            read = (cells.convert(place, block) for place in range(len(written)))
             columns = [
-                next(read) if c.value is None else [c.value or None] * len(lines) for c in table.columns.values()
+                next(read) if c.value is None else pyarrow.repeat(texts([c.value or None])[0], len(block.lines))
+                for c in table.columns.values()
             ]
-            yield Batch(grid.origin, lines, list(columns), part)
+            rows += len(block.lines)
+            yield Batch(grid.origin, block.lines, columns, part)
+    if table.rows not in (None, rows):
+        raise Invalid(
+            f"{origin} gives {rows:,} rows, and the table's `rows` is {table.rows:,}. "
+            "If it is another file, check the table's `skip_lines`, then change `rows`."
+        )
 
 
 class _Cells:
     """Reads one file's cells. A spelling with two readings is settled by the rest of the file, or refused."""
 
-    def __init__(self, table: Table, sheet: Sheet) -> None:
-        self.table, self.sheet = table, sheet
+    def __init__(self, table: Table, sheet: Sheet, places: list[int]) -> None:
+        self.table, self.sheet, self.places = table, sheet, places
         self.columns = list(table.columns.values())
         #: By column, the decimal mark or the order of day and month that it has shown so far.
         self.habits: dict[int, str | None] = {place: self._declared(c) for place, c in enumerate(self.columns)}
+        self.known: list[dict[str, str]] = [{} for _ in self.columns]
 
-    def convert(self, place: int, texts: Sequence[str], lines: Sequence[int]) -> list[Any]:
-        column, cells = self.columns[place], list(map(str.strip, texts))
+    def convert(self, place: int, block: Block) -> Cells:
+        """Arrow reads the usual spellings, and Python each distinct other one."""
+        column, cells = self.columns[place], block.columns[self.places[place]]
         missing = {"", *self.table.missing, *column.missing}
-        if column.type == "text" and not column.respell and unicodedata.is_normalized("NFC", "\n".join(cells)):
-            return [None if cell in missing else cell for cell in cells]
         if column.type == "date" and "%H" not in (column.format or ""):
-            cells = dates.without_times(cells)
+            cells = without_times(cells)
             missing |= set(map(dates.without_time, missing))
-        read: Callable[[int, str], Any] = getattr(self, f"_{column.type}")
-        distinct = list(dict.fromkeys(cells))
-        values: dict[str, Any] = dict.fromkeys(missing)
-        quick = column.type == "decimal"
-        for text in distinct:
-            if quick and (mark := self.habits[place]):
-                values, quick = numbers.usual(distinct, mark) | values, False
-            if text in values:
-                continue
-            try:
-                values[text] = read(place, text)
-            except ValueError as error:
-                where = f"line {lines[cells.index(text)]}, column {self.sheet.header[self.sheet.places[place]]!r}"
-                cause = f"{self.sheet.grid.origin}, {where}: {text[:60]!r} {error.args[0]}."
-                if isinstance(error, _TwoReadings):
-                    key, fix = _FIXES[self.columns[place].type == "date"]
-                    raise Doubt(f"{cause} {fix}.", key, cause, error.args[1]) from error
-                raise Invalid(cause) from error
-        if column.times:
-            values |= {k: f"{Decimal(v) * column.times:.{SCALE}f}" for k, v in values.items() if v and "%" not in k}
-        return list(map(values.__getitem__, cells))
+        cells = pc.if_else(pyarrow.array(among(cells, missing)), None, cells)
+        values = self._usual(place, cells)
+        while (unread := mask_of(values.is_null()) & mask_of(cells.is_valid())).any():
+            habit, rest = self.habits[place], pc.dictionary_encode(cells.filter(unread))
+            read = []
+            for text in rest.dictionary:
+                read.append(self._read(place, text.as_py(), cells, block))
+                if self.habits[place] != habit and column.type == "decimal":  # Arrow can now do more
+                    values = self._usual(place, cells)
+                    break
+            else:
+                values = pc.replace_with_mask(values, pyarrow.array(unread), texts(read).take(rest.indices))
+        return _multiplied(values, cells, column.times) if column.times else values
+
+    def _usual(self, place: int, cells: Cells) -> Cells:
+        column = self.columns[place]
+        if column.type == "text":
+            plain = mask_of(pc.string_is_ascii(cells).fill_null(False))
+            return pc.if_else(pyarrow.array(plain & ~among(cells, column.respell)), cells, None)
+        if column.type in ("integer", "decimal"):
+            return usual_numbers(cells, self.habits[place] if column.type == "decimal" else None)
+        return pyarrow.nulls(len(cells), pyarrow.string())
+
+    def _read(self, place: int, text: str, cells: Cells, block: Block) -> str:
+        if (value := self.known[place].get(text)) is not None:
+            return value
+        try:
+            value = str(getattr(self, f"_{self.columns[place].type}")(place, text))
+        except ValueError as error:
+            line, heading = block.lines[pc.index(cells, text).as_py()], self.sheet.headings[self.places[place]]
+            cause = f"{self.sheet.grid.origin}, line {line}, column {heading!r}: {text[:60]!r} {error.args[0]}."
+            if isinstance(error, _TwoReadings):
+                key, fix = _FIXES[self.columns[place].type == "date"]
+                raise Doubt(f"{cause} {fix}.", key, cause, error.args[1]) from error
+            raise Invalid(cause) from error
+        if len(self.known[place]) < _REMEMBERED:
+            self.known[place][text] = value
+        return value
 
     def _text(self, place: int, cell: str) -> str:
         return unicodedata.normalize("NFC", self.columns[place].respell.get(cell, cell))
 
-    def _boolean(self, place: int, cell: str) -> int:
+    def _boolean(self, place: int, cell: str) -> str:
         if cell.lower() not in _BOOLEANS:
             raise ValueError("is neither true nor false")
         return _BOOLEANS[cell.lower()]
@@ -197,11 +233,13 @@ class _Cells:
             if column.type in ("date", "integer", "decimal")
         }
         found: dict[int, str] = {}
-        for _, texts in takewhile(lambda _: readers, self.sheet.batches(BATCH_ROWS)):
+        for block in takewhile(lambda _: readers, replace(self.sheet).blocks()):
             for place in list(readers):
-                for cell in dict.fromkeys(texts[place]):
+                cells = block.columns[self.places[place]]
+                cells = without_times(cells) if self.columns[place].type == "date" else cells
+                for cell in pc.unique(cells.filter(pc.invert(pc.ascii_is_decimal(cells)))):
                     try:
-                        options = {} if cell.isdigit() else readers[place](cell.strip())
+                        options = readers[place](cell.as_py())
                     except ValueError:
                         continue
                     if len(options) == 1:
@@ -209,3 +247,10 @@ class _Cells:
                         del readers[place]
                         break
         return found
+
+
+def _multiplied(values: Cells, cells: Cells, times: Decimal) -> Cells:
+    """A cell with a `%` is in base units already."""
+    distinct = pc.dictionary_encode(values)
+    products = [numbers.plain(Decimal(value), times) for value in distinct.dictionary.to_pylist()]
+    return pc.if_else(pc.match_substring(cells, "%"), values, texts(products).take(distinct.indices))

@@ -4,16 +4,21 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
 from itertools import islice
 from typing import IO
 
+from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from iris_wot.documents import ARCHIVE_FAULTS
 from iris_wot.errors import Invalid, unknown
-from iris_wot.warehouse.files.grids import Grid, Row, spelt
+from iris_wot.warehouse.files.blocks import Row
+from iris_wot.warehouse.files.grids import Grid, spelt
 from iris_wot.warehouse.files.packing import MAX_UNPACKED_BYTES, too_large
+from iris_wot.warehouse.files.styles import PERCENT, Styles, column_number, overlapping
 
 MAX_CELLS = 60_000_000
 
@@ -22,9 +27,22 @@ _FAR_DOWN = re.compile(rb' r="[A-Za-z]*([0-9]{4,12})')
 
 
 class Worksheet(Grid):
-    def __init__(self, origin: str, cells: CalamineSheet) -> None:
+    def __init__(self, origin: str, cells: CalamineSheet, styles: Styles) -> None:
         super().__init__(f"{origin}, sheet {cells.name!r}")
         self.sheet, self.size, self._cells = cells.name, cells.height * cells.width, cells
+        self._styles = styles
+
+    def merged(self, line: int) -> Mapping[int, int]:
+        first = self._cells.start[1] if self._cells.start else 0
+        ranges = self._cells.merged_cell_ranges or ()
+        return {left - first: right - first for (top, left), (_, right) in ranges if top + 1 == line and right > left}
+
+    def hidden(self) -> frozenset[int]:
+        return self._styles.hidden(self.sheet)
+
+    @cached_property
+    def _signs(self) -> dict[int, dict[int, str]]:
+        return self._styles.signs(self.sheet)
 
     def rows(self, separator: str, skipped: int) -> Iterator[Row]:
         return islice(self._rows(), skipped, None)
@@ -37,9 +55,13 @@ class Worksheet(Grid):
         for (top, left), (bottom, _) in cells.merged_cell_ranges or ():
             if 0 <= left - cells.start[1] < cells.width:
                 merged[top].append((left - cells.start[1], bottom))
+        signed = [(at - cells.start[1], by) for at, by in self._signs.items() if cells.start[1] <= at <= cells.end[1]]
         spans: dict[int, tuple[str, int]] = {}
         for number, values in enumerate(cells.iter_rows()):
             row = list(map(spelt, values))
+            for place, signs in signed:
+                if (sign := signs.get(number + 1)) and type(values[place]) in (int, float) and row[place]:
+                    row[place] = _shown(row[place], sign)
             # A label that is merged down several rows is each one's. A number is not, or it would count again.
             for place, bottom in merged.get(number, ()):
                 if not isinstance(values[place], int | float):
@@ -51,11 +73,17 @@ class Worksheet(Grid):
             yield number + 1, row
 
 
+def _shown(number: str, sign: str) -> str:
+    """The same value, with the sign that its format shows."""
+    return f"{spelt(Decimal(number).scaleb(2).normalize())}%" if sign == PERCENT else f"{number} {sign}"
+
+
 def worksheets(content: bytes, origin: str, names: Sequence[str]) -> list[Grid]:
     """The sheets with these names. With none, all that show and hold anything, in their order."""
     try:
         _check_size(content, origin)
-    except ARCHIVE_FAULTS as error:
+        styles = Styles(zipfile.ZipFile(io.BytesIO(content)))
+    except (*ARCHIVE_FAULTS, XMLSyntaxError) as error:
         raise Invalid(f"{origin} is damaged or locked. Save it again as xlsx, or as CSV.") from error
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -66,7 +94,7 @@ def worksheets(content: bytes, origin: str, names: Sequence[str]) -> list[Grid]:
                 raise Invalid(f"{origin}: {unknown('sheet', name[:80], known.values())}")
         wanted = [known[name.strip().casefold()] for name in names]
         wanted = wanted or [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        found = [Worksheet(origin, book.get_sheet_by_name(name)) for name in dict.fromkeys(wanted)]
+        found = [Worksheet(origin, book.get_sheet_by_name(name), styles) for name in dict.fromkeys(wanted)]
     except CalamineError as error:
         raise Invalid(f"Cannot read {origin} as a workbook: {error}. Save it again as xlsx, or as CSV.") from error
     if not any(sheet.size for sheet in found):
@@ -88,11 +116,8 @@ def _check_size(content: bytes, origin: str) -> None:
 
 
 def _area(part: IO[bytes]) -> int:
-    width, height, tail = 26, 1000, b""
-    while block := part.read(2**22):
-        block = tail + block
-        for letters in set(_FAR_RIGHT.findall(block)):
-            width = max(width, sum((letter - 64) * 26**power for power, letter in enumerate(letters.upper()[:-9:-1])))
-        height = max(height, *map(int, set(_FAR_DOWN.findall(block))), 0)
-        tail = block[-40:]
+    width, height = 26, 1000
+    for piece in overlapping(part):
+        width = max(width, *map(column_number, set(_FAR_RIGHT.findall(piece))), 0)
+        height = max(height, *map(int, set(_FAR_DOWN.findall(piece))), 0)
     return width * height

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from iris_wot.errors import Invalid, unknown
 from iris_wot.warehouse.catalog import Column, Table
 from iris_wot.warehouse.files import dates
-from iris_wot.warehouse.files.grids import Grid, Row, spelt
-from iris_wot.warehouse.files.sheets import folded
+from iris_wot.warehouse.files.blocks import Row
+from iris_wot.warehouse.files.grids import Grid, spelt
+from iris_wot.warehouse.files.headings import folded
 from iris_wot.warehouse.layout import SCALE
 from iris_wot.warehouse.loading.served_final import final_settings
 
@@ -50,15 +51,27 @@ class Served:
 
     def declared(self, table: Table) -> Iterator[tuple[str, Column, str]]:
         """Each declared column's name, how it is to be read, and its SQL. A date's SQL gives its spelling."""
-        loose = {folded(name): name for name in self.columns}
         for name, column in table.columns.items():
-            heading = column.header or name
-            if (own := heading if heading in self.columns else loose.get(folded(heading))) is None:
-                raise Invalid(f"{self.name} has no column {heading!r}. It has: {', '.join(self.columns)}.")
+            own = self._own(column.header or name)
             if (held := self.columns[own]).startswith(("AggregateFunction", _EPHEMERAL)):
                 raise Invalid(f"{self.name}: {own!r} is {held[:60]}, which cannot be read. Convert it in a view.")
             read = column.model_copy(update={"format": None}) if held.startswith("Date") else column
             yield name, read, _converted(_quoted(own), held, read, ("", *table.missing, *column.missing))
+
+    def unskipped(self, table: Table) -> str:
+        """SQL that is true of the rows which the table's `skip` leaves in."""
+        tests = (
+            f"trimBoth(ifNull(toString({_quoted(self._own(heading))}), '')) NOT IN ({', '.join(map(_literal, labels))})"
+            for heading, labels in table.skip.items()
+            if labels
+        )
+        return " AND ".join(tests) or "1"
+
+    def _own(self, heading: str) -> str:
+        loose = {folded(name): name for name in self.columns}
+        if (own := heading if heading in self.columns else loose.get(folded(heading))) is None:
+            raise Invalid(f"{self.name} has no column {heading!r}. It has: {', '.join(self.columns)}.")
+        return own
 
 
 def find_table(client: "Client", name: str) -> Served:
@@ -86,6 +99,8 @@ def _unwrapped(kind: str) -> str:
 
 class Sample(Grid):
     """A table to draft from: all of it, or else an even sample with the latest row of each date column."""
+
+    served = True
 
     def __init__(self, client: "Client", table: Served) -> None:
         super().__init__(table.name)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from iris_wot.warehouse.catalog import Column, Table
-from iris_wot.warehouse.files.grids import Grid, Row
+from iris_wot.warehouse.files.blocks import Row
+from iris_wot.warehouse.files.grids import Grid
 from iris_wot.warehouse.files.tables import read_grids
 
 #: A spreadsheet counts this day, 29 February 1900, which never was.
@@ -14,13 +15,13 @@ _FALSE_LEAP_DAY = 60
 
 def read_days(table: Table, name: str, column: Column, spellings: Sequence[tuple[int, str]]) -> dict[str, str | None]:
     """The ISO date of each spelling, which is given with the first line that has it."""
-    alone = table.model_copy(update={"columns": {name: column}, "skip": {}})
+    alone = Table(columns={name: column}, missing=table.missing)
     cells = [(line, _uncounted(text) if column.format == "excel" else text) for line, text in spellings]
     texts = dict(spellings)
     return {
         texts[line]: day
         for batch in read_grids(alone, [_Spellings(table.clickhouse, column.header or name, cells)])
-        for line, day in zip(batch.lines, batch.columns[0], strict=True)
+        for line, day in zip(batch.lines.tolist(), batch.columns[0].to_pylist(), strict=True)
     }
 
 

@@ -1,6 +1,5 @@
 """Staging: a catalog's tables as the files have them, under names that no query reads."""
 
-import hashlib
 import json
 import re
 import secrets
@@ -12,14 +11,13 @@ from typing import TYPE_CHECKING
 from iris_wot.errors import Invalid
 from iris_wot.hive.clickhouse_names import STAGE_PREFIX, quoted
 from iris_wot.warehouse.catalog import Catalog
-from iris_wot.warehouse.files.tables import Batch
 from iris_wot.warehouse.layout import SCALE, Rows
 from iris_wot.warehouse.loading.expressions import Compiler, alias
-from iris_wot.warehouse.loading.served import find_table
-from iris_wot.warehouse.loading.served_dates import read_days
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
+
+    from iris_wot.warehouse.files.tables import Batch
 
 _TYPES = {"text": "String", "integer": "Int64", "decimal": f"Decimal(38, {SCALE})", "date": "Date32", "boolean": "Bool"}
 SETTINGS = {
@@ -53,7 +51,7 @@ class Stage:
         for table in self.created:
             self.command(f"DROP TABLE IF EXISTS {table} SYNC")
 
-    def fill(self, name: str, batches: Iterable[Batch]) -> tuple[int, str]:
+    def fill(self, name: str, batches: Iterable["Batch"]) -> tuple[int, str]:
         """Stage a table. Gives its number of rows, and a digest of its values that ignores how they were spelt."""
         columns = self.catalog.tables[name].columns
         typed = ", ".join(f"{quoted(column)} Nullable({_TYPES[kind.type]})" for column, kind in columns.items())
@@ -61,21 +59,21 @@ class Stage:
         table = self.create(name, f"({typed}, {places}) ENGINE = MergeTree ORDER BY tuple()")
         if self.catalog.tables[name].clickhouse:
             return self._copy(name, table)
-        rows, content = 0, hashlib.sha256()
-        for batch in batches:
-            if batch.origin not in self.origins[-1:]:
-                self.origins.append(batch.origin)
-            values = json.dumps(batch.columns, separators=(",", ":")).encode()
-            size = len(batch.lines)
-            where = json.dumps([[len(self.origins) - 1] * size, list(batch.lines), [batch.part] * size]).encode()
-            self.client.raw_insert(table, insert_block=values[:-1] + b"," + where[1:], fmt="JSONCompactColumns")
-            content.update(values)
-            rows += len(batch.lines)
-        return rows, content.hexdigest()
+        from iris_wot.warehouse.loading.inserting import Inserts
+
+        with Inserts(self.client, table, list(columns)) as inserts:
+            for batch in batches:
+                if batch.origin not in self.origins[-1:]:
+                    self.origins.append(batch.origin)
+                inserts.add(batch, len(self.origins) - 1)
+        return inserts.rows, inserts.digest()
 
     def _copy(self, name: str, staged: str) -> tuple[int, str]:
         """The rows never leave the server. They are read once, so a table that changes meanwhile does no harm."""
         from clickhouse_connect.driver.exceptions import DatabaseError
+
+        from iris_wot.warehouse.loading.served import find_table
+        from iris_wot.warehouse.loading.served_dates import read_days
 
         table = self.catalog.tables[name]
         found = find_table(self.client, table.clickhouse)
@@ -87,7 +85,7 @@ class Stage:
         copy = self.create(f"_copy_{name}", f"({typed}, _line UInt64) ENGINE = MergeTree ORDER BY tuple()")
         try:
             values = ", ".join(sql for _, _, sql in declared)
-            select = f"SELECT {values}, rowNumberInAllBlocks() + 1 FROM {found.sql}"
+            select = f"SELECT {values}, rowNumberInAllBlocks() + 1 FROM {found.sql} WHERE {found.unskipped(table)}"
             self.client.command(f"INSERT INTO {copy} {select}", settings=SETTINGS | found.merged)
         except DatabaseError as error:
             if not re.search("CANNOT_(PARSE|CONVERT)|OVERFLOW|OUT_OF_BOUND|ILLEGAL_TYPE", str(error)):
