@@ -24,7 +24,7 @@ _DATES, _PLACES = ("date", "range"), ("highest", "most")
 _MOTIONS = ("moves", "movement")
 _WAYS = ("higher", "highest", "above", "exceeds", "more", "most", "up")
 #: A count in words after one of these only says which groups are meant: `the two branches`.
-_POINTERS = frozenset({"the", "these", "those", "top", "bottom", "first", "last", "all", "les", "ces", "des", "aux"})
+POINTERS = frozenset({"the", "these", "those", "top", "bottom", "first", "last", "all", "les", "ces", "des", "aux"})
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def _numbers(chart: Chart, found: list[Edge], named: list[Edge]) -> Iterator[Wri
             continue
         written, before = edge.value, tokens[edge.start - 1].text if edge.start else ""
         small = written.amount.unit == "plain" and written.amount.value <= 10 and not written.cite
-        counts = written.amount.value != 1 and edge.end in counted and before not in _POINTERS
+        counts = written.amount.value != 1 and edge.end in counted and before not in POINTERS
         if small and not counts and not any(map(str.isdigit, written.text)):
             continue
         numbers.setdefault(edge.start, written)

@@ -1,0 +1,398 @@
+"""What each number of a sentence names. No value is looked at here."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from iris_wot.jobs.tieout.engine.cues import Time
+from iris_wot.jobs.tieout.engine.doubts import doubt_of, require_a_fact, require_no_stranger
+from iris_wot.jobs.tieout.engine.figures import EVERYONE, Figure, Reading, Spot, Unnamed, merged
+from iris_wot.jobs.tieout.engine.limits import Limits
+from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
+from iris_wot.jobs.tieout.engine.naming import Names, Naming, Setting
+from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
+from iris_wot.jobs.tieout.engine.subjects import Before, Subjects
+from iris_wot.language.metrics import AVERAGE
+from iris_wot.language.periods import Days
+from iris_wot.reports.claims.claim import Subject
+from iris_wot.warehouse.periods import MONTHS
+
+_PREPOSITIONS = ("at", "on", "of", "in", "per", "to", "from")
+
+
+@dataclass
+class Named:
+    """A number's metric and level, before any comparison."""
+
+    metrics: Names
+    """The first is meant, and the others may be."""
+    said: bool
+    """By its own sentence."""
+    level: Figure | None = None
+    days: Days | None = None
+    others: list[Figure] = field(default_factory=list)
+    doubt: str = ""
+
+
+class ProseReader:
+    """One sentence."""
+
+    def __init__(self, marks: Sequence[Mark], naming: Naming, setting: Setting, before: Before, limits: Limits) -> None:
+        self._naming, self._setting, self._before, self._limits = naming, setting, before, limits
+        self._catalog, self._clock = naming.catalog, naming.clock
+        self.sentence = Sentence(marks)
+        self._slots, self._sided = self.sentence.slots, self.sentence.sided
+        self._subjects = Subjects(self.sentence, naming, setting, before)
+        self._named: dict[Slot, Named] = {}
+        self._open: set[Slot] = set()
+
+    def readings(self) -> Iterator[tuple[Mark, Reading]]:
+        slots = {slot.mark: slot for slot in self._slots}
+        for mark in (each for each in self.sentence.marks if each.is_figure):
+            try:
+                if mark not in slots:
+                    raise Unnamed("It cannot be read as a number.")
+                yield mark, self._reading(slots[mark])
+            except Unnamed as why:
+                yield mark, Reading(doubt=str(why))
+            except (ValueError, OverflowError):
+                yield mark, Reading(doubt="There is no such day.")
+
+    def leaves(self) -> Before:
+        """For the next sentence."""
+        marks = self.sentence.marks
+        own = [named.metrics for slot, named in self._named.items() if named.said and not slot.other]
+        own += filter(None, (self._naming.metrics(mark, marks) for mark in marks))
+        return self._subjects.leaves(tuple(own))
+
+    def _reading(self, slot: Slot) -> Reading:
+        require_a_fact(self.sentence, slot)
+        if slot.role in ("limit", "headroom"):
+            return self._limit(slot)
+        if own := self._limits.level(self.sentence, slot):
+            return own
+        named = self._name(slot)
+        assert named.level is not None
+        figure, others, sign = named.level, named.others, 1
+        if slot.role == "change":
+            figure, others = self._compared(slot, named)
+            sign = 1 if slot.amount.value < 0 or slot.mark.words[0] == "+" else self._naming.sign(slot.way, named.metrics[0])
+        elif slot.amount.unit == "times":
+            figure, others = self._compared(slot, named)
+        doubt = named.doubt or self._subjects.doubt(slot) or doubt_of(self.sentence, slot) or self._setting.doubt
+        if slot.echoes and slot.other:
+            doubt = doubt or "It does not say what it is of."
+        leans = bool(self._before.measures or self._before.who.keys or self._setting != self._naming.under(()))
+        loosely = self._setting.loosely or self._before.loosely or not named.said
+        return Reading(figure, sign, tuple(others), doubt, leans, loosely, slot.amount)
+
+    def _limit(self, slot: Slot) -> Reading:
+        """Of the measure that the sentence, or else the one before, is about."""
+        marks = self.sentence.marks
+        own = [self._naming.metrics(mark, marks) for mark in (*slot.tail, *reversed(marks[: slot.at]))]
+        measures = [*filter(None, own), *self._before.measures, *self._setting.measures]
+        return self._limits.reading(self.sentence, slot, measures, self._subjects.who(slot))
+
+    def _name(self, slot: Slot) -> Named:
+        if slot not in self._named:
+            if slot in self._open:
+                raise Unnamed("It does not say what it is of.")
+            self._open.add(slot)
+            try:
+                self._named[slot] = self._level(slot)
+            finally:
+                self._open.discard(slot)
+        return self._named[slot]
+
+    def _level(self, slot: Slot) -> Named:
+        who = self._subjects.who(slot)
+        named = self._metric(slot, who)
+        metric = named.metrics[0]
+        named.days, *other_days = self._days(slot, metric)
+
+        def level(metric: str = metric, who: Subject = who, days: Days | None = named.days) -> Figure:
+            return self._shaped(slot, Spot(metric, who, days))
+
+        named.level = level()
+        changes = [{"metric": each} for each in named.metrics[1:4]] + [{"days": each} for each in other_days]
+        for change in (*changes, *({"who": each} for each in self._subjects.others(slot))):
+            with suppress(Unnamed):
+                named.others.append(level(**change))  # type: ignore[arg-type]
+        return named
+
+    def _metric(self, slot: Slot, who: Subject) -> Named:
+        """From the nearest words that name one which a number of this unit can be of."""
+        naming, allowed = self._naming, self._allowed(slot)
+        if slot.amount.unit == "plain" and (axis := first_of(slot.tail)).has("dimension") and not axis.has(*MEASURES):
+            allowed = naming.measures.additive
+        hints: list[Names] = []
+        for names, strong, own in self._candidates(slot):
+            if not (found := naming.fitting(names, allowed, who)):
+                continue
+            if not strong and len(found) > 1:
+                hints.append(found)
+                continue
+            if hints and not set(found) & set(hints[0]):
+                continue
+            found = tuple(name for name in found if not hints or name in hints[0])
+            if not (own and strong):
+                require_no_stranger(self.sentence, slot, named=bool(hints))
+            found = tuple(sorted(found, key=lambda name: name not in self._preferred(slot, found)))
+            return Named(found, own or bool(hints))
+        if hints:
+            require_no_stranger(self.sentence, slot, named=True)
+            return Named(hints[0], True, doubt="It does not say which measure it means.")
+        if slot.role == "level" and slot.amount.unit == "percent" and (who.keys or who.along) and not slot.other:
+            slot.role = "share"  # `Lyon lent €5m (12%)`
+            return replace(self._metric(slot, who), doubt="It does not say that it is a share.")
+        raise Unnamed("It names no measure that the data has.")
+
+    def _preferred(self, slot: Slot, found: Names) -> Names:
+        """`Loans rose 5% to €2bn` is of their amount. Else the run's, or the heading's."""
+        at = self._slots.index(slot)
+        units = [each.amount.unit for each in self._slots[at + 1 : at + 2] if each.role == "level" or each.echoes]
+        units += [slot.echoes.amount.unit] if slot.echoes else []
+        kinds = {"money": self._naming.measures.money, "plain": self._naming.measures.counts}
+        if slot.role == "change" and slot.amount.unit == "percent":
+            for unit in units:
+                if own := tuple(name for name in found if name in kinds.get(unit, ())):
+                    return own[:1]
+        if len({self._catalog.metrics[name].unit for name in found}) > 1 and found[0] in self._naming.asked:
+            return found[:1]
+        for names in (*self._setting.measures, self._naming.asked):
+            if own := tuple(name for name in names if name in found):
+                return own[:1]
+        return ()
+
+    def _allowed(self, slot: Slot) -> frozenset[str]:
+        measures, unit = self._naming.measures, slot.amount.unit
+        if unit in ("money", "plain"):
+            return measures.money if unit == "money" else measures.plain | (measures.money if slot.amount.step > 1 else set())
+        rates = measures.rates | measures.where(lambda metric: metric.unit == "points")
+        if self._is_share(slot):
+            return measures.additive | rates
+        return frozenset(self._catalog.metrics) if slot.role == "change" and unit != "points" or unit == "times" else rates
+
+    def _is_share(self, slot: Slot) -> bool:
+        if slot.role == "change":
+            earlier = self.sentence.marks[: slot.at]
+            shares = any(mark.has("share") for mark in earlier) or any(s.role == "share" for s in self._slots if s.at < slot.at)
+            return slot.amount.unit == "points" and shares
+        return slot.role == "share"
+
+    def _candidates(self, slot: Slot) -> Iterator[tuple[Names, bool, bool]]:
+        """Each with whether it is a name and no mere hint, and whether it is this sentence's."""
+        naming, marks, at = self._naming, self.sentence.marks, self._slots.index(slot)
+        clause, is_share = [*slot.near, *slot.tail], self._is_share(slot)
+
+        def names(mark: Mark) -> Names:
+            found = naming.metrics(mark, clause)
+            units = [self._catalog.metrics[name].unit for name in found]
+            # `12% of NPLs` is a share of their amount.
+            return tuple(n for n in found if n in naming.measures.additive) if is_share and len(set(units)) > 1 and mark in slot.tail else found
+
+        def usable(mark: Mark) -> bool:
+            per = self.sentence.beside(mark, -1).has("per") and not self.sentence.beside(mark, -1).has("by")
+            return mark.has(*MEASURES) and not per and (slot.other or mark not in self._sided)
+
+        if slot.place:
+            listed = [found for mark in slot.head if usable(mark) and (found := names(mark))]
+            if len(listed) == slot.place[1] and not self._subjects.is_listed(slot):
+                yield listed[slot.place[0]], True, True
+        skipped = ("of", "in", "groups", "more", "higher", "movement", "whole", "verb", "time", "pronoun", "aspect", "share")
+        adjacent = next((m for m in slot.tail if usable(m) or not (is_filler(m) or m.has(*skipped))), NO_MARK)
+        in_head = self._in_head([mark for mark in slot.head if usable(mark) and names(mark)], slot)
+        if is_share:
+            yield from ((names(mark), True, True) for mark in in_head if mark in slot.near or mark.has("metric") and naming.measures.rates & set(names(mark)))
+        if usable(adjacent):
+            yield names(adjacent), True, True
+        if slot.amount.unit == "money":
+            yield from ((names(mark), True, True) for mark in slot.tail if mark.has("measure"))
+        deeds = [m for m in (*slot.tail, *reversed(slot.near)) if m.has("deed") and not m.has(*MEASURES)]
+        yield from ((names(mark), True, True) for mark in in_head if mark in slot.near)
+        yield from ((naming.hinted(mark), False, True) for mark in deeds)
+        if slot.other or slot.echoes:
+            with suppress(Unnamed):
+                host = self._name(slot.echoes or self._subjects.host(slot) or slot)
+                yield host.metrics, True, host.said
+        yield from ((naming.hinted(mark), False, True) for mark in (*reversed(slot.near), *slot.tail) if not mark.has(*MEASURES))
+        yield from ((names(mark), True, True) for mark in in_head)
+        yield from ((names(mark), True, True) for mark in slot.tail if usable(mark))
+        for earlier in reversed(self._slots[:at]):
+            with suppress(Unnamed):
+                named = self._name(earlier)
+                yield named.metrics, True, named.said
+        yield from ((names(mark), True, True) for mark in reversed(marks[: slot.at]) if usable(mark))
+        yield from ((naming.hinted(mark), False, True) for mark in reversed(slot.head) if not mark.has(*MEASURES))
+        following = self._slots[at + 1] if at + 1 < len(self._slots) else None
+        if following and slot.role == "change" and not any(map(is_break, following.head)) and not following.echoes:
+            kinds = {"money": naming.measures.money, "plain": naming.measures.plain}
+            yield from ((naming.metrics(mark, clause), True, True) for mark in following.tail[:2] if usable(mark) or following.other)
+            yield tuple(name for name in self._catalog.metrics if name in kinds.get(following.amount.unit, ())), False, False
+        yield from ((each, True, False) for each in (*self._before.measures, *self._setting.measures, naming.asked))
+        yield from ((names(mark), True, False) for mark in marks[slot.at :] if usable(mark))
+
+    def _in_head(self, found: list[Mark], slot: Slot) -> list[Mark]:
+        """The nearest first, but in `the default rate on loans` the loans only qualify it."""
+
+        def governed(mark: Mark) -> bool:
+            earlier = reversed(slot.head[: slot.head.index(mark)])
+            stop = next((m for m in earlier if is_break(m) or m.has(*VERBS, *_PREPOSITIONS, *MEASURES)), NO_MARK)
+            return stop.has(*_PREPOSITIONS)
+
+        return sorted(reversed(found), key=lambda mark: (mark not in slot.near, governed(mark)))
+
+    def _days(self, slot: Slot, metric: str) -> list[Days | None]:
+        """The period that is meant, then any that may be."""
+        clock, host = self._clock, self._subjects.host(slot)
+        time, said = self._subjects.time(slot), self._subjects.usual_times()
+        moves = slot.role == "change" or any(s.other or s.role == "change" for s in self._slots)
+        moves |= any(m.has("moves", "up", "movement") or (m.has("time") and m["time"].kind in ("back", "span", "this")) for m in self.sentence.marks)
+        whole, latest = clock.window, clock.latest(metric)
+        usual: list[Days | None] = []
+        for times in said:
+            now = latest if moves or times or time else whole
+            for each in times:
+                now = clock.days(each, now, metric)
+            usual.append(now)
+        usual += [whole, latest]
+        if slot.other and host:
+            now = self._name(host).days
+            base = time or self._subjects.base(host)
+            if time is None and (self._subjects.who(slot) != self._subjects.who(host) or self._name(host).metrics[0] != metric):
+                return [now]
+            if time is None and self._subjects.spans(host):
+                base = self._subjects.spans(host)
+            own = clock.base(base, now, metric) if not (time and time.kind in ("all", "since")) else clock.days(time, now, metric)
+            return [own, *(self._bases(now, metric) if base is None else ())]
+        if time is None:
+            return list(dict.fromkeys(usual))
+        if time.kind == "between" and self._subjects.spans(slot):
+            time = Time("at", time.whens[-1:])
+        anchor = self._subjects.anchor(slot, time)
+        now = clock.days(anchor, usual[0], metric) if anchor else usual[0]
+        if time.kind == "back" and not anchor:
+            return list(dict.fromkeys(clock.days(time, each, metric) for each in usual[:2] if each or each is usual[0]))
+        found = [clock.days(time, now, metric)]
+        if time.kind in ("this", "to_date", "past") or (time.whens and time.whens[0].grain == "year" and now and found[0] and found[0].start < now.end < found[0].end):
+            found.append(now)  # `in 2026`, in a paper on its third quarter
+            with suppress(Unnamed):
+                found.append(clock.days(Time("to_date"), now, metric))
+        return found
+
+    def _bases(self, now: Days | None, metric: str) -> Iterator[Days]:
+        for time in (Time("span", months=12), Time("span", months=3), Time("span", months=1), Time("to_date"), Time("all")):
+            with suppress(Unnamed):
+                yield self._clock.base(time, now, metric)
+
+    def _shaped(self, slot: Slot, spot: Spot) -> Figure:
+        """A level, a share, a quotient or a count of groups."""
+        catalog, metric = self._catalog, self._catalog.metrics[spot.metric]
+        level, after = Figure.at(spot, catalog), first_of(slot.tail)
+        if slot.amount.unit == "plain" and after.has("dimension") and not after.has(*MEASURES):
+            return Figure.at(replace(spot, counted=after["dimension"].name), catalog)
+        if self._is_share(slot) and metric.additive:
+            return self._share(slot, spot)
+        host = slot.echoes or (self._subjects.host(slot) if slot.other else None)
+        words = [*slot.head, *slot.tail] if host is None else [*host.head, *host.tail, *slot.head, *slot.tail]
+        if slot.role == "change" or not any(m.has(*MEASURES) for m in (*slot.near, *slot.tail)):
+            words = [*self.sentence.marks[: slot.at], *slot.tail] if slot.amount.unit != "plain" else words
+        per = next((self.sentence.beside(m, 1) for m in words if m.has("per") and not m.has("by")), None)
+        per = per or next((self.sentence.beside(m, 1) for m in slot.tail[:2] if m.words in (("a",), ("par",))), None)
+        averaged = any(m.words[0].startswith("averag") or (m.has("aspect") and m["aspect"] == AVERAGE) for m in words if m not in self._sided and not m.has(*MEASURES))
+        if not metric.additive or not (per or averaged):
+            return level
+        if per and per.has("grain") and spot.days and not catalog.is_stock(spot.metric):
+            steps, rest = divmod(spot.days.months, MONTHS[per["grain"]])
+            if steps and not rest:
+                return level.over(Figure("given", "plain", given=Decimal(steps), label=f"{steps} {per['grain']}s"), level.unit)
+        if per and per.has("thing"):
+            counts = self._naming.measures.counts
+            own = [name for name in counts if catalog.metrics[name].fact == metric.fact and name in self._naming.counting(per)]
+            if len(own) == 1:
+                return level.over(Figure.at(replace(spot, metric=own[0]), catalog), level.unit)
+        if per and per.has("dimension") and not spot.who.key(per["dimension"].name):
+            return level.over(Figure.at(replace(spot, counted=per["dimension"].name), catalog), level.unit)
+        means = [n for n in self._naming.measures.averages if (catalog.metrics[n].fact, catalog.metrics[n].value) == (metric.fact, metric.value)]
+        if not per and len(means) == 1:
+            return Figure.at(replace(spot, metric=means[0]), catalog)
+        raise Unnamed("It is an average, and does not say over what.")
+
+    def _share(self, slot: Slot, spot: Spot) -> Figure:
+        catalog, at = self._catalog, self._slots.index(slot)
+        source = slot
+        while source.role != "share" or (source.echoes and not source.tail):
+            earlier = [each for each in self._slots if each.at < source.at and each.role == "share"]
+            if not earlier:
+                break
+            source = earlier[-1]
+        following = self._slots[at + 1] if at + 1 < len(self._slots) else None
+        part = Figure.at(spot, catalog)
+        if following and following.before.has("of") and not slot.tail and following.amount.unit != "percent":
+            given = self._name(following).level
+            if given and given.spot and given.spot != spot:
+                metric = given.spot.metric if catalog.metrics[given.spot.metric].unit != catalog.metrics[spot.metric].unit or not slot.near else spot.metric
+                own = replace(spot, metric=metric, who=merged(given.spot.who, spot.who))
+                return Figure.at(own, catalog).over(given)
+        who, time, own = self._subjects.whole(source, spot.who)
+        unit = catalog.metrics[spot.metric].unit
+        said = [n for m in source.tail for n in self._naming.metrics(m, source.tail) or self._naming.hinted(m) * m.has("deed") if catalog.metrics[n].unit == unit]
+        if said and spot.metric not in said and catalog.metrics[said[0]].additive:
+            return part.over(Figure.at(replace(spot, metric=said[0], who=spot.who if own or who == spot.who or not self._subjects.is_of_all(source) else who), catalog))
+        if any(m.has("budget") for m in source.tail) and (budget := catalog.metrics[spot.metric].budget):
+            return part.over(Figure.at(replace(spot, metric=budget), catalog))
+        whole = replace(spot, who=who, days=self._clock.days(time, spot.days, spot.metric) if time else spot.days)
+        if whole == spot and spot.days and not catalog.is_stock(spot.metric) and not own:
+            window = self._clock.window
+            wider = window if self._clock.is_trend or (window and window.months > spot.days.months) else self._clock.days(Time("this", months=12), spot.days, spot.metric)
+            whole = replace(whole, days=wider)
+        if whole == spot and spot.who.keys:
+            whole = replace(whole, who=EVERYONE)
+        if whole == spot:
+            raise Unnamed("It does not say whose share it is.")
+        return part.over(Figure.at(whole, catalog))
+
+    def _compared(self, slot: Slot, named: Named) -> tuple[Figure, list[Figure]]:
+        level, metric, unit = named.level, named.metrics[0], slot.amount.unit
+        assert level is not None
+        rival, marks = self._subjects.rival(slot)
+        own = self._catalog.metrics[metric]
+        measures = [name for mark in marks for name in self._naming.metrics(mark) if self._catalog.metrics[name].unit == own.unit]
+        if any(mark.has("budget") for mark in marks):
+            if not own.budget:
+                raise Unnamed("The data has no budget for it.")
+            measures = [own.budget]
+        if measures and metric not in measures:
+            return level.against(level.moved(lambda spot: replace(spot, metric=measures[0])), unit), []
+        if rival is not None:
+            if own.additive and any(mark.has("aspect") and mark["aspect"] == AVERAGE for mark in marks):
+                raise Unnamed("It does not say which average it is compared with.")
+            mine = self._subjects.who(slot)
+
+            def versus(each: Figure) -> Figure:
+                return each.against(each.moved(lambda spot: replace(spot, who=rival) if spot.who == mine else spot), unit)
+
+            return versus(level), list(map(versus, named.others))
+        time = self._subjects.base(slot) or self._subjects.spans(slot)
+        if time is None and any(not is_filler(mark) and not mark.senses for mark in marks):
+            raise Unnamed("It does not say what it is compared with.")
+
+        def since(each: Figure, time: Time | None = time) -> Figure:
+            spot = next(each.spots())
+            now = spot.days
+            base = self._clock.base(time, now, spot.metric)
+            if time and time.whens and self._subjects.time(slot) is None:
+                now = self._clock.matching(base, now, spot.metric)
+                base = self._clock.base(time, now, spot.metric)
+            return each.during(now).against(each.during(base), unit)
+
+        figure, others = since(level), []
+        for each in named.others:
+            with suppress(Unnamed):
+                others.append(since(each))
+        if time is None or time.kind == "this":
+            others += [level.against(level.during(base), unit) for base in self._bases(named.days, metric)]
+        if level.unit == "percent" and unit == "percent":
+            others.append(replace(figure, op="difference", unit="points"))
+        return figure, others

@@ -1,0 +1,405 @@
+"""Whom and when each number of a sentence is about, and what it is compared with."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from iris_wot.jobs.tieout.engine.cues import Time
+from iris_wot.jobs.tieout.engine.figures import EVERYONE, Unnamed, merged
+from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
+from iris_wot.jobs.tieout.engine.naming import Names, Naming, Setting
+from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
+from iris_wot.language.directions import UPWARD
+from iris_wot.language.metrics import AVERAGE
+from iris_wot.language.periods import When
+from iris_wot.reports.claims.claim import Key, Subject
+
+
+@dataclass(frozen=True)
+class Before:
+    """What the sentences before, in the same passage, have named."""
+
+    measures: tuple[Names, ...] = ()
+    who: Subject = EVERYONE
+    time: Time | None = None
+    topic: bool = False
+    """They were named with no figure, to say what follows is about."""
+    recent: tuple[Key, ...] = ()
+    """Every group, the latest last."""
+    loosely: bool = False
+
+
+class Subjects:
+    def __init__(self, sentence: Sentence, naming: Naming, setting: Setting, before: Before) -> None:
+        self._sentence, self._naming, self._setting, self._before = sentence, naming, setting, before
+        self._marks, self._slots, self._sided = sentence.marks, sentence.slots, sentence.sided
+        self._who: dict[Slot, Subject] = {}
+        self._opening = list(takewhile(lambda mark: not (is_break(mark) or mark.is_figure), self._marks))
+        lead = self._slots[0].head if self._slots else self._marks
+        self._refers = any(self._is_a_pronoun(mark) for mark in lead) or first_of(lead).has("that")
+        self._goes_on = self._refers or before.topic
+
+    def leaves(self, measures: tuple[Names, ...]) -> Before:
+        before, own = self._before, [mark for mark in self._marks if mark not in self._sided]
+        who, recent = EVERYONE, before.recent
+        with suppress(Unnamed):
+            recent = (*recent, *(self._naming.key(mark) for mark in self._marks if mark.has("groups")))[-12:]
+            who = self.who(self._slots[0]) if self._slots else self._named(own, None)
+        times = [mark["time"] for mark in own if mark.has("time") and mark["time"].kind in ("at", "ended", "last")]
+        is_topic = not self._slots and bool(who.keys or times)
+        keeps = self._goes_on and not any(mark.has("groups", "whole", "everyone") for mark in own)
+        strange = any(not mark.senses and mark.text[0].isupper() for mark in self._marks[1:])
+        return Before(
+            (*measures, *before.measures)[:4],
+            before.who if keeps else who,
+            times[0] if times else before.time if self._goes_on or not self._naming.clock.window else None,
+            is_topic or (before.topic and keeps),
+            recent,
+            before.loosely or strange,
+        )
+
+    def host(self, slot: Slot) -> Slot | None:
+        """The number that this one is set against: the next for `from 5 to 7`, else the one before."""
+        at = self._slots.index(slot)
+        earlier = [each for each in reversed(self._slots[:at]) if not each.other and each.role != "limit"]
+        later = [each for each in self._slots[at + 1 :] if not each.other]
+        if later and slot.before.has("from", "of") and later[0].before.has("to") and not any(map(is_break, later[0].head)):
+            return later[0]
+        alike = [each for each in earlier if each.amount.unit == slot.amount.unit and each.role == slot.role]
+        return next(iter([*alike[:1], *earlier, *later]), None) if slot.other else None
+
+    def who(self, slot: Slot) -> Subject:
+        if slot not in self._who:
+            self._who[slot] = self._find(slot)
+        return self._who[slot]
+
+    def others(self, slot: Slot) -> Iterator[Subject]:
+        """What it would be of if it took more, or less, from the words before it."""
+        who, own = self.who(slot), self._named(self._own(slot), slot)
+        found = [merged(self._frame(), own), merged(self._naming.who, own), merged(self._before.who, who)]
+        found += [merged(self.who(each), own) for each in self._slots if each.at < slot.at and each in self._who][-2:]
+        found += self._naming.namesakes(self._marks, who)
+        yield from (each for each in dict.fromkeys(found) if each != who)
+
+    def doubt(self, slot: Slot) -> str:
+        who, words = self.who(slot), [mark for mark in (*slot.head, *slot.tail) if slot.other or mark not in self._sided]
+        keys = [self._naming.key(mark) for mark in self._own(slot) if mark.has("groups")]
+        if who.along or len({key.dimension for key in keys}) < len(set(keys)):
+            return "It does not say for certain which groups it means."
+        if any(m.has("groups") and m["groups"].listed for m in words) and not slot.place:
+            if not any(mark.has("together") for mark in self._marks):
+                return "It may mean each group, or all together."
+        pronoun = next((m for m in self._marks[: self._sentence.end_of(slot)] if self._is_a_pronoun(m)), None)
+        if pronoun and who == self._setting.who and not any(m.has("whole", "everyone", *MEASURES) for m in self._marks[: self._marks.index(pronoun)]):
+            return f"It does not say what “{pronoun.text}” is."
+        loose = [m for m in self._marks[slot.at :] if m.has("groups") and not any(m in (*s.head, *s.tail) for s in self._slots)]
+        if loose and not who.keys and loose[0] not in self._sided:
+            return f"It may be of {loose[0].text}."
+        return ""
+
+    def is_listed(self, slot: Slot) -> bool:
+        """Whether a list of groups or of periods goes with its list of numbers."""
+        count = slot.place[1] if slot.place else 0
+        return any(
+            (mark.has("groups") and len(mark["groups"].values) == count)
+            or (mark.has("time") and len(mark["time"].whens) == count)
+            for mark in (*slot.head, *slot.tail)
+        )
+
+    def whole(self, slot: Slot, part: Subject) -> tuple[Subject, Time | None, bool]:
+        """Of a share: its groups, its period if it has one of its own, and whether it is the part's `own` whole."""
+        words = self._of_the_whole(slot)
+        own = any(mark.has("pronoun") for mark in words) and not any(m.has("time") for m in words[:3])
+        named = self._named([mark for mark in words if mark.has("groups")], None)
+        times = [mark["time"] for mark in words if mark.has("time")]
+        if any(mark.words == ("all",) for mark in words) and not times and self._naming.clock.is_trend and not part.keys:
+            times = [Time("all")]
+        frame = self._naming.who if any(mark.has("everyone") for mark in words) else self._frame()
+        inner = self._named([mark for mark in self._own(slot) if mark not in words][-1:], slot)
+        if own or any(mark.has("dimension") and part.key(mark["dimension"].name) for mark in words):
+            rest = [key for key in part.keys if key not in inner.keys]
+            frame = Subject(tuple(rest)) if rest else part if len(part.keys) < 2 else Subject(part.keys[:1])
+        elif merged(frame, named) == part:
+            frame = self._naming.who
+        return merged(frame, named), times[0] if times else None, own
+
+    def is_of_all(self, slot: Slot) -> bool:
+        return any(mark.has("everyone", "groups") or mark.words == ("all",) for mark in self._of_the_whole(slot))
+
+    def rival(self, slot: Slot) -> tuple[Subject | None, list[Mark]]:
+        """The groups that a difference is from, if it is not one over time, and the words of the other side."""
+        source = slot.echoes if slot.echoes and slot.echoes.amount.unit != slot.amount.unit else slot
+        marks, who = self._other_side(source), self.who(slot)
+        if slot.amount.unit == "times":
+            marks = marks or slot.tail
+        groups = [mark for mark in marks if mark.has("groups")]
+        pair = next((key for key in who.keys if len(key.values) == 2), None)
+        if not groups and pair and any(mark.has("gap") for mark in source.head):
+            self._who[slot] = who
+            raise Unnamed("It does not say which of the two is higher.")
+        if groups:
+            return merged(who, self._naming.groups(groups[:1])), marks
+        wide = any(mark.has("whole", "everyone") or (mark.has("aspect") and mark["aspect"] == AVERAGE) for mark in marks)
+        if wide and (who.keys or who.along) and not any(mark.has("time") for mark in marks):
+            return (self._frame() if self._frame() != who else EVERYONE), marks
+        return None, marks
+
+    def usual_times(self) -> list[tuple[Time, ...]]:
+        """The period of a number whose sentence names none, then what else it may be."""
+        headed, last = self._setting.times, self._before.time
+        if last is None:
+            return [headed]
+        carried = self._goes_on or not (headed or self._naming.clock.window)
+        return [(*headed, last), headed] if carried else [headed, (*headed, last)]
+
+    def time(self, slot: Slot) -> Time | None:
+        """Its own period, as its sentence gives it."""
+        if slot.other and self.host(slot):
+            own = [*slot.tail, *(mark for mark in reversed(slot.near) if mark in self._sided or slot.bracketed)]
+            own += list(takewhile(lambda mark: not mark.has("("), reversed(slot.head))) if slot.bracketed else []
+            own += [self._sentence.beside(slot.before, -1)] if slot.before.has("(") else []
+            return next(self._times(own, slot), None)
+        is_whole = self._of_the_whole(slot) if slot.role == "share" else []
+        in_tail = [mark for mark in slot.tail if mark not in self._sided or slot.other]
+        in_head = [m for m in reversed(slot.head) if m not in self._sided or self._sentence.beside(m, 2).has("when") or self._is_recalled(m)]
+        order = [*(m for m in in_tail if m not in is_whole), *in_head, *(m for m in in_tail if m in is_whole)]
+        found = list(self._times(order, slot))
+        dated = [time for time in found if time.kind != "this"]
+        if found and found[0].kind == "this" and slot.role == "level" and any(self._times(in_tail, slot)):
+            return found[0] if not dated or not dated[0].whens or dated[0].whens[0].grain != "year" else dated[0]
+        if dated:
+            return dated[0]
+        earlier = [each for each in self._slots if each.at < slot.at and not each.other]
+        return (self.time(earlier[-1]) if earlier else None) or self._later(slot) or next(iter(found), None)
+
+    def anchor(self, slot: Slot, time: Time) -> Time | None:
+        """The dated period that `the second quarter` or `a year earlier` is said within."""
+        if time.whens and time.whens[0].year and time.kind != "back":
+            return None
+        dated = [m for m in self._marks if m.has("time") and m["time"].kind == "at" and m["time"].whens[0].year]
+        dated = [m for m in dated if m not in self._sided and (time.kind != "back" or m.start < slot.mark.start)]
+        earlier = [mark for mark in dated if mark.start < slot.mark.start]
+        return (earlier[-1] if earlier else dated[0])["time"] if dated else None
+
+    def base(self, slot: Slot) -> Time | None:
+        """The time that a change, or a level that has another beside it, is compared with."""
+        family = [each for each in self._slots if each is slot or each.echoes is slot or slot.echoes is each]
+        family = [each for each in family if each is slot or each.amount.unit != slot.amount.unit]
+        marks = [mark for each in family for mark in self._other_side(each) if mark.has("time")]
+        steps = [m for each in (slot, *family) for m in (*each.tail, *reversed(each.near)) if self._is_a_step(m)]
+        if found := [*(m for m in steps if m in slot.tail), *marks, *steps]:
+            return found[0]["time"]  # type: ignore[no-any-return]
+        if slot.role == "change":
+            for each in self._slots[self._slots.index(slot) + 1 :]:
+                if each.role == "change" and each not in family:
+                    break
+                if each.other and each.role == "level" and (time := self.time(each)):
+                    return time
+        rest = takewhile(lambda m: not m.has("but", "and", "when", "within", "moves", "up"), self._marks[slot.at + 1 :])
+        taken = [m for each in self._slots if each not in family and each.role == "change" for m in each.tail]
+        taken += [m for each in self._slots if each.other for m in (*each.near, *each.tail)]
+        for mark in (*rest, *reversed(self._marks[: slot.at])):
+            if mark.has("time") and mark not in taken and not self._is_recalled(mark):
+                if mark in self._sided or self._is_a_step(mark):
+                    return mark["time"]  # type: ignore[no-any-return]
+        if slot.echoes and not slot.other:
+            return self.base(slot.echoes)
+        own = [mark["time"] for mark in (*slot.tail, *slot.near) if mark.has("time") and mark["time"].kind == "this"]
+        return own[0] if own else None
+
+    def spans(self, slot: Slot) -> Time | None:
+        """`Between 1995 and 1997`, said of a change, gives both of its ends."""
+        time = self.time(slot)
+        moves = slot.role == "change" or any(self.host(each) is slot for each in self._slots if each.other)
+        return time if time and time.kind == "between" and moves else None
+
+    def _is_a_step(self, mark: Mark) -> bool:
+        return mark.has("time") and mark["time"].kind in ("span", "past", "since", "to_date")
+
+    def _is_recalled(self, mark: Mark) -> bool:
+        """`From the prior year, when it fell 3%`."""
+        after = self._marks[self._marks.index(mark) + 1 :]
+        return first_of(after, ",", "generic").has("when") or (first_of(after).has("(") and mark in self._sided)
+
+    def _times(self, marks: Sequence[Mark], slot: Slot) -> Iterator[Time]:
+        for mark in marks:
+            time: Time | None = mark["time"] if mark.has("time") else self._shortened(mark)
+            if time is None or time.kind == "span" or (slot.role == "change" and self._is_a_step(mark)):
+                continue
+            if slot.role == "change" and time.kind == "all":
+                continue
+            if self._is_a_step(mark) and slot.role == "level" and any(s.role == "change" for s in self._slots if s.at < slot.at):
+                continue
+            listed = slot.place and len(time.whens) == slot.place[1]
+            yield Time("at", (time.whens[slot.place[0]],)) if listed and slot.place else time
+
+    def _shortened(self, mark: Mark) -> Time | None:
+        """`The first`, after `the final quarter`."""
+        at = self._marks.index(mark) if mark.has("ordinal") else 0
+        after = self._marks[at + 1] if at + 1 < len(self._marks) else NO_MARK
+        if not at or not self._marks[at - 1].has("article", "in") or not (is_break(after) or after.words in ((), (".",)) or after.has("to")):
+            return None
+        for time in (each["time"] for each in reversed(self._marks[:at]) if each.has("time")):
+            months = time.months if time.kind == "last" else {"quarter": 3, "half": 6}.get(time.whens[0].grain if time.whens else "")
+            if months in (3, 6) and mark["ordinal"] * months <= 12:
+                return Time("at", (When("quarter" if months == 3 else "half", mark["ordinal"]),))
+        return None
+
+    def _later(self, slot: Slot) -> Time | None:
+        """`Lent €2m and granted 18 loans in 1997`."""
+        rest = self._marks[self._sentence.end_of(slot) :]
+        others = {m for each in self._slots if each.other for m in (*each.near, *each.tail)}
+        for mark in takewhile(lambda m: not (m.has("but", "when", "comment", "cause") or m.words == ("which",)), rest):
+            if mark.has("time") and mark not in self._sided and mark not in others:
+                if mark["time"].kind in ("at", "ended", "last", "between"):
+                    return mark["time"]  # type: ignore[no-any-return]
+        return None
+
+    def _other_side(self, slot: Slot) -> list[Mark]:
+        """The words that a change is set against: those after it, or else those before `by`."""
+        after = self._marks[slot.at + 1 :]
+        start = next((at for at, m in enumerate(after) if m in self._sided or is_break(m) or m.is_figure), len(after))
+        run = list(takewhile(lambda mark: mark in self._sided, after[start:]))
+        if slot.other:
+            return []
+        return run or [mark for mark in slot.near if mark in self._sided]
+
+    def _of_the_whole(self, slot: Slot) -> list[Mark]:
+        """`12% of loans in Lyon`, up to any verb that says which part."""
+        said = next((at for at, mark in enumerate(slot.head) if mark.has("share")), None)
+        if said is not None and first_of(slot.head[said + 1 :]).has("of", "in"):
+            named = any(mark.has("groups", "pronoun") for mark in slot.head[:said])
+            words = list(takewhile(lambda m: not (m.has(*VERBS) or is_break(m)), slot.head[said + 1 :]))
+            second = next((at for at, mark in enumerate(words) if at and mark.has("in")), len(words))
+            return [mark for mark in words[0 if named else second :] if not mark.has("time")]
+        if not first_of(slot.tail, "share").has("of"):
+            return []
+        words = list(takewhile(lambda mark: not mark.has("be", "verb", "moves"), slot.tail))
+        return [mark for mark in words if mark not in self._sided or slot.other]
+
+    def _is_a_pronoun(self, mark: Mark) -> bool:
+        """`The region` is one too."""
+        if mark.has("dimension") and not mark.has("groups", "thing") or (mark.has("dimension") and not mark["dimension"].plural):
+            at = self._marks.index(mark)
+            before = self._marks[at - 1] if at else NO_MARK
+            return before.has("article", "that") and not mark["dimension"].adjective and before.words != ("all",)
+        return mark.has("pronoun", "together") and not (mark.words == ("there",) and self._sentence.beside(mark, 1).has("be"))
+
+    def _frame(self) -> Subject:
+        """What holds for the whole sentence: its headings, and an opening `In Lyon,`."""
+        fronted = first_of(self._opening).has("in", "at") and not any(mark.has(*VERBS) for mark in self._opening)
+        own = self._naming.groups([mark for mark in self._opening if mark.has("groups")]) if fronted else EVERYONE
+        return merged(self._setting.who, own)
+
+    def _own(self, slot: Slot) -> list[Mark]:
+        """The marks that may name its groups, the nearest last."""
+        tail = slot.tail
+        if slot.before.has("of") and slot.head[-1].has("article"):
+            tail = list(takewhile(lambda mark: not mark.has("be", "verb"), tail))
+        if slot.other:
+            return [*(slot.near if not slot.bracketed else slot.head), *tail]
+        head = [mark for mark in slot.head if mark not in self._sided]
+        if slot.before.has("(") and (owner := self._sentence.beside(slot.before, -1)).has("groups"):
+            head.append(owner)
+        return [*head, *(mark for mark in tail if mark not in self._sided)]
+
+    def _named(self, marks: Sequence[Mark], slot: Slot | None) -> Subject:
+        who = EVERYONE
+        for mark in marks:
+            before = self._sentence.beside(mark, -1)
+            if mark.has("groups") and not mark.has(*MEASURES) or (mark.has("groups") and mark["groups"].listed):
+                key = self._naming.key(mark)
+                if slot and slot.place and len(key.values) == slot.place[1]:
+                    key = replace(key, values=(key.values[slot.place[0]],))
+                who = merged(who, Subject((replace(key, exclude=before.has("except")),)))
+            elif mark.has("top") and (along := mark["top"].dimension or next(iter(self._naming.axes), None)):
+                if not who.key(along):
+                    end = "high" if mark["top"].high else "low"
+                    who = merged(who, Subject(along=along, top=mark["top"].count_, end=end))  # type: ignore[arg-type]
+            elif mark.has("dimension") and before.has("highest") and not mark["dimension"].plural:
+                along = mark["dimension"].name
+                if not any(each.has("groups") for each in self._marks) and not self._refers_back(along):
+                    who = merged(who, Subject(along=along, top=1, end="high" if before["highest"] in UPWARD else "low"))
+            elif own := self._completed(mark):
+                who = merged(who, Subject((own,)))
+        return who
+
+    def _refers_back(self, dimension: str) -> bool:
+        return self._refers and self._before.who.key(dimension) is not None
+
+    def _completed(self, mark: Mark) -> Key | None:
+        """`The south`, after `Moravia`."""
+        at, senses = self._marks.index(mark), self._naming.lexicon.vocabulary.phrases.senses
+        if mark.senses or not at or not self._marks[at - 1].has("article"):
+            return None
+        for earlier in (each for each in reversed(self._marks[:at]) if each.has("groups")):
+            for kind, pick in senses.get((*mark.words, earlier.words[-1]), ()):
+                if kind == "name" and not pick.either:
+                    return Key(pick.dimension, tuple(value.name for value in pick.values))
+        return None
+
+    def _find(self, slot: Slot) -> Subject:
+        marks, frame = self._own(slot), self._frame()
+        own = self._named(marks, slot)
+        if slot.place and not self.is_listed(slot) and sum(m.has(*MEASURES) for m in slot.head) != slot.place[1]:
+            raise Unnamed("It does not say which number is of what.")
+        earlier = [each for each in self._slots if each.at < slot.at and not (each.other and self.host(each) is not slot)]
+        earlier = [each for each in earlier if not (slot.place and each.place and each.head is slot.head)]
+        host = self.host(slot)
+        runs_on = bool(earlier) and earlier[-1].other
+        if earlier and runs_on:  # `from 5 to 7`: the first has the words of both
+            first = earlier.pop()
+            own = merged(self._named([m for m in first.head if m not in self._sided], first), own)
+            marks = [*first.head, *marks]
+        elif host and host.at > slot.at and not own.keys:
+            return self.who(host)
+        carried = self.who(host) if host and host.at < slot.at else self.who(earlier[-1]) if earlier else frame
+        if not earlier and self._goes_on:
+            carried = merged(carried, self._meant(own))
+        near = marks if not slot.other else [*slot.near, *slot.tail]
+        wide = [m for m in near if m.has("everyone", "whole") and m not in self._of_the_whole(slot)]
+        wide = [m for m in wide if not self._sentence.beside(m, -1).has("pronoun", "groups", "highest", "of", "in") or m.has("everyone") or slot.other]
+        if any(mark.has("rest") for mark in near) and not own.keys:
+            return self._the_rest(slot, frame)
+        if wide and not (slot.role == "share" and not own.keys):
+            if any(mark.has("everyone") for mark in wide):
+                return own if slot.other or not earlier else merged(self._named(self._opening, None) if frame != self._setting.who else EVERYONE, own)
+            return merged(frame if not slot.other or frame != carried else EVERYONE, own)
+        narrows = any(m.has("within", "pronoun") for m in slot.head) or slot.bracketed or not earlier
+        if earlier and earlier[-1].role == "share" and slot.before.has("of") and not earlier[-1].tail:
+            return merged(frame if frame != carried else self._naming.who, own)  # `12% of the €30m lent`
+        if own.keys or own.along:
+            same = {key.dimension for key in own.keys} <= {key.dimension for key in carried.keys}
+            in_tail = not self._named([mark for mark in marks if mark not in slot.tail], slot).keys
+            return merged(carried if narrows or same or in_tail else frame, own)
+        is_a_clause = any(m.has(*MEASURES) for m in slot.near) and any(m.has(*VERBS) for m in slot.near)
+        if earlier and is_a_clause and any(m.has("and", "but") for m in slot.head) and not narrows:
+            lead = self._slots[0]
+            return merged(self.who(lead) if not self._named(lead.tail, lead).keys else frame, own)
+        return carried
+
+    def _meant(self, own: Subject) -> Subject:
+        """By `it`, or by `these three states`."""
+        lead, recent = self._slots[0].head, self._before.recent
+        axis = next((m for m in lead if m.has("dimension") and m["dimension"].plural), None)
+        count = next((int(m["amount"].value) for m in lead if m.has("amount")), 0)
+        if own.keys or own.along:
+            return self._before.who if self._before.topic else EVERYONE
+        if not (axis or count or any(mark.has("together") for mark in lead)) or not recent:
+            return self._before.who
+        dimension = axis["dimension"].name if axis else recent[-1].dimension
+        values = list(dict.fromkeys(v for key in reversed(recent) if key.dimension == dimension for v in reversed(key.values)))
+        if len(values) < max(count, 2) or (not count and len(recent[-1].values) < 2 and len(values) > 2):
+            raise Unnamed("It does not say which groups it means.")
+        return Subject((Key(dimension, tuple(reversed(values[: count or max(2, len(recent[-1].values))]))),))
+
+    def _the_rest(self, slot: Slot, frame: Subject) -> Subject:
+        named = [self._naming.key(m) for m in self._marks[: slot.at] if m.has("groups") and not frame.key(self._naming.key(m).dimension)]
+        tops = [self.who(each) for each in self._slots if each.at < slot.at and self.who(each).along]
+        if tops:
+            return replace(tops[-1], rest=True)
+        if len({key.dimension for key in named}) != 1:
+            raise Unnamed("It does not say which groups it leaves out.")
+        values = tuple(dict.fromkeys(value for key in named for value in key.values))
+        return merged(frame, Subject((Key(named[0].dimension, values, exclude=True),)))
