@@ -1,34 +1,22 @@
-"""Giving each number of a text its status. See docs/claims.md."""
+"""Giving each number of a text its status. See docs/numbers.md."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from hashlib import sha256
 
 from iris_wot.jobs.parts import Part
+from iris_wot.jobs.tieout.engine.work import Original as Original
+from iris_wot.jobs.tieout.engine.work import Work
 from iris_wot.jobs.tieout.numbers import Number, Passage, Tie
-from iris_wot.reports.claims import Checker
 from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.claims.model import Ask
 from iris_wot.reports.claims.reasons import decimal
-from iris_wot.reports.document.blocks import Document
-from iris_wot.reports.material import Material
-from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.fetching.statements import Select
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.source import Source
-
-
-@dataclass(frozen=True)
-class Original:
-    """The run that a text is about, or that a paper was exported from."""
-
-    material: Material
-    figures: Sequence[Figure] = ()
-    document: Document | None = None
-    """For an export. Where the paper still has its words, each number is of the figure that stood there."""
 
 
 @dataclass(frozen=True)
@@ -59,16 +47,13 @@ async def tie_out(
 
     No text makes it raise: a number that cannot be read or fetched is `untied`, with the reason in its `note`.
     """
-    checker = Checker.of(Facts([], source.catalog.currency if source else "XXX"), (), "en")
-    said, numbers = {tie.anchor: tie for tie in ties}, []
-    for at, passage in enumerate(passages):
-        words = "".join(filter(str.isalpha, "".join((*passage.row, *passage.column, passage.text))))
-        for place, each in enumerate(checker.mentions(passage.text).numbers):
-            anchor = sha256(f"{words} {place}".encode()).hexdigest()[:16]
-            note = f"From elsewhere: {said[anchor].source}" if anchor in said else "No figure is named."
-            where = {"place": passage.place, "passage": at, "start": each.end - len(each.text), "end": each.end}
-            numbers.append(Number(text=each.text, status="untied", note=note, anchor=anchor, **where))  # type: ignore[arg-type]
-    return TiedOut(tuple(numbers), ())
+    work = await asyncio.to_thread(Work, passages, source, select, default, names, original)
+    await work.follow(ties)
+    await work.judge()
+    await asyncio.to_thread(work.prove)
+    if ask:
+        await work.propose(ask)
+    return TiedOut(*work.result())
 
 
 def values(numbers: Sequence[Number], parts: Sequence[Part]) -> list[Decimal | None]:

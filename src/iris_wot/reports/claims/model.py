@@ -81,8 +81,12 @@ class Translations(Record):
 
 
 def schema() -> dict[str, Any]:
+    return closed_schema(Translations)
+
+
+def closed_schema(record: type[Record]) -> dict[str, Any]:
     """In the subset that structured output takes: closed objects, every key required, no bounds."""
-    document = Translations.model_json_schema()
+    document = record.model_json_schema()
     for node in (document, *document["$defs"].values()):
         node |= {"additionalProperties": False, "required": list(node["properties"])}
         for each in node["properties"].values():

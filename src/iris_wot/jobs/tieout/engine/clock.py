@@ -106,7 +106,11 @@ class Clock:
     def earlier(self, now: Days | None, months: int, metric: str) -> Days:
         """With no `months`, one period earlier. As far into it as a flow's data goes into `now`."""
         stock, end = self.catalog.is_stock(metric), self._end(now, metric)
-        if stock and not months and (now is None or now.months not in _GRAINS or not self._has(now, -now.months, metric)):
+        if (
+            stock
+            and not months
+            and (now is None or now.months not in _GRAINS or not self._has(now, -now.months, metric))
+        ):
             last = self._closing(Days(date.min, end), metric)
             if not (day := last and self._closing(Days(date.min, last), metric)):
                 raise Unnamed("The data has no earlier date to compare with.")

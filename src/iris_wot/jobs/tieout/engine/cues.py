@@ -336,9 +336,9 @@ def not_yet(m: Match, word: Token) -> frozenset[str] | None:
 words(
     "numbered",
     None,
-    "ifrs, ias, tier, article, section, annex{|e}, note, page{|s}, p, pp, §, figure, fig, version",
+    "iris, sha, ifrs, ias, tier, article, section, annex{|e}, note, page{|s}, p, pp, §, figure, fig, version",
     en="table, chart, exhibit, slide, appendix, paragraph, item, chapter, part, step, basel, pillar, stage, phase, "
-    "rule, footnote, no",
+    "rule, footnote, series",
     fr="tableau, graphique, diapositive, paragraphe, point, chapitre, partie, étape, bâle, pilier, stade, n°",
 )
 words("lasting", en="day{|s}, dpd, week{|s}, hour{|s}", fr="jour{|s}, semaine{|s}, heure{|s}")

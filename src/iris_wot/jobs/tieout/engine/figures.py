@@ -7,7 +7,7 @@ from decimal import Decimal
 from iris_wot.jobs.tieout.basis import Operation
 from iris_wot.language.numbers import Amount
 from iris_wot.language.periods import DAY, Days
-from iris_wot.reports.claims.claim import Subject
+from iris_wot.reports.claims.claim import Claim, Subject
 from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.nouns import capital
 from iris_wot.warehouse.periods import between
@@ -38,8 +38,10 @@ class Figure:
     spot: Spot | None = None
     of: tuple["Figure", ...] = ()
     given: Decimal | None = None
+    claim: Claim | None = None
+    """In place of a spot, where the answer is at hand."""
     label: str = ""
-    """Of what is given."""
+    """Where it has no spots to be told by."""
 
     @classmethod
     def at(cls, spot: Spot, catalog: Catalog) -> "Figure":
@@ -83,7 +85,13 @@ class Reading:
     loosely: bool = False
     """Those words were not all understood, so a number that is far off may be of something else."""
     amount: Amount | None = None
-    """The number, where a header gives its unit."""
+    """The number, in the unit that its headers give it."""
+    scales: tuple[int, ...] = ()
+    """The powers of ten that it may be in, where nothing says."""
+    verbatim: bool = False
+    """It is written as the report wrote that figure."""
+    note: str = ""
+    """Who said that it is that figure, if not its words."""
 
 
 def merged(outer: Subject, inner: Subject) -> Subject:
@@ -107,7 +115,7 @@ def in_words(figure: Figure, catalog: Catalog, when: Callable[[Spot], str]) -> s
         return [label, ", ".join(groups), when(spot)]
 
     def words(own: Figure) -> str:
-        if own.spot or not own.of:
+        if own.spot or own.label or not own.of:
             return ", ".join(filter(None, pieces(own.spot))) if own.spot else own.label
         first, second = own.of[0], own.of[-1]
         other = words(second)
@@ -118,7 +126,7 @@ def in_words(figure: Figure, catalog: Catalog, when: Callable[[Spot], str]) -> s
         link = "as a share of" if own.op == "ratio" and own.unit == "percent" else link
         return f"{words(first)}, {link} {other}" if first.spot else f"({words(first)}) {link} ({other})"
 
-    return capital(words(figure))
+    return capital(words(figure)) if figure.spot or figure.label or figure.of else ""
 
 
 def label_of(days: Days) -> str:

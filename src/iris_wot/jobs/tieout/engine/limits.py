@@ -1,11 +1,11 @@
 """A pack's limits, which no query answers: `within its 3% limit`, `headroom of 70bp`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from iris_wot.jobs.pack.agenda import Agenda
 from iris_wot.jobs.pack.claims import about_limit
 from iris_wot.jobs.tieout.engine.figures import Figure, Reading, Unnamed
+from iris_wot.jobs.tieout.engine.marks import Mark
 from iris_wot.jobs.tieout.engine.naming import Names
 from iris_wot.jobs.tieout.engine.sentence import Sentence, Slot
 from iris_wot.reports.claims.claim import Subject, Unverifiable
@@ -26,17 +26,21 @@ class Limits:
         return Reading(self._figure("value", named[-1]["proper"]), doubt="It may be of another period.")
 
     def reading(self, sentence: Sentence, slot: Slot, measures: Sequence[Names], who: Subject) -> Reading:
+        figure = self.figure(slot.role, sentence.marks, measures, who)
+        dated = any(mark.has("time") for mark in (*slot.near, *slot.tail)) or any(not m.senses for m in slot.near)
+        doubt = "It may be of another period." * dated
+        return Reading(figure, 0 if slot.role == "headroom" and slot.amount.value > 0 else 1, doubt=doubt)
+
+    def figure(self, aspect: str, marks: Sequence[Mark], measures: Sequence[Names], who: Subject) -> Figure:
         if self._agenda is None:
             raise Unnamed("A limit is not in the data.")
-        named = [mark["proper"] for mark in sentence.marks if mark.has("proper")]
-        found = named[-1:] if len(named) == 1 else self.on(measures, who)
+        named = [mark["proper"] for mark in marks if mark.has("proper")]
+        found = named if len(named) == 1 else self._on(measures, who)
         if len(found) != 1:
             raise Unnamed("It does not say which of the pack's limits it means.")
-        dated = any(mark.has("time") for mark in (*slot.near, *slot.tail)) or any(not m.senses for m in slot.near)
-        reading = Reading(self._figure(slot.role, found[0]), 0 if slot.role == "headroom" else 1)
-        return replace(reading, doubt="It may be of another period." if dated else "")
+        return self._figure(aspect, found[0])
 
-    def on(self, measures: Sequence[Names], who: Subject) -> list[int]:
+    def _on(self, measures: Sequence[Names], who: Subject) -> list[int]:
         """The limits on the nearest of those measures that has any, for those groups."""
         agenda, named = self._agenda, {value for key in who.keys for value in key.values}
         for names in measures if agenda else ():

@@ -13,7 +13,8 @@ from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.lattice import Edge
 from iris_wot.language.names import Fit
 from iris_wot.language.numbers import Amount
-from iris_wot.language.tokens import Token, tokenize
+from iris_wot.language.sentences import split
+from iris_wot.language.tokens import Token, phrase, tokenize
 from iris_wot.questions.lexicon import Lexicon
 from iris_wot.reports.claims.mentions import POINTERS
 from iris_wot.warehouse.catalog import Language
@@ -24,9 +25,50 @@ MAX_TOKENS = 150
 _MADE = ("amount", "time", "groups", "top", "label", "scaled", "measure", "ordinal")
 #: Pieces of longer senses, which say nothing alone.
 _PIECES = frozenset(
-    "digits year number integer spelt ones tens nth denominator quantity mentioned scale unit currency zeros hedge "
-    "bound after month part date dates range open_range whole_year letter kind_of_year until name code codes group "
-    "integers unit_of numbered lasting scaled_currency sign quoted column date_column named_topic".split()
+    [
+        "digits",
+        "year",
+        "number",
+        "integer",
+        "spelt",
+        "ones",
+        "tens",
+        "nth",
+        "denominator",
+        "quantity",
+        "mentioned",
+        "scale",
+        "unit",
+        "currency",
+        "zeros",
+        "hedge",
+        "bound",
+        "after",
+        "month",
+        "part",
+        "date",
+        "dates",
+        "range",
+        "open_range",
+        "whole_year",
+        "letter",
+        "kind_of_year",
+        "until",
+        "name",
+        "code",
+        "codes",
+        "group",
+        "integers",
+        "unit_of",
+        "numbered",
+        "lasting",
+        "scaled_currency",
+        "sign",
+        "quoted",
+        "column",
+        "date_column",
+        "named_topic",
+    ]
 )
 _ALWAYS_TRUE = ("title", "true_of_all", "own_name", "title_country", "cite", "hedge", "grain", "category")
 _LIST_NUMBER = re.compile(r"\s*(?:[#>*•-]+\s*)?(?:\(?\d{1,2}[.)]|\d{1,2}(?:\.\d{1,2})+[.)])(?=\s|$)")
@@ -73,6 +115,7 @@ class Marker:
         self.lexicon, self._proper = lexicon, proper
         self.language: Language = "en"
         """For a text that shows none."""
+        self._stopped = [v.name for each in lexicon.vocabulary.values.values() for v in each if ". " in v.name]
         self._known: dict[tuple[str, bool, Language], list[Mark]] = {}
 
     def lean(self, text: str) -> int:
@@ -84,10 +127,26 @@ class Marker:
         own = (token.text for at, token in enumerate(tokens) if at not in inside and len(token.text) > 1)
         return sum((word in french) - (word in english) for word in own)
 
-    def marks(self, text: str, heading: bool = False) -> list[Mark]:
-        if (key := (text, heading, self.language)) not in self._known:
+    def sentences(self, text: str) -> Iterator[tuple[int, str]]:
+        """Each with where it starts."""
+        done = 0
+        for sentence in (each for line in text.splitlines() for each in split(line, self._stopped)):
+            yield (start := text.index(sentence, done)), sentence
+            done = start + len(sentence)
+
+    def code(self, text: str) -> list[Mark]:
+        """A header that is a group's whole name, which in a sentence would be none: `24`, `B`."""
+        senses = self.lexicon.vocabulary.phrases.senses.get(words := phrase(text), ())
+        picks = [pick for kind, pick in senses if kind == "code"]
+        return [Mark(text, 0, len(text), words, {"lone_code": picks})] if picks and not self._is_a_date(text) else []
+
+    def _is_a_date(self, text: str) -> bool:
+        return any(mark.has("time") for mark in self.marks(text))
+
+    def marks(self, text: str, heading: bool = False, language: Language | None = None) -> list[Mark]:
+        if (key := (text, heading, language or self.language)) not in self._known:
             lean, tokens = self.lean(text), tokenize(text)
-            language: Language = "fr" if lean > 0 else "en" if lean < 0 else self.language
+            language = language or ("fr" if lean > 0 else "en" if lean < 0 else self.language)
             pieces = (tokens[at : at + MAX_TOKENS] for at in range(0, len(tokens), MAX_TOKENS))
             found = [mark for piece in pieces for mark in self._marks(text, piece, language)]
             self._known[key] = _with_figures(text, found, heading)
@@ -104,8 +163,6 @@ class Marker:
                 continue
             if category == "time" and own == ["may"] and tokens[start].raw.islower():
                 category = "unreal"
-            if category == "code" and (start, end) == (0, len(tokens)):
-                category = "lone_code"
             if category in _ALWAYS_TRUE:
                 category = "grain" if category == "grain" else "plain"
             if category not in _PIECES and category != "word":
@@ -154,7 +211,9 @@ def _with_figures(text: str, marks: list[Mark], heading: bool) -> list[Mark]:
         digits = any(map(str.isdigit, mark.text))
         if mark.has("time", "groups", "label", "top", "proper", "metric", "ordinal", "plain"):
             continue
-        if not (mark.has("amount") or digits) or (mark.has("scaled") and not mark.has("amount")):
+        if not (mark.has("amount") or digits) or (
+            mark.has("scaled") and not (mark.has("amount") and mark["amount"].value)
+        ):
             continue
         amount = mark["amount"] if mark.has("amount") else None
         in_code = any(start < mark.end and mark.start < end for start, end in codes)

@@ -86,7 +86,9 @@ class Naming:
         if mark.has("thing"):
             deed = next((found for each in beside if (found := _deed(each))), None)
             done = self.measures.possible(Ref(thing=said.nouns, deed=deed)) if deed else None
-            own = (done or frozenset()) & self.measures.counts or index.find(said.nouns, COUNT) or index.find(said.nouns)
+            own = (
+                (done or frozenset()) & self.measures.counts or index.find(said.nouns, COUNT) or index.find(said.nouns)
+            )
         kin = frozenset[str]()
         if not said.marks & {AMOUNT, COUNT, RATE, AVERAGE}:
             kin = kin.union(*(index.find(said.nouns, *said.marks, aspect) for aspect in (RATE, AMOUNT, COUNT)))

@@ -77,7 +77,11 @@ class ProseReader:
         figure, others, sign = named.level, named.others, 1
         if slot.role == "change":
             figure, others = self._compared(slot, named)
-            sign = 1 if slot.amount.value < 0 or slot.mark.words[0] == "+" else self._naming.sign(slot.way, named.metrics[0])
+            sign = (
+                1
+                if slot.amount.value < 0 or slot.mark.words[0] == "+"
+                else self._naming.sign(slot.way, named.metrics[0])
+            )
         elif slot.amount.unit == "times":
             figure, others = self._compared(slot, named)
         doubt = named.doubt or self._subjects.doubt(slot) or doubt_of(self.sentence, slot) or self._setting.doubt
@@ -168,16 +172,26 @@ class ProseReader:
     def _allowed(self, slot: Slot) -> frozenset[str]:
         measures, unit = self._naming.measures, slot.amount.unit
         if unit in ("money", "plain"):
-            return measures.money if unit == "money" else measures.plain | (measures.money if slot.amount.step > 1 else set())
+            return (
+                measures.money
+                if unit == "money"
+                else measures.plain | (measures.money if slot.amount.step > 1 else set())
+            )
         rates = measures.rates | measures.where(lambda metric: metric.unit == "points")
         if self._is_share(slot):
             return measures.additive | rates
-        return frozenset(self._catalog.metrics) if slot.role == "change" and unit != "points" or unit == "times" else rates
+        return (
+            frozenset(self._catalog.metrics)
+            if (slot.role == "change" and unit != "points") or unit == "times"
+            else rates
+        )
 
     def _is_share(self, slot: Slot) -> bool:
         if slot.role == "change":
             earlier = self.sentence.marks[: slot.at]
-            shares = any(mark.has("share") for mark in earlier) or any(s.role == "share" for s in self._slots if s.at < slot.at)
+            shares = any(mark.has("share") for mark in earlier) or any(
+                s.role == "share" for s in self._slots if s.at < slot.at
+            )
             return slot.amount.unit == "points" and shares
         return slot.role == "share"
 
@@ -190,7 +204,11 @@ class ProseReader:
             found = naming.metrics(mark, clause)
             units = [self._catalog.metrics[name].unit for name in found]
             # `12% of NPLs` is a share of their amount.
-            return tuple(n for n in found if n in naming.measures.additive) if is_share and len(set(units)) > 1 and mark in slot.tail else found
+            return (
+                tuple(n for n in found if n in naming.measures.additive)
+                if is_share and len(set(units)) > 1 and mark in slot.tail
+                else found
+            )
 
         def usable(mark: Mark) -> bool:
             per = self.sentence.beside(mark, -1).has("per") and not self.sentence.beside(mark, -1).has("by")
@@ -200,11 +218,28 @@ class ProseReader:
             listed = [found for mark in slot.head if usable(mark) and (found := names(mark))]
             if len(listed) == slot.place[1] and not self._subjects.is_listed(slot):
                 yield listed[slot.place[0]], True, True
-        skipped = ("of", "in", "groups", "more", "higher", "movement", "whole", "verb", "time", "pronoun", "aspect", "share")
+        skipped = (
+            "of",
+            "in",
+            "groups",
+            "more",
+            "higher",
+            "movement",
+            "whole",
+            "verb",
+            "time",
+            "pronoun",
+            "aspect",
+            "share",
+        )
         adjacent = next((m for m in slot.tail if usable(m) or not (is_filler(m) or m.has(*skipped))), NO_MARK)
         in_head = self._in_head([mark for mark in slot.head if usable(mark) and names(mark)], slot)
         if is_share:
-            yield from ((names(mark), True, True) for mark in in_head if mark in slot.near or mark.has("metric") and naming.measures.rates & set(names(mark)))
+            yield from (
+                (names(mark), True, True)
+                for mark in in_head
+                if mark in slot.near or (mark.has("metric") and naming.measures.rates & set(names(mark)))
+            )
         if usable(adjacent):
             yield names(adjacent), True, True
         if slot.amount.unit == "money":
@@ -216,7 +251,9 @@ class ProseReader:
             with suppress(Unnamed):
                 host = self._name(slot.echoes or self._subjects.host(slot) or slot)
                 yield host.metrics, True, host.said
-        yield from ((naming.hinted(mark), False, True) for mark in (*reversed(slot.near), *slot.tail) if not mark.has(*MEASURES))
+        yield from (
+            (naming.hinted(mark), False, True) for mark in (*reversed(slot.near), *slot.tail) if not mark.has(*MEASURES)
+        )
         yield from ((names(mark), True, True) for mark in in_head)
         yield from ((names(mark), True, True) for mark in slot.tail if usable(mark))
         for earlier in reversed(self._slots[:at]):
@@ -228,8 +265,16 @@ class ProseReader:
         following = self._slots[at + 1] if at + 1 < len(self._slots) else None
         if following and slot.role == "change" and not any(map(is_break, following.head)) and not following.echoes:
             kinds = {"money": naming.measures.money, "plain": naming.measures.plain}
-            yield from ((naming.metrics(mark, clause), True, True) for mark in following.tail[:2] if usable(mark) or following.other)
-            yield tuple(name for name in self._catalog.metrics if name in kinds.get(following.amount.unit, ())), False, False
+            yield from (
+                (naming.metrics(mark, clause), True, True)
+                for mark in following.tail[:2]
+                if usable(mark) or following.other
+            )
+            yield (
+                tuple(name for name in self._catalog.metrics if name in kinds.get(following.amount.unit, ())),
+                False,
+                False,
+            )
         yield from ((each, True, False) for each in (*self._before.measures, *self._setting.measures, naming.asked))
         yield from ((names(mark), True, False) for mark in marks[slot.at :] if usable(mark))
 
@@ -248,7 +293,10 @@ class ProseReader:
         clock, host = self._clock, self._subjects.host(slot)
         time, said = self._subjects.time(slot), self._subjects.usual_times()
         moves = slot.role == "change" or any(s.other or s.role == "change" for s in self._slots)
-        moves |= any(m.has("moves", "up", "movement") or (m.has("time") and m["time"].kind in ("back", "span", "this")) for m in self.sentence.marks)
+        moves |= any(
+            m.has("moves", "up", "movement") or (m.has("time") and m["time"].kind in ("back", "span", "this"))
+            for m in self.sentence.marks
+        )
         whole, latest = clock.window, clock.latest(metric)
         usual: list[Days | None] = []
         for times in said:
@@ -260,11 +308,17 @@ class ProseReader:
         if slot.other and host:
             now = self._name(host).days
             base = time or self._subjects.base(host)
-            if time is None and (self._subjects.who(slot) != self._subjects.who(host) or self._name(host).metrics[0] != metric):
+            if time is None and (
+                self._subjects.who(slot) != self._subjects.who(host) or self._name(host).metrics[0] != metric
+            ):
                 return [now]
             if time is None and self._subjects.spans(host):
                 base = self._subjects.spans(host)
-            own = clock.base(base, now, metric) if not (time and time.kind in ("all", "since")) else clock.days(time, now, metric)
+            own = (
+                clock.base(base, now, metric)
+                if not (time and time.kind in ("all", "since"))
+                else clock.days(time, now, metric)
+            )
             return [own, *(self._bases(now, metric) if base is None else ())]
         if time is None:
             return list(dict.fromkeys(usual))
@@ -275,14 +329,26 @@ class ProseReader:
         if time.kind == "back" and not anchor:
             return list(dict.fromkeys(clock.days(time, each, metric) for each in usual[:2] if each or each is usual[0]))
         found = [clock.days(time, now, metric)]
-        if time.kind in ("this", "to_date", "past") or (time.whens and time.whens[0].grain == "year" and now and found[0] and found[0].start < now.end < found[0].end):
+        if time.kind in ("this", "to_date", "past") or (
+            time.whens
+            and time.whens[0].grain == "year"
+            and now
+            and found[0]
+            and found[0].start < now.end < found[0].end
+        ):
             found.append(now)  # `in 2026`, in a paper on its third quarter
             with suppress(Unnamed):
                 found.append(clock.days(Time("to_date"), now, metric))
         return found
 
     def _bases(self, now: Days | None, metric: str) -> Iterator[Days]:
-        for time in (Time("span", months=12), Time("span", months=3), Time("span", months=1), Time("to_date"), Time("all")):
+        for time in (
+            Time("span", months=12),
+            Time("span", months=3),
+            Time("span", months=1),
+            Time("to_date"),
+            Time("all"),
+        ):
             with suppress(Unnamed):
                 yield self._clock.base(time, now, metric)
 
@@ -300,21 +366,35 @@ class ProseReader:
             words = [*self.sentence.marks[: slot.at], *slot.tail] if slot.amount.unit != "plain" else words
         per = next((self.sentence.beside(m, 1) for m in words if m.has("per") and not m.has("by")), None)
         per = per or next((self.sentence.beside(m, 1) for m in slot.tail[:2] if m.words in (("a",), ("par",))), None)
-        averaged = any(m.words[0].startswith("averag") or (m.has("aspect") and m["aspect"] == AVERAGE) for m in words if m not in self._sided and not m.has(*MEASURES))
+        averaged = any(
+            m.words[0].startswith("averag") or (m.has("aspect") and m["aspect"] == AVERAGE)
+            for m in words
+            if m not in self._sided and not m.has(*MEASURES)
+        )
         if not metric.additive or not (per or averaged):
             return level
         if per and per.has("grain") and spot.days and not catalog.is_stock(spot.metric):
             steps, rest = divmod(spot.days.months, MONTHS[per["grain"]])
             if steps and not rest:
-                return level.over(Figure("given", "plain", given=Decimal(steps), label=f"{steps} {per['grain']}s"), level.unit)
+                return level.over(
+                    Figure("given", "plain", given=Decimal(steps), label=f"{steps} {per['grain']}s"), level.unit
+                )
         if per and per.has("thing"):
             counts = self._naming.measures.counts
-            own = [name for name in counts if catalog.metrics[name].fact == metric.fact and name in self._naming.counting(per)]
+            own = [
+                name
+                for name in counts
+                if catalog.metrics[name].fact == metric.fact and name in self._naming.counting(per)
+            ]
             if len(own) == 1:
                 return level.over(Figure.at(replace(spot, metric=own[0]), catalog), level.unit)
         if per and per.has("dimension") and not spot.who.key(per["dimension"].name):
             return level.over(Figure.at(replace(spot, counted=per["dimension"].name), catalog), level.unit)
-        means = [n for n in self._naming.measures.averages if (catalog.metrics[n].fact, catalog.metrics[n].value) == (metric.fact, metric.value)]
+        means = [
+            n
+            for n in self._naming.measures.averages
+            if (catalog.metrics[n].fact, catalog.metrics[n].value) == (metric.fact, metric.value)
+        ]
         if not per and len(means) == 1:
             return Figure.at(replace(spot, metric=means[0]), catalog)
         raise Unnamed("It is an average, and does not say over what.")
@@ -332,20 +412,42 @@ class ProseReader:
         if following and following.before.has("of") and not slot.tail and following.amount.unit != "percent":
             given = self._name(following).level
             if given and given.spot and given.spot != spot:
-                metric = given.spot.metric if catalog.metrics[given.spot.metric].unit != catalog.metrics[spot.metric].unit or not slot.near else spot.metric
+                metric = (
+                    given.spot.metric
+                    if catalog.metrics[given.spot.metric].unit != catalog.metrics[spot.metric].unit or not slot.near
+                    else spot.metric
+                )
                 own = replace(spot, metric=metric, who=merged(given.spot.who, spot.who))
                 return Figure.at(own, catalog).over(given)
         who, time, own = self._subjects.whole(source, spot.who)
         unit = catalog.metrics[spot.metric].unit
-        said = [n for m in source.tail for n in self._naming.metrics(m, source.tail) or self._naming.hinted(m) * m.has("deed") if catalog.metrics[n].unit == unit]
+        said = [
+            n
+            for m in source.tail
+            for n in self._naming.metrics(m, source.tail) or self._naming.hinted(m) * m.has("deed")
+            if catalog.metrics[n].unit == unit
+        ]
         if said and spot.metric not in said and catalog.metrics[said[0]].additive:
-            return part.over(Figure.at(replace(spot, metric=said[0], who=spot.who if own or who == spot.who or not self._subjects.is_of_all(source) else who), catalog))
+            return part.over(
+                Figure.at(
+                    replace(
+                        spot,
+                        metric=said[0],
+                        who=spot.who if own or who == spot.who or not self._subjects.is_of_all(source) else who,
+                    ),
+                    catalog,
+                )
+            )
         if any(m.has("budget") for m in source.tail) and (budget := catalog.metrics[spot.metric].budget):
             return part.over(Figure.at(replace(spot, metric=budget), catalog))
         whole = replace(spot, who=who, days=self._clock.days(time, spot.days, spot.metric) if time else spot.days)
         if whole == spot and spot.days and not catalog.is_stock(spot.metric) and not own:
             window = self._clock.window
-            wider = window if self._clock.is_trend or (window and window.months > spot.days.months) else self._clock.days(Time("this", months=12), spot.days, spot.metric)
+            wider = (
+                window
+                if self._clock.is_trend or (window and window.months > spot.days.months)
+                else self._clock.days(Time("this", months=12), spot.days, spot.metric)
+            )
             whole = replace(whole, days=wider)
         if whole == spot and spot.who.keys:
             whole = replace(whole, who=EVERYONE)
@@ -358,7 +460,12 @@ class ProseReader:
         assert level is not None
         rival, marks = self._subjects.rival(slot)
         own = self._catalog.metrics[metric]
-        measures = [name for mark in marks for name in self._naming.metrics(mark) if self._catalog.metrics[name].unit == own.unit]
+        measures = [
+            name
+            for mark in marks
+            for name in self._naming.metrics(mark)
+            if self._catalog.metrics[name].unit == own.unit
+        ]
         if any(mark.has("budget") for mark in marks):
             if not own.budget:
                 raise Unnamed("The data has no budget for it.")
@@ -371,7 +478,9 @@ class ProseReader:
             mine = self._subjects.who(slot)
 
             def versus(each: Figure) -> Figure:
-                return each.against(each.moved(lambda spot: replace(spot, who=rival) if spot.who == mine else spot), unit)
+                return each.against(
+                    each.moved(lambda spot: replace(spot, who=rival) if spot.who == mine else spot), unit
+                )
 
             return versus(level), list(map(versus, named.others))
         time = self._subjects.base(slot) or self._subjects.spans(slot)

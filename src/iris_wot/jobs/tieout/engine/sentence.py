@@ -1,7 +1,7 @@
 """The shape of a sentence: which words go with which number, and which stand on the other side of a comparison.
 
-    Lending in Lyon rose | 5% | on the year ‖ to | €6m | , ‖ against | €4m | in Nice.
-    head                        tail          head         head             tail
+Lending in Lyon rose | 5% | on the year ‖ to | €6m | , ‖ against | €4m | in Nice.
+head                        tail          head         head             tail
 """
 
 from collections.abc import Iterable, Sequence
@@ -98,9 +98,12 @@ class Sentence:
             named = any(each.has("groups") for each in run[-2:])
             if self._opens_a_side(at, after):
                 on, run = True, []
-            elif is_break(mark) or mark.has("moves") or (mark.has("to", "at", "by") and after.is_figure and not named):
-                on = False
-            elif mark.has("by") and after.is_figure:
+            elif (
+                is_break(mark)
+                or mark.has("moves")
+                or (mark.has("to", "at", "by") and after.is_figure and not named)
+                or (mark.has("by") and after.is_figure)
+            ):
                 on = False
             if on:
                 sided.add(mark)
@@ -184,7 +187,7 @@ class Sentence:
             slot.other &= not any(mark.has("above", "exceeds", "inside") for mark in slot.near if mark in self.sided)
         elif unit == "percent" and self._is_a_share(slot):
             slot.role = "share"
-        elif last and not slot.place or (last and slot.place and last.place is None):
+        elif (last and not slot.place) or (last and slot.place and last.place is None):
             self._lean(slot, last)
         elif last and slot.place:
             slot.role, slot.way, slot.echoes = last.role, last.way, last.echoes

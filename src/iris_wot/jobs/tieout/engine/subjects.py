@@ -9,7 +9,7 @@ from iris_wot.jobs.tieout.engine.cues import Time
 from iris_wot.jobs.tieout.engine.figures import EVERYONE, Unnamed, merged
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
 from iris_wot.jobs.tieout.engine.naming import Names, Naming, Setting
-from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
+from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break
 from iris_wot.language.directions import UPWARD
 from iris_wot.language.metrics import AVERAGE
 from iris_wot.language.periods import When
@@ -64,7 +64,12 @@ class Subjects:
         at = self._slots.index(slot)
         earlier = [each for each in reversed(self._slots[:at]) if not each.other and each.role != "limit"]
         later = [each for each in self._slots[at + 1 :] if not each.other]
-        if later and slot.before.has("from", "of") and later[0].before.has("to") and not any(map(is_break, later[0].head)):
+        if (
+            later
+            and slot.before.has("from", "of")
+            and later[0].before.has("to")
+            and not any(map(is_break, later[0].head))
+        ):
             return later[0]
         alike = [each for each in earlier if each.amount.unit == slot.amount.unit and each.role == slot.role]
         return next(iter([*alike[:1], *earlier, *later]), None) if slot.other else None
@@ -83,7 +88,10 @@ class Subjects:
         yield from (each for each in dict.fromkeys(found) if each != who)
 
     def doubt(self, slot: Slot) -> str:
-        who, words = self.who(slot), [mark for mark in (*slot.head, *slot.tail) if slot.other or mark not in self._sided]
+        who, words = (
+            self.who(slot),
+            [mark for mark in (*slot.head, *slot.tail) if slot.other or mark not in self._sided],
+        )
         keys = [self._naming.key(mark) for mark in self._own(slot) if mark.has("groups")]
         if who.along or len({key.dimension for key in keys}) < len(set(keys)):
             return "It does not say for certain which groups it means."
@@ -91,9 +99,17 @@ class Subjects:
             if not any(mark.has("together") for mark in self._marks):
                 return "It may mean each group, or all together."
         pronoun = next((m for m in self._marks[: self._sentence.end_of(slot)] if self._is_a_pronoun(m)), None)
-        if pronoun and who == self._setting.who and not any(m.has("whole", "everyone", *MEASURES) for m in self._marks[: self._marks.index(pronoun)]):
+        if (
+            pronoun
+            and who == self._setting.who
+            and not any(m.has("whole", "everyone", *MEASURES) for m in self._marks[: self._marks.index(pronoun)])
+        ):
             return f"It does not say what “{pronoun.text}” is."
-        loose = [m for m in self._marks[slot.at :] if m.has("groups") and not any(m in (*s.head, *s.tail) for s in self._slots)]
+        loose = [
+            m
+            for m in self._marks[slot.at :]
+            if m.has("groups") and not any(m in (*s.head, *s.tail) for s in self._slots)
+        ]
         if loose and not who.keys and loose[0] not in self._sided:
             return f"It may be of {loose[0].text}."
         return ""
@@ -113,7 +129,12 @@ class Subjects:
         own = any(mark.has("pronoun") for mark in words) and not any(m.has("time") for m in words[:3])
         named = self._named([mark for mark in words if mark.has("groups")], None)
         times = [mark["time"] for mark in words if mark.has("time")]
-        if any(mark.words == ("all",) for mark in words) and not times and self._naming.clock.is_trend and not part.keys:
+        if (
+            any(mark.words == ("all",) for mark in words)
+            and not times
+            and self._naming.clock.is_trend
+            and not part.keys
+        ):
             times = [Time("all")]
         frame = self._naming.who if any(mark.has("everyone") for mark in words) else self._frame()
         inner = self._named([mark for mark in self._own(slot) if mark not in words][-1:], slot)
@@ -140,7 +161,9 @@ class Subjects:
             raise Unnamed("It does not say which of the two is higher.")
         if groups:
             return merged(who, self._naming.groups(groups[:1])), marks
-        wide = any(mark.has("whole", "everyone") or (mark.has("aspect") and mark["aspect"] == AVERAGE) for mark in marks)
+        wide = any(
+            mark.has("whole", "everyone") or (mark.has("aspect") and mark["aspect"] == AVERAGE) for mark in marks
+        )
         if wide and (who.keys or who.along) and not any(mark.has("time") for mark in marks):
             return (self._frame() if self._frame() != who else EVERYONE), marks
         return None, marks
@@ -162,7 +185,11 @@ class Subjects:
             return next(self._times(own, slot), None)
         is_whole = self._of_the_whole(slot) if slot.role == "share" else []
         in_tail = [mark for mark in slot.tail if mark not in self._sided or slot.other]
-        in_head = [m for m in reversed(slot.head) if m not in self._sided or self._sentence.beside(m, 2).has("when") or self._is_recalled(m)]
+        in_head = [
+            m
+            for m in reversed(slot.head)
+            if m not in self._sided or self._sentence.beside(m, 2).has("when") or self._is_recalled(m)
+        ]
         order = [*(m for m in in_tail if m not in is_whole), *in_head, *(m for m in in_tail if m in is_whole)]
         found = list(self._times(order, slot))
         dated = [time for time in found if time.kind != "this"]
@@ -229,7 +256,11 @@ class Subjects:
                 continue
             if slot.role == "change" and time.kind == "all":
                 continue
-            if self._is_a_step(mark) and slot.role == "level" and any(s.role == "change" for s in self._slots if s.at < slot.at):
+            if (
+                self._is_a_step(mark)
+                and slot.role == "level"
+                and any(s.role == "change" for s in self._slots if s.at < slot.at)
+            ):
                 continue
             listed = slot.place and len(time.whens) == slot.place[1]
             yield Time("at", (time.whens[slot.place[0]],)) if listed and slot.place else time
@@ -238,10 +269,18 @@ class Subjects:
         """`The first`, after `the final quarter`."""
         at = self._marks.index(mark) if mark.has("ordinal") else 0
         after = self._marks[at + 1] if at + 1 < len(self._marks) else NO_MARK
-        if not at or not self._marks[at - 1].has("article", "in") or not (is_break(after) or after.words in ((), (".",)) or after.has("to")):
+        if (
+            not at
+            or not self._marks[at - 1].has("article", "in")
+            or not (is_break(after) or after.words in ((), (".",)) or after.has("to"))
+        ):
             return None
         for time in (each["time"] for each in reversed(self._marks[:at]) if each.has("time")):
-            months = time.months if time.kind == "last" else {"quarter": 3, "half": 6}.get(time.whens[0].grain if time.whens else "")
+            months = (
+                time.months
+                if time.kind == "last"
+                else {"quarter": 3, "half": 6}.get(time.whens[0].grain if time.whens else "")
+            )
             if months in (3, 6) and mark["ordinal"] * months <= 12:
                 return Time("at", (When("quarter" if months == 3 else "half", mark["ordinal"]),))
         return None
@@ -280,11 +319,15 @@ class Subjects:
 
     def _is_a_pronoun(self, mark: Mark) -> bool:
         """`The region` is one too."""
-        if mark.has("dimension") and not mark.has("groups", "thing") or (mark.has("dimension") and not mark["dimension"].plural):
+        if (mark.has("dimension") and not mark.has("groups", "thing")) or (
+            mark.has("dimension") and not mark["dimension"].plural
+        ):
             at = self._marks.index(mark)
             before = self._marks[at - 1] if at else NO_MARK
             return before.has("article", "that") and not mark["dimension"].adjective and before.words != ("all",)
-        return mark.has("pronoun", "together") and not (mark.words == ("there",) and self._sentence.beside(mark, 1).has("be"))
+        return mark.has("pronoun", "together") and not (
+            mark.words == ("there",) and self._sentence.beside(mark, 1).has("be")
+        )
 
     def _frame(self) -> Subject:
         """What holds for the whole sentence: its headings, and an opening `In Lyon,`."""
@@ -308,7 +351,7 @@ class Subjects:
         who = EVERYONE
         for mark in marks:
             before = self._sentence.beside(mark, -1)
-            if mark.has("groups") and not mark.has(*MEASURES) or (mark.has("groups") and mark["groups"].listed):
+            if (mark.has("groups") and not mark.has(*MEASURES)) or (mark.has("groups") and mark["groups"].listed):
                 key = self._naming.key(mark)
                 if slot and slot.place and len(key.values) == slot.place[1]:
                     key = replace(key, values=(key.values[slot.place[0]],))
@@ -344,7 +387,9 @@ class Subjects:
         own = self._named(marks, slot)
         if slot.place and not self.is_listed(slot) and sum(m.has(*MEASURES) for m in slot.head) != slot.place[1]:
             raise Unnamed("It does not say which number is of what.")
-        earlier = [each for each in self._slots if each.at < slot.at and not (each.other and self.host(each) is not slot)]
+        earlier = [
+            each for each in self._slots if each.at < slot.at and not (each.other and self.host(each) is not slot)
+        ]
         earlier = [each for each in earlier if not (slot.place and each.place and each.head is slot.head)]
         host = self.host(slot)
         runs_on = bool(earlier) and earlier[-1].other
@@ -359,12 +404,22 @@ class Subjects:
             carried = merged(carried, self._meant(own))
         near = marks if not slot.other else [*slot.near, *slot.tail]
         wide = [m for m in near if m.has("everyone", "whole") and m not in self._of_the_whole(slot)]
-        wide = [m for m in wide if not self._sentence.beside(m, -1).has("pronoun", "groups", "highest", "of", "in") or m.has("everyone") or slot.other]
+        wide = [
+            m
+            for m in wide
+            if not self._sentence.beside(m, -1).has("pronoun", "groups", "highest", "of", "in")
+            or m.has("everyone")
+            or slot.other
+        ]
         if any(mark.has("rest") for mark in near) and not own.keys:
             return self._the_rest(slot, frame)
         if wide and not (slot.role == "share" and not own.keys):
             if any(mark.has("everyone") for mark in wide):
-                return own if slot.other or not earlier else merged(self._named(self._opening, None) if frame != self._setting.who else EVERYONE, own)
+                return (
+                    own
+                    if slot.other or not earlier
+                    else merged(self._named(self._opening, None) if frame != self._setting.who else EVERYONE, own)
+                )
             return merged(frame if not slot.other or frame != carried else EVERYONE, own)
         narrows = any(m.has("within", "pronoun") for m in slot.head) or slot.bracketed or not earlier
         if earlier and earlier[-1].role == "share" and slot.before.has("of") and not earlier[-1].tail:
@@ -389,13 +444,19 @@ class Subjects:
         if not (axis or count or any(mark.has("together") for mark in lead)) or not recent:
             return self._before.who
         dimension = axis["dimension"].name if axis else recent[-1].dimension
-        values = list(dict.fromkeys(v for key in reversed(recent) if key.dimension == dimension for v in reversed(key.values)))
+        values = list(
+            dict.fromkeys(v for key in reversed(recent) if key.dimension == dimension for v in reversed(key.values))
+        )
         if len(values) < max(count, 2) or (not count and len(recent[-1].values) < 2 and len(values) > 2):
             raise Unnamed("It does not say which groups it means.")
         return Subject((Key(dimension, tuple(reversed(values[: count or max(2, len(recent[-1].values))]))),))
 
     def _the_rest(self, slot: Slot, frame: Subject) -> Subject:
-        named = [self._naming.key(m) for m in self._marks[: slot.at] if m.has("groups") and not frame.key(self._naming.key(m).dimension)]
+        named = [
+            self._naming.key(m)
+            for m in self._marks[: slot.at]
+            if m.has("groups") and not frame.key(self._naming.key(m).dimension)
+        ]
         tops = [self.who(each) for each in self._slots if each.at < slot.at and self.who(each).along]
         if tops:
             return replace(tops[-1], rest=True)
