@@ -88,7 +88,7 @@ def require_no_stranger(sentence: Sentence, slot: Slot, named: bool) -> None:
     if slot.amount.unit == "plain" and slot.tail and _is_unknown(after) and after.words[0].endswith("s"):
         found.append(after)
     if after.has("of", "in") and _is_unknown(thing := sentence.beside(after, 1)) and thing in slot.tail and not named:
-        found.append(thing)
+        found += [thing] * (after.has("of") or slot.tail[slot.tail.index(thing) - 1] is after)
     if found:
         raise Unnamed(f"The data has no “{found[0].text}”.")
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from iris_wot.jobs.tieout.engine.cues import CUES
@@ -149,7 +150,7 @@ class Marker:
             language = language or ("fr" if lean > 0 else "en" if lean < 0 else self.language)
             pieces = (tokens[at : at + MAX_TOKENS] for at in range(0, len(tokens), MAX_TOKENS))
             found = [mark for piece in pieces for mark in self._marks(text, piece, language)]
-            self._known[key] = _with_figures(text, found, heading)
+            self._known[key] = _with_figures(text, self._completed(found), heading)
         return self._known[key]
 
     def _marks(self, text: str, tokens: Sequence[Token], language: Language) -> Iterator[Mark]:
@@ -179,6 +180,17 @@ class Marker:
             start, stop = tokens[at].start, tokens[end - 1].end
             yield Mark(text[start:stop], start, stop, words, found)
             at = end
+
+    def _completed(self, marks: list[Mark]) -> list[Mark]:
+        """`The south`, after `Moravia`, is south Moravia."""
+        senses, last = self.lexicon.vocabulary.phrases.senses, ""
+        for before, mark in pairwise([NO_MARK, *marks]):
+            if mark.has("groups"):
+                last = mark.words[-1]
+            elif before.has("article") and not mark.senses:
+                picks = [pick for kind, pick in senses.get((*mark.words, last), ()) if kind == "name"]
+                mark.senses = {"groups": picks} if picks else {}
+        return marks
 
     def _is_meant(self, edge: Edge, tokens: Sequence[Token]) -> bool:
         """Among thousands of banks, some have the name of any common word."""

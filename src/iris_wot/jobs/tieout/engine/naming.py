@@ -92,6 +92,8 @@ class Naming:
         kin = frozenset[str]()
         if not said.marks & {AMOUNT, COUNT, RATE, AVERAGE}:
             kin = kin.union(*(index.find(said.nouns, *said.marks, aspect) for aspect in (RATE, AMOUNT, COUNT)))
+            if mark.has("action"):
+                kin |= frozenset(self.hinted(mark))
             if said.nouns in index.things:
                 sums = self.measures.possible(Ref(thing=said.nouns, deed=deed)) or frozenset()
                 kin = (sums & self.measures.money or kin) if deed else kin | sums

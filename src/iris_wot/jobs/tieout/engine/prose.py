@@ -56,8 +56,6 @@ class ProseReader:
                 yield mark, self._reading(slots[mark])
             except Unnamed as why:
                 yield mark, Reading(doubt=str(why))
-            except (ValueError, OverflowError):
-                yield mark, Reading(doubt="There is no such day.")
 
     def leaves(self) -> Before:
         """For the next sentence."""
@@ -161,7 +159,7 @@ class ProseReader:
         if slot.role == "change" and slot.amount.unit == "percent":
             for unit in units:
                 if own := tuple(name for name in found if name in kinds.get(unit, ())):
-                    return own[:1]
+                    return (*(name for name in own if name in self._naming.asked), *own)[:1]
         if len({self._catalog.metrics[name].unit for name in found}) > 1 and found[0] in self._naming.asked:
             return found[:1]
         for names in (*self._setting.measures, self._naming.asked):
@@ -286,7 +284,12 @@ class ProseReader:
             stop = next((m for m in earlier if is_break(m) or m.has(*VERBS, *_PREPOSITIONS, *MEASURES)), NO_MARK)
             return stop.has(*_PREPOSITIONS)
 
-        return sorted(reversed(found), key=lambda mark: (mark not in slot.near, governed(mark)))
+        def is_qualified(mark: Mark) -> bool:
+            """In `undrawn balance`, the first word says which."""
+            return mark.has("noun") and mark["noun"] == "balance" and self.sentence.beside(mark, -1) in found
+
+        own = [mark for mark in reversed(found) if not is_qualified(mark)]
+        return sorted(own, key=lambda mark: (mark not in slot.near, governed(mark)))
 
     def _days(self, slot: Slot, metric: str) -> list[Days | None]:
         """The period that is meant, then any that may be."""
@@ -472,6 +475,10 @@ class ProseReader:
             measures = [own.budget]
         if measures and metric not in measures:
             return level.against(level.moved(lambda spot: replace(spot, metric=measures[0])), unit), []
+        pair = next((key for key in self._subjects.who(slot).keys if len(key.values) == 2), None)
+        if pair and rival is None and any(mark.has("gap") for mark in slot.head):
+            first, second = (_narrowed(level, pair.dimension, value) for value in pair.values)
+            return first.against(second, unit), [second.against(first, unit)]
         if rival is not None:
             if own.additive and any(mark.has("aspect") and mark["aspect"] == AVERAGE for mark in marks):
                 raise Unnamed("It does not say which average it is compared with.")
@@ -505,3 +512,7 @@ class ProseReader:
         if level.unit == "percent" and unit == "percent":
             others.append(replace(figure, op="difference", unit="points"))
         return figure, others
+
+
+def _narrowed(figure: Figure, dimension: str, value: str) -> Figure:
+    return figure.moved(lambda s: replace(s, who=s.who.at(dimension, value).tidy()) if s.who.key(dimension) else s)

@@ -6,6 +6,7 @@ head                        tail          head         head             tail
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
@@ -37,6 +38,8 @@ class Slot:
     """It is what another number is compared with."""
     echoes: "Slot | None" = None
     """The number whose words it shares: `$874bn (4.8 percent)`, `5% in Lyon and 3% in Nice`."""
+    runs_to: "Slot | None" = None
+    """In `from 5 to 7`, the second, which takes the first's head."""
     place: tuple[int, int] | None = None
     """In a list of numbers, from 0, and the list's length."""
 
@@ -85,6 +88,8 @@ class Sentence:
 
     def beside(self, mark: Mark, step: int) -> Mark:
         """The nearest that is no filler, after it or before it."""
+        if mark is NO_MARK:
+            return mark
         at = self.marks.index(mark)
         return first_of(self.marks[at + 1 :] if step > 0 else reversed(self.marks[:at]))
 
@@ -159,6 +164,10 @@ class Sentence:
             assert amount is not None
             slots.append(Slot(marks[at], at, amount, list(marks[done:at]), list(marks[at + 1 : end])))
             done = end
+        for slot, then in pairwise(slots):
+            starts = slot.mark in self.sided and slot.before.has("from", "of")
+            if starts and then.before.has("to") and not any(map(is_break, then.head)):
+                slot.runs_to, then.head = then, [*(m for m in slot.head if m not in self.sided), *then.head]
         return self._listed(slots)
 
     def _listed(self, slots: list[Slot]) -> list[Slot]:

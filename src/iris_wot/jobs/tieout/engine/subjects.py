@@ -64,13 +64,8 @@ class Subjects:
         at = self._slots.index(slot)
         earlier = [each for each in reversed(self._slots[:at]) if not each.other and each.role != "limit"]
         later = [each for each in self._slots[at + 1 :] if not each.other]
-        if (
-            later
-            and slot.before.has("from", "of")
-            and later[0].before.has("to")
-            and not any(map(is_break, later[0].head))
-        ):
-            return later[0]
+        if slot.runs_to:
+            return slot.runs_to
         alike = [each for each in earlier if each.amount.unit == slot.amount.unit and each.role == slot.role]
         return next(iter([*alike[:1], *earlier, *later]), None) if slot.other else None
 
@@ -155,10 +150,7 @@ class Subjects:
         if slot.amount.unit == "times":
             marks = marks or slot.tail
         groups = [mark for mark in marks if mark.has("groups")]
-        pair = next((key for key in who.keys if len(key.values) == 2), None)
-        if not groups and pair and any(mark.has("gap") for mark in source.head):
-            self._who[slot] = who
-            raise Unnamed("It does not say which of the two is higher.")
+        marks = list(takewhile(lambda mark: not mark.is_figure, marks))
         if groups:
             return merged(who, self._naming.groups(groups[:1])), marks
         wide = any(
@@ -185,11 +177,7 @@ class Subjects:
             return next(self._times(own, slot), None)
         is_whole = self._of_the_whole(slot) if slot.role == "share" else []
         in_tail = [mark for mark in slot.tail if mark not in self._sided or slot.other]
-        in_head = [
-            m
-            for m in reversed(slot.head)
-            if m not in self._sided or self._sentence.beside(m, 2).has("when") or self._is_recalled(m)
-        ]
+        in_head = [m for m in reversed(slot.head) if m not in self._sided or self._is_recalled(m)]
         order = [*(m for m in in_tail if m not in is_whole), *in_head, *(m for m in in_tail if m in is_whole)]
         found = list(self._times(order, slot))
         dated = [time for time in found if time.kind != "this"]
@@ -364,41 +352,21 @@ class Subjects:
                 along = mark["dimension"].name
                 if not any(each.has("groups") for each in self._marks) and not self._refers_back(along):
                     who = merged(who, Subject(along=along, top=1, end="high" if before["highest"] in UPWARD else "low"))
-            elif own := self._completed(mark):
-                who = merged(who, Subject((own,)))
         return who
 
     def _refers_back(self, dimension: str) -> bool:
         return self._refers and self._before.who.key(dimension) is not None
-
-    def _completed(self, mark: Mark) -> Key | None:
-        """`The south`, after `Moravia`."""
-        at, senses = self._marks.index(mark), self._naming.lexicon.vocabulary.phrases.senses
-        if mark.senses or not at or not self._marks[at - 1].has("article"):
-            return None
-        for earlier in (each for each in reversed(self._marks[:at]) if each.has("groups")):
-            for kind, pick in senses.get((*mark.words, earlier.words[-1]), ()):
-                if kind == "name" and not pick.either:
-                    return Key(pick.dimension, tuple(value.name for value in pick.values))
-        return None
 
     def _find(self, slot: Slot) -> Subject:
         marks, frame = self._own(slot), self._frame()
         own = self._named(marks, slot)
         if slot.place and not self.is_listed(slot) and sum(m.has(*MEASURES) for m in slot.head) != slot.place[1]:
             raise Unnamed("It does not say which number is of what.")
-        earlier = [
-            each for each in self._slots if each.at < slot.at and not (each.other and self.host(each) is not slot)
-        ]
+        earlier = [each for each in self._slots if each.at < slot.at and not each.other]
         earlier = [each for each in earlier if not (slot.place and each.place and each.head is slot.head)]
         host = self.host(slot)
-        runs_on = bool(earlier) and earlier[-1].other
-        if earlier and runs_on:  # `from 5 to 7`: the first has the words of both
-            first = earlier.pop()
-            own = merged(self._named([m for m in first.head if m not in self._sided], first), own)
-            marks = [*first.head, *marks]
-        elif host and host.at > slot.at and not own.keys:
-            return self.who(host)
+        if slot.runs_to:
+            return merged(self.who(slot.runs_to), own)
         carried = self.who(host) if host and host.at < slot.at else self.who(earlier[-1]) if earlier else frame
         if not earlier and self._goes_on:
             carried = merged(carried, self._meant(own))
@@ -430,7 +398,7 @@ class Subjects:
             return merged(carried if narrows or same or in_tail else frame, own)
         is_a_clause = any(m.has(*MEASURES) for m in slot.near) and any(m.has(*VERBS) for m in slot.near)
         if earlier and is_a_clause and any(m.has("and", "but") for m in slot.head) and not narrows:
-            lead = self._slots[0]
+            lead = earlier[0]
             return merged(self.who(lead) if not self._named(lead.tail, lead).keys else frame, own)
         return carried
 

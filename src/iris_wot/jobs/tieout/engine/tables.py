@@ -72,8 +72,6 @@ class Table:
             return self._reading(cell, amount)
         except Unnamed as why:
             return Reading(doubt=str(why))
-        except (ValueError, OverflowError):
-            return Reading(doubt="There is no such day.")
 
     def _reading(self, cell: Passage, amount: Amount) -> Reading:
         naming, clock, outer = self._naming, self._naming.clock, self._naming.under(cell.headings)
