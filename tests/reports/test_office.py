@@ -29,14 +29,12 @@ from iris_wot.reports.document.pages import as_document
 from iris_wot.reports.document.values import Style, text_of
 from iris_wot.reports.formats import Formats
 from iris_wot.server import exports
-from iris_wot.warehouse.query import Filter
 from iris_wot.wot.runtime.ledger.run import Run, State
 from tests.support.analyses import answer_on_demo, demo
 from tests.support.deals import BREACHED, bag_of, case_of
 from tests.support.documents import laid_out, reworded
 from tests.support.exports import pages, sheets, squeezed
-from tests.support.summaries import Case, awkward, made
-from tests.support.warehouse import answer, query, source
+from tests.support.summaries import awkward, made
 
 both = pytest.mark.parametrize("form", ["docx", "pptx"])
 EUROS = Formats("en", "EUR")
@@ -138,20 +136,6 @@ def test_text_stays_text(form):
     kept = [name.replace("\x07", "\ufffd") for name in names]
     assert list(plotted(content)[0]) == kept
     assert all(name in said(content) for name in (*kept, "<w:p/>"))
-
-
-@both
-def test_a_withheld_value_is_in_no_part(form):
-    asked = query("demo", "outstanding_balance", "branch", "2025")
-    asked = asked.model_copy(update={"filters": (Filter(dimension="ifrs9_stage", values=("Stage 3",)),)})
-    case = Case(asked, *answer(asked))
-    shown = {row["branch"]: float(row["outstanding_balance"]) for row in case.result.rows if row["outstanding_balance"]}
-    hidden = {each.name for each in source("demo").values["branch"]} - shown.keys()
-    assert case.summary.withholds() and hidden
-    content = exported(laid_out(case), form)
-    assert plotted(content)[0] == shown
-    assert not {name for chart in plotted(content) for name in chart} & hidden
-    assert "Withheldvaluesareneitherdrawn" in said(content)
 
 
 @pytest.mark.parametrize(

@@ -1,31 +1,39 @@
 import asyncio
 import csv
+import html
 import io
 import json
 import re
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
 
+from iris_wot.client import Client
+from iris_wot.errors import Unavailable
+from iris_wot.hive.config import load_config
 from iris_wot.hive.ledger import Ledger
+from iris_wot.home import Home
 from iris_wot.reports.citations import prose
 from iris_wot.reports.document import paper
 from iris_wot.reports.document.pages import as_document
 from iris_wot.reports.document.pdf import as_pdf
 from iris_wot.reports.document.sheets import Sheet, as_csv, as_workbook
 from iris_wot.reports.document.typeset import typeset
-from iris_wot.server import exports
+from iris_wot.server import doctor, exports
 from iris_wot.wot.runtime.ledger.run import Run, State
 from tests.support.documents import laid_out, write_report
 from tests.support.exports import pages, sheets, squeezed
 from tests.support.summaries import awkward, made
+from tests.support.tapes import by_branch, load_book
 
 CODE = '#read("layout.typ") $x$ *b* @ref <l> \\ ] // "'
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1", " =1+1", "{=1+1}", "a;=1+1", "http://bank.example", "007"]
+FORMULAS += ["<r><t>x</t></r>"]
 
 
 def exported(case, form, state=State.PARKED, question="Lending by branch", **more):
@@ -154,6 +162,43 @@ def test_a_run_is_exported_as_a_draft_until_it_is_published(server, tmp_path):
     assert "1, Data" in analyst.of(run, "export", format="csv", table=9).json()["detail"]
     assert analyst.of(run, "export", format="odt").status_code == 422
     assert analyst.of(analyst.ask("What is the weather?"), "export").status_code == 409
+
+
+def test_a_withheld_value_is_in_no_part_of_a_word_file_or_a_deck(server, tmp_path):
+    analyst = server.user("analyst")
+    load_book(server, tmp_path, analyst.name, factor=1009, min_cell=5)
+    run = analyst.ask("Loan balance by branch", catalog=analyst.name)
+    shown, true = by_branch(run), {"Lyon": 1266, "Nice": 1165, "Lille": 1004, "Metz": 130}
+    assert "Metz" not in shown and shown
+
+    def unpacked(content):
+        with zipfile.ZipFile(io.BytesIO(content)) as package:
+            parts = map(package.read, package.namelist())
+            return "".join(unpacked(part) if part[:2] == b"PK" else part.decode(errors="ignore") for part in parts)
+
+    for form in ("docx", "pptx"):
+        with closing(Client(server.url, analyst.token)) as client:
+            whole = unpacked(client.export(run["id"], form))
+        assert f"iris:run:{run['id']}" in whole and "Metz" not in whole
+        for branch, amount in true.items():
+            assert bool(re.search(rf"[>€]{amount * 1009}\b", whole.replace(",", ""))) == (branch in shown)
+
+
+def test_a_template_is_a_setting_from_the_home_and_the_doctor_tries_it(tmp_path):
+    home = Home(tmp_path)
+    home.config.write_text("templates: {word: bank.dotx}")
+    config = load_config(home)
+    assert [config.templates.path(form, home) for form in ("docx", "pptx")] == [tmp_path / "bank.dotx", None]
+    with pytest.raises(Unavailable, match=r"bank\.dotx cannot be used: there is no such file"):
+        doctor._templates(home, config)
+
+
+def test_a_spreadsheet_shows_a_rate_as_a_percentage_and_holds_its_fraction():
+    content = exported(made({"Lyon": (1_000_000, 22_376), "Nice": (500, 5)}), "xlsx")
+    head, first, *_ = sheets(content)["Data"][3:]
+    assert (head[1:], first[1:]) == (["Amount lent (EUR)", "Loss rate"], [1_000_000, 0.022376])
+    styles = html.unescape(zipfile.ZipFile(io.BytesIO(content)).read("xl/styles.xml").decode())
+    assert '"#,##0.00%;' in styles and '""€"#,##0;' in styles
 
 
 def test_waiting_pdfs_hold_no_thread_and_no_busy_thread_holds_up_the_ledger(tmp_path, monkeypatch):

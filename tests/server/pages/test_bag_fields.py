@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,6 +32,9 @@ def test_a_memo_has_its_tables_and_is_not_taken_for_an_earlier_report():
     fields = BagFields(bag_of(case_of(BREACHED)))
     assert [title for title, _ in fields.tables()][:3] == ["Ratios", "Remedies", "Downside"]
     assert fields.names() is None
+    ratios = fields.tables()[0][1]
+    assert not [cell for row in ratios.rows for cell in row if re.search(r"\.\d{5}|fraction|_", cell)]
+    assert {row[2][-1] for row in ratios.rows} == {"×", "%"}
 
 
 def test_a_figure_of_another_kind_tells_what_it_has():
