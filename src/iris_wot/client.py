@@ -5,9 +5,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
@@ -97,6 +98,36 @@ class Client:
         body = {"report_sha256": report_sha256, "commentary": commentary or {}, "reread": list(reread)}
         return self._json("POST", f"{_at(run_id)}/commentary", body)
 
+    def import_files(
+        self,
+        name: str,
+        files: Sequence[str | Path],
+        answers: Sequence[str] = (),
+        *,
+        append: bool = False,
+        replace: bool = False,
+    ) -> Json:
+        """Send files to make a catalog or to `append` to one. All are loaded, or none. An answer is `KEY=VALUE`."""
+        given: Json = {"name": name, "answer": list(answers), "append": append, "replace": replace}
+        try:
+            with ExitStack() as stack, _reaching():
+                parts = [("file", (Path(file).name, stack.enter_context(Path(file).open("rb")))) for file in files]
+                if not parts:
+                    raise errors.Invalid("Name a file to import.")
+                return dict(_check(self._http.post("/imports", files=parts, params=given)).json())
+        except OSError as error:
+            raise errors.Invalid(f"Cannot read {error.filename or 'a file'}: {error.strerror}.") from None
+        except UnicodeError:
+            raise errors.Invalid("The files' names, the catalog's name and the answers must be UTF-8.") from None
+
+    def answer(self, name: str, answers: Sequence[str]) -> Json:
+        """Read the files of one's own import again, with these answers beside the earlier ones."""
+        return self._json("POST", f"{catalog_at(name)}/answers", {"answers": list(answers)})
+
+    def imported(self, name: str) -> Json:
+        """What IRIS understood of one's own import: its `tables`, `totals` and open `questions`."""
+        return self._json("GET", f"{catalog_at(name)}/data")
+
     def run(self, web: str | Path, will: str, *, inputs: Json | None = None) -> Json:
         """Queue a run of the web in a folder."""
         return self._json("POST", "/runs", {"web": str(Path(web).resolve()), "question": will, "inputs": inputs or {}})
@@ -159,16 +190,6 @@ class Client:
 
     def _json(self, method: str, path: str, body: Json | None = None, **query: Any) -> Json:
         return dict(self._send(method, path, body, **query).json())
-
-    def _upload(self, file: Path, name: str, answers: Sequence[str], replace: bool) -> Json:
-        given: Json = {"name": name, "filename": file.name, "answer": list(answers), "replace": replace}
-        try:
-            with file.open("rb") as content, _reaching():
-                return dict(_check(self._http.post("/imports", content=content, params=given)).json())
-        except OSError as error:
-            raise errors.Invalid(f"Cannot read {file}: {error.strerror}.") from None
-        except UnicodeError:
-            raise errors.Invalid("The file's name, the catalog's name and the answers must be UTF-8.") from None
 
     def _send(self, method: str, path: str, body: Json | None = None, **query: Any) -> httpx.Response:
         content = None if body is None else json.dumps(body)
@@ -297,6 +318,12 @@ def _at(run_id: str) -> str:
     if not (run_id.isascii() and run_id.isalnum()):
         raise errors.NotFound(f"{run_id!r} is no run's id. `iris runs` lists them.")
     return f"/runs/{run_id}"
+
+
+def catalog_at(name: str) -> str:
+    if not name.strip(".") or "/" in name:
+        raise errors.Invalid(f"{name!r} is no catalog's name. `iris catalog list` has them.")
+    return f"/catalogs/{quote(name, safe='', errors='replace')}"
 
 
 def _pack_at(pack_id: str) -> str:

@@ -95,9 +95,9 @@ function runQuery(button) {
 function take(files) {
   const [file, ...others] = files;
   if (!file || !form) return;
-  if (others.length) return complain("Upload one file at a time.");
   complain("");
-  if (!/\.(ya?ml|json)$/i.test(file.name)) return offerImport(file);
+  if (![...files].some(({ name }) => /\.(ya?ml|json)$/i.test(name))) return offerImport([...files]);
+  if (others.length) return complain("Only tables can be uploaded together. Upload any other file by itself.");
   if (form.elements.send.disabled) return complain("Wait for this answer, and then upload the file again.");
   const path = `/chat/read?${new URLSearchParams({ catalog: form.dataset.catalog })}`;
   return send(async () => start(await (await request(path, { method: "POST", body: file })).json()));

@@ -1,4 +1,5 @@
-// Importing a table. The server keeps nothing between two tries, so each sends the file and all the answers so far.
+// Importing files. The server keeps nothing of an order that it has not loaded, so each try sends them all again.
+import { answersIn, make, question, showLoaded } from "./interview.js";
 import { request } from "./net.js";
 import { on } from "./page.js";
 
@@ -6,54 +7,43 @@ const POLL_MS = 700;
 const part = (name) => document.getElementById(`upload-${name}`);
 const dialog = document.getElementById("upload");
 const form = dialog.querySelector("form");
-const { catalog, confirm } = form.elements;
+const { catalog, confirm, how } = form.elements;
 const alert = form.querySelector("[role=alert]");
 let current;
 
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-export function offerImport(file) {
-  current = { file, answers: new Map() };
-  part("file").textContent = file.name;
-  const stem = file.name.split(".")[0].normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
-  catalog.value = stem.replace(/[^a-z0-9]+/g, "_").replace(/^[^a-z]+/, "").slice(0, 40).replace(/_$/, "") || "data";
-  alert.hidden = true;
-  show({ assumptions: [], questions: [], examples: [] });
-  warn();
+/** `to` is the catalog that they are for, and `way` whether they are to be added to it or to replace it. */
+export function offerImport(files, to, way) {
+  current = { files, answers: new Map() };
+  form.reset();
+  part("file").textContent = files[1] ? `${files.length} files` : files[0].name;
+  Object.assign(part("files"), { textContent: files.map(({ name }) => name).join(", "), hidden: !files[1] });
+  catalog.value = to ?? nameFor(files.reduce((most, file) => (file.size > most.size ? file : most)));
+  catalog.readOnly = Boolean(to);
+  if (way) how.value = way;
+  alert.hidden = part("more").hidden = true;
+  show([]);
   if (!dialog.open) dialog.showModal();
 }
 
-function warn() {
-  part("taken").hidden = catalog.readOnly || !dialog.dataset.catalogs.split(" ").includes(catalog.value.trim());
+/** Without its date, so that next month's file finds the same catalog. */
+function nameFor(file) {
+  const stem = file.name.split(".")[0].normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
+  return stem.split(/[^a-z0-9]+/).filter((word) => /[a-z]/.test(word)).join("_").slice(0, 40).replace(/_$/, "") || "data";
 }
 
-function question({ key, text, choices }, required) {
-  const radio = (value) => make("input", { type: "radio", name: `answer ${key}`, value, required });
-  const labels = choices.map(({ value, label }) => make("label", {}, radio(value), label));
-  return make("fieldset", {}, make("legend", {}, text), ...labels);
-}
-
-function show({ name, rows, assumptions, questions, examples, loaded = false }) {
-  const rest = questions.length ? " You can ask about it now, or first answer below." : "";
-  part("state").className = name ? `notice ${loaded ? "good" : "warn"}` : "note";
-  part("state").textContent = loaded
-    ? `Loaded ${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"} as ${name}.${rest}`
-    : name
-      ? `Nothing is loaded yet. ${questions[0].key === "replace" ? "Your earlier data is untouched." : "The file can be read in more than one way."}`
-      : "IRIS reads the table, drafts its metrics, and says what it assumed. Only you can ask about it until you share it.";
-  part("assumptions").hidden = !assumptions.length;
-  part("assumptions").lastElementChild.replaceChildren(...assumptions.map((text) => make("li", {}, text)));
-  part("questions").replaceChildren(...questions.map((each) => question(each, !loaded)));
-  part("examples").hidden = !(loaded && examples.length);
-  part("examples").lastElementChild.replaceChildren(...examples.map((text) => make("button", { type: "button" }, text)));
-  const href = `/?${new URLSearchParams({ catalog: name })}`;
-  Object.assign(part("go"), { hidden: !loaded, href, className: questions.length ? "button" : "button primary" });
-  Object.assign(confirm, { hidden: loaded && !questions.length, disabled: false, textContent: name ? "Answer" : "Import" });
-  catalog.readOnly = loaded;
+function show(questions) {
+  const among = (names) => names.split(" ").includes(catalog.value.trim() || "?");
+  const own = among(dialog.dataset.own);
+  part("taken").hidden = own || !among(dialog.dataset.catalogs);
+  part("how").hidden = part("how").disabled = !own;
+  part("state").className = questions.length ? "notice warn" : "note";
+  part("state").textContent = questions.length
+    ? `Nothing is loaded yet.${own ? " Your earlier data is untouched." : ""}`
+    : own
+      ? "All the files are loaded, or none."
+      : "IRIS reads the files, and shows you what it understood. Only you can ask about them until you share the catalog.";
+  part("questions").replaceChildren(...questions.map((each) => question(each, true)));
+  Object.assign(confirm, { disabled: false, textContent: questions.length ? "Answer" : "Import" });
 }
 
 /** Only for show: the import's own request tells how it ends. */
@@ -61,42 +51,44 @@ async function watch(mine, name) {
   const busy = () => mine === current && confirm.disabled;
   while (busy()) {
     await new Promise((wake) => setTimeout(wake, POLL_MS));
+    if (!busy()) return;
     const told = await request(`/api/imports/progress?${new URLSearchParams({ name })}`).then((answer) => answer.json(), () => ({}));
     if (told.step && busy()) confirm.lastChild.textContent = `Reading… ${Math.round(100 * told.done)}%`;
   }
 }
 
-on("input", "#upload [name=catalog]", () => {
-  // Leave to replace one catalog is no leave to replace another.
-  current.answers.delete("replace");
-  if (form.elements["answer replace"]) show({ assumptions: [], questions: [], examples: [] });
-  warn();
+// Leave to replace some rows is no leave to replace others, so another destination is asked about anew.
+on("input", "#upload :is([name=catalog], [name=how])", () => {
+  current = { files: current.files, answers: new Map() };
+  show([]);
 });
 on("submit", "#upload form", async (_, event) => {
   event.preventDefault();
-  if (confirm.disabled || confirm.hidden) return;
+  if (confirm.disabled) return;
   const mine = current;
-  for (const { name, value } of form.querySelectorAll(":checked")) mine.answers.set(name.slice("answer ".length), value);
-  const query = new URLSearchParams({ name: catalog.value.trim(), filename: mine.file.name });
-  for (const pair of mine.answers) query.append("answer", pair.join("="));
+  const answers = new Map([...mine.answers, ...answersIn(form)]);
+  const append = !part("how").disabled && how.value === "append";
+  const query = new URLSearchParams({ name: catalog.value.trim(), append });
+  for (const pair of answers) query.append("answer", pair.join("="));
+  const body = new FormData();
+  for (const file of mine.files) body.append("file", file);
   const label = confirm.textContent;
   confirm.disabled = alert.hidden = true;
   confirm.replaceChildren(make("span", { className: "spinner" }), "Reading…");
   watch(mine, query.get("name"));
   try {
-    const told = await (await request(`/api/imports?${query}`, { method: "POST", body: mine.file })).json();
+    const told = await (await request(`/api/imports?${query}`, { method: "POST", body })).json();
+    const rows = `${told.rows.toLocaleString("en")} row${told.rows === 1 ? "" : "s"}`;
+    if (told.loaded) return showLoaded(told, append ? `Added ${rows} to ${told.name}.` : `Loaded ${rows} as ${told.name}.`);
     if (mine !== current) return;
-    show(told);
-    warn();
-    (form.querySelector("[type=radio]") ?? part("go")).focus();
+    mine.answers = answers;
+    form.elements.more.value = "";
+    show(told.questions);
+    part("questions").querySelector("input")?.focus();
   } catch (error) {
     if (mine !== current) return;
     Object.assign(alert, { textContent: error.message, hidden: false });
     Object.assign(confirm, { textContent: label, disabled: false });
   }
-});
-// Not in the address, where any link could make its reader ask a question.
-on("click", "#upload-examples button", (button) => {
-  sessionStorage.setItem("iris-ask", button.textContent);
-  part("go").click();
+  part("more").hidden = false;
 });

@@ -1,16 +1,12 @@
 """Commands that bring data in, and look after catalogs."""
 
-import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import quote
 
 import typer
 
-from iris_wot.cli import shared
-from iris_wot.cli.shared import HomeOption, JsonOption, TokenOption, say, tell
-from iris_wot.cli.watching import with_bar
+from iris_wot.cli import importing, shared
+from iris_wot.cli.shared import HomeOption, JsonOption, TokenOption, say
 from iris_wot.errors import Forbidden, Invalid
 
 if TYPE_CHECKING:
@@ -22,7 +18,7 @@ catalog = typer.Typer(
 )
 app.add_typer(catalog, name="catalog")
 
-NameOption = Annotated[str, typer.Option("--name", metavar="NAME", help="The catalog to make, or your own to replace.")]
+NameOption = Annotated[str, typer.Option("--name", metavar="NAME", help="The catalog to make, or your own to change.")]
 NameArgument = Annotated[str, typer.Argument(metavar="NAME")]
 SavedArgument = Annotated[str, typer.Argument(metavar="SAVED", help="The saved name, in quotes.")]
 ByOption = Annotated[str | None, typer.Option(metavar="USER", help="Whose, where several users have saved that name.")]
@@ -36,7 +32,8 @@ AnswerOption = Annotated[
     ),
 ]
 ReplaceOption = Annotated[
-    bool, typer.Option("--replace", help="Replace your catalog of that name, even if that drops some of its dates.")
+    bool,
+    typer.Option("--replace", help="Replace your catalog even if that drops dates. With --append, those dates."),
 ]
 DraftOption = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Also write the catalog here, to edit.")
@@ -44,9 +41,12 @@ DraftOption = Annotated[
 
 
 @app.command("import")
-def import_file(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet, compressed or not.")],
+def import_files(
     name: NameOption,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="CSV, TSV, xlsx or Parquet, compressed or not.")
+    ] = None,
+    append: Annotated[bool, typer.Option("--append", help="Add the files to what your catalog has.")] = False,
     answer: AnswerOption = None,
     replace: ReplaceOption = False,
     out: DraftOption = None,
@@ -54,13 +54,26 @@ def import_file(
     token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
-    """Load one table, and draft and register its catalog."""
-    if not file.is_file():
-        raise Invalid(f"There is no file {file}. Name a CSV, TSV, xlsx or Parquet file.")
-    if out and out.resolve() == file.resolve():
-        raise Invalid(f"--out would write the catalog over {file}. Name another file.")
-    body = {"name": name, "path": str(file.absolute()), "answers": answer or [], "replace": replace}
-    _bring(body, file.parent, out, as_json, token, home)
+    """Load files, all or none, and draft and register their catalog. With no file, answer for those that it has."""
+    if not files and (append or replace or not answer):
+        raise Invalid("Name a file to import. With no file, give only --answer KEY=VALUE.")
+    for file in files or ():
+        if not file.is_file():
+            raise Invalid(f"There is no file {file}. Name a CSV, TSV, xlsx or Parquet file.")
+        if out and out.resolve() == file.resolve():
+            raise Invalid(f"--out would write the catalog over {file}. Name another file.")
+    order = importing.Order(name, answer or [], files=files or [], append=append, replace=replace)
+    importing.bring(order, out, as_json, token, home)
+
+
+@catalog.command("data")
+def show_data(
+    name: NameArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None
+) -> None:
+    """Show your import's files and columns, the totals that IRIS read, and its open questions."""
+    with shared.server(home, token) as client:
+        found = client.imported(name)
+    shared.say_json(found) if as_json else importing.describe(found)
 
 
 @catalog.command()
@@ -75,9 +88,7 @@ def draft(
     home: HomeOption = None,
 ) -> None:
     """Draft and register a catalog for tables in the ClickHouse server at clickhouse_url."""
-    _bring(
-        {"name": name, "tables": tables, "answers": answer or [], "replace": replace}, None, out, as_json, token, home
-    )
+    importing.bring(importing.Order(name, answer or [], tables=tables, replace=replace), out, as_json, token, home)
 
 
 @catalog.command()
@@ -249,89 +260,10 @@ def forget(
 
 
 def _at(name: str) -> str:
-    if not name.strip(".") or "/" in name:
-        raise Invalid(f"{name!r} is no catalog's name. `iris catalog list` has them.")
-    return f"/catalogs/{quote(name, safe='', errors='replace')}"
+    from iris_wot.client import catalog_at
+
+    return catalog_at(name)
 
 
 def _described(client: "Client", name: str) -> "Json":
     return client._json("GET", _at(name))
-
-
-def _bring(
-    body: "Json", folder: Path | None, out: Path | None, as_json: bool, token: str | None, home: Path | None
-) -> None:
-    shared.check_writable(out)
-    with shared.server(home, token) as client:
-
-        def send() -> "Json":
-            # Only the owner may name a path on the server's disk. Anyone else sends the bytes.
-            if "path" in body and shared.token_of(token) is not None:
-                return client._upload(Path(body["path"]), body["name"], body["answers"], body["replace"])
-            return client._json("POST", "/imports/local", body)
-
-        result = with_bar(client, send, body["name"])
-        asked: set[str] = set()
-        while not as_json and sys.stdin.isatty() and sys.stdout.isatty() and (given := _interview(result, asked)):
-            body["answers"] = [*body["answers"], *given]
-            result = with_bar(client, send, body["name"])
-        if out and result["loaded"]:
-            shared.save(out, _described(client, body["name"])["text"].encode())
-    if as_json:
-        shared.say_json(result)
-    elif result["loaded"]:
-        _report(result, folder, out)
-    if not result["loaded"]:
-        tell("\n".join(["Nothing was loaded. Answer this, and run the command again:", *_questions(result)]))
-        raise typer.Exit(1)
-
-
-def _interview(result: "Json", asked: set[str]) -> list[str]:
-    """The answers that a person at a terminal gives. They may pass over any."""
-    given = []
-    for question in result["questions"]:
-        if question["key"] in asked:
-            continue
-        asked.add(question["key"])
-        values = {str(number): choice["value"] for number, choice in enumerate(question["choices"], 1)}
-        say(question["text"])
-        for number, choice in enumerate(question["choices"], 1):
-            say(f"  {number}. {choice['label']}")
-        if typed := typer.prompt("Your answer, or Enter to leave it open", "", show_default=False).strip():
-            given.append(f"{question['key']}={values.get(typed, typed)}")
-    return given
-
-
-def _questions(result: "Json") -> list[str]:
-    lines = []
-    for question in result["questions"]:
-        lines.append(f"  {question['text']}")
-        key = question["key"]
-        options = {
-            "--replace" if key == "replace" else "--answer " + shlex.quote(f"{key}={choice['value']}"): choice
-            for choice in question["choices"]
-        }
-        width = max(map(len, options))
-        lines += [
-            f"    {option:<{width}}  {'' if choice['label'] == choice['value'] else choice['label']}".rstrip()
-            for option, choice in options.items()
-        ]
-    return lines
-
-
-def _report(result: "Json", folder: Path | None, out: Path | None) -> None:
-    name = result["name"]
-    say(f"{name} is loaded, with {result['rows']:,} rows. IRIS assumed:")
-    for assumption in result["assumptions"]:
-        say(f"  - {assumption}")
-    if result["questions"]:
-        say("\n".join(["\nTo answer, run the command again with:", *_questions(result)]))
-    say("\nAsk:")
-    for example in result["examples"] or ["..."]:
-        say(f"  iris ask --catalog {name} {shlex.quote(example)}")
-    file = shlex.quote(str(out or f"{name}.yaml"))
-    first = f"edit {file}" if out else f"iris catalog show {name} --out {file}, edit it"
-    say(
-        f"\nTo change the catalog: {first}, then iris load {file}"
-        + (f" --from {shlex.quote(str(folder))}" * bool(folder))
-    )

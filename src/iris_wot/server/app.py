@@ -17,7 +17,7 @@ from iris_wot.server import catalogs, definitions, glossary, packs, runs, upkeep
 from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
 from iris_wot.server.limits import Allowance
-from iris_wot.server.pages import chat, pack_pages, review, signin, traces
+from iris_wot.server.pages import chat, data_page, pack_pages, review, signin, traces
 from iris_wot.server.pages.render import STATIC, render
 
 _STATUS = {
@@ -48,7 +48,7 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     api.include_router(definitions.router)
     app.include_router(api)
     app.include_router(upkeep.router)
-    for screen in (chat, pack_pages, review, traces):
+    for screen in (chat, data_page, pack_pages, review, traces):
         app.include_router(screen.router, dependencies=[Depends(admit), Depends(signin.note_others)])
     app.include_router(signin.router)
     app.mount("/static", StaticFiles(directory=STATIC))

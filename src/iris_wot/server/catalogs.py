@@ -9,12 +9,13 @@ from iris_wot.documents import Body
 from iris_wot.hive.requests import PlainText, require_owner
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.pins import warehouse_of
-from iris_wot.server import data
+from iris_wot.server import data, imports
 from iris_wot.server.access import Caller, TheHive
 from iris_wot.wot.design.xml import write_design
 
 router = APIRouter()
 router.include_router(data.router)
+router.include_router(imports.router)
 
 
 class Load(Body):

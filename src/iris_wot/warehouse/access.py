@@ -99,7 +99,7 @@ def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = 
         kept["tables"] = {}  # a draft copies cells into them: stray spellings, and the labels of totals
     is_importer = view.own or (view.records and not view.granted)
     if scoped or view.sharing or (entry.importer and not is_importer):
-        kept["open_questions"] = for_others(entry.catalog, hidden)
+        kept["open_questions"] = for_others(entry.catalog, hidden, entry.importer)
     if view.sharing:
         kept["min_cell"] = max(view.sharing.min_cell, entry.catalog.min_cell)
         kept["facts"] = {name: fact for name, fact in kept["facts"].items() if name not in people.uncounted}

@@ -64,9 +64,10 @@ def answer_in(
     return None
 
 
-def for_others(catalog: Catalog, hidden: Collection[str]) -> dict[str, OpenQuestion]:
+def for_others(catalog: Catalog, hidden: Collection[str], importer: str | None) -> dict[str, OpenQuestion]:
     """As anyone but the importer has them: a question may quote cells and figures, and only the importer answers."""
     found = {}
+    who_en, who_fr = (f" Ask {importer}.", f" Voyez {importer}.") if importer else ("", "")
     for number, question in enumerate(catalog.open_questions.values(), 1):
         dimensions = tuple(name for name in question.dimensions if name not in hidden)
         labels = [
@@ -76,8 +77,9 @@ def for_others(catalog: Catalog, hidden: Collection[str]) -> dict[str, OpenQuest
         ]
         en, fr = (listed(list(dict.fromkeys(each.to(to) for each in labels))[:3], to) for to in ("en", "fr"))
         text = Text(
-            en=f"This cannot be answered yet: the data's importer has yet to answer a question about {en}.",
-            fr=f"Pas encore de réponse : l'auteur de l'import doit d'abord répondre à une question sur : {fr}.",
+            en=f"This cannot be answered yet: the data's importer has yet to answer a question about {en}.{who_en}",
+            fr=f"Pas encore de réponse : l'auteur de l'import doit d'abord répondre à une question sur : {fr}."
+            + who_fr,
         )
         if labels:
             plain = {"text": text, "choices": {}, "dimensions": dimensions}

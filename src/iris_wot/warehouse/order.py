@@ -6,6 +6,8 @@ from pydantic import Field
 
 from iris_wot.documents import Record
 
+MAX_FILES = 600
+
 
 class Upload(Record):
     path: Path

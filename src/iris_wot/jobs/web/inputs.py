@@ -16,7 +16,7 @@ from iris_wot.hive.users import User
 from iris_wot.jobs.memo.request import find_case
 from iris_wot.jobs.registry import job_class
 from iris_wot.jobs.sources import glossary_at, source_if_granted
-from iris_wot.jobs.web import editions, pins, saved_packs
+from iris_wot.jobs.web import editions, imports, pins, saved_packs
 from iris_wot.jobs.web.deals import tells_of_stored_deals
 from iris_wot.warehouse.access import Pin
 from iris_wot.warehouse.layout import DEMO
@@ -73,6 +73,8 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
     run.inputs = {"catalog": DEFAULT_CATALOG, **run.inputs, **({"catalog": request.catalog} if request.catalog else {})}
     if earlier:
         run.inputs = await _following(hive, earlier, request.catalog)
+        if (request.deal, request.pack) == (None, None) and await _asked_again(hive, user, run, earlier):
+            return run
     if request.pack is None and (
         credit := await asyncio.to_thread(
             find_case, hive.home.root, run.will, run.inputs, scoped=bool(user.scope), granted=Right.DEALS in user.rights
@@ -85,6 +87,18 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
     if request.pack is not None:
         run.inputs |= await editions.commentary_for(hive, user, run.inputs)
     return run
+
+
+async def _asked_again(hive: Context, user: User, run: Run, earlier: Run) -> bool:
+    """A reply that settles an import's open question makes the run that of the first question, on the new version."""
+    if earlier.state != State.NEEDS_INPUT or not pins.reads_data(earlier):
+        return False
+    catalog = earlier.inputs["catalog"]
+    answered = await imports.settle(hive, user, run.will, earlier, await _pin(hive, user, catalog, earlier))
+    if answered:
+        pinning = await _pinning(hive, await _pin(hive, user, catalog, earlier))
+        run.will, run.inputs = earlier.will, {**earlier.inputs, **pinning, "answered": answered}
+    return bool(answered)
 
 
 async def _typed(

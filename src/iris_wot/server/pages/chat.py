@@ -165,6 +165,7 @@ async def _page(request: Request, hive: Hive, user: User, source: Source | None,
     values["catalogs"] = await warehouse_of(hive).catalogs(user.name)
     described = source and await warehouse_of(hive).describe(source.catalog.name, user.name, True)
     values["upload"] = described if described and described["access"] != "open" else None
+    values["imports"] = await warehouse_of(hive).imports_of(user.name)
     values["columns"] = glossary.columns_of(source) if source else []
     values["default_min_cell"] = DEFAULT_MIN_CELL
     return render(request, "chat/page.html", 200, source=source, **common | values)

@@ -23,13 +23,12 @@ from iris_wot.warehouse.files.sheets import open_grids
 from iris_wot.warehouse.importing.answers import Answers, remembered, studied
 from iris_wot.warehouse.importing.shelf import Shelf
 from iris_wot.warehouse.loading.served import Sample, find_table
-from iris_wot.warehouse.order import ImportRequest
+from iris_wot.warehouse.order import MAX_FILES, ImportRequest
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
 
 MARKS = {"point": ".", "comma": ","}
-MAX_FILES = 600
 MAX_TABLES = 20
 
 _SEPARATE = "separate"

@@ -1,15 +1,18 @@
 """Looking after a catalog: describing, sharing and removing it."""
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Forbidden, Invalid
 from iris_wot.warehouse import registry, saved, sharing
-from iris_wot.warehouse.access import View, hidden_from, view_of
-from iris_wot.warehouse.catalog import write_catalog
+from iris_wot.warehouse.access import Pin, View, hidden_from, view_of
+from iris_wot.warehouse.catalog import Catalog, write_catalog
 from iris_wot.warehouse.layout import DEMO
 from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, CatalogHistory, Sharing
+from iris_wot.warehouse.scope import Scope
+from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.store.reading import Reading
 
 if TYPE_CHECKING:
@@ -54,6 +57,37 @@ class Managing(Reading):
         # A catalog's file names values, which may be names or lie outside a scope.
         rewritten = write_catalog(catalog.model_dump(mode="json", exclude_defaults=True))
         return described | ({} if scoped else {"text": entry.file() if catalog == entry.catalog else rewritten})
+
+    def imports_of(self, user: str) -> list[str]:
+        with self._client() as client:
+            return sorted(name for name, history in registry.active(client).items() if history.importer == user)
+
+    def require_importer(self, name: str, user: str, deed: str) -> CatalogHistory:
+        history = self._history(name, user)
+        if history.importer is None:
+            raise Invalid(f"{name} is no import. `iris catalog show {name}` prints its file.")
+        if history.importer != user:
+            raise Forbidden(f"Only {history.importer}, who imported {name}, may {deed}.")
+        return history
+
+    def imported(self, name: str, user: str, scope: Scope, own_words: Path) -> tuple[dict[str, Any], Source]:
+        """What was understood of a user's import, and the same version as they have it. A scope hides the samples."""
+        from iris_wot.warehouse.described import described
+        from iris_wot.warehouse.drafting.lending import vocabulary
+        from iris_wot.warehouse.importing.shelf import read_imported
+
+        history = self.require_importer(name, user, "see how it was read")
+        entry = self._entry(name, history.versions[-1])
+        with self._client() as client:
+            study = read_imported(client, entry)
+        view = view_of(history, entry.version, user)
+        assert view is not None
+        return described(entry.catalog, study, vocabulary(own_words), samples=not scope), self.read(view, scope)
+
+    def asked(self, pin: Pin) -> tuple[Catalog, str | None]:
+        """The catalog whose open questions a run may have stopped on, and who imported it. It is not for showing."""
+        entry = self._entry(pin.catalog, pin.version)
+        return entry.catalog, entry.importer
 
     def share(
         self, name: str, user: str, min_cell: int | None = None, hide: Collection[str] = (), show: Collection[str] = ()
