@@ -40,10 +40,8 @@ def test_the_command_takes_a_years_tapes_then_next_months_and_then_answers(serve
     *earlier, august = sorted(folder.glob("tape_*.csv"))
     name, others = f"for-{ana.name}", (folder / "branches.csv", folder / "budget.csv")
     done = server.cli("import", *earlier, *others, "--name", name, "--answer", "currency=EUR")
-    print(done.stdout)
-    assert done.returncode == 0 and "Likewise for" in done.stdout and len(done.stdout.splitlines()) < 75, done.stderr
+    assert done.returncode == 0 and "Likewise for" in done.stdout and len(done.stdout.splitlines()) < 66, done.stderr
     added = server.cli("import", august, "--name", name, "--append")
-    print(added.stdout)
     assert "has taken in 391 rows" in added.stdout and "36,887,911.49 EUR" in added.stdout
 
     again = server.cli("import", august, "--name", name, "--append")
@@ -53,7 +51,6 @@ def test_the_command_takes_a_years_tapes_then_next_months_and_then_answers(serve
     named = server.cli("import", "--name", name, "--answer", "name.provision=reserve", "--json")
     assert json.loads(named.stdout)["loaded"]
     shown = server.cli("catalog", "data", name).stdout
-    print(shown)
     assert "reserve" in shown
     assert rows(server.owner.ask("Outstanding balance in January 2026", catalog=name))[0]["outstanding_balance"] == (
         "29732747.28"
@@ -64,7 +61,6 @@ def test_the_command_takes_a_years_tapes_then_next_months_and_then_answers(serve
 def test_currencies_are_totalled_apart_until_there_are_rates(server, ana):
     folder = shared("data/tapes")
     sent = server.cli("import", folder / "multi_currency_2026-08-31.csv", "--name", ana.name, "--token", ana.token)
-    print(sent.stdout)
     with closing(Client(server.url, ana.token)) as client:
         found = {part: value for (key, part), value in totals(client.imported(ana.name)).items() if "outstand" in key}
         assert found == {"EUR": "1597634.83", "USD": "427457.42", "CHF": "675188.21"}, sent.stderr
@@ -93,7 +89,7 @@ def test_an_order_is_loaded_whole_or_not_at_all(server, ana):
 
     form = {"Content-Type": "multipart/form-data; boundary=b"}
     cut = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n' + good.encode()
-    for body, said in ((cut, "cut short"), (b"nonsense", "cannot be read"), (cut.replace(b"filename", b"x"), "name")):
+    for body, said in ((cut, "cut short"), (b"--b\r\n?? ?\r\n", "cannot be read"), (cut.replace(b"filename", b"x"), "name")):
         refused = ana.post("/api/imports", params={"name": ana.name}, headers=form, content=body)
         assert refused.status_code == 422 and said in refused.text
     many = [("file", (f"{n}.csv", "a")) for n in range(601)]
@@ -139,11 +135,14 @@ def test_the_importers_reply_settles_an_open_question_once(server, ana):
     assert rows(ana.ask("Fees in December 2024", follows=asked["id"]))[0]["fees"] == "70.00"
     assert ana.get(f"/api/catalogs/{ana.name}/data").json()["questions"]
 
-    done = server.cli("ask", "the sum", "--follows", asked["id"], "--json", "--token", ana.token)
+    done = server.cli("ask", "it is a flow", "--follows", asked["id"], "--json", "--token", ana.token)
     assert rows(json.loads(done.stdout)) == [{"fees": "100.00"}]
     assert rows(bob.ask("Fees in Q4 2024", catalog=ana.name)) == [{"fees": "100.00"}]
 
 
-def test_notes_are_shortened_only_where_they_differ_by_their_dates():
-    notes = ["a.csv: As of 2026-01-31.", "b.csv: As of 2026-02-28.", "a.csv: Empty: 3.", "b.csv: Empty: 4."]
-    assert shortened(notes, ["a.csv", "b.csv"]) == [f"{notes[0]} Likewise for 1 more file.", *notes[2:]]
+def test_notes_are_shortened_only_where_files_were_read_alike():
+    notes = ["a: As of 2026-01-31.", "b: As of 2026-02-28.", "a: In 'r', 5 means 5%.", "b: In 'r', 0.05 means 5%."]
+    assert [line.strip() for line in shortened(notes, ["a", "b"])] == [
+        *("a:", "- As of 2026-01-31. Likewise for 1 more file.", "- In 'r', 5 means 5%."),
+        *("b:", "- In 'r', 0.05 means 5%."),
+    ]

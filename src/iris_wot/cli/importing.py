@@ -15,12 +15,13 @@ import typer
 from iris_wot.cli import shared
 from iris_wot.cli.shared import say, tell
 from iris_wot.cli.watching import with_bar
+from iris_wot.errors import IrisError
 
 if TYPE_CHECKING:
     from iris_wot.client import Client, Json
 
-#: After an import, a table with more totals than this shows only its first.
-_MAX_TOTALS = 8
+#: After an import, no more columns' totals are shown than this.
+_MAX_TOTALS = 7
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def bring(order: Order, out: Path | None, as_json: bool, token: str | None, home
         if as_json:
             shared.say_json(result)
         elif result["loaded"]:
-            _report(order, result, client.imported(order.name), out)
+            _report(order, result, _described(client, order.name), out)
     if not result["loaded"]:
         tell("\n".join(["Nothing was loaded. Answer this, and run the command again:", *_questions(result)]))
         raise typer.Exit(1)
@@ -80,6 +81,15 @@ def _send(client: "Client", order: Order, is_owner: bool) -> "Json":
     return client._json(
         "POST", "/imports/local", body | {"answers": order.answers, "append": order.append, "replace": order.replace}
     )
+
+
+def _described(client: "Client", name: str) -> "Json":
+    """The import has succeeded, and must not seem to have failed for want of its totals."""
+    try:
+        return client.imported(name)
+    except IrisError as error:
+        tell(f"Its totals cannot be shown. {error}")
+        return {"tables": [], "totals": []}
 
 
 def _interview(result: "Json", asked: set[str]) -> list[str]:
@@ -116,12 +126,12 @@ def _report(order: Order, result: "Json", data: "Json", out: Path | None) -> Non
     name, files = result["name"], [file for table in data["tables"] for file in table["files"]]
     how = f"has taken in {result['rows']:,} rows" if order.append else f"is loaded, with {result['rows']:,} rows"
     say(f"{name} {how}. IRIS assumed:")
-    for assumption in shortened(result["assumptions"], [file["name"] for file in files]):
-        say(f"  - {assumption}")
+    say("\n".join(shortened(result["assumptions"], [file["name"] for file in files])))
     if len(order.files) > 1:
         say()
         _files([file for file in files if not order.append or file["name"] in (each.name for each in order.files)])
-    _totals([each for each in data["totals"] if each["value"] is not None][:_MAX_TOTALS])
+    first = list(dict.fromkeys(each["metric"] for each in data["totals"]))[:_MAX_TOTALS]
+    _totals([each for each in data["totals"] if each["metric"] in first])
     if result["questions"]:
         say("\n".join([f"\nTo answer: iris import --name {name}, with", *_questions(result)]))
     say("\nAsk:")
@@ -135,16 +145,23 @@ def _report(order: Order, result: "Json", data: "Json", out: Path | None) -> Non
 
 
 def shortened(assumptions: Sequence[str], files: Sequence[str]) -> list[str]:
-    """What is said of several files in the same words, but for their dates, is said once."""
-    alike: dict[tuple[bool, str], list[str]] = {}
+    """As lines, under each file's name. What is said of several files in the same words is said once."""
+    alike: dict[tuple[bool, str], list[tuple[str, str]]] = {}
     for text in assumptions:
-        subject, _, said = text.partition(": ")
-        shape = re.sub(r"\d{4}-\d\d-\d\d", "", said) if subject in files else text
-        alike.setdefault((subject in files, shape), []).append(text)
-    return [
-        first + f" Likewise for {len(more)} more file{'s' * (len(more) > 1)}." * bool(more)
-        for first, *more in alike.values()
-    ]
+        file, _, said = text.partition(": ")
+        file, said = (file, said) if file in files else ("", text)
+        alike.setdefault((bool(file), _shape(said) if file else said), []).append((file, said))
+    under: dict[str, list[str]] = {}
+    for (file, said), *more in alike.values():
+        likewise = f" Likewise for {len(more)} more file{'s' * (len(more) > 1)}." * bool(more)
+        under.setdefault(file, []).append(f"{'  ' * bool(file)}  - {said}{likewise}")
+    return [line for file, lines in under.items() for line in [f"  {file}:"] * bool(file) + lines]
+
+
+def _shape(note: str) -> str:
+    """Without its dates, its counts and its samples. `5 means 5%` and `0.05 means 5%` still differ."""
+    note = re.sub(r"(, )([\d.]+) means \2%", r"\1points", note)
+    return re.sub(r"\d{4}-\d\d-\d\d|(?<=\): )[\d,]+, the first at line \d+", "", note)
 
 
 def _column(column: "Json") -> tuple[str, ...]:

@@ -60,6 +60,7 @@ def answer_in(
                 values = dict(zip(labels, question.choices, strict=True))
                 spelt = {_plain(value): value for value in question.choices} | {_plain(n): values[n] for n in labels}
                 value = values.get(reply, spelt.get(_plain(reply), values.get(pick(reply, labels) or "")))
+                value = value or pick(reply, tuple(question.choices))
                 return None if value is None else Answer(key, value)
     return None
 

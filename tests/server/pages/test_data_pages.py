@@ -36,11 +36,12 @@ def test_an_uploader_shares_takes_back_and_is_asked_before_replacing(server, vis
     )
     for name in (f"{ana.name}-2", ana.name):
         dialog.get_by_label("Name of its catalog").fill(name)
+        dialog.get_by_label("Replace its data").check()
         dialog.get_by_role("button", name="Import").click()
         expect(dialog).to_contain_text(f"{name} has rows at a date that the new data lacks: 2024-11-30")
         dialog.get_by_label("Yes: replace it").check()
     dialog.get_by_role("button", name="Answer").click()
-    expect(dialog).to_contain_text(f"Loaded 40 rows as {ana.name}.")
+    expect(page.locator("#told")).to_contain_text(f"Loaded 40 rows as {ana.name}.")
     assert by_branch(ana.ask("Balance by branch", catalog=f"{ana.name}-2"))["Nice"] == "1600.00"
 
 

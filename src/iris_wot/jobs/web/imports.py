@@ -75,7 +75,7 @@ async def settle(hive: Context, user: User, reply: str, earlier: Run, latest: Pi
 
 def _picked(reply: str, choices: tuple[str, ...], source: Source) -> str | None:
     """A new question is no answer, though a choice may hold its words: `balance`, in "A balance at each date"."""
-    from iris_wot.questions import stands_alone
+    from iris_wot.questions import Decline, read_question
     from iris_wot.questions.context import picked
 
-    return picked(reply, choices, by_part=not stands_alone(reply, source))
+    return picked(reply, choices, by_part=isinstance(read_question(reply, source), Decline))
