@@ -95,10 +95,20 @@ def test_an_order_of_day_and_month_waits_unless_it_decides_the_snapshot():
 
 
 def test_what_is_never_summed():
-    rows = "".join(f"L{n},{n % 5},{12 * (1 + n % 3)},0.{n + 10},{600 + n},{100 * n}\n" for n in range(30))
-    tape("loan_id,num_accounts,term_months,share,fico,balance\n" + rows)
-    summed = {name for name, metric in source("mine").catalog.metrics.items() if metric.kind == "sum"}
-    assert summed == {"num_accounts", "balance"}
+    columns = {
+        "x": lambda n: n + 1,
+        "num_accounts": lambda n: n % 5,
+        "open_credit_lines": lambda n: n * 7 % 40,
+        "term_months": lambda n: 12 * (1 + n % 3),
+        "months_since_last_credit_check": lambda n: n * 3,
+        "first_credit": lambda n: 1980 + n,
+        "share": lambda n: f"0.{n + 10}",
+        "fico": lambda n: 600 + n,
+        "balance": lambda n: 100 * n,
+    }
+    tape("\n".join([",".join(columns), *(",".join(str(cell(n)) for cell in columns.values()) for n in range(40))]))
+    summed = {name: metric.unit for name, metric in source("mine").catalog.metrics.items() if metric.kind == "sum"}
+    assert summed == {"num_accounts": "count", "open_credit_lines": "count", "balance": "money"}
 
 
 def test_actual_and_budget_rows_are_never_added():

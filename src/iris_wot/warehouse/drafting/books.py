@@ -48,6 +48,11 @@ class Seen:
         """As a whole expression, where no keyword needs quotes."""
         return self.sql if self.only_if else self.sql.replace('"', "")
 
+    @property
+    def is_nil(self) -> bool:
+        """Every row has 0, so it is no measure of size."""
+        return self.column.values == ("0",)
+
     def says(self, cue: str) -> bool:
         return says(self.heading, cue)
 

@@ -14,7 +14,7 @@ from iris_wot.warehouse.drafting.lending import Holds, Lending
 from iris_wot.warehouse.drafting.looks import HANDFUL, looks
 from iris_wot.warehouse.drafting.studied import FEW_VALUES, MEASURES, ROLES, Role, StudiedColumn
 from iris_wot.warehouse.drafting.survey import Survey, Tally
-from iris_wot.warehouse.drafting.words import is_flag, says, slug, subject, whom
+from iris_wot.warehouse.drafting.words import is_flag, says, slug, subject, whom, words
 from iris_wot.warehouse.files.dates import EPOCHS
 
 #: A little under the load's own limit, which is judged by an estimate.
@@ -49,6 +49,8 @@ _WHOLE = r"(0|-?[1-9]\d{0,8})([.,]00?)?"
 _PLAIN_NUMBER = r"^[-+(]?[$€£]?[0-9][0-9.,' \x{a0}\x{202f}]*[%€)]?$|^$"
 #: A count of days below this is more likely to be a count of anything else.
 _FIRST_DAY_NUMBER = 3650
+#: In fewer rows, amounts may look like years or like a count of the rows by chance.
+_ENOUGH_ROWS = 30
 
 
 @dataclass(eq=False)
@@ -214,7 +216,10 @@ def _useless(each: Field) -> str:
     lengths = [len(value) for value in each.tally.judged()]
     if each.distinct > 30 and (each.says("prose") or sum(lengths) > 80 * len(lengths)):
         return "free text"
-    return "neither a measure nor a group" if each.says("useless") or each.says("counter") else ""
+    counter = each.says("counter") or (
+        not (each.says("identifier") or each.says("money") or each.says("holding")) and _numbers_the_rows(each)
+    )
+    return "neither a measure nor a group" if each.says("useless") or counter else ""
 
 
 def _names_customers(each: Field, people: bool) -> bool:
@@ -296,6 +301,18 @@ def _counts(each: Field) -> bool:
     return each.says("numbering") and each.is_whole and (plural or not (named or serial or whom(each.heading)))
 
 
+def _counts_things(each: Field) -> bool:
+    """`Open credit lines` are no money, whatever `credit` says."""
+    last = words(each.heading).rpartition(" ")[2]
+    plural = re.fullmatch(r"[a-z]+[^sui]s", last) and not any(says(last, cue) for cue in ("money", "span", "average"))
+    return bool(plural) and each.says("money") and each.is_whole and max(each.numbers) < 1000
+
+
+def _numbers_the_rows(each: Field) -> bool:
+    first = each.numbers[0] if each.is_whole and each.is_unique and each.distinct >= _ENOUGH_ROWS else None
+    return first in (0, 1) and each.numbers == [first + step for step in range(len(each.numbers))]
+
+
 def _is_bare_day(each: Field) -> bool:
     return each.tally.share(date_readings) == 1 and not each.says("money")
 
@@ -306,7 +323,11 @@ def _numeric_role(each: Field, rows: int) -> Role:
         return "percent"
     if each.says("percent") and not (whole and set(numbers) <= {0, 1} and each.says("flag")):
         return "average" if each.says("quote") else "percent"
-    if each.says("count") or _counts(each):
+    if each.says("elapsed"):
+        return "average"
+    if whole and each.is_year and rows >= _ENOUGH_ROWS and each.distinct > 2:
+        return "dimension"
+    if each.says("count") or _counts(each) or _counts_things(each):
         return "average" if each.says("mean") or each.says("span") else "count"
     if is_flag(each.tally.judged()) and each.distinct == 2 and (rows > 20 or not money):
         return "dimension"

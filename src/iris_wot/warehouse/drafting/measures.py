@@ -52,6 +52,7 @@ class Measures:
         amounts = sorted(
             book.of("amount"),
             key=lambda each: (
+                each.is_nil,
                 order.index(each.meaning) if each.meaning in order[:3] else 3,
                 each.says("undrawn"),
                 not each.says("stock"),
@@ -110,7 +111,7 @@ class Measures:
     def size(self) -> Seen | None:
         """The amount that says how large a loan is."""
         found = (the_one(meaning, self.book, self.draft) for meaning in ("balance", "exposure", "lent"))
-        return next((each for each in found if each and each.column.role == "amount"), None)
+        return next((each for each in found if each and each.column.role == "amount" and not each.is_nil), None)
 
     def kind_of(self, each: Seen) -> tuple[Kind, tuple[str, ...]]:
         """With the doubts about it."""

@@ -3,7 +3,7 @@ cues:
   identifier: ids?|uuid|key|ref|reference|matricule|identifiant|identifier|siren|siret|code|cd|naics|nace|naf|ape|sic|cert|bic|isin|lei|no|nr|n|num|numero|number|zip\w*|postcode|^\w+(num|numb|numbr|(?<!pa)(?<!val)(?<!b)id)$
   counter: ^(row|record|line|ligne|index|idx|seq|sequence|unnamed|index level)( ?[0-9]+)?$
   count: ^(number|no|num|nr) of|^(num|n|no|number) \w+s$|count|cnt|nombre|nb|nbr|nbre|qty|quantity|quantite|effectifs?|headcount|units
-  money: amounts?|amt|montants?|mnt|mt|value|valeur|volume|principal|capital|balances?|bal|soldes?|encours|outstanding|exposure|exposition|ead|crd|deposits?|depots?|fees?|frais|commissions?|income|revenues?|revenus?|pnb|interests?|interets?|provisions?|ecl|payments?|paiements?|costs?|couts?|charges?|debit|credit|disbursed|decaisse|due|repaid|assets?|collateral|limit|production|loss|losses|pertes?|profit|sales|arrears|impayes?|rwa
+  money: amounts?|amt|amnt|inc|debts?|dettes?|salary|salaire|expenses|instal+ments?|mensualites?|pymnt|prncp|upb|montants?|mnt|mt|value|valeur|volume|principal|capital|balances?|bal|soldes?|encours|outstanding|exposure|exposition|ead|crd|deposits?|depots?|fees?|frais|commissions?|income|revenues?|revenus?|pnb|interests?|interets?|provisions?|ecl|payments?|paiements?|costs?|couts?|charges?|debit|credit|disbursed|decaisse|due|repaid|assets?|collateral|limit|production|loss|losses|pertes?|profit|sales|arrears|impayes?|rwa
   stock: balances?|bal|soldes?|encours|outstandings?|exposures?|exposition|ead|crd|restant du|stock|aum|rwa|headcount|effectifs?|undrawn|undisbursed
   change: changes?|variations?|movements?|mouvements?|delta|growth|increase|new|nouveaux?|nouvelles?|fees?|frais|transfers?|paid|written
   percent: rate|taux|ratio|pct|percent|percentage|pourcentage|ltv|pd|lgd|apr|taeg|yield|rendement|dti|debt to income|util|utili[sz]ation|quotite|cltv|oltv
@@ -12,7 +12,9 @@ cues:
   code: code|cd|zip\w*|postcode|naics|nace|naf|ape|sic
   numbering: ^(number|no|num|nr|n)(?= )
   flag: flag|flg|indicator|ind|top|is|has
-  span: months?|mths?|mos|mois|days\w*|jours|years?|yrs|ans|annees|weeks|fico|age|score
+  # After a number, as in `inquiries 6 months`, it only says over how long something was counted.
+  span: (?<![0-9])(?<![0-9] )(months?|mths?|mos|mois|days\w*|jours|years?|yrs|ans|annees|weeks)|fico|age|score
+  elapsed: ^((number|no|num|nb|nombre) (of |de )?)?(months|mths|mos|mois|days|jours|years|annees|weeks)|(remaining|in|en|since) (months|mois|days|jours|years|ans)$
   yearly: (year|yr|fy|annee|exercice|vintage|millesime)$|^(annee|year)
   points: pct|percent|percentage|pourcentage
   payment: payments?|paiements?|instal+ments?|mensualites?|echeances?|fees?|frais|commissions?|interests?|interets?|rent|loyers?
