@@ -246,3 +246,9 @@ def test_only_the_importer_can_add_or_answer():
     for files in (FEBRUARY, {}):
         with pytest.raises(Invalid, match="is taken"):
             send(files, "currency=USD", importer="bob")
+
+
+@pytest.mark.parametrize(("told", "total"), [("EUR", 5), ("converted", 7)])
+def test_several_currencies_can_be_narrowed_to_one(told, total):
+    start({"a.csv": "currency,amount\nEUR,1\nUSD,2\nEUR,4\n"}, f"currencies={told}")
+    assert ask("total amount") == total

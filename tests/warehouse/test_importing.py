@@ -90,10 +90,10 @@ def test_a_french_extract_is_asked_about_in_either_language():
     assert ask("How many customers?") == 2
     assert "Multiplied by 1,000" in told(result) and "2 rows, the first at line 7" in told(result)
     source = store().source("mine", reader="ana")
-    assert source.catalog.currency == "EUR" and "Dupont" not in source.model_dump_json()
-    assert keys(result) == ["role.nom_du_client"]
-    bring(FRENCH, "role.Nom du client=dimension")
+    assert (source.catalog.currency, keys(result)) == ("EUR", [])
     assert ask("Top 1 client by amount") == {"Total Energies": 3_000_000}
+    bring(FRENCH, "role.Nom du client=identifier")
+    assert "Dupont" not in store().source("mine", reader="ana").model_dump_json()
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -155,11 +155,10 @@ def test_a_running_balance_beside_payments_is_not_summed():
         ("month,branch,amount\nJan,Lyon,1\nFeb,Lyon,2\n", "date=none", "total amount", 3),
         ("date,branch,amount\n,A,1\n2024-01-31,B,2\n2024-02-29,A,3\n,B,4\n", "date=none", "total amount", 10),
         ("year,week,amount\n2024,1,1\n2024,2,2\n", "date=year", "amount in 2024", 3),
-        ("currency,amount\nEUR,1\nUSD,2\nEUR,4\n", "currencies=EUR", "total amount", 5),
         ("borrower,amount\nTotal,7\nEngie,2\nEDF,1\n", "totals=keep", "total amount", 10),
         (workbook(A=[HEADER, *ROWS[:2]], B=[HEADER, ROWS[2]]), "sheet=*", "number of loans", 3),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_what_has_two_readings_is_asked_and_not_loaded(content, given, question, expected):
     before = store().version(bring(CLEAN)["name"], "ana")
@@ -247,7 +246,7 @@ def test_a_draft_is_a_catalog_to_edit_and_load(tmp_path):
     (tmp_path / "prêts.csv").write_text(FRENCH)
     (tmp_path / "c.yaml").write_text(text := store().describe("edited", OWNER_NAME)["text"])
     assert not store().load(tmp_path / "c.yaml", tmp_path)["changed"]
-    (tmp_path / "c.yaml").write_text(text.replace("* 1000", "* 1"))
+    (tmp_path / "c.yaml").write_text(text.replace("times: '1000'", "times: '1'"))
     store().load(tmp_path / "c.yaml", tmp_path)
     assert ask("total amount", "edited") == Decimal("4500.5")
     with pytest.raises(Invalid, match="is taken"):

@@ -86,9 +86,10 @@ def test_a_doubt_holds_up_only_the_figures_that_rest_on_it_and_is_asked_once():
 
 
 def test_an_order_of_day_and_month_waits_unless_it_decides_the_snapshot():
-    assert start({"a.csv": "date,amount\n06/02/2024,1\n09/04/2024,2\n"})["loaded"]
+    assert start({"a.csv": "granted,age,amount\n06/02/2024,30,1\n09/04/2024,41,2\n"})["loaded"]
     assert ask("total amount") == 3
-    waits("amount in February 2024", "Which day is")
+    for question in ("amount in February 2024", "median age in February 2024", "amount by origination month"):
+        waits(question, "Which day is")
     snapshots = "as of,loan_id,balance\n01/02/2024,L1,1\n02/01/2024,L1,2\n"
     result = start({"a.csv": snapshots})
     assert (result["loaded"], keys(result)) == (False, ["dates"])

@@ -222,8 +222,10 @@ class OpenQuestion(Record):
     metrics: Names = ()
     columns: Names = ()
     dimensions: Names = ()
+    facts: Names = optional(())
+    """Every figure of these depends on it, as those of `metrics` do."""
     when: Literal["always", "over_time", "across_dates"] = "always"
-    """`over_time` needs a period or a trend, and `across_dates` one figure that stands for several snapshots."""
+    """For `metrics` and `facts`: `over_time` needs a period or a trend, and `across_dates` several snapshots."""
 
 
 class Column(Record):

@@ -37,7 +37,7 @@ def pending(query: Query, source: Source) -> OpenQuestion | None:
     across = [fact for fact in uses.facts if _spans_dates(query, source, fact)]
     for question in catalog.open_questions.values():
         due = {"always": True, "over_time": timed, "across_dates": bool(across)}[question.when]
-        if due and _is_about(question, uses):
+        if _is_about(question, uses, due):
             return question
     return next((_stock_or_flow(fact, uses, source) for fact in across if catalog.facts[fact].undecided), None)
 
@@ -96,13 +96,14 @@ def _plain(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".!")
 
 
-def _is_about(question: OpenQuestion, uses: Uses) -> bool:
+def _is_about(question: OpenQuestion, uses: Uses, due: bool) -> bool:
     def any_of(names: Iterable[str], used: Collection[str]) -> bool:
         return any(name in used for name in names)
 
     # A sum is a column too, under the same name.
-    figures = any_of((*question.metrics, *question.columns), (*uses.metrics, *uses.columns))
-    return figures or any_of(question.dimensions, uses.dimensions)
+    read = (*uses.metrics, *uses.columns)
+    figures = due and (any_of(question.metrics, read) or any_of(question.facts, uses.facts))
+    return figures or any_of(question.columns, read) or any_of(question.dimensions, uses.dimensions)
 
 
 def _spans_dates(query: Query, source: Source, fact: str) -> bool:

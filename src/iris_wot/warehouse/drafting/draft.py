@@ -58,6 +58,8 @@ class Question:
     when: When
     of_data: bool
     """It is about how the file is read, and not about what a word of lending is to mean."""
+    facts: list[str] = field(default_factory=list)
+    """Those whose every figure rests on it."""
 
 
 class Draft:
@@ -155,6 +157,7 @@ class Draft:
             }
             choices = {value: as_written(label) for value, label in question.choices.items()}
             when = {"when": question.when} if question.when != "always" else {}
+            about |= {"facts": list(dict.fromkeys(question.facts))} if question.facts else {}
             if about:
                 written[key] = {"text": as_written(question.text), "choices": choices, **about, **when}
         return written

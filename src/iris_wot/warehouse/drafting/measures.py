@@ -192,6 +192,8 @@ class Measures:
             **how,
             **self.amounts.apart(*summed, in_scenario=bool(scenario)),
         }
+        for key in self._doubts:
+            self.draft.questions[key].facts.append(str(declared["fact"]))
         resting = [*doubts, *self._doubts, *self.amounts.doubts(*summed)]
         base = base if book.qualifier in base else f"{book.qualifier} {base}"
         owner = owner and f"{book.qualifier} {owner}".strip()

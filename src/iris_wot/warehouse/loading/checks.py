@@ -69,7 +69,8 @@ def _open_questions(catalog: Catalog) -> Faults:
     for key, question in catalog.open_questions.items():
         if not question.choices:
             yield f"open_questions.{key}.choices", "Give at least one."
-        for kind, known in (("metric", catalog.metrics), ("column", columns), ("dimension", catalog.dimensions)):
+        kinds = {"metric": catalog.metrics, "column": columns, "dimension": catalog.dimensions, "fact": catalog.facts}
+        for kind, known in kinds.items():
             for name in (name for name in getattr(question, f"{kind}s") if name not in known):
                 yield f"open_questions.{key}.{kind}s", unknown(kind, name, known)
 
