@@ -28,6 +28,9 @@ class Search(Record):
     since: float | None = None
     before: float | None = None
     min_cost: float | None = None
+    key: str | None = None
+    """Only those whose record has this key somewhere, such as the name of an input."""
+    without: frozenset[str] = frozenset()
     order: Literal["newest", "oldest", "changed"] = "newest"
     """By when it was asked, or else the latest to change first. A published run last changed when it was published."""
     skip: int = 0
@@ -46,6 +49,8 @@ def search(connection: Connection, webs: Webs, user: User, wanted: Search) -> li
         wanted.since is not None and column.created >= wanted.since,
         wanted.before is not None and column.created < wanted.before,
         wanted.min_cost is not None and column.cost >= wanted.min_cost,
+        wanted.key is not None and column.body.contains(f'"{wanted.key}":', autoescape=True),
+        bool(wanted.without) and column.id.not_in(wanted.without),
     ]
     query = select(column.requester, column.scope, column.body)
     orders: dict[str, Any] = {

@@ -38,7 +38,7 @@ def what_changed(
     )
     numbers = [Column(say[name], "number", mixed=True) for name in ("as_published", "restated", "change_on_prior")]
     restated = Table(
-        (Column(say["figure"], "heading"), *numbers),
+        (Column(say["measure"], "heading"), *numbers),
         tuple(_restated(row, own, formats) for row, own in enumerate(since.restated)),
         title=say["restated_figures"],
         caption=say["restated_figures"],

@@ -1,7 +1,7 @@
 """A pack's runs as a series: what each takes from those before it."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -45,6 +45,21 @@ def editions(connection: Connection, saved: SavedPack) -> list[Run]:
     found = [(run, edition_in(run)) for run in _runs(connection, saved.owner, f'"of":"{saved.id}"')]
     dated = [(own.period.end, run.created, run) for run, own in found if own and own.of == saved.id]
     return [run for *_, run in sorted(dated, key=lambda each: each[:2], reverse=True)]
+
+
+def grouped(connection: Connection, runs: Iterable[Run]) -> list[list[Run]]:
+    """The packs among them that have several editions. Each has its latest period first, and else keeps their order."""
+
+    def end(run: Run) -> str:
+        period = (
+            run.inputs["edition"] if edition_in(run) else views.bag(connection, run, {"parsed_query"})["parsed_query"]
+        )
+        return str(period["period"]["end"])
+
+    found: dict[str | None, list[Run]] = {}
+    for run in runs:
+        found.setdefault(series_of(run), []).append(run)
+    return [sorted(own, key=end, reverse=True) for series, own in found.items() if series and own[1:]]
 
 
 def breaches(connection: Connection, run: Run) -> int:

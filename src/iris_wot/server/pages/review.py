@@ -16,7 +16,7 @@ from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import Role, User
 from iris_wot.hive.webs import Webs
-from iris_wot.jobs.web import laps, pins, review
+from iris_wot.jobs.web import editions, laps, pins, review
 from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.pages import journey
@@ -34,6 +34,8 @@ FRAME_POLICY = (
 _EVIDENCE = {"parsed_query", "data_summary", "report_content", "compliance_result"}
 #: The rest of a figure's evidence is in the ledger, and does not wait longer than this for ClickHouse.
 _SPAN_SECONDS = 3
+#: Editions that were published before the latest so many have rows of their own.
+_GROUPED = 1_000
 
 router = APIRouter()
 
@@ -61,9 +63,8 @@ async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = ""
 @router.get("/library")
 async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
     wanted = views.Search(states=(State.PUBLISHED,), text=q[:200], order="changed", skip=skip, limit=PAGE + 1)
-    return render(
-        request, "review/library.html", found=await hive.ledger.read(_listing, hive.webs, user, wanted), q=q, skip=skip
-    )
+    found, series = await hive.ledger.read(_shelved, hive.webs, user, wanted)
+    return render(request, "review/library.html", found=found, series=series, q=q, skip=skip)
 
 
 @router.get("/runs/{run_id}")
@@ -150,6 +151,18 @@ def _require_current(run: Run, sha256: str) -> None:
 
 def _listing(connection: Connection, webs: Webs, user: User, wanted: views.Search) -> list[Listed]:
     return [_listed(connection, run) for run in views.search(connection, webs, user, wanted)]
+
+
+def _shelved(
+    connection: Connection, webs: Webs, user: User, wanted: views.Search
+) -> tuple[list[Listed], dict[str, list[Run]]]:
+    """A pack is one row, that of the edition which was published last. By that run's id come all its editions."""
+    packs = views.search(
+        connection, webs, user, wanted.model_copy(update={"key": "pack", "skip": 0, "limit": _GROUPED})
+    )
+    series = {max(own, key=lambda run: run.updated).id: own for own in editions.grouped(connection, packs)}
+    folded = frozenset(run.id for own in series.values() for run in own) - series.keys()
+    return _listing(connection, webs, user, wanted.model_copy(update={"without": folded})), series
 
 
 def _listed(connection: Connection, run: Run) -> Listed:
