@@ -14,7 +14,7 @@ from iris_wot.home import Home
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import sqlite_url
 from iris_wot.wot.runtime.ledger.run import Run, State
-from tests.support.receiver import SECRET, Receiver
+from tests.support.receiver import KEY, SECRET, Receiver
 
 
 def parked(**more):
@@ -85,6 +85,12 @@ def test_a_report_that_parked_just_before_a_crash_is_told_at_the_next_start_and_
         for _ in range(2):
             [row] = serve(tmp_path, receiver)
     assert [each["id"] for each in receiver.got] == [row.id] * 2
+
+
+def test_the_secret_may_come_from_a_variable(tmp_path, monkeypatch):
+    monkeypatch.setenv("IRIS_WEBHOOK__SECRET", SECRET)
+    (home := Home(tmp_path)).config.write_text("webhook: {url: 'https://hooks.bank.example/iris'}")
+    assert load_config(home).webhook.key == KEY
 
 
 @pytest.mark.parametrize(

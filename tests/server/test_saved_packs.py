@@ -154,6 +154,22 @@ def test_a_files_words_are_marked_once_they_are_run_for_another_period(server, b
     assert [rules_of(ana.wait(ana.pack(pack | more)["id"])) for more in runs] == [[], ["commentary-reread"], []]
 
 
+def test_a_refresh_fills_live_figures_anew_and_does_not_bring_back_what_a_reviewer_cut(server, book):
+    ana, committee = client(server, "analyst"), client(server, "reviewer")
+    sections = [{"ask": "NPL ratio by branch", "commentary": WORDS}]
+    pack = PACK | {"catalog": book(2), "sections": sections, "limits": [], "commentary": "Cut this."}
+    run = ana.wait(ana.pack(pack)["id"])
+    text = run["bag"]["report_content"]["executive_summary"].replace("Cut this.", "")
+    run = ana.wait(
+        committee.decide(run["id"], "revise", run["report_sha256"], place="executive_summary", text=text)["id"]
+    )
+    book(2, Lyon=70)
+    run = ana.wait(committee.decide(run["id"], "revise", run["report_sha256"], refresh=True)["id"])
+    content = run["bag"]["report_content"]
+    assert "watching 7.00%" in content["sections"][0]["content"] and "Cut this" not in content["executive_summary"]
+    assert rules_of(run) == []
+
+
 def test_a_load_with_no_server_gives_one_edition_and_one_notice_and_a_backup_keeps_the_pack(tmp_path):
     (home := tmp_path / "home").mkdir()
     (file := tmp_path / "pack.yaml").write_text(yaml.safe_dump(PACK | {"catalog": "book"}))

@@ -1,16 +1,19 @@
 """What an edition says has changed since the last one that was published."""
 
+import asyncio
 import copy
 
 import pytest
 from lxml import html
 
 from iris_wot.jobs.evidence import Evidence
-from iris_wot.jobs.pack.file import PackFile
+from iris_wot.jobs.pack.file import PackFile, read_pack
 from iris_wot.jobs.pack.job import PackJob
-from iris_wot.jobs.pack.since import earlier_of
+from iris_wot.jobs.pack.since import earlier_of, since
+from tests.support.desk import Threaded
 from tests.support.quarters import PACK, write_book
 from tests.support.relay import relay
+from tests.support.shared import ROOT
 from tests.support.warehouse import store
 
 
@@ -91,3 +94,14 @@ def test_figures_whose_dates_are_gone_are_not_called_unchanged(load, published):
     later = edition()
     load(2)
     assert "can no longer be read" in opening(edition(later))[1][-1]
+
+
+def test_reading_every_kind_of_analysis_again_finds_no_restatement_that_is_not_there():
+    document = read_pack(ROOT / "examples/packs/credit-risk.yaml", period="2026-Q2")
+    will, inputs = PackJob.accept(document)
+    bag = relay(will, inputs=inputs).bag
+    job, pack = PackJob.gather(bag, {}), PackFile.model_validate(document)
+    earlier = earlier_of("run", "sha", pack, pack, job.ask, job.summary, job.content(bag).figures)
+    reloaded, select = earlier.model_copy(update={"version": "another"}), Threaded(store()).select
+    found = asyncio.run(since(reloaded, job.ask, job.summary, store("demo").source("demo"), select))
+    assert len(earlier.parts) > 12 and (found.limits, found.restated, found.unread) == ((), (), False)

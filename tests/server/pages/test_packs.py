@@ -73,7 +73,6 @@ def test_a_pack_is_built_from_an_answer_written_in_and_reread_next_quarter(serve
     page.get_by_role("link", name="Library").click()
     expect(page.locator("tbody tr")).to_have_count(1)
     page.get_by_text("2 editions").click()
-    page.screenshot(path="/tmp/packs-library.png")
     page.locator(".editions").get_by_role("link", name="Q2 2024").click()
     expect(page.locator("h1")).to_contain_text("Q2")
 
