@@ -83,7 +83,10 @@ def offer(client: Client) -> MCPServer[Any]:
 
     @server.tool(annotations=_READS)
     def check_prose(run_id: RunId, text: str) -> dict[str, Any]:
-        """Check each claim of a text against a run's data: supported, contradicted or unverifiable, with the reason."""
+        """Check each claim of a text against a run's data: supported, contradicted or unverifiable, with the reason.
+
+        Each of its `numbers` is proved, tied to the figure that its words name, differs from that figure, or untied.
+        """
         with _told():
             return client.check(run_id, text)
 

@@ -30,6 +30,9 @@ def check(
     else:
         for claim in checked["claims"]:
             say(f"{claim['verdict']}: {claim['text']}\n  {claim['reason']}")
+        for number in checked["numbers"]:
+            told = (number["reading"] and f"{number['reading']} is {number['shown']}.", number["note"])
+            say(f"{number['status']}: {number['text']}\n  {' '.join(filter(None, told))}".rstrip())
         say(f"Verdict: {checked['verdict']}")
     if checked["verdict"] in ("contradicted", "unverifiable"):
         raise typer.Exit(1)

@@ -1,7 +1,7 @@
 """What can be asked of any finished document, given its bag: is this prose true, do its figures hold, do they still?"""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -17,8 +17,11 @@ from iris_wot.reports.claims.model import Ask, check_text_with_model
 from iris_wot.reports.claims.reasons import decimal
 from iris_wot.reports.compliance import integrity, of_arithmetic
 from iris_wot.reports.content import ReportContent
+from iris_wot.reports.material import Material
 from iris_wot.reports.recipes import Figure
 from iris_wot.warehouse.access import Pin
+from iris_wot.warehouse.periods import Period
+from iris_wot.warehouse.query import Query
 from iris_wot.warehouse.result import Statement
 
 
@@ -40,7 +43,7 @@ class Recheck(Record):
 
 class Evidence:
     def __init__(self, bag: Mapping[str, Any]) -> None:
-        self._job = gather(bag)
+        self._job, self._asked = gather(bag), bag["parsed_query"]
         self._material = self._job.material
         self._content: ReportContent | None = self._job.content(bag) if "report_content" in bag else None
         self._figures = self._content.figures if self._content else ()
@@ -50,6 +53,21 @@ class Evidence:
         parts = (*self._material.parts, *self._job.beside)
         found = (statement for each in parts for statement in each.summary.statements)
         return tuple({statement.model_dump_json(): statement for statement in found}.values())
+
+    @property
+    def material(self) -> Material:
+        return self._material
+
+    @property
+    def figures(self) -> Sequence[Figure]:
+        return self._figures
+
+    @property
+    def default(self) -> Period | Query | None:
+        """What goes without saying in prose about it: its period if it has one of its own, else its first query."""
+        if "period" in self._asked:
+            return self._asked["period"] and Period.model_validate(self._asked["period"])  # type: ignore[no-any-return]
+        return self._material.parts[0].query if self._material.parts else None
 
     @property
     def figure_count(self) -> int:

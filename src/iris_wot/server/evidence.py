@@ -24,11 +24,15 @@ class Prose(Body):
 
 
 @router.post("/{run_id}/check")
-async def check(run: VisibleRun, body: Prose, hive: TheHive) -> Any:
+async def check(run: VisibleRun, body: Prose, user: Caller, hive: TheHive) -> Any:
+    from iris_wot.jobs.web.checking import numbers_in
+
     evidence = await _evidence(hive, run)
     if hasattr(evidence, "check_with") and (translator := ClaimTranslator.of(hive, run)):
-        return await evidence.check_with(body.text, translator)
-    return await asyncio.to_thread(evidence.check, body.text)
+        checked = await evidence.check_with(body.text, translator)
+    else:
+        checked = await asyncio.to_thread(evidence.check, body.text)
+    return checked.model_dump(mode="json") | {"numbers": await numbers_in(body.text, evidence, hive, user, run)}
 
 
 @router.post("/{run_id}/recheck")

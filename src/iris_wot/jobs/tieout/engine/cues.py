@@ -155,7 +155,7 @@ words(
     "attei{nt|gnent|ndre|gnant|gnait}, ressort{|ent|i|ir}, {affich|totalis|enregistr|compt|pass|port|termin}"
     "{e|ent|é|ée|és|ées|ant|ait}, détien{t|nent}, revien{t|nent}, revenu{|e}, un total de",
 )
-words("up", Motion("high"), en="added, adding, adds", fr="gagn{e|ent|é}")
+words("up", Motion("high"), en="{add|lift|boost}{s|ed|ing}, rais{es|ed|ing}", fr="gagn{e|ent|é}")
 words("up", Motion("low"), en="lost, losing, shed, shedding, cut", fr="perd{|ent|u}, cèd{e|ent}, cédé")
 words("moves", Motion("high"), en="{rebound|recover|widen}{|s|ed|ing}, accelerated", fr="rebondi{|t}")
 words("moves", Motion("low"), en="{narrow|slow|cool}{s|ed|ing}, {fell|dropped|tailed} {off|away}", fr="ralenti{|t}")
@@ -170,7 +170,7 @@ words(
 words(
     "plain",
     None,
-    "., !, ?, •, #, ##, ###, |",
+    "!, ?, •, #, ##, ###, |",
     en="we, also, again, still, now, currently, already, alone, only, just, even, however, meanwhile, nonetheless, "
     "nevertheless, therefore, thus, moreover, furthermore, {by|in} {contrast|comparison}, as a result, in turn, "
     "in addition, slightly, sharply, strongly, modestly, marginally, significantly, steadily, broadly, markedly, well, "
@@ -179,12 +179,13 @@ words(
     "latest, same, own, respective, corresponding, reporting, reported, recorded, individual, separate, new, gross, "
     "nationwide, period, end, midyear, mid, place, first, high, low, good, large, small, heavy, brisk, some, key, "
     "summary, overview, highlights, review, report, committee, paper, update, table, chart, as recently as, "
-    "as a whole, on net, on balance, of any type, turning to, back, what, unit{|s}, of these",
+    "as a whole, on net, on balance, of any type, turning to, back, what, unit{|s}, of these, net, between, "
+    "accordingly, consequently, continu{e|es|ed|ing}, rather, quite, fairly, relatively",
     fr="nous, on, se, aussi, également, encore, toujours, désormais, déjà, seul{|e|s|es}, cependant, toutefois, "
     "en revanche, par ailleurs, ainsi, donc, légèrement, fortement, nettement, sensiblement, très, stable{|s}, "
     "fort{|e}, léger, légère, net{|te}, annuel{|le}, trimestriel{|le}, mensuel{|le}, même, période, fin, cours, "
     "quant {à|au|aux}, pour sa part, de son côté, synthèse, rapport, comité, note, tableau, graphique, "
-    "supplémentaire{|s}, lui",
+    "supplémentaire{|s}, lui, entre",
 )
 
 
@@ -291,6 +292,7 @@ def last(m: Match, grain: Grain) -> Time:
 
 
 words("time", Time("at", (When("quarter"),)), en="opening quarter")
+words("time", Time("at", (When("half"),), closing=True), en="at {the half year|the half year stage|mid year}")
 words("time", Time("span", months=12), "yoy, y/y, y-o-y", fr="{|en }glissement annuel")
 words("time", Time("span", months=3), "qoq, q/q, q-o-q", en="sequentially", fr="{|en }glissement trimestriel")
 words("time", Time("span", months=1), "mom, m/m, m-o-m")

@@ -1,5 +1,6 @@
 """Words that keep a number from being tied, and words that keep it from being said to differ."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 from iris_wot.jobs.tieout.engine.figures import Unnamed
@@ -28,45 +29,41 @@ _UNDERSTOOD = (
     *("pronoun", "that", "share", "makes_up", "be", "verb", "moves", "up", "movement", "higher", "more", "above"),
     *("generic", "deed", "action", "limit", "headroom", "inside", "proper", "gap", "exceeds", "change", "dimension"),
 )
+_MOODS = frozenset({"contained", "elevated", "subdued", "muted", "comfortably", "resilient", "sound", "benign"})
 
 
 def require_a_fact(sentence: Sentence, slot: Slot) -> None:
     """Raises `Unnamed` for a forecast, a condition, a denial, or a measure that some unknown word narrows."""
-    reach, near = sentence.marks[: sentence.end_of(slot)], [*slot.near, *slot.tail]
-    conditions = [mark for mark in sentence.marks if mark.words in (("if",), ("si",), ("unless",))]
-    unreal = [
-        m
-        for m in reach
-        if m.has("unreal") or (m.has("cause") and m.words[-1] in ("will", "to") and m.words[0] in ("will", "is", "are"))
-    ]
-    unreal += [
-        m
-        for m in near
-        if m.has("budget") and not m.has(*MEASURES) and (m not in sentence.sided or slot.other) and slot.role != "share"
-    ]
-    if found := [*unreal, *conditions]:
-        raise Unnamed(f"With “{found[0].text}”, it is no figure of the data.")
-    for mark in near:
-        after = sentence.beside(mark, 1)
-        if mark.has("denial") and not (after.has("of") or after.words in (("only",), ("just",))):
+    near = [*slot.near, *slot.tail]
+    if unreal := next(_unreal(sentence, slot), None):
+        raise Unnamed(f"With “{unreal.text}”, it is no figure of the data.")
+    for mark in (each for each in near if each.has("denial")):
+        if not ((after := sentence.beside(mark, 1)).has("of") or after.words in (("only",), ("just",))):
             raise Unnamed(f"It stands beside “{mark.text}”.")
-    for mark in (*slot.head, *slot.tail):
-        if mark.has("except") and not sentence.beside(mark, 1).has("groups"):
-            raise Unnamed(f"The data cannot leave out “{sentence.beside(mark, 1).text}”.")
-    for mark in (each for each in near if _is_unknown(each)):
-        at = sentence.marks.index(mark)
-        before, after = (sentence.marks[i] if 0 <= i < len(sentence.marks) else NO_MARK for i in (at - 1, at + 1))
-        opens = before is NO_MARK or before.is_figure or is_break(before) or before.has("article", "of", "in")
-        narrows = after.has("metric", "thing") and opens and not mark.words[0].endswith(("ing", "ly"))
-        narrows &= (
-            not (before.is_figure or not is_break(before))
-            or not mark.words[0].endswith("ed")
-            or before.is_figure
-            or before is NO_MARK
-        )
-        placed = at and mark.text[0].isupper() and before.has("in", "at", "to", "of") and mark not in sentence.sided
-        if narrows or placed:
-            raise Unnamed(f"The data has no “{mark.text}{f' {after.text}' if narrows else ''}”.")
+    for mark in (each for each in (*slot.head, *slot.tail) if each.has("except")):
+        if not (after := sentence.beside(mark, 1)).has("groups"):
+            raise Unnamed(f"The data cannot leave out “{after.text}”.")
+    for mark in filter(_is_unknown, near):
+        before, after = sentence.around(mark)
+        opens = before is NO_MARK or before.is_figure or before.has("article", "of", "in")
+        is_verb = mark.words[0].endswith(("ing", "ly")) or (is_break(before) and mark.words[0].endswith("ed"))
+        if after.has("metric", "thing") and (opens or is_break(before)) and not is_verb:
+            raise Unnamed(f"The data has no “{mark.text} {after.text}”.")
+        if mark.text[0].isupper() and before.has("in", "at", "to", "of") and (slot.other or mark not in sentence.sided):
+            raise Unnamed(f"The data has no “{mark.text}”.")
+
+
+def _unreal(sentence: Sentence, slot: Slot) -> Iterator[Mark]:
+    leaves_out = any(mark.has("except") for mark in sentence.marks)
+    for at, mark in enumerate(sentence.marks):
+        foretells = mark.has("cause") and mark.words[0] in ("will", "is", "are")
+        if mark.words in (("if",), ("si",), ("unless",)):
+            yield mark
+        elif at < sentence.end_of(slot) and (mark.has("unreal") or foretells):
+            # `Excluding Lyon, it would be 2%` is a fact.
+            yield from [mark] * (not leaves_out or mark.words[0] not in ("would", "serait"))
+        elif mark in (*slot.near, *slot.tail) and mark.has("budget") and not mark.has(*MEASURES):
+            yield from [mark] * ((slot.other or mark not in sentence.sided) and slot.role != "share")
 
 
 def require_no_stranger(sentence: Sentence, slot: Slot, named: bool) -> None:
@@ -94,12 +91,16 @@ def require_no_stranger(sentence: Sentence, slot: Slot, named: bool) -> None:
 
 
 def doubt_of(sentence: Sentence, slot: Slot) -> str:
-    """Any word that was not understood may change what a number is of. A reason that follows it does not."""
-    end = sentence.end_of(slot)
-    rest = takewhile(
-        lambda mark: not mark.has("but", "comment", "cause", "within", "and", "figure"), sentence.marks[end:]
-    )
-    for mark in (*sentence.marks[:end], *rest):
+    """Any word that was not understood may change what a number is of, unless its clause is another."""
+    marks, end = sentence.marks, sentence.end_of(slot)
+    stands = any(mark.has(*MEASURES) for mark in slot.near) and any(mark.has(*VERBS) for mark in slot.near)
+    joints = [at for at, mark in enumerate(marks[: slot.at]) if mark.has("and", "but", "comment") and at and stands]
+    joints = [at for at in joints if any(mark.has(*VERBS) for mark in marks[:at])]
+    rest = list(takewhile(lambda mark: not mark.has("but", "comment", "cause", "within", "and", "figure"), marks[end:]))
+    # A remark of its own may follow: `, extending a long run`.
+    remark = first_of(rest, ",").words[:1]
+    rest = [] if remark and remark[0].endswith("ing") and not first_of(rest, ",").has("except") else rest
+    for mark in (*marks[max(joints, default=0) : end], *rest):
         if not _is_understood(sentence, mark):
             return f"“{mark.text}” may change what it is of."
     return ""
@@ -110,6 +111,13 @@ def _is_unknown(mark: Mark) -> bool:
 
 
 def _is_understood(sentence: Sentence, mark: Mark) -> bool:
+    if _is_unknown(mark):  # `remained contained at 2%`
+        return (
+            sentence.beside(mark, -1).has("be")
+            and sentence.beside(mark, 1).has("at")
+            and not mark.words[0].endswith("ed")
+            or mark.words[0] in _MOODS
+        )
     if mark.has("dimension") and not mark.has("groups", *MEASURES):
         return any(each.has("groups", "top") for each in sentence.marks)
     if mark.has("highest", "ordinal") and not mark.has("time"):

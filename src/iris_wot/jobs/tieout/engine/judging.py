@@ -131,6 +131,13 @@ class Judge:
         return self._scope.keys() <= named | outer
 
 
+def softened(outcome: Outcome) -> Outcome:
+    """Where no number of a sentence is its figure, the sentence is more likely misread than wrong throughout."""
+    if outcome.status != "differs" or outcome.stale:
+        return outcome
+    return Outcome(note=f"{outcome.reading} is {outcome.shown}. No number of its sentence fits, so it may be misread.")
+
+
 def _in_unit(amount: Amount, unit: str) -> Amount:
     """A rate may be written in basis points, and a ratio as a multiple or a percentage."""
     alike = (amount.unit, unit) in (("points", "percent"), ("times", "percent"), ("percent", "times"))

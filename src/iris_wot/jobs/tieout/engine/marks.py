@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -12,6 +12,7 @@ from iris_wot.jobs.tieout.engine.cues import CUES
 from iris_wot.language.chart import Chart
 from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.lattice import Edge
+from iris_wot.language.metrics import singular
 from iris_wot.language.names import Fit
 from iris_wot.language.numbers import Amount
 from iris_wot.language.sentences import split
@@ -26,52 +27,15 @@ MAX_TOKENS = 150
 _MADE = ("amount", "time", "groups", "top", "label", "scaled", "measure", "ordinal")
 #: Pieces of longer senses, which say nothing alone.
 _PIECES = frozenset(
-    [
-        "digits",
-        "year",
-        "number",
-        "integer",
-        "spelt",
-        "ones",
-        "tens",
-        "nth",
-        "denominator",
-        "quantity",
-        "mentioned",
-        "scale",
-        "unit",
-        "currency",
-        "zeros",
-        "hedge",
-        "bound",
-        "after",
-        "month",
-        "part",
-        "date",
-        "dates",
-        "range",
-        "open_range",
-        "whole_year",
-        "letter",
-        "kind_of_year",
-        "until",
-        "name",
-        "code",
-        "codes",
-        "group",
-        "integers",
-        "unit_of",
-        "numbered",
-        "lasting",
-        "scaled_currency",
-        "sign",
-        "quoted",
-        "column",
-        "date_column",
-        "named_topic",
-    ]
+    re.findall(
+        r"\w+",
+        "digits year number integer spelt ones tens nth denominator quantity mentioned scale unit currency zeros hedge "
+        "bound after month part date dates range open_range whole_year letter kind_of_year until name code codes group "
+        "integers unit_of numbered lasting scaled_currency sign quoted column date_column named_topic",
+    )
 )
-_ALWAYS_TRUE = ("title", "true_of_all", "own_name", "title_country", "cite", "hedge", "grain", "category")
+_ALWAYS_TRUE = ("title", "true_of_all", "own_name", "title_country", "cite", "hedge", "category")
+_SPREAD = {(word,) for word in ("spread", "split", "distributed", "divided", "shared", "scattered")}
 _LIST_NUMBER = re.compile(r"\s*(?:[#>*•-]+\s*)?(?:\(?\d{1,2}[.)]|\d{1,2}(?:\.\d{1,2})+[.)])(?=\s|$)")
 _HEADING_NUMBER = re.compile(r"\s*\d{1,2}(?:\.\d{1,2})*(?=\s+[-–—]?\s*[A-ZÀ-Ý][^\W\d_]*[a-zà-ÿ])")
 #: Clock times, addresses, and codes that mix letters with digits: `CP-1.01`, `CET1`, a digest.
@@ -154,7 +118,11 @@ class Marker:
         return self._known[key]
 
     def _marks(self, text: str, tokens: Sequence[Token], language: Language) -> Iterator[Mark]:
-        senses = [e for e in self.lexicon.senses(text, tokens, _words(language)) if self._is_meant(e, tokens)]
+        senses = self.lexicon.senses(text, tokens, _small_words(language))
+        # A catalog may give a name in the singular alone: `prêts professionnels`.
+        singly = self.lexicon.vocabulary.phrases.edges([each._replace(text=singular(each.text)) for each in tokens])
+        senses += [edge for edge in singly if edge.category == "name" and edge.end > edge.start + 1]
+        senses = [edge for edge in dict.fromkeys(senses) if self._is_meant(edge, tokens)]
         senses += [edge for edge in self._proper(tokens) if edge.category == "proper"] if self._proper else ()
         chart = Chart(CUES, language, text, tokens, senses, self.lexicon, "time", anywhere=_MADE)
         spans: dict[int, dict[int, dict[str, list[Any]]]] = defaultdict(lambda: defaultdict(dict))
@@ -165,7 +133,7 @@ class Marker:
             if category == "time" and own == ["may"] and tokens[start].raw.islower():
                 category = "unreal"
             if category in _ALWAYS_TRUE:
-                category = "grain" if category == "grain" else "plain"
+                category = "plain"
             if category not in _PIECES and category != "word":
                 spans[start][end].setdefault(category, []).append(value)
         at = 0
@@ -177,6 +145,10 @@ class Marker:
             found, words = dict(spans[at].get(end, {})), tuple(token.text for token in tokens[at:end])
             if words[0] in (",", ":", "(", ")", "-", "\n") and end == at + 1:
                 found = {words[0]: [None], "stop": [None]}
+            elif words in ((".",), ("'s",)):
+                found = {"plain" if words == (".",) else "article": [None]}
+            elif words == ("a",) and language == "fr":
+                found = {each: [None] for each in (("be",) if tokens[at].raw == "a" else ("at", "to"))}
             start, stop = tokens[at].start, tokens[end - 1].end
             yield Mark(text[start:stop], start, stop, words, found)
             at = end
@@ -214,6 +186,14 @@ def _words(language: Language) -> frozenset[str]:
     return frozenset(word for word in CUES.compiled(language).words if word.isalpha())
 
 
+@cache
+def _small_words(language: Language) -> frozenset[str]:
+    """One of these is a group's name only where it is written as one."""
+    closed = {"article", "of", "in", "at", "to", "by", "on", "or", "be", "pronoun", "that", "rest", "whole", "comment"}
+    senses = CUES.compiled(language).lexicon.senses.items()
+    return frozenset(word for words, kinds in senses if any(kind in closed for kind, _ in kinds) for word in words)
+
+
 def _with_figures(text: str, marks: list[Mark], heading: bool) -> list[Mark]:
     """Gives the sense `figure` to the numbers that are no date, label, name or place in a list."""
     opening = _LIST_NUMBER.match(text) or (_HEADING_NUMBER.match(text) if heading else None)
@@ -232,6 +212,10 @@ def _with_figures(text: str, marks: list[Mark], heading: bool) -> list[Mark]:
         if in_code and not (amount and amount.currency):
             mark.senses = {"label": [True]}
         elif digits or (amount and _counts(amount, before, after)):
+            if amount and mark.words[0] == "over" and before.words in _SPREAD:
+                amount = replace(amount, relation="=")
+            if not before.senses and at > 1 and marks[at - 2].words in (("a",), ("an",)):
+                before.senses = {"plain": [None]}  # `a meagre 1.5%`
             mark.senses = {"figure": [amount]}
         else:
             mark.senses.setdefault("plain", [None])

@@ -13,7 +13,7 @@ from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
 from iris_wot.jobs.tieout.engine.naming import Names, Naming, Setting
 from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
 from iris_wot.jobs.tieout.engine.subjects import Before, Subjects
-from iris_wot.language.metrics import AVERAGE
+from iris_wot.language.metrics import AVERAGE, EVENTS
 from iris_wot.language.periods import Days
 from iris_wot.reports.claims.claim import Subject
 from iris_wot.warehouse.periods import MONTHS
@@ -80,6 +80,7 @@ class ProseReader:
                 if slot.amount.value < 0 or slot.mark.words[0] == "+"
                 else self._naming.sign(slot.way, named.metrics[0])
             )
+            others += [named.level] * bool(slot.echoes)
         elif slot.amount.unit == "times":
             figure, others = self._compared(slot, named)
         doubt = named.doubt or self._subjects.doubt(slot) or doubt_of(self.sentence, slot) or self._setting.doubt
@@ -87,6 +88,11 @@ class ProseReader:
             doubt = doubt or "It does not say what it is of."
         leans = bool(self._before.measures or self._before.who.keys or self._setting != self._naming.under(()))
         loosely = self._setting.loosely or self._before.loosely or not named.said
+        loosely |= any(not mark.senses or mark.has("but", "within", "and") for mark in self.sentence.marks[: slot.at])
+        deed = next((m for m in (*slot.near, *slot.tail) if m.has("deed") and m["deed"] in EVENTS), None)
+        deed = deed or next((m for m in slot.near[-1:] if m.has("verb") and m.words[0].startswith("clos")), None)
+        if deed and self._catalog.is_stock(named.metrics[0]) and not self._naming.lexicon.accrues(named.metrics[0]):
+            doubt = doubt or f"“{deed.text}” may tell of a flow, and the measure is a stock."
         return Reading(figure, sign, tuple(others), doubt, leans, loosely, slot.amount)
 
     def _limit(self, slot: Slot) -> Reading:
@@ -332,6 +338,8 @@ class ProseReader:
         if time.kind == "back" and not anchor:
             return list(dict.fromkeys(clock.days(time, each, metric) for each in usual[:2] if each or each is usual[0]))
         found = [clock.days(time, now, metric)]
+        if not any(mark.has("time") and mark["time"].kind != "this" for mark in (*slot.near, *slot.tail)):
+            found.append(usual[0])
         if time.kind in ("this", "to_date", "past") or (
             time.whens
             and time.whens[0].grain == "year"
@@ -368,7 +376,8 @@ class ProseReader:
         if slot.role == "change" or not any(m.has(*MEASURES) for m in (*slot.near, *slot.tail)):
             words = [*self.sentence.marks[: slot.at], *slot.tail] if slot.amount.unit != "plain" else words
         per = next((self.sentence.beside(m, 1) for m in words if m.has("per") and not m.has("by")), None)
-        per = per or next((self.sentence.beside(m, 1) for m in slot.tail[:2] if m.words in (("a",), ("par",))), None)
+        each = (self.sentence.beside(m, 1) for m in slot.tail[:2] if m.text in ("a", "par"))
+        per = per or next((m for m in each if m.has("grain", "thing", "dimension") and m in slot.tail), None)
         averaged = any(
             m.words[0].startswith("averag") or (m.has("aspect") and m["aspect"] == AVERAGE)
             for m in words

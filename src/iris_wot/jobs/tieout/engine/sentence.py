@@ -6,7 +6,7 @@ head                        tail          head         head             tail
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
@@ -93,6 +93,10 @@ class Sentence:
         at = self.marks.index(mark)
         return first_of(self.marks[at + 1 :] if step > 0 else reversed(self.marks[:at]))
 
+    def around(self, mark: Mark) -> tuple[Mark, Mark]:
+        padded = [NO_MARK, *self.marks, NO_MARK]
+        return padded[(at := padded.index(mark)) - 1], padded[at + 1]
+
     def end_of(self, slot: Slot) -> int:
         return self.marks.index(slot.tail[-1] if slot.tail else slot.mark) + 1
 
@@ -103,14 +107,12 @@ class Sentence:
             named = any(each.has("groups") for each in run[-2:])
             if self._opens_a_side(at, after):
                 on, run = True, []
-            elif (
-                is_break(mark)
-                or mark.has("moves")
-                or (mark.has("to", "at", "by") and after.is_figure and not named)
-                or (mark.has("by") and after.is_figure)
-            ):
+            elif is_break(mark) or mark.has("moves") or (mark.has("to") and after.has("verb")):
                 on = False
-            if on:
+            elif after.is_figure and (mark.has("by") or (mark.has("to", "at") and not named)):
+                on = False
+            # One leads other groups, and never another period.
+            if on and not (mark.has("time") and run and run[0].has("exceeds") and way_of(run[0]) == "first"):
                 sided.add(mark)
                 run.append(mark)
         return sided
@@ -150,7 +152,7 @@ class Sentence:
             if end == following < len(marks):
                 leads = [each for each in range(at + 1, following) if marks[each].has(*_LEADS)]
                 end = leads[-1] if leads else at + 1
-                while end > at + 1 and marks[end - 1].has("moves", "up", "movement", "verb", "be", "article"):
+                while end > at + 1 and marks[end - 1].has("moves", "up", "movement", "verb", "be", "article", "to"):
                     end -= 1
             elif (
                 end + 2 < following + 1 <= len(marks) + 1
@@ -164,6 +166,11 @@ class Sentence:
             assert amount is not None
             slots.append(Slot(marks[at], at, amount, list(marks[done:at]), list(marks[at + 1 : end])))
             done = end
+        if slots and first_of(marks).has("at", "within") and not any(m.has(*VERBS, "stop") for m in slots[0].head):
+            # `At 14.6%, Marseille's ratio is the highest`: what it is of comes after it.
+            rest = marks[marks.index((slots[0].tail or [slots[0].mark])[-1]) + 1 :]
+            subject = takewhile(lambda m: not (m.has(*VERBS, "figure") or is_break(m)), rest[1:])
+            slots[0].head = [*subject, *slots[0].head]
         for slot, then in pairwise(slots):
             starts = slot.mark in self.sided and slot.before.has("from", "of")
             if starts and then.before.has("to") and not any(map(is_break, then.head)):
@@ -208,7 +215,7 @@ class Sentence:
     def _lean(self, slot: Slot, last: Slot) -> None:
         """A number with no verb of its own is of the same kind as the one before."""
         before, same = slot.before, slot.amount.unit == last.amount.unit
-        if last.role not in ("change", "share") or any(mark.has(*VERBS) for mark in slot.near):
+        if last.role not in ("change", "share") or any(mark.has(*VERBS) for mark in slot.head):
             return
         restates = before.has("or", "(") and not same and all(m.has("stop", "or") or is_filler(m) for m in slot.head)
         levels = before.has("to", "at", "from", "on") or any(mark.has("above") for mark in slot.near)
@@ -257,6 +264,19 @@ class Sentence:
             cue = first_of(reversed(near[: near.index(before)]), "time", "in", "on") if before in near else NO_MARK
             if cue.has("moves", "up", "above", "higher"):
                 return cue
+        moved = next((mark for mark in reversed(near) if mark.has("moves", "up")), NO_MARK)
+        onward = (
+            after.has("to")
+            and (then := self.beside(after, 1)).is_figure
+            and then.amount
+            and then.amount.unit != amount.unit
+        )
+        if amount.unit in ("percent", "points") and onward and not before.has("from", "of", "at", "to"):
+            return moved
+        if near and near[-1].words == ("net",):
+            return moved
+        if any(mark.has("gap") for mark in near) and any(mark.words in (("between",), ("entre",)) for mark in near):
+            return NO_MARK
         noun = next((mark for mark in reversed(near) if mark.has("movement", "gap", "change")), None)
         if noun and not (noun.has("moves") and noun is not self.beside(before, -1)):
             if before.has("of", "be", "verb", ":") or (before.has("at") and self.beside(before, -1).has("verb")):

@@ -79,6 +79,8 @@ class Subjects:
         who, own = self.who(slot), self._named(self._own(slot), slot)
         found = [merged(self._frame(), own), merged(self._naming.who, own), merged(self._before.who, who)]
         found += [merged(self.who(each), own) for each in self._slots if each.at < slot.at and each in self._who][-2:]
+        with suppress(Unnamed):
+            found += [self.who(each) for each in self._slots if each.at > slot.at and not own.keys][:1]
         found += self._naming.namesakes(self._marks, who)
         yield from (each for each in dict.fromkeys(found) if each != who)
 
@@ -100,6 +102,9 @@ class Subjects:
             and not any(m.has("whole", "everyone", *MEASURES) for m in self._marks[: self._marks.index(pronoun)])
         ):
             return f"It does not say what “{pronoun.text}” is."
+        opens = first_of(self._marks)
+        if opens.has("that") and self._before == Before() and not first_of(self._marks, "that").has(*MEASURES):
+            return f"It does not say what “{opens.text}” is."
         loose = [
             m
             for m in self._marks[slot.at :]
@@ -193,7 +198,10 @@ class Subjects:
         if time.whens and time.whens[0].year and time.kind != "back":
             return None
         dated = [m for m in self._marks if m.has("time") and m["time"].kind == "at" and m["time"].whens[0].year]
-        dated = [m for m in dated if m not in self._sided and (time.kind != "back" or m.start < slot.mark.start)]
+        others = [mark for each in self._slots if each.other for mark in (*each.head, *each.tail)]
+        dated = [
+            m for m in dated if m not in self._sided and (m.start < slot.mark.start or (time.whens and m not in others))
+        ]
         earlier = [mark for mark in dated if mark.start < slot.mark.start]
         return (earlier[-1] if earlier else dated[0])["time"] if dated else None
 
@@ -213,7 +221,9 @@ class Subjects:
                     return time
         rest = takewhile(lambda m: not m.has("but", "and", "when", "within", "moves", "up"), self._marks[slot.at + 1 :])
         taken = [m for each in self._slots if each not in family and each.role == "change" for m in each.tail]
-        taken += [m for each in self._slots if each.other for m in (*each.near, *each.tail)]
+        taken += [
+            m for each in self._slots if each.other for m in (*(each.head if each.bracketed else each.near), *each.tail)
+        ]
         for mark in (*rest, *reversed(self._marks[: slot.at])):
             if mark.has("time") and mark not in taken and not self._is_recalled(mark):
                 if mark in self._sided or self._is_a_step(mark):
@@ -276,7 +286,7 @@ class Subjects:
     def _later(self, slot: Slot) -> Time | None:
         """`Lent €2m and granted 18 loans in 1997`."""
         rest = self._marks[self._sentence.end_of(slot) :]
-        others = {m for each in self._slots if each.other for m in (*each.near, *each.tail)}
+        others = {m for each in self._slots if each.other for m in (*each.head, *each.tail)}
         for mark in takewhile(lambda m: not (m.has("but", "when", "comment", "cause") or m.words == ("which",)), rest):
             if mark.has("time") and mark not in self._sided and mark not in others:
                 if mark["time"].kind in ("at", "ended", "last", "between"):

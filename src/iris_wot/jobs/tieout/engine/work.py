@@ -9,7 +9,7 @@ from iris_wot.jobs.tieout.basis import Basis
 from iris_wot.jobs.tieout.engine import proving
 from iris_wot.jobs.tieout.engine.answers import Answers
 from iris_wot.jobs.tieout.engine.exports import Export
-from iris_wot.jobs.tieout.engine.judging import Judge, Outcome
+from iris_wot.jobs.tieout.engine.judging import Judge, Outcome, softened
 from iris_wot.jobs.tieout.engine.limits import Limits
 from iris_wot.jobs.tieout.engine.marks import Marker
 from iris_wot.jobs.tieout.engine.naming import Naming
@@ -101,6 +101,11 @@ class Work:
         await self._answers.fetch(figure for each in left for figure in judge.rivals(each.reading))
         for number in left:
             number.outcome = judge.second(number.reading)
+        for said in (each for each in self._said if len(each.numbers) > 1):
+            own = [(each, each.outcome) for each in said.numbers if each.outcome]
+            if not any(o.status == "tied" or o.stale or n.exported or n in self._told for n, o in own):
+                for number, outcome in own:
+                    number.outcome = softened(outcome)
 
     def prove(self) -> None:
         prover, checked = proving.Prover(self._answers, self._naming.marker.language), dict[int, dict[str, Checked]]()
