@@ -134,7 +134,7 @@ words(
     "unreal",
     en="will, would, should, could, might, must, cannot, shall, if, unless, assuming, outlook, guidance, pro forma, "
     "{expect|forecast|project|aim|claim}{|s|ed|ing}, {anticipat|propos|promis|estimat}{e|es|ed}, planned, scenario, "
-    "stress{|ed}, denied, said, next {year|quarter|month}",
+    "stressed, stress test{|s}, denied, said, next {year|quarter|month}",
     fr="si, devr{a|ont|ait|aient}, pourr{a|ont|ait|aient}, ser{a|ont|ait|aient}, aur{a|ont|ait|aient}, promis, "
     "prév{u|ue|us|ues|oit|oyons|ision|isions}, attendu{|e|s}, perspectives, scénario, vis{e|ons}",
 )
@@ -156,8 +156,8 @@ words(
     "{e|ent|é|ée|és|ées|ant|ait}, détien{t|nent}, revien{t|nent}, revenu{|e}, un total de",
 )
 words("up", Motion("high"), en="{add|lift|boost}{s|ed|ing}, rais{es|ed|ing}", fr="gagn{e|ent|é}")
-words("up", Motion("low"), en="lost, losing, shed, shedding, cut", fr="perd{|ent|u}, cèd{e|ent}, cédé")
-words("moves", Motion("high"), en="{rebound|recover|widen}{|s|ed|ing}, accelerated", fr="rebondi{|t}")
+words("up", Motion("low"), en="lost, losing, shed, shedding, cut, trimmed, pared, lowered", fr="perd{|ent|u}, cèd{e|ent}, cédé")
+words("moves", Motion("high"), en="{rebound|recover|widen}{|s|ed|ing}, advanc{es|ed|ing}", fr="rebondi{|t}")
 words("moves", Motion("low"), en="{narrow|slow|cool}{s|ed|ing}, {fell|dropped|tailed} {off|away}", fr="ralenti{|t}")
 words("movement", Motion("high"), en="rebound, pickup, pick up, advance, increases, gains, inflow{|s}")
 words("movement", Motion("low"), en="slowdown, runoff, slide, loss, declines, falls, outflow{|s}, shrinkage, pullback")
@@ -293,6 +293,7 @@ def last(m: Match, grain: Grain) -> Time:
 
 words("time", Time("at", (When("quarter"),)), en="opening quarter")
 words("time", Time("at", (When("half"),), closing=True), en="at {the half year|the half year stage|mid year}")
+words("plain", en="{quarter|month|period} end")
 words("time", Time("span", months=12), "yoy, y/y, y-o-y", fr="{|en }glissement annuel")
 words("time", Time("span", months=3), "qoq, q/q, q-o-q", en="sequentially", fr="{|en }glissement trimestriel")
 words("time", Time("span", months=1), "mom, m/m, m-o-m")

@@ -10,6 +10,7 @@ from iris_wot.jobs.tieout.engine.marks import Mark, Marker
 from iris_wot.language.directions import Way
 from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, RATE, signature
 from iris_wot.language.names import Pick
+from iris_wot.language.tokens import phrase
 from iris_wot.reports.claims.claim import Key, Subject, Unverifiable
 from iris_wot.reports.claims.prose.measures import Measures
 from iris_wot.reports.claims.prose.said import Ref
@@ -112,6 +113,17 @@ class Naming:
             return self._ordered(measures.called(mark["noun"], mark=RATE) | measures.called(mark["noun"], mark=AMOUNT))
         kinds = {AMOUNT: measures.money, COUNT: measures.counts, RATE: measures.rates, AVERAGE: measures.averages}
         return self._ordered(kinds.get(mark["aspect"], ())) if mark.has("aspect") else ()
+
+    def implied(self, mark: Mark) -> Names:
+        """Those of the thing that a group is a kind of: `term deposits`, `mortgages`."""
+        if not mark.has("groups") or (own := self.catalog.dimensions[mark["groups"].dimension]).key_label:
+            return ()
+        texts = (text for value in mark["groups"].values for text in (value.name, *own.aliases.get(value.name, ())))
+        heads = {said.nouns for text in texts if len(words := phrase(text)) > 1 and (said := signature(words[-1:]))}
+        index, found = self.lexicon.vocabulary.metrics, set[str]()
+        for nouns in filter(None, heads):
+            found |= index.find(nouns) | (self.measures.amounts_of(nouns) if nouns in index.things else set())
+        return self._ordered(found)
 
     def counting(self, mark: Mark) -> frozenset[str]:
         """Every count of the thing that a mark names, in the singular too."""

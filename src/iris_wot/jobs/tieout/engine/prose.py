@@ -246,9 +246,12 @@ class ProseReader:
             )
         if usable(adjacent):
             yield names(adjacent), True, True
+        if slot.amount.unit == "plain":
+            yield naming.implied(first_of(slot.tail)), False, True
         if slot.amount.unit == "money":
             yield from ((names(mark), True, True) for mark in slot.tail if mark.has("measure"))
         deeds = [m for m in (*slot.tail, *reversed(slot.near)) if m.has("deed") and not m.has(*MEASURES)]
+        deeds = [mark for mark in deeds if not (mark.has("moves") and slot.role == "change")]
         yield from ((names(mark), True, True) for mark in in_head if mark in slot.near)
         yield from ((naming.hinted(mark), False, True) for mark in deeds)
         if slot.other or slot.echoes:
@@ -256,7 +259,7 @@ class ProseReader:
                 host = self._name(slot.echoes or self._subjects.host(slot) or slot)
                 yield host.metrics, True, host.said
         yield from (
-            (naming.hinted(mark), False, True) for mark in (*reversed(slot.near), *slot.tail) if not mark.has(*MEASURES)
+            (naming.hinted(mark), False, True) for mark in (*reversed(slot.near), *slot.tail) if not mark.has(*MEASURES, "moves")
         )
         yield from ((names(mark), True, True) for mark in in_head)
         yield from ((names(mark), True, True) for mark in slot.tail if usable(mark))
@@ -280,6 +283,7 @@ class ProseReader:
                 False,
             )
         yield from ((each, True, False) for each in (*self._before.measures, *self._setting.measures, naming.asked))
+        yield from ((naming.implied(mark), False, True) for mark in reversed(marks[: self.sentence.end_of(slot)]))
         yield from ((names(mark), True, False) for mark in marks[slot.at :] if usable(mark))
 
     def _in_head(self, found: list[Mark], slot: Slot) -> list[Mark]:

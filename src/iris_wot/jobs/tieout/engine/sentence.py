@@ -215,6 +215,9 @@ class Sentence:
     def _lean(self, slot: Slot, last: Slot) -> None:
         """A number with no verb of its own is of the same kind as the one before."""
         before, same = slot.before, slot.amount.unit == last.amount.unit
+        restated = before.has("or") and last.amount.unit in ("money", "plain") and slot.amount.unit == "percent"
+        if last.role == "level" and restated:
+            slot.role = "share"
         if last.role not in ("change", "share") or any(mark.has(*VERBS) for mark in slot.head):
             return
         restates = before.has("or", "(") and not same and all(m.has("stop", "or") or is_filler(m) for m in slot.head)
@@ -255,11 +258,13 @@ class Sentence:
         crosses = amount.relation in BOUNDS and slot.mark.words[0] in ("above", "below", "under", "au", "en")
         if before.has("time") and not before["time"].whens:
             before = self.beside(before, -1)
-        if before.has("moves", "up") and not crosses:
+        phrasal = before.words in (("up",), ("down",)) and not self.around(before)[0].senses  # `signed up 40`
+        lends = before.has("deed") and amount.unit not in ("percent", "points")  # `advanced €5m`
+        if before.has("moves", "up") and not (crosses or phrasal or lends):
             return before
         if before.has("by") and before.words != ("par",):
             earlier = reversed(self.marks[: slot.at])
-            return next((mark for mark in earlier if way_of(mark) and not mark.has("on")), None)
+            return next((mark for mark in earlier if way_of(mark) and not mark.has("on")), NO_MARK)
         if before.has("of") and before.words != ("of",) and not slot.other:
             cue = first_of(reversed(near[: near.index(before)]), "time", "in", "on") if before in near else NO_MARK
             if cue.has("moves", "up", "above", "higher"):

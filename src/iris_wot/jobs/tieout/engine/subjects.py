@@ -338,12 +338,13 @@ class Subjects:
         tail = slot.tail
         if slot.before.has("of") and slot.head[-1].has("article"):
             tail = list(takewhile(lambda mark: not mark.has("be", "verb"), tail))
-        if slot.other:
-            return [*(slot.near if not slot.bracketed else slot.head), *tail]
+        sided = [mark for mark in slot.near if mark in self._sided]
+        if slot.other and (self.host(slot) or any(mark.has("groups", "whole", "everyone") for mark in sided)):
+            return [*(slot.head if slot.bracketed else sided), *tail]
         head = [mark for mark in slot.head if mark not in self._sided]
         if slot.before.has("(") and (owner := self._sentence.beside(slot.before, -1)).has("groups"):
             head.append(owner)
-        return [*head, *(mark for mark in tail if mark not in self._sided)]
+        return [*head, *(mark for mark in tail if slot.other or mark not in self._sided)]
 
     def _named(self, marks: Sequence[Mark], slot: Slot | None) -> Subject:
         who = EVERYONE

@@ -82,6 +82,7 @@ class Table:
         if row.has("everyone") or column.has("everyone"):
             who = merged(column.who, row.who)
         measures = [*column.measures, *row.measures, *self._above(cell), *outer.measures, naming.asked]
+        measures += map(naming.implied, marks)
         if not (column.measures or row.measures):
             measures = [*filter(None, (naming.hinted(mark) for mark in marks if mark.has("deed", "noun"))), *measures]
         own = next((mark["scaled"] for mark in marks if mark.has("scaled")), None)
