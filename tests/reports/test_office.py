@@ -234,7 +234,8 @@ def test_a_word_template_keeps_its_styles_and_headers_and_loses_its_sample_text(
     bank.sections[0].header.paragraphs[0].text = "Banque du Nord"
     bank.add_paragraph("Last year's secret")
     bank.add_section().different_first_page_header_footer = True
-    bank.part.drop_rel(next(key for key, each in bank.part.rels.items() if each.reltype.endswith("numbering")))
+    for key in [key for key, each in bank.part.rels.items() if each.reltype.endswith(("numbering", "theme"))]:
+        bank.part.drop_rel(key)
     memo = document_of(bag_of(case_of(BREACHED)))
     content = exported(memo, "docx", template=saved_as_template(bank, tmp_path / "bank.dotx"))
     file = docx.Document(io.BytesIO(content))
@@ -243,7 +244,7 @@ def test_a_word_template_keeps_its_styles_and_headers_and_loses_its_sample_text(
     (page,) = file.sections
     assert [each.text[:14] for each in page.header.paragraphs] == ["DRAFT: not rev", "Banque du Nord"]
     assert page.first_page_header.paragraphs[0].text.startswith("DRAFT")
-    assert "secret" not in said(content, r"\.xml$") and parts(content, "numbering.xml$")
+    assert "secret" not in said(content, r"\.xml$") and len(parts(content, "(numbering|theme1).xml$")) == 2
 
 
 def test_a_powerpoint_template_gives_its_layouts_and_loses_its_slides(tmp_path):

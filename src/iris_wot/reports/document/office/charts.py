@@ -19,7 +19,7 @@ CHART_TYPE = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"
 WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 _SHEET = "Data"
-_LABEL_AT = {"stacked": "inBase", "lines": "t", "scatter": "r"}
+_LABEL_AT = {"stacked": "inBase", "lines": "t", "scatter": "b"}
 
 
 def attach(chart: Native, owner: Any, new_part: Any, width: float, size: float) -> Any:

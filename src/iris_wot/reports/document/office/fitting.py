@@ -18,6 +18,7 @@ LEADING = 1.22
 #: Inside a cell, on each side.
 PAD_X, PAD_Y = 5.0, 3.0
 _LARGE = 1.9
+_WIDEST_SPARSE = 540
 _WIDER = {"bold": BOLDER, "raised": 0.7, "large": _LARGE, "code": 1.1}
 #: In ems. A longer word is broken, rather than have its column crowd out the others.
 _LONGEST_WORD = 14
@@ -94,7 +95,9 @@ def fitted(grid: Grid, room: float, sizes: Sequence[float]) -> list[Fitted]:
         part = (room - sum(least)) / (sum(most) - sum(least))
         most = [low + (high - low) * part for low, high in zip(least, most, strict=True)]
     widths = least if sum(least) >= room else most
-    return [Fitted(grid, tuple(width * room / sum(widths) for width in widths), size)]
+    # On a wide page, the eye would lose its row between a name and a number at opposite edges.
+    whole = min(room, max(_WIDEST_SPARSE, 1.8 * sum(widths)))
+    return [Fitted(grid, tuple(width * whole / sum(widths) for width in widths), size)]
 
 
 def _only(grid: Grid, kept: Sequence[int]) -> Grid:

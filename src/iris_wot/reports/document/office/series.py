@@ -183,7 +183,10 @@ def _margins(plot: Plot, title: str) -> Native:
 
 
 def _concentration(plot: Plot, title: str, formats: Formats) -> Native:
-    points = {at: replace(_point(m.value, formats), labelled=m.role == "level") for at, m in enumerate(plot.marks, 1)}
+    points = {
+        at: replace(_point(m.value, formats), labelled=m.role == "level" and m.number * 10 > 1)
+        for at, m in enumerate(plot.marks, 1)
+    }
     origin = {0: Point(Decimal(0), "0%", labelled=False)}
     counts = [Decimal(0), *(mark.scale or Decimal(0) for mark in plot.marks)]
     even = {at: Point(count / counts[-1], "0%", labelled=False) for at, count in enumerate(counts)}

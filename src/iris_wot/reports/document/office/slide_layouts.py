@@ -30,16 +30,17 @@ class Deck:
 def blank(template: Path | None) -> Deck:
     """Raises `Unavailable` if the template cannot be used."""
     if template is None:
-        return _chosen(_house())
+        return _chosen(_house(), [])
     with templates.opened(template, "pptx") as content:
         file: Any = pptx.Presentation(content)
+        samples = [slide.slide_layout.slide_master.part for slide in file.slides]
         for slide in found(file.element, "p:sldIdLst/p:sldId"):
             file.part.rels.pop(slide.rId)
         # Sections and custom shows name the slides that are gone.
         listed = "p:sldIdLst/* | p:custShowLst | p:extLst/p:ext[*[local-name()='sectionLst']]"
         for each in found(file.element, listed):
             each.getparent().remove(each)
-        return _chosen(file)
+        return _chosen(file, samples)
 
 
 def placeholders(owner: Any, kinds: tuple[KIND, ...]) -> list[Any]:
@@ -52,18 +53,22 @@ def box_of(shape: Any) -> Box:
     return Box(*((length or 0) / EMU for length in (shape.left, shape.top, shape.width, shape.height)))
 
 
-def type_size(layout: Any, shape: Any) -> float:
-    """Of a placeholder's first level, as its layout or else its master sets it."""
+def type_size(layout: Any, shape: Any) -> float | None:
+    """Of a placeholder's first level, if its layout or its master sets it."""
     kinds, style = (TITLES, "title") if shape.placeholder_format.type in TITLES else (BODIES, "body")
     index, path = shape.placeholder_format.idx, "a:lvl1pPr/a:defRPr/@sz"
     above = [each for each in layout.placeholders if each.placeholder_format.idx == index]
     above += placeholders(layout.slide_master, kinds)
     sizes = [size for each in above for size in found(each.element, f".//{path}")]
-    return int([*sizes, *found(layout.slide_master.element, f".//p:{style}Style/{path}"), 1800][0]) / 100
+    sizes += found(layout.slide_master.element, f".//p:{style}Style/{path}")
+    return int(sizes[0]) / 100 if sizes else None
 
 
-def _chosen(file: Any) -> Deck:
-    """By the kind of each layout and not by its name, which is in its author's language."""
+def _chosen(file: Any, samples: list[Any]) -> Deck:
+    """By the kind of each layout and not by its name, which is in its author's language.
+
+    Where there are several masters, the template's own slides show which is for the cover and which for the rest.
+    """
     titled = [each for master in file.slide_masters for each in master.slide_layouts if placeholders(each, TITLES)]
     areas = {id(each): area for each in titled if (area := _area(each, file))}
     if not areas:
@@ -71,11 +76,13 @@ def _chosen(file: Any) -> Deck:
 
     def merit(layout: Any) -> tuple[bool, ...]:
         kind, bodies = layout.element.get("type"), placeholders(layout, BODIES)
-        return layout.name == "IRIS", kind == "obj", kind != "title", len(bodies) == 1, kind == "titleOnly"
+        usual = layout.slide_master.part in samples[1:2]
+        return layout.name == "IRIS", usual, kind == "obj", kind != "title", len(bodies) == 1, kind == "titleOnly"
 
     content = max((each for each in titled if id(each) in areas), key=merit)
     covers = [each for each in titled if each.element.get("type") == "title" or placeholders(each, (KIND.SUBTITLE,))]
-    return Deck(file, next(iter(covers), content), content, areas[id(content)])
+    cover = max(covers, key=lambda each: each.slide_master.part in samples[:1], default=content)
+    return Deck(file, cover, content, areas[id(content)])
 
 
 def _area(layout: Any, file: Any) -> Box | None:

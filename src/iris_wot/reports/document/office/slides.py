@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +33,7 @@ from iris_wot.reports.words import words
 #: Beyond these a table is no longer read on slides.
 MAX_ROWS, MAX_CELLS = 100, 1_500
 _LEAST_TITLE = 12
-_INKS = {"kicker": MUTED, "note": MUTED, "byline": VIOLET, "commentary": INK, "caution": INK}
+_INKS = {"kicker": MUTED, "note": MUTED, "byline": VIOLET}
 #: Office's "No Style, No Grid".
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
@@ -123,9 +122,9 @@ class _Writer:
     def _fill(self, layout: Any, shape: Any, runs: Runs) -> bool:
         """In the layout's own style, but smaller if it must be. False if it is cut short."""
         own = type_size(layout, shape)
-        kept, size = _fit(runs, box_of(shape), own)
+        kept, size = _fit(runs, box_of(shape), own or (26 if shape.placeholder_format.type in TITLES else 18))
         body = shape.text_frame._txBody
-        body[:] = [*found(body, "a:bodyPr | a:lstStyle"), node("a:p", *self._runs(kept, size if size < own else None))]
+        body[:] = [*found(body, "a:bodyPr | a:lstStyle"), node("a:p", *self._runs(kept, None if size == own else size))]
         return kept == runs
 
     def _finish(self, slide: Any, layout: Any) -> None:
@@ -161,7 +160,9 @@ class _Writer:
             # PowerPoint counts on from the first item of a list, if every item names that one.
             first = (first if text.number > first > 0 else text.number) if text.role == "item" else 0
             last = text is shape.texts[-1]
-            paragraphs.append(self._paragraph(text, shape.size_of(text), first, 0 if last else AFTER))
+            paragraphs.append(
+                self._paragraph(text, shape.size_of(text), first, 0 if last else AFTER, bool(shape.ground))
+            )
         if placeholder is None:
             name = "Commentary" if shape.texts[0].role == "byline" else "Text"
             self._box(slide, name, box, shape.ground, _body(PAD_Y, "t"), paragraphs)
@@ -170,7 +171,7 @@ class _Writer:
         placeholder.text_frame._txBody[:] = [_body(PAD_Y, "t"), *paragraphs]
         _add(slide, placeholder.element)
 
-    def _paragraph(self, text: Text, size: float, first: int, after: float, align: str = "l") -> Any:
+    def _paragraph(self, text: Text, size: float, first: int, after: float, shaded: bool, align: str = "l") -> Any:
         """Its size, spacing and indent are all set here, since it was measured with them."""
         item, indent = text.role == "item", round(INDENT * EMU)
         bullet = node("a:buAutoNum", type="arabicPeriod", startAt=first) if first else node("a:buChar", char="•")
@@ -186,14 +187,23 @@ class _Writer:
         )
         marks = (*filter(None, [_INKS.get(text.role)]), *["code"] * (text.role == "code"))
         runs = tuple(Run(run.text, (*marks, *run.marks)) for run in text.runs)
-        return node("a:p", look, *self._runs(runs, size), node("a:endParaRPr", sz=round(size * 100)))
+        return node("a:p", look, *self._runs(runs, size, shaded), node("a:endParaRPr", sz=round(size * 100)))
 
-    def _runs(self, runs: Runs, size: float | None) -> list[Any]:
+    def _runs(self, runs: Runs, size: float | None, shaded: bool = False) -> list[Any]:
+        """On a ground of ours, text is dark. On the template's, which may be dark, it has the template's colours."""
+
+        def ink(run: Run) -> Any:
+            if shaded or run.ground:
+                return fill("accent1" if run.colour == NAVY else run.colour or INK)
+            if run.colour == MUTED:
+                return node("a:solidFill", node("a:schemeClr", node("a:alpha", val=72_000), val="tx1"))
+            return run.colour and fill("accent1" if run.colour == NAVY else run.colour)
+
         def look(run: Run) -> Any:
             return node(
                 "a:rPr",
-                run.colour and fill("accent1" if run.colour == NAVY else run.colour),
-                run.ground and node("a:highlight", node("a:srgbClr", val=run.ground[1:])),
+                ink(run),
+                run.ground and not shaded and node("a:highlight", node("a:srgbClr", val=run.ground[1:])),
                 "code" in run.marks and node("a:latin", typeface="Courier New"),
                 lang=self._language,
                 sz=size and round(fitting.size_of(run, size) * 100),
@@ -228,7 +238,9 @@ class _Writer:
 
         def cell(own: Cell, head: bool) -> Any:
             align, data = "r" if own.right else "l", grid.look == "data"
-            paragraphs = (self._paragraph(Text(runs), table.size, 0, 0, align) for runs in own.paragraphs)
+            paragraphs = (
+                self._paragraph(Text(runs), table.size, 0, 0, bool(own.ground), align) for runs in own.paragraphs
+            )
             edge = "bg1" if grid.look == "tiles" else ""
             rule = ("accent1", 1.25) if head and data else ("#dde2e8" * data, 0.5)
             x, y = round(PAD_X * EMU), round(PAD_Y * EMU)
@@ -240,10 +252,7 @@ class _Writer:
             return node("a:tc", node("a:txBody", node("a:bodyPr"), *paragraphs), look)
 
         def row(cells: tuple[Cell, ...], head: bool = False) -> Any:
-            plain = (
-                replace(own, paragraphs=tuple(map(_on_ground, own.paragraphs))) if own.ground else own for own in cells
-            )
-            return node("a:tr", *(cell(own, head) for own in plain), h=round(table.height(cells) * EMU))
+            return node("a:tr", *(cell(own, head) for own in cells), h=round(table.height(cells) * EMU))
 
         look = node(
             "a:tblPr", node("a:tableStyleId", _PLAIN_TABLE), firstRow=int(bool(grid.head)), lastRow=int(grid.totalled)
@@ -251,11 +260,6 @@ class _Writer:
         columns = node("a:tblGrid", *(node("a:gridCol", w=round(width * EMU)) for width in table.widths))
         whole = node("a:tbl", look, columns, bool(grid.head) and row(grid.head, True), *map(row, grid.rows))
         return node("a:graphic", node("a:graphicData", whole, uri=SPACES["a"].replace("main", "table")))
-
-
-def _on_ground(runs: Runs) -> Runs:
-    """In a shaded cell: dark whatever the template's text is, and with no ground of its own."""
-    return tuple(Run(run.text, (INK, *(mark for mark in run.marks if not mark.startswith("on#")))) for run in runs)
 
 
 def _body(pad: float, anchor: str) -> Any:

@@ -26,6 +26,7 @@ from iris_wot.reports.document.runs import Run
 
 #: A table of no more rows stays on one page.
 _WHOLE_ROWS = 16
+_THEME = f"{SPACES['r']}/theme"
 #: What only a template's own sample text can have referred to.
 _OF_THE_BODY = ("image", "chart", "hyperlink", "oleObject", "package", "header", "footer")
 
@@ -49,6 +50,11 @@ def blank(template: Path | None) -> Any:
     with templates.opened(template, "docx") as content:
         file: Any = docx.Document(content)
         _empty(file)
+        if not any(each.reltype == _THEME for each in file.part.rels.values()):
+            # LibreOffice saves none, and charts take their colours from it.
+            theme, package = _house().part.part_related_by(_THEME), file.part.package
+            name = package.next_partname("/word/theme/theme%d.xml")
+            file.part.relate_to(Part(name, theme.content_type, theme.blob, package), _THEME)
         if min(_room(file.sections[0])) < 200:
             raise templates.Unusable("its margins leave less than 7 cm for the text")
         return file
@@ -57,6 +63,7 @@ def blank(template: Path | None) -> Any:
 def _house() -> Any:
     file: Any = docx.Document()
     templates.house_theme(file.part)
+    _empty(file)
     numbering = file.part.numbering_part.element
     for unused in (*found(file.styles.element, "w:style[not(@w:default)]"), *numbering):
         unused.getparent().remove(unused)
@@ -82,7 +89,10 @@ def _empty(file: Any) -> None:
     used = set(found(file.element, "//@r:*"))
     for key, relation in list(file.part.rels.items()):
         kind_of_part = relation.reltype.rpartition("/")[2]
-        if kind_of_part.startswith("comments") or (kind_of_part in _OF_THE_BODY and key not in used):
+        # Word 2010's second copy of the styles would lack those that are added here.
+        if kind_of_part.startswith(("comments", "stylesWithEffects")) or (
+            kind_of_part in _OF_THE_BODY and key not in used
+        ):
             del file.part.rels[key]
 
 
