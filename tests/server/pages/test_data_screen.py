@@ -79,23 +79,23 @@ def test_an_analyst_uploads_tapes_checks_them_and_adds_next_months(server, visit
 def test_a_role_a_scale_and_a_date_are_corrected_and_taken_back(server, visitors):
     ana = server.user("analyst")
     page = visitors.signed_in(server, ana.name)
-    book = f"loan_id,{SCRIPT},balance,x7\nL1,{SCRIPT},10.5,2.5\nL2,Nice,20.5,4.5\n"
+    book = f"loan_id,{SCRIPT},balance,x7\nL1,{SCRIPT},10.25,2.75\nL2,Nice,20.5,4.5\n"
     page.locator("#file").set_input_files(csv(f"{ana.name}.csv", book))
     press(page, "Import")
-    expect(total(page, "X7")).to_contain_text("7.00")
+    expect(total(page, "X7")).to_contain_text("7.25")
     page.get_by_label("Role of x7").select_option("average")
     page.get_by_label("Scale of balance").select_option("1000")
     page.get_by_label("Date of").fill("2024-12-31")
     press(page, "Save")
-    expect(total(page, "Balance")).to_contain_text("31,000.00")
+    expect(total(page, "Balance")).to_contain_text("30,750")
     expect(total(page, "Balance")).to_contain_text("at 2024-12-31")
     expect(total(page, "X7")).to_have_count(0)
     page.get_by_text("Your answers").click()
     page.get_by_label("Take back scale.balance").check()
     page.get_by_label("Meaning of x7").select_option("provision")
     press(page, "Save")
-    expect(total(page, "Balance")).to_contain_text("31.00")
-    expect(total(page, "Provisions")).to_contain_text("7.00")
+    expect(total(page, "Balance")).to_contain_text("30.75")
+    expect(total(page, "Provisions")).to_contain_text("7.25")
 
     page.locator("#file").set_input_files(csv("next.csv", book))
     page.get_by_role("button", name="Import").click()

@@ -1,6 +1,7 @@
 """Carrying out an import for a user, and the reply in a conversation that answers one of its open questions."""
 
 import asyncio
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -21,6 +22,9 @@ from iris_wot.wot.runtime.ledger.run import Run, State
 QUOTA = 20
 #: An import holds one of the warehouse's threads, which questions need too.
 MAX_IMPORTS = 4
+
+#: What may come before the words that pick a choice: `it is a flow`.
+_OPENING = re.compile(r"(?i)^\s*((it is|it['’]s|they are|c['’]est|ce sont) )?((an?|une?|des) )?(?=\S)")
 
 _importing: list[str] = []
 
@@ -78,4 +82,5 @@ def _picked(reply: str, choices: tuple[str, ...], source: Source) -> str | None:
     from iris_wot.questions import Decline, read_question
     from iris_wot.questions.context import picked
 
-    return picked(reply, choices, by_part=isinstance(read_question(reply, source), Decline))
+    by_part = isinstance(read_question(reply, source), Decline)
+    return picked(reply, choices, by_part) or picked(_OPENING.sub("", reply), choices, by_part=False)
