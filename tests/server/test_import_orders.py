@@ -65,7 +65,8 @@ def test_currencies_are_totalled_apart_until_there_are_rates(server, ana):
         found = {part: value for (key, part), value in totals(client.imported(ana.name)).items() if "outstand" in key}
         assert found == {"EUR": "1597634.83", "USD": "427457.42", "CHF": "675188.21"}, sent.stderr
         assert client.import_files(ana.name, [folder / "rates.csv"], append=True)["loaded"]
-        assert totals(client.imported(ana.name))["outstanding_balance", None] == "2710153.26"
+        assert totals(data := client.imported(ana.name))["outstanding_balance", None] == "2710153.26"
+        assert list(data["tables"][0]["files"][0]["controls"].values()) == ["Number of rows"]
 
 
 def test_actual_and_budget_are_never_one_total(ana):

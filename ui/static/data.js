@@ -59,7 +59,7 @@ async function save() {
   if (told.loaded) return showLoaded(told, controls().length ? "Saved. The data agrees with your control total." : "Saved. The files were read again.");
   const [{ key, text }] = told.questions;
   if (key.startsWith("control") && controls().length) return complain(`${text} Nothing has changed.`);
-  for (const { name, value } of byId("raised").querySelectorAll(":checked")) settled.set(name.slice("answer ".length), value);
+  settled = new Map([...settled, ...answersIn(byId("raised"))]);
   byId("raised").replaceChildren(...told.questions.map((each) => question(each, true)));
 }
 

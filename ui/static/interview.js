@@ -19,9 +19,9 @@ export function question({ key, text, choices }, required) {
 }
 
 /** As pairs of a key and a value: those of the questions, and then those typed as KEY=VALUE. */
-export function answersIn(form) {
-  const given = [...form.querySelectorAll("[name^='answer ']")].filter((each) => (each.type === "radio" ? each.checked : each.value));
-  const typed = form.elements.more.value.split("\n").filter((line) => line.trim()).map((line) => line.split("="));
+export function answersIn(element) {
+  const given = [...element.querySelectorAll("[name^='answer ']")].filter((each) => (each.type === "radio" ? each.checked : each.value));
+  const typed = (element.querySelector("[name=more]")?.value ?? "").split("\n").filter((line) => line.trim()).map((line) => line.split("="));
   return [
     ...given.map(({ name, value }) => [name.slice("answer ".length), value]),
     ...typed.map(([key, ...value]) => [key.trim(), value.join("=").trim()]),

@@ -25,9 +25,9 @@ _CHOICES: dict[str, dict[str, str]] = {
     "role": {
         "dimension": "Group",
         "identifier": "Identifier",
-        "amount": "Amount, summed",
-        "count": "Count, summed",
-        "average": "Number, averaged",
+        "amount": "Amount",
+        "count": "Count",
+        "average": "Averaged",
         "percent": "Percentage",
         "date": "Date",
         "skip": "Left out",
@@ -99,7 +99,7 @@ def _table(catalog: Catalog, study: Imported, table: StudiedTable, meanings: Map
         for each in table.columns.values()
     ]
     namesakes = Counter(file.name for file in study.files)
-    files = [_file(study, table, file, namesakes[file.name] == 1) for file in table.files]
+    files = [_file(catalog, study, table, file, namesakes[file.name] == 1) for file in table.files]
     return {
         "name": table.name,
         "rows": sum(file.rows for file in table.files),
@@ -110,12 +110,19 @@ def _table(catalog: Catalog, study: Imported, table: StudiedTable, meanings: Map
     }
 
 
-def _file(study: Imported, table: StudiedTable, file: KeptFile, alone: bool) -> Json:
+def _file(catalog: Catalog, study: Imported, table: StudiedTable, file: KeptFile, alone: bool) -> Json:
     """An answer is aimed at a file by its name. With none, it is for the last file of the only table."""
     aim = f"@{file.name}" if alone else "" if file is table.files[-1] and len(study.tables) == 1 else None
     days = sorted(file.kept_days)
     summed = sorted(table.of(*SUMMED), key=lambda each: each.meaning != "balance") if not table.rates else []
-    controls = {f"control.{each.name}": each.heading for each in summed if each.name in file.declared.columns}
+    # A control total is of a column as it is written, which means nothing across currencies, or actual and budget.
+    controls = {
+        f"control.{each.name}": each.heading
+        for each in summed
+        if each.name in file.declared.columns
+        and not (each.priced and file.currencies[1:])
+        and not any(catalog.metrics[name].apart for name in _sums(catalog, table, each))
+    }
     controls["control.rows"] = "Number of rows"
     return {
         "name": file.name,
