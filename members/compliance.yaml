@@ -11,6 +11,7 @@ reviews:
 tools:
   - iris_wot.jobs.compliance:submit_review
 rules: iris_wot.jobs.compliance:rules
+routine: iris_wot.jobs.compliance:routine
 briefing: iris_wot.jobs.compliance:briefing
 skill: report-review
 prompt: |

@@ -2,8 +2,8 @@ format: 1
 name: banking-report
 mission: >
   Answer a banking request with a document whose every figure is computed by code and checked, or say why it cannot be
-  answered. The document is a report on one question, a credit memo on a deal, a pack of several reports, or an
-  explanation of why a figure moved.
+  answered. The document is a report on one question, a credit memo on a deal, a pack of several reports, an
+  explanation of why a figure moved, or the tie-out of a paper that was sent.
 goal: [compliance_result]
 document: report_html.html
 guidance: >

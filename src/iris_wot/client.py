@@ -128,6 +128,24 @@ class Client:
         """What IRIS understood of one's own import: its `tables`, `totals` and open `questions`."""
         return self._json("GET", f"{catalog_at(name)}/data")
 
+    def tie_out(self, file: str | Path, *, period: str | None = None, catalog: str | None = None) -> Json:
+        """Queue the tie-out of a Word, PowerPoint, Markdown or text file. Only an export of IRIS needs no period."""
+        return self._send_paper(paper_in(Path(file)), Path(file).name, period, catalog)
+
+    def numbers(self, run_id: str) -> Json:
+        """A tie-out's `counts`, its `numbers`, and what was left `unread`."""
+        return self._json("GET", f"{_at(run_id)}/numbers")
+
+    def paper(self, run_id: str) -> bytes:
+        """A tie-out's file, with a comment on each number."""
+        return self._send("GET", f"{_at(run_id)}/paper").content
+
+    def tie(self, run_id: str, report_sha256: str, number: str, **said: str | bool) -> Json:
+        """Tie a number, such as `N12`, to a `question`, give its `source`, or `forget` either. The run goes again."""
+        return self._json(
+            "POST", f"{_at(run_id)}/ties", {"report_sha256": report_sha256, "ties": [{"number": number, **said}]}
+        )
+
     def run(self, web: str | Path, will: str, *, inputs: Json | None = None) -> Json:
         """Queue a run of the web in a folder."""
         return self._json("POST", "/runs", {"web": str(Path(web).resolve()), "question": will, "inputs": inputs or {}})
@@ -191,11 +209,29 @@ class Client:
     def _json(self, method: str, path: str, body: Json | None = None, **query: Any) -> Json:
         return dict(self._send(method, path, body, **query).json())
 
+    def _send_paper(self, content: bytes, name: str, period: str | None, catalog: str | None) -> Json:
+        given = {"filename": name, "period": period or "", "catalog": catalog or ""}
+        sendable = {key: text.encode(errors="replace").decode() for key, text in given.items()}
+        with _reaching():
+            return dict(_check(self._http.post("/tieouts", content=content, params=sendable)).json())
+
     def _send(self, method: str, path: str, body: Json | None = None, **query: Any) -> httpx.Response:
         content = None if body is None else json.dumps(body)
         with _reaching():
             headers = {"Content-Type": "application/json"}
             return _check(self._http.request(method, path, content=content, params=query, headers=headers))
+
+
+def paper_in(file: Path) -> bytes:
+    from iris_wot.documents import MAX_PAPER_BYTES, check_paper_size
+
+    try:
+        with file.open("rb") as opened:
+            content = opened.read(MAX_PAPER_BYTES + 1)
+    except OSError as error:
+        raise errors.Invalid(f"Cannot read {file}: {error.strerror}.") from None
+    check_paper_size(len(content), file.name)
+    return content
 
 
 @contextmanager

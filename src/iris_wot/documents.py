@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from iris_wot.errors import Invalid
 
 MAX_FILE_BYTES = 1_000_000
+MAX_PAPER_BYTES = 25 * 2**20
 MAX_DEPTH = 30
 MAX_NODES = 200_000
 #: What reading a damaged archive raises. An unknown compression or a password is a RuntimeError.
@@ -59,6 +60,13 @@ def read_bytes(path: Path) -> bytes:
     if len(content) > MAX_FILE_BYTES:
         raise Invalid(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for a file of this kind.")
     return content
+
+
+def check_paper_size(size: int, name: str) -> None:
+    if size > MAX_PAPER_BYTES:
+        raise Invalid(f"{name} is over the limit of {MAX_PAPER_BYTES // 2**20} MB. Compress its pictures, or split it.")
+    if not size:
+        raise Invalid(f"{name} is empty.")
 
 
 def read_yaml(path: Path) -> Any:

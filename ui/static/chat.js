@@ -6,6 +6,7 @@ import { fill, fragment, post, request } from "./net.js";
 import { on, shortcuts } from "./page.js";
 import "./saved.js";
 import "./share.js";
+import { offerTieOut, PAPERS } from "./tieout.js";
 import { offerImport } from "./upload.js";
 
 const RETRY_MS = 2000;
@@ -96,7 +97,8 @@ function take(files) {
   const [file, ...others] = files;
   if (!file || !form) return;
   complain("");
-  if (![...files].some(({ name }) => /\.(ya?ml|json)$/i.test(name))) return offerImport([...files]);
+  if (!others.length && PAPERS.test(file.name)) return offerTieOut(file);
+  if (![...files].some(({ name }) => /\.(ya?ml|json|docx|pptx|md)$/i.test(name))) return offerImport([...files]);
   if (others.length) return complain("Only tables can be uploaded together. Upload any other file by itself.");
   if (form.elements.send.disabled) return complain("Wait for this answer, and then upload the file again.");
   const path = `/chat/read?${new URLSearchParams({ catalog: form.dataset.catalog })}`;

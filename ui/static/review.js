@@ -1,8 +1,9 @@
 // A report beside its evidence. No script runs in the report's frame: this page listens to it from outside.
 import { fill, post, request } from "./net.js";
 import { on, shortcuts, showTab } from "./page.js";
+import "./ties.js";
 
-const FIGURES = `.cited, [data-figure], #figures tr[id], td.n[data-column], [data-total], [data-metric],
+const FIGURES = `.cited, a.tick, [data-figure], #figures tr[id], td.n[data-column], [data-total], [data-metric],
   .n[data-fact], .n [data-fact], text[data-fact], [data-limit] [data-is]:not(.status),
   [data-line]:not([data-line=rest]) [data-is]:not([data-is^=weight])`;
 const MARKING = `
@@ -36,12 +37,18 @@ function showProof(shown) {
   byId("proof").hidden = byId("back").hidden = !shown;
 }
 
-function prove(query) {
+function prove(query, path = `proof/${page.sha}?${new URLSearchParams(query)}`) {
   showTab(byId("side-evidence-tab"));
   showProof(true);
   byId("side-evidence").scrollTop = 0;
   byId("side-evidence-tab").scrollIntoView({ block: "nearest" });
-  return fill(byId("proof"), `/runs/${page.run}/proof/${page.sha}?${new URLSearchParams(query)}`);
+  return fill(byId("proof"), `/runs/${page.run}/${path}`);
+}
+
+/** Of a tie-out. `at` counts from 0. */
+function showNumber(at, scroll) {
+  if (scroll) mark(inReport(`#at-N${+at + 1}`), true);
+  return prove({}, `number/${page.sha}/${+at}`);
 }
 
 /** What the server needs to tell which figure an element shows. */
@@ -72,8 +79,11 @@ function listen() {
     if (!target) return;
     event.preventDefault();
     mark(target);
-    prove(spotOf(target));
+    if ("number" in target.dataset) showNumber(target.dataset.number, !target.id);
+    else prove(spotOf(target));
   });
+  const tied = /^#N(\d+)$/.exec(location.hash);
+  if (tied) showNumber(tied[1] - 1, true);
 }
 
 /** Of the button that opened the remark: its place, and the text around it. */
@@ -183,9 +193,13 @@ on("click", ".figure, [data-proof]", ({ dataset }) => {
   prove({ figure });
   byId("back").firstElementChild.focus();
 });
+on("click", ".listed-number", ({ dataset }) => {
+  showNumber(dataset.number, true);
+  byId("back").firstElementChild.focus();
+});
 on("click", "#back button", () => {
   showProof(false);
-  document.querySelector(".figure")?.focus();
+  document.querySelector(".figure, .listed-number")?.focus();
 });
 on("click", "[data-show]", ({ dataset }) => mark(inReport(`[data-place="${CSS.escape(dataset.show)}"]`), true));
 shortcuts(keys);

@@ -59,13 +59,18 @@ def run(
         follow(client, client.run(web, will, inputs=given), out, as_json)
 
 
-def follow(client: "Client", run: "Json", out: Path | None, as_json: bool) -> None:
-    """Show progress, keep the report, and exit with 0 only if it is parked or done."""
+def watch(client: "Client", run: "Json") -> "Json":
+    """Show its progress until it is neither queued nor running."""
     began, last = time.monotonic(), None
     for event in client.events(run["id"]):
         if (line := _progress(event)) and line != last:  # the parts of a split take the same hop
             tell(f"{time.monotonic() - began:5.1f} s  {(last := line)}")
-    run = client.wait(run["id"])
+    return client.wait(run["id"])
+
+
+def follow(client: "Client", run: "Json", out: Path | None, as_json: bool) -> None:
+    """Show progress, keep the report, and exit with 0 only if it is parked or done."""
+    run = watch(client, run)
     saved = save_report(client, run, out) if run["report_sha256"] and (out or not as_json) else None
     if as_json:
         shared.say_json(run)
@@ -84,14 +89,14 @@ def save_report(client: "Client", run: "Json", out: Path | None) -> Path:
     return path
 
 
-def describe(run: "Json") -> None:
+def describe(run: "Json", summary: bool = True) -> None:
     bag = run["bag"]
     if run["state"] == "done":
         say(f"\n{run['message']}")
         return
     if reading := bag.get("parsed_query", {}).get("reading") if run["catalog"] else None:
         say(f"\nRead as: {reading}")
-    if run["report_sha256"] and run["state"] != "held" and (content := bag.get("report_content")):
+    if summary and run["report_sha256"] and run["state"] != "held" and (content := bag.get("report_content")):
         say("\n" + re.sub(r"\s*\[F\d+\]", "", f"{content['title']}\n{content['executive_summary']}"))
     for finding in bag.get("compliance_result", {}).get("findings", ()):
         say(f"\n{finding['severity']} ({finding['rule']}, {finding['place']}): {finding['issue']}\n  {finding['fix']}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -12,7 +13,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from iris_wot.client import Client, Json
-from iris_wot.errors import IrisError
+from iris_wot.errors import Invalid, IrisError
 from iris_wot.warehouse.result import rows_are_partial
 from iris_wot.warehouse.terms import AGE, FROM, LINE, TO
 
@@ -39,6 +40,7 @@ _STATUS = {
     "refused": "Refused at review. Do not rely on it.",
     "published": "Published: a reviewer has approved it.",
 }
+_PAPERS = (".docx", ".pptx", ".md", ".txt")
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 RunId = Annotated[str, Field(pattern="^[0-9a-f]{32}$", description="The run_id that `ask` gave.")]
@@ -75,11 +77,36 @@ def offer(client: Client) -> MCPServer[Any]:
         with _told():
             return get_run(client.ask(question, catalog=catalog, follows=follows)["id"])
 
+    @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
+    def tie_out(
+        period: Annotated[str, Field(description="What the paper is about, such as 2026-Q3.")] = "",
+        path: Annotated[str, Field(description="A .docx, .pptx, .md or .txt file on this machine.")] = "",
+        text: Annotated[str, Field(description="Or the paper itself, in Markdown.")] = "",
+        catalog: str | None = None,
+    ) -> dict[str, Any]:
+        """Hold each number of a paper against the data. Give either `path` or `text`.
+
+        Each number is `proved` (its whole sentence is), `tied` (it equals the figure in its `reading`, and the words
+        around it are unchecked), `differs` (the data has `shown`) or `untied` (nothing is known of it). Those that
+        differ come first. Pass on `unread`, which says what was not read. The tie-out joins the review queue.
+        """
+        with _told():
+            if bool(path) == bool(text):
+                raise Invalid("Give either `path` or `text`.")
+            if path and Path(path).suffix.lower() not in _PAPERS:
+                raise Invalid(f"A paper's name ends with one of {', '.join(_PAPERS)}.")
+            if path:
+                return get_run(client.tie_out(path, period=period, catalog=catalog)["id"])
+            return get_run(client._send_paper(text.encode(errors="replace"), "paper.md", period, catalog)["id"])
+
     @server.tool(annotations=_READS)
     def get_run(run_id: RunId) -> dict[str, Any]:
         """The answer to an earlier question, and where its review stands."""
         with _told():
-            return answer(client._json("GET", f"/runs/{run_id}", wait=WAIT_SECONDS))
+            run = client._json("GET", f"/runs/{run_id}", wait=WAIT_SECONDS)
+            if run["state"] in ("parked", "published") and run["bag"].get("parsed_query", {}).get("job") == "tieout":
+                return answer(run, with_rows=False) | _urgent_first(client.numbers(run_id))
+            return answer(run)
 
     @server.tool(annotations=_READS)
     def check_prose(run_id: RunId, text: str) -> dict[str, Any]:
@@ -93,7 +120,7 @@ def offer(client: Client) -> MCPServer[Any]:
     return server
 
 
-def answer(run: Json) -> Json:
+def answer(run: Json, with_rows: bool = True) -> Json:
     """What an assistant needs of a run. The text and rows of one that failed a check or a review are left out."""
     bag = run["bag"] if run["catalog"] else {}
     findings = [*bag.get("compliance_result", {}).get("findings", ()), (run.get("data") or {}).get("warning")]
@@ -107,7 +134,7 @@ def answer(run: Json) -> Json:
         "assumptions": bag.get("parsed_query", {}).get("assumptions"),
         "findings": [finding["issue"] for finding in findings if finding],
     }
-    if run["state"] in ("parked", "published"):
+    if with_rows and run["state"] in ("parked", "published"):
         content, rows = bag.get("report_content", {}), bag.get("data_result", {}).get("rows", [])
         summary, columns = bag.get("data_summary", {}), bag.get("data_result", {}).get("columns", ())
         summaries = [part["summary"] for part in summary.get("parts", ())] or [summary]
@@ -127,6 +154,12 @@ def answer(run: Json) -> Json:
             "withheld": _WITHHELD * rows_are_partial(bag.get("data_summary", {})),
         }
     return {key: value for key, value in told.items() if value}
+
+
+def _urgent_first(found: Json) -> Json:
+    numbers = sorted(found["numbers"], key=lambda each: ("differs", "untied", "tied", "proved").index(each["status"]))
+    kept = [{key: value for key, value in each.items() if value} for each in numbers[:MAX_ROWS]]
+    return found | {"numbers": kept, "numbers_left_out": len(numbers[MAX_ROWS:])}
 
 
 def _column(metric: Json) -> Json:

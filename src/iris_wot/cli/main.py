@@ -17,6 +17,7 @@ from iris_wot.cli import (
     memos,
     operating,
     packs,
+    papers,
     proving,
     reviewing,
     saved_packs,
@@ -55,7 +56,7 @@ for command in (
 ):
     app.command()(command)
 app.command("eval")(evaluating.evaluate)
-for group in (memos.app, packs.app, data.app, upkeep.app):
+for group in (memos.app, packs.app, papers.app, data.app, upkeep.app):
     app.add_typer(group)
 app.add_typer(designing.app, name="design")
 app.add_typer(saved_packs.app, name="packs")

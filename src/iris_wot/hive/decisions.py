@@ -62,6 +62,12 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
     return decided
 
 
+def check(user: User, run: Run, decision: Decision) -> None:
+    """For a route that has work to do before it can put a decision together."""
+    _check_person(user, run, decision)
+    _check_state(run, decision)
+
+
 async def cancel(hive: Hive, user: User, run_id: str) -> Run:
     """Of a run that is being revised, only the revision is cancelled. To end the run, refuse its report."""
     run = await hive.visible(run_id, user)

@@ -23,6 +23,8 @@ async def carried_reading(desk: Desk) -> Any:
     earlier = desk.previous["parsed_query"]
     if "rewording" in desk.inputs or (job_of(earlier) == "pack" and "query" not in earlier):
         return earlier
+    if "paper" in desk.inputs:
+        return None  # a person may have tied a number since
     restricted = any(each.get("restricted") for each in summaries_in(desk.previous["data_summary"]))
     source = await open_source(desk, granted=False)
     if restricted and not source.records:

@@ -10,7 +10,7 @@ from pydantic import Field
 from iris_wot.documents import Record
 from iris_wot.errors import Refusal, unknown
 from iris_wot.jobs.job import Job
-from iris_wot.jobs.registry import gather
+from iris_wot.jobs.registry import gather, job_class, job_of
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.briefing import about, metrics, plain, row_of
 from iris_wot.reports.cells import TOTAL, before
@@ -43,6 +43,12 @@ class Review(Record):
 
 async def rules(desk: Desk) -> None:
     await desk.call("submit_review")
+
+
+async def routine(desk: Desk) -> None:
+    """Where nobody chose the words, a model has nothing to judge."""
+    if not job_class(job_of(desk.bag["parsed_query"])).authored:
+        await rules(desk)
 
 
 async def submit_review(desk: Desk, args: Review) -> str:

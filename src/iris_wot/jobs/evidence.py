@@ -71,7 +71,7 @@ class Evidence:
 
     @property
     def figure_count(self) -> int:
-        return len(self._figures)
+        return len(self._figures) + len(self._job.own_values())
 
     def check(self, text: str) -> TextCheck:
         return self._material.checker(self._figures).check(text)
@@ -112,7 +112,10 @@ class Evidence:
             if now != _value(figure, self._material.facts):
                 own = {"id": figure.id, "label": figure.label, "unit": figure.unit}
                 restated.append(Restated(**own, published=figure.value, now=now))
-        return Recheck(figures=len(self._figures), restated=tuple(restated), rows_changed=today.rows_changed)
+        for old, new in zip(self._job.own_values(), self._job.own_values(today), strict=True):
+            if old.value is not None and new.value != old.value:
+                restated.append(Restated(id=old.id, label=old.label, unit=old.unit, published=old.value, now=new.value))
+        return Recheck(figures=self.figure_count, restated=tuple(restated), rows_changed=today.rows_changed)
 
 
 def _value(figure: Figure, facts: Facts) -> Decimal | None:

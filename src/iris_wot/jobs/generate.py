@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from iris_wot.errors import Refusal
-from iris_wot.jobs.registry import gather
+from iris_wot.jobs.registry import gather, job_class, job_of
 from iris_wot.jobs.revising import COMMENTARY, EarlierLap, Revision
 from iris_wot.jobs.writing import Writing
 from iris_wot.reports import briefing as blocks
@@ -30,8 +30,10 @@ async def rules(desk: Desk) -> None:
 
 
 async def routine(desk: Desk) -> None:
-    """A reviewer's own words need no author."""
-    if (revision := Revision.of(desk)) and (revision.text is not None or revision.place == COMMENTARY):
+    """A reviewer's own words need no author, and some jobs have none."""
+    if not job_class(job_of(desk.bag["parsed_query"])).authored:
+        await rules(desk)
+    elif (revision := Revision.of(desk)) and (revision.text is not None or revision.place == COMMENTARY):
         await rules(desk)
         desk.mind = desk.authors.get("report_content", desk.mind)
 

@@ -8,6 +8,7 @@ See "Adding a job" in docs/jobs.md.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from iris_wot.documents import Record, parse
@@ -39,6 +40,16 @@ class Reread:
     """The parts that can no longer be read. What `facts` has in their place is passed over."""
 
 
+@dataclass(frozen=True)
+class OwnValue:
+    """A value that a document shows and that is none of its figures, such as what a paper's number was held against."""
+
+    id: str
+    label: str
+    unit: str
+    value: Decimal | None
+
+
 class Job(ABC, Generic[Content]):
     """An instance is one run's document: its data, and what is particular about writing and checking it."""
 
@@ -56,6 +67,8 @@ class Job(ABC, Generic[Content]):
     """What must head its page, such as `Restricted`."""
     max_sections: ClassVar[int | None] = None
     """With none, an author keeps the draft's sections, in their order."""
+    authored: ClassVar[bool] = True
+    """If not, its words are all code's own, and no model writes or reviews it."""
 
     material: Material
     beside: Sequence[Answer] = ()
@@ -98,6 +111,10 @@ class Job(ABC, Generic[Content]):
     @abstractmethod
     async def reread(self, warehouse: Any, pin: Pin) -> Reread:
         """For a recheck of what was published."""
+
+    def own_values(self, today: Reread | None = None) -> list[OwnValue]:
+        """From its own data, or else from `today`. `check_data` must recompute them."""
+        return []
 
     def describe(self) -> Mapping[str, Any]:
         """What a model is shown beside the parts, as JSON."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, Generic, Self, TypeVar
 
@@ -46,16 +46,24 @@ class MultipartJob(Job[Content], Generic[Asked, Content]):
 
     async def reread(self, warehouse: Any, pin: Pin) -> Reread:
         then = self.summary
-        source = await warehouse.read(await warehouse.view(pin), then.parts[0].summary.scope)
-        pairs = [(part, await _again(part, source, warehouse, explains=bool(then.levels))) for part in then.parts]
+        again, changed = await read_again(then.parts, warehouse, pin, explains=bool(then.levels))
+        pairs = list(zip(then.parts, again, strict=True))
         now = type(self)(self.ask, MultipartSummary.of((new or old for old, new in pairs), then.levels), self.result)
-        changed = 0
-        for before, after in ((_groups(old), _groups(new)) for old, new in pairs):
-            changed += sum(before.get(keys) != after.get(keys) for keys in before.keys() | after.keys())
         # Every contribution rests on the totals of the first part.
         baseless = bool(then.levels) and pairs[0][1] is None
         gone = frozenset(at for at, (_, new) in enumerate(pairs) if new is None or baseless)
         return Reread(now.material.facts, changed, gone)
+
+
+async def read_again(
+    parts: Sequence[Part], warehouse: Any, pin: Pin, *, explains: bool = False
+) -> tuple[list[Part | None], int]:
+    """Each part as it is today, if it can still be read, and how many groups have changed."""
+    source = await warehouse.read(await warehouse.view(pin), parts[0].summary.scope)
+    again, changed = [await _again(part, source, warehouse, explains) for part in parts], 0
+    for before, after in zip(map(_groups, parts), map(_groups, again), strict=True):
+        changed += sum(before.get(keys) != after.get(keys) for keys in before.keys() | after.keys())
+    return again, changed
 
 
 async def put_data(desk: Desk, summary: MultipartSummary, tabulate: Callable[[], DataResult]) -> None:

@@ -18,7 +18,7 @@ from iris_wot.wot.agent.desk import Desk, Stop
 async def take_naming(desk: Desk) -> None:
     """Raises `Stop` if the will is such a turn. Doing it again changes nothing, so a hop may be delivered twice."""
     pin, follows = pin_in(desk.inputs), desk.inputs.get("follows") or {}
-    if not (pin and pin.reader) or desk.previous or desk.inputs.keys() & {"query", "pack", "credit"}:
+    if not (pin and pin.reader) or desk.previous or desk.inputs.keys() & {"query", "pack", "credit", "paper"}:
         return
     will = picked(desk.will[:MAX_QUESTION], tuple(follows.get("choices") or ()), by_part=False) or desk.will
     if not (orders := await asyncio.to_thread(orders_in, will[:MAX_QUESTION])):

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 REPORT = "report"
 #: In the order in which they may recognise a run.
 JOBS = {
+    "tieout": "iris_wot.jobs.tieout.job:TieOutJob",
     "memo": "iris_wot.jobs.memo.job:MemoJob",
     "pack": "iris_wot.jobs.pack.job:PackJob",
     "explanation": "iris_wot.jobs.explanation.job:ExplanationJob",

@@ -13,11 +13,11 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from iris_wot import errors
 from iris_wot.documents import explain
 from iris_wot.hive.hive import Hive
-from iris_wot.server import catalogs, definitions, glossary, packs, runs, upkeep
+from iris_wot.server import catalogs, definitions, glossary, packs, papers, runs, upkeep
 from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
 from iris_wot.server.limits import Allowance
-from iris_wot.server.pages import chat, data_page, pack_pages, review, signin, traces
+from iris_wot.server.pages import chat, data_page, pack_pages, review, signin, ties, traces
 from iris_wot.server.pages.render import STATIC, render
 
 _STATUS = {
@@ -43,12 +43,13 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     api = APIRouter(prefix="/api", dependencies=[Depends(admit)])
     api.include_router(runs.router)
     api.include_router(packs.router)
+    api.include_router(papers.router)
     api.include_router(catalogs.router)
     api.include_router(glossary.router)
     api.include_router(definitions.router)
     app.include_router(api)
     app.include_router(upkeep.router)
-    for screen in (chat, data_page, pack_pages, review, traces):
+    for screen in (chat, data_page, pack_pages, review, ties, traces):
         app.include_router(screen.router, dependencies=[Depends(admit), Depends(signin.note_others)])
     app.include_router(signin.router)
     app.mount("/static", StaticFiles(directory=STATIC))

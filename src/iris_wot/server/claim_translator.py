@@ -6,7 +6,7 @@ from typing import Any
 from iris_wot.hive.hive import Hive
 from iris_wot.tracing.spans import recording, span
 from iris_wot.wot.agent.gateway import ModelFailure
-from iris_wot.wot.agent.model import Conversation
+from iris_wot.wot.agent.model import for_one_answer
 from iris_wot.wot.runtime.ledger.run import Run
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 
@@ -24,15 +24,12 @@ class ClaimTranslator:
 
     async def __call__(self, system: str, prompt: str, schema: dict[str, Any]) -> dict[str, Any]:
         """With no usable answer, the sentences stay unverifiable. The call is traced and charged to the run."""
-        settings = self._hive.config.model
-        tool = {"name": "submit_claims", "description": "Submit your translations.", "input_schema": schema}
-        system = f"You are the agent `{CHECKER}`. {system}\nAnswer by calling submit_claims, once."
-        gateway = self._hive.runtime.services["model"]
-        conversation = Conversation(gateway, settings, settings.mind(CHECKER), system, [tool], self._run.usage)
-        answers = []
+        gateway, settings = self._hive.runtime.services["model"], self._hive.config.model
+        conversation = for_one_answer(gateway, settings, CHECKER, system, schema, self._run.usage, "submit_claims")
+        answer = {}
         with recording(self._run.id) as spans, span("check") as current:
             try:
-                answers = [call.get("input") for call in (await conversation.ask(prompt)).calls]
+                answer = (await conversation.ask(prompt)).answer
             except ModelFailure as failure:
                 current.fail(str(failure))
 
@@ -42,4 +39,4 @@ class ClaimTranslator:
             transaction.trace(run, json.dumps(spans))
 
         await self._hive.ledger.write(self._run.id, charge)
-        return next((answer for answer in answers if isinstance(answer, dict)), {})
+        return answer

@@ -10,11 +10,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from iris_wot.documents import MAX_PAPER_BYTES
 from iris_wot.hive.server_settings import is_loopback
 
 MAX_BODY_BYTES = 1_000_000
 #: Routes that take more. They must stream their body, so that nothing is read before the caller is known.
-BODY_LIMITS = {"/api/imports": 200 * 2**20}
+BODY_LIMITS = {"/api/imports": 200 * 2**20, "/api/tieouts": MAX_PAPER_BYTES}
 
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",

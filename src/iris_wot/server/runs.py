@@ -37,7 +37,7 @@ async def start(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
     run = await submitting.start(hive, user, body, idempotency_key or None)
-    return await _shown(hive, user, run, 202)
+    return await shown(hive, user, run, 202)
 
 
 @router.get("")
@@ -65,7 +65,7 @@ async def show(run: VisibleRun, user: Caller, hive: TheHive, wait: Annotated[flo
                 run = await hive.ledger.until(run.id, lambda run: not run.active)
         except TimeoutError:
             run = await hive.ledger.run(run.id)
-    return await _shown(hive, user, run)
+    return await shown(hive, user, run)
 
 
 @router.get("/{run_id}/events")
@@ -127,15 +127,15 @@ async def spans(run: VisibleRun, user: Caller, hive: TheHive, payloads: bool = T
 
 @router.post("/{run_id}/decision")
 async def decide(run: VisibleRun, body: requests.Decision, user: Caller, hive: TheHive) -> Response:
-    return await _shown(hive, user, await decisions.decide(hive, user, run.id, body))
+    return await shown(hive, user, await decisions.decide(hive, user, run.id, body))
 
 
 @router.post("/{run_id}/cancel")
 async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
-    return await _shown(hive, user, await decisions.cancel(hive, user, run.id))
+    return await shown(hive, user, await decisions.cancel(hive, user, run.id))
 
 
-async def _shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
+async def shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
     reading_it = hive.ledger.read(views.whole, hive.webs, run)
     whole, data = await asyncio.gather(reading_it, pins.shown_freshness(hive, user, run))
     revised = run.notes or "revision" in run.inputs

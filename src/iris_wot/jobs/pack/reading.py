@@ -101,12 +101,12 @@ def agenda_of(pack: PackFile, source: Source, denied: Mapping[str, str] = {}) ->
     )
 
 
-def period_of(text: str, context: Context) -> Period:
+def period_of(text: str, context: Context, whose: str = "The pack's") -> Period:
     catalog = context.catalog
     try:
         span = span_of(text, context)
     except Declined as why:
-        raise Stop("unsupported", f"The pack's period, {text!r}, cannot be used. {why}") from None
+        raise Stop("unsupported", f"{whose} period, {text!r}, cannot be used. {why}") from None
     except Refusal:
         span = None
     if not (span and span.start and span.end):

@@ -10,16 +10,17 @@ from iris_wot.assets import ASSETS
 from iris_wot.hive.interface import Context, Revision, WebInterface
 from iris_wot.hive.requests import Decision
 from iris_wot.hive.users import User
-from iris_wot.jobs.web import deals, editions, inputs, laps, pins, review
+from iris_wot.jobs.web import deals, editions, inputs, laps, papers, pins, review
 from iris_wot.jobs.web.bundles import BankingEvidence
 from iris_wot.jobs.web.inputs import BankingRequest
+from iris_wot.jobs.web.papers import PaperRequest
 from iris_wot.warehouse.layout import REGISTRY
 from iris_wot.wot.architect.brief import Web, load_web
 from iris_wot.wot.design.roster import load_member
 from iris_wot.wot.runtime.ledger.run import Run, Within
 
 
-class BankingWeb(WebInterface[BankingRequest]):
+class BankingWeb(WebInterface[BankingRequest | PaperRequest]):
     services = {"warehouse": "iris_wot.warehouse.store:Store"}  # noqa: RUF012
     index_tables = (REGISTRY,)
     document_fields = frozenset({"report_html"})
@@ -39,7 +40,11 @@ class BankingWeb(WebInterface[BankingRequest]):
     async def load(self) -> Web:
         return self.web
 
-    async def accept(self, hive: Context, user: User, request: BankingRequest, run: Run, earlier: Run | None) -> Run:
+    async def accept(
+        self, hive: Context, user: User, request: BankingRequest | PaperRequest, run: Run, earlier: Run | None
+    ) -> Run:
+        if isinstance(request, PaperRequest):
+            return await papers.accept(hive, user, request, run, self.sees)
         return await inputs.accept(hive, user, request, run, earlier)
 
     async def start(self, hive: Context) -> None:

@@ -9,6 +9,8 @@ from iris_wot.wot.runtime.ledger.run import Run
 
 def tells_of_stored_deals(run: Run) -> bool:
     """A run says so itself, unless it was stored before there was a right to them."""
+    if not run.web and "paper" in run.inputs:
+        return bool(run.inputs["paper"]["of_stored_deal"])
     if run.web or not (credit := run.inputs.get("credit")):
         return False
     if "stored" in credit:
@@ -20,6 +22,8 @@ def tells_of_stored_deals(run: Run) -> bool:
 
 def seen_without_the_right(user: User, run: Run) -> bool:
     """Of a run that `tells_of_stored_deals`."""
+    if "paper" in run.inputs:  # the tie-out of a memo's export, which goes to those who review it
+        return Role.REVIEWER in user.roles and user.covers(run.scope)
     if run.requester == user.name and _may_have_been_sent(run):
         return True
     # A memo must reach those who review it. A list of deals to choose from need not.

@@ -62,7 +62,7 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
         saved = await saved_packs.find(hive, user, request.saved_pack, "run it")
         pin = await saved_packs.latest_pin(hive, saved)
         run.will, run.inputs = await editions.of_saved(hive, user, saved, pin, request.period)
-        run.inputs |= await _pinning(hive, pin)
+        run.inputs |= await pinning(hive, pin)
         run.inputs |= await editions.commentary_for(hive, user, run.inputs)
         return run
     for job, document in (("memo", request.deal), ("pack", request.pack)):
@@ -83,7 +83,7 @@ async def accept(hive: Context, user: User, request: BankingRequest, run: Run, e
         run.inputs = {key: value for key, value in run.inputs.items() if key != "deal"} | {"credit": credit}
     if earlier and tells_of_stored_deals(earlier) and not tells_of_stored_deals(run):
         del run.inputs["follows"]  # it names the deal, and more people see this run than that one
-    run.inputs |= await _pinning(hive, await _pin(hive, user, run.inputs["catalog"], earlier))
+    run.inputs |= await pinning(hive, await pin_for(hive, user, run.inputs["catalog"], earlier))
     if request.pack is not None:
         run.inputs |= await editions.commentary_for(hive, user, run.inputs)
     return run
@@ -110,9 +110,9 @@ async def _typed(
 
     named = request.catalog or parse(BankingRequest, {"catalog": document.get("catalog")}, "The query").catalog
     catalog = (await _following(hive, earlier, named))["catalog"] if earlier else named or DEFAULT_CATALOG
-    pin, warehouse = await _pin(hive, user, catalog, earlier), pins.warehouse_of(hive)
-    pinning = await _pinning(hive, pin)
-    source = (await glossary_at(warehouse, pin, user.scope, pinning.get("saved", 0))).source
+    pin, warehouse = await pin_for(hive, user, catalog, earlier), pins.warehouse_of(hive)
+    pinned = await pinning(hive, pin)
+    source = (await glossary_at(warehouse, pin, user.scope, pinned.get("saved", 0))).source
     try:
         query = await asyncio.to_thread(validate_query, document, source)
     except Denied as fault:
@@ -130,17 +130,17 @@ async def _typed(
                 raise Forbidden(f"This query takes the right to records, which {catalog} does not give you.") from None
         raise Invalid(str(fault)) from None
     run.will = await asyncio.to_thread(word_query, query, source)
-    run.inputs = {"catalog": catalog, "query": query.model_dump(mode="json"), **pinning}
+    run.inputs = {"catalog": catalog, "query": query.model_dump(mode="json"), **pinned}
     return run
 
 
-async def _pinning(hive: Context, pin: Pin) -> dict[str, Any]:
+async def pinning(hive: Context, pin: Pin) -> dict[str, Any]:
     """The data that a run reads on every lap, and the last change to the saved names that it knows of."""
     saved = await pins.warehouse_of(hive).last_saving(pin)
     return {"pin": pin.model_dump(), **({"saved": saved} if saved else {})}
 
 
-async def _pin(hive: Context, user: User, catalog: str, earlier: Run | None) -> Pin:
+async def pin_for(hive: Context, user: User, catalog: str, earlier: Run | None) -> Pin:
     try:
         pin: Pin = await (
             pins.latest_for(hive, user, earlier) if earlier else pins.warehouse_of(hive).pin(catalog, user.name)

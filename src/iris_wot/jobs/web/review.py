@@ -10,7 +10,7 @@ from iris_wot.hive.interface import Context, Revision
 from iris_wot.hive.requests import Decision
 from iris_wot.hive.users import User
 from iris_wot.jobs.revising import COMMENTARY
-from iris_wot.jobs.web import annotating, pins
+from iris_wot.jobs.web import annotating, papers, pins
 from iris_wot.jobs.web.laps import prose
 from iris_wot.reports.content import Presentation
 from iris_wot.warehouse.access import Pin
@@ -35,6 +35,9 @@ async def revision(hive: Context, user: User, run: Run, decision: Decision) -> R
         pin = await _refreshed(hive, user, run)
         inputs["pin"], record["refresh"] = pin.model_dump(), pin.version
         within = await pins.within_both(hive, run, pin)
+    if isinstance(decision, papers.Retying):
+        inputs["paper"] = papers.retied(inputs["paper"], decision, data is None or data.can_requery)
+        record["ties"] = [tie.model_dump(exclude={"by"}) for tie in decision.ties]
     if decision.place is not None:
         bag = await hive.ledger.read(views.bag, run, {"report_content"})
         record |= {"place": _place(bag, decision), "text": decision.text}

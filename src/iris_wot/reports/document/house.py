@@ -26,6 +26,7 @@ from iris_wot.reports.document.prose import AuthoredText
 from iris_wot.reports.document.values import EN_SPACE, Line, Span, Style, Tone, Value
 from iris_wot.reports.formats import Formats
 from iris_wot.reports.places import place_name
+from iris_wot.reports.recipes import Figure
 from iris_wot.reports.words import words
 from iris_wot.warehouse.catalog import Language
 from iris_wot.warehouse.result import DataSummary, Statement
@@ -84,6 +85,15 @@ def figure_list(content: ReportContent, language: Language, value: Callable[[Any
         lines: list[Line] = [(each.id,), (each.label, EN_SPACE, Span(each.formula, "aside")), (each.label,)]
         rows.append(Row(tuple(map(Entry, [*lines, (value(each),), (each.formula,)])), id=each.id))
     return [Table(columns, tuple(rows), title=say["figures"], dense=True)] if rows else []
+
+
+def exact(figure: Figure, formats: Formats) -> Value:
+    return Style("exact", figure.unit).value(figure.value, figure.id, formats)
+
+
+def listing(statements: Iterable[Statement], language: Language) -> list[Listing]:
+    texts = tuple(dict.fromkeys(map(_listed, statements)))
+    return [Listing(texts, words(language)["sql"])] if texts else []
 
 
 def method(text: AuthoredText, own: str, terms: Iterable[tuple[str, str]], language: Language, *more: Block) -> Section:
@@ -147,10 +157,9 @@ def on_warehouse(
     badges: list[tuple[str, Tone]] = [(say["synthetic"], "warn")] if catalog.synthetic else []
     if any(summary.restricted for summary in summaries):
         badges.insert(0, (say["restricted"], "bad"))
-    listed = figure_list(content, language, lambda each: Style("exact", each.unit).value(each.value, each.id, formats))
+    listed = figure_list(content, language, lambda each: exact(each, formats))
     figures = [titled(say["figures"], *note(say["figures_note"]), each, id="figures", annex=True) for each in listed]
-    statements = tuple(dict.fromkeys(_listed(each) for summary in summaries for each in summary.statements))
-    sql = [Listing(statements, say["sql"])] if statements else []
+    sql = listing((each for summary in summaries for each in summary.statements), language)
     sources = [Paragraph((Span(f"{owner}.", "strong"), f" {as_of}. {catalog.source}"))]
     sources += [Paragraph((each.to(language),)) for each in catalog.reconciled]
     sources += [Paragraph((say["synthetic_note"],))] * catalog.synthetic

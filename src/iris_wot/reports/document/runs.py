@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from iris_wot.reports.document.blocks import Entry
-from iris_wot.reports.document.values import Citation, Inline, Line, Span, Status, text_of
+from iris_wot.reports.document.values import Citation, Inline, Line, Span, Status, Tick, text_of
 from iris_wot.reports.formats import NBSP
 
 INK, MUTED, NAVY, VIOLET, WASH = "#1c2733", "#5b6877", "#1f4e79", "#5f4b8b", "#f4f6f9"
@@ -16,6 +16,7 @@ PILLS = {
     "bad": ("on#fbeee9", "#a04a30"),
     "severe": ("on#a04a30", "#ffffff"),
 }
+_TICKS = {"proved": PILLS["good"], "tied": ("on#e6eef8",), "differs": ("bold", *PILLS["bad"]), "untied": PILLS["warn"]}
 _SPANS = {"strong": "bold", "emphasis": "italic", "code": "code", "aside": MUTED, "outside": "dotted"}
 
 
@@ -52,4 +53,6 @@ def _marked(piece: Inline) -> Sequence[tuple[str, Sequence[str]]]:
             return [(piece.text, [_SPANS[piece.style]])]
         case Status():
             return [(piece.text, ("bold", *PILLS.get(piece.tone, ["on#dde2e8"])))]
+        case Tick():
+            return [(piece.text, _TICKS[piece.status])]
     return [(text_of((piece,)), ())]

@@ -108,7 +108,26 @@ class Sign:
     meaning: str
 
 
-Inline = str | Value | Status | Name | Citation | Span | Sign
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """A number of someone else's paper, as it was written, with the sign of its status."""
+
+    written: str
+    sign: str
+    status: Literal["proved", "tied", "differs", "untied"]
+    number: int | None = None
+    """Its place among the paper's numbers. None in a legend."""
+    label: str = ""
+    target: str = ""
+    """The id that it leads to."""
+    id: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.written}\u202f{self.sign}"
+
+
+Inline = str | Value | Status | Name | Citation | Span | Sign | Tick
 Line = tuple[Inline, ...]
 
 

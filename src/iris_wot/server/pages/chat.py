@@ -63,8 +63,10 @@ class Turn:
 
     @property
     def asked(self) -> bool:
-        """Its words are all that it takes to run it again: it is no deal, pack or other web."""
-        return not (self.run.web or "pack" in self.run.inputs or "case" in self.run.inputs.get("credit", ()))
+        """Its words are all that it takes to run it again: it is no deal, pack, paper or other web."""
+        return not (
+            self.run.web or self.run.inputs.keys() & {"pack", "paper"} or "case" in self.run.inputs.get("credit", ())
+        )
 
     @property
     def followable(self) -> bool:

@@ -77,6 +77,7 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
         case "decision":
             quotes = [event.get("note"), event.get("text") and f"New text: {event['text']}"]
             quotes += [f"Waived {waiver['rule']}: {waiver['reason']}" for waiver in event.get("waivers", ())]
+            quotes += [_tied(tie) for tie in event.get("ties", ())]
             place = f" ({place_name(event['place'])})" if event.get("place") else ""
             place += " for newer data" if event.get("refresh") else ""
             deed = (
@@ -91,3 +92,9 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
             who = f"{event['agent']}: " if "agent" in event else ""
             return who + event["type"].replace("_", " "), "trouble", (event["message"],)
     return None
+
+
+def _tied(tie: Event) -> str:
+    if tie["question"]:
+        return f"Tied a number to: {tie['question']}"
+    return f"Marked a number as from: {tie['source']}" if tie["source"] else "Took a tie back"

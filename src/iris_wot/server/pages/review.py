@@ -71,7 +71,7 @@ async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = 
 async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     from iris_wot.server.pages.passages import passages, proofs_stand
 
-    listed = await hive.ledger.read(_listed, run)
+    listed = await hive.ledger.read(_listed, run, *["data_result"] * ("paper" in run.inputs))
     text = passages(listed.fields) if run.report_sha256 and not run.web else []
     places = {} if run.web else dict(laps.prose(listed.fields.bag.get("report_content")))
     own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
@@ -165,6 +165,6 @@ def _shelved(
     return _listing(connection, webs, user, wanted.model_copy(update={"without": folded})), series
 
 
-def _listed(connection: Connection, run: Run) -> Listed:
-    fields = BagFields(views.bag(connection, run, {"report_content", "compliance_result"}))
+def _listed(connection: Connection, run: Run, *more: str) -> Listed:
+    fields = BagFields(views.bag(connection, run, {"report_content", "compliance_result", *more}))
     return Listed(run, fields, reading.events(connection, run.id, kinds=["decision"]))

@@ -68,6 +68,9 @@ class Desk:
     stand_ins: dict[str, str] = field(default_factory=dict)
     """For each agent so far whose rules stood in for its model, why."""
     services: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    ask: Callable[[str, str, dict[str, Any]], Awaitable[dict[str, Any]]] | None = field(default=None, repr=False)
+    """For rules that check a model's proposal themselves: from a system prompt, a prompt and a JSON Schema to its
+    answer, which is empty if it gave none. It is None with no model, and for a deterministic member."""
     scratch: dict[str, Any] = field(default_factory=dict)
     """For tools to share during this visit. It is not kept."""
     produced: dict[str, Any] = field(default_factory=dict)

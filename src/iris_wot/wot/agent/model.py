@@ -31,6 +31,11 @@ class Reply:
         """A reply that was cut short may hold half a call, so only `tool_use` counts."""
         return [block for block in self.content if block["type"] == "tool_use" and self.stop_reason == "tool_use"]
 
+    @property
+    def answer(self) -> dict[str, Any]:
+        """The input of its first call. Empty where it has none."""
+        return next((call["input"] for call in self.calls if isinstance(call.get("input"), dict)), {})
+
 
 @dataclass
 class Conversation:
@@ -109,3 +114,12 @@ class Conversation:
         if not earlier or last["role"] != "user":
             return list(self.messages)
         return [*earlier, {**last, "content": [*last["content"][:-1], {**last["content"][-1], **_CACHED}]}]
+
+
+def for_one_answer(
+    gateway: Any, settings: ModelSettings, agent: str, system: str, schema: dict[str, Any], spent: Usage, tool: str
+) -> Conversation:
+    """Its first reply's `answer` is what the model gave `tool`."""
+    tools = [{"name": tool, "description": "Submit your answer.", "input_schema": schema}]
+    system = f"You are the agent `{agent}`. {system}\nAnswer by calling {tool}, once."
+    return Conversation(gateway, settings, settings.mind(agent), system, tools, spent)

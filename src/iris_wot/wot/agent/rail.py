@@ -11,6 +11,8 @@ from iris_wot.tracing.spans import Span, span
 from iris_wot.wot.agent import frames
 from iris_wot.wot.agent.bag import Entry, among, bag_of, history_of
 from iris_wot.wot.agent.desk import Desk, Stop
+from iris_wot.wot.agent.gateway import ModelFailure
+from iris_wot.wot.agent.model import for_one_answer
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.agent.tools import Handoff, Tool, tools_of
 from iris_wot.wot.agent.usage import Usage
@@ -163,6 +165,22 @@ class Rail:
         self.take(move)
         return "Handed off."
 
+    async def _ask(self, system: str, prompt: str, schema: dict[str, Any]) -> dict[str, Any]:
+        agent, spent = self.visit.agent, self.assignment.spent + self.usage
+        asked = for_one_answer(self.desk.service("model"), self.settings, agent, system, schema, spent, "submit")
+        try:
+            answer = (await asked.ask(prompt)).answer
+        except ModelFailure as failure:
+            if not self.settings.fall_back_to_rules:
+                raise
+            self.note("stood_in", message=f"The rules went on without {asked.mind.model}: {failure}"[:600])
+            self.desk.stand_ins[agent] = f"{asked.mind.model}: {failure}"[:300]
+            return {}
+        finally:
+            self.usage += asked.usage
+        self.desk.mind = (answer and asked.mind.model) or self.desk.mind
+        return answer
+
     def _frames(self, bag: Mapping[str, Any]) -> Iterator[list[str | Slot]]:
         return frames.active(self.plan.agents[self.visit.agent], bag, self.verdict_failed)
 
@@ -211,4 +229,5 @@ class Rail:
             authors={name: entry.author for entry in (*previous, *past) for name in entry.fields},
             stand_ins={entry.agent: entry.stand_in for entry in past if entry.stand_in},
             services=services,
+            ask=self._ask if self.settings.mind(visit.agent).model and not self.member.deterministic else None,
         )

@@ -110,6 +110,7 @@ async def _meet_contract(rail: Rail) -> Entry:
     if desk.owed:
         with span("stand_in", {"iris.reason": stand_in}) if stand_in else nullcontext():
             await _follow_rules(rail)
+    unanswered = desk.stand_ins.get(visit.agent) if not member.prompt else None
     if rail.plan.design.coordinator:
         _supervise(rail)
     if not rail.move:
@@ -118,7 +119,7 @@ async def _meet_contract(rail: Rail) -> Entry:
         going_back = rail.move and rail.move.pattern == Pattern.EVALUATE_OPTIMIZE
         stands = rail.why_no_revision() if rail.verdict_failed else "it is clean"
         rail.note("verdict", passed=not rail.verdict_failed, final_because=None if going_back else stands)
-    return Entry(visit.id, visit.agent, visit.lap, visit.part, desk.produced, desk.mind, stand_in)
+    return Entry(visit.id, visit.agent, visit.lap, visit.part, desk.produced, desk.mind, stand_in or unanswered)
 
 
 def _supervise(rail: Rail) -> None:

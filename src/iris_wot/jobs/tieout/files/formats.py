@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
+from iris_wot.documents import check_paper_size
 from iris_wot.errors import Invalid
 from iris_wot.jobs.tieout.files import slide_comments, word_comments
 from iris_wot.jobs.tieout.files.package import Package, tag
-from iris_wot.jobs.tieout.files.paper import Comment, Paper, check_size
+from iris_wot.jobs.tieout.files.paper import Comment, Paper
 from iris_wot.jobs.tieout.files.slides import SlideReader
 from iris_wot.jobs.tieout.files.text import TextReader
 from iris_wot.jobs.tieout.files.word import WordReader
@@ -41,7 +42,7 @@ def with_comments(content: bytes, name: str, paper: Paper, comments: Sequence[Co
 
 
 def _reader(content: bytes, name: str) -> WordReader | SlideReader | TextReader:
-    check_size(len(content), name)
+    check_paper_size(len(content), name)
     ending = PurePath(name).suffix.lower()
     if content.startswith(_COMPOUND):
         if "EncryptedPackage".encode("utf-16-le") in content or ending in _OFFICE:

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from iris_wot.documents import Record, optional
-from iris_wot.errors import Invalid
 from iris_wot.jobs.tieout.numbers import Passage
-
-MAX_BYTES = 25 * 2**20
 
 Format = Literal["docx", "pptx", "md", "txt"]
 Omitted = Literal["picture", "object", "chart", "deleted", "hidden", "comments", "contents", "template", "overflow"]
@@ -54,7 +51,7 @@ class Comment:
 
 
 def merged(comments: Iterable[Comment]) -> Iterator[tuple[str, list[str]]]:
-    """Where several can only stand on one thing, such as a chart: each comment's author and lines, urgent ones first."""
+    """Where several can only stand on one thing, such as a chart: each one's author and lines, the urgent first."""
     rest: dict[str, list[str]] = {}
     for each in comments:
         if each.alone:
@@ -62,10 +59,3 @@ def merged(comments: Iterable[Comment]) -> Iterator[tuple[str, list[str]]]:
         else:
             rest.setdefault(each.author, []).append(each.text)
     yield from rest.items()
-
-
-def check_size(size: int, name: str) -> None:
-    if size > MAX_BYTES:
-        raise Invalid(f"{name} is over the limit of {MAX_BYTES // 2**20} MB. Compress its pictures, or split it.")
-    if not size:
-        raise Invalid(f"{name} is empty.")

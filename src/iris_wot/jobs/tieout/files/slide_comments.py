@@ -19,7 +19,7 @@ def comment_on(read: SlideReader, comments: Sequence[Comment]) -> bytes:
     package, space = read.package, etree.QName(read.package.xml(read.main)).namespace
     folder = read.main.rpartition("/")[0]
 
-    def made(name: str, **attributes: object) -> Element:
+    def made(name: str, /, **attributes: object) -> Element:
         return etree.Element(f"{{{space}}}{name}", {key: str(value) for key, value in attributes.items()}, {"p": space})
 
     def attached(part: str, kind: str, name: str, root: str) -> Element:

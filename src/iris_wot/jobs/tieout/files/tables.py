@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Generic
 
 from iris_wot.jobs.tieout.files.collecting import Anchor, Collector, cleaned
@@ -113,7 +114,7 @@ def _head(rows: Sequence[Row[Anchor]], marked: int) -> int:
 
 
 def _continues(row: Row[Anchor], above: Row[Anchor]) -> bool:
-    spans = any(cell is before or not _text(cell) for before, cell in zip(above[1:], above[2:], strict=False))
+    spans = any(cell is before or not _text(cell) for before, cell in pairwise(above[1:]))
     return spans or row[0] is above[0] or not _text(row[0])
 
 

@@ -153,11 +153,11 @@ class TextReader:
         self.found.paragraph(" ".join(root.text_content().split()), place, anchor)
 
     def _plain(self, first: int, end: int, anchor: int | None = None) -> None:
-        lines = [(at, self._lines[at].rstrip()) for at in range(first, end)]
+        lines = [(at, self._lines[at].rstrip(" \r\n")) for at in range(first, end)]
         if any(_OWN_COMMENT.fullmatch(line) for _, line in lines):
             self.found.omit("", "comments")
         lines = [(at, line) for at, line in lines if not _OWN_COMMENT.fullmatch(line)]
-        for block in (list(own) for filled, own in groupby(lines, lambda pair: bool(pair[1])) if filled):
+        for block in (list(own) for filled, own in groupby(lines, lambda pair: bool(pair[1].strip())) if filled):
             underlined = len(block) > 1 and _RULE.fullmatch(block[1][1]) and len(_cells(block[0][1])) == 1
             if underlined or (len(block) == 1 and _is_heading(block[0][1].strip())):
                 (at, line), *block = block

@@ -120,3 +120,21 @@ notices = Table(
     Column("attempts", Integer, nullable=False),
     Column("due", Double, index=True),
 )
+
+#: Files that came with a request, each kept once.
+papers = Table(
+    "papers",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+#: What each user has said of a paper's numbers, for its next edition.
+ties = Table(
+    "ties",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("catalog", Text, primary_key=True),
+    Column("anchor", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)

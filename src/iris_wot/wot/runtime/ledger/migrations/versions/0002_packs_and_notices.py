@@ -1,7 +1,7 @@
-"""Saved packs, and the webhook's notices."""
+"""Saved packs, the webhook's notices, and papers with their ties."""
 
 from alembic import op
-from sqlalchemy import Column, Double, Integer, Text
+from sqlalchemy import Column, Double, Integer, LargeBinary, Text
 
 revision = "0002"
 down_revision = "0001"
@@ -21,3 +21,6 @@ def upgrade() -> None:
         Column("attempts", Integer, nullable=False),
         Column("due", Double, index=True),
     )
+    op.create_table("papers", Column("sha256", Text, primary_key=True), Column("content", LargeBinary, nullable=False))
+    keys = (Column(name, Text, primary_key=True) for name in ("owner", "catalog", "anchor"))
+    op.create_table("ties", *keys, Column("body", Text, nullable=False))
