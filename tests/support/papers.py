@@ -173,3 +173,9 @@ spread across 196 loans.[^1]
 
 [^1]: 117
 """
+
+
+def tie_out(api, content, filename="paper.md", **params):
+    sent = api.post("/api/tieouts", content=content, params={"filename": filename, **params})
+    assert sent.status_code == 202, sent.text
+    return api.wait(sent.json())
