@@ -23,11 +23,11 @@ def tells_of_stored_deals(run: Run) -> bool:
 def seen_without_the_right(user: User, run: Run) -> bool:
     """Of a run that `tells_of_stored_deals`."""
     if "paper" in run.inputs:  # the tie-out of a memo's export, which goes to those who review it
-        return Role.REVIEWER in user.roles and user.covers(run.scope)
+        return Role.REVIEWER in user.roles and user.covers(run.scope, run.within)
     if run.requester == user.name and _may_have_been_sent(run):
         return True
     # A memo must reach those who review it. A list of deals to choose from need not.
-    return "case" in run.inputs["credit"] and Role.REVIEWER in user.roles and user.covers(run.scope)
+    return "case" in run.inputs["credit"] and Role.REVIEWER in user.roles and user.covers(run.scope, run.within)
 
 
 def _may_have_been_sent(run: Run) -> bool:

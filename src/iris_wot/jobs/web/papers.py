@@ -59,7 +59,7 @@ async def accept(hive: Context, user: User, request: PaperRequest, run: Run, see
     with suppress(NotFound):
         origin = await hive.ledger.run(paper.exported_from) if paper.exported_from else None
     # Whoever sees this run will see that one's figures, so its scope must be no narrower than that one's.
-    if origin and origin.report_sha256 and not origin.web and sees(user, origin) and user.covers(origin.scope):
+    if origin and origin.report_sha256 and not origin.web and sees(user, origin) and user.covers(origin.scope, origin.within):
         bag = await _bag_of(hive, origin, request.catalog)
     origin = origin if bag else None
     if not (request.period or origin):
