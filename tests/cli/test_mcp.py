@@ -23,7 +23,7 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
                 return result.content[0].text if result.is_error else result.structured_content
 
             tools = (await mcp.list_tools()).tools
-            assert {tool.name for tool in tools} == {"list_metrics", "ask", "get_run", "check_prose"}
+            assert {tool.name for tool in tools} == {"list_metrics", "ask", "get_run", "check_prose", "tie_out"}
             listed = await call("list_metrics")
             assert listed["scope"] == {"branch": ["Lyon"]} and "demo" in listed["catalogs"]
             assert {metric["name"]: metric["nature"] for metric in listed["metrics"]}["outstanding_balance"] == "stock"
@@ -43,6 +43,10 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
             for amount, verdict in ((balance, "supported"), (f"1{balance}", "contradicted")):
                 text = f"Lyon had an outstanding balance of EUR {amount}."
                 assert (await call("check_prose", run_id=run["run_id"], text=text))["verdict"] == verdict
+            paper = f"Lyon had an outstanding balance of EUR {balance}.\n\nLyon had an outstanding balance of EUR 1{balance}."
+            tied = await call("tie_out", text=paper, period="2025-Q4")
+            assert tied["status"].startswith("Draft") and [each["id"] for each in tied["numbers"]] == ["N2", "N1"]
+            assert "ends with" in await call("tie_out", path=str(server.home / "server.json"), period="2025")
             assert "product" in (await call("ask", question="and by product?", follows=run["run_id"]))["reading"]
             assert (await call("ask", question="What is the weather?"))["state"] == "unsupported"
             assert "Error executing" in await call("get_run", run_id=foreign["id"])

@@ -43,8 +43,9 @@ def zipped(members):
 def edited(content, old, new, part=r"word/document|ppt/slides/slide\d+"):
     """With the first `old` of the body or the slides changed."""
     members = parts(content)
-    name = next(name for name in members if re.match(part, name) and old.encode() in members[name])
-    return zipped(members | {name: members[name].replace(old.encode(), new.encode(), 1)})
+    found = re.compile(rb"(<[wa]:t(?: [^>]*)?>[^<]*?)" + re.escape(old.encode()))
+    name = next(name for name in members if re.match(part, name) and found.search(members[name]))
+    return zipped(members | {name: found.sub(lambda match: match[1] + new.encode(), members[name], 1)})
 
 
 def with_part(content, name, kind, xml):
@@ -76,8 +77,8 @@ def chart_data(form="0.0%", **series):
 TABLE = [
     ["Region", "Total disbursed (CZK m)", "", "Loan count"],
     ["", "1996", "1997", "1997"],
-    ["south Moravia", "2.60", "6.84", "42"],
-    ["north Moravia", "3.32", "6.48", "38"],
+    ["south Moravia", "4.55", "6.84", "42"],
+    ["north Moravia", "2.86", "6.48", "41"],
 ]
 
 
@@ -113,13 +114,13 @@ def word_paper():
     document.add_paragraph().add_run()._r.append(
         parse_xml(f"<w:drawing {nsdecls('w', 'r', 'wp', 'a', 'c')}>{drawing}</w:drawing>")
     )
-    document.add_paragraph("Figure 1: Defaults by region", style="Caption")
+    document.add_paragraph("Figure 1: Default rate by region", style="Caption")
     document.add_picture(picture())
     footer = document.sections[0].footer.paragraphs[0]
     footer.text = "Page "
     footer._p.append(parse_xml(f'<w:fldSimple {W} w:instr="PAGE"><w:r><w:t>7</w:t></w:r></w:fldSimple>'))
     note = f'<w:footnotes {W}><w:footnote w:id="2"><w:p><w:r><w:t>Against 117 loans in 1996.</w:t></w:r></w:p></w:footnote></w:footnotes>'  # noqa: E501
-    chart = chart_data(Default_rate=(0.125, 0.0952380952380952)).xml_bytes(XL_CHART_TYPE.COLUMN_CLUSTERED)
+    chart = chart_data(Default_rate=(0, 1 / 6)).xml_bytes(XL_CHART_TYPE.COLUMN_CLUSTERED)
     return with_part(with_part(saved(document), "footnotes.xml", "footnotes", note), "chart1.xml", "chart", chart)
 
 
@@ -149,7 +150,7 @@ def deck():
     slide.shapes.title.text = "By region"
     for left, caption in ((0.5, "In 1996"), (5, "In 1997")):
         box(slide.shapes, caption, left, 1.6)
-    for left, values in ((0.5, (1.9, 2.6)), (5, (3.5, 6.84))):
+    for left, values in ((0.5, (1.58, 4.55)), (5, (2.68, 6.84))):
         data = chart_data('"CZK "0.0"m"', Total_disbursed=values)
         slide.shapes.add_chart(XL_CHART_TYPE.BAR_CLUSTERED, Inches(left), Inches(2), Inches(4), Inches(3), data)
     slide.shapes.add_picture(picture(), Inches(1), Inches(6))

@@ -50,11 +50,11 @@ def test_a_word_file_is_read_in_order_with_its_changes_accepted():
         ("paragraph 5", "Inflation ran at 8.5%."),
         ("text box 1", "Loan count was 196."),
         ("paragraph 6", "Table 1: Lending by region"),
-        ("paragraph 8", "Figure 1: Defaults by region"),
+        ("paragraph 8", "Figure 1: Default rate by region"),
         ("page footer", "Page"),
     ]
-    point = by_text(paper)["9.52381%"]
-    assert point.headings == ("Lending review", "Risk", "Figure 1: Defaults by region")
+    point = by_text(paper)["16.6667%"]
+    assert point.headings == ("Lending review", "Risk", "Figure 1: Default rate by region")
     assert (point.place, point.row, point.column) == (
         "chart 1, series 1, point 2",
         ("south Moravia",),
@@ -73,7 +73,7 @@ def test_a_cell_has_the_headers_that_merged_cells_give_it(made, place):
     assert (cell.place, cell.row) == (f"{place}, row 3, column 3", ("south Moravia",))
     assert cell.column == ("Total disbursed (CZK m)", "1997")
     assert cell.headings[:2] == ("Lending review", "New lending")
-    assert found["38"].column == ("Loan count", "1997")
+    assert found["41"].column == ("Loan count", "1997")
 
 
 def test_slides_are_read_from_the_top_and_each_chart_has_the_caption_over_it():
@@ -89,7 +89,7 @@ def test_slides_are_read_from_the_top_and_each_chart_has_the_caption_over_it():
     ]
     assert found["196"].row == ("Loan count",)
     assert found["Inflation ran at 8.5%."].place == "slide 2, notes"
-    assert found["CZK 2.6m"].headings == ("Lending review", "By region", "In 1996")
+    assert found["CZK 4.55m"].headings == ("Lending review", "By region", "In 1996")
     assert found["CZK 6.84m"].headings[-1] == "In 1997"
     assert [(each.what, each.place) for each in paper.unread] == [("picture", "slide 3")]
 
@@ -190,7 +190,7 @@ def test_a_word_copy_has_each_comment_on_its_number_and_nothing_else_changed():
         *((f"About {text}", text) for text in ("30.7m", "196", "19.9m", "8.5%", "6.84")),
         ("All of it", "Lending review"),
     }
-    assert {"About 117", "About 12.5%"} <= {text for text, _ in on}
+    assert {"About 117", "About 16.6667%"} <= {text for text, _ in on}
 
 
 def test_a_deck_s_copy_has_comments_on_its_slides_and_the_slides_themselves_untouched():
