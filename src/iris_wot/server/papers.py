@@ -1,11 +1,12 @@
 """The routes of a tie-out: sending a paper, its numbers, its commented copy, and a person's ties."""
 
 import asyncio
+import tempfile
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field, model_validator
-from starlette.requests import ClientDisconnect
 
 from iris_wot.documents import Body, check_paper_size
 from iris_wot.errors import Conflict, Invalid, Overloaded
@@ -19,8 +20,8 @@ from iris_wot.jobs.tieout.numbers import Tie
 from iris_wot.jobs.tieout.words import omissions
 from iris_wot.jobs.web import papers, pins
 from iris_wot.server.access import Caller, TheHive, VisibleRun
-from iris_wot.server.data import SILENCE_SECONDS
 from iris_wot.server.runs import shown
+from iris_wot.server.uploads import receive
 from iris_wot.wot.runtime.ledger.run import Run, State
 
 #: Papers that are being received or read at once, each of which is held in memory. One user has half.
@@ -67,7 +68,7 @@ async def send(
         raise Overloaded("Other papers are being read. Try again in a moment.")
     _reading.append(user.name)
     try:
-        sent = papers.PaperRequest.of(await _received(request, filename[-120:]), filename, catalog, period)
+        sent = papers.PaperRequest.of(*await _received(request, hive, filename), catalog, period)
         run = await submitting.start(hive, user, sent, idempotency_key or None)
     finally:
         _reading.remove(user.name)
@@ -124,16 +125,14 @@ async def tied_out(hive: Hive, run: Run) -> tuple[Errand, TieOutSummary]:
     )
 
 
-async def _received(request: Request, name: str) -> bytes:
-    content, blocks = bytearray(), request.stream()
+async def _received(request: Request, hive: Hive, filename: str) -> tuple[bytes, str]:
     if size := int(request.headers.get("content-length", 0)):
-        check_paper_size(size, name)
-    try:
-        while block := await asyncio.wait_for(anext(blocks, b""), SILENCE_SECONDS):
-            content += block
-    except (ClientDisconnect, TimeoutError):
-        raise Invalid("The upload was cut short. Send the file again.") from None
-    return bytes(content)
+        check_paper_size(size, filename[-120:])
+    with tempfile.TemporaryDirectory(dir=hive.home.scratch, prefix="paper-") as folder:
+        file, *others = await receive(request, Path(folder), filename)
+        if others:
+            raise Invalid("Send one paper at a time.")
+        return await asyncio.to_thread(file.path.read_bytes), file.name
 
 
 def _tie(said: Said, errand: Errand, summary: TieOutSummary, user: User) -> Tie:

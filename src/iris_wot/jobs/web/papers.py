@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -40,7 +39,7 @@ class PaperRequest(RunRequest):
 
     @classmethod
     def of(cls, content: bytes, filename: str, catalog: str | None, period: str) -> "PaperRequest":
-        name = " ".join(re.split(r"[/\\]", filename)[-1].split())[-120:] or "paper"
+        name = " ".join(filename.split())[-120:] or "paper"
         digest = hashlib.sha256(content).hexdigest()
         return cls(filename=name, catalog=catalog or None, period=period.strip(), sha256=digest, content=content)
 
@@ -59,7 +58,13 @@ async def accept(hive: Context, user: User, request: PaperRequest, run: Run, see
     with suppress(NotFound):
         origin = await hive.ledger.run(paper.exported_from) if paper.exported_from else None
     # Whoever sees this run will see that one's figures, so its scope must be no narrower than that one's.
-    if origin and origin.report_sha256 and not origin.web and sees(user, origin) and user.covers(origin.scope, origin.within):
+    if (
+        origin
+        and origin.report_sha256
+        and not origin.web
+        and sees(user, origin)
+        and user.covers(origin.scope, origin.within)
+    ):
         bag = await _bag_of(hive, origin, request.catalog)
     origin = origin if bag else None
     if not (request.period or origin):
