@@ -65,7 +65,8 @@ async function save() {
 
 function showTold(told) {
   byId("told").hidden = false;
-  byId("told").querySelector("b").textContent = told.headline;
+  const unshared = told.assumptions.some((text) => text.includes("no longer shared"));
+  byId("told").querySelector("b").textContent = `${told.headline} ${unshared ? "It is no longer shared, since its columns have changed." : ""}`;
   byId("told").querySelector("ul").replaceChildren(...told.assumptions.map((text) => make("li", {}, text)));
   byId("asked").replaceChildren(...told.questions.filter(({ waits }) => !waits).map((each) => question(each, false)));
 }

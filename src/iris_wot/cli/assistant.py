@@ -73,6 +73,7 @@ def offer(client: Client) -> MCPServer[Any]:
 
         Gives how it was read, the rows and a checked summary, or why there is no answer. Amounts are in base units,
         and rates are fractions. `follows` makes it a follow-up to an earlier run. The report joins the review queue.
+        If a run stops on a doubt about imported data, ask the user, and send their choice with `follows`: it is kept.
         """
         with _told():
             return get_run(client.ask(question, catalog=catalog, follows=follows)["id"])

@@ -93,7 +93,9 @@ def validated(given: list[Any], data: Json) -> Iterator[Json]:
         table, column = columns.pop(item["column"])
         for stem, value in _fitting(item, column, data["meanings"]).items():
             setting, name = column["settings"][stem], (table["name"], value.casefold())
-            if setting["key"] in data["answers"] or value == setting["value"] or (stem == "name" and name in taken):
+            # A role that the user gave settles the meaning too.
+            told = {setting["key"], *[column["settings"]["role"]["key"]] * (stem == "means")} & data["answers"].keys()
+            if told or value == setting["value"] or (stem == "name" and name in taken):
                 continue
             taken |= {name} if stem == "name" else set()
             words = setting["choices"] or {setting["value"]: column["label"], value: value}

@@ -74,7 +74,8 @@ async def settle(hive: Context, user: User, reply: str, earlier: Run, latest: Pi
             f"That answer raises another question, so nothing has changed. {result['questions'][0]['text']} "
             f"Answer both on the page /data/{catalog.name}, or with `iris import --name {catalog.name} --answer`."
         )
-    return earlier.choices[list(catalog.open_questions[answer.key].choices).index(answer.value)]
+    chosen = earlier.choices[list(catalog.open_questions[answer.key].choices).index(answer.value)]
+    return ". ".join([chosen, *(text for text in result["assumptions"] if "no longer shared" in text)])
 
 
 def _picked(reply: str, choices: tuple[str, ...], source: Source) -> str | None:
