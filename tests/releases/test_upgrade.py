@@ -43,6 +43,13 @@ def verifies(server, run, folder):
     return bundle
 
 
+def written_in(ana, run):
+    figure = ana.live_figures(run["id"], 1)[0]
+    run = ana.wait(ana.write(run["id"], run["report_sha256"], {1: f"We note {figure['write']}."})["id"])
+    assert run["state"] == "parked"
+    assert f"We note {figure['shown']}" in run["bag"]["report_content"]["sections"][0]["content"]
+
+
 def numbers(lines):
     """By row and column. A memo's stakes were percentages, and are now fractions like every other rate."""
     head, *rows = csv.reader(lines)
@@ -94,9 +101,12 @@ def test_runs_that_were_at_work_go_on_and_their_bundles_say_what_ran(upgraded, t
 @pytest.mark.parametrize("name", ["upload", "demo", *(f"{data}_{job}" for data in ("book", "swept") for job in JOBS)])
 def test_a_parked_run_is_revised_with_the_same_figures_and_published(upgraded, name, tmp_path):
     run = upgraded.committee.wait(RUNS[name])
-    again = revised(upgraded.committee, run, note="Make it shorter")
+    if written := name == "swept_pack":
+        written_in(Client(str(upgraded.ana.base_url), upgraded.ana.token), run)
+    again = revised(upgraded.committee, upgraded.committee.wait(run), note="Make it shorter")
     (rows, cited), (rows_then, cited_then) = figures(again), figures(run)
-    assert (again["lap"], rows) == (2, rows_then)
+    assert (again["lap"], rows) == (2 + written, rows_then)
+    assert ("We note" in str(again["bag"]["report_content"])) == written
     assert again["bag"]["data_summary"]["version"] == run["bag"]["data_summary"]["version"]
     # Today's author may choose other figures to cite.
     both = {label: value for label, value in cited if label in dict(cited_then)}
@@ -192,10 +202,4 @@ def test_a_published_pack_is_saved_and_its_next_edition_is_written_in(upgraded):
     ana = Client(str(upgraded.ana.base_url), upgraded.ana.token)
     saved = ana.add_to_pack(RUNS["published_pack"]["id"], title="Kept")
     assert (saved["period"], len(saved["pack"]["limits"])) == ("last quarter", 1)
-    for run in (ana.wait(ana.run_pack(saved["id"])["id"]), ana.get(RUNS["swept_pack"]["id"])):
-        figure = ana.live_figures(run["id"], 1)[0]
-        run = ana.wait(ana.write(run["id"], run["report_sha256"], {1: f"We note {figure['write']}."})["id"])
-        assert (
-            run["state"] == "parked"
-            and f"We note {figure['shown']}" in run["bag"]["report_content"]["sections"][0]["content"]
-        )
+    written_in(ana, ana.wait(ana.run_pack(saved["id"])["id"]))

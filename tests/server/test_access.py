@@ -314,6 +314,7 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
     outsiders = [server.user("analyst"), server.user("reviewer", "engineer", branch=["Paris"])]
     insider = server.user("reviewer", "engineer", branch=["Lyon", "Paris"])
     run = requester.ask("Loan portfolio by branch Q4")
+    pack = requester.ask("", pack={"title": "Ours", "sections": ["NPL ratio by branch"]})
     known = {"run_id": run["id"], "conversation": run["id"], "sha256": run["report_sha256"], "span_id": run["id"][16:]}
     routes = [(method, path) for path, methods in app_client().app.openapi()["paths"].items() for method in methods]
     assert len(routes) > 30
@@ -329,6 +330,7 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
             else:
                 assert run["id"] not in answer.text, pattern
         if method == "get" and "{run_id}" in pattern and not pattern.startswith("/api"):
+            path = path.replace(run["id"], pack["id"]) if pattern.endswith(("/write", "/picker")) else path
             answer = insider.get(path, params={"q": "Lyon", "figure": "F1"})
             assert answer.status_code == 200 and "Marseille" not in answer.text
             assert "default-src 'none'" in answer.headers["content-security-policy"]
