@@ -77,10 +77,11 @@ def test_tables_are_drafted_and_then_asked_about(remote):
     assert ask(remote, "balance by branch in Q1 2024") == {"Lyon": 4, "Nice": 5}
 
 
-def test_a_large_table_is_drafted_from_a_sample_and_loaded_whole(remote, monkeypatch):
+def test_a_large_table_is_drafted_from_a_sample_and_loaded_whole(remote, clickhouse, monkeypatch):
     monkeypatch.setattr(served, "SAMPLE_ROWS", 30)
-    assert "kind.amount_eur" in keys(draft(remote, "bank.loans"))
-    assert draft(remote, "bank.loans", kind="flow")["rows"] == 101
+    clickhouse.admin("CREATE OR REPLACE TABLE bank.daily ENGINE = Memory AS SELECT *, granted AS day FROM bank.loans")
+    assert "kind.amount_eur" in keys(draft(remote, "bank.daily"))
+    assert draft(remote, "bank.daily", kind="flow")["rows"] == 101
     assert ask(remote, "amount by branch") == {"Lyon": 15, "Nice": 15}
 
 

@@ -118,7 +118,7 @@ def _judged(fields: Sequence[Field], fit: Sequence[Clock], sampled: bool, forced
     if single := next((each for each in plain if len(each.dates()) == 1 and each.first.says("clock")), None):
         return Shape("snapshot" if is_loans else "total", single)
     standing = any(_stands(each) for each in fields)
-    if not forced and (any(map(_is_record, named)) or (begun and not _is_regular_among(plain))):
+    if not forced and (any(map(_is_record, named)) or (begun and not any(_may_be_snapshots(each, sampled) for each in plain))):
         whole = [each for each in (*begun, *plain) if each.days.all() or not each.first.meaning]
         return Shape("event", whole[0]) if whole and not standing else Shape("record")
     if not plain:
@@ -177,9 +177,10 @@ def _is_regular(clock: Clock) -> bool:
     return monthly and (len(numbers) == 1 or min(numbers) >= _CLOSING_FROM or max(numbers) < 5)
 
 
-def _is_regular_among(clocks: Sequence[Clock]) -> bool:
-    """A `month` beside an origination date may be that of a snapshot."""
-    return any(each.first.says("clock") and not each.first.is_year and _is_regular(each) for each in clocks)
+def _may_be_snapshots(clock: Clock, sampled: bool) -> bool:
+    """Beside an origination date, a `month` may be that of a snapshot. A sample cannot show that it is not."""
+    crowded = len(clock.days) >= 10 * len(clock.dates())
+    return not clock.first.is_year and (sampled or (clock.first.says("clock") and (crowded or _is_regular(clock))))
 
 
 def _closed(clock: Clock, keys: Sequence[Codes]) -> Clock | None:
