@@ -12,7 +12,7 @@ from iris_wot.warehouse import registry
 from iris_wot.warehouse.importing import shelf
 from iris_wot.warehouse.layout import KEPT_PREFIX, fact_table
 from iris_wot.wot.agent.desk import Stop
-from tests.support.importing import ask, keys, send, start, told, workbook
+from tests.support.importing import ask, keys, reading, send, start, told, workbook
 from tests.support.shared import shared
 from tests.support.warehouse import answer, connect, query, source, store
 
@@ -207,6 +207,8 @@ def test_a_year_s_files_answer_by_region_and_against_budget():
         "budget_new_lending",
     )
     assert ask("budget new lending in Q2 2026") == sum(Decimal(row["budget_new_lending"]) for row in budget)
+    compared = answer(reading("balance against budget for branch B03"))[0].rows[0]
+    assert Decimal(compared["budget_balance"]) == Decimal(rows_of("budget.csv")[-4]["budget_balance"])
     closing = summed(budget[-6:], lambda row: regions[row["branch_code"]], "budget_balance")
     assert ask("budget balance by region in Q2 2026") == closing
 

@@ -169,3 +169,18 @@ def test_other_users_get_no_borrower_of_a_shared_tape():
     store().share("mine", "ana", min_cell=1)
     assert "Durand" in source("mine").model_dump_json()
     assert "Durand" not in source("mine", reader="bob").model_dump_json()
+
+
+def test_an_amount_with_an_odd_heading_is_never_taken_for_a_flow():
+    content = "loan_id,start date,x_amt\nL1,2025-01-04,5\nL2,2025-09-20,6\n"
+    start({"tape_2026-01-31.csv": content})
+    assert ask("x_amt in January 2026") == 11
+    start({"tape.csv": content})
+    assert ask("total x_amt") == 11
+    waits("x_amt in Q3 2025", "when it was granted")
+    assert send({}, "row=event")["loaded"] and ask("x_amt in Q3 2025") == 6
+
+
+def test_a_month_written_before_its_year_is_no_day():
+    start({"a.csv": "loan_id,period,balance\nL1,012024,5\nL1,022024,4\n"})
+    assert str(source("mine").catalog.as_of) == "2024-02-29"

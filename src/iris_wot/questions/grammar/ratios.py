@@ -335,7 +335,7 @@ def the_actual(m: Match, money: Request | None = None) -> Request | None:
     return Request((Measure(names),)) if names else None
 
 
-@rule("budget", "[<det>] <metric>", en="plan | target", fr="[<det>] objectif")
+@rule("budget", "[<det>] <metric>", en="[the] budget | plan | target", fr="[<det>] (budget | objectif)")
 def a_budget(m: Match, metric: Measure | None = None) -> Request | None:
     """budget"""
     budgets = frozenset(each.budget for each in m.world.catalog.metrics.values() if each.budget)

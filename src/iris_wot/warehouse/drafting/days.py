@@ -19,7 +19,7 @@ from iris_wot.warehouse.files.dates import DAY_FIRST, EPOCHS, MONTH_FIRST, in_ce
 Days = NDArray[np.int64]
 
 _ORDERS = {DAY_FIRST: "dmy", MONTH_FIRST: "mdy"}
-_ANSWERS = ("dmy", "mdy", "ymd", "ym", *EPOCHS)
+_ANSWERS = ("dmy", "mdy", "ymd", "ym", "my", *EPOCHS)
 #: No counted day of a loan is before this year, and no maturity more than so many years ahead.
 _EARLIEST, _AHEAD = 1950, 55
 _MAX_UNREAD = 20

@@ -17,6 +17,7 @@ from iris_wot.warehouse.drafting.words import YES, Names, is_flag, label, names,
 FEW_NUMBERS = 30
 #: Customers' numbers make a dimension up to this many in a file, which leaves room for those of later files.
 MAX_NUMBERED = 50_000
+MAX_ALIASED = 200
 
 _SPAN = re.compile(r"(?i)(\d{1,4}) ?(months?|mois|mths?|years?|ans?|days?|jours?)")
 _GRADE = re.compile(r"([A-Za-z]{1,3})(\d?)([+-]?)")
@@ -90,6 +91,9 @@ def _dimension(each: Seen, book: Book, short: str, draft: Draft) -> Entry:
         # A bare number is no name in a sentence, and `stage 3` is.
         said = {name.label.en, name.label.to("fr"), text}
         declared["aliases"] = {value: sorted(f"{word} {value}" for word in said) for value in sorted(values, key=int)}
+    elif column.type == "text" and not short and each.says("identifier") and (what := subject(each.heading)):
+        # The branch is its name, and `branch B03` is still understood.
+        declared |= {"aliases": {value: [f"{what} {value}"] for value in values}} if len(values) <= MAX_ALIASED else {}
     if order := _order(each, draft.lending):
         declared["order"] = order
     entry = draft.add("dimensions", text, name, declared, owner=each.name, on=[each])

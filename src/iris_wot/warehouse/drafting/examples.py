@@ -7,6 +7,7 @@ from iris_wot.warehouse.catalog import MAX_HEADLINES
 from iris_wot.warehouse.drafting.books import Seen
 from iris_wot.warehouse.drafting.draft import Entry
 from iris_wot.warehouse.drafting.measures import Measures
+from iris_wot.warehouse.drafting.words import says
 
 MAX_EXAMPLES = 6
 
@@ -44,22 +45,23 @@ def _examples(measures: Measures, dimensions: dict[Seen, Entry]) -> Iterator[str
     table, draft, bound = measures.book.table, measures.draft, measures.bound
     groups = [
         entry
-        for each, entry in sorted(
-            dimensions.items(), key=lambda pair: not (pair[0].says("place") or pair[0].says("category"))
-        )
+        for each, entry in sorted(dimensions.items(), key=lambda pair: _merit(*pair))
         if 1 < each.column.distinct <= 60 and not entry.doubts and each.meaning not in ("borrower", "default", "stage")
     ]
     gated = {key for key, question in draft.questions.items() if question.when == "always"}
     led = [*measures.sums.values()][:1] + [bound[name] for name in _RISK[:2] if name in bound][:1]
     metrics = [each for each in dict.fromkeys((*led, *measures.added)) if not each.doubts & gated]
+    if table.row == "total" and len(metrics) > 1:
+        metrics = [each for each in metrics if each is not measures.count]
     days = table.days
     for place, metric in enumerate(metrics[: 2 if bound else 3]):
         apart = draft.entries["dimensions"].get(metric.declared.get("apart", ""))
-        what = metric.called.label.en + _by([apart] if apart else groups[place % max(len(groups), 1) :][:1])
+        cuts = [each for each in groups if each.name in draft.facts[metric.declared["fact"]]["dimensions"]]
+        what = metric.called.label.en + _by([apart] if apart else cuts[place % max(len(cuts), 1) :][:1])
         yield what + (f" in {days[-1]:%B %Y}" if metric.doubts and table.row != "event" else "")
         span = (days[-1] - days[0]).days
         if not place and span > 27 and not apart and not (metric.doubts and table.row == "event"):
-            yearly = (span > 1000 or table.date.endswith("12, 31)")) and not metric.doubts
+            yearly = len({day.year for day in days}) == len(days) or (span > 1000 and not metric.doubts)
             yield f"{metric.called.label.en} by {'year' if yearly else 'month'}"
     for metric in metrics:
         if "budget" in metric.declared and "apart" not in metric.declared:
@@ -78,3 +80,7 @@ def _examples(measures: Measures, dimensions: dict[Seen, Entry]) -> Iterator[str
 
 def _by(dimensions: Sequence[Entry]) -> str:
     return "".join(f" by {each.called.label.en}" for each in dimensions)
+
+
+def _merit(each: Seen, entry: Entry) -> tuple[bool, bool]:
+    return says(entry.name, "identifier"), not (each.says("place") or each.says("category"))

@@ -23,6 +23,7 @@ MAX_RESPELT = 300
 #: Spellings that are dates only under a heading that says so, each with its order.
 BARE_DATES = {
     "%Y%m": "ym",
+    "%m%Y": "my",
     "%y%m%d": "ymd",
     "%d%m%y": "dmy",
     "%m%d%y": "mdy",
@@ -121,6 +122,8 @@ class Field:
         forms = [form for form in BARE_DATES if counts_days or form not in EPOCHS]
         shares = {form: self.tally.share(partial(date_readings, pattern=form)) for form in forms}
         best = max(shares.values())
+        if shares["%m%Y"] == best:  # or every day would be the 19th or the 20th
+            shares = {form: share for form, share in shares.items() if "%y" not in form}
         return [form for form, share in shares.items() if share > 0.5 and (share == best or form in EPOCHS)]
 
     def says(self, cue: str) -> bool:

@@ -1,7 +1,7 @@
 """What a draft was told, what it assumed, and what it asks."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Text
@@ -53,9 +53,16 @@ class Interview:
             listed = [{"value": value, "label": label} for value, label in choices.items()]
             self.questions.append({"key": key, "text": self.subject + text, "choices": listed})
 
-    def doubt(self, key: str, text: Text, choices: Mapping[str, Text], columns: Iterable[str]) -> None:
+    def doubt(
+        self,
+        key: str,
+        text: Text,
+        choices: Mapping[str, Text],
+        columns: Iterable[str],
+        when: Literal["always", "over_time"] = "always",
+    ) -> None:
         """For what only some figures depend on. It is asked when a question first needs one of those."""
-        earlier = self.doubts.get(key) or Doubt(text=text, choices=dict(choices))
+        earlier = self.doubts.get(key) or Doubt(text=text, choices=dict(choices), when=when)
         self.doubts[key] = earlier.model_copy(update={"columns": tuple(dict.fromkeys((*earlier.columns, *columns)))})
 
     def block(self, key: str, text: str, choices: Mapping[str, str]) -> NoReturn:

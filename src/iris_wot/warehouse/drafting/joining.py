@@ -64,7 +64,7 @@ def _own(table: StudiedTable, draft: Draft) -> Iterator[Seen]:
     draft.interview.hear(table.answers)
     timed = table.doubts_about_time
     keys = {
-        key: draft.doubt(table.name, key, doubt.text, doubt.choices, "over_time" if key in timed else "always")
+        key: draft.doubt(table.name, key, doubt.text, doubt.choices, "over_time" if key in timed else doubt.when)
         for key, doubt in table.doubts.items()
     }
     for name, column in table.columns.items():

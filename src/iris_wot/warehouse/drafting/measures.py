@@ -179,7 +179,10 @@ class Measures:
         book, kind = self.book, kind or self.kind
         # A date that lacks a column has no figure, where it would otherwise have one of 0.
         tests = self._rows | {each.name: f"{each.sql} IS NOT NULL" for each in on if each.partial}
-        tests |= {scenario: self.amounts.scenarios[scenario]} if scenario else {}
+        more = {}
+        if scenario:
+            tests[scenario] = self.amounts.scenarios[scenario]
+            more["dimensions"] = {name: sql for name, sql in book.cuts.items() if name != self.amounts.split_by[False]}
         summed = [each for each in on if each.column.role in SUMMED]
         converted, when = self.amounts.converted(*summed), _WHEN[kind]
         description = Text(
@@ -188,7 +191,7 @@ class Measures:
         )
         declared = {
             "description": as_written(description),
-            "fact": fact or self.draft.fact(book, kind, tests=tests),
+            "fact": fact or self.draft.fact(book, kind, tests=tests, **more),
             **how,
             **self.amounts.apart(*summed, in_scenario=bool(scenario)),
         }

@@ -50,6 +50,7 @@ def known_columns(
             text = f"{name} lacks the column {column.heading!r}, which the earlier files have."
             choices = {heading: f"It is now headed {heading!r}" for heading in new[:12]}
             choices[_NONE] = "Go on without it: its figures have no value for this file's rows"
+            interview.subject = ""
             interview.block(f"same.{column.name}", f"{text} {'Has it been renamed?' if new else 'Go on?'}", choices)
     if lost := lost + [each.heading for each in gone if each.role == "skip"]:
         interview.assume(f"Columns that this file lacks: {listed(lost)}.")
@@ -104,6 +105,7 @@ def _made_room(table: StudiedTable, file: KeptFile, interview: Interview) -> lis
             "yes": "Replace the earlier rows of " + ("that date" if len(shared) == 1 else "those dates"),
             "add": "Keep both: they are different rows of the same date",
         }
+        interview.subject = ""
         interview.block("replace", text, choices)
     if told == "add":
         if file.digest in (each.digest for each in table.files if each.declared.sheet == file.declared.sheet):
@@ -125,6 +127,7 @@ def _ask_for_date(table: StudiedTable, file: KeptFile, interview: Interview) -> 
         undated, likely = table.files[0].name, file.days[0].replace(day=1) - timedelta(days=1)
     interview.about = f"@{undated}" if interview.about or not table.is_dated else ""
     text = f"No column, title or name dates {undated}, and the other files are dated. Which day are its rows as of?"
+    interview.subject = ""
     interview.block("as_of", text, {str(likely): str(likely)})
 
 

@@ -8,6 +8,7 @@ the book twice: it is 90         the book once: it is 190
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import cast
 
 import numpy as np
@@ -25,6 +26,8 @@ from iris_wot.warehouse.drafting.words import says, subject
 _STANDING = ("balance", "exposure", "provision", "overdue", "written_off", "arrears", "stage", "bucket")
 #: A month's last days, on any of which its books may close.
 _CLOSING_FROM = 25
+#: In days. A file of new loans goes back no further from the date in its name.
+_QUARTER = 92
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,34 @@ def read_shape(
         _ask_which(shape.clock, fit, interview)
     if not shape.clock or shape.clock.first.is_year:
         _refuse_unread(fields, shape, bool(told or row), interview)
+    return shape
+
+
+def as_book(shape: Shape, fields: Sequence[Field], named: Sequence[date], interview: Interview) -> Shape:
+    """Loans dated only by origination are what was granted, or else a book whose balance has an odd heading."""
+    clock = shape.clock
+    if shape.row != "event" or not clock or clock.first.meaning != "origination":
+        return shape
+    if interview.answer("row") or interview.answer("date") or interview.answer("kind"):
+        return shape
+    if len(named) == 1 and (clock.days < named[0].toordinal() - _QUARTER).mean() > 0.5:
+        return Shape("record")
+    if odd := [each for each in fields if each.role == "amount" and not (each.meaning or each.says("granted"))]:
+        text = both(
+            "Is {} what each loan had when it was granted, or does it stand at the file's date?",
+            "{} est-il le montant de chaque prêt à son octroi, ou à la date du fichier ?",
+            odd[0].heading,
+        )
+        choices = {
+            "event": both(
+                "When it was granted: a period has the loans granted in it",
+                "À l'octroi : une période a les prêts octroyés",
+            ),
+            "record": both(
+                "At the file's date: it is the book at one date", "À la date du fichier : c'est le portefeuille"
+            ),
+        }
+        interview.doubt("row", text, choices, [each.name for each in odd], "over_time")
     return shape
 
 
@@ -118,7 +149,9 @@ def _judged(fields: Sequence[Field], fit: Sequence[Clock], sampled: bool, forced
     if single := next((each for each in plain if len(each.dates()) == 1 and each.first.says("clock")), None):
         return Shape("snapshot" if is_loans else "total", single)
     standing = any(_stands(each) for each in fields)
-    if not forced and (any(map(_is_record, named)) or (begun and not any(_may_be_snapshots(each, sampled) for each in plain))):
+    if not forced and (
+        any(map(_is_record, named)) or (begun and not any(_may_be_snapshots(each, sampled) for each in plain))
+    ):
         whole = [each for each in (*begun, *plain) if each.days.all() or not each.first.meaning]
         return Shape("event", whole[0]) if whole and not standing else Shape("record")
     if not plain:

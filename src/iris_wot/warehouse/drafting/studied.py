@@ -29,6 +29,7 @@ class Doubt(Record):
     choices: dict[str, Text]
     columns: tuple[str, ...] = ()
     """Those of the table that are read by a guess meanwhile."""
+    when: Literal["always", "over_time"] = "always"
 
 
 class StudiedColumn(Record):

@@ -21,7 +21,7 @@ from iris_wot.warehouse.drafting.fields import Field, read_fields
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.named_dates import named_dates, possible_days
-from iris_wot.warehouse.drafting.rows import Shape, mark_repeated, mark_steady, own_key, read_shape
+from iris_wot.warehouse.drafting.rows import Shape, as_book, mark_repeated, mark_steady, own_key, read_shape
 from iris_wot.warehouse.drafting.studied import MEASURES, KeptFile, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.survey import Survey, distinct
 from iris_wot.warehouse.drafting.tidying import Tidied
@@ -70,13 +70,14 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
     interview.doubts = {}
     fields = read_fields(found, arrival.known, {*like.columns, *like.clock} if like else set(), lending, interview)
     days = read_days(fields, arrival.brought, interview)
-    shape = read_shape(fields, clocks(fields, days), like, found.sampled, interview)
-    _settle_dates(fields, days, shape, like, interview)
     sheet = tidied.grids[0].sheet if len(tidied.grids) == 1 else ""
     named = named_dates(f"{tidied.title} ; {arrival.name if 'file' in arrival.place else ''}")
     # A sheet's own name is nearer to its rows than the name of the workbook.
     named = own if len(possible_days((own := named_dates(sheet)).values())) == 1 else named
     as_of = told_day(interview)
+    shape = read_shape(fields, clocks(fields, days), like, found.sampled, interview)
+    shape = shape if like else as_book(shape, fields, [as_of] if as_of else possible_days(named.values()), interview)
+    _settle_dates(fields, days, shape, like, interview)
     if shape.clock:
         rows, dated = shape.clock.days, _tell_clock(shape, interview)
     else:

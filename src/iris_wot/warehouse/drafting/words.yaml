@@ -7,13 +7,13 @@ cues:
   stock: balances?|bal|soldes?|encours|outstandings?|exposures?|exposition|ead|crd|restant du|stock|aum|rwa|headcount|effectifs?|undrawn|undisbursed
   change: changes?|variations?|movements?|mouvements?|delta|growth|increase|new|nouveaux?|nouvelles?|fees?|frais|transfers?|paid|written
   percent: rate|taux|ratio|pct|percent|percentage|pourcentage|ltv|pd|lgd|apr|taeg|yield|rendement|dti|debt to income|util|utili[sz]ation|quotite|cltv|oltv
-  average: age|score|fico|days|jours|dpd|price|prix|average|avg|mean|moyen|moyenne|median|bps?|anciennete|tenure|years|per
+  average: age|\w*score|fico|days|jours|dpd|price|prix|average|avg|mean|moyen|moyenne|median|bps?|anciennete|tenure|years|per
   quote: exchange|fx|change|bps?
   code: code|cd|zip\w*|postcode|naics|nace|naf|ape|sic
   numbering: ^(number|no|num|nr|n)(?= )
   flag: flag|flg|indicator|ind|top|is|has
   # After a number, as in `inquiries 6 months`, it only says over how long something was counted.
-  span: (?<![0-9])(?<![0-9] )(months?|mths?|mos|mois|days\w*|jours|years?|yrs|ans|annees|weeks)|fico|age|score
+  span: (?<![0-9])(?<![0-9] )(months?|mths?|mos|mois|days\w*|jours|years?|yrs|ans|annees|weeks)|fico|age|\w*score
   elapsed: ^((number|no|num|nb|nombre) (of |de )?)?(months|mths|mos|mois|days|jours|years|annees|weeks)|(remaining|in|en|since) (months|mois|days|jours|years|ans)$
   yearly: (year|yr|fy|annee|exercice|vintage|millesime)$|^(annee|year)
   points: pct|percent|percentage|pourcentage
@@ -32,6 +32,8 @@ cues:
   flagging: ^(flag|flg|indicator|indicateur|ind|top|is|has|yn)$
   quoted: rates?|taux|cours|fx|exchange|change|per|par|parite
   utilisation: util|utili[sz]ation
+  # An amount that is fixed when a loan is granted.
+  granted: ^(amount|montant|amt)( (eur|usd|gbp|chf|czk|cad|jpy|k|m|in|en|euros?))*$|income|inc|revenus?|salary|salaire|instal+ments?|mensualites?|approved|appv|granted|requested|accorde|demande|original|initial
   banded: bands?|buckets?|tranches?|ranges?|length|anciennete
   name: ^(name|nom)$
   counting: ^(number|no|num|nr|n|count|cnt|nombre|nb|nbr|nbre|of|de)$
