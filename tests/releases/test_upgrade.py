@@ -84,6 +84,12 @@ def test_a_published_run_verifies_and_exports_its_numbers_where_they_were(upgrad
     assert squeezed(summary) in pages(upgraded.committee.of(run, "export", format="pdf").content)[0].replace("•", "")
 
 
+def test_an_earlier_report_is_found_by_its_title(upgraded):
+    run = upgraded.committee.of(RUNS["published_report"]).json()
+    assert run["title"].split() == run["bag"]["report_content"]["title"].split()
+    assert run["id"] in upgraded.committee.get("/library", params={"q": run["title"].upper()}).text
+
+
 def test_runs_that_were_at_work_go_on_and_their_bundles_say_what_ran(upgraded, tmp_path):
     run = upgraded.ana.wait(RUNS["running"])
     assert (by_branch(run)["Metz"], run["lap"]) == ("600.00", 1)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from iris_wot.documents import Record, searchable
 from iris_wot.errors import Conflict
@@ -179,7 +179,8 @@ def moment(seconds: float) -> str:
 
 def _holding(text: str) -> list[ColumnElement[bool]]:
     """Each word is in the question, the title or the scope, whatever its capitals and accents."""
-    return [tables.runs.c.words.contains(word, autoescape=True) for word in searchable(text).split()[:20]]
+    words = func.coalesce(tables.runs.c.words, func.lower(tables.runs.c.will))
+    return [words.contains(word, autoescape=True) for word in searchable(text).split()[:20]]
 
 
 def _pick(event: dict[str, Any], *keys: str) -> dict[str, Any]:

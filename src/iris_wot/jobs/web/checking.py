@@ -33,7 +33,7 @@ async def numbers_in(text: str, evidence: Evidence, hive: Context, user: User, r
 
 async def _open(hive: Context, user: User, run: Run) -> tuple[Source, Source] | None:
     """The run's data, and the same with its saved names. The run's scope lies within the caller's."""
-    if not reads_data(run) or not user.covers(run.scope):
+    if not reads_data(run) or not user.covers(run.scope, run.within):
         return None
     warehouse, pin, scope = warehouse_of(hive), await pin_of(hive, run), normalized(run.scope)
     status: PinStatus = await warehouse.pin_status(pin)
