@@ -1,0 +1,215 @@
+"""Each number's status, on the demo bank in the third quarter of 2026. The values were summed from its raw rows."""
+
+import random
+from decimal import Decimal
+
+import pytest
+
+from iris_wot.jobs.tieout.files.formats import read_paper
+from iris_wot.jobs.tieout.numbers import Passage, Tie
+from tests.support.shared import cases
+from tests.support.tying import against_run, is_clean, labelled, scored, statuses, tied
+from tests.support.warehouse import load_files, small_catalog
+
+
+def paper(markdown):
+    return read_paper(markdown.encode(), "paper.md").passages
+
+
+def told(*given, **more):
+    return " ".join(status.replace("proved", "tied") for _, status in statuses(*given, **more))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The cost of risk was 91bp (Q3 2025: 1.12%).", "tied tied"),
+        ("The cost of risk was 51bp.", "differs"),
+        ("The loan book grew 5.7% QoQ and 28.5% year-over-year.", "tied tied"),
+        ("The loan book grew 28.5% QoQ and 28.5% YoY.", "differs tied"),
+        ("Write-offs were €868k (€584k).", "tied tied"),
+        ("Deposits increased €22.5 million (2.9 percent).", "tied tied"),
+        ("Deposits decreased €22.5 million.", "differs"),
+        ("The NPL ratio improved by 5bp.", "differs"),
+        ("The NPL ratio rose 0.05 points, from 2.61% to 2.65%.", "tied tied tied"),
+        ("The loan book of Paris and Lyon was €121.7m and €113.9m respectively.", "tied tied"),
+        ("The loan book of Lyon and Paris was €121.7m and €113.9m respectively.", "differs differs"),
+        ("Loans and deposits stood at €966.5m and €796.2m respectively.", "tied tied"),
+        ("NPLs are 2.65% of the loan book.", "tied"),
+        ("Term deposits reached €275.0m.", "tied"),
+        ("The loan book was €967m, or €0.97bn, and not far from it was Lyon.", "tied tied"),
+        ("The loan book was €966m.", "differs"),
+        ("The loan book was $966.5m.", "untied"),
+        ("Lyon had a strong quarter. The loan book grew 7.8%. It now stands at €113.9m.", "tied tied"),
+        ("Lending was €86.8m in Q3'26 and €87.7m in 3Q25.", "tied tied"),
+        ("Les dépôts ont augmenté de 22,5 M€ (2,9 %), à 796,2 M€.", "tied tied tied"),
+        ("Les dépôts ont baissé de 2,9 %.", "differs"),
+        # A number that is in the data, and that the words do not name.
+        ("The loan book in Lyon was €121.7m.", "differs"),
+        ("Fee income was €966.5m.", "untied"),
+        ("Deposits were €796.2m, and staff turnover rose 2.9%.", "tied untied"),
+        ("The loan book in Atlantis was €966.5m.", "untied"),
+        ("Uninsured deposits were €796.2m.", "untied"),
+        ("We expect deposits of €796.2m.", "untied"),
+        # These may all be true.
+        ("Deposits should reach €850m next year.", "untied"),
+        ("Adjusted for the sale, deposits were €780m.", "untied"),
+        ("Deposits were €780m on a like-for-like basis.", "untied"),
+        ("Deposits averaged €785m over the quarter.", "untied"),
+        ("The loan book rose 28.5%.", "untied"),
+        ("The bank opened 410 accounts.", "untied"),
+        ("The largest loan was €2.1m.", "untied"),
+        ("The NPL ratio for the French banking sector is 2.1%.", "untied"),
+        ("Deposits of over €100k make up 40% of deposits.", "untied untied"),
+        ("The loan book includes €12m of restructured loans.", "untied"),
+        ("Repayments reduced the loan book by €34m.", "untied"),
+        ("New customers brought €9m of deposits.", "untied"),
+        ("Marseille contributed €1.3m to the rise in NPLs.", "untied"),
+        ("Lyon accounted for 16% of the growth in the loan book.", "untied"),
+        ("Deposits started the quarter at €773.7m.", "untied"),
+        ("The NPL ratio peaked at 2.9%.", "untied"),
+        ("Loans more than 90 days past due were €25.6m.", "untied"),
+        ("One loan of €1.2m defaulted in Lyon.", "untied"),
+    ],
+)
+def test_a_sentence(text, expected):
+    assert told(text) == expected, tied(text).numbers
+
+
+def test_a_number_that_differs_has_the_value_and_says_if_it_is_last_periods():
+    stale, wrong = tied("The loan book stood at €914.4m.\nDeposits were €800.0m.").numbers
+    assert (stale.status, stale.value, stale.stale) == ("differs", "966531892", True)
+    assert stale.note == "It is last period's figure: Outstanding balance, 2026-06-30."
+    assert (wrong.status, wrong.reading, wrong.stale) == ("differs", "Deposit balance, 2026-09-30", False)
+    assert wrong.shown == "EUR 796,169,761 (796.17m)"
+
+
+def test_a_number_is_proved_only_with_its_whole_sentence():
+    assert statuses("Paris had the highest outstanding balance, at €121.7m.") == [("€121.7m", "proved")]
+    assert statuses("Lyon had the highest outstanding balance, at €113.9m.") == [("€113.9m", "tied")]
+
+
+def test_dates_labels_and_list_numbers_are_no_figures():
+    text = (
+        "# 2.1 Stage 2 under IFRS 9\n\n1. See Table 3 on page 12, and note 4 [1].\n\nThe meeting of 14 October 2026 "
+        "(14:30) covered Q3, FY25, 9M 2026, 30/09/2026, CET1, rule CP-1.01, the top 10 branches and 90 days past due."
+    )
+    assert statuses(paper(text)) == []
+
+
+def test_headings_and_table_headers_name_a_figure():
+    text = """\
+# Risk committee
+
+## Lyon
+
+The loan book rose 7.8%.
+
+## Key figures
+
+| EUR m | Q3 2026 | Q2 2026 | Change | % | YoY |
+| --- | --- | --- | --- | --- | --- |
+| Loan book | 966.5 | 914.4 | 52.1 | 5.7 | 28.5% |
+| of which mortgages | 523.3 | 494.2 | 29.0 | 5.9 | 34.0% |
+| New lending | 86.8 | 87.0 | (0.2) | (0.3) | -1.1% |
+| NPL ratio | 2.65% | 2.61% | +5bp | | |
+| Number of loans | 9,124 | 8,672 | 452 | 5.2 | |
+| Deposits | 773.7 | 773.7 | | | |
+| Fee income | 966.5 | | | | |
+
+## Loan book by branch (€k)
+
+| # | Branch | Balance | Share | NPL ratio (%) |
+| --- | --- | --- | --- | --- |
+| 1 | Paris | 121,711 | 12.6% | 1.73 |
+| 2 | Lyon | 113,892 | 11.8% | 1.23 |
+| | Other | 730,929 | | |
+| | Total | 966,532 | | 2.65 |
+"""
+    numbers = tied(paper(text)).numbers
+    left = [(each.text, each.status, each.stale) for each in numbers if each.status not in ("proved", "tied")]
+    assert left == [("773.7", "differs", True), ("966.5", "untied", False), ("730,929", "untied", False)], numbers
+    assert len(numbers) == 35
+
+
+def test_a_charts_points_are_fetched_as_one_trend():
+    balances = {"Q3 2025": "751880419", "Q4 2025": "802.604803", "Q2 2026": "914409856", "Q3 2026": "966000000"}
+    chart = {"kind": "point", "headings": ("Encours de crédits",)}
+    found = tied([Passage(text=value, row=(name,), **chart) for name, value in balances.items()])
+    assert [each.status for each in found.numbers] == ["tied", "untied", "tied", "differs"]
+    assert [part.query.dimensions for part in found.parts] == [("period",)]
+
+
+def test_nothing_outside_the_scope_is_known():
+    def notes(text):
+        return [(n.status, n.value, n.note) for n in tied(text, scope={"branch": ("Lyon",)}).numbers]
+
+    assert notes("The loan book in Lyon was €113.9m.")[0][0] in ("tied", "proved")
+    assert notes("The loan book in Lyon was €110.0m.")[0][0] == "differs"
+    assert notes("The loan book in Paris was €121.7m.") == notes("The loan book in Paris was €100.0m.")
+    assert notes("The loan book in Paris was €121.7m.") == [("untied", None, "The data has no “Paris”.")]
+    [(status, _, note)] = notes("The loan book was €966.5m.")
+    assert status == "untied" and "966" not in note and "scope" in note
+
+
+def test_a_withheld_figure_gives_the_same_answer_to_any_guess(tmp_path):
+    rows = [("Big", 100)] * 6 + [("Mid", 50)] * 5 + [("Wide", 70)] * 9 + [("Tiny", 777)]
+    loans = "id,day,branch,amount\n" + "".join(f"{at},2024-03-05,{b},{n}\n" for at, (b, n) in enumerate(rows))
+    catalog = small_catalog("guarded_tie", min_cell=3)
+    catalog["metrics"] = {"lent": catalog["metrics"]["lent"] | {"label": "amount lent"}}
+    load_files(tmp_path, catalog, loans=loans)
+    forms = ("Tiny lent €{}.", "Tiny lent €{} more than Big.", "Excluding Tiny, the amount lent was €{}.")
+    for form, right in zip(forms, (777, 177, 1480), strict=True):
+        true, false = (tied(form.format(guess), "guarded_tie", "2024-03") for guess in (right, right + 9))
+        [one], [other] = true.numbers, false.numbers
+        assert (one.status, one.value, true.parts) == ("untied", None, ()) and "withheld" in one.note
+        assert (other.status, other.note) == (one.status, one.note)
+    assert told("Wide lent €630.", "guarded_tie", "2024-03") == "tied"
+
+
+def test_a_persons_ties_hold_for_the_next_edition():
+    june = "In Q2 2026 the franchise rose to €773.7m, served by 410 staff."
+    franchise, staff = tied(june, default="2026-Q2").numbers
+    assert (franchise.status, staff.status) == ("untied", "untied")
+    ties = [Tie(anchor=franchise.anchor, question="Deposits", by="kim"), Tie(anchor=staff.anchor, source="HR")]
+    assert told(june, default="2026-Q2", ties=ties) == "tied untied"
+    now, staff = tied("Good news.\nIn Q3 2026 the franchise climbed to €796.2m, served by 415 staff.", ties=ties).numbers
+    assert (now.status, Decimal(now.value), now.note) == ("tied", 796169761, "Tied by kim to “Deposits”.")
+    assert staff.note == "From elsewhere: HR."
+    [old, _] = tied("In Q3 2026 the franchise rose to €773.7m, served by 415 staff.", ties=ties).numbers
+    assert (old.status, old.stale) == ("differs", True)
+    several = [Tie(anchor=franchise.anchor, question="Deposits by branch")]
+    assert tied(june, ties=several).numbers[0].note.endswith("Its answer is not one figure.")
+
+
+@pytest.mark.parametrize("name", ["commentary", "first", "second"])
+def test_bankers_prose(name):
+    count, found = scored(name)
+    assert len(found["missed"]) <= 0.15 * count and not found["contradicted"] and not found["twins_passed"]
+
+
+def test_no_true_paragraph_is_contradicted():
+    own = labelled("commentary")
+    for ten in (own[at : at + 10] for at in range(0, len(own), 10)):
+        numbers = against_run(" ".join(each["text"] for each in ten), ten[0]["catalog"], ten[0]["question"])
+        assert not [each for each in numbers if each.status == "differs"]
+
+
+def test_false_prose_is_never_proved():
+    found = {case["text"]: against_run(case["text"], case["catalog"], case["question"]) for case in cases("false-prose")}
+    assert not [text for text, numbers in found.items() if any(each.status == "proved" for each in numbers)]
+    assert sum(map(is_clean, found.values())) <= 20
+
+
+def test_no_text_makes_it_raise():
+    chance = random.Random(3)
+    words = [word for name in ("first", "second") for case in labelled(name) for word in case["text"].split()]
+    words += ["(", ")", "1,23,4", "99 years earlier", "Q4 2100", "since 1900", "9" * 60, "½", "limit", "budget"] * 9
+
+    def some(most):
+        return " ".join(chance.choices(words, k=chance.randint(1, most)))
+
+    passages = [Passage(text=some(25), headings=(some(3),)) for _ in range(400)]
+    passages += [Passage(text=some(1) + "5", kind="cell", row=(some(2),), column=(some(2),)) for _ in range(200)]
+    assert len(tied(passages, None, None).numbers) > 400
+    assert len(tied(passages, "ibrd", "2020").numbers) > 400
