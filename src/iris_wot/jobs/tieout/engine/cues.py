@@ -150,13 +150,18 @@ words(
     "{come|comes|came|coming} in, h{old|olds|eld|olding}, clos{e|es|ed|ing}, hit, saw, sees, s{it|its|at}, "
     "{run|runs|ran|running} at, operat{e|es|ed|ing}, carr{y|ies|ied|ying}, {take|takes|took|taking}, "
     "{bring|brings|brought|bringing}, {leave|leaves|left|leaving}, made, mov{e|es|ed|ing}, went, settled, "
-    "peak{s|ed|ing}, follow{|s|ed}, worth, a total of, did, does, serv{e|es|ed|ing}, managed",
+    "follow{|s|ed}, worth, a total of, did, does, serv{e|es|ed|ing}, managed",
     fr="se {|est |sont }{établi|élev|élèv|situ|inscri|mont}{t|e|ent|ssent|s|es|é|ée|és|ées|ait|vent|r|er|}, "
     "attei{nt|gnent|ndre|gnant|gnait}, ressort{|ent|i|ir}, {affich|totalis|enregistr|compt|pass|port|termin}"
     "{e|ent|é|ée|és|ées|ant|ait}, détien{t|nent}, revien{t|nent}, revenu{|e}, un total de",
 )
 words("up", Motion("high"), en="{add|lift|boost}{s|ed|ing}, rais{es|ed|ing}", fr="gagn{e|ent|é}")
-words("up", Motion("low"), en="lost, losing, shed, shedding, cut, trimmed, pared, lowered", fr="perd{|ent|u}, cèd{e|ent}, cédé")
+words(
+    "up",
+    Motion("low"),
+    en="lost, losing, shed, shedding, cut, trimmed, pared, lowered",
+    fr="perd{|ent|u}, cèd{e|ent}, cédé",
+)
 words("moves", Motion("high"), en="{rebound|recover|widen}{|s|ed|ing}, advanc{es|ed|ing}", fr="rebondi{|t}")
 words("moves", Motion("low"), en="{narrow|slow|cool}{s|ed|ing}, {fell|dropped|tailed} {off|away}", fr="ralenti{|t}")
 words("movement", Motion("high"), en="rebound, pickup, pick up, advance, increases, gains, inflow{|s}")
@@ -294,6 +299,7 @@ def last(m: Match, grain: Grain) -> Time:
 words("time", Time("at", (When("quarter"),)), en="opening quarter")
 words("time", Time("at", (When("half"),), closing=True), en="at {the half year|the half year stage|mid year}")
 words("plain", en="{quarter|month|period} end")
+words("verb", "peak", en="peak{s|ed|ing}, bottomed{| out}", fr="culmin{e|é}")
 words("time", Time("span", months=12), "yoy, y/y, y-o-y", fr="{|en }glissement annuel")
 words("time", Time("span", months=3), "qoq, q/q, q-o-q", en="sequentially", fr="{|en }glissement trimestriel")
 words("time", Time("span", months=1), "mom, m/m, m-o-m")
@@ -350,7 +356,7 @@ words("lasting", en="day{|s}, dpd, week{|s}, hour{|s}", fr="jour{|s}, semaine{|s
 @rule(
     "label",
     "<numbered> [.] <digits> | (page | slide) <digits> (of | sur | /) <digits> | \\[ <digits> \\] "
-    "| <number> [(- | to | à) <number>] [+] (<lasting> | <grain>)",
+    "| [<bound>] <number> [(- | to | à) <number>] [+] (<lasting> | <grain>)",
 )
 def label(m: Match) -> bool | None:
     """Table 3 | page 2 of 9 | 90 days"""

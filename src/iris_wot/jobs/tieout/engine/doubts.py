@@ -7,6 +7,8 @@ from iris_wot.jobs.tieout.engine.figures import Unnamed
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
 from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
 
+from iris_wot.language.numbers import BOUNDS
+
 #: With one of these senses, a word has been taken into account wherever it stands.
 _UNDERSTOOD = (
     *(
@@ -100,6 +102,16 @@ def doubt_of(sentence: Sentence, slot: Slot) -> str:
     # A remark of its own may follow: `, extending a long run`.
     remark = first_of(rest, ",").words[:1]
     rest = [] if remark and remark[0].endswith("ing") and not first_of(rest, ",").has("except") else rest
+    bounds = [
+        each.mark
+        for each in sentence.slots
+        if each.at < slot.at and each.amount.relation in BOUNDS and each.before.has("of", "within", "thing")
+    ]
+    moved = [
+        m for m in slot.tail if m.has("movement") and not m.has("moves") and slot.role == "level" and not slot.other
+    ]
+    if found := [*bounds, *moved]:
+        return f"“{found[0].text}” may change what it is of."
     for mark in (*marks[max(joints, default=0) : end], *rest):
         if not _is_understood(sentence, mark):
             return f"“{mark.text}” may change what it is of."
@@ -118,6 +130,8 @@ def _is_understood(sentence: Sentence, mark: Mark) -> bool:
             and not mark.words[0].endswith("ed")
             or mark.words[0] in _MOODS
         )
+    if mark.has("verb") and mark["verb"] == "peak":
+        return any(each.has("time") and each["time"].kind == "at" for each in sentence.marks)
     if mark.has("dimension") and not mark.has("groups", *MEASURES):
         return any(each.has("groups", "top") for each in sentence.marks)
     if mark.has("highest", "ordinal") and not mark.has("time"):

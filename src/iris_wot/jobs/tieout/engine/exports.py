@@ -7,6 +7,7 @@ with another is still held against its own figure.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -61,15 +62,23 @@ class Export:
     def readings(self, passage: Passage, marks: Sequence[Mark]) -> dict[Mark, Reading | None]:
         """For those of a sentence's numbers that the document had. None for one that is part of a name."""
         own, titles = [mark for mark in marks if mark.is_figure], set(map(_words, passage.headings))
-        row, column = set(map(_words, passage.row)), set(map(_words, passage.column))
+        column, skeleton = set(map(_words, passage.column)), _skeleton(marks)
+        # A row's label may have its note after it. One with no words, such as a limit, tells no row from another.
+        labels = [_words(label) for label in passage.row if re.search(r"[^\W\d_]{2}|^[\w-]+$", label)]
+
+        def named(known: Known) -> list[bool]:
+            return [any(label[: len(name)] == name for name in known.row) for label in labels]
 
         def fits(known: Known) -> bool:
-            return (not known.column or known.column in column) and known.row <= row
+            in_row = not (known.row and labels) or named(known)[-1]
+            return in_row and (not (known.column and column) or known.column in column)
 
         def rank(known: Known) -> tuple[int, int, bool]:
-            return -len(known.row) - bool(known.column), -len(known.titles & titles), known.used
+            placed = sum(named(known)) + len(known.row.intersection(labels)) + (bool(known.column) == bool(column))
+            return -placed, -len(known.titles & titles), known.used
 
-        found = sorted(filter(fits, self._lines.get(_skeleton(marks), ())), key=rank)
+        continued = passage.kind == "heading" and passage.text.endswith(")") and skeleton not in self._lines
+        found = sorted(filter(fits, self._lines.get(skeleton[:-1] if continued else skeleton, ())), key=rank)
         if not found or (passage.row and len(marks) == 1 and not (found[0].row or found[0].column)):
             return {}
         found[0].used, readings = True, dict[Mark, Reading | None]()
@@ -87,15 +96,16 @@ class Export:
 
     def point(self, passage: Passage) -> Reading | None:
         """Its format may scale or sign what is shown, so only its digits are compared."""
-        key = _words("".join(passage.headings[-1:])), _words("".join(passage.column[:1])), _words(" ".join(passage.row))
-        if not (digits := _DIGITS.search(passage.text)) or not self._points.get(key):
+        own = _words("".join(passage.column[:1])), _words(" ".join(passage.row))
+        known = (self._points.get((_words(title), *own)) for title in reversed(passage.headings))
+        if not (digits := _DIGITS.search(passage.text)) or not (points := next(filter(None, known), None)):
             return None
-        drawn, value = self._points[key].pop(0)
+        drawn, value = points.pop(0)
         figure = (value and self._figure(value, None)) or Figure(
             "given", "plain", given=drawn, label="A length in the chart"
         )
         written = Decimal(digits[0]) * (-1 if passage.text.startswith("-") else 1)
-        size = Decimal("0.01") if "%" in passage.text or figure.unit == "points" else Decimal(1)
+        size = Decimal("0.01") ** (("%" in passage.text) + (figure.unit == "points"))
         # Trailing zeros were dropped, and at least two places or six digits were kept.
         step = Decimal(1).scaleb(-min(max(2, 5 - written.adjusted()), 12))
         amount = Amount(written * size, step * size, figure.unit)  # type: ignore[arg-type]
@@ -143,11 +153,10 @@ class Export:
         self._add_all((table.caption,), table.notes, (table.empty,), *((column.name,) for column in table.head))
         for row in (*table.rows, *filter(None, [table.total])):
             cells = table.printed(row)
-            names = [text_of(entry.line) for _, entry in cells[: table.keys]]
-            for at, (column, entry) in enumerate(cells):
+            names = [text_of(entry.line) for at, (own, entry) in enumerate(cells) if not at or own.kind != "number"]
+            for column, entry in cells:
                 for line in (entry.line, (entry.note,)):
-                    own = names[:1] if at >= table.keys else []
-                    self._add(line, row=own, column=column.name, title=title, more=names)
+                    self._add(line, row=names, column=column.name, title=title)
 
     def _chart(self, chart: b.Chart) -> None:
         plot = chart.plot
@@ -191,7 +200,6 @@ class Export:
         row: Iterable[str] = (),
         column: str = "",
         title: str = "",
-        more: Iterable[str] = (),
     ) -> None:
         """A line that is `written` is commentary, whose uncited numbers are its writer's."""
         text, spans, done = text_of(line), list[tuple[int, int, Inline]](), 0
@@ -221,7 +229,7 @@ class Export:
                 return replace(self._of(piece.source), unit=_UNITS.get(piece.unit, piece.unit))
             if isinstance(piece, Citation) and piece.figure in self._figures:
                 return self._of(piece.figure)
-        except (Unverifiable, Undefined):
+        except Unverifiable:
             return None
         amount = written and written.amount
         return (
@@ -241,9 +249,15 @@ class Export:
                 if source.taken
                 else replace(added, label=label)
             )
-        own = self._figures[source] if isinstance(source, str) else self._material.figures.work_out(source)
-        claim, unit, label = as_claim(own), _UNITS.get(own.unit, own.unit), own.label
-        value = self._material.facts.measure(claim).value
+        own: recipes.Recipe = self._figures[source] if isinstance(source, str) else source
+        with suppress(Undefined):
+            own = own if isinstance(own, recipes.Figure) else self._material.figures.work_out(own)
+        found = self._material.facts.measure(claim := as_claim(own))
+        value, unit, label = (
+            found.value,
+            found.unit,
+            own.label if isinstance(own, recipes.Figure) else found.what or _OWN,
+        )
         if claim.aspect:
             return Figure("given", unit, given=decimal(value), label=label)
         return Figure("claim", unit, claim=claim, label=label)

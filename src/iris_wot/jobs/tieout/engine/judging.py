@@ -11,7 +11,7 @@ from iris_wot.jobs.tieout.engine.answers import Answers
 from iris_wot.jobs.tieout.engine.figures import Figure, Reading, Spot, Unnamed, in_words
 from iris_wot.jobs.tieout.engine.naming import Naming
 from iris_wot.jobs.tieout.numbers import Status
-from iris_wot.language.numbers import Amount
+from iris_wot.language.numbers import BOUNDS, Amount
 from iris_wot.reports.claims.claim import Unverifiable, Withheld
 from iris_wot.reports.claims.evaluate import unit_fault
 from iris_wot.reports.claims.precision import matcher
@@ -153,4 +153,10 @@ def _fits(reading: Reading, found: Outcome) -> bool | None:
     is_change = reading.figure is not None and reading.figure.op in ("growth", "difference")
     if is_change and amount.relation in ("<", "<=") and value < 0 < amount.value:
         return None
-    return matcher(amount)(value)
+    fits = matcher(amount)(value)
+    # Almost any figure is `over 100`.
+    return (
+        None
+        if fits and amount.relation in BOUNDS and abs(value - Fraction(amount.value)) > abs(Fraction(amount.value)) / 2
+        else fits
+    )

@@ -84,6 +84,10 @@ class ProseReader:
         elif slot.amount.unit == "times":
             figure, others = self._compared(slot, named)
         doubt = named.doubt or self._subjects.doubt(slot) or doubt_of(self.sentence, slot) or self._setting.doubt
+        used = {spot.metric for spot in figure.spots()}
+        for mark in (each for each in (*slot.near, *slot.tail) if each not in self._sided and not each.has("groups")):
+            if (names := self._naming.metrics(mark)) and not (slot.place or self._is_kin(mark, names, used)):
+                doubt = doubt or f"“{mark.text}” may change what it is of."
         if slot.echoes and slot.other:
             doubt = doubt or "It does not say what it is of."
         leans = bool(self._before.measures or self._before.who.keys or self._setting != self._naming.under(()))
@@ -94,6 +98,12 @@ class ProseReader:
         if deed and self._catalog.is_stock(named.metrics[0]) and not self._naming.lexicon.accrues(named.metrics[0]):
             doubt = doubt or f"“{deed.text}” may tell of a flow, and the measure is a stock."
         return Reading(figure, sign, tuple(others), doubt, leans, loosely, slot.amount)
+
+    def _is_kin(self, mark: Mark, names: Names, used: set[str]) -> bool:
+        """Bare `loans` only say what a measure of loans is of."""
+        facts = {self._catalog.metrics[name].fact for name in used}
+        is_bare = mark.has("thing") and any(self._catalog.metrics[name].fact in facts for name in names)
+        return is_bare or bool(used.intersection(names))
 
     def _limit(self, slot: Slot) -> Reading:
         """Of the measure that the sentence, or else the one before, is about."""
@@ -144,8 +154,9 @@ class ProseReader:
             if hints and not set(found) & set(hints[0]):
                 continue
             found = tuple(name for name in found if not hints or name in hints[0])
-            if not (own and strong):
-                require_no_stranger(self.sentence, slot, named=bool(hints))
+            clause = [*slot.near, *slot.tail]
+            if not any(set(naming.metrics(mark, clause)) & set(found) for mark in clause):
+                require_no_stranger(self.sentence, slot, named=bool(hints) or (not strong and own))
             found = tuple(sorted(found, key=lambda name: name not in self._preferred(slot, found)))
             return Named(found, own or bool(hints))
         if hints:
@@ -259,7 +270,9 @@ class ProseReader:
                 host = self._name(slot.echoes or self._subjects.host(slot) or slot)
                 yield host.metrics, True, host.said
         yield from (
-            (naming.hinted(mark), False, True) for mark in (*reversed(slot.near), *slot.tail) if not mark.has(*MEASURES, "moves")
+            (naming.hinted(mark), False, True)
+            for mark in (*reversed(slot.near), *slot.tail)
+            if not mark.has(*MEASURES, "moves")
         )
         yield from ((names(mark), True, True) for mark in in_head)
         yield from ((names(mark), True, True) for mark in slot.tail if usable(mark))
@@ -469,7 +482,11 @@ class ProseReader:
             whole = replace(whole, who=EVERYONE)
         if whole == spot:
             raise Unnamed("It does not say whose share it is.")
-        return part.over(Figure.at(whole, catalog))
+        total = Figure.at(whole, catalog)
+        if any(mark.has("movement", "change") for mark in source.tail):  # `a third of the growth`
+            base = self._clock.base(self._subjects.base(source), spot.days, spot.metric)
+            part, total = (each.against(each.during(base), "") for each in (part, total))
+        return part.over(total)
 
     def _compared(self, slot: Slot, named: Named) -> tuple[Figure, list[Figure]]:
         level, metric, unit = named.level, named.metrics[0], slot.amount.unit

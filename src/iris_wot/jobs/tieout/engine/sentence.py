@@ -207,7 +207,7 @@ class Sentence:
             self._lean(slot, last)
         elif last and slot.place:
             slot.role, slot.way, slot.echoes = last.role, last.way, last.echoes
-        if last and slot.bracketed and slot.role in ("level", "share") and unit == last.amount.unit:
+        if last and slot.bracketed and slot.role in ("level", "share") and _is_like(unit, last):
             opening = max(at for at, mark in enumerate(slot.head) if mark.has("("))
             named = any(mark.has("groups", "whole", "everyone", *MEASURES) for mark in (*slot.head, *slot.tail))
             slot.other |= not named and not any(map(is_break, slot.head[:opening])) and not slot.place
@@ -295,3 +295,7 @@ class Sentence:
         after = first_of(self.marks[slot.at + 1 :] if not slot.place else slot.tail, "whole")
         said = any(mark.has("share", "makes_up") for mark in slot.head)
         return after.has("of", "share") or said
+
+
+def _is_like(unit: str, other: Slot) -> bool:
+    return unit == other.amount.unit or (other.role == "level" and {unit, other.amount.unit} == {"percent", "points"})

@@ -286,7 +286,7 @@ class Subjects:
     def _later(self, slot: Slot) -> Time | None:
         """`Lent €2m and granted 18 loans in 1997`."""
         rest = self._marks[self._sentence.end_of(slot) :]
-        others = {m for each in self._slots if each.other for m in (*each.head, *each.tail)}
+        others = {m for each in self._slots if each.other or each.bracketed for m in (*each.head, *each.tail)}
         for mark in takewhile(lambda m: not (m.has("but", "when", "comment", "cause") or m.words == ("which",)), rest):
             if mark.has("time") and mark not in self._sided and mark not in others:
                 if mark["time"].kind in ("at", "ended", "last", "between"):
@@ -300,7 +300,7 @@ class Subjects:
         run = list(takewhile(lambda mark: mark in self._sided, after[start:]))
         if slot.other:
             return []
-        return run or [mark for mark in slot.near if mark in self._sided]
+        return (run if slot.mark not in self._sided else []) or [mark for mark in slot.near if mark in self._sided]
 
     def _of_the_whole(self, slot: Slot) -> list[Mark]:
         """`12% of loans in Lyon`, up to any verb that says which part."""

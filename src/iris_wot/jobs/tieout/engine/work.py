@@ -103,7 +103,10 @@ class Work:
             number.outcome = judge.second(number.reading)
         for said in (each for each in self._said if len(each.numbers) > 1):
             own = [(each, each.outcome) for each in said.numbers if each.outcome]
-            if not any(o.status == "tied" or o.stale or n.exported or n in self._told for n, o in own):
+            figures = [each.reading.figure for each in said.numbers]
+            listed = len({each and each.spot and (each.spot.metric, each.spot.days) for each in figures} - {None}) == 1
+            listed &= all(each and each.spot and each.spot.who.keys for each in figures)
+            if not (listed or any(o.status == "tied" or o.stale or n.exported or n in self._told for n, o in own)):
                 for number, outcome in own:
                     number.outcome = softened(outcome)
 
