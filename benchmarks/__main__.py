@@ -10,7 +10,19 @@ import psutil
 
 from benchmarks.measuring import call
 
-NAMES = ("language", "peers", "reports", "prompts", "warehouse", "migration", "load", "history", "soak", "chaos")
+NAMES = (
+    "language",
+    "tying",
+    "peers",
+    "reports",
+    "prompts",
+    "warehouse",
+    "migration",
+    "load",
+    "history",
+    "soak",
+    "chaos",
+)
 
 
 def main(names):

@@ -108,7 +108,12 @@ def doubt_of(sentence: Sentence, slot: Slot) -> str:
         if each.at < slot.at and each.amount.relation in BOUNDS and each.before.has("of", "within", "thing")
     ]
     moved = [
-        m for m in slot.tail if m.has("movement") and not m.has("moves") and slot.role == "level" and not slot.other
+        m
+        for m in slot.tail
+        if m.has("movement")
+        and (not m.has("moves") or sentence.around(m)[0].has("article"))
+        and slot.role == "level"
+        and not slot.other
     ]
     if found := [*bounds, *moved]:
         return f"“{found[0].text}” may change what it is of."

@@ -35,7 +35,9 @@ class Limits:
         if self._agenda is None:
             raise Unnamed("A limit is not in the data.")
         named = [mark["proper"] for mark in marks if mark.has("proper")]
-        found = named if len(named) == 1 else self._on(measures, who)
+        found = named if len(named) == 1 else []
+        if not any(mark.has("proper") and not mark.has("metric") for mark in marks):
+            found = self._on(measures, who) or found * (not who.keys)
         if len(found) != 1:
             raise Unnamed("It does not say which of the pack's limits it means.")
         return self._figure(aspect, found[0])

@@ -41,7 +41,7 @@ _HEADING_NUMBER = re.compile(r"\s*\d{1,2}(?:\.\d{1,2})*(?=\s+[-–—]?\s*[A-ZÀ
 #: Clock times, addresses, and codes that mix letters with digits: `CP-1.01`, `CET1`, a digest.
 _CODE = re.compile(
     r"\b\d{1,2}[:h]\d{2}(?::\d{2})?\b|\S+@\S+|https?://\S+|\b\d+(?:\.\d+){2,}\b|\b(?=\d*[a-f])[0-9a-f]{8,}\b"
-    r"|\b[^\W\d_]+-?\d[\w.]*(?<!\.)"
+    r"|(?<=· )\d{1,2}\.(?= |$)|\b[^\W\d_]+-?\d[\w.]*(?<!\.)"
 )
 
 
@@ -203,7 +203,7 @@ def _with_figures(text: str, marks: list[Mark], heading: bool) -> list[Mark]:
         digits = any(map(str.isdigit, mark.text))
         if mark.has("time", "groups", "label", "top", "proper", "metric", "ordinal", "plain"):
             continue
-        if not (mark.has("amount") or digits) or (
+        if not (mark.has("amount") or (digits and not mark.senses)) or (
             mark.has("scaled") and not (mark.has("amount") and mark["amount"].value)
         ):
             continue

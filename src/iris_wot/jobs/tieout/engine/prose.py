@@ -249,6 +249,9 @@ class ProseReader:
         )
         adjacent = next((m for m in slot.tail if usable(m) or not (is_filler(m) or m.has(*skipped))), NO_MARK)
         in_head = self._in_head([mark for mark in slot.head if usable(mark) and names(mark)], slot)
+        if is_share and at and slot.before.has("or") and self._slots[at - 1].role == "level":
+            with suppress(Unnamed):  # `€5m, or 12% of the book`
+                yield (named := self._name(self._slots[at - 1])).metrics, True, named.said
         if is_share:
             yield from (
                 (names(mark), True, True)

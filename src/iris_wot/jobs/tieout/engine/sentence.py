@@ -232,14 +232,16 @@ class Sentence:
 
     def _against_a_limit(self, slot: Slot) -> Role | None:
         after = first_of(slot.tail, *MEASURES, "of")
-        named = first_of(reversed(slot.head), "of", "be", "at", "verb", ":", "(", "by")
+        named = first_of(reversed(self.marks[: slot.at]), "of", "be", "at", "verb", ":", "(", "by")
         if after.has("headroom") or named.has("headroom"):
             return "headroom"
         if after.has("limit") or (named.has("limit") and not slot.before.has("by")):
             return None if slot.tail[:1] and slot.tail[0].has("of") else "limit"
         sided = [mark for mark in (*slot.tail, *slot.near * slot.before.has("by")) if mark.has("limit")]
-        beyond = slot.before.has("by") or after.has("above", "inside", "higher", "from")
-        following = self.marks[self.end_of(slot) :][:2]
+        beyond = slot.before.has("by") or self.beside(slot.mark, 1).has("above", "inside", "higher", "from")
+        following = [m for m in self.marks[slot.at + 1 :] if not (is_filler(m) or m.has("above", "inside", "pronoun"))][
+            :2
+        ]
         ahead = len(following) == 2 and following[0].is_figure and following[1].has("limit")
         return "headroom" if beyond and (sided or ahead) and not slot.before.has("at", "to") else None
 

@@ -83,7 +83,7 @@ def add_table(
             if down < head or _is_band(row):
                 line.append(found.add(cell.raw, where, cell.anchor, "cell", captions=[caption]))
                 continue
-            left = [band, *(labels[at] for at in _naming(names, across))]
+            left = [band, *(labels.get(at, "") for at in _naming(names, across))]
             line.append(
                 found.add(cell.raw, where, cell.anchor, "cell", captions=captions, row=left, column=columns[across])
             )
