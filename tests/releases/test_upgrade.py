@@ -195,6 +195,13 @@ def test_an_upload_has_become_private_and_can_be_shared(upgraded):
     assert NAME in json.dumps(ana.ask("Balance by borrower", catalog="anas"))
 
 
+def test_an_earlier_upload_shows_its_totals_and_says_how_to_correct_it(upgraded):
+    data = upgraded.ana.get("/api/catalogs/anas/data").json()
+    assert (data["kept"], {each["metric"]: each["value"] for each in data["totals"]}["balance"]) == (False, "4000.00")
+    assert "import all its files again" in upgraded.ana.get("/data/anas").text
+    assert "--replace" in upgraded.ana.post("/api/catalogs/anas/answers", json={"answers": ["kind=flow"]}).text
+
+
 def test_the_owners_import_stays_open_and_shows_no_more_names(upgraded):
     bob = upgraded.bob
     assert by_branch(bob.ask("Balance by branch", catalog="owners"))["Nice"] == "1600.00"

@@ -105,8 +105,8 @@ def validated(given: list[Any], data: Json) -> Iterator[Json]:
 
 def _fitting(item: Json, column: Json, meanings: Mapping[str, str]) -> dict[str, str]:
     settings = column["settings"]
-    # What is left out or hidden for naming people was judged by its cells, which the model has not seen.
-    if settings["role"]["value"] == "skip" or settings["means"]["value"] == "borrower":
+    # These were judged by their cells, which the model has not seen, and they keep names hidden and currencies apart.
+    if settings["role"]["value"] == "skip" or settings["means"]["value"] in ("borrower", "currency"):
         return {}
     name, role, meaning = (" ".join(v.split()) if isinstance(v := item.get(key), str) else "" for key in _PROPOSED)
 
