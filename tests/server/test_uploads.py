@@ -96,6 +96,7 @@ def test_sharing_hides_names_and_counts_customers(server, ana, bob, headings):
     upload(ana, ana.name, tape(headings), f"role.{column}=dimension")
     shared = ana.post(f"/api/catalogs/{ana.name}/share").raise_for_status().json()
     assert (shared["access"], shared["min_cell"], shared["counts"]) == ("shared", 5, "customers")
+    print(shared)
     (hidden,) = shared["hidden"]
     assert hidden not in bob.get(f"/api/catalogs/{ana.name}").json()["dimensions"]
     assert NAME not in all_that_is_told(bob, ana.name)
@@ -160,8 +161,9 @@ def test_the_owners_import_is_open_to_all_with_no_names(server, bob, tmp_path):
     name, file, draft = f"for-{bob.name}", tmp_path / "tape.csv", tmp_path / "draft.yaml"
     file.write_text(tape())
     done = server.cli("import", file, "--name", name, "--answer", NAMED, "--answer=currency=EUR", "--out", draft)
-    assert "shown to nobody: 'borrower'" in done.stdout and "--min-cell N" in done.stdout
-    assert NAME not in all_that_is_told(bob, name) + all_that_is_told(server.owner, name)
+    assert "shown to no other user: 'borrower'" in done.stdout and "--min-cell N" in done.stdout
+    assert NAME not in all_that_is_told(bob, name)
+    assert NAME in json.dumps(server.owner.ask(NAMING[0], catalog=name))
     assert by_branch(bob.ask(BY_BRANCH, catalog=name)) == WHOLE
     assert server.cli("catalog", "share", name).returncode == 0
     assert by_branch(server.owner.ask(BY_BRANCH, catalog=name)) == WHOLE
