@@ -96,9 +96,8 @@ def test_sharing_hides_names_and_counts_customers(server, ana, bob, headings):
     upload(ana, ana.name, tape(headings), f"role.{column}=dimension")
     shared = ana.post(f"/api/catalogs/{ana.name}/share").raise_for_status().json()
     assert (shared["access"], shared["min_cell"], shared["counts"]) == ("shared", 5, "customers")
-    print(shared)
-    (hidden,) = shared["hidden"]
-    assert hidden not in bob.get(f"/api/catalogs/{ana.name}").json()["dimensions"]
+    assert bob.get(f"/api/catalogs/{ana.name}").json()["dimensions"] == ["branch", "status"]
+    assert set(shared["hidden"]) == set(shared["dimensions"]) - {"branch", "status"} != set()
     assert NAME not in all_that_is_told(bob, ana.name)
     assert bob.ask(f"Balance by {column}", catalog=ana.name)["state"] == "unsupported"
     assert bob.ask(f"Balance for {NAME} Aax", catalog=ana.name)["state"] == "unsupported"

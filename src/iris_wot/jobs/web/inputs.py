@@ -94,10 +94,10 @@ async def _asked_again(hive: Context, user: User, run: Run, earlier: Run) -> boo
     if earlier.state != State.NEEDS_INPUT or not pins.reads_data(earlier):
         return False
     catalog = earlier.inputs["catalog"]
-    answered = await imports.settle(hive, user, run.will, earlier, await _pin(hive, user, catalog, earlier))
+    answered = await imports.settle(hive, user, run.will, earlier, await pin_for(hive, user, catalog, earlier))
     if answered:
-        pinning = await _pinning(hive, await _pin(hive, user, catalog, earlier))
-        run.will, run.inputs = earlier.will, {**earlier.inputs, **pinning, "answered": answered}
+        pinned = await pinning(hive, await pin_for(hive, user, catalog, earlier))
+        run.will, run.inputs = earlier.will, {**earlier.inputs, **pinned, "answered": answered}
     return bool(answered)
 
 
