@@ -19,6 +19,7 @@ NAMES = (
     "warehouse",
     "migration",
     "load",
+    "append",
     "history",
     "soak",
     "chaos",

@@ -1,6 +1,10 @@
-"""A million rows through `iris import`, from the command to its exit, with no server running beforehand."""
+"""A million rows through `iris import`, from the command to its exit, beside the same with the last release."""
 
+import compileall
 import json
+import statistics
+import subprocess
+import sys
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -8,8 +12,11 @@ from random import Random
 
 from benchmarks.measuring import Row, folder, seconds
 from tests.support.server import iris
+from tests.support.shared import ROOT
 
 ROWS = 1_000_000
+RELEASE = "57ab202"
+ROUNDS = 3
 
 
 def write(path: Path, *, french: bool) -> Decimal:
@@ -33,15 +40,45 @@ def write(path: Path, *, french: bool) -> Decimal:
     return Decimal(total) / 100
 
 
+def check_out(place: Path) -> dict[str, str]:
+    """Gives the environment in which `iris` is the release."""
+    archive = subprocess.run(["git", "archive", RELEASE, "src"], cwd=ROOT, capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", place], input=archive, check=True)
+    env = {"PYTHONPATH": str(place / "src")}
+    where = [sys.executable, "-c", "import iris_wot; print(iris_wot.__file__)"]
+    assert subprocess.run(where, env=env, capture_output=True, text=True, check=True).stdout.startswith(str(place))
+    return env
+
+
+def timed(file: Path, total: Decimal, env: dict[str, str], *, checked: bool) -> float:
+    with folder() as home:
+        done = []
+        took = seconds(lambda: done.append(iris("import", file, "--name=payments", "--json", "--home", home, env=env)))
+        assert json.loads(done[0].stdout)["rows"] == ROWS, done[0].stderr
+        if checked:
+            run = json.loads(iris("ask", "Total amount", "--catalog=payments", "--json", "--home", home).stdout)
+            assert list(map(Decimal, run["bag"]["data_result"]["rows"][0].values()))[:1] == [total]
+    return took
+
+
 def rows():
     found = []
-    for french in (False, True):
-        with folder() as place:
-            total = write(place / "payments.csv", french=french)
-            home = "--home", place / "home"
-            took = seconds(iris, "import", place / "payments.csv", "--name=payments", *home)
-            run = json.loads(iris("ask", "Total amount", "--catalog=payments", "--json", *home).stdout)
-        assert Decimal(run["bag"]["data_result"]["rows"][0]["amount"]) == total
-        found.append(took)
-    text = f"{found[0]:.1f} s; {found[1]:.1f} s with French dates and numbers"
-    return [Row("`iris import` of a million rows, with no server", "under 30 s", text, max(found) < 30)]
+    with folder() as place:
+        release = check_out(place)
+        for source in (place / "src", ROOT / "src"):
+            compileall.compile_dir(source, quiet=1)
+        for french in (False, True):
+            total = write(file := place / "payments.csv", french=french)
+            rounds = [
+                (timed(file, total, {}, checked=not turn), timed(file, total, release, checked=False))
+                for turn in range(ROUNDS)
+            ]
+            now, before = map(statistics.median, zip(*rounds, strict=True))
+            what = (
+                "The same with French dates and numbers"
+                if french
+                else "`iris import` of a million rows, with no server"
+            )
+            text = f"{now:.1f} s against {before:.1f} s"
+            found.append(Row(what, f"at most half of release {RELEASE}'s time", text, now <= before / 2))
+    return found
