@@ -42,7 +42,7 @@ def write(path: Path, *, french: bool) -> Decimal:
 
 def check_out(place: Path) -> dict[str, str]:
     """Gives the environment in which `iris` is the release."""
-    archive = subprocess.run(["git", "archive", RELEASE, "src"], cwd=ROOT, capture_output=True, check=True).stdout
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
     subprocess.run(["tar", "-x", "-C", place], input=archive, check=True)
     env = {"PYTHONPATH": str(place / "src")}
     where = [sys.executable, "-c", "import iris_wot; print(iris_wot.__file__)"]
@@ -53,8 +53,8 @@ def check_out(place: Path) -> dict[str, str]:
 def timed(file: Path, total: Decimal, env: dict[str, str], *, checked: bool) -> float:
     with folder() as home:
         done = []
-        took = seconds(lambda: done.append(iris("import", file, "--name=payments", "--json", "--home", home, env=env)))
-        assert json.loads(done[0].stdout)["rows"] == ROWS, done[0].stderr
+        took = seconds(lambda: done.append(iris("import", file, "--name=payments", "--home", home, env=env)))
+        assert f"{ROWS:,} rows" in done[0].stdout, done[0].stderr
         if checked:
             run = json.loads(iris("ask", "Total amount", "--catalog=payments", "--json", "--home", home).stdout)
             assert list(map(Decimal, run["bag"]["data_result"]["rows"][0].values()))[:1] == [total]

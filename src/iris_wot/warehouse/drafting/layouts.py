@@ -165,7 +165,7 @@ def currency_column(survey: Survey, interview: Interview) -> dict[str, Any] | No
     """The table's `currency_column`, where a column's cells are in several and no other column says which."""
     mixed, shown = [], []
     for column in survey.columns:
-        if column.is_numeric() and column.having(f"[0-9].*({SIGNS}|[A-Z]{{3}})|({SIGNS}|[A-Z]{{3}}).*[0-9]").any():
+        if column.is_numeric() and column.having(f"{SIGNS}|[A-Z]{{3}}").any():
             codes = pc.dictionary_encode(currencies_of(column.values))
             if len(names := sorted(filter(None, codes.dictionary.to_pylist()))) > 1:
                 rows, signed = codes.indices.to_numpy()[column.codes], ~np.isnan(column.numbers)[column.codes]

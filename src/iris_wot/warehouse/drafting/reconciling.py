@@ -136,5 +136,6 @@ def labelled(page: Page, pattern: str) -> Mask:
     """The rows of data with a label that an RE2 pattern is found in."""
     found = np.zeros(page.survey.rows, bool)
     for column in page.labels:
-        found |= column.having(pattern)[column.codes]
+        if (said := column.saying(pattern)).any():
+            found |= said[column.codes]
     return found & page.data

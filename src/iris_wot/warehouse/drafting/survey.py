@@ -1,6 +1,8 @@
 """One pass over a table, which keeps each column's distinct values and, for every row, which of them it has."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -13,7 +15,7 @@ from numpy.typing import NDArray
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, decimal_mark, number
-from iris_wot.warehouse.files.blocks import Cells, mask_of
+from iris_wot.warehouse.files.blocks import Cells, ahead, mask_of
 from iris_wot.warehouse.files.columns import first_filled, usual_numbers, without_times
 from iris_wot.warehouse.files.dates import without_time
 from iris_wot.warehouse.files.sheets import Sheet
@@ -70,6 +72,16 @@ class Tally:
     def having(self, pattern: str) -> Mask:
         """For each of its `values`, whether an RE2 pattern is found in it."""
         return mask_of(pc.match_substring_regex(self.values, pattern))
+
+    def saying(self, pattern: str) -> Mask:
+        """The same for a pattern of words, which a million identifiers or amounts need not be searched for."""
+        found = np.zeros(len(self.values), bool)
+        found[self._worded] = mask_of(pc.match_substring_regex(self.values.take(self._worded), pattern))
+        return found
+
+    @cached_property
+    def _worded(self) -> Codes:
+        return np.flatnonzero(self.having("[A-Za-z][A-Za-z/]"))
 
     @property
     def is_distinct(self) -> bool:
@@ -145,7 +157,7 @@ def survey(sheets: Sequence[Sheet], headings: Sequence[str], progress: Callable[
     lines, owners, count = [], [], 0
     for index, sheet in enumerate(sheets):
         places = list(map(sheet.place_of, headings))
-        for block in sheet.blocks():
+        for block in ahead(sheet.blocks()):
             if (count := count + len(block.lines)) * len(headings) > MAX_CELLS:
                 raise Invalid(
                     f"{sheet.grid.origin} is over the limit of {MAX_CELLS:,} cells for an import. "
@@ -158,7 +170,14 @@ def survey(sheets: Sequence[Sheet], headings: Sequence[str], progress: Callable[
             progress((index + sheet.grid.done) / len(sheets))
     if not count:
         raise Invalid(f"{first.origin} has a header and no rows.")
-    columns = [Tally.of(h, pyarrow.chunked_array(chunks.pop(0)), h in first.texts) for h in headings]
+
+    def tally(heading: str, parts: list[Cells]) -> Tally:
+        found = Tally.of(heading, pyarrow.chunked_array(parts), heading in first.texts)
+        parts.clear()
+        return found
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+        columns = list(threads.map(tally, headings, chunks))
     return Survey(first.origin, columns, np.concatenate(lines), first.sampled, np.concatenate(owners))
 
 

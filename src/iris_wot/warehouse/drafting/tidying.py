@@ -102,7 +102,7 @@ def _skipping(found: Survey, dropped: Mask, sheets: Sequence[Sheet]) -> dict[str
     for column in found.columns if dropped.any() else ():
         own = np.bincount(column.codes[dropped], minlength=len(column.values)) == column.counts
         needed = np.bincount(column.codes[left], minlength=len(own)) > 0
-        if (labels := own & column.having(_TELLING) & needed).any() and (served or labels.sum() <= _MAX_LABELS):
+        if (labels := own & column.saying(_TELLING) & needed).any() and (served or labels.sum() <= _MAX_LABELS):
             skip[column.heading] = column.values.filter(labels).to_pylist()
             left &= ~labels[column.codes]
     table: dict[str, Any] = {"skip": skip} if skip else {}

@@ -71,7 +71,7 @@ class Totals:
         """Those whose label says so, and is the word alone, a group's name with it, or in a row with holes."""
         found = self.none.copy()
         for column in self.page.survey.columns:
-            if not (said := column.having(_LABEL)).any() or (rows := said[column.codes]).all():
+            if not (said := column.saying(_LABEL)).any() or (rows := said[column.codes]).all():
                 continue
             usual = self._usually_filled(~rows, but=column)
             fewest = np.full(len(said), len(usual))
@@ -79,7 +79,7 @@ class Totals:
             stems = pc.replace_substring_regex(column.values.filter(said), rf"(?i)[^\pL\pN]*\b{_TOTAL}\b[^\pL\pN]*", "")
             named = np.zeros(len(said), bool)
             named[said] = mask_of(pc.is_in(stems, column.values))
-            found |= (said & (column.having(_EXACT) | named | (fewest > len(usual) / 2)))[column.codes]
+            found |= (said & (column.saying(_EXACT) | named | (fewest > len(usual) / 2)))[column.codes]
         return found & self.page.data
 
     def _usually_filled(self, rows: Mask, but: Tally | None = None) -> list[Mask]:

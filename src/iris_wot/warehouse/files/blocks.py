@@ -1,6 +1,7 @@
 """Rows held column by column, so that Arrow does what has to be done to each cell."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -58,6 +59,15 @@ def gathered(rows: Iterable[Row], width: int) -> Iterator[Block]:
         if not lines:
             return
         yield Block(np.array(lines), [texts(column) for column in columns], misfits)
+
+
+def ahead(blocks: Iterator[Block]) -> Iterator[Block]:
+    """The next is read while its caller works on this one, since Arrow lets another thread run."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, blocks, None)
+        while (block := coming.result()) is not None:
+            coming = reader.submit(next, blocks, None)
+            yield block
 
 
 def texts(values: Sequence[str | None]) -> Cells:
