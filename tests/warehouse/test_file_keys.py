@@ -59,7 +59,9 @@ def test_cells_and_lines_are_the_same_wherever_a_piece_ends(read, monkeypatch):
         odd = random.choice([[], ['x"y', "a,b"], ["a\nb", "é\r\nz", '"']])
         rows = [[random.choice(["p", "é", "", *odd]), str(n)] for n in range(20)]
         text = io.StringIO(newline="")
-        writer = csv.writer(text, lineterminator=random.choice(["\n", "\r\n", "\r"]), quoting=csv.QUOTE_ALL if odd else 0)
+        writer = csv.writer(
+            text, lineterminator=random.choice(["\n", "\r\n", "\r"]), quoting=csv.QUOTE_ALL if odd else 0
+        )
         writer.writerow(["a", "b"])
         expected, label = [], None
         for row in rows:
@@ -72,9 +74,14 @@ def test_cells_and_lines_are_the_same_wherever_a_piece_ends(read, monkeypatch):
 
 def test_each_file_of_a_table_is_read_by_its_own_keys_and_a_record_counts_once(tmp_path):
     (tmp_path / "jan.csv").write_text("id,branch,granted,lent\nL1,\\N,2025-12-05,100\nL2,,2026-01-09,20\n,,,120\n")
-    (tmp_path / "feb.csv").write_text("id;branch;granted;Lent (k€)\nL1;B;2025-12-05;0,9\n;B;2026-02-02;0\nL3;;2026-02-02;0,5\n")
+    (tmp_path / "feb.csv").write_text(
+        "id;branch;granted;Lent (k€)\nL1;B;2025-12-05;0,9\n;B;2026-02-02;0\nL3;;2026-02-02;0,5\n"
+    )
     columns = {"day": {"type": "date", "value": "2026-01-31"}, "id": "text", "branch": "text", "granted": "date"}
-    second = {"day": {"type": "date", "value": "2026-02-28"}, "lent": {"type": "decimal", "header": "Lent (k€)", "times": 1000}}
+    second = {
+        "day": {"type": "date", "value": "2026-02-28"},
+        "lent": {"type": "decimal", "header": "Lent (k€)", "times": 1000},
+    }
     also = [{"file": "feb.csv", "columns": second, "skip_lines": [3], "fill_down": "branch"}]
     table = {"file": "jan.csv", "key": ["day", "id"], "columns": columns | {"lent": "decimal"}, "skip_lines": [4]}
     fact = {"table": "loan", "kind": "flow", "date": "granted", "once": "day", "dimensions": {"branch": "branch"}}
@@ -83,7 +90,16 @@ def test_each_file_of_a_table_is_read_by_its_own_keys_and_a_record_counts_once(t
         "tables": {"loan": table | {"also": also}},
         "facts": {"lending": fact | {"record": {"key": "id", "label": "loan", "plural": "loans"}}},
         "dimensions": {"branch": {"label": "branch"}},
-        "metrics": {"lent": {"label": "lent", "description": "Lent.", "fact": "lending", "kind": "sum", "value": "lent", "unit": "money"}},
+        "metrics": {
+            "lent": {
+                "label": "lent",
+                "description": "Lent.",
+                "fact": "lending",
+                "kind": "sum",
+                "value": "lent",
+                "unit": "money",
+            }
+        },
     }
     (tmp_path / "c.yaml").write_text(yaml.safe_dump(catalog))
     assert store().load(tmp_path / "c.yaml", tmp_path)["tables"] == {"loan": 4}
@@ -98,7 +114,12 @@ def test_each_file_of_a_table_is_read_by_its_own_keys_and_a_record_counts_once(t
         ("merged-saved-as-csv.csv", None, "Amount in South", 365),
         ("two-row-header.xlsx", None, "Deposits amount by branch", {"Lyon": 5200, "Nice": 6400, "Metz": 800}),
         ("currency-formats.xlsx", None, "Amount by currency", {"EUR": 930, "JPY": 21000, "USD": 400}),
-        ("wide.csv", "Deposits by branch\nBranch,Jan-25,Feb-25\nA,1.5,2\nB,10,20\n,11.5,22\n", "Deposits in January 2025", Decimal("11.5")),
+        (
+            "wide.csv",
+            "Deposits by branch\nBranch,Jan-25,Feb-25\nA,1.5,2\nB,10,20\n,11.5,22\n",
+            "Deposits in January 2025",
+            Decimal("11.5"),
+        ),
     ],
 )
 def test_a_load_of_a_draft_gives_the_imports_own_data(tmp_path, name, content, question, expected):
