@@ -223,7 +223,7 @@ def test_currencies_stay_apart_until_rates_convert_them():
     assert "The rates lack 'CHF 2026-08-31'" in told(send({"rates.csv": lacking}))
     send(tapes("rates.csv"), "replace=yes")
     assert (ask("total outstanding balance"), source("mine").catalog.currency) == (Decimal("2710153.26"), "EUR")
-    send(tapes("tape_2026-08-31.csv"), "replace=add")
+    send(tapes("tape_2026-08-31.csv"), "replace=add", "same.currency=none")
     assert ask("total outstanding balance") == Decimal("2710153.26") + Decimal("36887911.49")
 
 

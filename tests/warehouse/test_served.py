@@ -14,7 +14,7 @@ from iris_wot.warehouse.fetching import fetch
 from iris_wot.warehouse.loading import served
 from iris_wot.warehouse.loading.served_final import sign_column
 from iris_wot.warehouse.loading.stage import Stage
-from iris_wot.warehouse.order import ImportRequest
+from iris_wot.warehouse.order import ImportRequest, Upload
 from iris_wot.warehouse.store import Store
 from tests.support.importing import keys
 from tests.support.warehouse import small_catalog
@@ -62,8 +62,8 @@ def draft(store, *tables, **answers):
     )
 
 
-def ask(store, question):
-    source = store.source("served")
+def ask(store, question, name="served"):
+    source = store.source(name)
     query = read_question(question, source)
     rows = asyncio.run(fetch(query, source, lambda sql: asyncio.to_thread(store.select, sql)))[0].rows
     return {row["branch"]: Decimal(row[query.metrics[0]]) for row in rows}
@@ -83,6 +83,23 @@ def test_a_large_table_is_drafted_from_a_sample_and_loaded_whole(remote, clickho
     assert "kind.amount_eur" in keys(draft(remote, "bank.daily"))
     assert draft(remote, "bank.daily", kind="flow")["rows"] == 101
     assert ask(remote, "amount by branch") == {"Lyon": 15, "Nice": 15}
+
+
+def test_a_shared_import_is_added_to_and_answered_with_the_rights_that_the_manual_grants(remote, tmp_path):
+    def send(*months, **answers):
+        files = [Upload(path=tmp_path / str(month), name=f"tape_2024-0{month}.csv") for month in months]
+        for month, file in zip(months, files, strict=True):
+            rows = (f"L{n},{'Lyon' if n % 2 else 'Nice'},{month}\n" for n in range(6000))
+            file.path.write_text("loan_id,branch,balance\n" + "".join(rows))
+        order = ImportRequest(name="monthly", importer="ana", files=files, answers=answers, append=True)
+        assert remote.bring(order)["loaded"]
+
+    send(1, 2)
+    remote.share("monthly", "ana")
+    send(3)
+    assert ask(remote, "balance by branch in February 2024", "monthly") == {"Lyon": 6000, "Nice": 6000}
+    send(scale="1000")
+    assert ask(remote, "balance by branch", "monthly") == {"Lyon": 9_000_000, "Nice": 9_000_000}
 
 
 @pytest.mark.parametrize("table", ["iris_catalogs", "system.users", "loans; DROP TABLE x"])

@@ -2,6 +2,8 @@
 
 #: Tables of work in progress. No backup holds them.
 STAGE_PREFIX = "iris_stage_"
+#: A profile's defaults are meant for queries, and a whole table is larger.
+UNLIMITED = {"max_execution_time": 0, "max_result_rows": 0, "max_result_bytes": 0}
 
 
 def quoted(name: str) -> str:

@@ -13,14 +13,12 @@ from urllib3.exceptions import HTTPError
 
 from iris_wot.errors import Unavailable
 from iris_wot.hive.backup.format import Table
-from iris_wot.hive.clickhouse_names import STAGE_PREFIX, quoted
+from iris_wot.hive.clickhouse_names import STAGE_PREFIX, UNLIMITED, quoted
 
 _OURS = (
     "FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree' "
     f"AND match(name, '^(otel_traces|iris_[a-z0-9_]+)$') AND NOT startsWith(name, '{STAGE_PREFIX}')"
 )
-#: A profile's defaults are meant for queries, and a whole table is larger.
-_UNLIMITED = {"max_execution_time": 0, "max_result_rows": 0, "max_result_bytes": 0}
 
 
 class Dumper:
@@ -54,14 +52,14 @@ def restore(client: Client, backup: ZipFile, tables: Sequence[Table]) -> None:
         if backup.getinfo(table.member).file_size:
             with backup.open(table.member) as rows:
                 # The spans' table has a partition for each day, and a backup holds any number of days.
-                settings = {"max_partitions_per_insert_block": 0, **_UNLIMITED}
+                settings = {"max_partitions_per_insert_block": 0, **UNLIMITED}
                 client.raw_insert(table.name, insert_block=rows, fmt="Native", settings=settings)  # type: ignore[arg-type]
 
 
 def _dump(client: Client, backup: ZipFile, name: str, create: str) -> Table:
     table = Table(name=name, create=re.sub(rf"^CREATE TABLE .*?\b{name}`? ", "", create))
     # Blocks of spans are kept short, since each span may carry a large payload.
-    settings = {"max_block_size": 1_000 if name == "otel_traces" else 65_536, **_UNLIMITED}
+    settings = {"max_block_size": 1_000 if name == "otel_traces" else 65_536, **UNLIMITED}
     with (
         client.raw_stream(f"SELECT * FROM {quoted(name)}", settings=settings, fmt="Native") as rows,
         backup.open(table.member, "w", force_zip64=True) as member,

@@ -83,22 +83,28 @@ def _dimension(each: Seen, book: Book, short: str, draft: Draft) -> Entry:
         name = replace(name, usual=(*name.usual, *spoken))
     name = replace(name, loose=(*name.loose, *text.split()[1:][-1:] * (not flagged)))
     declared: dict[str, Any] = {"plural": Names(name.label.en, name.label.to("fr")).plural().text}
-    if flagged and (yes := [value for value in values if value.casefold() in YES]):
-        declared["flag"] = yes
-    elif column.type != "text" and each.says("months"):
-        declared["unit"] = {"en": "months", "fr": "mois"}
-    elif column.type != "text" and len(values) <= FEW_NUMBERS and not flagged:
-        # A bare number is no name in a sentence, and `stage 3` is.
-        said = {name.label.en, name.label.to("fr"), text}
-        declared["aliases"] = {value: sorted(f"{word} {value}" for word in said) for value in sorted(values, key=int)}
-    elif column.type == "text" and not short and each.says("identifier") and (what := subject(each.heading)):
-        # The branch is its name, and `branch B03` is still understood.
-        declared |= {"aliases": {value: [f"{what} {value}"] for value in values}} if len(values) <= MAX_ALIASED else {}
-    if order := _order(each, draft.lending):
-        declared["order"] = order
+    if each.meaning != "borrower":  # a catalog travels with each report, so it lists no customer
+        declared |= _of_values(each, {name.label.en, name.label.to("fr"), text}, flagged, bool(short), draft.lending)
     entry = draft.add("dimensions", text, name, declared, owner=each.name, on=[each])
     book.cuts[entry.name] = _told_apart(each, book)
     return entry
+
+
+def _of_values(each: Seen, said: set[str], flagged: bool, shortened: bool, lending: Lending) -> dict[str, Any]:
+    """`said` are the dimension's names."""
+    values, is_text = each.column.values or (), each.column.type == "text"
+    declared: dict[str, Any] = {"order": order} if (order := _order(each, lending)) else {}
+    if flagged:
+        declared["flag"] = [value for value in values if value.casefold() in YES]
+    elif not is_text and each.says("months"):
+        declared["unit"] = {"en": "months", "fr": "mois"}
+    elif not is_text and len(values) <= FEW_NUMBERS:
+        # A bare number is no name in a sentence, and `stage 3` is.
+        declared["aliases"] = {value: sorted(f"{word} {value}" for word in said) for value in sorted(values, key=int)}
+    elif is_text and not shortened and each.says("identifier") and len(values) <= MAX_ALIASED:
+        # The branch is its name, and `branch B03` is still understood.
+        declared["aliases"] = {value: [f"{what} {value}"] for value in values if (what := subject(each.heading))}
+    return {key: value for key, value in declared.items() if value}
 
 
 def _told_apart(each: Seen, book: Book) -> str:

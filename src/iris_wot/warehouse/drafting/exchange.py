@@ -64,6 +64,8 @@ def read_exchange(table: StudiedTable, rates: StudiedTable | None, currency: str
     told = interview.answer("currencies", ["apart", "converted", *sorted(codes - {""})] if column else None)
     if column and not all(file.currencies for file in table.files):
         codes.add(currency if currency != NO_CURRENCY else "")
+        if currency != NO_CURRENCY:
+            interview.assume(f"The files that have no {column.heading!r} are taken to be in {currency}.")
     foreign = any(each.priced and each.currency is None for each in table.of("amount"))
     alone = len(codes) == 1 and currency in (*codes, NO_CURRENCY)
     if not column or alone or told == "converted" or not (foreign or told):

@@ -8,6 +8,7 @@ from iris_wot.warehouse.drafting.fields import EMPTY
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.links import is_budget
 from iris_wot.warehouse.drafting.studied import FEW_VALUES, SUMMED, KeptFile, StudiedColumn, StudiedTable
+from iris_wot.warehouse.drafting.units import CURRENCY
 from iris_wot.warehouse.drafting.words import says
 from iris_wot.warehouse.files.sheets import folded
 
@@ -49,7 +50,12 @@ def known_columns(
         else:
             text = f"{name} lacks the column {column.heading!r}, which the earlier files have."
             choices = {heading: f"It is now headed {heading!r}" for heading in new[:12]}
-            choices[_NONE] = "Go on without it: its figures have no value for this file's rows"
+            without = (
+                "its amounts are in the catalog's currency"
+                if column.meaning == CURRENCY
+                else "its rows have no value there"
+            )
+            choices[_NONE] = f"Go on without it: {without}"
             interview.subject = ""
             interview.block(f"same.{column.name}", f"{text} {'Has it been renamed?' if new else 'Go on?'}", choices)
     if lost := lost + [each.heading for each in gone if each.role == "skip"]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from iris_wot.errors import Invalid, Unavailable
+from iris_wot.hive.clickhouse_names import UNLIMITED
 from iris_wot.warehouse import registry
 from iris_wot.warehouse.drafting.studied import Imported
 from iris_wot.warehouse.layout import kept_table
@@ -22,7 +23,6 @@ _DEFINITION = (
     "(place UInt32, piece String CODEC(ZSTD(1))) ENGINE = MergeTree ORDER BY place "
     "SETTINGS fsync_after_insert = 1, fsync_part_directory = 1"
 )
-_WHOLE = {"max_execution_time": 0, "max_result_rows": 0, "max_result_bytes": 0}
 
 
 class Shelf:
@@ -94,7 +94,7 @@ def _fetch(client: "Client", digest: str, into: BinaryIO) -> None:
             "A file of this import is no longer in the warehouse. Import its files again, with --replace."
         )
     with client.raw_stream(
-        f"SELECT piece FROM {kept_table(digest)} ORDER BY place", settings=_WHOLE, fmt="RawBLOB"
+        f"SELECT piece FROM {kept_table(digest)} ORDER BY place", settings=UNLIMITED, fmt="RawBLOB"
     ) as rows:
         shutil.copyfileobj(cast(BinaryIO, rows), into)
 
