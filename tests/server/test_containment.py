@@ -5,6 +5,7 @@ import yaml
 
 from iris_wot.hive.users import User
 from iris_wot.warehouse.enclosing import enclosing
+from tests.support.papers import tie_out
 from tests.support.tapes import book_catalog, revised
 from tests.support.warehouse import metric, source, store
 
@@ -63,7 +64,12 @@ def test_a_branch_that_moves_takes_no_newer_figure_to_its_former_region(server, 
     assert east.decide(run, "revise", refresh=True).status_code == 403
     assert east.post(f"/api/runs/{run['id']}/recheck").status_code == 403
     assert east.decide(run, "publish", note="As it stood.").json()["state"] == "published"
-    assert not sees(east, revised(analyst, other, refresh=True))
+    assert not sees(east, other := revised(analyst, other, refresh=True))
+
+    # Back in one region, it is covered again, but not where a run quotes the figures from between.
+    load(server, tmp_path, east.name, "2024-12-31,C93,East,Lyon,1,0")
+    assert sees(east, analyst.ask("Loan balance", catalog=east.name))
+    assert not sees(east, tie_out(analyst, analyst.of(other, "export", format="docx").content, "paper.docx"))
 
 
 @pytest.mark.parametrize(("given", "covered"), [("bretagne", True), ("Normandie", False)])

@@ -70,9 +70,9 @@ async def within(hive: Context, run: Run) -> Within:
     if run.flow and await hive.ledger.read(_versions_read, run) - {pin.version}:
         return {}
     own = await _enclosing(hive, pin, run)
-    if earlier := run.inputs.get("earlier"):
-        # An edition of a pack quotes the one before, which was made from other data.
-        return joined(own, (await hive.ledger.run(earlier["run"])).within)
+    # A pack's edition quotes the one before, and a tie-out the run that it is an export of. Those had other data.
+    if quoted := (run.inputs.get("earlier") or {}).get("run") or run.inputs.get("paper", {}).get("original"):
+        return joined(own, (await hive.ledger.run(quoted)).within)
     return own
 
 
