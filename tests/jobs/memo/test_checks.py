@@ -183,7 +183,7 @@ def test_a_models_opinion_of_a_breach_takes_a_waiver_and_its_other_commentary_no
 @pytest.mark.parametrize(
     ("claim", "fault"),
     [
-        ({"aspect": "verdict", "metric": "deal", "of": {"is": "approve"}}, "verdict is approve_with_conditions"),
+        ({"aspect": "verdict", "metric": "deal", "of": {"is": "approve"}}, "verdict is to approve with conditions"),
         ({"aspect": "status", "metric": "CP-1.02", "of": {"is": "pass"}}, "is breached"),
         ({"aspect": "status", "metric": "CP-1.02", "of": {"is": "pass"}, "negated": True}, "no wording"),
         ({"aspect": "status", "metric": "CP-1.02", "of": {"is": "pass"}, "equals": 0}, "no wording"),
