@@ -90,7 +90,8 @@ def test_an_order_is_loaded_whole_or_not_at_all(server, ana):
 
     form = {"Content-Type": "multipart/form-data; boundary=b"}
     cut = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n' + good.encode()
-    for body, said in ((cut, "cut short"), (b"--b\r\n?? ?\r\n", "cannot be read"), (cut.replace(b"filename", b"x"), "name")):
+    faults = {cut: "cut short", b"--b\r\n?? ?\r\n": "cannot be read", cut.replace(b"filename", b"x"): "name"}
+    for body, said in faults.items():
         refused = ana.post("/api/imports", params={"name": ana.name}, headers=form, content=body)
         assert refused.status_code == 422 and said in refused.text
     many = [("file", (f"{n}.csv", "a")) for n in range(601)]
