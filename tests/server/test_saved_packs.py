@@ -17,6 +17,7 @@ from iris_wot.wot.runtime.ledger.database import writing
 from tests.support.quarters import PACK, write_book
 from tests.support.receiver import SECRET, Receiver
 from tests.support.server import Server, eventually, iris
+from tests.support.shared import shared
 
 WORDS = "Collections are watching {{NPL ratio | Lyon}}."
 
@@ -146,6 +147,22 @@ def test_a_pack_is_no_more_visible_than_its_catalog_and_only_its_owner_changes_i
         ana.change_pack(common["id"], common["pack"] | {"period": "2024-Q2"}, automatic=True)
     with pytest.raises(Invalid, match="Section 1"):
         ana.change_pack(common["id"], common["pack"] | {"sections": ["The weather"]})
+
+
+def test_a_tape_that_is_appended_gives_an_edition(server):
+    ana, name = client(server, "analyst"), f"u{uuid.uuid4().hex[:8]}"
+
+    def upload(day, **more):
+        given = {"name": name, "filename": f"tape_{day}.csv", **more}
+        reply = ana.api.post("/api/imports", params=given, content=shared(f"data/tapes/tape_{day}.csv").read_bytes())
+        assert reply.json()["loaded"], reply.text
+
+    upload("2026-01-31")
+    pack = {"title": "Monthly", "catalog": name, "period": "last month", "sections": ["Outstanding balance by product"]}
+    saved = ana.save_pack(pack, automatic=True)
+    upload("2026-02-28", append=True)
+    run = newest(ana, saved, 1)
+    assert (run["question"], run["state"]) == ("Monthly, 2026-02", "parked")
 
 
 def test_a_files_words_are_marked_once_they_are_run_for_another_period(server, book):
