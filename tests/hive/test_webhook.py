@@ -98,7 +98,8 @@ def test_the_secret_may_come_from_a_variable(tmp_path, monkeypatch):
     [("http://hooks.bank.example/hush", SECRET, "https://"), ("https://hooks.bank.example", "hush", "24 random")],
 )
 def test_it_is_off_until_configured_and_a_wrong_setting_is_not_echoed(tmp_path, url, secret, fault):
-    assert load_config(home := Home(tmp_path)).webhook is None
+    home = Home(tmp_path)
+    assert load_config(home).webhook is None
     home.config.write_text(f"webhook: {{url: '{url}', secret: '{secret}'}}")
     with pytest.raises(Invalid, match=fault) as caught:
         load_config(home)
