@@ -31,6 +31,7 @@ LAYOUTS = {
         "Branch,Loans retail new,Loans retail old,Loans firms new,Loans firms old / A,1,2,3,4",
     ),
     "units": ("Branch,Amount,Rate / ,k€,% / A,1,2 / B,3,4", "Branch,Amount k€,Rate % / A,1,2 / B,3,4"),
+    "units beside words": ("Id,Amount,Rate / text,$, / L1,1,2", "Id text,Amount $,Rate / L1,1,2"),
     "a title in two cells": (
         "Loan book,,Confidential, / Id,Branch,Amount,Rate / L1,A,1,2",
         "Id,Branch,Amount,Rate / L1,A,1,2",

@@ -22,6 +22,9 @@ from iris_wot.warehouse.source import Source
 
 router = APIRouter()
 
+#: How many of a dimension's values an example is tried with.
+_FEW = 500
+
 
 class LocalImport(Body):
     name: PlainText
@@ -139,7 +142,11 @@ def _answerable(questions: list[str], source: Source) -> list[str]:
 
     if not all(source.values.get(dimension) for dimension in source.scope):
         return []
-    return [question for question in questions if not isinstance(read_question(question, source), Decline)]
+    # Learning every customer's name takes seconds, and an example needs only the names that it holds.
+    said = " ".join(questions)
+    few = {d: (*own[:_FEW], *(v for v in own[_FEW:] if v.name in said)) for d, own in source.values.items()}
+    brief = source.model_copy(update={"values": few})
+    return [question for question in questions if not isinstance(read_question(question, brief), Decline)]
 
 
 def _reach(source: Source) -> list[str]:

@@ -1,5 +1,6 @@
 """Where the table is in a file that nobody has described: its sheets, its separator and its header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,6 +9,7 @@ from iris_wot.warehouse.catalog import Table
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.files.blocks import Row
+from iris_wot.warehouse.files.currencies import SIGNS, USUAL_CODES
 from iris_wot.warehouse.files.delimited import SEP_LINE
 from iris_wot.warehouse.files.grids import MAX_TITLE_LINES, Grid
 from iris_wot.warehouse.files.headings import folded, period_in
@@ -15,6 +17,8 @@ from iris_wot.warehouse.files.sheets import Sheet
 
 MAX_HEADER_ROWS = 3
 MAX_COLUMNS = 500
+
+_UNIT = re.compile(rf"(?i)[(\[].*[)\]]|(in |en )?([km]? ?({SIGNS}|{USUAL_CODES})[km]?|%|bps|days|jours|months|mois)")
 
 
 def outline(grids: Sequence[Grid], interview: Interview) -> list[Sheet]:
@@ -30,7 +34,7 @@ def outline(grids: Sequence[Grid], interview: Interview) -> list[Sheet]:
         )
     chosen = _choose(tables, interview) if grids[0].sheet else tables
     first = chosen[0]
-    if len(_headings(first)) > MAX_COLUMNS:
+    if len(in_use(first)) > MAX_COLUMNS:
         raise Invalid(f"{first.grid.origin} is over the limit of {MAX_COLUMNS} columns. Remove some.")
     if title(first):
         interview.assume(f"The header is line {first.skipped + 1}. What stands above it is a title.")
@@ -45,6 +49,13 @@ def outline(grids: Sequence[Grid], interview: Interview) -> list[Sheet]:
 def title(sheet: Sheet) -> str:
     above = (row for line, row in sheet.grid.peek(sheet.separator, 0) if 0 < line <= sheet.skipped)
     return " ".join(cell for row in above if not _is_sep(row) for cell in _filled(row))[:2000]
+
+
+def in_use(sheet: Sheet) -> list[str]:
+    """The names of its columns that have a heading, or else a value near the top."""
+    rows = sheet.grid.peek(sheet.separator, sheet.skipped)
+    filled = {place for _, row in rows for place, cell in enumerate(row) if cell.strip()}
+    return [name for place, name in enumerate(sheet.names) if sheet.header[place] or place in filled]
 
 
 def _choose(tables: list[Sheet], interview: Interview) -> list[Sheet]:
@@ -138,15 +149,17 @@ def _top(grid: Grid, rows: list[Row], at: int, depth: int) -> list[Row]:
 
 
 def _is_lower(header: list[str], row: list[str], below: list[Row]) -> bool:
-    """Whether a row has headings over the columns of numbers, and no label of its own under the header's first."""
+    """Whether a row has units over the columns of numbers, or has headings there and no label of its own."""
     cells = [cell.strip() for cell in row]
     if not below or len(row) > len(below[0][1]) or not cells:
         return False
-    values = any(map(_is_value, filter(None, cells)))
-    if (values and not _names_periods(row, below)) or cells[0] not in ("", header[0].strip()):
+    if any(map(_is_value, filter(None, cells))) and not _names_periods(row, below):
         return False
     over = [cell for cell, under in zip(cells, below[0][1], strict=False) if number(under.strip()) is not None]
-    return bool(over) and sum(cell not in MARKERS and bool(cell) for cell in over) > len(over) / 2
+    words = [cell for cell in over if cell and cell not in MARKERS]
+    if words and all(map(_UNIT.fullmatch, words)):
+        return True
+    return cells[0] in ("", header[0].strip()) and len(words) > len(over) / 2
 
 
 def _is_upper(row: list[str], header: list[str], merged: bool) -> bool:

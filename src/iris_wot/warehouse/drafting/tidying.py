@@ -11,7 +11,7 @@ from iris_wot.warehouse.catalog import Table, Text
 from iris_wot.warehouse.drafting import layouts
 from iris_wot.warehouse.drafting.balances import find_balances
 from iris_wot.warehouse.drafting.interview import Interview, listed
-from iris_wot.warehouse.drafting.outline import outline, title
+from iris_wot.warehouse.drafting.outline import in_use, outline, title
 from iris_wot.warehouse.drafting.reconciling import HIDDEN, Page, settle
 from iris_wot.warehouse.drafting.survey import Mask, Survey, survey
 from iris_wot.warehouse.drafting.totals import Totals
@@ -40,7 +40,8 @@ class Tidied:
 def tidy(grids: Sequence[Grid], interview: Interview, progress: Callable[[float], Any]) -> Tidied:
     sheets = outline(grids, interview)
     first, heading = sheets[0], title(sheets[0])
-    shared = [name for name in first.names if all(folded(name) in map(folded, each.names) for each in sheets[1:])]
+    others = [set(map(folded, each.names)) for each in sheets[1:]]
+    shared = [name for name in in_use(first) if all(folded(name) in names for names in others)]
     found = survey(sheets, shared, progress)
     if found.sampled:
         interview.assume(f"The draft rests on a sample of {found.rows:,} rows. All are loaded.")

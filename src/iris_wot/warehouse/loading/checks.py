@@ -143,6 +143,9 @@ def _file(catalog: Catalog, name: str, place: str, table: Table) -> Faults:
     if table.clickhouse:
         if table.file:
             yield place, "A table has a `file` or a `clickhouse` table, and not both."
+        for key in ("skip_lines", "rows", "header_rows", "fill_down", "across", "currency_column"):
+            if getattr(table, key) != Table.model_fields[key].default:
+                yield f"{place}.{key}", "Only a file has this. For a ClickHouse table, use `where` or a view."
     elif not path.parts or path.is_absolute() or ".." in path.parts:
         yield f"{place}.file", "Give a path inside the data folder."
     try:
