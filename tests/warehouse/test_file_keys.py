@@ -129,3 +129,12 @@ def test_a_load_of_a_draft_gives_the_imports_own_data(tmp_path, name, content, q
     (tmp_path / name).write_bytes(content)
     (tmp_path / "c.yaml").write_text(store().describe("laid", OWNER_NAME)["text"])
     assert not store().load(tmp_path / "c.yaml", tmp_path)["changed"]
+
+
+@pytest.mark.parametrize("rows", ["Amount\n5 €\n9 SEK", "Amount,Currency\n$5,EUR\n$9,SEK"])
+def test_amounts_in_two_currencies_are_kept_apart_whatever_their_signs(rows):
+    bring(rows)
+    assert {
+        metric.apart for metric in store().source("mine", reader="ana").catalog.metrics.values() if metric.value
+    } == {"currency"}
+    assert ask("amount by currency") == {"EUR": 5, "SEK": 9}

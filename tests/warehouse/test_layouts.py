@@ -32,6 +32,7 @@ LAYOUTS = {
     ),
     "units": ("Branch,Amount,Rate / ,k€,% / A,1,2 / B,3,4", "Branch,Amount k€,Rate % / A,1,2 / B,3,4"),
     "units beside words": ("Id,Amount,Rate / text,$, / L1,1,2", "Id text,Amount $,Rate / L1,1,2"),
+    "a rule": ("Id,Amount / ---,--- / L1,1 / L2,5", "Id,Amount / L1,1 / L2,5"),
     "a title in two cells": (
         "Loan book,,Confidential, / Id,Branch,Amount,Rate / L1,A,1,2",
         "Id,Branch,Amount,Rate / L1,A,1,2",

@@ -135,6 +135,12 @@ def test_a_doubt_or_a_difference_stops_the_import_until_it_is_answered(text, key
     assert any("do not agree" in text.en for text in answered.reconciled) == ("difference" in found.question["text"])
 
 
+def test_subtotals_of_which_only_some_add_up_are_asked_about():
+    content = "R,B,Amount\nS,A,100\nS,B,170\nS,,310\nN,C,400\nN,D,830\nN,,1230"
+    assert Tidy(content).question["key"] == "sums"
+    assert Tidy(content, "sums=skip").choices == ["40"]
+
+
 def test_an_accepted_difference_accepts_no_other():
     assert Tidy("Id,Branch,Amount\nL1,A,1\nL2,B,2\nTotal,,9", "difference=5").choices == ["6"]
 

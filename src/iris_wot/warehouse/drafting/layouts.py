@@ -13,7 +13,6 @@ from iris_wot.warehouse.drafting.reconciling import Page
 from iris_wot.warehouse.drafting.survey import Codes, Mask, Survey, Tally, distinct
 from iris_wot.warehouse.drafting.words import says
 from iris_wot.warehouse.files.columns import currencies_of
-from iris_wot.warehouse.files.currencies import SIGNS
 from iris_wot.warehouse.files.headings import folded
 from iris_wot.warehouse.files.reshaping import periods_of
 from iris_wot.warehouse.files.sheets import Sheet
@@ -165,14 +164,13 @@ def currency_column(survey: Survey, interview: Interview) -> dict[str, Any] | No
     """The table's `currency_column`, where a column's cells are in several and no other column says which."""
     mixed, shown = [], []
     for column in survey.columns:
-        if column.is_numeric() and column.having(f"{SIGNS}|[A-Z]{{3}}").any():
-            codes = pc.dictionary_encode(currencies_of(column.values))
-            if len(names := sorted(filter(None, codes.dictionary.to_pylist()))) > 1:
-                rows, signed = codes.indices.to_numpy()[column.codes], ~np.isnan(column.numbers)[column.codes]
-                stated = (each.codes[signed] for each in survey.columns if says(each.heading, "currency"))
-                if not any(distinct(own, rows[signed]) == distinct(own) for own in stated):
-                    mixed.append(column.heading)
-                    shown += names
+        if column.is_numeric() and len(column.currencies) > 1:
+            signed = ~np.isnan(column.numbers)[column.codes]
+            rows = pc.dictionary_encode(currencies_of(column.values)).indices.to_numpy()[column.codes[signed]]
+            stated = (each.codes[signed] for each in survey.columns if says(each.heading, "currency"))
+            if not any(distinct(own, rows) == distinct(own) for own in stated):
+                mixed.append(column.heading)
+                shown += column.currencies
     if not mixed:
         return None
     header = _free(("Currency", "Currency code"), {folded(column.heading) for column in survey.columns})

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, decimal_mark, number
 from iris_wot.warehouse.files.blocks import Cells, ahead, mask_of
-from iris_wot.warehouse.files.columns import first_filled, usual_numbers, without_times
+from iris_wot.warehouse.files.columns import currencies_of, first_filled, usual_numbers, without_times
+from iris_wot.warehouse.files.currencies import SIGNS
 from iris_wot.warehouse.files.dates import without_time
 from iris_wot.warehouse.files.sheets import Sheet
 
@@ -97,6 +98,12 @@ class Tally:
         odd = np.flatnonzero(np.isnan(found))
         found[odd] = [number(value, mark) for value in self.values.take(odd).to_pylist()]
         return found
+
+    @cached_property
+    def currencies(self) -> list[str]:
+        """The codes of those that stand beside its numbers."""
+        signed = self.values.filter(self.having(f"{SIGNS}|[A-Z]{{3}}"))
+        return sorted(filter(None, pc.unique(currencies_of(signed)).to_pylist()))
 
     def judged(self) -> list[str]:
         first = self.values[: JUDGED_VALUES + len(MARKERS) + 1].to_pylist()

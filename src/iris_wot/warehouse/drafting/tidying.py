@@ -89,11 +89,23 @@ def _page(found: Survey, sheets: Sequence[Sheet], index: int, interview: Intervi
         page.data &= ~hidden
     elif hidden.any():
         interview.assume(f"{page.rows(hidden)} hidden in the sheet, and read. To leave such rows out: hidden=skip.")
+    if not grid.served and (ruled := _ruled(own)).any():
+        interview.assume(f"{page.rows(ruled)} nothing but dashes, and left out.")
+        page.data &= ~ruled
     totals = Totals(page, interview)
     if not grid.served:
         find_balances(page, totals.worded, interview)
     totals.find(by_arithmetic=not grid.served)
     return page
+
+
+def _ruled(found: Survey) -> Mask:
+    """The rows that only draw a line."""
+    rows = np.full(found.rows, len(found.columns) > 1)
+    for column in sorted(found.columns, key=lambda each: len(each.values)):
+        if rows.any():
+            rows &= column.having("^[-–—=_ ]*$")[column.codes]
+    return rows
 
 
 def _skipping(found: Survey, dropped: Mask, sheets: Sequence[Sheet]) -> dict[str, Any]:

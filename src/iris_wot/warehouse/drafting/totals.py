@@ -163,13 +163,17 @@ class Totals:
             wider = rows | self._edge(0)
             if (again := self._match(wider, rounded=True))[2].all():
                 rows, (column, found, agreeing), own = wider, again, wider[again[1].at]
-        # Where most of a kind of row add up, the others are totals that differ.
-        enough = agreeing[own].all() or (hinted and agreeing[own].sum() >= max(2, 2 * own.sum() / 3))
-        if not own.any() or not enough or (rows & ~column.filled & self.page.main[0].filled).any():
+        # Where most of a kind of row add up, the others are totals that differ. Where some do, they may be.
+        good, count = int(agreeing[own].sum()), int(own.sum())
+        most = good == count or (hinted and good >= max(2, 2 * count / 3))
+        if not good or not (most or (hinted and 3 * good >= count)):
+            return
+        if (rows & ~column.filled & self.page.main[0].filled).any():
             return
         rows = self._mask(found.at[own])
-        verdict = self._judge(column, found, own & agreeing, hinted, tries)
-        sums = f"{self.page.rows(rows)} equal to the sum of other rows in {column.heading!r}"
+        verdict = self._judge(column, found, own & agreeing, hinted, tries, most)
+        sums = f"{self.page.rows(self._mask(found.at[own & agreeing]))} equal to the sum of other rows"
+        sums += f" in {column.heading!r}" + f". {count - good:,} more look alike, and are not" * (good < count)
         ends = rows.sum() == 1 and bool(self.page.dates) and (rows & (self._edge(0) | self._edge(-1))).any()
         if verdict == "doubtful" and not self.sums:
             choices = {"skip": "A total: leave it out", "keep": "Data: keep it"}
@@ -187,7 +191,7 @@ class Totals:
             if not any(told in each for each in self.interview.assumptions):
                 self.interview.assume(told)
 
-    def _judge(self, column: Amounts, found: Match, own: Mask, hinted: bool, tries: int) -> Verdict:
+    def _judge(self, column: Amounts, found: Match, own: Mask, hinted: bool, tries: int, most: bool) -> Verdict:
         stated, _, counts = found.held(column)
         telling = own & (counts > 1) & (stated != 0)
         if not telling.any():
@@ -206,6 +210,8 @@ class Totals:
         rows, summed = self._mask(found.at[own]), int(counts[telling].sum())
         if self._are_records(rows, found.data):
             return "doubtful" if odds < (-2 if hinted else -6) and (hinted or summed > 2) else "data"
+        if not most:
+            return "doubtful" if odds < -1.7 else "data"
         if hinted:
             sure = (found.covers() and not (found.levels and odds > -2)) or (odds < -4 and rows.sum() > 1)
             return "total" if sure else "doubtful" if odds < -2 else "data"

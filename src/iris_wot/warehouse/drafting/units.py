@@ -9,7 +9,7 @@ from babel import Locale
 from babel.numbers import is_currency
 
 from iris_wot.errors import Invalid
-from iris_wot.warehouse.catalog import Text
+from iris_wot.warehouse.catalog import NO_CURRENCY, Text
 from iris_wot.warehouse.drafting.cells import number
 from iris_wot.warehouse.drafting.fields import Field
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
@@ -41,8 +41,11 @@ _HIGHEST_FRACTION = 0.4
 def read_units(fields: Sequence[Field], title: str, lending: Lending, interview: Interview) -> str | None:
     """Gives the one currency that the file names for its amounts, if it does."""
     amounts = [each for each in fields if each.role == "amount"]
+    # One format over every amount says less than a column that gives each row's currency.
+    alike = len({tuple(each.tally.currencies) for each in amounts}) == 1
+    by_row = alike and any(each.says("currency") and each.distinct > 1 for each in fields)
     for each in amounts:
-        own, told = _own_currency(each), interview.answer(f"unit.{each.name}", ("money", "number"))
+        own, told = _own_currency(each, by_row=by_row), interview.answer(f"unit.{each.name}", ("money", "number"))
         priced = told == "money" if told else bool(own or each.told or each.meaning or _is_money(each))
         each.found |= {"currency": own, "priced": priced, "dusty": bool(each.tally.matching(_DUST))}
     _read_scales(amounts, title, interview)
@@ -75,11 +78,11 @@ def _is_money(each: Field) -> bool:
     return each.says("money") or not each.is_whole or max(each.numbers, default=0) > 999
 
 
-def _own_currency(each: Field) -> str | None:
+def _own_currency(each: Field, *, by_row: bool) -> str | None:
     """None too where its cells have several, which the survey then gives in a column of their own."""
-    signs = {re.sub(r"[-0-9.,()\s]+", " ", value) for value in each.tally.matching(r"[^-0-9.,() ]")}
-    written = named_in(" ".join(signs))
-    return None if len(written) > 1 else next(iter(named_in(each.tally.heading.replace("_", " ")) + written), None)
+    written = each.tally.currencies
+    named = named_in(each.tally.heading.replace("_", " ")) + ([] if by_row else written)
+    return None if len(written) > 1 else next((code for code in named if code != NO_CURRENCY), None)
 
 
 def _read_currencies(each: Field) -> None:
