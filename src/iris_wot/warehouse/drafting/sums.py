@@ -134,7 +134,7 @@ class _Search:
         for _ in range(_MAX_LEVELS):
             at, before = self._at[self.left], len(self.left)
             spans = (np.append(0, at)[:-1], at) if under else (at, np.append(at, size)[1:])
-            self._offer(*spans, nearer=self.left == (len(self._at) - 1 if under else 0))
+            self._offer(spans[0], spans[1], nearer=self.left == (len(self._at) - 1 if under else 0))
             if len(self.left) == before:
                 break
         at = self._at[self.left]
