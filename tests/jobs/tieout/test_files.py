@@ -123,6 +123,12 @@ def test_years_and_numbers_can_name_rows_and_a_list_of_figures_has_no_header():
     assert table("Branch|Loans|Branch|Loans", "Nice|10|Pau|20", "Metz|30|Lyon|40")["40"][0] == ("Lyon",)
 
 
+def test_neither_a_status_nor_a_key_figure_names_a_row():
+    assert table("Sector|Loans|Deposits", "Energy|withheld|€5m", "Trade|n/a|€6m")["€6m"][0][0] == "Trade"
+    assert table("Limit|Now|Status|Headroom", "NPL|2.2%|Within|1.3pp")["1.3pp"][0] == ("NPL",)
+    assert table("Loans|Deposits", "€802m|€343m")["€343m"] == ((), ("Deposits",))
+
+
 def test_markdown_is_read_as_it_is_shown():
     paper = read_paper(MARKDOWN.encode(), "paper.md")
     assert [(each.place, each.text) for each in paper.passages if each.kind == "prose"] == [

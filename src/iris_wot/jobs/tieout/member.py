@@ -101,7 +101,7 @@ async def _tied(desk: Desk) -> TieOutSummary:
             as_of=catalog.as_of,
             note=catalog.source,
             synthetic=catalog.synthetic,
-            restricted=any(each.summary.restricted for each in (*tied.parts, *parts)),
+            restricted=any(part.summary.restricted for part in tied.parts) or any(a.summary.restricted for a in parts),
         )
     statements = {each.model_dump_json(): each for part in tied.parts for each in part.summary.statements}
     return TieOutSummary(

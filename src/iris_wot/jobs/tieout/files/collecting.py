@@ -88,6 +88,13 @@ class Collector(Generic[Anchor]):
             self.blocks.append(Block(kind="heading", passage=self.add(text, place, anchor, "heading")))
             self._headings.append((level, label(text)))
 
+    def subtitle(self, text: str, place: str, anchor: Anchor) -> None:
+        """A date in it is the meeting's as often as the data's, so such a one leads to nothing."""
+        if any(map(str.isdigit, text)):
+            self.paragraph(text, place, anchor)
+        else:
+            self.heading(text, 0.5, place, anchor)
+
     def close(self, level: float) -> None:
         """What follows stands under no heading of this level, or a lower one."""
         self._headings = [each for each in self._headings if each[0] < level]

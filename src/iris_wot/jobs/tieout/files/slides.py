@@ -117,7 +117,7 @@ class SlideReader:
                 level = 0 if opens and role == "ctrTitle" else 1
                 self.found.heading(" ".join(own).replace("\n", " "), level, f"{self._place}, title", spot)
             elif role == "subTitle" and opens and len(own) == 1:
-                self.found.heading(own[0], 0.5, self._numbered("text"), spot)
+                self.found.subtitle(own[0], self._numbered("text"), spot)
             elif own and role != "sldNum":
                 self._text(own, spot, role, tile or _tile(own))
 

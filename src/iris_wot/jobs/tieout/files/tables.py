@@ -54,13 +54,15 @@ def add_table(
     """`marked` is how many rows the file itself calls headers."""
     width = max(map(len, given), default=0)
     found.spend(width * len(given))
+    if not width:
+        return
     rows = [[*row, *[None] * (width - len(row))] for row in given]
     head = _head(rows, marked)
     titles = [row for row in rows[:head] if _is_band(row)]
     captions = [caption, *(_text(row[0]) for row in titles)]
     headers = [row for row in rows[:head] if not _is_band(row)]
-    names = [at for at in range(width) if _holds_names([row[at] for row in rows[head:] if not _is_band(row)])] or [0]
     columns = [[_text(row[at]) for row in headers] for at in range(width)]
+    names = _name_columns([row for row in rows[head:] if not _is_band(row)], columns)
     # The corner often has the unit of the whole table.
     captions += [text for text in (columns[0] if width > 1 else ()) if re.search(r"[€$£%(]|\b[A-Z]{3} ?\w{1,8}$", text)]
     seen, shown, band, group = set[Cell[Anchor]](), [], "", ""
@@ -68,7 +70,7 @@ def add_table(
         labels = {at: _text(row[at]) for at in names}
         if down >= head and _is_band(row):
             band, group = _text(row[0]), ""
-        elif down >= head:
+        elif down >= head and names:
             band = "" if _TOTAL.fullmatch(labels[names[0]]) else band
             # A group's name is written once, beside the first of its rows.
             inner = names[0] + 1 in labels and not _TOTAL.fullmatch(labels[names[0] + 1])
@@ -118,13 +120,25 @@ def _continues(row: Row[Anchor], above: Row[Anchor]) -> bool:
     return spans or row[0] is above[0] or not _text(row[0])
 
 
-def _holds_names(cells: Sequence[Cell[Anchor] | None]) -> bool:
-    texts = [text for text in map(_text, cells) if any(map(str.isalnum, text))]
-    return 2 * sum(map(is_figure, texts)) < len(texts)
+def _name_columns(body: Sequence[Row[Anchor]], headers: Sequence[Sequence[str]]) -> list[int]:
+    """The first run of columns of words, and any run that starts again under the same header.
+
+    Other words, such as a status or `n/a`, name no row. With no words at all, plain numbers may: ages or durations.
+    """
+    names: list[int] = []
+    for at, header in enumerate(headers):
+        texts = [text for text in (_text(row[at]) for row in body) if any(map(str.isalnum, text))]
+        figures = sum(is_figure(text.partition("\n")[0]) for text in texts)
+        opens = not names or (any(header) and header == headers[names[0]])
+        if (opens and 2 * figures < len(texts)) or (texts and not figures and at - 1 in names):
+            names.append(at)
+    plain = all(text.isdecimal() for row in body if (text := _text(row[0])))
+    # After a column of numbers, the words of the last one are a remark on them.
+    return [0] if names in ([], [len(headers) - 1]) and len(headers) > 1 and plain else names
 
 
 def _naming(names: Sequence[int], across: int) -> list[int]:
     """The nearest run of columns of names to the left, since two tables may stand side by side in one grid."""
     left = [at for at in names if at < across]
     run = [at for back, at in enumerate(reversed(left)) if at == left[-1] - back]
-    return run[::-1] or [0][:across]
+    return run[::-1]

@@ -153,7 +153,7 @@ class WordReader:
             captions = is_caption(text) or "caption" in style.names
             bold = line.bold and is_title(text) and not (captions or style.listed or is_figure(text))
             if "subtitle" in style.names:
-                self.found.heading(line.text, 0.5, place, spot)
+                self.found.subtitle(line.text, place, spot)
             elif style.level is not None or bold:
                 self.found.heading(line.text, _BOLD_LEVEL if style.level is None else style.level, place, spot)
             else:
