@@ -30,7 +30,8 @@ on("submit", "#tieout form", async (_, event) => {
   if (confirm.disabled) return;
   confirm.disabled = true;
   complain("");
-  const query = new URLSearchParams({ filename: current.file.name, catalog: catalog.value, period: period.value });
+  // With no period it can only be an export, which names its own catalog.
+  const query = new URLSearchParams({ filename: current.file.name, catalog: period.value.trim() && catalog.value, period: period.value });
   // After a lost answer the same request has the same key, and so makes one run.
   const key = `${current.key} ${new URLSearchParams({ c: catalog.value, p: period.value })}`.slice(0, 255);
   try {

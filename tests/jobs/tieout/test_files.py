@@ -44,7 +44,7 @@ def commented(content, name):
 def test_a_word_file_is_read_in_order_with_its_changes_accepted():
     paper = read_paper(word_paper(), "paper.docx")
     assert [(each.place, each.text) for each in paper.passages if each.kind == "prose"] == [
-        ("paragraph 3", "New lending in 1997 came to CZK 30.7m, spread across 196 loans¹."),
+        ("paragraph 3", "New lending in 1997 came to CZK 30.7m, spread across 196 loans."),
         ("footnote 1", "Against 117 loans in 1996."),
         ("paragraph 4", "Total disbursed in 1996 was CZK 19.9m."),
         ("paragraph 5", "Inflation ran at 8.5%."),

@@ -64,7 +64,7 @@ class Export:
         own, titles = [mark for mark in marks if mark.is_figure], set(map(_words, passage.headings))
         column, skeleton = set(map(_words, passage.column)), _skeleton(marks)
         # A row's label may have its note after it. One with no words, such as a limit, tells no row from another.
-        labels = [_words(label) for label in passage.row if re.search(r"[^\W\d_]{2}|^[\w-]+$", label)]
+        labels = [_words(label) for label in passage.row if re.search(r"[^\W\d_]{2}|^[^\W\d_]\d|^[\w-]+$", label)]
 
         def named(known: Known) -> list[bool]:
             return [any(label[: len(name)] == name for name in known.row) for label in labels]

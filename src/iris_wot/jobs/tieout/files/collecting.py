@@ -14,13 +14,12 @@ MAX_LABEL = 300
 #: Of all those repeats.
 MAX_CONTEXT = 10_000_000
 
-#: They take no room, and would split a number.
-INVISIBLE = frozenset("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+#: They take no room and would split a number, or they mark a note and would join one.
+INVISIBLE = frozenset("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CLEANED = {
     **dict.fromkeys([*range(10), *range(11, 32), *range(0x7F, 0xA0), 0x2028, 0x2029, 0xFFFE, 0xFFFF], " "),
     **dict.fromkeys(map(ord, INVISIBLE), ""),
 }
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CAPTION = re.compile(r"(table|tableau|figure|fig\.|chart|graph|graphique|exhibit)\s+[A-Z]?[\d.]+\s*([-–—:.]|$)", re.I)
 
 #: What a format needs to put a comment on a passage.
@@ -37,7 +36,7 @@ def label(text: str) -> str:
 
 def raised(text: str) -> str:
     """A note's mark that was typed in superscript is no digit of the number before it."""
-    return text.translate(_RAISED) if re.fullmatch(r"[\d(), ]+", text) else text
+    return re.sub(r"\S", "\u200b", text) if re.fullmatch(r"[\d(), ]+", text) else text
 
 
 def is_caption(text: str) -> bool:

@@ -22,7 +22,7 @@ MAX_COLUMNS = 100
 _FIGURE = re.compile(
     r"[\s(+\-−–~≈▲▼€$£¥]*(?:[A-Z]{3})?[\s(+\-−€$£]*\d[\d.,'’\s]*"
     r"(?:%|x|×|[kKmMB]|bn|tn|Mds?|Mrd|pp|pts?|points?|bps?|pb|(?:m|b|tr)illions?|milliards?)?"
-    r"[\s)€$£*⁰¹²³⁴-⁹]*(?:[A-Z]{3}|Kč)?(?:\s*[(\[].*)?",
+    r"[\s)€$£*]*(?:[A-Z]{3}|Kč)?(?:\s*[(\[].*)?",
     re.S,
 )
 _DATE = re.compile(r"(?:[A-Z]{3} ?)?(?:19|20)\d\d(?:\W.*)?|\d\d?\.\d\d?\.\d{2,4}|(?:3|6|9|12)M", re.S)
@@ -78,7 +78,8 @@ def add_table(
         line: list[int | str] = []
         for across, cell in enumerate(row):
             if cell is None or not cell.text or cell in seen:
-                line.append(_text(cell) if down < head and not _is_band(row) else "")
+                spans = down < head and across and cell is row[across - 1] and not _is_band(row)
+                line.append(_text(cell) if spans else "")
                 continue
             seen.add(cell)
             where = f"{place}, row {down + 1}, column {across + 1}"
