@@ -8,6 +8,7 @@ from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.source import Value
 
 _LITERAL = re.compile(r"(?i:(\bDATE\s*))?'((?:[^'\\]|\\.|'')*)'")
+_QUOTED = re.compile("“[^”]*”|«[^»]*»")
 _EXPRESSIONS = {
     "facts": ("date", "where", "subject", "dimensions", "keys", "columns"),
     "metrics": ("value", "per", "where"),
@@ -21,10 +22,23 @@ def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog
     """
     seen = {value.name for listed in values.values() for value in listed}
 
+    unseen: set[str] = set()
+
     def masked(expression: Any) -> Any:
         if isinstance(expression, dict):
             return {name: masked(inner) for name, inner in expression.items()}
-        return expression and _LITERAL.sub(lambda text: text[0] if text[1] or text[2] in seen else "'…'", expression)
+        return expression and _LITERAL.sub(mask, expression)
+
+    def mask(text: re.Match[str]) -> str:
+        if text[1] or text[2] in seen:
+            return text[0]
+        unseen.add(text[2].replace("''", "'")[:60])
+        return "'…'"
+
+    def unquoted(text: str | None) -> str | None:
+        return text and _QUOTED.sub(
+            lambda quote: "…" if quote[0].strip("“”«» \u00a0\u202f") in unseen else quote[0], text
+        )
 
     kept = catalog.model_dump(exclude={"tables", "examples"})
     for name, dimension in kept["dimensions"].items():
@@ -36,4 +50,8 @@ def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog
     for part, keys in _EXPRESSIONS.items():
         for each in kept[part].values():
             each.update({key: masked(each[key]) for key in keys if key in each})
+    # A draft's description quotes the values that its expression tests.
+    for each in (*kept["metrics"].values(), *kept["dimensions"].values()):
+        if isinstance(each.get("description"), dict):
+            each["description"] = {language: unquoted(text) for language, text in each["description"].items()}
     return Catalog.model_validate(kept)

@@ -1,6 +1,7 @@
 """A book: one table's rows with every column that they have, their own and those of the tables joined to them."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from iris_wot.warehouse.drafting.studied import StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.words import Names, label, names, says, subject, term, words
@@ -18,8 +19,8 @@ class Seen:
     """The name that the user gave it."""
     doubts: tuple[str, ...] = ()
     """The keys of the open questions that its values rest on."""
-    partial: bool = False
-    """Some dates lack it altogether."""
+    lacking: frozenset[date] = frozenset()
+    """The book's days that lack it altogether."""
     only_if: str = ""
     """The rows that have it, where the join alone would give it to more."""
     field: str = ""

@@ -49,9 +49,9 @@ def compose(name: str, importer: str, imported: Imported, lending: Lending, inte
     as_of = max(book.table.days[-1] for book in books if not book.is_budget)
     short, exchanges, done = short_names(books), {}, list[tuple[Measures, dict[Seen, Entry]]]()
     for book in books:
-        interview.hear(book.table.answers)
+        interview.hear(book.table.answers, book.table.headings)
         interview.subject = f"{book.table.name}: " * (len(books) > 1)
-        exchanges[book.table.name] = read_exchange(book.table, rates, currency, draft)
+        exchanges[book.table.name] = read_exchange(book, rates, currency, draft)
         done.append(_write(book, short, currency, exchanges[book.table.name], as_of, [each for each, _ in done], draft))
     interview.subject = ""
     written = {name: _table(table, links, exchanges.get(name, Exchange()), currency) for name, table in tables.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 from iris_wot.warehouse.catalog import NO_CURRENCY, Column, Reference, Table
 from iris_wot.warehouse.drafting.fields import plain
-from iris_wot.warehouse.drafting.studied import KeptFile, StudiedTable
+from iris_wot.warehouse.drafting.studied import KeptFile, StudiedTable, outside
 from iris_wot.warehouse.drafting.units import CURRENCY
 
 
@@ -57,9 +57,8 @@ def _column(table: StudiedTable, file: KeptFile, name: str, kind: Any, currency:
 
 
 def _unreplaced(table: StudiedTable, file: KeptFile) -> str:
-    day = table.day
     runs = (list(days) for gone, days in groupby(file.days, set(file.replaced).__contains__) if gone)
-    return " AND ".join(f"NOT ({day} BETWEEN DATE '{days[0]}' AND DATE '{days[-1]}')" for days in runs)
+    return outside(table.day, runs)
 
 
 def _written(table: Table) -> dict[str, Any]:

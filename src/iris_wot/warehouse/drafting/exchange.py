@@ -6,12 +6,20 @@ from dataclasses import dataclass, field
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import NO_CURRENCY, Reference, Text
+from iris_wot.warehouse.drafting.books import Book
 from iris_wot.warehouse.drafting.defaults import literal
 from iris_wot.warehouse.drafting.draft import Draft
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
 from iris_wot.warehouse.drafting.studied import MEASURES, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.units import CURRENCY, USUAL, code_of, named_in, one_currency
 from iris_wot.warehouse.drafting.words import term, words
+
+_WAYS = {
+    "multiply": ("{} for one unit of the other currency", "Des {} pour une unité de l'autre devise"),
+    "divide": ("Units of the other currency for one {}", "Des unités de l'autre devise pour un {}"),
+}
+#: By whether they are dated.
+_RATES_OF = {True: ("of each row's date", "de la date de chaque ligne"), False: ("of one date", "d'une seule date")}
 
 
 @dataclass(frozen=True)
@@ -46,20 +54,26 @@ def catalog_currency(tables: Sequence[StudiedTable], rates: StudiedTable | None,
         raise Invalid(f"currency cannot be {told[:40]!r}. Give an ISO 4217 code, such as EUR.")
     named = {file.currency for table in tables for file in table.files if file.currency}
     found = one_currency(named, "The files") or (rates and _base(rates))
-    listed_ = set().union(*(_kept(table) for table in tables))
-    found = found or (next(iter(listed_)) if len(listed_) == 1 and code_of(next(iter(listed_))) else None)
+    first, *others = {code for table in tables for code in _kept(table)} or {""}
+    found = found or (first if first and not others and code_of(first) else None)
     priced = any(each.priced for table in tables for each in table.of("amount"))
-    if (
-        not (told or found)
-        and priced
-        and not any(len(_kept(table)) > 1 and not _is_converted(table) for table in tables)
-    ):
+    several = any(len(_kept(table)) > 1 and not _is_converted(table) for table in tables)
+    if priced and not (told or found or several):
         interview.ask("currency", "Which currency are the amounts in?", {code: code for code in USUAL})
     return (told and code_of(told)) or (None if told else found) or NO_CURRENCY
 
 
-def read_exchange(table: StudiedTable, rates: StudiedTable | None, currency: str, draft: Draft) -> Exchange:
+def read_exchange(book: Book, rates: StudiedTable | None, currency: str, draft: Draft) -> Exchange:
+    table = book.table
     interview, column, codes = draft.interview, currency_column(table), currencies_in(table)
+    if not column and (
+        joined := next((each for each in book.meaning(CURRENCY) if (each.column.values or ())[1:]), None)
+    ):
+        if interview.answer("currencies", ["apart", "converted"]) != "converted":
+            interview.assume(
+                f"Amounts are never added across {joined.heading!r}, unless you answer currencies=converted."
+            )
+            return Exchange(apart=joined.name)
     overruled = next((file.currency for file in table.files if file.currency not in (None, currency)), None)
     told = interview.answer("currencies", ["apart", "converted", *sorted(codes - {""})] if column else None)
     if column and not all(file.currencies for file in table.files):
@@ -116,37 +130,34 @@ def _unconvertible(table: StudiedTable, rates: StudiedTable, codes: set[str], cu
     if rates.is_dated and not by_day:
         return "Rates are matched by day, and these rows are dated by year."
     known = {(code, day if rates.is_dated else None) for code, day in rates.rates}
-    days = {file.name: file.kept_days if rates.is_dated else {None} for file in table.files}
-    needed = {(c, day) for file in table.files for c in file.currencies if c != currency for day in days[file.name]}
+    needed = {
+        (code, day if rates.is_dated else None)
+        for file in table.files
+        for code in set(file.currencies) - {currency}
+        for day in file.kept_days
+    }
     if lacking := sorted(needed - known, key=str):
         return f"The rates lack {listed((f'{code} {day or str()}'.strip() for code, day in lacking), 4)}."
     return ""
 
 
+def _headed_way(heading: str, code: str) -> str | None:
+    said = re.sub("euros?", "eur", words(heading))
+    if re.search(rf"\b(per|par|per 1|pour 1) {code}$", said):
+        return "divide"
+    return "multiply" if re.search(rf"^{code} (per|par|pour)\b|\b(in|en|to) {code}$", said) else None
+
+
 def _converted(
     table: StudiedTable, column: StudiedColumn, rates: StudiedTable, currency: str, draft: Draft
 ) -> Exchange:
-    quote, code = _quote(rates), currency.lower()
-    choices = {
-        "multiply": both(
-            f"{currency} for one unit of the other currency", f"Des {currency} pour une unité de l'autre devise"
-        ),
-        "divide": both(
-            f"Units of the other currency for one {currency}", f"Des unités de l'autre devise pour un {currency}"
-        ),
-    }
-    said = words(quote.heading).replace("euros", "eur").replace("euro", "eur")
-    multiply, divide = (
-        re.search(rf"^{code} (per|par|pour)\b|\b(in|en|to) {code}$", said),
-        f" {said}".endswith((f" per {code}", f" par {code}", f" per 1 {code}", f" pour 1 {code}")),
-    )
-    way = draft.interview.answer("rates", choices) or ("divide" if divide else "multiply" if multiply else None)
+    quote = _quote(rates)
+    choices = {way: both(en.format(currency), fr.format(currency)) for way, (en, fr) in _WAYS.items()}
+    way = draft.interview.answer("rates", choices) or _headed_way(quote.heading, currency.lower())
     text = both("What does {} give?", "Que donne {} ?", quote.heading)
     doubts = () if way else (draft.doubt(table.name, "rates", text, choices),)
     rate = f"if({term(column.name)} = '{currency}', 1, {term(rates.name)}.{term(quote.name)})"
-    day = (
-        ("of each row's date", "de la date de chaque ligne") if rates.is_dated else ("of one date", "d'une seule date")
-    )
+    day = _RATES_OF[rates.is_dated]
     draft.interview.assume(f"Amounts are converted to {currency} by {quote.heading!r}, at the rate {day[0]}.")
     return Exchange(
         factor=f"{'/' if way == 'divide' else '*'} {rate}",

@@ -7,6 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
 
 from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
@@ -16,6 +20,7 @@ from iris_wot.warehouse.drafting.studied import FEW_VALUES, MEASURES, ROLES, Rol
 from iris_wot.warehouse.drafting.survey import Survey, Tally
 from iris_wot.warehouse.drafting.words import is_flag, says, slug, subject, whom, words
 from iris_wot.warehouse.files.dates import EPOCHS
+from iris_wot.warehouse.files.headings import folded
 
 #: A little under the load's own limit, which is judged by an estimate.
 MAX_GROUPS = 90_000
@@ -48,6 +53,10 @@ _ROLES: dict[Holds, Role] = {
 _WHOLE = r"(0|-?[1-9]\d{0,8})([.,]00?)?"
 #: What needs no closer look to be told from a word.
 _PLAIN_NUMBER = r"^[-+(]?[$€£]?[0-9][0-9.,' \x{a0}\x{202f}]*[%€)]?$|^$"
+#: What systems write for no value among numbers.
+_CODE = r"^(-1|-9+|99+)([.,]0+)?$|^-?99+[.,]99+$"
+#: So many times the largest of the other numbers, as 999 is of a score of 850.
+_APART = 1.15
 #: A count of days below this is more likely to be a count of anything else.
 _FIRST_DAY_NUMBER = 3650
 #: In fewer rows, amounts may look like years or like a count of the rows by chance.
@@ -172,8 +181,9 @@ def read_fields(
     fields: list[Field] = []
     for tally in survey.columns:
         like = known.get(tally.heading)
-        name = like.name if like else slug(tally.heading, {*taken, *(each.name for each in fields)})
+        name = like.name if like else slug(_sluggable(tally.heading), {*taken, *(each.name for each in fields)})
         fields.append(Field(tally, name, like=like if like and like.why != EMPTY else None))
+    interview.know({each.name: each.heading for each in fields})
     people = any(each.says("person") for each in fields)
     for each in fields:
         _judge(each, survey.rows, people, lending, interview)
@@ -184,6 +194,12 @@ def read_fields(
         for each in fields:
             _merge_spellings(each, interview)
     return fields
+
+
+def _sluggable(heading: str) -> str:
+    """Columns of one name are one column across tables, so headings in another script must not all come to one."""
+    foreign = any(letter.isalpha() and "LATIN" not in unicodedata.name(letter, "") for letter in plain(heading))
+    return f"{heading[:30]} {crc32(folded(heading).encode(errors='replace')):08x}" if foreign else heading
 
 
 def _judge(each: Field, rows: int, people: bool, lending: Lending, interview: Interview) -> None:
@@ -353,7 +369,7 @@ def _numeric_role(each: Field, rows: int) -> Role:
 
 def _settle(each: Field, fields: list[Field], interview: Interview) -> None:
     if each.role in MEASURES:
-        each.declare("decimal", _unread(each, fields, interview))
+        each.declare("decimal", [*_unread(each, fields, interview), *_coded(each, interview)])
     if each.role == "dimension" and each.distinct > MAX_GROUPS:
         each.role, each.why = "identifier", f"over {MAX_GROUPS:,} values"
     if each.role == "date" and not each.tally.whole:
@@ -386,6 +402,37 @@ def _unread(each: Field, fields: list[Field], interview: Interview) -> list[str]
         )
         interview.doubt(f"words.{each.name}", text, choices, [each.name])
     return strays
+
+
+def _coded(each: Field, interview: Interview) -> list[str]:
+    """The cells such as 9999 or -1 that are taken as no value. They stand well apart from all the other numbers."""
+    choices = {
+        "missing": both("It stands for no value", "Il tient lieu de valeur manquante"),
+        "number": both("It is a number like the others", "C'est un nombre comme les autres"),
+    }
+    told = interview.answer(f"code.{each.name}", choices)
+    cells = {cell: number(cell) or 0 for cell in each.tally.matching(_CODE)} if each.role in MEASURES else {}
+    cells.pop(interview.answer("missing") or "", None)
+    if not cells or told == "number":
+        return []
+    numbers = each.tally.numbers
+    others = numbers[~np.isnan(numbers) & ~np.isin(numbers, list(cells.values()))]
+    codes = [cell for cell, value in cells.items() if len(others) > 2 and _stands_apart(each, value, others)]
+    codes = [*dict.fromkeys((*codes, *(cell for cell in cells if each.like and cell in each.like.codes)))]
+    each.found["codes"] = tuple(codes)
+    if codes and not told:
+        text = both("What is {1} in {0}?", "Que signifie {1} dans {0} ?", each.heading, codes[0])
+        interview.doubt(f"code.{each.name}", text, choices, [each.name])
+    return codes
+
+
+def _stands_apart(each: Field, value: float, others: NDArray[np.float64]) -> bool:
+    if each.role == "amount" and (abs(value) < 999 or (value > 0 and value < 20 * others.max())):
+        return False  # a balance may well be -1, and a price 9,999
+    if value < 0:
+        # A rate may be just under 0, as others of its column then are just over.
+        return bool(others.min() >= 0 and (each.role != "percent" or value < -1 or others.max() < 1))
+    return bool(value > _APART * others.max() and (value > 99.5 or value > 4 * others.max()))
 
 
 def _merge_spellings(each: Field, interview: Interview) -> None:

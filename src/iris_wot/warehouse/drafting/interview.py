@@ -27,19 +27,30 @@ class Interview:
         #: Put after the key of a question about one file among several.
         self.about = ""
 
-    def hear(self, answers: Mapping[str, str]) -> None:
+    def hear(self, answers: Mapping[str, str], headings: Mapping[str, str] | None = None) -> None:
         """The answers that hold from now on, the remembered ones among them."""
         self._answers = {folded(key): value.strip() for key, value in answers.items()}
+        self.know(headings or {})
+
+    def know(self, headings: Mapping[str, str]) -> None:
+        """By each column's name. An answer may call it by its heading, unless another column has that for a name."""
+        names = set(map(folded, headings))
+        self._headings = {name: heading for name, heading in headings.items() if folded(heading) not in names}
+
+    def is_in(self, key: str, answers: Iterable[str]) -> bool:
+        return bool(set(self._spellings(key)) & set(map(folded, answers)))
 
     def answer(self, key: str, choices: Iterable[str] | None = None) -> str | None:
         """As `choices` spells it. A remembered answer that is no longer among them is passed over."""
-        self._consulted[folded(key)] = key
-        given = self._answers.get(folded(key))
+        spellings = self._spellings(key)
+        self._consulted |= dict.fromkeys(spellings, key)
+        heard = max(spellings, key=lambda each: (each in self._answers, each in self._given))
+        given = self._answers.get(heard)
         if choices is None or given is None:
             return given
         options = list(choices)
         alike = [option for option in options if option == given] or [o for o in options if folded(o) == folded(given)]
-        if not alike and folded(key) in self._given:
+        if not alike and heard in self._given:
             raise Invalid(f"{key} cannot be {given[:80]!r}. Answer one of: {', '.join(options)}.")
         return next(iter(alike), None)
 
@@ -77,7 +88,11 @@ class Interview:
             if spelling not in self._consulted:
                 kin = [known for known in self._consulted.values() if known.split(".")[0] == key.split(".")[0]]
                 known = kin or [known for known in self._consulted.values() if "." not in known]
-                raise Invalid(f"No question has the key {key[:80]!r}. Known: {', '.join(sorted(known))}.")
+                raise Invalid(f"No question has the key {key[:80]!r}. Known: {', '.join(sorted(set(known)))}.")
+
+    def _spellings(self, key: str) -> list[str]:
+        stem, _, name = key.partition(".")
+        return [folded(key), *([folded(f"{stem}.{self._headings[name]}")] if name in self._headings else [])]
 
 
 def listed(names: Iterable[str], limit: int = 12) -> str:

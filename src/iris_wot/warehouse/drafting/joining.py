@@ -44,24 +44,28 @@ def make_books(tables: Mapping[str, StudiedTable], links: Sequence[Link], draft:
     books.sort(key=lambda book: (book.is_budget, not book.is_lending, book.table.own is None))
     served = not books[0].table.files[0].digest
     for book in books[not served :] if len(books) > 1 else ():
-        others = {each.name for other in books if other is not book for each in other.of(*SUMMED)}
-        if (
-            served
-            or not book.is_budget
-            or any(each.name in others or not each.says("budget") for each in book.of(*SUMMED))
-        ):
-            book.qualifier = "budget" if book.is_budget else label(book.table.name)
+        book.qualifier = _qualifier(book, books, served)
         if book.is_budget:
-            # A budget's balance is not the balance.
-            book.seen = [
-                replace(e, column=e.column.model_copy(update={"meaning": ""})) if e.column.role in SUMMED else e
-                for e in book.seen
-            ]
+            book.seen = list(map(_as_planned, book.seen))
     return books
 
 
+def _qualifier(book: Book, books: Sequence[Book], served: bool) -> str:
+    """None for a budget whose own headings tell it from the actual."""
+    if not book.is_budget:
+        return label(book.table.name)
+    others = {each.name for other in books if other is not book for each in other.of(*SUMMED)}
+    telling = all(each.says("budget") and each.name not in others for each in book.of(*SUMMED))
+    return "" if telling and not served else "budget"
+
+
+def _as_planned(each: Seen) -> Seen:
+    """A budget's balance is not the balance."""
+    return replace(each, column=each.column.model_copy(update={"meaning": ""})) if each.column.role in SUMMED else each
+
+
 def _own(table: StudiedTable, draft: Draft) -> Iterator[Seen]:
-    draft.interview.hear(table.answers)
+    draft.interview.hear(table.answers, table.headings)
     timed = table.doubts_about_time
     keys = {
         key: draft.doubt(table.name, key, doubt.text, doubt.choices, "over_time" if key in timed else doubt.when)
@@ -72,33 +76,31 @@ def _own(table: StudiedTable, draft: Draft) -> Iterator[Seen]:
         if column.role == "skip":
             continue
         doubts = tuple(keys[key] for key, doubt in table.doubts.items() if name in doubt.columns)
-        partial = any(name not in file.declared.columns for file in table.files) and column.meaning != CURRENCY
-        yield Seen(column, called=" ".join(called.split())[:80], doubts=doubts, partial=partial)
+        without = [file for file in table.files if name not in file.declared.columns and column.meaning != CURRENCY]
+        lacking = frozenset(day for file in without for day in file.kept_days)
+        yield Seen(column, called=" ".join(called.split())[:80], doubts=doubts, lacking=lacking)
 
 
 def _joined(
     name: str, tables: Mapping[str, StudiedTable], own: Mapping[str, list[Seen]], links: Sequence[Link]
 ) -> Iterator[Seen]:
-    source = tables[name]
     for link in (link for link in links if link.source == name):
-        target = tables[link.target]
-        lacking = link.dated and set(target.days) < set(source.days)
-        theirs = [
-            each
-            for each in own[target.name]
-            if each.name != link.key and (each.name not in target.clock or target.row == "event")
-        ]
-        for each in (*theirs, *_joined(target.name, tables, own, links)):
-            each = replace(each, route=(target.name, *each.route), partial=each.partial or lacking)
-            if each.column.role not in SUMMED or (
-                link.one_to_one
-                and (link.dated or len(source.days) == 1 or source.row == "event" or target.row == "event")
-            ):
-                yield each
-            elif link.one_to_one:
-                # An amount is of one date, though what describes a loan holds at each.
-                day = source.day
-                yield replace(each, only_if=f"{day} = DATE '{target.days[0]}'", partial=True)
+        source, target = tables[name], tables[link.target]
+        undated = [each for each in own[target.name] if each.name not in target.clock or target.row == "event"]
+        for each in (*(e for e in undated if e.name != link.key), *_joined(target.name, tables, own, links)):
+            if each.column.role not in SUMMED or link.one_to_one:
+                yield _through(each, link, source, target)
+
+
+def _through(each: Seen, link: Link, source: StudiedTable, target: StudiedTable) -> Seen:
+    """A column of the target, as the source's rows have it."""
+    each, days = replace(each, route=(target.name, *each.route)), frozenset(source.days)
+    if link.dated:
+        return replace(each, lacking=(days - set(target.days)) | (days & each.lacking))
+    if each.column.role in SUMMED and len(days) > 1 and "event" not in (source.row, target.row):
+        # An amount is of one date, though what describes a loan holds at each.
+        return replace(each, only_if=f"{source.day} = DATE '{target.days[0]}'", lacking=days - {target.days[0]})
+    return replace(each, lacking=frozenset())
 
 
 def _unlike(each: Seen, seen: Sequence[Seen]) -> Seen:

@@ -14,7 +14,6 @@ abbreviations:
   d: date
   cur: current
   curr: current
-  out: outstanding
   os: outstanding
   outstandings: outstanding
   prncp: principal
@@ -55,7 +54,7 @@ meanings:
       unpaid principal, unpaid principal balance, UPB, carrying amount, gross carrying amount, drawn balance]
     fr: [encours, capital restant dû, CRD, solde, encours brut, restant dû, solde restant dû, encours de crédits]
     headings: [total balance, total outstanding, actual upb, book balance, book value, ledger balance, drawn,
-      outstanding principal balance, encours total, encours bilan, encours fin mois, capital restant, ending balance]
+      outstanding principal balance, out principal, out balance, encours total, encours bilan, encours fin mois, capital restant, ending balance]
     words: [loan portfolio, loan book, portfolio, book, gross loans, loans outstanding, portefeuille,
       portefeuille de prêts, portefeuille de crédits, encours de prêts, encours des prêts]
     instead: exposure

@@ -69,7 +69,7 @@ def add_lending(measures: Measures, columns: dict[Seen, Entry]) -> None:
     measures.bound["new"] = new
     if measures.count and not table.is_dated:
         measures.count.declared["flow"] = new.name
-    if not (lent := the_one("lent", book, draft)) or "lent" not in measures.bound or lent.partial:
+    if not (lent := the_one("lent", book, draft)) or "lent" not in measures.bound or lent.lacking:
         return
     stock = measures.bound["lent"]
     headed = any(text.casefold() == "amount lent" for _, text in stock.called.claims)

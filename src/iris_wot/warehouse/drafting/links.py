@@ -41,11 +41,12 @@ def find_links(tables: Sequence[StudiedTable], interview: Interview) -> list[Lin
     """Between files alone: a sample of a ClickHouse table cannot show that a key is unique."""
     files = [table for table in tables if table.files[0].digest]
     found: list[Link] = []
-    for source in files:
+    # Where each could be joined to the other, the book is the one that keeps all its rows.
+    for source in sorted(files, key=lambda table: not _has_balance(table)):
         for target in files:
             circular = source.name in _reached(target.name, found)
             if target is not source and not circular and not is_budget(target):
-                interview.hear(target.answers)
+                interview.hear(target.answers, target.headings)
                 if link := _link(source, target, interview):
                     found.append(link)
     return found
@@ -70,8 +71,7 @@ def _link(source: StudiedTable, target: StudiedTable, interview: Interview) -> L
         )
         if not (by := min(alike, key=lambda each: each.name != key.name, default=None)):
             continue
-        one_to_one = source.keyed and by.name == source.own and source.row != "event"
-        one_to_one = one_to_one or (by.unique and len(source.files) == 1)
+        one_to_one = _is_one_to_one(source, by, target, key)
         several = len(target.days) > 1 and target.row != "event"
         dated = several or (one_to_one and target.is_dated and target.row != "event" and len(source.days) > 1)
         by_day = all(table.date == table.clock[0] for table in (source, target))
@@ -79,6 +79,26 @@ def _link(source: StudiedTable, target: StudiedTable, interview: Interview) -> L
             continue
         return Link(source.name, target.name, by.name, key.name, dated, one_to_one)
     return None
+
+
+def _is_one_to_one(source: StudiedTable, by: StudiedColumn, target: StudiedTable, key: StudiedColumn) -> bool:
+    """Whether the target's rows are the source's, so that its amounts need no table of their own."""
+    is_own = source.keyed and by.name == source.own and source.row != "event"
+    if not (is_own or (by.unique and len(source.files) == 1)):
+        return False
+    if all(each.is_dated and each.row != "event" and len(each.days) == 1 for each in (source, target)):
+        if source.days != target.days:
+            return False
+    if is_own and _has_balance(source) and by.meaning != "borrower":
+        return True
+    # Each payment may happen to be of another loan. The loans that made none still count.
+    if by.values and key.values:
+        return set(map(plain, key.values)) <= set(map(plain, by.values))
+    return by.name == source.own and by.distinct >= key.distinct
+
+
+def _has_balance(table: StudiedTable) -> bool:
+    return any(each.meaning in ("balance", "exposure") for each in table.of("amount"))
 
 
 def _keys(table: StudiedTable) -> Iterator[StudiedColumn]:

@@ -38,9 +38,8 @@ class Measures:
         """By meaning, the metric that its words lead to."""
         self.added: list[Entry] = []
         self._kinds: dict[Seen, tuple[Kind, tuple[str, ...]]] = {}
-        told = cast(Kind | None, draft.interview.answer("kind", _KINDS))
-        self._told = told
-        self.kind: Kind = told or ("flow" if self.book.table.row == "event" else "stock")
+        self._told = cast(Kind | None, draft.interview.answer("kind", _KINDS))
+        self.kind: Kind = self._told or ("flow" if self.book.table.row == "event" else "stock")
         self.count: Entry | None = None
         self._doubts = self._table_doubts()
 
@@ -78,7 +77,9 @@ class Measures:
         if book.is_lending and not says(thing.en, "party"):
             others += [*_LOANS, *(f"number of {text}" for text in _LOANS[:4]), *(f"nombre de {t}" for t in _LOANS[4:])]
             others += _NEW * (self.kind == "flow")
-        self.count = self._counting(thing, {"kind": "count"}, both("Counts the rows", "Compte les lignes"), others, ())
+        doubted = [each for each in filter(None, [book.own(book.table.own)]) if each.doubts]
+        text = both("Counts the rows", "Compte les lignes")
+        self.count = self._counting(thing, {"kind": "count"}, text, others, doubted)
         seen = {thing.en}
         borrowers = sorted(book.meaning("borrower"), key=lambda each: each.name != book.table.customer)[:1]
         for each in (*borrowers, *(each for each in book.of("identifier") if each.meaning != "borrower")):
@@ -123,8 +124,7 @@ class Measures:
         how: dict[str, Any] = {"kind": "sum", "value": self.amounts.value(each), "unit": self.amounts.unit(each)}
         if each.column.role == "count":
             how["counts"] = names(counted(each.heading) or label(each.heading)).plural().text
-        if (meaning := self.draft.lending.meanings.get(each.meaning)) and meaning.worse:
-            how["worse"] = meaning.worse
+        how |= self._worse(each)
         return self.metric(base, name, text, how, on=[each], kind=kind, doubts=doubts, owner=owner, **more)
 
     def average(self, each: Seen, value: str, weight: Seen | None) -> Entry:
@@ -150,8 +150,7 @@ class Measures:
             "per": self.amounts.value(weight) if weight else 1,
             "unit": "percent" if each.column.role == "percent" else "number",
         }
-        if (meaning := self.draft.lending.meanings.get(each.meaning)) and meaning.worse:
-            how["worse"] = meaning.worse
+        how |= self._worse(each)
         kind, doubts = self.kind_of(weight) if weight else (self.kind, ())
         on = [each, *filter(None, [weight])]
         entry = self.metric(
@@ -178,7 +177,7 @@ class Measures:
         """`text` is its description, but for the date that it is read at. `on` are the columns that it reads."""
         book, kind = self.book, kind or self.kind
         # A date that lacks a column has no figure, where it would otherwise have one of 0.
-        tests = self._rows | {each.name: f"{each.sql} IS NOT NULL" for each in on if each.partial}
+        tests = self._rows | {each.name: book.table.without(each.lacking) for each in on if each.lacking}
         more = {}
         if scenario:
             tests[scenario] = self.amounts.scenarios[scenario]
@@ -203,6 +202,10 @@ class Measures:
         entry = self.draft.add("metrics", base, qualified(name, book), declared, owner=owner, on=on, doubts=resting)
         self.added.append(entry)
         return entry
+
+    def _worse(self, each: Seen) -> dict[str, str]:
+        meaning = self.draft.lending.meanings.get(each.meaning)
+        return {"worse": meaning.worse} if meaning and meaning.worse else {}
 
     def _table_doubts(self) -> list[str]:
         """Those about what dates the rows, which no figure for the whole table depends on."""
@@ -234,7 +237,9 @@ class Measures:
             # A balance beside each of an account's payments is neither added up nor the book at a date.
             return ("flow", (self.draft.doubt(table.name, key, text, _KINDS),)) if balance else ("flow", ())
         sure = balance or each.column.steady or each.says("since") or bool(meaning and meaning.kind == "stock")
-        sure = sure and not (each.meaning == "lent" and table.row == "total")
+        # A month's total of these may as well be what was lent, or charged, in it.
+        charged = each.meaning == "provision" and not (balance or self.book.meaning("balance"))
+        sure = sure and not (table.row == "total" and (each.meaning == "lent" or charged))
         if sure or len(table.days) == 1:
             return "stock", ()
         return "stock", (self.draft.doubt(table.name, key, text, _KINDS, "across_dates"),)

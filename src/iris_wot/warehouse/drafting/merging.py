@@ -1,6 +1,6 @@
 """A table with one more file: which table it continues, which columns have changed, and which dates it takes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 
 from iris_wot.errors import Invalid
@@ -19,15 +19,16 @@ def continued(name: str, headings: Sequence[str], tables: Sequence[StudiedTable]
     """The table that has most of a file's headings, and most of whose headings it has."""
 
     def likeness(table: StudiedTable) -> float:
-        if not table.files[0].digest or (says(name, "budget") and not is_budget(table)):
+        # A budget may have the very headings of what it is the budget of.
+        by_name = is_budget(table) if says(name, "budget") else not says(table.name, "budget") or _is_planned(table)
+        if not (table.files[0].digest and by_name):
             return 0
         shared = _known(table, headings).values()
         share = len(shared) / max(len(headings), len(table.columns) - sum(_is_absent(table, c) for c in table.columns))
         # Another measure of the same groups and dates is another table.
         measured = not any(table.of(*SUMMED)) or any(each.role in SUMMED for each in shared)
-        return (
-            share if share >= (0.6 if measured else 0.8) or (len(headings) == len(table.columns) and share > 0.6) else 0
-        )
+        alike = share >= (0.6 if measured else 0.8) or (len(headings) == len(table.columns) and share > 0.6)
+        return share if alike else 0
 
     return max((table for table in tables if likeness(table)), key=likeness, default=None)
 
@@ -65,10 +66,15 @@ def known_columns(
     return known
 
 
-def merged(table: StudiedTable, new: StudiedTable, interview: Interview) -> StudiedTable:
-    """`new` is the study of one file."""
+def merged(
+    table: StudiedTable, new: StudiedTable, interview: Interview, peers: Collection[str], settled: Collection[date]
+) -> StudiedTable:
+    """`new` is the study of one file.
+
+    Leave to replace does not reach the files whose digests are `peers`. Several files may have a `settled` day.
+    """
     (file,) = new.files
-    files = _made_room(table, file, interview)
+    files = _made_room(table, file, interview, peers, settled)
     if not files:
         return new
     columns = dict(table.columns)
@@ -78,7 +84,8 @@ def merged(table: StudiedTable, new: StudiedTable, interview: Interview) -> Stud
     for key, doubt in new.doubts.items():
         earlier = doubts.get(key, doubt)
         doubts[key] = earlier.model_copy(update={"columns": tuple(dict.fromkeys((*earlier.columns, *doubt.columns)))})
-    taken = {day for each in files for day in each.replaced} & file.kept_days
+    standing = {day for each in files for day in each.kept_days}
+    rates = (*(rate for rate in table.rates if rate[1] in standing), *new.rates)
     changed = {
         "files": (*files, file),
         "columns": columns,
@@ -86,23 +93,24 @@ def merged(table: StudiedTable, new: StudiedTable, interview: Interview) -> Stud
         "keyed": table.keyed and new.keyed,
         "agreed": table.agreed and new.agreed,
         "namesakes": table.namesakes or new.namesakes,
-        "rates": (*(rate for rate in table.rates if rate[1] not in taken), *new.rates)
-        if table.rates and new.rates
-        else (),
+        "rates": rates if table.rates and new.rates else (),
         "row": "snapshot" if table.row == "record" and set(file.days) - set(table.days) else table.row,
     }
     return table.model_copy(update=changed)
 
 
-def _made_room(table: StudiedTable, file: KeptFile, interview: Interview) -> list[KeptFile]:
+def _made_room(
+    table: StudiedTable, file: KeptFile, interview: Interview, peers: Collection[str], settled: Collection[date]
+) -> list[KeptFile]:
     if table.is_dated != (file.dated != "nothing") and table.row != "event":
         _ask_for_date(table, file, interview)
-    shared = sorted(set(table.days) & file.kept_days)
-    if not shared:
-        return list(table.files)
     told = interview.answer("replace", ("yes", "add", "no"))
-    if told not in ("yes", "add"):
-        whose = listed(each.name for each in table.files if each.kept_days & set(shared))
+    if not (file.kept_days & set(table.days)) - set(settled):
+        return list(table.files)
+    shared = sorted({day for each in table.files for day in _covered(each, file, table)})
+    rivals = [each for each in table.files if each.kept_days & set(shared)]
+    if told not in ("yes", "add") or (told == "yes" and any(each.digest in peers for each in rivals)):
+        whose = listed(each.name for each in rivals)
         if table.is_dated:
             text = f"{file.name} has rows at {_in_words(shared)}, and so has {whose}. Which are to stand?"
         else:
@@ -125,13 +133,35 @@ def _made_room(table: StudiedTable, file: KeptFile, interview: Interview) -> lis
     return [each for each in files if each.kept_days]
 
 
+def _covered(earlier: KeptFile, file: KeptFile, table: StudiedTable) -> set[date]:
+    """The days of an earlier file that a new one stands for.
+
+    Events that are sent again stand for their whole span: one that was moved or struck out may leave its day empty.
+    """
+    shared = earlier.kept_days & file.kept_days
+    first, last = (
+        (file.days[0].replace(day=1), _month_end(file.days[-1]))
+        if file.name == earlier.name
+        else (file.days[0], file.days[-1])
+    )
+    within = {day for day in earlier.kept_days if first <= day <= last}
+    return within if table.row == "event" and 2 * len(shared) >= len(within) else shared
+
+
+def _is_planned(table: StudiedTable) -> bool:
+    return all(says(each.heading, "budget") for each in table.of(*SUMMED))
+
+
 def _ask_for_date(table: StudiedTable, file: KeptFile, interview: Interview) -> None:
     """The day of an import is no date to follow a book by."""
     if table.is_dated:
         undated, likely = file.name, _month_end(table.days[-1] + timedelta(days=15))
     else:
         undated, likely = table.files[0].name, file.days[0].replace(day=1) - timedelta(days=1)
-    interview.about = f"@{undated}" if interview.about or not table.is_dated else ""
+    if not table.is_dated:
+        # Of two files of one name, an answer that names it is for the new one.
+        interview.about = f"@{table.name if undated == file.name else undated}"
+        undated = f"the earlier {undated}" if undated == file.name else undated
     text = f"No column, title or name dates {undated}, and the other files are dated. Which day are its rows as of?"
     interview.subject = ""
     interview.block("as_of", text, {str(likely): str(likely)})
@@ -172,6 +202,8 @@ def _merged_column(old: StudiedColumn, new: StudiedColumn) -> StudiedColumn:
         "unique": old.unique and new.unique,
         "dusty": old.dusty or new.dusty,
         "mixed": old.mixed or new.mixed,
+        "usual": new.usual or old.usual,
+        "codes": tuple(dict.fromkeys((*old.codes, *new.codes))),
         "points": new.points if old.points is None else old.points,
     }
     return old.model_copy(update=changed)

@@ -98,7 +98,7 @@ def own_key(fields: Sequence[Field], shape: Shape, like: StudiedTable | None) ->
     def merit(each: Field) -> tuple[bool, bool, int, bool]:
         # Among snapshots, one that never comes back only numbers the rows.
         comes_back = bool(within) and each.distinct < sizes[each]
-        return sizes[each] >= 0.9 * rows, comes_back and each.meaning != "borrower", sizes[each], _is_record(each)
+        return sizes[each] >= 0.9 * rows, comes_back and each.meaning != "borrower", sizes[each], is_record(each)
 
     own = max(sizes, key=merit, default=None)
     return (own, rows - sizes[own]) if own and (like or sizes[own] >= 0.9 * rows) else (None, 0)
@@ -137,20 +137,20 @@ def _judged(fields: Sequence[Field], fit: Sequence[Clock], sampled: bool, forced
     is_loans = bool(keys) or any(each.meaning not in ("", "balance", "exposure", "reporting") for each in fields)
     if fit and any(says(subject(each.heading), "event") for each in named):
         return Shape("event", (plain or fit)[0])
-    if not any(map(_is_record, named)):
+    if not any(map(is_record, named)):
         for clock in sorted(plain, key=lambda each: (not each.says_snapshot, len(each.dates()))):
             if panel := _panel(clock, [each.tally.codes for each in keys if not each.is_unique]):
                 return Shape("snapshot", panel)
     if headed:
         if closed := _closed(headed, [each.tally.codes for each in named] or [_groups(fields)]):
             headed = closed
-        once = len(headed.dates()) > 1 and any(map(_is_record, named))
+        once = len(headed.dates()) > 1 and any(map(is_record, named))
         return Shape("snapshot" if is_loans else "total", headed, unsure=once)
     if single := next((each for each in plain if len(each.dates()) == 1 and each.first.says("clock")), None):
         return Shape("snapshot" if is_loans else "total", single)
     standing = any(_stands(each) for each in fields)
     if not forced and (
-        any(map(_is_record, named)) or (begun and not any(_may_be_snapshots(each, sampled) for each in plain))
+        any(map(is_record, named)) or (begun and not any(_may_be_snapshots(each, sampled) for each in plain))
     ):
         whole = [each for each in (*begun, *plain) if each.days.all() or not each.first.meaning]
         return Shape("event", whole[0]) if whole and not standing else Shape("record")
@@ -186,7 +186,7 @@ def _keys(fields: Sequence[Field]) -> list[Field]:
     return [each for each in fields if each.role == "identifier" or each.meaning == "borrower"]
 
 
-def _is_record(key: Field) -> bool:
+def is_record(key: Field) -> bool:
     """It numbers loans or accounts. A bare `id` may only number the rows, and a customer may have several loans."""
     return says(subject(key.heading), "holding") and key.meaning != "borrower"
 
@@ -250,7 +250,7 @@ def _ask_which(chosen: Clock, fit: Sequence[Clock], interview: Interview) -> Non
 def _refuse_unread(fields: Sequence[Field], shape: Shape, told: bool, interview: Interview) -> None:
     """Periods that cannot be read could be snapshots, which would then be added up as if they were of one date."""
     used = shape.clock.fields if shape.clock else ()
-    if told or any(each.is_unique and _is_record(each) for each in _keys(fields)):
+    if told or any(each.is_unique and is_record(each) for each in _keys(fields)):
         return
     for each in fields:
         if each.says("clock") and each.distinct > 1 and not each.told and each not in used and not each.is_year:

@@ -1,7 +1,8 @@
 """What an import has understood of its files. It is kept, so that a later file is read as the earlier ones were."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Literal
 
 from pydantic import Field
@@ -64,6 +65,10 @@ class StudiedColumn(Record):
     """It holds the same cells as another column of its meaning."""
     steady: bool = False
     """A record keeps its value from one date to the next."""
+    codes: tuple[str, ...] = ()
+    """The numbers that stand for no value in it."""
+    usual: float | None = None
+    """About the middle one of its values in the latest file, in base units."""
 
 
 class KeptFile(Record):
@@ -87,6 +92,8 @@ class KeptFile(Record):
     currency: str | None = None
     currencies: tuple[str, ...] = ()
     """Those in its column of currencies."""
+    keys: tuple[str, ...] = ()
+    """Some of its loans' identifiers."""
     declared: Table
     """How a load reads it."""
     notes: tuple[str, ...] = ()
@@ -133,6 +140,10 @@ class StudiedTable(Record):
         return sorted({day for file in self.files for day in file.kept_days})
 
     @property
+    def headings(self) -> dict[str, str]:
+        return {name: each.heading for name, each in self.columns.items()}
+
+    @property
     def is_dated(self) -> bool:
         return all(file.dated != "nothing" for file in self.files)
 
@@ -144,6 +155,11 @@ class StudiedTable(Record):
     @property
     def doubts_about_time(self) -> list[str]:
         return [key for key, each in self.doubts.items() if not each.columns or set(each.columns) & set(self.clock)]
+
+    def without(self, days: Collection[datetime.date]) -> str:
+        """The test for its rows at other days than those. It stays the same as later days come."""
+        runs = [list(run) for gone, run in groupby(self.days, days.__contains__) if gone]
+        return outside(self.day, runs)
 
     def of(self, *roles: str) -> Iterator[StudiedColumn]:
         return (each for each in self.columns.values() if each.role in roles)
@@ -158,3 +174,7 @@ class Imported(Record):
     @property
     def files(self) -> list[KeptFile]:
         return [file for table in self.tables for file in table.files]
+
+
+def outside(day: str, runs: Iterable[Sequence[datetime.date]]) -> str:
+    return " AND ".join(f"NOT ({day} BETWEEN DATE '{run[0]}' AND DATE '{run[-1]}')" for run in runs)

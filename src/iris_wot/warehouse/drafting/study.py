@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Table
 from iris_wot.warehouse.drafting.cells import number
 from iris_wot.warehouse.drafting.clocks import clocks, told_day
+from iris_wot.warehouse.drafting.continuity import hold_book, hold_units, note_sizes, some_keys
 from iris_wot.warehouse.drafting.controls import controlled
 from iris_wot.warehouse.drafting.days import Days, in_words, pass_over_unread, read_days
 from iris_wot.warehouse.drafting.defaults import definitions
@@ -21,7 +22,8 @@ from iris_wot.warehouse.drafting.fields import Field, read_fields
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.named_dates import named_dates, possible_days
-from iris_wot.warehouse.drafting.rows import Shape, as_book, mark_repeated, mark_steady, own_key, read_shape
+from iris_wot.warehouse.drafting.repeats import unwanted_repeats, without
+from iris_wot.warehouse.drafting.rows import Shape, as_book, is_record, mark_repeated, mark_steady, own_key, read_shape
 from iris_wot.warehouse.drafting.studied import MEASURES, KeptFile, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.survey import Survey, distinct
 from iris_wot.warehouse.drafting.tidying import Tidied
@@ -30,6 +32,8 @@ from iris_wot.warehouse.drafting.words import slug, subject, whom
 
 Dated = Literal["column", "answer", "name", "nothing"]
 
+#: Every loan has one of these, where it may well have no flag.
+_JUDGEMENTS = ("stage", "status", "bucket")
 _ROWS = {
     "record": "Each row stands once, so the file is the book at one date.",
     "snapshot": "Each row is a record at a date, and a period shows its last date.",
@@ -62,12 +66,14 @@ class Arrival:
     """By its own headings, the columns of that table."""
     assumed: date | None = None
     """The day of the files beside it, which is its own if nothing dates it."""
+    own: Mapping[str, str] = field(default_factory=dict)
+    """The answers that were given for this very file."""
 
 
 def study(arrival: Arrival, called: str, lending: Lending, interview: Interview) -> StudiedTable:
     """Gives a table of this one file."""
     tidied, like, found = arrival.tidied, arrival.like, arrival.tidied.survey
-    interview.doubts = {}
+    interview.doubts, told = {}, len(interview.assumptions)
     fields = read_fields(found, arrival.known, {*like.columns, *like.clock} if like else set(), lending, interview)
     days = read_days(fields, arrival.brought, interview)
     sheet = tidied.grids[0].sheet if len(tidied.grids) == 1 else ""
@@ -85,12 +91,21 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
         rows = np.full(found.rows, day.toordinal())
     key, repeats = own_key(fields, shape, like)
     mark_repeated(fields, key, rows)
+    if (unwanted := unwanted_repeats(fields, shape, rows, tidied, interview)) is not None:
+        del interview.assumptions[told:-1]
+        return study(replace(arrival, tidied=without(tidied, unwanted)), called, lending, interview)
     mark_steady(fields, key, shape)
     currency = read_units(fields, tidied.title, lending, interview)
     money = next((each for each in fields if each.meaning == CURRENCY), None)
     if rates := _rates(fields, money, rows):
         _as_quotes(next(each for each in fields if each.role in MEASURES), interview)
         currency = None
+    note_sizes(fields)
+    loans = key if key and is_record(key) and shape.row != "event" and not shape.clock else None
+    if like:
+        hold_units(fields, like, arrival.own, interview)
+    if like and loans and dated == "name" and like.is_dated:
+        hold_book(loans, day, like, interview)
     reconciled = (*tidied.reconciled, *controlled(fields, rows, interview))
     customer = _customer(fields, key, like)
     _tell(found, fields, shape, key, repeats, lending, interview, briefly=like is not None)
@@ -98,7 +113,10 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
     used = [each for each in fields if each.role != "skip" or each is customer]
     if all(each.role == "skip" for each in used):
         raise Invalid(f"{found.origin} has no column that can be used. Answer role.COLUMN=dimension for one.")
-    columns = {each.name: _declared(each, tidied) for each in used}
+    # A column that has come empty is one that this file lacks. Its date has no figure for it, rather than 0.
+    blank = [each for each in used if each.like and each.role in MEASURES and not each.tally.judged()]
+    blank += [each for each in used if each.like and each.meaning in _JUDGEMENTS and not each.tally.judged()]
+    columns = {each.name: _declared(each, tidied) for each in used if each not in blank}
     clock = like.clock if like else tuple(each.name for each in shape.clock.fields) if shape.clock else ()
     clock = clock or (slug("as of", {each.name for each in fields}),)
     if not shape.clock:
@@ -117,6 +135,7 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
         brought=arrival.brought,
         currency=currency,
         currencies=(*(studied[money.name].values or ()), *[""] * bool(money.empty)) if money else (),
+        keys=some_keys(loans),
         declared=parse(Table, {**arrival.place, **tidied.table, "columns": columns}, "The drafted table"),
         reconciled=reconciled,
     )
@@ -244,9 +263,10 @@ def _rates(fields: Sequence[Field], money: Field | None, days: Days) -> frozense
     if distinct(money.tally.codes, days) < len(days) or any(each.distinct > money.distinct for each in others):
         return frozenset()
     spelt = [money.declared["respell"].get(value, value) for value in money.tally.seen]
-    return frozenset(
-        (spelt[code], date.fromordinal(day)) for code, day in zip(money.tally.codes, days, strict=True) if day
-    )
+    # A rate of 0, or `n/a`, is no rate.
+    quoted = (days > 0) & (numbers[0].tally.by_row(number) > 0)
+    pairs = zip(money.tally.codes[quoted], days[quoted], strict=True)
+    return frozenset((spelt[code], date.fromordinal(day)) for code, day in pairs)
 
 
 def _as_quotes(each: Field, interview: Interview) -> None:

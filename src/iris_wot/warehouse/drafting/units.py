@@ -117,7 +117,8 @@ def _read_percentage(each: Field, lending: Lending, interview: Interview) -> Non
     """Of the cells that have no `%`."""
     key = f"percent.{each.name}"
     told = interview.answer(key, ("points", "fraction", "mixed"))
-    sizes = sorted(abs(found) for value in each.tally.seen[:3000] if "%" not in value and (found := number(value)))
+    bare = (value for value in each.tally.seen[:3000] if "%" not in value and value not in each.found.get("codes", ()))
+    sizes = sorted(abs(found) for value in bare if (found := number(value)))
     if not sizes:
         return
     steep = each.says("steep") or (each.meaning in lending.meanings and lending.meanings[each.meaning].steep)

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from iris_wot.errors import Conflict, Invalid
 from iris_wot.warehouse import registry
-from iris_wot.warehouse.catalog import Catalog
+from iris_wot.warehouse.catalog import NO_CURRENCY, Catalog
 from iris_wot.warehouse.drafting.compose import Composed, compose
 from iris_wot.warehouse.drafting.interview import Blocked
 from iris_wot.warehouse.drafting.lending import vocabulary
 from iris_wot.warehouse.drafting.studied import Imported
+from iris_wot.warehouse.drafting.units import one_currency
 from iris_wot.warehouse.files.grids import Doubt
 from iris_wot.warehouse.files.tables import Batch, read_grids
 from iris_wot.warehouse.importing.extending import extension
@@ -85,6 +86,8 @@ class _Import:
             composed = compose(order.name, order.importer, imported, self._lending, interview)
             interview.close()
             catalog = parse_catalog(composed.text, "The drafted catalog")
+            if self._base and order.files:
+                self._hold_currency(self._base.catalog, catalog, imported)
             rows = self._load(catalog, composed, imported, replace)
         except Blocked:
             pass
@@ -100,6 +103,12 @@ class _Import:
             result |= {"rows": rows, "examples": list(catalog.examples), "loaded": True}
             interview.questions += [_waiting(key, catalog) for key in composed.waiting[:_MAX_WAITING]]
         return result | {"assumptions": list(dict.fromkeys(interview.assumptions)), "questions": interview.questions}
+
+    def _hold_currency(self, earlier: Catalog, catalog: Catalog, imported: Imported) -> None:
+        """A new file, or an answer that comes with it, must not put another currency on the earlier amounts."""
+        named = {file.currency for file in imported.files} - {file.currency for file in self._earlier.files}
+        if earlier.currency != NO_CURRENCY:
+            one_currency(set(filter(None, (earlier.currency, catalog.currency, *named))) - {NO_CURRENCY}, "The files")
 
     def _load(self, catalog: Catalog, composed: Composed, imported: Imported, replace: bool) -> int:
         """Gives the number of rows that came with this order or, if none did, of all."""
@@ -139,6 +148,9 @@ class _Import:
         first = {table.name: added.part if added and added.table == table.name else 0 for table in imported.tables}
         total, done = sum(file.rows for table in imported.tables for file in table.files[first[table.name] :]), 0
 
+        def share() -> float:
+            return _STUDIED + (_STAGED - _STUDIED) * min(done / total, 1)
+
         def batches(name: str) -> Iterator[Batch]:
             nonlocal done
             (table,) = (each for each in imported.tables if each.name == name)
@@ -148,10 +160,8 @@ class _Import:
                 for batch in read_grids(declared, self._gathering.grids(file), part) if part >= first[name] else ():
                     yield batch
                     done += len(batch.lines)
-                    self._store.progress("loading", _STUDIED + (_STAGED - _STUDIED) * min(done / total, 1))
-            self._store.progress(
-                "building" if done >= total else "loading", _STUDIED + (_STAGED - _STUDIED) * min(done / total, 1)
-            )
+                    self._store.progress("loading", share())
+            self._store.progress("building" if done >= total else "loading", share())
 
         return {table.name: batches(table.name) for table in imported.tables if table.files[0].digest}
 

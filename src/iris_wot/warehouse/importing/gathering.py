@@ -2,8 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -20,7 +21,7 @@ from iris_wot.warehouse.drafting.tidying import Tidied, tidy
 from iris_wot.warehouse.drafting.words import slug, words
 from iris_wot.warehouse.files.grids import Grid
 from iris_wot.warehouse.files.sheets import open_grids
-from iris_wot.warehouse.importing.answers import Answers, remembered, studied
+from iris_wot.warehouse.importing.answers import Answers, Place, carried, remembered, studied
 from iris_wot.warehouse.importing.shelf import Shelf
 from iris_wot.warehouse.loading.served import Sample, find_table
 from iris_wot.warehouse.order import MAX_FILES, ImportRequest
@@ -38,10 +39,11 @@ _SEPARATE = "separate"
 class _Source:
     name: str
     digest: str
-    answers: Mapping[str, str]
+    answers: dict[str, str]
     brought: date
     assumed: date | None = None
-    replaced: tuple[date, ...] = ()
+    carried: dict[str, str] = field(default_factory=dict)
+    """The answers of the file before it that hold for it too."""
 
 
 class Gathering:
@@ -55,11 +57,12 @@ class Gathering:
         self.interview = Interview(self._answers.plain)
         self._tables = {table.name: table for table in earlier.tables}
         self._touched: list[str] = []
+        self._taken: set[str] = set()
         self._grids: dict[tuple[str, tuple[str, ...]], list[Grid]] = {}
         self._progress: Callable[[float], Any] = lambda done: None
 
     def gather(self, progress: Callable[[float], Any]) -> Imported:
-        order, interview = self._order, self.interview
+        order = self._order
         if len(self._earlier.files) + len(order.files) > MAX_FILES:
             raise Invalid(f"A catalog is made of at most {MAX_FILES} files. Put its older ones into one.")
         # The largest is the likeliest to be the book, which the others describe.
@@ -72,7 +75,7 @@ class Gathering:
             self._answer(table.name)
         for place, (name, digest) in enumerate(dict.fromkeys(brought)):
             self._progress = lambda done, place=place: progress((place + done) / len(brought))  # type: ignore[misc]
-            interview.subject, interview.about = (f"{name}: ", f"@{name}") if brought[1:] else ("", "")
+            self._speak_of(name * (len(brought) > 1))
             self._take(_Source(name, digest, {}, datetime.now().astimezone().date()))
         for name in self._tables.keys() - {table.name for table in self._earlier.tables}:
             self._require_kin(self._tables[name])
@@ -87,67 +90,97 @@ class Gathering:
         return found or open_grids(self._shelf.path(file.digest), file.name, own.encoding, own.sheet)
 
     def _take(self, source: _Source) -> None:
-        """A new file."""
-        interview, told = self.interview, len(self.interview.assumptions)
-        own = self._answers.of_file(source.answers, source.name, touched=True, main=False) | dict(source.answers)
-        tidied, place = self._tidy(replace(source, answers=own))
+        """A new file. Its answers are at most the sheet to read."""
+        answers, told = self._answers, len(self.interview.assumptions)
+        tidied, where = self._tidy(replace(source, answers=answers.of_new_file(source.name) | source.answers))
         if sheets := _dated_sheets(tidied.grids):
             for sheet in sheets:
                 self._take(replace(source, answers={"sheet": sheet}))
             return
-        tables = list(self._tables.values())
-        use = interview.answer("use", [_SEPARATE, *(table.name for table in tables if table.files[0].digest)])
-        headings = [each.heading for each in tidied.survey.columns]
-        like = self._tables.get(use) if use else continued(source.name, headings, tables) if source.digest else None
-        name = like.name if like else slug(_table_name(source.name), self._tables)
+        name = self._table_for(source, tidied)
         if name not in self._touched:
             self._touched.append(name)
-            if like:
+            if name in self._tables:
                 self._answer(name, source.name)
-        like, main = self._tables.get(name), self._is_main(name, source)
-        own = self._answers.of_file({}, source.name, touched=True, main=main) | dict(source.answers)
-        shared = self._answers.of_table(like.answers if like else {}, {name, source.name}, touched=True, main=main)
-        beside = [table.days[-1] for table in ([like] if like else tables) if like or not is_budget(table)]
-        source = replace(source, answers=own, assumed=max(beside, default=None))
-        self._tables[name] = self._study(source, tidied, place, name, like, shared, told)
+        like, place = self._tables.get(name), self._place(name, served=not source.digest)
+        shared = answers.of_table(like.answers if like else {}, place, [source.name])
+        beside = [like] if like else [table for table in self._tables.values() if not is_budget(table)]
+        own = answers.of_new_file(source.name, place) | source.answers
+        source = replace(
+            source,
+            answers=own,
+            carried=carried(like.files[-1].answers, own) if like else {},
+            assumed=max((table.days[-1] for table in beside), default=None),
+        )
+        new = self._study(source, tidied, where, name, like, shared, told)
+        # Files that come together are all meant to stand, whatever leave was given to replace what was there.
+        peers = () if answers.is_aimed("replace", source.name) else self._taken
+        self._tables[name] = self._merged(like, new, peers=peers)
+        self._taken.add(source.digest)
 
-    def _is_main(self, table: str, source: _Source | None = None) -> bool:
-        """Each of several ClickHouse tables is."""
-        return table in self._touched[:1] or bool(source and not source.digest)
+    def _table_for(self, source: _Source, tidied: Tidied) -> str:
+        """The name of the table that it continues, or a new one."""
+        tables = list(self._tables.values())
+        use = self.interview.answer("use", [_SEPARATE, *(table.name for table in tables if table.files[0].digest)])
+        if use or not source.digest:
+            like = self._tables.get(use or "")
+        else:
+            like = continued(source.name, [each.heading for each in tidied.survey.columns], tables)
+        return like.name if like else slug(_table_name(source.name), self._tables)
 
-    def _answer(self, name: str, *more: str) -> None:
+    def _place(self, table: str, *, served: bool = False) -> Place:
+        """Each of several ClickHouse tables is a main one."""
+        growing = bool(self._order.files) and any(each.name == table for each in self._earlier.tables)
+        return Place(table, table in self._touched, served or table in self._touched[:1], growing)
+
+    def _answer(self, name: str, *arriving: str) -> None:
         """Gives a table that is there already what has been said of it, and studies it again if that bears on it."""
-        table, interview, edit = self._tables[name], self.interview, not (self._order.files or self._order.tables)
-        names = {name, *more, *(file.name for file in table.files)}
-        shared = self._answers.of_table(table.answers, names, touched=name in self._touched, main=self._is_main(name))
-        arriving = {each.name for each in self._order.files}
+        table, place, new = self._tables[name], self._place(name), {each.name for each in self._order.files}
+        shared = self._answers.of_table(table.answers, place, [*arriving, *(file.name for file in table.files)])
         own = [
-            self._answers.of_file(
+            self._answers.of_kept_file(
                 file.answers,
-                "" if file.name in arriving else file.name,
-                touched=edit and self._is_main(name) and file is table.files[-1],
-                main=True,
+                "" if file.name in new else file.name,
+                place,
+                last=file is table.files[-1],
+                undated=file.dated == "nothing",
             )
             for file in table.files
         ]
-        if studied(shared) == studied(table.answers) and own == [file.answers for file in table.files]:
-            for key in (*studied(shared), *(key for answers in own for key in answers)):
-                interview.answer(key)
-            self._tables[name] = table.model_copy(update={"answers": shared})
+        if studied(shared) != studied(table.answers) or own != [file.answers for file in table.files]:
+            self._tables[name] = self._studied_again(table, shared, own)
             return
-        like, said = None, (interview.subject, interview.about)
+        for key in (*studied(shared), *(key for answers in own for key in answers)):
+            self.interview.answer(key)
+        self._tables[name] = table.model_copy(update={"answers": shared})
+
+    def _studied_again(
+        self, table: StudiedTable, shared: dict[str, str], own: Sequence[dict[str, str]]
+    ) -> StudiedTable:
+        """`own` has the answers of each of its files."""
+        interview, like = self.interview, None
+        said, several = (interview.subject, interview.about), bool(self._earlier.files[1:] or self._order.files)
+        files_at = Counter(day for file in table.files for day in file.kept_days)
         for file, answers in zip(table.files, own, strict=True):
-            interview.subject, interview.about = (
-                (f"{file.name}: ", f"@{file.name}") if self._earlier.files[1:] or not edit else ("", "")
-            )
+            self._speak_of(file.name * several)
             assumed = file.days[0] if file.dated == "nothing" else like.days[-1] if like else None
-            source, told = (
-                _Source(file.name, file.digest, answers, file.brought, assumed, file.replaced),
-                len(interview.assumptions),
-            )
-            like = self._study(source, *self._tidy(source), name, like, shared, told)
+            source, told = _Source(file.name, file.digest, answers, file.brought, assumed), len(interview.assumptions)
+            new = self._study(source, *self._tidy(source), table.name, like, shared, told)
+            settled = [day for day in file.kept_days if files_at[day] > 1]
+            like = self._merged(like, _still_replaced(new, file), settled=settled)
         assert like is not None
-        self._tables[name], (interview.subject, interview.about) = like, said
+        interview.subject, interview.about = said
+        return like
+
+    def _speak_of(self, file: str) -> None:
+        """Empty where there is only one."""
+        self.interview.subject, self.interview.about = (f"{file}: ", f"@{file}") if file else ("", "")
+
+    def _merged(
+        self, like: StudiedTable | None, new: StudiedTable, peers: Collection[str] = (), settled: Collection[date] = ()
+    ) -> StudiedTable:
+        whole = merged(like, new, self.interview, peers, settled) if like else new
+        return whole.model_copy(update={"answers": new.answers})
 
     def _tidy(self, source: _Source) -> tuple[Tidied, dict[str, Any]]:
         """With the keys of its `Table` that say where it lies."""
@@ -175,31 +208,25 @@ class Gathering:
         told: int,
     ) -> StudiedTable:
         interview = self.interview
-        interview.hear({**shared, **source.answers})
+        own = source.carried | source.answers
+        interview.hear(shared | own, like and like.headings)
         if marker := interview.answer("missing"):
             place = place | {"missing": [marker]}
         headings = [each.heading for each in tidied.survey.columns]
         known = known_columns(like, source.name, headings, interview) if like else {}
-        arrival = Arrival(tidied, source.name, place, source.brought, like, known, source.assumed)
+        arrival = Arrival(tidied, source.name, place, source.brought, like, known, source.assumed, source.answers)
         new = study(arrival, name, self._lending, interview)
-        replaced = tuple(day for day in source.replaced if day in new.files[0].days)
-        kept = {"digest": source.digest, "answers": remembered(source.answers), "replaced": replaced}
         notes = tuple(note.removeprefix(interview.subject) for note in interview.assumptions[told:])
-        new = new.model_copy(update={"files": (new.files[0].model_copy(update=kept | {"notes": notes}),)})
-        return (merged(like, new, interview) if like else new).model_copy(update={"answers": shared})
+        file = new.files[0].model_copy(update={"digest": source.digest, "answers": remembered(own), "notes": notes})
+        return new.model_copy(update={"files": (file,), "answers": shared})
 
     def _require_kin(self, table: StudiedTable) -> None:
         """A file that shares nothing with the others may be next month's with other headings, or the wrong file."""
         file, others = table.files[0], [each for each in self._tables.values() if each is not table]
-        first = not self._earlier.tables and self._is_main(table.name)
+        first = not self._earlier.tables and self._place(table.name).main
         joined = any(key.startswith("join.") for key in table.answers)
-        if (
-            first
-            or joined
-            or not file.digest
-            or "use" in file.answers
-            or any(are_related(table, each) for each in others)
-        ):
+        told = joined or "use" in file.answers
+        if first or told or not file.digest or any(are_related(table, each) for each in others):
             return
         self.interview.subject, self.interview.about = "", f"@{file.name}" * bool(self._order.files[1:])
         choices = {
@@ -210,6 +237,18 @@ class Gathering:
             "To join it, answer join.ITS_KEY=THEIR_COLUMN."
         )
         self.interview.block("use", text, choices | {_SEPARATE: "A table of its own"})
+
+
+def _still_replaced(new: StudiedTable, file: KeptFile) -> StudiedTable:
+    """`new` is another study of that file. Rows that were replaced are told by their dates, and must not come back."""
+    if not file.replaced:
+        return new
+    if new.files[0].days != file.days:
+        raise Invalid(
+            f"Some dates of {file.name} have been replaced, and this answer would date its rows otherwise. Import the "
+            "files that are to stand again, in one go and with --replace."
+        )
+    return new.model_copy(update={"files": (new.files[0].model_copy(update={"replaced": file.replaced}),)})
 
 
 def _table_name(source: str) -> str:

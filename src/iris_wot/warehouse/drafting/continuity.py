@@ -1,0 +1,103 @@
+"""Holding a file against the earlier ones of its table, so that a change in how it is written is not read as news."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+import numpy as np
+
+from iris_wot.errors import Invalid
+from iris_wot.warehouse.drafting.fields import Field
+from iris_wot.warehouse.drafting.interview import Interview, listed
+from iris_wot.warehouse.drafting.studied import StudiedTable
+from iris_wot.warehouse.drafting.units import SCALES
+from iris_wot.warehouse.drafting.words import is_flag
+
+#: The usual value of a column does not move by so many times from one file to the next, unless its unit does.
+_LEAP = {"amount": 300, "percent": 25}
+#: With fewer values than this a column has no usual one, unless every loan must have it.
+_ENOUGH = 5
+_OF_EVERY_LOAN = ("balance", "exposure", "lent", "rate", "ltv")
+_SAMPLE = 200
+_KEYS = 40
+
+
+def note_sizes(fields: Sequence[Field]) -> None:
+    sized = [each for each in fields if each.role in _LEAP]
+    alone = [each for each in sized if each.role == "amount"]
+    for each in sized:
+        values = each.tally.numbers[:: max(len(each.tally.values) // _SAMPLE, 1)]
+        sizes = np.abs(values[np.nan_to_num(values) != 0])
+        needed = 1 if each.meaning in _OF_EVERY_LOAN else 2 if [each] == alone else _ENOUGH
+        # Cells with a `%` say their own unit.
+        if len(sizes) >= needed and not each.found.get("mixed") and not (each.role == "percent" and _is_signed(each)):
+            each.found["usual"] = float(np.median(sizes)) * float(each.declared.get("times", 1))
+
+
+def some_keys(key: Field | None) -> tuple[str, ...]:
+    """From all over the file, so that some are sure to stand again a month later."""
+    values = key.tally.values if key else []
+    return tuple(filter(None, (values[at].as_py() for at in range(0, len(values), len(values) // _KEYS + 1))))
+
+
+def hold_units(fields: Sequence[Field], like: StudiedTable, own: Mapping[str, str], interview: Interview) -> None:
+    """`own` are the answers that were given for this very file."""
+    leaps = {each: leap for each in fields if (leap := _leap(each))}
+    for each, leap in leaps.items():
+        stem = "scale" if each.role == "amount" else "percent"
+        if interview.is_in(stem, own) or interview.is_in(key := f"{stem}.{each.name}", own):
+            continue
+        written = each.found["usual"] / float(each.declared.get("times", 1))
+        if each.role == "percent":
+            choices = {"points": f"{written:g}%", "fraction": f"{written * 100:g}%"}
+        else:
+            choices = {scale: f"{written * int(scale):,.2f}" for scale in SCALES}
+            together = all(other in leaps for other in fields if other.role == "amount" and _is_comparable(other))
+            key = stem if together and not any(interview.answer(f"scale.{other.name}") for other in fields) else key
+        text = (
+            f"{each.heading!r} is about {max(leap, 1 / leap):,.0f} times {'larger' if leap > 1 else 'smaller'} than in "
+            f"the earlier files, so it may be written in another unit. What does {written:,.6g} mean in it? "
+            f"If it is the earlier files that were misread, answer {key}@{like.name} too."
+        )
+        interview.block(key, text, choices)
+    for each in fields:
+        _hold_flag(each)
+
+
+def hold_book(key: Field, day: date, like: StudiedTable, interview: Interview) -> None:
+    """Two branches' files of nearly one day are one book. Taken for two dates, only the later would be shown."""
+    nearest = min(like.days, key=lambda other: abs(other - day))
+    known = [value for file in like.files if nearest in file.kept_days for value in file.keys]
+    if nearest == day or min(len(known), key.distinct) < _ENOUGH or key.tally.holding(known).any():
+        return
+    text = (
+        f"Its {key.heading!r} values seem to be others than those of {nearest}. Is it the whole book at a date of "
+        "its own, or more of that one?"
+    )
+    choices = {str(day): f"The whole book at {day}", str(nearest): f"More rows of the book at {nearest}"}
+    interview.block("as_of", text, choices)
+
+
+def _is_signed(each: Field) -> bool:
+    return bool(each.tally.matching("%"))
+
+
+def _is_comparable(each: Field) -> bool:
+    return bool(each.like and each.like.usual and each.like.role == each.role and "usual" in each.found)
+
+
+def _leap(each: Field) -> float | None:
+    if not (each.like and _is_comparable(each)):
+        return None
+    times: float = each.found["usual"] / each.like.usual
+    return times if max(times, 1 / times) > _LEAP[each.role] else None
+
+
+def _hold_flag(each: Field) -> None:
+    """Any new word would count as a no."""
+    if not (each.like and each.meaning in ("default", "npl") and is_flag(each.like.values or ())):
+        return
+    if odd := [value for value in each.tally.judged() if not is_flag([value])]:
+        raise Invalid(
+            f"{each.heading!r} says yes or no in the earlier files, and now holds {listed(odd, 3)}. Write those as yes "
+            f"or no, or answer means.{each.name}=none."
+        )

@@ -1,0 +1,73 @@
+"""A loan that stands on several rows of one date, as once for each guarantee, with its whole balance on each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from iris_wot.warehouse.drafting.days import Days
+from iris_wot.warehouse.drafting.fields import Field
+from iris_wot.warehouse.drafting.interview import Interview, both
+from iris_wot.warehouse.drafting.rows import Shape, is_record
+from iris_wot.warehouse.drafting.studied import SUMMED
+from iris_wot.warehouse.drafting.survey import Codes, Mask, combined
+from iris_wot.warehouse.drafting.tidying import Tidied
+
+_CHOICES = {
+    "once": both("Once: leave out its later rows", "Une fois : écarter ses lignes suivantes"),
+    "keep": both("On each row: add them all", "À chaque ligne : tout additionner"),
+}
+_SIZES = ("balance", "exposure", "lent")
+
+
+def unwanted_repeats(
+    fields: Sequence[Field], shape: Shape, days: Days, tidied: Tidied, interview: Interview
+) -> Mask | None:
+    """The rows to leave out, if the importer has said so. Until then, no figure counts them."""
+    told = interview.answer("repeats", _CHOICES)
+    loans = [each for each in fields if each.role == "identifier" and is_record(each)]
+    # The finest: an account that holds several loans repeats for a good reason.
+    key = max(loans, key=lambda each: each.distinct, default=None)
+    if not key or key.is_unique or told == "keep" or shape.row not in ("record", "snapshot"):
+        return None
+    if tidied.grids[0].served or "across" in tidied.table:
+        return None
+    loan = combined(key.tally.codes, days)
+    if not (again := _later(loan) & ~key.tally.holding([""])).any():
+        return None
+    if told:
+        interview.assume(f"Rows that repeat a {key.heading!r} at one date are left out, as you said: {again.sum():,}.")
+        return again
+    copied = [each for each in fields if each.role in SUMMED and _is_copied(each, loan, again)]
+    if size := next((each for each in copied if each.meaning in _SIZES), None):
+        text = both(
+            "Some {} values stand on several rows, with the same {}. How often does such a loan count?",
+            "Certaines valeurs de {} figurent sur plusieurs lignes, avec le même {}. Combien de fois compter ce prêt ?",
+            key.heading,
+            size.heading,
+        )
+        interview.doubt("repeats", text, _CHOICES, [each.name for each in (key, *copied)])
+    return None
+
+
+def without(tidied: Tidied, rows: Mask) -> Tidied:
+    found, earlier = tidied.survey, tidied.table.get("skip_lines", {})
+    lines = {}
+    for place, grid in enumerate(tidied.grids):
+        own = earlier.get(grid.sheet, []) if isinstance(earlier, dict) else earlier
+        lines[grid.sheet] = sorted({*own, *found.lines[rows & (found.sheets == place)].tolist()})
+    kept = found.only(~rows)
+    skipped = {"skip_lines": lines if len(lines) > 1 else lines.popitem()[1], "rows": kept.rows}
+    return replace(tidied, survey=kept, table=tidied.table | skipped)
+
+
+def _later(codes: Codes) -> Mask:
+    later = np.ones(len(codes), bool)
+    later[np.unique(codes, return_index=True)[1]] = False
+    return later
+
+
+def _is_copied(each: Field, loan: Codes, again: Mask) -> bool:
+    """Parts of a loan have amounts of their own, though two may be equal by chance."""
+    filled = again & (np.nan_to_num(each.tally.numbers)[each.tally.codes] != 0)
+    return bool(filled.any() and _later(combined(loan, each.tally.codes))[filled].mean() >= 0.5)
