@@ -1,4 +1,4 @@
-"""Files that differ from the ones before them, or hold what would make a sum wrong: each is right, or is asked about."""
+"""Files that differ from the ones before them, or hold what would make a sum wrong: each is right, or asked about."""
 
 import random
 from collections import defaultdict
@@ -94,6 +94,28 @@ def test_a_column_that_comes_empty_has_no_figure_and_empty_flags_still_count():
     for question in ("provisions in February 2026", "default rate in January 2026"):
         with pytest.raises((Stop, AssertionError)):
             ask(question)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {JAN: tape("balance,default", [100, 300], ["Y", ""])},
+        {JAN: tape("balance", [100, 300, 0, 0]), "bad.csv": "loan_id,default\nL1,Y\nL3,Y\n"},
+    ],
+)
+def test_a_flag_that_only_bad_loans_have_is_a_no_for_the_others(files):
+    start(files)
+    assert (ask("default rate"), ask("NPL ratio")) == (Decimal("0.5"), Decimal("0.25"))
+
+
+def test_empty_days_past_due_are_asked_about():
+    start({JAN: tape("balance,dpd", [100, 300, 600], [120, 5, ""])})
+    with pytest.raises(Stop, match="a loan with no “dpd”"):
+        ask("delinquency rate")
+    assert ask("balance in arrears") == 400
+    for said, share in (("sound", "0.1"), ("unknown", "0.25")):
+        send({}, f"blank.dpd={said}")
+        assert ask("delinquency rate") == ask("NPL ratio") == Decimal(share)
 
 
 def test_a_flag_with_a_new_word_is_refused():

@@ -36,9 +36,7 @@ def redacted(catalog: Catalog, values: Mapping[str, Sequence[Value]]) -> Catalog
         return "'…'"
 
     def unquoted(text: str | None) -> str | None:
-        return text and _QUOTED.sub(
-            lambda quote: "…" if quote[0].strip("“”«» \u00a0\u202f") in unseen else quote[0], text
-        )
+        return text and _QUOTED.sub(lambda quote: "…" if quote[0][1:-1].strip() in unseen else quote[0], text)
 
     kept = catalog.model_dump(exclude={"tables", "examples"})
     for name, dimension in kept["dimensions"].items():

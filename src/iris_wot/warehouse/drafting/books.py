@@ -21,6 +21,8 @@ class Seen:
     """The keys of the open questions that its values rest on."""
     lacking: frozenset[date] = frozenset()
     """The book's days that lack it altogether."""
+    sparse: bool = False
+    """Its table has fewer keys than the book, so some rows have no match."""
     only_if: str = ""
     """The rows that have it, where the join alone would give it to more."""
     field: str = ""

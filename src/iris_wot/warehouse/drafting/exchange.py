@@ -66,14 +66,10 @@ def catalog_currency(tables: Sequence[StudiedTable], rates: StudiedTable | None,
 def read_exchange(book: Book, rates: StudiedTable | None, currency: str, draft: Draft) -> Exchange:
     table = book.table
     interview, column, codes = draft.interview, currency_column(table), currencies_in(table)
-    if not column and (
-        joined := next((each for each in book.meaning(CURRENCY) if (each.column.values or ())[1:]), None)
-    ):
-        if interview.answer("currencies", ["apart", "converted"]) != "converted":
-            interview.assume(
-                f"Amounts are never added across {joined.heading!r}, unless you answer currencies=converted."
-            )
-            return Exchange(apart=joined.name)
+    joined = next((each for each in book.meaning(CURRENCY) if (each.column.values or ())[1:]), None)
+    if joined and not column and interview.answer("currencies", ["apart", "converted"]) != "converted":
+        interview.assume(f"Amounts are never added across {joined.heading!r}, unless you answer currencies=converted.")
+        return Exchange(apart=joined.name)
     overruled = next((file.currency for file in table.files if file.currency not in (None, currency)), None)
     told = interview.answer("currencies", ["apart", "converted", *sorted(codes - {""})] if column else None)
     if column and not all(file.currencies for file in table.files):

@@ -94,7 +94,8 @@ def _joined(
 
 def _through(each: Seen, link: Link, source: StudiedTable, target: StudiedTable) -> Seen:
     """A column of the target, as the source's rows have it."""
-    each, days = replace(each, route=(target.name, *each.route)), frozenset(source.days)
+    sparse = each.sparse or target.columns[link.key].distinct < source.columns[link.by].distinct
+    each, days = replace(each, route=(target.name, *each.route), sparse=sparse), frozenset(source.days)
     if link.dated:
         return replace(each, lacking=(days - set(target.days)) | (days & each.lacking))
     if each.column.role in SUMMED and len(days) > 1 and "event" not in (source.row, target.row):

@@ -86,9 +86,9 @@ def _is_one_to_one(source: StudiedTable, by: StudiedColumn, target: StudiedTable
     is_own = source.keyed and by.name == source.own and source.row != "event"
     if not (is_own or (by.unique and len(source.files) == 1)):
         return False
-    if all(each.is_dated and each.row != "event" and len(each.days) == 1 for each in (source, target)):
-        if source.days != target.days:
-            return False
+    at_one_date = all(each.is_dated and each.row != "event" and len(each.days) == 1 for each in (source, target))
+    if at_one_date and source.days != target.days:
+        return False
     if is_own and _has_balance(source) and by.meaning != "borrower":
         return True
     # Each payment may happen to be of another loan. The loans that made none still count.

@@ -139,11 +139,9 @@ def _covered(earlier: KeptFile, file: KeptFile, table: StudiedTable) -> set[date
     Events that are sent again stand for their whole span: one that was moved or struck out may leave its day empty.
     """
     shared = earlier.kept_days & file.kept_days
-    first, last = (
-        (file.days[0].replace(day=1), _month_end(file.days[-1]))
-        if file.name == earlier.name
-        else (file.days[0], file.days[-1])
-    )
+    first, last = file.days[0], file.days[-1]
+    if file.name == earlier.name:
+        first, last = first.replace(day=1), _month_end(last)
     within = {day for day in earlier.kept_days if first <= day <= last}
     return within if table.row == "event" and 2 * len(shared) >= len(within) else shared
 

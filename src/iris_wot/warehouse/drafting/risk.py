@@ -11,6 +11,7 @@ from iris_wot.warehouse.drafting.draft import Called, Entry, as_written
 from iris_wot.warehouse.drafting.interview import both
 from iris_wot.warehouse.drafting.measures import Measures
 from iris_wot.warehouse.drafting.naming import meaning_called, the_one
+from iris_wot.warehouse.drafting.words import YES
 
 #: Arrears beyond so many days make a loan delinquent.
 _DELINQUENT = 30
@@ -21,6 +22,10 @@ _BUCKETS = (
     (f"< {DAYS}", f"60-{DAYS - 1} days"),
     (f">= {DAYS}", f"{DAYS} days or more"),
 )
+_BLANKS = {
+    "sound": both("A sound one", "Un prêt sain"),
+    "unknown": both("Not known: leave it out of the rates", "Inconnu : l'écarter des taux"),
+}
 
 
 class Risk:
@@ -58,8 +63,9 @@ class Risk:
 
     def _add_default(self, way: Default, seen: Seen) -> tuple[str, Text, Seen]:
         """Gives the test for a non-performing loan, its words, and the column that it reads."""
-        test, things, why = way.test(seen.sql), self._book.thing.plural(), way.words
+        things, why = self._book.thing.plural(), way.words
         own = self._dimensions.get(seen)
+        test, judged = self._of_blanks(way.test(seen.sql), seen)
         if own and way.values:
             own.declared |= {"default": list(way.values)}
             if seen.meaning in ("default", "npl"):
@@ -74,21 +80,36 @@ class Risk:
                 "default": values[1],
                 "description": as_written(_where("In default", "En défaut", why)),
             }
-            entry = self._draft.add("dimensions", "default status", name, declared, owner="default status", on=[seen])
+            entry = self._draft.add("dimensions", "default status", name, declared, owner="default status", on=[judged])
             self._book.cuts[entry.name] = f"if({test}, '{values[1]}', '{values[0]}')"
         counts = {"en": f"{things.en} in default", "fr": f"{things.fr} en défaut"}
         how: dict[str, Any] = {"kind": "count", "where": test, "unit": "count", "counts": counts}
         count = self._metric("default_count", _where("Counts the rows", "Compte les lignes", why), how, [seen])
         text = _where("The share of rows, by number,", "La part des lignes, en nombre,", why)
         how = {"kind": "ratio", "value": f"if({test}, 1, 0)", "per": 1, "unit": "percent", "companions": [count.name]}
-        self._metric("default_rate", text, how, [seen])
+        self._metric("default_rate", text, how, [judged])
         if flag := the_one("npl", self._book, self._draft):
             way, seen = Default(flag.column), flag
-            test, why = way.test(flag.sql), way.words
+            (test, judged), why = self._of_blanks(way.test(flag.sql), flag), way.words
         if balance := self._balance:
             amount = self._part("npl_balance", balance, test, why, seen)
-            self._share("npl_ratio", balance, test, why, seen).declared["companions"] = [amount.name]
-        return test, why, seen
+            self._share("npl_ratio", balance, test, why, judged).declared["companions"] = [amount.name]
+        return test, why, judged
+
+    def _of_blanks(self, test: str, seen: Seen) -> tuple[str, Seen]:
+        """A tape may fill a column for its bad loans alone. A share of the filled rows would then be far too high."""
+        column, key = seen.column, f"blank.{seen.name}"
+        told = self._draft.interview.answer(key, _BLANKS)
+        # An empty stage or status is one that is not known.
+        gaps = seen.sparse or (column.empty and seen.meaning in ("default", "npl", "arrears"))
+        ticked = seen.meaning in ("default", "npl") and all(v.casefold() in YES for v in column.values or ())
+        if told == "sound" or (gaps and ticked and not told):
+            self._draft.interview.assume(f"A loan with no {seen.heading!r} is taken as sound.")
+            return f"coalesce({test}, false)", seen
+        if gaps and not told:
+            text = both("What is a loan with no {}?", "Qu'est-ce qu'un prêt sans {} ?", seen.heading)
+            seen = replace(seen, doubts=(*seen.doubts, self._draft.doubt(self._book.table.name, key, text, _BLANKS)))
+        return test, seen
 
     def _add_arrears(self) -> None:
         if not (days := the_one("arrears", self._book, self._draft)):
@@ -107,7 +128,9 @@ class Risk:
 
         if self._balance:
             self._part("arrears_balance", self._balance, *over(0))
-            self._share("delinquency_rate", self._balance, *over(_DELINQUENT))
+            test, why, _ = over(_DELINQUENT)
+            test, judged = self._of_blanks(test, days)
+            self._share("delinquency_rate", self._balance, test, why, judged)
 
     def _add_coverage(self, npl: tuple[str, Text, Seen] | None) -> None:
         provision, balance = the_one("provision", self._book, self._draft), self._balance

@@ -12,7 +12,7 @@ AUTO = "auto"
 _CATALOG = ("currency",)
 #: These change only what is made of a table's columns, so its files need no new study.
 _COMPOSED = (
-    *("name", "kind", "weight", "which", "default", "coverage", "signs"),
+    *("name", "kind", "weight", "which", "default", "blank", "coverage", "signs"),
     *("currencies", "rates", "apart", "join", "budget"),
 )
 #: These say how cells are written, in which one file may differ from the rest of its table.
