@@ -209,7 +209,7 @@ class Gathering:
     ) -> StudiedTable:
         interview = self.interview
         own = source.carried | source.answers
-        interview.hear(shared | own, like and like.headings)
+        interview.hear(shared | own, like.headings if like else None)
         if marker := interview.answer("missing"):
             place = place | {"missing": [marker]}
         headings = [each.heading for each in tidied.survey.columns]
