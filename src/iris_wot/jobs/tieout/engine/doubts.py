@@ -6,7 +6,6 @@ from itertools import takewhile
 from iris_wot.jobs.tieout.engine.figures import Unnamed
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
 from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
-
 from iris_wot.language.numbers import BOUNDS
 
 #: With one of these senses, a word has been taken into account wherever it stands.
@@ -130,9 +129,9 @@ def _is_unknown(mark: Mark) -> bool:
 def _is_understood(sentence: Sentence, mark: Mark) -> bool:
     if _is_unknown(mark):  # `remained contained at 2%`
         return (
-            sentence.beside(mark, -1).has("be")
+            (sentence.beside(mark, -1).has("be")
             and sentence.beside(mark, 1).has("at")
-            and not mark.words[0].endswith("ed")
+            and not mark.words[0].endswith("ed"))
             or mark.words[0] in _MOODS
         )
     if mark.has("verb") and mark["verb"] == "peak":

@@ -107,9 +107,7 @@ class Sentence:
             named = any(each.has("groups") for each in run[-2:])
             if self._opens_a_side(at, after):
                 on, run = True, []
-            elif is_break(mark) or mark.has("moves") or (mark.has("to") and after.has("verb")):
-                on = False
-            elif after.is_figure and (mark.has("by") or (mark.has("to", "at") and not named)):
+            elif is_break(mark) or mark.has("moves") or (mark.has("to") and after.has("verb")) or (after.is_figure and (mark.has("by") or (mark.has("to", "at") and not named))):
                 on = False
             # One leads other groups, and never another period.
             if on and not (mark.has("time") and run and run[0].has("exceeds") and way_of(run[0]) == "first"):
