@@ -66,7 +66,7 @@ class Evidence:
     def default(self) -> Period | Query | None:
         """What goes without saying in prose about it: its period if it has one of its own, else its first query."""
         if "period" in self._asked:
-            return self._asked["period"] and Period.model_validate(self._asked["period"])  # type: ignore[no-any-return]
+            return Period.model_validate(self._asked["period"]) if self._asked["period"] else None
         return self._material.parts[0].query if self._material.parts else None
 
     @property

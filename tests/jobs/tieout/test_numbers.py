@@ -41,6 +41,8 @@ def told(*given, **more):
         ("The loan book was €966m.", "differs"),
         ("The loan book was $966.5m.", "untied"),
         ("Lyon had a strong quarter. The loan book grew 7.8%. It now stands at €113.9m.", "tied tied"),
+        ("Lending was €88.5m in Q1, after €87.7m in Q3 2025.", "tied tied"),
+        ("The loan book was €802.6m in Q4 2025 and €914.4m in Q2.", "tied tied"),
         ("Lending was €86.8m in Q3'26 and €87.7m in 3Q25.", "tied tied"),
         ("Les dépôts ont augmenté de 22,5 M€ (2,9 %), à 796,2 M€.", "tied tied tied"),
         ("Les dépôts ont baissé de 2,9 %.", "differs"),
@@ -204,7 +206,7 @@ def test_false_prose_is_never_proved():
         case["text"]: against_run(case["text"], case["catalog"], case["question"]) for case in cases("false-prose")
     }
     assert not [text for text, numbers in found.items() if any(each.status == "proved" for each in numbers)]
-    assert sum(map(is_clean, found.values())) <= 25
+    assert sum(map(is_clean, found.values())) <= 10
 
 
 def test_no_text_makes_it_raise():

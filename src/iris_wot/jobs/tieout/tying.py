@@ -62,7 +62,7 @@ def values(numbers: Sequence[Number], parts: Sequence[Part]) -> list[Decimal | N
 
     def value(number: Number) -> Decimal | None:
         try:
-            return number.basis and decimal(number.basis.value(lambda claim: facts.measure(claim).value))
+            return decimal(number.basis.value(lambda claim: facts.measure(claim).value)) if number.basis else None
         except Unverifiable:
             return None
 

@@ -146,7 +146,8 @@ words(
 words(
     "verb",
     en="st{and|ands|ood|anding}, {reach|total|record|report|post|show|book|end|finish|deliver|register|rank|"
-    "represent|number}{s|ed|ing}, reach, totall{ed|ing}, {amount|amounts|amounted|amounting|come|comes|came|coming} to, "
+    "represent|number}{s|ed|ing}, reach, totall{ed|ing}, "
+    "{amount|amounts|amounted|amounting|come|comes|came|coming} to, "
     "{come|comes|came|coming} in, h{old|olds|eld|olding}, clos{e|es|ed|ing}, hit, saw, sees, s{it|its|at}, "
     "{run|runs|ran|running} at, operat{e|es|ed|ing}, carr{y|ies|ied|ying}, {take|takes|took|taking}, "
     "{bring|brings|brought|bringing}, {leave|leaves|left|leaving}, made, mov{e|es|ed|ing}, went, settled, "
@@ -299,6 +300,12 @@ def last(m: Match, grain: Grain) -> Time:
 words("time", Time("at", (When("quarter"),)), en="opening quarter")
 words("time", Time("at", (When("half"),), closing=True), en="at {the half year|the half year stage|mid year}")
 words("plain", en="{quarter|month|period} end")
+words(
+    "otherwise",
+    en="repaid, cancel{ed|led}, earned, reserved, provisioned, drew, attracted, sold, spent, withdrew, deposited, "
+    "collected, restructured, refused",
+    fr="{rembours|annul|provisionn|collect|restructur|refus}{é|és|ée|ées}, vendu{|s}",
+)
 words("verb", "peak", en="peak{s|ed|ing}, bottomed{| out}", fr="culmin{e|é}")
 words("time", Time("span", months=12), "yoy, y/y, y-o-y", fr="{|en }glissement annuel")
 words("time", Time("span", months=3), "qoq, q/q, q-o-q", en="sequentially", fr="{|en }glissement trimestriel")

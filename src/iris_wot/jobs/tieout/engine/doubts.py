@@ -44,13 +44,22 @@ def require_a_fact(sentence: Sentence, slot: Slot) -> None:
     for mark in (each for each in (*slot.head, *slot.tail) if each.has("except")):
         if not (after := sentence.beside(mark, 1)).has("groups"):
             raise Unnamed(f"The data cannot leave out “{after.text}”.")
+    for mark in near:
+        after = sentence.around(mark)[1]
+        if mark.has("otherwise") and len(mark.senses) == 1:
+            raise Unnamed(f"The data has no measure of what was “{mark.text}”.")
+        leads = mark.has("generic") and after.has("thing") and sentence.around(mark)[0].is_figure
+        trails = mark.has("thing") and mark in slot.tail and _is_unknown(after) and after.words[0].endswith("s")
+        if leads or trails:
+            raise Unnamed(f"The data has no “{mark.text} {after.text}”.")
     for mark in filter(_is_unknown, near):
         before, after = sentence.around(mark)
         opens = before is NO_MARK or before.is_figure or before.has("article", "of", "in")
         is_verb = mark.words[0].endswith(("ing", "ly")) or (is_break(before) and mark.words[0].endswith("ed"))
         if after.has("metric", "thing") and (opens or is_break(before)) and not is_verb:
             raise Unnamed(f"The data has no “{mark.text} {after.text}”.")
-        if mark.text[0].isupper() and before.has("in", "at", "to", "of") and (slot.other or mark not in sentence.sided):
+        placed = before.has("in", "at", "to", "of") or (slot.role == "share" and mark in slot.tail)
+        if mark.text[0].isupper() and placed and (slot.other or mark not in sentence.sided):
             raise Unnamed(f"The data has no “{mark.text}”.")
 
 
@@ -129,11 +138,10 @@ def _is_unknown(mark: Mark) -> bool:
 def _is_understood(sentence: Sentence, mark: Mark) -> bool:
     if _is_unknown(mark):  # `remained contained at 2%`
         return (
-            (sentence.beside(mark, -1).has("be")
+            sentence.beside(mark, -1).has("be")
             and sentence.beside(mark, 1).has("at")
-            and not mark.words[0].endswith("ed"))
-            or mark.words[0] in _MOODS
-        )
+            and not mark.words[0].endswith("ed")
+        ) or mark.words[0] in _MOODS
     if mark.has("verb") and mark["verb"] == "peak":
         return any(each.has("time") and each["time"].kind == "at" for each in sentence.marks)
     if mark.has("dimension") and not mark.has("groups", *MEASURES):

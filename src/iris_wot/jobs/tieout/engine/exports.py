@@ -40,6 +40,8 @@ class Known:
     row: frozenset[Phrase] = frozenset()
     column: Phrase = ()
     titles: frozenset[Phrase] = frozenset()
+    beside: frozenset[Phrase] = frozenset()
+    """The other cells of its row."""
     used: bool = False
 
 
@@ -75,6 +77,7 @@ class Export:
 
         def rank(known: Known) -> tuple[int, int, bool]:
             placed = sum(named(known)) + len(known.row.intersection(labels)) + (bool(known.column) == bool(column))
+            placed += len(known.beside.intersection(map(_words, passage.row)))
             return -placed, -len(known.titles & titles), known.used
 
         continued = passage.kind == "heading" and passage.text.endswith(")") and skeleton not in self._lines
@@ -91,7 +94,10 @@ class Export:
                 others = [self._figure(*reversed(each.numbers[at])) for each in alike if not same]  # type: ignore[arg-type]
                 negative = (self._value(piece) or 0) < 0 and written.amount is not None and written.amount.value >= 0
                 reading = Reading(figure, -1 if negative else 1, tuple(filter(None, others)), verbatim=same)
-                readings[mark] = replace(reading, amount=mark.amount or Amount(Decimal(0)))
+                amount = mark.amount or Amount(Decimal(0))
+                # The `≤` of a limit is no claim about its number.
+                kept = written.amount is not None and amount.relation == written.amount.relation
+                readings[mark] = replace(reading, amount=replace(amount, relation="=") if kept else amount)
         return readings
 
     def point(self, passage: Passage) -> Reading | None:
@@ -154,9 +160,10 @@ class Export:
         for row in (*table.rows, *filter(None, [table.total])):
             cells = table.printed(row)
             names = [text_of(entry.line) for at, (own, entry) in enumerate(cells) if not at or own.kind != "number"]
+            beside = frozenset(_words(text_of(entry.line)) for _, entry in cells)
             for column, entry in cells:
                 for line in (entry.line, (entry.note,)):
-                    self._add(line, row=names, column=column.name, title=title)
+                    self._add(line, row=names, column=column.name, title=title, beside=beside)
 
     def _chart(self, chart: b.Chart) -> None:
         plot = chart.plot
@@ -200,6 +207,7 @@ class Export:
         row: Iterable[str] = (),
         column: str = "",
         title: str = "",
+        beside: frozenset[Phrase] = frozenset(),
     ) -> None:
         """A line that is `written` is commentary, whose uncited numbers are its writer's."""
         text, spans, done = text_of(line), list[tuple[int, int, Inline]](), 0
@@ -216,7 +224,7 @@ class Export:
                 (m, _piece(spans, start + m.start, start + m.end, end, written))
                 for m, end in zip(figures, ends, strict=False)
             ]
-            known = Known(numbers, frozenset(filter(None, map(_words, row))), _words(column), titles)
+            known = Known(numbers, frozenset(filter(None, map(_words, row))), _words(column), titles, beside)
             self._lines[_skeleton(marks)].append(known)
 
     def _value(self, piece: Inline) -> Decimal | None:

@@ -60,6 +60,9 @@ class Figure:
     def during(self, days: Days | None) -> "Figure":
         return self.moved(lambda spot: replace(spot, days=days))
 
+    def of_others(self, who: Subject, others: Subject) -> "Figure":
+        return self.moved(lambda spot: replace(spot, who=others) if spot.who == who else spot)
+
     def over(self, other: "Figure", unit: str = "percent") -> "Figure":
         return Figure("ratio", unit, of=(self, other))
 

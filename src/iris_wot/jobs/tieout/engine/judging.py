@@ -52,9 +52,9 @@ class Judge:
             found = self.held(reading.figure, reading.amount)
         except Unverifiable as why:
             return Outcome(note=str(why))
-        if fault := unit_fault(_in_unit(reading.amount, found.unit), found.unit, self._catalog.currency):
-            if not reading.verbatim:
-                return Outcome(note=fault)
+        fault = unit_fault(_in_unit(reading.amount, found.unit), found.unit, self._catalog.currency)
+        if fault and not reading.verbatim:
+            return Outcome(note=fault)
         fits = reading.verbatim or _fits(reading, found)
         if fits is None:
             return Outcome(note=f"It is too rounded to confirm. {found.reading} is {found.shown}.")
@@ -153,7 +153,9 @@ def _fits(reading: Reading, found: Outcome) -> bool | None:
     is_change = reading.figure is not None and reading.figure.op in ("growth", "difference")
     if is_change and amount.relation in ("<", "<=") and value < 0 < amount.value:
         return None
-    fits = matcher(amount)(value)
+    # A figure is tied at the precision that it is written to, however coarse: `€0.2m`.
+    rounds = amount.relation == "=" and abs(value - Fraction(amount.value)) * 2 <= amount.step
+    fits = rounds or matcher(amount)(value)
     # Almost any figure is `over 100`.
     return (
         None

@@ -2,37 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.jobs.tieout.engine.cues import Time
-from iris_wot.jobs.tieout.engine.doubts import doubt_of, require_a_fact, require_no_stranger
+from iris_wot.jobs.tieout.engine.doubts import doubt_of, require_a_fact
 from iris_wot.jobs.tieout.engine.figures import EVERYONE, Figure, Reading, Spot, Unnamed, merged
 from iris_wot.jobs.tieout.engine.limits import Limits
-from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
+from iris_wot.jobs.tieout.engine.marks import Mark
+from iris_wot.jobs.tieout.engine.measures import Measures, Named
 from iris_wot.jobs.tieout.engine.naming import Names, Naming, Setting
-from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
+from iris_wot.jobs.tieout.engine.sentence import MEASURES, Sentence, Slot, first_of, is_filler
 from iris_wot.jobs.tieout.engine.subjects import Before, Subjects
+from iris_wot.jobs.tieout.engine.times import Times
 from iris_wot.language.metrics import AVERAGE, EVENTS
 from iris_wot.language.periods import Days
 from iris_wot.reports.claims.claim import Subject
-from iris_wot.warehouse.periods import MONTHS
-
-_PREPOSITIONS = ("at", "on", "of", "in", "per", "to", "from")
-
-
-@dataclass
-class Named:
-    """A number's metric and level, before any comparison."""
-
-    metrics: Names
-    """The first is meant, and the others may be."""
-    said: bool
-    """By its own sentence."""
-    level: Figure | None = None
-    days: Days | None = None
-    others: list[Figure] = field(default_factory=list)
-    doubt: str = ""
+from iris_wot.warehouse.periods import MONTHS, add_months
 
 
 class ProseReader:
@@ -44,6 +30,8 @@ class ProseReader:
         self.sentence = Sentence(marks)
         self._slots, self._sided = self.sentence.slots, self.sentence.sided
         self._subjects = Subjects(self.sentence, naming, setting, before)
+        self._times = Times(self.sentence, self._subjects)
+        self._measures = Measures(self.sentence, naming, setting, before, self._subjects, self._name)
         self._named: dict[Slot, Named] = {}
         self._open: set[Slot] = set()
 
@@ -84,6 +72,10 @@ class ProseReader:
         elif slot.amount.unit == "times":
             figure, others = self._compared(slot, named)
         doubt = named.doubt or self._subjects.doubt(slot) or doubt_of(self.sentence, slot) or self._setting.doubt
+        for mark in slot.near:
+            is_a_book = mark.has("thing") and self.sentence.around(mark)[1].senses.get("noun") == ["book"]
+            if is_a_book and not self._catalog.is_stock(named.metrics[0]) and self._clock.window:
+                raise Unnamed("A book is a stock, and the data has only a flow.")
         used = {spot.metric for spot in figure.spots()}
         for mark in (each for each in (*slot.near, *slot.tail) if each not in self._sided and not each.has("groups")):
             if (names := self._naming.metrics(mark)) and not (slot.place or self._is_kin(mark, names, used)):
@@ -125,7 +117,7 @@ class ProseReader:
 
     def _level(self, slot: Slot) -> Named:
         who = self._subjects.who(slot)
-        named = self._metric(slot, who)
+        named = self._measures.of(slot, who)
         metric = named.metrics[0]
         named.days, *other_days = self._days(slot, metric)
 
@@ -136,191 +128,13 @@ class ProseReader:
         changes = [{"metric": each} for each in named.metrics[1:4]] + [{"days": each} for each in other_days]
         for change in (*changes, *({"who": each} for each in self._subjects.others(slot))):
             with suppress(Unnamed):
-                named.others.append(level(**change))  # type: ignore[arg-type]
+                named.others.append(level(**change))
         return named
-
-    def _metric(self, slot: Slot, who: Subject) -> Named:
-        """From the nearest words that name one which a number of this unit can be of."""
-        naming, allowed = self._naming, self._allowed(slot)
-        if slot.amount.unit == "plain" and (axis := first_of(slot.tail)).has("dimension") and not axis.has(*MEASURES):
-            allowed = naming.measures.additive
-        hints: list[Names] = []
-        for names, strong, own in self._candidates(slot):
-            if not (found := naming.fitting(names, allowed, who)):
-                continue
-            if not strong and len(found) > 1:
-                hints.append(found)
-                continue
-            if hints and not set(found) & set(hints[0]):
-                continue
-            found = tuple(name for name in found if not hints or name in hints[0])
-            clause = [*slot.near, *slot.tail]
-            if not any(set(naming.metrics(mark, clause)) & set(found) for mark in clause):
-                require_no_stranger(self.sentence, slot, named=bool(hints) or (not strong and own))
-            found = tuple(sorted(found, key=lambda name: name not in self._preferred(slot, found)))
-            return Named(found, own or bool(hints))
-        if hints:
-            require_no_stranger(self.sentence, slot, named=True)
-            return Named(hints[0], True, doubt="It does not say which measure it means.")
-        if slot.role == "level" and slot.amount.unit == "percent" and (who.keys or who.along) and not slot.other:
-            slot.role = "share"  # `Lyon lent €5m (12%)`
-            return replace(self._metric(slot, who), doubt="It does not say that it is a share.")
-        raise Unnamed("It names no measure that the data has.")
-
-    def _preferred(self, slot: Slot, found: Names) -> Names:
-        """`Loans rose 5% to €2bn` is of their amount. Else the run's, or the heading's."""
-        at = self._slots.index(slot)
-        units = [each.amount.unit for each in self._slots[at + 1 : at + 2] if each.role == "level" or each.echoes]
-        units += [slot.echoes.amount.unit] if slot.echoes else []
-        kinds = {"money": self._naming.measures.money, "plain": self._naming.measures.counts}
-        if slot.role == "change" and slot.amount.unit == "percent":
-            for unit in units:
-                if own := tuple(name for name in found if name in kinds.get(unit, ())):
-                    return (*(name for name in own if name in self._naming.asked), *own)[:1]
-        if len({self._catalog.metrics[name].unit for name in found}) > 1 and found[0] in self._naming.asked:
-            return found[:1]
-        for names in (*self._setting.measures, self._naming.asked):
-            if own := tuple(name for name in names if name in found):
-                return own[:1]
-        return ()
-
-    def _allowed(self, slot: Slot) -> frozenset[str]:
-        measures, unit = self._naming.measures, slot.amount.unit
-        if unit in ("money", "plain"):
-            return (
-                measures.money
-                if unit == "money"
-                else measures.plain | (measures.money if slot.amount.step > 1 else set())
-            )
-        rates = measures.rates | measures.where(lambda metric: metric.unit == "points")
-        if self._is_share(slot):
-            return measures.additive | rates
-        return (
-            frozenset(self._catalog.metrics)
-            if (slot.role == "change" and unit != "points") or unit == "times"
-            else rates
-        )
-
-    def _is_share(self, slot: Slot) -> bool:
-        if slot.role == "change":
-            earlier = self.sentence.marks[: slot.at]
-            shares = any(mark.has("share") for mark in earlier) or any(
-                s.role == "share" for s in self._slots if s.at < slot.at
-            )
-            return slot.amount.unit == "points" and shares
-        return slot.role == "share"
-
-    def _candidates(self, slot: Slot) -> Iterator[tuple[Names, bool, bool]]:
-        """Each with whether it is a name and no mere hint, and whether it is this sentence's."""
-        naming, marks, at = self._naming, self.sentence.marks, self._slots.index(slot)
-        clause, is_share = [*slot.near, *slot.tail], self._is_share(slot)
-
-        def names(mark: Mark) -> Names:
-            found = naming.metrics(mark, clause)
-            units = [self._catalog.metrics[name].unit for name in found]
-            # `12% of NPLs` is a share of their amount.
-            return (
-                tuple(n for n in found if n in naming.measures.additive)
-                if is_share and len(set(units)) > 1 and mark in slot.tail
-                else found
-            )
-
-        def usable(mark: Mark) -> bool:
-            per = self.sentence.beside(mark, -1).has("per") and not self.sentence.beside(mark, -1).has("by")
-            return mark.has(*MEASURES) and not per and (slot.other or mark not in self._sided)
-
-        if slot.place:
-            listed = [found for mark in slot.head if usable(mark) and (found := names(mark))]
-            if len(listed) == slot.place[1] and not self._subjects.is_listed(slot):
-                yield listed[slot.place[0]], True, True
-        skipped = (
-            "of",
-            "in",
-            "groups",
-            "more",
-            "higher",
-            "movement",
-            "whole",
-            "verb",
-            "time",
-            "pronoun",
-            "aspect",
-            "share",
-        )
-        adjacent = next((m for m in slot.tail if usable(m) or not (is_filler(m) or m.has(*skipped))), NO_MARK)
-        in_head = self._in_head([mark for mark in slot.head if usable(mark) and names(mark)], slot)
-        if is_share and at and slot.before.has("or") and self._slots[at - 1].role == "level":
-            with suppress(Unnamed):  # `€5m, or 12% of the book`
-                yield (named := self._name(self._slots[at - 1])).metrics, True, named.said
-        if is_share:
-            yield from (
-                (names(mark), True, True)
-                for mark in in_head
-                if mark in slot.near or (mark.has("metric") and naming.measures.rates & set(names(mark)))
-            )
-        if usable(adjacent):
-            yield names(adjacent), True, True
-        if slot.amount.unit == "plain":
-            yield naming.implied(first_of(slot.tail)), False, True
-        if slot.amount.unit == "money":
-            yield from ((names(mark), True, True) for mark in slot.tail if mark.has("measure"))
-        deeds = [m for m in (*slot.tail, *reversed(slot.near)) if m.has("deed") and not m.has(*MEASURES)]
-        deeds = [mark for mark in deeds if not (mark.has("moves") and slot.role == "change")]
-        yield from ((names(mark), True, True) for mark in in_head if mark in slot.near)
-        yield from ((naming.hinted(mark), False, True) for mark in deeds)
-        if slot.other or slot.echoes:
-            with suppress(Unnamed):
-                host = self._name(slot.echoes or self._subjects.host(slot) or slot)
-                yield host.metrics, True, host.said
-        yield from (
-            (naming.hinted(mark), False, True)
-            for mark in (*reversed(slot.near), *slot.tail)
-            if not mark.has(*MEASURES, "moves")
-        )
-        yield from ((names(mark), True, True) for mark in in_head)
-        yield from ((names(mark), True, True) for mark in slot.tail if usable(mark))
-        for earlier in reversed(self._slots[:at]):
-            with suppress(Unnamed):
-                named = self._name(earlier)
-                yield named.metrics, True, named.said
-        yield from ((names(mark), True, True) for mark in reversed(marks[: slot.at]) if usable(mark))
-        yield from ((naming.hinted(mark), False, True) for mark in reversed(slot.head) if not mark.has(*MEASURES))
-        following = self._slots[at + 1] if at + 1 < len(self._slots) else None
-        if following and slot.role == "change" and not any(map(is_break, following.head)) and not following.echoes:
-            kinds = {"money": naming.measures.money, "plain": naming.measures.plain}
-            yield from (
-                (naming.metrics(mark, clause), True, True)
-                for mark in following.tail[:2]
-                if usable(mark) or following.other
-            )
-            yield (
-                tuple(name for name in self._catalog.metrics if name in kinds.get(following.amount.unit, ())),
-                False,
-                False,
-            )
-        yield from ((each, True, False) for each in (*self._before.measures, *self._setting.measures, naming.asked))
-        yield from ((naming.implied(mark), False, True) for mark in reversed(marks[: self.sentence.end_of(slot)]))
-        yield from ((names(mark), True, False) for mark in marks[slot.at :] if usable(mark))
-
-    def _in_head(self, found: list[Mark], slot: Slot) -> list[Mark]:
-        """The nearest first, but in `the default rate on loans` the loans only qualify it."""
-
-        def governed(mark: Mark) -> bool:
-            earlier = reversed(slot.head[: slot.head.index(mark)])
-            stop = next((m for m in earlier if is_break(m) or m.has(*VERBS, *_PREPOSITIONS, *MEASURES)), NO_MARK)
-            return stop.has(*_PREPOSITIONS)
-
-        def is_qualified(mark: Mark) -> bool:
-            """In `undrawn balance`, the first word says which."""
-            return mark.has("noun") and mark["noun"] == "balance" and self.sentence.beside(mark, -1) in found
-
-        own = [mark for mark in reversed(found) if not is_qualified(mark)]
-        return sorted(own, key=lambda mark: (mark not in slot.near, governed(mark)))
 
     def _days(self, slot: Slot, metric: str) -> list[Days | None]:
         """The period that is meant, then any that may be."""
         clock, host = self._clock, self._subjects.host(slot)
-        time, said = self._subjects.time(slot), self._subjects.usual_times()
+        time, said = self._times.time(slot), self._subjects.usual_times()
         moves = slot.role == "change" or any(s.other or s.role == "change" for s in self._slots)
         moves |= any(
             m.has("moves", "up", "movement") or (m.has("time") and m["time"].kind in ("back", "span", "this"))
@@ -336,13 +150,13 @@ class ProseReader:
         usual += [whole, latest]
         if slot.other and host:
             now = self._name(host).days
-            base = time or self._subjects.base(host)
+            base = time or self._times.base(host)
             if time is None and (
                 self._subjects.who(slot) != self._subjects.who(host) or self._name(host).metrics[0] != metric
             ):
                 return [now]
-            if time is None and self._subjects.spans(host):
-                base = self._subjects.spans(host)
+            if time is None and self._times.spans(host):
+                base = self._times.spans(host)
             own = (
                 clock.base(base, now, metric)
                 if not (time and time.kind in ("all", "since"))
@@ -351,13 +165,18 @@ class ProseReader:
             return [own, *(self._bases(now, metric) if base is None else ())]
         if time is None:
             return list(dict.fromkeys(usual))
-        if time.kind == "between" and self._subjects.spans(slot):
+        if time.kind == "between" and self._times.spans(slot):
             time = Time("at", time.whens[-1:])
-        anchor = self._subjects.anchor(slot, time)
+        anchor = self._times.anchor(slot, time)
         now = clock.days(anchor, usual[0], metric) if anchor else usual[0]
         if time.kind == "back" and not anchor:
             return list(dict.fromkeys(clock.days(time, each, metric) for each in usual[:2] if each or each is usual[0]))
         found = [clock.days(time, now, metric)]
+        if anchor and time.whens and now and usual[0]:
+            # After `Q4 2025`, `Q1` may be of that year or the next. Near the paper's period, it is the latest.
+            near = 0 < Days(now.end, usual[0].end).months < 12 and now.months < 12
+            found.insert(0 if near else 1, clock.days(time, usual[0], metric))
+            found.append(clock.days(time, Days(now.start, add_months(now.end, 11)), metric))
         if not any(mark.has("time") and mark["time"].kind != "this" for mark in (*slot.near, *slot.tail)):
             found.append(usual[0])
         if time.kind in ("this", "to_date", "past") or (
@@ -389,7 +208,7 @@ class ProseReader:
         level, after = Figure.at(spot, catalog), first_of(slot.tail)
         if slot.amount.unit == "plain" and after.has("dimension") and not after.has(*MEASURES):
             return Figure.at(replace(spot, counted=after["dimension"].name), catalog)
-        if self._is_share(slot) and metric.additive:
+        if self._measures.is_share(slot) and metric.additive:
             return self._share(slot, spot)
         host = slot.echoes or (self._subjects.host(slot) if slot.other else None)
         words = [*slot.head, *slot.tail] if host is None else [*host.head, *host.tail, *slot.head, *slot.tail]
@@ -449,8 +268,8 @@ class ProseReader:
                     if catalog.metrics[given.spot.metric].unit != catalog.metrics[spot.metric].unit or not slot.near
                     else spot.metric
                 )
-                own = replace(spot, metric=metric, who=merged(given.spot.who, spot.who))
-                return Figure.at(own, catalog).over(given)
+                within = replace(spot, metric=metric, who=merged(given.spot.who, spot.who))
+                return Figure.at(within, catalog).over(given)
         who, time, own = self._subjects.whole(source, spot.who)
         unit = catalog.metrics[spot.metric].unit
         said = [
@@ -487,7 +306,7 @@ class ProseReader:
             raise Unnamed("It does not say whose share it is.")
         total = Figure.at(whole, catalog)
         if any(mark.has("movement", "change") for mark in source.tail):  # `a third of the growth`
-            base = self._clock.base(self._subjects.base(source), spot.days, spot.metric)
+            base = self._clock.base(self._times.base(source), spot.days, spot.metric)
             part, total = (each.against(each.during(base), "") for each in (part, total))
         return part.over(total)
 
@@ -518,12 +337,10 @@ class ProseReader:
             mine = self._subjects.who(slot)
 
             def versus(each: Figure) -> Figure:
-                return each.against(
-                    each.moved(lambda spot: replace(spot, who=rival) if spot.who == mine else spot), unit
-                )
+                return each.against(each.of_others(mine, rival), unit)
 
             return versus(level), list(map(versus, named.others))
-        time = self._subjects.base(slot) or self._subjects.spans(slot)
+        time = self._times.base(slot) or self._times.spans(slot)
         if time is None and any(not is_filler(mark) and not mark.senses for mark in marks):
             raise Unnamed("It does not say what it is compared with.")
 
@@ -531,7 +348,7 @@ class ProseReader:
             spot = next(each.spots())
             now = spot.days
             base = self._clock.base(time, now, spot.metric)
-            if time and time.whens and self._subjects.time(slot) is None:
+            if time and time.whens and self._times.time(slot) is None:
                 now = self._clock.matching(base, now, spot.metric)
                 base = self._clock.base(time, now, spot.metric)
             return each.during(now).against(each.during(base), unit)

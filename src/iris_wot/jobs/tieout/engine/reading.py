@@ -83,7 +83,9 @@ class Reader:
         setting = table.setting(passage) if in_table else self._naming.under(passage.headings)
         for start, text in self._marker.sentences(passage.text):
             # A point is written by its file's reader, with a decimal point in any language.
-            marks = self._marker.marks(text, passage.kind == "heading", "en" if passage.kind == "point" else None)
+            marks: Sequence[Mark] = self._marker.marks(
+                text, passage.kind == "heading", "en" if passage.kind == "point" else None
+            )
             marks = _as_a_count(marks, passage) if in_table else marks
             figures = [mark for mark in marks if mark.is_figure]
             bare = (

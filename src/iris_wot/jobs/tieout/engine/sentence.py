@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from typing import Literal
 
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
-from iris_wot.language.directions import Way
+from iris_wot.language.directions import UPWARD, Way
 from iris_wot.language.numbers import BOUNDS, Amount
 
 BREAKS = ("stop", "but", "within", "when", "comment", "and", "or", "respectively", "cause")
@@ -105,9 +105,11 @@ class Sentence:
         for at, mark in enumerate(self.marks):
             after = first_of(self.marks[at + 1 :], "pronoun", "that")
             named = any(each.has("groups") for each in run[-2:])
+            leads_on = after.is_figure and (mark.has("by") or (mark.has("to", "at") and not named))
+            leads_on |= mark.has("to") and after.has("verb")
             if self._opens_a_side(at, after):
                 on, run = True, []
-            elif is_break(mark) or mark.has("moves") or (mark.has("to") and after.has("verb")) or (after.is_figure and (mark.has("by") or (mark.has("to", "at") and not named))):
+            elif is_break(mark) or mark.has("moves") or leads_on:
                 on = False
             # One leads other groups, and never another period.
             if on and not (mark.has("time") and run and run[0].has("exceeds") and way_of(run[0]) == "first"):
@@ -197,7 +199,8 @@ class Sentence:
         if role := self._against_a_limit(slot):
             slot.role, slot.other = role, False
         elif (cue := self._cue_of_change(slot)) is not None:
-            slot.role, slot.way = "change", way_of(cue)
+            passive = cue.has("exceeds") and self.beside(cue, 1).has("by") and self.beside(cue, -1).has("be")
+            slot.role, slot.way = "change", ("high" if way_of(cue) not in UPWARD else "low") if passive else way_of(cue)
             slot.other &= not any(mark.has("above", "exceeds", "inside") for mark in slot.near if mark in self.sided)
         elif unit == "percent" and self._is_a_share(slot):
             slot.role = "share"
@@ -235,6 +238,8 @@ class Sentence:
             return "headroom"
         if after.has("limit") or (named.has("limit") and not slot.before.has("by")):
             return None if slot.tail[:1] and slot.tail[0].has("of") else "limit"
+        if slot.before.has("be", "verb") and any(m.has("limit") and m not in self.sided for m in slot.near):
+            return "limit"
         sided = [mark for mark in (*slot.tail, *slot.near * slot.before.has("by")) if mark.has("limit")]
         beyond = slot.before.has("by") or self.beside(slot.mark, 1).has("above", "inside", "higher", "from")
         following = [m for m in self.marks[slot.at + 1 :] if not (is_filler(m) or m.has("above", "inside", "pronoun"))][

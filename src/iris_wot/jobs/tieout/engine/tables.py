@@ -132,10 +132,7 @@ class Table:
             )
         if row.has("whole") and (listed := self._listed):
             others.append(figure.moved(lambda each: replace(each, who=merged(each.who, listed))))
-        others += [
-            figure.moved(lambda s, own=own: replace(s, who=own) if s.who == who else s)
-            for own in naming.namesakes(marks, who)
-        ]  # type: ignore[misc]
+        others += [figure.of_others(who, each) for each in naming.namesakes(marks, who)]
         if own is None or (own.unit == "money" and figure.unit != "money"):
             own = self._unit_of_all(cell, figure)
         amount, scales = self._scaled(cell, amount, own, figure)
@@ -194,7 +191,7 @@ class Table:
         self, spot: Spot, unit: str, row: Header, column: Header, beside: Header | None
     ) -> tuple[Figure, list[Figure]]:
         clock, metric = self._naming.clock, spot.metric
-        now, time, bases = spot.days, column.base or row.base or (beside and beside.base), list[Days]()
+        now, time, bases = spot.days, column.base or row.base or (beside.base if beside else None), list[Days]()
         shown = self._periods(self._columns if column.changes or beside else self._rows, now, metric)
         if shown and not (row.times or column.times):
             now = shown[-1]

@@ -54,8 +54,8 @@ class Work:
         names: Source | None,
         original: Original | None,
     ) -> None:
-        material, query = original and original.material, default if isinstance(default, Query) else None
-        self._passages, self._checker = passages, original and original.material.checker(original.figures)
+        material, query = original.material if original else None, default if isinstance(default, Query) else None
+        self._passages, self._checker = passages, original.material.checker(original.figures) if original else None
         names = _names(names or source, self._checker, query)
         marker = Marker(lexicon_of(names), material.dialect.edges if material and material.dialect else None)
         worded = [each.text for each in passages if any(map(str.isalpha, each.text))]
@@ -146,7 +146,7 @@ class Work:
 
     async def propose(self, ask: Ask) -> None:
         left, marker = dict[int, Open](), self._naming.marker
-        for at, (said, number) in enumerate((said, number) for said in self._said for number in said.numbers):
+        for at, (said, number) in enumerate([(own, each) for own in self._said for each in own.numbers]):
             passage, amount = self._passages[said.passage], number.reading.amount
             if amount and number.outcome and number.outcome.status == "untied" and number not in self._told:
                 labels = (*passage.row, *passage.column)
