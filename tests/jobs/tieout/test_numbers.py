@@ -194,11 +194,12 @@ def test_bankers_prose(name):
     assert len(found["missed"]) <= 0.15 * count and not found["contradicted"] and not found["twins_passed"]
 
 
-def test_no_true_paragraph_is_contradicted():
-    own = labelled("commentary")
+@pytest.mark.parametrize("name", ["commentary", "first", "second"])
+def test_no_true_paragraph_is_contradicted(name):
+    own = labelled(name)
     for ten in (own[at : at + 10] for at in range(0, len(own), 10)):
         numbers = against_run(" ".join(each["text"] for each in ten), ten[0]["catalog"], ten[0]["question"])
-        assert not [each for each in numbers if each.status == "differs"]
+        assert not [(each.text, each.reading) for each in numbers if each.status == "differs"]
 
 
 def test_false_prose_is_never_proved():

@@ -77,7 +77,7 @@ class Export:
 
         def rank(known: Known) -> tuple[int, int, bool]:
             placed = sum(named(known)) + len(known.row.intersection(labels)) + (bool(known.column) == bool(column))
-            placed += len(known.beside.intersection(map(_words, passage.row)))
+            placed += len(known.beside.intersection(map(_words, passage.row)).difference(labels))
             return -placed, -len(known.titles & titles), known.used
 
         continued = passage.kind == "heading" and passage.text.endswith(")") and skeleton not in self._lines
