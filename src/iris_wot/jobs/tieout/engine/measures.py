@@ -64,6 +64,9 @@ class Measures:
             if not any(set(naming.metrics(mark, clause)) & set(found) for mark in clause):
                 require_no_stranger(self.sentence, slot, named=bool(hints) or (not strong and own))
             found = tuple(sorted(found, key=lambda name: name not in self._preferred(slot, found)))
+            if not own:  # The sentence before may be of something else than its heading, or its run.
+                usual = (name for each in (*self._setting.measures, naming.asked) for name in each)
+                found = naming.fitting((*found, *usual), allowed, who)
             return Named(found, own or bool(hints))
         if hints:
             require_no_stranger(self.sentence, slot, named=True)
@@ -171,9 +174,11 @@ class Measures:
         if slot.amount.unit == "money":
             yield from ((names(mark), True, True) for mark in slot.tail if mark.has("measure"))
         deeds = [m for m in (*slot.tail, *reversed(slot.near)) if m.has("deed") and not m.has(*MEASURES)]
-        deeds = [mark for mark in deeds if not (mark.has("moves") and slot.role == "change")]
+        deeds = [mark for mark in deeds if not (mark.has("moves") and slot.amount.unit in ("percent", "points"))]
         yield from ((names(mark), True, True) for mark in in_head if mark in slot.near)
-        yield from ((naming.hinted(mark), False, True) for mark in deeds)
+        # `Advancing 5% to €2m` lends nothing.
+        moved = any(each.role == "change" and each.before in deeds for each in self._slots)
+        yield from ((naming.hinted(mark), False, True) for mark in deeds if not moved)
         if slot.other or slot.echoes:
             with suppress(Unnamed):
                 host = self._name(slot.echoes or self._subjects.host(slot) or slot)
@@ -190,7 +195,9 @@ class Measures:
                 named = self._name(earlier)
                 yield named.metrics, True, named.said
         yield from ((names(mark), True, True) for mark in reversed(marks[: slot.at]) if usable(mark))
-        yield from ((naming.hinted(mark), False, True) for mark in reversed(slot.head) if not mark.has(*MEASURES))
+        yield from (
+            (naming.hinted(mark), False, True) for mark in reversed(slot.head) if not mark.has(*MEASURES, "moves")
+        )
         following = self._slots[at + 1] if at + 1 < len(self._slots) else None
         if following and slot.role == "change" and not any(map(is_break, following.head)) and not following.echoes:
             kinds = {"money": naming.measures.money, "plain": naming.measures.plain}
