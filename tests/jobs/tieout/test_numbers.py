@@ -210,6 +210,11 @@ def test_false_prose_is_never_proved():
     assert sum(map(is_clean, found.values())) <= 10
 
 
+def test_a_sentence_that_is_too_long_is_not_read():
+    [number] = tied("Deposits " + "of the bank and " * 100 + "were €796.2m.").numbers
+    assert (number.status, number.note) == ("untied", "Its sentence is too long. Split it.")
+
+
 def test_no_text_makes_it_raise():
     chance = random.Random(3)
     words = [word for name in ("first", "second") for case in labelled(name) for word in case["text"].split()]

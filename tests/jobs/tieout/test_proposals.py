@@ -2,8 +2,8 @@
 
 import pytest
 
-from iris_wot.wot.agent.model import for_one_answer
 from iris_wot.wot.agent.gateway import ModelGateway
+from iris_wot.wot.agent.model import for_one_answer
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.agent.usage import Usage
 from tests.support.model import MODEL, ScriptedModel, calls

@@ -18,6 +18,7 @@ from iris_wot.jobs.tieout.engine.subjects import Before
 from iris_wot.jobs.tieout.engine.tables import Table
 from iris_wot.jobs.tieout.numbers import Passage
 from iris_wot.language.numbers import Amount
+from iris_wot.reports.claims.prose.reader import MAX_WORDS
 
 #: A sentence with more numbers than this is a table that has lost its shape.
 MAX_FIGURES = 24
@@ -100,8 +101,8 @@ class Reader:
                 continue
             if bare and not readings and (amount := figures[0].amount):
                 readings[figures[0]] = table.reading(passage, _signed(amount, text, figures[0]))
-            elif len(figures) > MAX_FIGURES:
-                readings = dict.fromkeys(figures, Reading(doubt="Its sentence has too many numbers.")) | readings
+            elif len(figures) > MAX_FIGURES or len(marks) > MAX_WORDS:
+                readings = dict.fromkeys(figures, Reading(doubt="Its sentence is too long. Split it.")) | readings
             elif figures or not in_table:
                 reader = ProseReader(marks, self._naming, setting, before, self._limits)
                 readings, before = dict(reader.readings()) | readings, reader.leaves()
