@@ -9,7 +9,7 @@ import pytest
 from iris_wot.errors import Invalid
 from iris_wot.wot.agent.desk import Stop
 from tests.support.importing import ask, keys, send, start, told
-from tests.support.warehouse import answer, query, store
+from tests.support.warehouse import answer, query, source, store
 
 JAN, FEB, MAR = (f"tape_2026-{day}.csv" for day in ("01-31", "02-28", "03-31"))
 
@@ -137,6 +137,48 @@ def test_other_loans_a_day_later_are_not_taken_for_the_next_book():
     assert keys(send(south)) == ["as_of"]
     send(south, "as_of=2026-01-30", "replace=add")
     assert ask("total balance") == 180
+
+
+def test_branches_that_close_on_two_days_in_two_files_are_asked_about():
+    files = {
+        "north.csv": tape("as_of,balance", ["2026-01-30"] * 6, [100] * 6),
+        "south.csv": tape("as_of,balance", ["2026-01-31"] * 6, [1] * 6, first=7),
+    }
+    assert keys(start(files)) == ["closing@south.csv"]
+    start(files, "closing@south.csv=month", "replace@south.csv=add")
+    assert ask("total balance") == 606
+    start(dict([*files.items()][:1]))
+    send(dict([*files.items()][1:]), "closing=month", "replace=add")
+    assert ask("total balance") == 606
+
+
+@pytest.mark.parametrize(
+    ("heading", "first", "second"),
+    [("stage", ["3.0", "1.0"], ["3", "POCI"]), ("default", ["1.0", "0.0"], "YN"), ("default", "YN", ["1.0", "0.0"])],
+)
+def test_a_column_that_turns_from_numbers_to_text_keeps_its_defaults(heading, first, second):
+    start({JAN: tape(f"balance,{heading}", [100, 300], first)})
+    send({FEB: tape(f"balance,{heading}", [100, 300], second)})
+    assert by_month("npl_balance") == {"01": 100, "02": 100}
+
+
+def test_codes_that_lose_their_zeros_are_the_same_codes():
+    start({JAN: tape("balance,branch code", [100, 300], ["01", "02"])})
+    send({FEB: tape("balance,branch code", [10, 30], [1, 2])})
+    assert ask("balance by branch code") == {"01": 10, "02": 30}
+
+
+def test_a_doubtful_decimal_mark_is_no_change_of_scale():
+    start({JAN: "loan_id;balance\nL1;1,5\nL2;2,5\n"})
+    february = {FEB: "loan_id;balance\nL1;1,250\nL2;2,500\n"}
+    assert keys(send(february)) == ["decimal"]
+    assert send(february, "decimal=comma")["loaded"] and ask("total balance") == Decimal("3.75")
+
+
+def test_no_ratio_is_of_two_currencies():
+    start({JAN: tape("Balance (EUR),Limit (USD),Provision (EUR)", [100, 300], [1000, 1000], [10, 30])})
+    assert ask("provision rate") == Decimal("0.1")
+    assert not [name for name in source("mine").catalog.metrics if "utilisation" in name]
 
 
 def test_events_sent_again_replace_their_whole_span():

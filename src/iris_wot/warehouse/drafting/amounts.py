@@ -48,6 +48,11 @@ class Amounts:
         known = self.currency != NO_CURRENCY and column.currency in (None, self.currency, self.exchange.overruled)
         return "money" if column.priced and known and not (self._is_foreign(each) and self.by_currency) else "number"
 
+    def are_alike(self, *used: Seen) -> bool:
+        """Whether they are in one currency, so that one can be divided by another."""
+        own = "" if self.by_currency else self.currency
+        return len({own if self._is_foreign(each) else each.column.currency or own for each in used}) == 1
+
     def doubts(self, *used: Seen) -> list[str]:
         signed = self.sign_doubts if any(map(self._is_signed, used)) else ()
         return [*signed, *(self.exchange.doubts if any(map(self._is_foreign, used)) else ())]

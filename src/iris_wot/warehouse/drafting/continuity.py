@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-
-import numpy as np
+from statistics import median
 
 from iris_wot.errors import Invalid
+from iris_wot.warehouse.drafting.cells import decimal_mark, number
 from iris_wot.warehouse.drafting.fields import Field
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.studied import StudiedTable
@@ -21,22 +21,24 @@ _SAMPLE = 200
 _KEYS = 40
 
 
-def note_sizes(fields: Sequence[Field]) -> None:
-    sized = [each for each in fields if each.role in _LEAP]
-    alone = [each for each in sized if each.role == "amount"]
-    for each in sized:
-        values = each.tally.numbers[:: max(len(each.tally.values) // _SAMPLE, 1)]
-        sizes = np.abs(values[np.nan_to_num(values) != 0])
+def note_sizes(fields: Sequence[Field], decimal: str | None) -> None:
+    """`decimal` is the mark that the importer gave. Where nothing shows it, the load asks before this can."""
+    cells = {each: _spread(each, _SAMPLE) for each in fields if each.role in _LEAP}
+    shown = (decimal_mark(cell) for own in cells.values() for cell in own if "." in cell or "," in cell)
+    marks = decimal or next(filter(None, shown), ".,")
+    alone = [each for each in cells if each.role == "amount"]
+    for each, own in cells.items():
+        sizes, *others = ([abs(found) for cell in own if (found := number(cell, mark))] for mark in marks)
         needed = 1 if each.meaning in _OF_EVERY_LOAN else 2 if [each] == alone else _ENOUGH
         # Cells with a `%` say their own unit.
-        if len(sizes) >= needed and not each.found.get("mixed") and not (each.role == "percent" and _is_signed(each)):
-            each.found["usual"] = float(np.median(sizes)) * float(each.declared.get("times", 1))
+        plain = not each.found.get("mixed") and not any("%" in cell for cell in own)
+        if plain and len(sizes) >= needed and others in ([], [sizes]):
+            each.found["usual"] = median(sizes) * float(each.declared.get("times", 1))
 
 
 def some_keys(key: Field | None) -> tuple[str, ...]:
     """From all over the file, so that some are sure to stand again a month later."""
-    values = key.tally.values if key else []
-    return tuple(filter(None, (values[at].as_py() for at in range(0, len(values), len(values) // _KEYS + 1))))
+    return tuple(_spread(key, _KEYS)) if key else ()
 
 
 def hold_units(fields: Sequence[Field], like: StudiedTable, own: Mapping[str, str], interview: Interview) -> None:
@@ -63,7 +65,7 @@ def hold_units(fields: Sequence[Field], like: StudiedTable, own: Mapping[str, st
         _hold_flag(each)
 
 
-def hold_book(key: Field, day: date, like: StudiedTable, interview: Interview) -> None:
+def hold_book(key: Field, day: date, like: StudiedTable, interview: Interview, *, by_column: bool) -> None:
     """Two branches' files of nearly one day are one book. Taken for two dates, only the later would be shown."""
     nearest = min(like.days, key=lambda other: abs(other - day))
     known = [value for file in like.files if nearest in file.kept_days for value in file.keys]
@@ -73,12 +75,16 @@ def hold_book(key: Field, day: date, like: StudiedTable, interview: Interview) -
         f"Its {key.heading!r} values seem to be others than those of {nearest}. Is it the whole book at a date of "
         "its own, or more of that one?"
     )
-    choices = {str(day): f"The whole book at {day}", str(nearest): f"More rows of the book at {nearest}"}
-    interview.block("as_of", text, choices)
+    whole, more = f"The whole book at {day}", f"More rows of the book at {nearest}"
+    if not by_column:
+        interview.block("as_of", text, {str(day): whole, str(nearest): more})
+    if nearest.replace(day=1) == day.replace(day=1) and not interview.answer("closing"):
+        interview.block("closing", text, {"day": whole, "month": f"{more}: take both at the month's end"})
 
 
-def _is_signed(each: Field) -> bool:
-    return bool(each.tally.matching("%"))
+def _spread(each: Field, most: int) -> list[str]:
+    values = each.tally.values
+    return list(filter(None, (values[at].as_py() for at in range(0, len(values), len(values) // most + 1))))
 
 
 def _is_comparable(each: Field) -> bool:

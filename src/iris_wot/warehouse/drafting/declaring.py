@@ -50,6 +50,12 @@ def spelt_alike(table: StudiedTable, name: str, usual: Sequence[str]) -> Studied
 
 def _column(table: StudiedTable, file: KeptFile, name: str, kind: Any, currency: str) -> Column:
     if own := file.declared.columns.get(name):
+        if (own.type, kind) == ("integer", "text"):
+            # As text, this file's `3.0` must still be the 3 that it was.
+            studied = table.columns[name]
+            whole = [value for value in studied.values or () if value.lstrip("-").isdigit()]
+            respell = {value + end: own.respell.get(value, value) for value in whole for end in studied.decimals}
+            own = own.model_copy(update={"respell": own.respell | respell})
         return own.model_copy(update={"type": kind})
     # A file that has no column of currencies is all in the catalog's.
     is_currency = name in table.columns and table.columns[name].meaning == CURRENCY and currency != NO_CURRENCY

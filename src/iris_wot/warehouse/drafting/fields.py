@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
@@ -379,6 +379,7 @@ def _settle(each: Field, fields: list[Field], interview: Interview) -> None:
         values = [value for value in each.tally.seen if value and value not in MARKERS]
         if all(re.fullmatch(_WHOLE, value) for value in values) and (each.like.type != "text" if each.like else values):
             each.declare("integer")
+            each.found["decimals"] = tuple(sorted({value.lstrip("-0123456789") for value in values} - {""}))
 
 
 def _unread(each: Field, fields: list[Field], interview: Interview) -> list[str]:
@@ -450,12 +451,28 @@ def _merge_spellings(each: Field, interview: Interview) -> None:
     for values in [values for values in alike.values() if len(values) > 1][:MAX_RESPELT]:
         usual = max(values, key=lambda v: (v in earlier, counts.get(v, 0), not v.isupper() or len(v) < 4, -len(v)))
         respell |= {value: usual for value in values if value != usual and value in counts and value not in earlier}
+    respell |= _renumbered(counts, earlier)
     if respell:
         each.declared["respell"] = respell
         stray, usual = next(iter(respell.items()))
         more = f", and {len(respell) - 1:,} more such spellings are merged" * (len(respell) > 1)
         told = f"In {each.heading!r}, {listed([stray])} is {listed([usual])}{more}."
         interview.assume(f"{told} To keep them apart: spellings=keep.")
+
+
+def _renumbered(values: Iterable[str], earlier: Sequence[str]) -> dict[str, str]:
+    """A code that has been through a spreadsheet comes as `1`, or as `1.0`, where earlier files had `01`."""
+
+    def bare(value: str) -> str:
+        found = re.fullmatch(r"0*([0-9]+)([.,]00?)?", value)
+        return found[1] if found else ""
+
+    known = defaultdict(list)
+    for value in earlier:
+        known[bare(value)].append(value)
+    new = [value for value in values if earlier and value not in earlier and bare(value)]
+    spelt = {value: known[bare(value)] or [re.sub("[.,].*", "", value)] for value in new}
+    return {value: usual for value, (usual, *rivals) in spelt.items() if not rivals and usual != value}
 
 
 def plain(value: str) -> str:

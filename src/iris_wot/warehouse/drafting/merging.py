@@ -201,6 +201,7 @@ def _merged_column(old: StudiedColumn, new: StudiedColumn) -> StudiedColumn:
         "dusty": old.dusty or new.dusty,
         "mixed": old.mixed or new.mixed,
         "usual": new.usual or old.usual,
+        "decimals": tuple(sorted({*old.decimals, *new.decimals})),
         "codes": tuple(dict.fromkeys((*old.codes, *new.codes))),
         "points": new.points if old.points is None else old.points,
     }

@@ -134,7 +134,7 @@ class Risk:
 
     def _add_coverage(self, npl: tuple[str, Text, Seen] | None) -> None:
         provision, balance = the_one("provision", self._book, self._draft), self._balance
-        if not (provision and balance and provision.column.role == "amount"):
+        if not (provision and balance and self._is_comparable(provision, balance)):
             return
         held, owed = self._amounts.sql(provision), self._amounts.sql(balance)
         pair, on = (provision.heading, balance.heading), [provision, balance]
@@ -162,7 +162,7 @@ class Risk:
         """The balance over another amount, for the loans that have one."""
         book, whole, balance = self._book, the_one(meaning, self._book, self._draft), self._balance
         said = (each for each in book.of("percent") if name == "utilisation" and each.says("utilisation"))
-        if not (whole and balance and whole.column.role == "amount") or any(said):
+        if any(said) or not (whole and balance and self._is_comparable(whole, balance)):
             return
         part, of, on = self._amounts.sql(balance), self._amounts.sql(whole), [balance, whole]
         text = both(
@@ -173,7 +173,11 @@ class Risk:
         declared = {"unit": "percent", "bands": [0.5, 0.6, 0.7, 0.8, 0.9, 1], "worse": "high"}
         own = self._draft.lending.measures[name]
         column = self._draft.add("columns", name, Called(own.label, (), own.spoken), declared, owner=entry.owner, on=on)
-        book.columns[column.name] = f"{balance.sql} / {whole.sql}"
+        unconverted = balance.column.currency == whole.column.currency
+        book.columns[column.name] = f"{balance.sql} / {whole.sql}" if unconverted else f"{part} / {of}"
+
+    def _is_comparable(self, each: Seen, balance: Seen) -> bool:
+        return each.column.role == "amount" and self._amounts.are_alike(each, balance)
 
     def _part(self, name: str, balance: Seen, test: str, why: Text, seen: Seen) -> Entry:
         text = both("The sum of {}", "La somme de {}", balance.heading)

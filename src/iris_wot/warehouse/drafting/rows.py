@@ -7,7 +7,7 @@ the book twice: it is 90         the book once: it is 190
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import cast
 
@@ -85,6 +85,14 @@ def as_book(shape: Shape, fields: Sequence[Field], named: Sequence[date], interv
             ),
         }
         interview.doubt("row", text, choices, [each.name for each in odd], "over_time")
+    return shape
+
+
+def closing(shape: Shape, interview: Interview) -> Shape:
+    """With its snapshots at their months' ends, if the importer has said so."""
+    by_month = interview.answer("closing", ("day", "month")) == "month"
+    if by_month and shape.clock and shape.row != "event" and not shape.clock.first.is_year:
+        return replace(shape, clock=shape.clock.by_month())
     return shape
 
 

@@ -65,6 +65,8 @@ class StudiedColumn(Record):
     """It holds the same cells as another column of its meaning."""
     steady: bool = False
     """A record keeps its value from one date to the next."""
+    decimals: tuple[str, ...] = ()
+    """What follows its whole numbers where files write them as `3.0`."""
     codes: tuple[str, ...] = ()
     """The numbers that stand for no value in it."""
     usual: float | None = None

@@ -23,7 +23,16 @@ from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.named_dates import named_dates, possible_days
 from iris_wot.warehouse.drafting.repeats import unwanted_repeats, without
-from iris_wot.warehouse.drafting.rows import Shape, as_book, is_record, mark_repeated, mark_steady, own_key, read_shape
+from iris_wot.warehouse.drafting.rows import (
+    Shape,
+    as_book,
+    closing,
+    is_record,
+    mark_repeated,
+    mark_steady,
+    own_key,
+    read_shape,
+)
 from iris_wot.warehouse.drafting.studied import MEASURES, KeptFile, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.survey import Survey, distinct
 from iris_wot.warehouse.drafting.tidying import Tidied
@@ -83,6 +92,7 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
     as_of = told_day(interview)
     shape = read_shape(fields, clocks(fields, days), like, found.sampled, interview)
     shape = shape if like else as_book(shape, fields, [as_of] if as_of else possible_days(named.values()), interview)
+    shape = closing(shape, interview)
     _settle_dates(fields, days, shape, like, interview)
     if shape.clock:
         rows, dated = shape.clock.days, _tell_clock(shape, interview)
@@ -100,12 +110,12 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
     if rates := _rates(fields, money, rows):
         _as_quotes(next(each for each in fields if each.role in MEASURES), interview)
         currency = None
-    note_sizes(fields)
-    loans = key if key and is_record(key) and shape.row != "event" and not shape.clock else None
+    note_sizes(fields, arrival.place.get("decimal"))
+    loans = key if key and is_record(key) and shape.row != "event" and rows.min() == rows.max() else None
     if like:
         hold_units(fields, like, arrival.own, interview)
-    if like and loans and dated == "name" and like.is_dated:
-        hold_book(loans, day, like, interview)
+    if like and loans and dated in ("name", "column") and like.is_dated:
+        hold_book(loans, date.fromordinal(int(rows[0])), like, interview, by_column=dated == "column")
     reconciled = (*tidied.reconciled, *controlled(fields, rows, interview))
     customer = _customer(fields, key, like)
     _tell(found, fields, shape, key, repeats, lending, interview, briefly=like is not None)

@@ -17,7 +17,10 @@ _COMPOSED = (
 )
 #: These say how cells are written, in which one file may differ from the rest of its table.
 _WRITTEN = ("scale", "percent", "dates", "century")
-_STUDIED = ("row", "date", "role", "means", "unit", "words", "code", "repeats", "spellings", "missing", *_WRITTEN)
+_STUDIED = (
+    *("row", "date", "closing", "role", "means", "unit"),
+    *("words", "code", "repeats", "spellings", "missing", *_WRITTEN),
+)
 #: Every other key is about one file.
 _SHARED = (*_CATALOG, *_COMPOSED, *_STUDIED)
 _OF_ANY_TABLE = ("dates", "missing", "spellings")

@@ -104,6 +104,8 @@ class Gathering:
                 self._answer(name, source.name)
         like, place = self._tables.get(name), self._place(name, served=not source.digest)
         shared = answers.of_table(like.answers if like else {}, place, [source.name])
+        if like and studied(shared) != studied(like.answers):  # it was aimed at this file, and is for all its table
+            like = self._studied_again(like, shared, [file.answers for file in like.files])
         beside = [like] if like else [table for table in self._tables.values() if not is_budget(table)]
         own = answers.of_new_file(source.name, place) | source.answers
         source = replace(
@@ -130,7 +132,8 @@ class Gathering:
 
     def _place(self, table: str, *, served: bool = False) -> Place:
         """Each of several ClickHouse tables is a main one."""
-        growing = bool(self._order.files) and any(each.name == table for each in self._earlier.tables)
+        brings = bool(self._order.files or self._order.tables)
+        growing = brings and any(each.name == table for each in self._earlier.tables)
         return Place(table, table in self._touched, served or table in self._touched[:1], growing)
 
     def _answer(self, name: str, *arriving: str) -> None:
