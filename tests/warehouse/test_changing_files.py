@@ -171,7 +171,7 @@ def test_codes_that_lose_their_zeros_are_the_same_codes():
 def test_a_doubtful_decimal_mark_is_no_change_of_scale():
     start({JAN: "loan_id;balance\nL1;1,5\nL2;2,5\n"})
     february = {FEB: "loan_id;balance\nL1;1,250\nL2;2,500\n"}
-    assert keys(send(february)) == ["decimal"]
+    assert keys(send(february)) == [f"decimal@{FEB}"]
     assert send(february, "decimal=comma")["loaded"] and ask("total balance") == Decimal("3.75")
 
 
