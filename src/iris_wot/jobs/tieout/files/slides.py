@@ -114,7 +114,8 @@ class SlideReader:
             elif tag(shape) in ("pic", "contentPart") or find(shape, "spPr/blipFill") is not None:
                 self.found.omit(self._place, "picture")
             if role in _TITLES:
-                level = 0 if opens and role == "ctrTitle" else 1
+                covers = role == "ctrTitle" or any(each.get("type") == "title" for each in self._templates)
+                level = 0 if opens and covers else 1
                 self.found.heading(" ".join(own).replace("\n", " "), level, f"{self._place}, title", spot)
             elif role == "subTitle" and opens and len(own) == 1:
                 self.found.subtitle(own[0], self._numbered("text"), spot)
