@@ -43,7 +43,7 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
             for amount, verdict in ((balance, "supported"), (f"1{balance}", "contradicted")):
                 text = f"Lyon had an outstanding balance of EUR {amount}."
                 assert (await call("check_prose", run_id=run["run_id"], text=text))["verdict"] == verdict
-            paper = f"Lyon had an outstanding balance of EUR {balance}.\n\nLyon had an outstanding balance of EUR 1{balance}."
+            paper = "\n\n".join(f"Lyon had an outstanding balance of EUR {more}{balance}." for more in ("", "1"))
             tied = await call("tie_out", text=paper, period="2025-Q4")
             assert tied["status"].startswith("Draft") and [each["id"] for each in tied["numbers"]] == ["N2", "N1"]
             assert "ends with" in await call("tie_out", path=str(server.home / "server.json"), period="2025")

@@ -53,7 +53,8 @@ def with_part(content, name, kind, xml):
     members, links = parts(content), "word/_rels/document.xml.rels"
     family = "drawingml" if kind == "chart" else "wordprocessingml"
     link = f'<Relationship Id="{kind}" Type="{RELATED}/{kind}" Target="{name}"/></Relationships>'
-    own = f'<Override PartName="/word/{name}" ContentType="application/vnd.openxmlformats-officedocument.{family}.{kind}+xml"/>'
+    media = f"application/vnd.openxmlformats-officedocument.{family}.{kind}+xml"
+    own = f'<Override PartName="/word/{name}" ContentType="{media}"/>'
     members[links] = members[links].replace(b"</Relationships>", link.encode())
     members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(b"</Types>", f"{own}</Types>".encode())
     return zipped(members | {f"word/{name}": xml})

@@ -15,6 +15,7 @@ PACK = {
 }
 REQUESTS = {
     "report": {"question": "Loan portfolio by branch Q4"},
+    "long table": {"question": "Vintage curves by quarter"},
     "french": {"question": "Encours par produit en 2025"},
     "explanation": {"question": "Why did the NPL ratio rise in 2025?"},
     "overview": {"question": "How is Marseille doing?"},

@@ -21,10 +21,13 @@ from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.figures import as_claim
 from iris_wot.reports.claims.reasons import decimal
 from iris_wot.reports.document import blocks as b
+from iris_wot.reports.document import paper
+from iris_wot.reports.document.office import slides
 from iris_wot.reports.document.office.series import native
 from iris_wot.reports.document.values import Citation, Inline, Line, Name, Source, Span, Sum, Value, text_of
 from iris_wot.reports.figures import Undefined
 from iris_wot.reports.material import Material
+from iris_wot.reports.words import words
 
 _UNITS = {"count": "plain", "number": "plain", "rank": "plain"}
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
@@ -157,6 +160,10 @@ class Export:
 
     def _table(self, table: b.Table, title: str) -> None:
         self._add_all((table.caption,), table.notes, (table.empty,), *((column.name,) for column in table.head))
+        for form in (slides, paper):  # a long table is cut, and says so
+            if (shown := min(form.MAX_ROWS, form.MAX_CELLS // len(table.head))) < len(table.rows):
+                cut = words(self._document.formats.language)["cut_table"]
+                self._add((cut.format(shown=shown, count=len(table.rows)),), title=title)
         for row in (*table.rows, *filter(None, [table.total])):
             cells = table.printed(row)
             names = [text_of(entry.line) for at, (own, entry) in enumerate(cells) if not at or own.kind != "number"]
