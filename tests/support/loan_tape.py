@@ -58,7 +58,13 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
     record = {"key": "loan", "label": {"en": "loan", "fr": "prêt"}, "plural": {"en": "loans", "fr": "prêts"}}
     cuts = {cut: cut for cut in ("branch", "currency", "secured", "defaulted")}
     fact = {"table": "loans", "record": record, "dimensions": cuts}
-    fact["columns"] = {"granted": "granted", "maturity": "maturity", "term": "term", "late": "late"}
+    fact["columns"] = {
+        "granted": "granted",
+        "maturity": "maturity",
+        "term": "term",
+        "late": "late",
+        "age": "20 + loan % 50",
+    }
     money, loans_word = {"apart": apart} if apart else {}, {"en": "loans", "fr": "prêts"}
 
     def named(en, fr, fact="book", *kind, **rest):
@@ -87,6 +93,7 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
                 "unit": "date",
             },
             "maturity": {"label": {"en": "maturity date", "fr": "date d'échéance"}, "unit": "date"},
+            "age": {"label": "borrower age"},
             "term": {"label": {"en": "term", "fr": "durée"}},
             "late": {"label": {"en": "days past due", "fr": "jours de retard"}},
         },

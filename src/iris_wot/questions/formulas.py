@@ -20,6 +20,7 @@ T = TypeVar("T")
 #: In a band or a filter on records, the column that is a record's size. Which that is depends on the metric.
 SIZE = ""
 VINTAGE = "vintage"
+_SIZES = frozenset({"amount", "loan amount", "loan size", "loan balance"})
 
 
 class Formula(str):
@@ -122,7 +123,10 @@ def sizes_of(fact: str, catalog: Catalog) -> list[str]:
     """The columns that may be what `large` says of a record: those that the catalog names for one record, else any."""
     money = [name for name in catalog.columns_of(fact) if catalog.column(name).unit == "money"]
     whole = [name for name in money if name in catalog.columns or not catalog.metrics[name].where]
-    return [name for name in whole if name not in catalog.columns and catalog.metrics[name].each] or whole
+    sums = {name: catalog.metrics[name] for name in whole if name not in catalog.columns}
+    named = [name for name, own in sums.items() if own.each]
+    # Of an import's sums, provisions and fees are no size of a loan.
+    return named or [n for n, own in sums.items() if own.flow or _SIZES & {own.label.en, *own.synonyms}] or whole
 
 
 def total_of(column: str, catalog: Catalog) -> Term:

@@ -3,7 +3,7 @@
 | Category | Value | Example |
 | --- | --- | --- |
 | `flag` | Pick, the records for which a column says yes | `secured`, `real estate` |
-| `date_verb` | A date column, other than that of origination | `maturing`, `charged off` |
+| `date_verb` | A date column | `maturing`, `charged off` |
 | `late` | The column of days past due | `in arrears`, `en retard` |
 """
 
@@ -22,22 +22,28 @@ _FLAGGING = frozenset({"flag", "flg", "indicator", "ind", "is", "has", "yn", "in
 _DATING = frozenset({"date", "dt", "d", "de", "du", "of", "on", "at", "month", "mois"})
 _COLLECTIVE = frozenset({"total", "book", "portfolio", "portefeuille", "lending", "deposits", "loans"})
 _ES = "{|e|s|es}"
+#: The grammar reads these itself, of the date of origination.
+_MAKING = {
+    "approv|approb": f"approved, approuvé{_ES}",
+    "disburs|deblocage|decaissement": f"disbursed, paid out, {{décaissé|débloqué}}{_ES}",
+    r"\bopen|ouverture": f"opened, ouvert{_ES}",
+    r"\bsign": f"signed, signé{_ES}",
+}
 #: By a pattern over a date column's names, what is said of a record on that date.
 _VERBS = {
     "matur|echeance|expir": "matur{e|es|ed|ing}, expir{e|es|ed|ing}, due, {fall|falls|falling|come|comes|coming} due, "
     f"{{arrivant|arrive|arrivent|arriveront|venant|vient|viennent|}} à échéance, échéant, échu{_ES}, expir{{ant|ent}}",
-    "approv|approb": f"approved, approuvé{_ES}",
-    "disburs|deblocage|decaissement": f"disbursed, paid out, {{décaissé|débloqué}}{_ES}",
+    "complet(ion|ed)": "completed",
+    **_MAKING,
     "(charge|chg|write|written) ?off": f"{{charged|written}} off, passé{_ES} en perte",
     "default|defaut": f"defaulted, {{tombé|entré}}{_ES} en défaut",
     r"\bclos(ed|ure|ing)|cloture": f"closed, clôturé{_ES}",
-    r"\bopen|ouverture": f"opened, ouvert{_ES}",
-    r"\bsign": f"signed, signé{_ES}",
 }
 _LATE = "in arrears, past due, overdue, late, delinquent, en retard{| de paiement}, en impayé{|s}"
 _IN_DEFAULT = "default, defaulted, défaut, défaillant{|s}"
 _UNITS = {"month": "months?|mois|mths?", "year": "years?|yrs?|ans|annees|age", "day": "days?|jours?|dpd"}
 _TERM = "term|duration|tenor|duree"
+_AGE = "((borrower|customer|client|applicant|person) )?age(( de le| du)? (emprunteur|client))?"
 _NAMING = ("metric", "thing", "name", "code", "dimension", "column", "date_column", "flag", "date_verb", "late")
 
 
@@ -88,7 +94,8 @@ class Headings:
         if own.where or any(token.text in _COLLECTIVE for token in tokens):
             return False
         headed = any(edge.category == "own" for edge in self._metrics.edges(tokens)) and own.value == metric
-        return headed or any(each.flow and each.fact == own.fact for each in self._catalog.metrics.values())
+        imported = any(each.value == name for name, each in self._catalog.metrics.items() if each.fact == own.fact)
+        return headed or (imported and self._catalog.facts[own.fact].record is not None)
 
     def unit_of(self, column: str) -> tuple[str, bool] | None:
         """Whether it counts days, months or years, and whether its name says so."""
@@ -102,10 +109,17 @@ class Headings:
     @property
     def terms(self) -> list[str]:
         """The columns that say how long a loan runs."""
+        return self._called(_TERM)
+
+    @property
+    def ages(self) -> list[str]:
+        return self._called(_AGE)
+
+    def _called(self, pattern: str) -> list[str]:
         names = (
             (name, " ".join(phrase(text))) for name, each in self._catalog.columns.items() for text in _names(each)
         )
-        return list(dict.fromkeys(name for name, text in names if re.fullmatch(_TERM, text)))
+        return list(dict.fromkeys(name for name, text in names if re.fullmatch(pattern, text)))
 
     def _said(self, column: str) -> str:
         names = (column, *_names(self._catalog.column(column)))
@@ -126,7 +140,7 @@ class Headings:
             self._phrases.add(words, "flag", yes)
             if short := _trimmed(words, _FLAGGING):
                 # A French adjective agrees with its noun.
-                for ending in ("", "s", "e", "es") if short[-1].endswith(("e", "i", "u", "l", "t")) else ("",):
+                for ending in ("", "s", "e", "es") if short[-1].endswith(("e", "i", "u", "l", "t")) else ("", "s"):
                     self._phrases.add((*short[:-1], short[-1] + ending), "flag", yes)
         if yes.values and dimension.default:
             self._add_unless_taken(_IN_DEFAULT, "flag", yes)
@@ -135,8 +149,9 @@ class Headings:
         for words in _spellings(column):
             if (short := _trimmed(words, _DATING)) not in self._phrases.senses:
                 self._phrases.add(short, "date_column", name)
-        if all(fact.originated != name for fact in self._catalog.facts.values()):
-            for texts in (texts for pattern, texts in _VERBS.items() if re.search(pattern, self._said(name))):
+        first = any(fact.originated == name for fact in self._catalog.facts.values())
+        for pattern, texts in _VERBS.items():
+            if re.search(pattern, self._said(name)) and not (first and pattern in _MAKING):
                 for words in _phrases(texts):
                     self._phrases.add(words, "date_verb", name)
 

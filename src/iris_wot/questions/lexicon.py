@@ -242,6 +242,11 @@ class Lexicon:
         plain = len(own) == 1 and own[0].kind == "count" and not (own[0].where or own[0].derived)
         return own[0].fact if plain else None
 
+    def is_by_number(self, measure: Measure) -> bool:
+        """Whether it is a rate in which each record counts alike."""
+        own = [self.catalog.metrics[name] for name in measure.names]
+        return bool(own) and all(each.per == "1" and each.unit == "percent" for each in own)
+
     def groups_counted(self, measure: Measure) -> set[str]:
         """The dimension whose groups it counts, as `banks` does."""
         senses = self.vocabulary.phrases.senses.get(measure.nouns, ()) if measure.names else ()
@@ -272,6 +277,9 @@ class Lexicon:
     def sorts(self, dimension: str) -> Phrase | None:
         """The thing that a dimension sorts, by its label: `card type` sorts cards."""
         label = phrase(self.catalog.dimensions[dimension].label.en)
+        books = [fact for fact in self.catalog.facts.values() if fact.table and fact.record]
+        if label == ("product",) and len({(fact.table, fact.record) for fact in books}) == 1 and books[0].record:
+            label = (*phrase(books[0].record.label.en)[-1:], "type")
         said = signature(label[:1]) if label[1:] else None
         return said.nouns if said and said.nouns in self.vocabulary.metrics.things else None
 

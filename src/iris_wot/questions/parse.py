@@ -58,10 +58,10 @@ def _parsed(
     text: str, tokens: list[Token], lexicon: Lexicon, language: Language, goal: str, anywhere: Collection[str]
 ) -> Parse:
     known = QUESTIONS.compiled(language).words
-    senses = lexicon.senses(text, tokens, _common(language), all_words())
+    senses = lexicon.senses(text, tokens, _common(language), known)
     tokens, corrections = corrected(tokens, senses, lexicon, language, known, all_words())
     if corrections:
-        senses = lexicon.senses(text, tokens, _common(language), all_words())
+        senses = lexicon.senses(text, tokens, _common(language), known)
     quoted = {at for edge in senses if edge.category == "quoted" for at in range(edge.start, edge.end)}
     tokens = [token._replace(text="“") if at in quoted else token for at, token in enumerate(tokens)]
     surest, sure = _surest(senses), [edge for edge in senses if not _is_guess(edge)]

@@ -52,6 +52,10 @@ def recast(name: str, request: Request, context: Context) -> str:
             {context.say("growth", "croissance"): True, context.say("share", "part"): False},
         )
     said = said or ({"trend", "absolute"} <= signs and own.unit == "percent")  # only a rate's change is in points
+    ranged = len(request.spans) == 1 and request.spans[0].ends and not (request.grain or "trend" in signs)
+    said = said or bool(
+        "delta" in signs and ranged and request.cuts & {*request.axes} and context.catalog.is_stock(name)
+    )
     if said and not (request.why or isinstance(term, Change)):
         term = Change(op="change", of=term)
     if isinstance(term, Change):

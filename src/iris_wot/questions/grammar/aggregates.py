@@ -166,6 +166,12 @@ def a_mean(m: Match, field: str, their: Request | None = None) -> Request | None
     The mean of a sum is said with its records, as in `average deposits per branch`, and is then their ratio.
     """
     own = field in m.world.catalog.columns or not (their or says(m, "per", "par"))
+    if (
+        their
+        and not says(m, "per", "par")
+        and any(m.world.has_name(m.tokens[m.start : end]) for end in range(m.start + 2, m.end))
+    ):
+        return None  # the catalog has that average, which may be weighted
     return aggregated(m, ("mean", None), field, their) if own else None
 
 
@@ -319,6 +325,7 @@ def values_counted(m: Match, dimension: Axis, their: Request | None = None) -> R
     """
     catalog = m.world.catalog
     facts = [name for name, fact in catalog.facts.items() if dimension.name in fact.dimensions]
+    facts = [name for name in facts if their or name not in m.world.tapes.values()]
     size = max(edge.end - edge.start for edge in _senses(m) if edge.category == "dimension")
     edges = m.world.vocabulary.metrics.edges(m.tokens[m.start : m.end])
     counted = any(edge.category == "thing" and edge.end - edge.start >= size for edge in edges)

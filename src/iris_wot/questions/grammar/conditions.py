@@ -1,5 +1,6 @@
 """Filters on single records. A `condition` is what each must pass, where a `test` is what a group must."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -79,9 +80,10 @@ def just_so_much(m: Match, level: Amount) -> tuple[Amount, ...] | None:
 def same_as_a_group(m: Match, column: str, limit: tuple[Amount, ...]) -> Request | None:
     """Whole numbers may be a dimension too, under the column's label. One of them is then that group."""
     catalog, (first, *more) = m.world.catalog, limit
+    number = re.escape(f"{first.value.normalize():f}")
     for name, own in catalog.dimensions.items() if first.relation == "=" and not more else ():
         values = [
-            value for value in m.world.source.values.get(name, ()) if value.name == f"{first.value.normalize():f}"
+            value for value in m.world.source.values.get(name, ()) if re.fullmatch(rf"{number}( ?[a-z]+)?", value.name)
         ]
         if values and first.unit == "plain" and own.label == catalog.column(column).label:
             return Request(picks=(Only(Pick(name, tuple(values))),))
@@ -164,6 +166,17 @@ def being_late(m: Match, late: str, so_long: tuple[tuple[Amount, ...], str] | No
     said = f"“{m.text}” was read as a day or more past due.|« {m.text} » a été lu comme un jour de retard ou plus."
     test = passing(m, late, (Amount(Decimal(1), relation=">="),)) if m.world.tapes else None
     return test and test._replace(notes=frozenset({said}))
+
+
+@rule(
+    "adjunct",
+    en="(for | of | among | to) <party> [<that> <be>] aged <limit> [years | years old]",
+    fr="(pour | des | de) [les] <party> [âgé{s|es}] <limit> ans",
+)
+def of_some_age(m: Match, limit: tuple[Amount, ...]) -> Request | None:
+    """for borrowers aged over 60"""
+    ages = m.world.headings.ages
+    return passing(m, ages[0], limit) if len(ages) == 1 else None
 
 
 @rule("things", en="<late> <things>")

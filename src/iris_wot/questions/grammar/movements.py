@@ -159,7 +159,7 @@ def one_side(
 
 @rule(
     "a_way",
-    en="[from] <start:side_of_a_move> (to | into | →) <end:side_of_a_move> | (to"
+    en="[from] <start:side_of_a_move> [back] (to | into | →) <end:side_of_a_move> | (to"
     " | into) <end:side_of_a_move> [from <start:side_of_a_move>]"
     " | (from | out of) <start:side_of_a_move>",
     fr="(de | du | des) <start:side_of_a_move> [(à | au | en | vers) <end:side_of_a_move>] | (au | en"
@@ -301,6 +301,25 @@ def defaults_and_cures(m: Match, default_move: tuple[bool, Op], dimension: Axis 
     return found and joined(m, found, signed("amounts") if money else None)
 
 
+@rule("formula", "<default_move> <a_way>")
+def cures_between(m: Match, default_move: tuple[bool, Op], a_way: tuple[Any, ...]) -> Request | None:
+    """cure rate from stage 2 to stage 1"""
+    return moving(m, _curing(m, a_way), default_move[1]) if default_move[0] else None
+
+
+@rule("went", "[<that>] [<do> | <be>] [été] <defaults> <a_way>")
+def cured_between(m: Match, defaults: bool, a_way: tuple[Any, ...]) -> list[Move]:
+    """cured from stage 2 back to stage 1"""
+    return _curing(m, a_way) if defaults and followed(m) else []
+
+
+def _curing(m: Match, a_way: tuple[Any, ...]) -> list[Move]:
+    """Both ends are named, and the last is the better."""
+    moves = move_of(m, a_way) if None not in a_way else []
+    places = [(move, m.world.catalog.dimensions[move.along].position) for move in moves]
+    return [move for move, place in places if max(map(place, move.end)) < min(map(place, move.start))]
+
+
 @rule("formula", en="<groups> <formula>")
 def moves_of_some_groups(m: Match, groups: Pick, formula: Request) -> Request | None:
     """SME cure rate"""
@@ -348,6 +367,15 @@ def ever_so(m: Match, own: Request, things: Request | None = None) -> tuple[Requ
     """loans ever 31 or more days past due"""
     state = all(m.world.is_state(only.pick.dimension) for only in own.picks)
     return (own, beside(things) if things else NOTHING) if state else None
+
+
+@rule("body", "<body> (: | , | - | of | showing) [[<det>] <proportion> <of>] <ever>")
+def then_its_condition(m: Match, body: Request, ever: tuple[Request, Request]) -> Request | None:
+    """vintage curves by origination month: share of loans ever 31 or more days past due"""
+    if not (body.has(EverRate) and body.notes and body.axes and says(m, "ever", "deja")):
+        return None
+    curves = vintage_curves(m, ever)
+    return curves and joined(m, body._replace(measures=(), notes=frozenset()), curves)
 
 
 @rule("formula", en="cumulative default{|s} [rate{|s}] by (months on book | mob | months since origination)")

@@ -307,6 +307,8 @@ def measured_in(m: Match, operand: Request) -> Request | None:
     own = operand.measures[0]
     names = [name for name in sorted(own.names) if m.world.catalog.metrics[name].additive]
     bare = own.nouns and not own.aspects and not own.deed
+    if m.tokens[m.start].text in ("in", "en") and any(m.world.catalog.metrics[name].where for name in names):
+        return None  # `in default` is a state
     if (
         selects(operand)
         or operand.spans

@@ -22,6 +22,9 @@ def extended(m: Match, before: Request, adjunct: Request, pause: Any = None) -> 
     kept = any(not only.exclude for only in adjunct.picks)
     if pause is None and kept and before.picks and before.picks[-1].exclude:
         return None
+    counted = "numbers" in adjunct.signs or (adjunct.basis and m.world.records(adjunct.basis))
+    if counted and before.measures and all(map(m.world.is_by_number, before.measures)):
+        return joined(m, before, adjunct._replace(basis=None, signs=adjunct.signs - {"numbers"}))
     if adjunct.basis and not all(basis_of(term_of(name)) for each in before.measures for name in each.names):
         return None
     opening = [token.text for token in m.tokens[m.start : m.start + 3]]

@@ -81,7 +81,8 @@ def _dimension(each: Seen, book: Book, short: str, draft: Draft) -> Entry:
         own = names(text if not each.says("name") else "borrower")
         name = name if each.called else Called.of(own, each.heading, text)
         name = replace(name, usual=(*name.usual, *spoken))
-    name = replace(name, loose=(*name.loose, *text.split()[1:][-1:] * (not flagged)))
+    last = [word for word in text.split()[1:][-1:] if not says(word, "thing")]  # `type de prêt` is no loan
+    name = replace(name, loose=(*name.loose, *last * (not flagged)))
     declared: dict[str, Any] = {"plural": Names(name.label.en, name.label.to("fr")).plural().text}
     if each.meaning != "borrower":  # a catalog travels with each report, so it lists no customer
         declared |= _of_values(each, {name.label.en, name.label.to("fr"), text}, flagged, bool(short), draft.lending)

@@ -67,7 +67,7 @@ def add_lending(measures: Measures, columns: dict[Seen, Entry]) -> None:
     name = replace(name, loose=_NEW if book.is_lending else ())
     new = measures.metric(f"new {things.en}", name, text, how, on=[origin], fact=fact)
     measures.bound["new"] = new
-    if measures.count and not table.is_dated:
+    if measures.count:
         measures.count.declared["flow"] = new.name
     if not (lent := the_one("lent", book, draft)) or "lent" not in measures.bound or lent.lacking:
         return

@@ -256,7 +256,11 @@ class Measures:
             loose.append(f"{name.label.en} amount")
         if alone := [each] == book.of("amount"):
             loose += ["amount", "montant", *([] if thing.endswith("row") else [f"{thing} amount"])]
-        if book.is_lending and self._kinds[each][0] == "flow" and (each.meaning == "lent" or alone):
+        if (
+            book.is_lending
+            and self._kinds[each][0] == "flow"
+            and (each.meaning == "lent" or alone or name.label.en == "amount")
+        ):
             loose += _LENT
         if each.column.currency not in (None, self.amounts.currency, self.amounts.exchange.overruled):
             name = replace(name, label=Text(en=f"{name.label.en} in {each.column.currency}"))
