@@ -108,6 +108,15 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
             "default_rate": named(
                 "default rate", "taux de défaut", "book", "ratio", "percent", value="defaulted", per="1", worse="high"
             ),
+            "guarantors": named(
+                "number of guarantors",
+                "nombre de garants",
+                "book",
+                "sum",
+                "count",
+                value="loan % 3",
+                counts="guarantors",
+            ),
             "lent": named("amount lent", "montant prêté", "lending", value="original", **money),
             "new_loans": named(
                 "number of new loans",

@@ -52,7 +52,7 @@ def values(one):
 
 
 def passes(test):
-    return f"{test.column}{test.op}{test.other or test.day or test.value}"
+    return f"{test.column}{test.op}{test.other or test.day or test.value}{'?' * test.or_empty}"
 
 
 def grouping(own):

@@ -111,8 +111,14 @@ def _as_a_list(request: Request, context: Context) -> Request:
         return request
     catalog, fact = context.catalog, lists[0].fact
     sized = sizes_of(fact, catalog) and context.source.records
-    term = total_of(size_of(fact, context), catalog) if sized else count_of(fact, catalog)
+    term = total_of(_listed_size(fact, context), catalog) if sized else count_of(fact, catalog)
     return request._replace(measures=(Measure(frozenset({context.formula(term)})),))
+
+
+def _listed_size(fact: str, context: Context) -> str:
+    """A tape's loans are listed with what is owed on them, as borrowers are."""
+    owed = context.lexicon.vocabulary.metrics.find((), "outstanding") & {*sizes_of(fact, context.catalog)}
+    return min(owed) if len(owed) == 1 and fact in context.lexicon.tapes else size_of(fact, context)
 
 
 def _sized(request: Request, fact: str, context: Context) -> Request:
@@ -202,6 +208,7 @@ def _metrics(request: Request, context: Context) -> dict[Measure | None, list[st
     for measure in dict.fromkeys(filter(None, (*request.measures, *selecting))):
         names = [name for name in fitting if name in measure.names]
         names = names if len(names) == len(measure.names) else _narrowed(measure, request, context)
+        names = [name for name in names if catalog.metrics[name].flow not in names]
         amounts = [] if measure.aspects or measure.deed else _amounts(measure, names[0], context)
         if ranking and ranking.measure == measure and ranking.way not in ("many", "few"):
             names += amounts  # "top branches by loans": by their number, or by their amount?
@@ -250,6 +257,8 @@ def _amounts(measure: Measure, count: str, context: Context) -> list[str]:
     """The sums of money that a bare noun may also mean."""
     metrics, find = context.catalog.metrics, context.lexicon.vocabulary.metrics.find
     names = (find(measure.nouns, AMOUNT) or find(measure.nouns, AMOUNT, "outstanding")) if measure.nouns else ()
+    if context.lexicon.has_flow(Measure(frozenset(names))):  # a tape's loans are first what is owed on them
+        names = find((), "outstanding") or names
     return [name for name in sorted(names) if metrics[name].fact == metrics[count].fact]
 
 

@@ -44,6 +44,7 @@ _IN_DEFAULT = "default, defaulted, défaut, défaillant{|s}"
 _UNITS = {"month": "months?|mois|mths?", "year": "years?|yrs?|ans|annees|age", "day": "days?|jours?|dpd"}
 _TERM = "term|duration|tenor|duree"
 _AGE = "((borrower|customer|client|applicant|person) )?age(( de le| du)? (emprunteur|client))?"
+_PRODUCT = "product|(loan|facility|credit) (type|product)|type de (pret|credit)"
 _NAMING = ("metric", "thing", "name", "code", "dimension", "column", "date_column", "flag", "date_verb", "late")
 
 
@@ -86,16 +87,45 @@ class Headings:
 
         # In `non-secured`, the first word is no value.
         denials = {(e.start - 1, e.start) for e in edges if e.category == "flag" and tokens[e.start - 1].text == "non"}
-        return [edge for edge in edges if not (cuts(edge, edge.start) or cuts(edge, edge.end) or edge[:2] in denials)]
+        edges = [edge for edge in edges if not (cuts(edge, edge.start) or cuts(edge, edge.end) or edge[:2] in denials)]
+        return [edge for edge in edges if not self._is_misleading(edge, tokens, edges)]
+
+    def _is_misleading(self, edge: Edge, tokens: Sequence[Token], edges: list[Edge]) -> bool:
+        word = tokens[edge.start].text if edge.end == edge.start + 1 else ""
+        if edge.category == "flag":  # `defaults` are counted
+            return word.endswith("s") and any(each[:3] == (*edge[:2], "thing") for each in edges)
+        if edge.category not in ("metric", "column") or word not in ("rate", "rates", "taux", "ratio", "ratios"):
+            return False
+        if word.startswith("ratio"):
+            return edge.category == "metric" and not self._metrics.senses.get((word.removesuffix("s"),))
+        # The `stage 2 rate` is a share, where the `mortgage rate` is the interest rate of a product.
+        linked = any(token.text in ("de", "du", "des", "of") for token in tokens[edge.end : edge.end + 1])
+        reach = 6 if linked else 1 if word == "taux" else 0
+        told = (
+            each
+            for each in edges
+            if each.end == edge.start or (0 <= each.start - edge.end < reach and each.category != "code")
+        )
+        return any(
+            each.category in ("flag", "late")
+            or (each.category in ("name", "code") and not self.is_product(each.value.dimension))
+            for each in told
+        )
+
+    def is_listed(self, tokens: Sequence[Token]) -> bool:
+        """Whether a metric has these very words."""
+        return tuple(token.text for token in tokens) in self._metrics.senses
+
+    def is_product(self, dimension: str) -> bool:
+        return bool(re.fullmatch(_PRODUCT, " ".join(phrase(self._catalog.dimensions[dimension].label.en))))
 
     def is_one_cell(self, metric: str, tokens: Sequence[Token]) -> bool:
         """Whether a sum is named here by its own column, and not by a word for many records together: `lending`."""
         own = self._catalog.metrics[metric]
         if own.where or any(token.text in _COLLECTIVE for token in tokens):
             return False
-        headed = any(edge.category == "own" for edge in self._metrics.edges(tokens)) and own.value == metric
-        imported = any(each.value == name for name, each in self._catalog.metrics.items() if each.fact == own.fact)
-        return headed or (imported and self._catalog.facts[own.fact].record is not None)
+        sums = ((name, each) for name, each in self._catalog.metrics.items() if each.fact == own.fact)
+        return any(each.value == name or each.flow for name, each in sums)
 
     def unit_of(self, column: str) -> tuple[str, bool] | None:
         """Whether it counts days, months or years, and whether its name says so."""

@@ -111,6 +111,8 @@ class Lexicon:
                     continue
                 marks = said.marks if (said := signature(words)) else frozenset()
                 deed = next((deed for deed in _DEEDS if deed in marks), "owe" if _DEBTS.intersection(words) else None)
+                if said == (LOAN, {AMOUNT}) and not self.headings.is_listed(tokens[edge.start : edge.end]):
+                    edge = edge._replace(value=self._or_owed(edge.value))
                 edge = edge._replace(value=Measure(edge.value, aspects=marks & {AVERAGE}, deed=deed))
             elif edge.category == "code":
                 raw = tokens[edge.start].raw
@@ -144,7 +146,15 @@ class Lexicon:
     def measure(self, nouns: Phrase, aspects: frozenset[str] = frozenset()) -> Measure:
         find = self.vocabulary.metrics.find
         names = find(nouns, *aspects or (COUNT,)) or (find(nouns, AVERAGE) if aspects == {AVERAGE, AMOUNT} else None)
-        return Measure(names or frozenset(), nouns, aspects)
+        return Measure(self._or_owed(names) if names and aspects == {AMOUNT} else names or frozenset(), nouns, aspects)
+
+    def _or_owed(self, names: frozenset[str]) -> frozenset[str]:
+        """On a tape, the `value of loans` is what was lent to some, and what is still owed to others."""
+        return names | self.vocabulary.metrics.find((), "outstanding") if self.has_flow(Measure(names)) else names
+
+    def is_some(self, measure: Measure) -> bool:
+        """Whether it counts only some of its records, or other things: `defaults`. It then stands for no records."""
+        return any(self.catalog.metrics[n].where or self.catalog.metrics[n].kind == "sum" for n in measure.names)
 
     def doing(self, measure: Measure, deed: str) -> Measure | None:
         """The measure that these words name with that verb: `loans` and `granted` may be a metric of their own."""
@@ -242,6 +252,12 @@ class Lexicon:
         plain = len(own) == 1 and own[0].kind == "count" and not (own[0].where or own[0].derived)
         return own[0].fact if plain else None
 
+    def is_a_mean(self, measure: Measure) -> bool:
+        """Whether it is a column's average, under the column's bare name. `Total days past due` is not that."""
+        own = (self.catalog.metrics[name] for name in measure.names)
+        means = any(each.per == "1" and each.unit == "number" for each in own)
+        return means and AVERAGE not in measure.aspects
+
     def is_by_number(self, measure: Measure) -> bool:
         """Whether it is a rate in which each record counts alike."""
         own = [self.catalog.metrics[name] for name in measure.names]
@@ -278,7 +294,11 @@ class Lexicon:
         """The thing that a dimension sorts, by its label: `card type` sorts cards."""
         label = phrase(self.catalog.dimensions[dimension].label.en)
         books = [fact for fact in self.catalog.facts.values() if fact.table and fact.record]
-        if label == ("product",) and len({(fact.table, fact.record) for fact in books}) == 1 and books[0].record:
+        if (
+            self.headings.is_product(dimension)
+            and len({(fact.table, fact.record) for fact in books}) == 1
+            and books[0].record
+        ):
             label = (*phrase(books[0].record.label.en)[-1:], "type")
         said = signature(label[:1]) if label[1:] else None
         return said.nouns if said and said.nouns in self.vocabulary.metrics.things else None

@@ -44,9 +44,12 @@ def by_origination(request: Request, named: Named, context: Context) -> tuple[Re
     moving = bool(signs & _MOVING) or any(isinstance(part, _BETWEEN_DATES) for part in own)
     flows = _as_flows(request, stocks, context.lexicon.tapes[fact], catalog)
     if not flows:
-        lacking = not days[1:] and (request.grain or (request.spans and not held))
+        lacking = not days[1:] and (
+            request.grain or (request.spans and not held) or any(s.since for s in request.spans)
+        )
         return _by_their_own_dates(request, fact, context) if lacking and not moving else request, named
-    money = all(catalog.metrics[name].unit in ("money", "number") for name in stocks)
+    leaves = [part if isinstance(part, str) else part.of for part in own if isinstance(part, str | terms.Aggregate)]
+    money = all(catalog.metrics[name].unit != "count" for name in leaves)
     stepped = bool(request.grain or "running" in signs or (money and not request.spans))
     if not (money or done) and (days[1:] or moving or not (stepped or request.spans)):
         return request, named

@@ -98,7 +98,10 @@ def one_by_one(request: Request, context: Context) -> Request:
 def with_budgets(metrics: list[str], context: Context) -> list[str]:
     """Each figure, then its budget, the difference and the ratio."""
     found = []
+    known = context.source.catalog.metrics
     for name in metrics:
+        if name in known and known[name].apart:  # of a column that holds both, it is the actual's rows that are meant
+            name = next((n for n, each in known.items() if each.budget and each.value == known[name].value), name)
         budget, label = context.catalog.metrics[name].budget, context.metric(name)
         if not budget:
             context.refuse(

@@ -266,6 +266,11 @@ def _agrees(lexicon: Lexicon, request: Request) -> bool:
     for measure in request.measures:
         if not (lexicon.casts(measure, request.roles) and lexicon.is_about(measure, request.about)):
             return False
+        if "total" in signs and len(request.measures) == 1 and lexicon.is_a_mean(measure):
+            raise Unfit(
+                "That column does not add up. Ask for its average or its median."
+                "|Cette colonne ne s'additionne pas. Demandez sa moyenne ou sa médiane."
+            )
         stock = lexicon.is_stock(measure) and not (lexicon.has_flow(measure) and "held" not in signs)
         if "running" in signs and stock and (timed or not measure.deed):
             raise Unfit(

@@ -107,6 +107,8 @@ def word_test(test: RecordFilter, context: Context) -> str:
     lead = context.say("for records with", "pour les enregistrements avec")
     if column.unit == "date":
         return f"{lead} {dated(test, catalog, language)}"
+    if test.or_empty:
+        return f"{lead} {context.say('no', 'aucun')} {column.label.to(language)}"
     if test.value is None:
         limit = catalog.column(test.other or "").label.to(language)
     else:

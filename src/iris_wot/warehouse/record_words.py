@@ -38,6 +38,8 @@ def record_filter(test: RecordFilter, catalog: Catalog, language: Language) -> s
     column, french = catalog.column(test.column), language == "fr"
     if column.unit == "date":
         return f"{'avec' if french else 'with'} {dated(test, catalog, language)}"
+    if test.or_empty:
+        return f"{'sans' if french else 'with no'} {column.label.to(language)}"
     if test.value is None:
         limit = catalog.column(test.other or "").label.to(language)
     else:

@@ -38,7 +38,7 @@ class Filter(Record):
 class RecordFilter(Record):
     """Keeps the single records whose column passes, against a `value`, a `day` or an `other` column.
 
-    An empty cell never does. Here and below, a column is one of the catalog's `columns`, or a metric that is a sum,
+    An empty cell does not. Here and below, a column is one of the catalog's `columns`, or a metric that is a sum,
     for one record's part in it.
     """
 
@@ -47,11 +47,15 @@ class RecordFilter(Record):
     value: Quantity | None = None
     other: str | None = None
     day: Annotated[date, Field(ge=FIRST_DAY, le=LAST_DAY)] | None = optional(None)
+    or_empty: bool = optional(False)
+    """With `= 0`, an empty cell passes too: `loans with no collateral`."""
 
     @model_validator(mode="after")
     def _one_side(self) -> Self:
         if [self.value, self.other, self.day].count(None) != 2:
             raise ValueError("give it either `value` or `other`, or `day` for a date")
+        if self.or_empty and (self.op, self.value) != ("=", 0):
+            raise ValueError("`or_empty` goes with `= 0` alone")
         return self
 
 

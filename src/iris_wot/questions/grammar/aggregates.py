@@ -70,6 +70,14 @@ def a_field(m: Match, column: str | None = None, metric: Measure | None = None) 
     return [column] if column else [name for name in names if name in catalog.columns_of(catalog.metrics[name].fact)]
 
 
+@rule("field", "<thing>")
+def a_number_of_each(m: Match, thing: tuple[str, ...]) -> list[str]:
+    """guarantors
+    A column that counts something of each record.
+    """
+    return a_field(m, metric=m.world.measure(thing))
+
+
 @rule("field", en="<thing> <column>")
 def a_column_of_its_thing(m: Match, thing: tuple[str, ...], column: str) -> str | None:
     """loan instalment"""
@@ -247,16 +255,26 @@ def the_utmost(m: Match, utmost: str, field: str, their: Request | None = None) 
     return aggregated(m, (utmost, None), field, their)
 
 
-@rule("measure", "(<utmost> | <mean>) [<of>] [<det>] <metric>", fr="<metric> ([<the>] <utmost> | <mean>)")
-def of_a_heading(m: Match, metric: Measure, utmost: str = "mean") -> Request | None:
+@rule(
+    "measure",
+    "(<utmost> | <mean>) [<of>] [<det>] (<metric> | [number of] <thing>)",
+    fr="<metric> ([<the>] <utmost> | <mean>)",
+)
+def of_a_heading(
+    m: Match, metric: Measure | None = None, thing: tuple[str, ...] = (), utmost: str = "mean"
+) -> Request | None:
     """highest original amount
     A sum is named after its column, so in the singular it is one record's. A balance's may also be over time.
     """
-    catalog, names = m.world.catalog, a_field(m, metric=metric)
+    catalog, names = m.world.catalog, a_field(m, metric=metric or m.world.measure(thing))
     if len(names) != 1 or not m.world.headings.is_one_cell(names[0], m.tokens[m.start : m.end]) or before(m, "per"):
         return None
     covered = m.world.source.coverage.get(catalog.metrics[names[0]].fact)
-    if not covered or covered.snapshots[1:] or (utmost == "mean" and covered.snapshots):
+    if (
+        not covered
+        or covered.snapshots[1:]
+        or (utmost == "mean" and covered.snapshots and not (thing and not says(m, "number")))
+    ):
         return None
     return aggregated(m, (utmost, None), names[0])
 
@@ -289,7 +307,11 @@ def the_largest_one(
     return made(m, [Aggregate.model_validate({"op": utmost, "of": name}) for name in sizes], beside(whole))
 
 
-@rule("measure", en="<mean> (<things> size | size of [<det> | <a>] <things>)", fr="taille <mean> <of> [<a>] <things>")
+@rule(
+    "measure",
+    en="<mean> (<things> size | size of [<det> | <a>] <things>)",
+    fr="(taille | montant) <mean> <of> [<a>] <things>",
+)
 def the_mean_size(m: Match, things: Request) -> Request | None:
     """average size of a branch
 
@@ -298,6 +320,14 @@ def the_mean_size(m: Match, things: Request) -> Request | None:
     named = m.world.measure(things.measures[0].nouns, frozenset({AVERAGE, AMOUNT})).names
     worded = any(edge.category == "column" for edge in _senses(m))
     return None if named or worded else of_the_size_of_things(m, ("mean", None), things)
+
+
+@rule("measure", en="<mean> <thing>")
+def the_mean_one(m: Match, thing: tuple[str, ...]) -> Request | None:
+    """average loan"""
+    own = m.world.measure(thing)
+    one = not m.text.endswith("s") and m.world.records(own) in m.world.tapes
+    return the_mean_size(m, Request((own,))) if one else None
 
 
 @rule("measure", "<column>", en="sum of [<det>] <column> [<their>]", fr="somme <of> [<det>] <column> [<their>]")

@@ -135,7 +135,11 @@ def then_its_edges(
 def a_histogram(m: Match, field: str) -> Request | None:
     """histogram of monthly payment"""
     catalog = m.world.catalog
-    counts = [count_of(fact, catalog) for fact in catalog.facts if field in catalog.columns_of(fact)]
+    counts = [
+        count_of(fact, catalog)
+        for fact in catalog.facts
+        if field in catalog.columns_of(fact) and fact not in m.world.tapes.values()
+    ]
     return made(m, counts, Request(axes=(Cut.of(Bands(of=field)),)))
 
 

@@ -11,7 +11,7 @@ from iris_wot.questions.formulas import SIZE
 from iris_wot.questions.grammar.aggregates import a_field
 from iris_wot.questions.grammar.measures import amount_done
 from iris_wot.questions.grammar.operands import is_bare
-from iris_wot.questions.grammar.rules import joined, phrasing, rule, says, words
+from iris_wot.questions.grammar.rules import before, joined, phrasing, rule, says, words
 from iris_wot.questions.grammar.thresholds import bounded
 from iris_wot.questions.grammar.verbs import ASKED
 from iris_wot.questions.request import Only, Request
@@ -34,6 +34,10 @@ def in_its_unit(m: Match, amount: Amount, column: str) -> bool:
 
 
 def passing(m: Match, column: str, limit: tuple[Amount, ...]) -> Request | None:
+    in_points = all(each.unit == "plain" and each.value > 2 for each in limit)
+    if in_points and column and m.world.catalog.column(column).unit == "percent":
+        found = passing(m, column, tuple(replace(each, value=each.value / 100, unit="percent") for each in limit))
+        return found and found._replace(notes=frozenset({"The limit was read in percent.|Le seuil a été lu en %."}))
     if not all(in_its_unit(m, amount, column) for amount in limit):
         return None
     tests = ({"column": column, "op": each.relation, "value": f"{each.value.normalize():f}"} for each in limit)
@@ -61,7 +65,14 @@ def by_its_sign(m: Match, field: str) -> Request | None:
     """no outstanding balance"""
     said = " ".join(token.text for token in m.tokens[m.start : m.end])
     relation: Relation = "<" if "negati" in said else ">" if "positi" in said else "="
+    if relation == "=" and not says(m, "zero", "nil", "nul", "nulle", "nuls"):
+        return having_none(field)
     return passing(m, field, (Amount(Decimal(0), relation=relation),))
+
+
+def having_none(field: str) -> Request:
+    """A file as often leaves the cell empty as it writes a zero."""
+    return Request(where=(RecordFilter(column=field, op="=", value=Decimal(0), or_empty=True),))
 
 
 @rule("done_amount", en="<done>")
@@ -179,6 +190,12 @@ def of_some_age(m: Match, limit: tuple[Amount, ...]) -> Request | None:
     return passing(m, ages[0], limit) if len(ages) == 1 else None
 
 
+@rule("so_far_gone", "[[<that>] <be>] (not | non | pas) <late>")
+def not_being_late(m: Match, late: str) -> Request | None:
+    """not in arrears"""
+    return passing(m, late, (Amount(Decimal(1), relation="<"),)) if m.world.tapes else None
+
+
 @rule("things", en="<late> <things>")
 def late_things(m: Match, late: str, things: Request) -> Request | None:
     """overdue loans"""
@@ -200,7 +217,24 @@ def things_with_none(m: Match, things: Request, field: str) -> Request | None:
     """branches without deposits"""
     fact = m.world.records(things.measures[0])
     own = fact and field in m.world.catalog.columns_of(fact) and m.world.catalog.column(field).unit == "money"
-    return joined(m, things, passing(m, field, (Amount(Decimal(0)),))) if own else None
+    return joined(m, things, having_none(field)) if own else None
+
+
+@rule("things", en="<things> (with | <that> <have>) [<a> | any] <field>", fr="<things> avec [<a> | des] <field>")
+def things_with_some(m: Match, things: Request, field: str) -> Request | None:
+    """loans with an outstanding balance"""
+    fact, senses = m.world.records(things.measures[0]), m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
+    flagged = any(edge.category == "flag" and edge.end == m.end - m.start for edge in senses)
+    ends = m.end == len(m.tokens) or before(m, "by", "par", "?", ".", ",")
+    own = ends and not flagged and fact in m.world.tapes and m.world.catalog.column(field).unit == "money"
+    return joined(m, things, passing(m, field, (Amount(Decimal(0), relation=">"),))) if own else None
+
+
+@rule("so_far_gone", "[[<that>] <be>] <low:integer> (- | to | à) <high:integer> [de] <column>")
+def within_two_numbers(m: Match, low: int, high: int, column: str) -> Request | None:
+    """30-59 days past due"""
+    ends = Amount(Decimal(low), relation=">="), Amount(Decimal(high), relation="<=")
+    return passing(m, column, ends) if low < high and m.world.catalog.column(column).unit == "number" else None
 
 
 @rule("condition", "[<a> | <det>] (amount | size | montant) <limit:beyond>")

@@ -190,7 +190,10 @@ def in_the_currency(m: Match, currency: str) -> Request | None:
 
     The data's own, so nothing is converted.
     """
-    return signed("absolute") if m.world.catalog.currency in currency else None
+    mixed = any(each.apart for each in m.world.catalog.metrics.values()) and any(
+        edge.category == "name" for edge in m.world.vocabulary.edges(m.tokens[m.start : m.end])
+    )
+    return signed("absolute") if m.world.catalog.currency in currency and not mixed else None
 
 
 phrasing(

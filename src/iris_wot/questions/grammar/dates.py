@@ -6,6 +6,8 @@ from iris_wot.language.periods import DAY, When
 from iris_wot.questions.dating import on_days
 from iris_wot.questions.formulas import Cut, grouping_of
 from iris_wot.questions.grammar.rules import before, joined, phrasing, rule, says, words
+from iris_wot.questions.grammar.verbs import ASKED
+from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Request, Span
 from iris_wot.warehouse.fetching.windows import divided
 from iris_wot.warehouse.periods import MONTHS, Grain, add_months, between, containing
@@ -145,6 +147,15 @@ words("order_in_time", "<=", en="on or before", fr="au plus tard")
 words("order_in_time", ">=", en="on or after", fr="à partir de")
 words("order_in_time", "=", en="on", fr="à")
 
+
+@rule("clause", en="how much <dated>")
+def how_much_falls_due(m: Match, dated: Request) -> Request | None:
+    """how much matures in 2030"""
+    owed = m.world.vocabulary.metrics.find((), "outstanding")
+    due = owed and any(token.text.startswith(("matur", "due", "expir")) for token in m.tokens[m.start : m.end])
+    return joined(m, Request((Measure(owed),)), dated, ASKED) if due else None
+
+
 phrasing("adjunct", "with_their_own_date", "that mature in 2030", "<dated>")
 phrasing("things", "things_with_their_own_date", "loans maturing in 2030", "<things> <dated>")
 
@@ -159,6 +170,8 @@ def when_they_were_made(m: Match, done: str, when: Request) -> list[Request]:
 
 
 def _is_theirs(m: Match, things: Request, made_then: Request) -> bool:
+    if m.world.is_some(things.measures[0]):
+        return False
     catalog = m.world.catalog
     columns = {test.column for test in made_then.where}
     columns |= {getattr(grouping_of(only.pick.dimension), "of", "") for only in made_then.picks}

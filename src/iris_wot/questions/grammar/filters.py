@@ -77,6 +77,8 @@ def things_as_a_scope(m: Match, phrase: Request) -> Request | None:
     about: set[Phrase] = {own.nouns} - {CUSTOMER}
     # `new loans` restricts a stock, and says nothing more of a flow of loans.
     spread = not phrase.picks and m.start and m.tokens[m.start - 1].text in ("across", "among")
+    if m.world.is_some(own):
+        return None
     if spread and m.tokens[m.start].text != "all":
         return None  # `across banks` is a breakdown
     return None if own.deed == "new" else phrase._replace(measures=(), about=frozenset(about), roles=frozenset())
@@ -185,6 +187,10 @@ def here_and_there(m: Match, place: Request, other: Request) -> Request | None:
 @rule("adjunct", "(<versus> | <than>) [that | those | celui | ceux | celle] (<scope> | <scope:place>)")
 def against_a_value(m: Match, scope: Request) -> Request | None:
     """versus Prague | than in Lyon"""
+    budgets = {name for n, each in m.world.catalog.metrics.items() if each.budget for name in (n, each.budget)}
+    named = m.world.vocabulary.metrics.edges(m.tokens[m.start : m.end])
+    if any(edge.category == "metric" and edge.value <= budgets for edge in named):
+        return None  # see `against_budget`
     return joined(m, scope, signed("versus")) if len(scope.picks) == 1 else None
 
 

@@ -166,6 +166,7 @@ phrasing(
     en="<measure> <figure> | <figure> (on | for) [<det>] <measure>",
     fr="<figure> <of> <measure>",
 )
+
 phrasing("measure", "modified_measure", "Texas deposits", "<modifier> <measure>")
 
 
@@ -179,6 +180,8 @@ def total_of_a_measure(m: Match, measure: Request) -> list[Request]:
 
     `le total des prêts accordés` is their number to some, and their amount to others.
     """
+    if m.world.is_a_mean(measure.measures[0]):
+        return []
     own, total = measure.measures[0], measure._replace(signs=measure.signs | {"total"})
     loans = own.deed in ("grant", "lend") and not own.aspects and m.world.is_about(own, [LOAN])
     amount = amount_of(m, "lend") if loans and m.world.unit(own.names) == "count" else None

@@ -283,11 +283,14 @@ def a_states_ratio(m: Match, groups: Pick, aspect: str = RATE) -> Request | None
     catalog = m.world.catalog
     if groups.listed and says(m, "ratios", "rates"):
         return None
-    if aspect != RATE or not m.world.is_state(groups.dimension) or says(m, "loans", "prets"):
+    staged = m.world.is_state(groups.dimension) or "stage" in catalog.dimensions[groups.dimension].label.en.split()
+    if aspect != RATE or not staged or says(m, "loans", "prets"):
         return None
     facts = [name for name, fact in catalog.facts.items() if groups.dimension in fact.dimensions]
     sizes = [name for fact in facts for name in m.world.sizes(fact) if name in catalog.metrics]
-    stocks = [name for name in sizes if catalog.is_stock(name)]
+    stocks = [name for name in sizes if catalog.is_stock(name) and not catalog.metrics[name].flow]
+    if catalog.dimensions[groups.dimension].flag:
+        return None  # a flag's rate is by number, and is a metric of its own
     wholes = stocks or [*sizes, *(count_of(fact, catalog) for fact in facts)]
     own = Request(picks=(Only(groups),))
     if len(stocks) == 1:

@@ -246,7 +246,7 @@ def things_of_a_period(m: Match, things: Request, when: Request, done: str | Non
     """
     own = joined(m, things, Request(deed=done))
     facts = {m.world.catalog.metrics[name].fact for name in own.measures[0].names} if own else ()
-    if not own or len(facts) != 1 or m.world.is_stock(own.measures[0]):
+    if not own or len(facts) != 1 or m.world.is_some(own.measures[0]) or m.world.is_stock(own.measures[0]):
         return None
     return joined(m, things._replace(measures=(), roles=frozenset(("dated", fact) for fact in facts)), when)
 

@@ -64,7 +64,7 @@ def alternatives(m: Match, groups: Pick, last: Pick) -> Pick | None:
     return both and both._replace(listed=False)
 
 
-@rule("groups", "<dimension> <either> | <either:named_either>", en="either <either:named_either>")
+@rule("groups", "<dimension> [<be> | =] <either> | <either:named_either>", en="either <either:named_either>")
 def one_or_another(m: Match, either: Pick, dimension: Axis | None = None) -> Pick | None:
     """status A or C | gold or junior"""
     return either if dimension is None or dimension.name == either.dimension else None

@@ -203,7 +203,7 @@ measures:
   npl_balance:
     worse: high
     en: [non-performing balance, NPL balance, NPL amount, NPL stock, NPLs, non-performing loans,
-      non-performing exposure, defaulted balance, balance in default, defaulted amount]
+      non-performing exposure, defaulted balance, balance in default, defaulted amount, amount in default]
     fr: [encours douteux, créances douteuses, encours en défaut, encours non performants]
   npl_ratio:
     worse: high

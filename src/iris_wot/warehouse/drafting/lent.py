@@ -10,7 +10,7 @@ from iris_wot.warehouse.drafting.measures import Measures
 from iris_wot.warehouse.drafting.naming import the_one
 
 #: What a loan was granted on, and so belongs with its origination.
-_TERMS = ("rate", "term")
+_TERMS = ("rate", "term", "origination", "maturity")
 _LENT = (
     *("lent", "lending", "new lending", "originations", "amount originated", "new production", "disbursements"),
     *("production", "production de crédits", "production nouvelle", "décaissements", "prêté"),
@@ -43,7 +43,11 @@ def add_lending(measures: Measures, columns: dict[Seen, Entry]) -> None:
         # A month stands for its last day, which may be after the tape's.
         date=f"if({origin.sql} > {day}, {day}, {origin.sql})",
         once=table.date if several else None,
-        columns={entry.name: book.columns[entry.name] for each, entry in columns.items() if each.meaning in _TERMS},
+        columns={
+            entry.name: book.columns[entry.name]
+            for each, entry in columns.items()
+            if not several or each.meaning in _TERMS
+        },
         originated=None,
     )
     gone = (

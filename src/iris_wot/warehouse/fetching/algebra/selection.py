@@ -122,6 +122,8 @@ def _of_records(test: RecordFilter, setting: Setting) -> Condition:
                 f"A record's {column.label.en} cannot be held against the {other.label.en}.",
                 f"« {column.label.to('fr')} » ne se compare pas à « {other.label.to('fr')} » pour un enregistrement.",
             )
+    if test.or_empty:
+        values = {fact: f"ifNull({value}, 0)" for fact, value in values.items()}
     name = f"where__{digest(test.model_dump(mode='json'))[:8]}"
     tests = {
         fact: f"if({value} {test.op} {limits[fact]}, '1', '0')" for fact, value in values.items() if fact in limits
