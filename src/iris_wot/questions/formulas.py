@@ -20,7 +20,7 @@ T = TypeVar("T")
 #: In a band or a filter on records, the column that is a record's size. Which that is depends on the metric.
 SIZE = ""
 VINTAGE = "vintage"
-_SIZES = frozenset({"amount", "loan amount", "loan size", "loan balance"})
+_LENT = frozenset({"amount", "loan amount", "loan size"})
 
 
 class Formula(str):
@@ -125,8 +125,10 @@ def sizes_of(fact: str, catalog: Catalog) -> list[str]:
     whole = [name for name in money if name in catalog.columns or not catalog.metrics[name].where]
     sums = {name: catalog.metrics[name] for name in whole if name not in catalog.columns}
     named = [name for name, own in sums.items() if own.each]
-    # Of an import's sums, provisions and fees are no size of a loan.
-    return named or [n for n, own in sums.items() if own.flow or _SIZES & {own.label.en, *own.synonyms}] or whole
+    # Where an import knows what was lent, its other sums but the balance are no size. Else any of them may be that.
+    lent = [name for name, own in sums.items() if own.flow or _LENT & {own.label.en, *own.synonyms}]
+    known = [name for name, own in sums.items() if name in lent or "loan balance" in own.synonyms]
+    return named or (known if lent else [name for name in whole if not catalog.column(name).worse]) or whole
 
 
 def total_of(column: str, catalog: Catalog) -> Term:

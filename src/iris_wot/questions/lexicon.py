@@ -163,6 +163,8 @@ class Lexicon:
         made = measure._replace(deed=deed, happens=deed != "owe")
         if measure.nouns and not measure.aspects and (names := find(measure.nouns, deed)):
             return made._replace(names=names, nouns=measure.nouns if self.unit(names) == "count" else ())
+        if measure.nouns and aspects == {COUNT} and self.has_flow(measure) and deed not in ("owe", "win"):
+            return made._replace(names=frozenset(self.catalog.metrics[name].flow or name for name in measure.names))
         if not measure.nouns and measure.names and measure.names == find((), deed, AMOUNT):
             return made  # `balance owed` says the one thing twice
         if measure.nouns or not measure.names:

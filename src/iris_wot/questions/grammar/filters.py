@@ -44,7 +44,8 @@ words(
     "adjunct",
     NOTHING,
     en="{in|across} {the|our} {data|dataset|database|portfolio|book}, "
-    "{in|on} {the|this|our|my} {file|tape|loan tape|extract|spreadsheet}, in this {data|dataset|portfolio}, in here, on {record|file}, "
+    "{in|on} {the|this|our|my} {file|tape|loan tape|extract|spreadsheet}, "
+    "in this {data|dataset|portfolio}, in here, on {record|file}, "
     "{of|at} {the|our} bank",
     fr="de la banque, dans {le|ce} fichier, dans {le|notre} portefeuille, en portefeuille, dans les données",
 )

@@ -20,6 +20,9 @@ MAX_NUMBERED = 50_000
 MAX_ALIASED = 200
 
 _SPAN = re.compile(r"(?i)(\d{1,4}) ?(months?|mois|mths?|years?|ans?|days?|jours?)")
+_GENDER = re.compile(r"(?i)[fmh]|females?|males?|femmes?|hommes?")
+_MEN = ["men", "male", "hommes"]
+_GENDERS = {"F": ["women", "female", "femmes"], "M": _MEN, "H": _MEN}
 _GRADE = re.compile(r"([A-Za-z]{1,3})(\d?)([+-]?)")
 
 
@@ -86,6 +89,8 @@ def _dimension(each: Seen, book: Book, short: str, draft: Draft) -> Entry:
     declared: dict[str, Any] = {"plural": Names(name.label.en, name.label.to("fr")).plural().text}
     if each.meaning != "borrower":  # a catalog travels with each report, so it lists no customer
         declared |= _of_values(each, {name.label.en, name.label.to("fr"), text}, flagged, bool(short), draft.lending)
+    if name.label.en == "gender" and (known := {v: _GENDERS[v[0].upper()] for v in values if _GENDER.fullmatch(v)}):
+        declared["aliases"] = declared.get("aliases", {}) | known
     entry = draft.add("dimensions", text, name, declared, owner=each.name, on=[each])
     book.cuts[entry.name] = _told_apart(each, book)
     return entry

@@ -55,7 +55,7 @@ meanings:
     fr: [encours, capital restant dû, CRD, solde, encours brut, restant dû, solde restant dû, encours de crédits]
     headings: [total balance, total outstanding, actual upb, book balance, book value, ledger balance, drawn,
       outstanding principal balance, out principal, out balance, encours total, encours bilan, encours fin mois, capital restant, ending balance]
-    words: [loan portfolio, loan book, portfolio, book, gross loans, loans outstanding, portefeuille,
+    words: [loan portfolio, loan book, portfolio, book, gross loans, gross loan portfolio, loans outstanding, portefeuille,
       portefeuille de prêts, portefeuille de crédits, encours de prêts, encours des prêts]
     instead: exposure
   exposure:
@@ -73,7 +73,7 @@ meanings:
     fr: [montant initial, montant accordé, montant octroyé, montant du prêt, montant emprunté, montant financé,
       capital initial, capital emprunté, "montant d'origine", montant décaissé, montant du crédit]
     headings: [amount lent, credit amount, disbursement, disbursal, original upb, sanctioned, amount borrowed, advance,
-      originated amount, initial balance, initial principal, nominal, montant prete, montant debloque, montant octroi]
+      originated amount, principal disbursed, initial balance, initial principal, nominal, montant prete, montant debloque, montant octroi]
     words: [loan size]
   provision:
     holds: money
@@ -187,7 +187,7 @@ meanings:
     holds: date
     en: [maturity date, maturity]
     fr: ["date d'échéance", échéance, date de fin]
-    headings: [end date, expiry, expiration, final maturity, last repayment, echeance finale, maturite, derniere echeance]
+    headings: [end date, expiry, expiration, final maturity, final due, last repayment, echeance finale, maturite, derniere echeance]
     fillers: [date, month, mois]
 
 # What is worked out from those columns, with the words that ask for it.

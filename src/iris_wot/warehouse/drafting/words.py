@@ -123,7 +123,13 @@ def _key(text: str) -> tuple[str, ...]:
 
 
 def _spaced(heading: str) -> str:
-    return " ".join(re.sub(r"(?<=[a-z]{2})(?=[A-Z])|[_\x00-\x1f]|(?<=\w)\.(?=\w{2})", " ", heading[:200]).split())
+    return " ".join(
+        re.sub(
+            r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z])(?=[A-Z][a-z]{2})|[_\x00-\x1f]|(?<=\w)\.(?=\w{2})",
+            " ",
+            heading[:200],
+        ).split()
+    )
 
 
 @cache
