@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from iris_wot.language.lattice import Edge, Phrases
-from iris_wot.language.metrics import spoken
+from iris_wot.language.metrics import RATE, signature, spoken
 from iris_wot.language.names import Fit, Pick
 from iris_wot.language.tokens import Phrase, Token, expand, phrase
 from iris_wot.language.vocabulary import Vocabulary
@@ -94,6 +94,10 @@ class Headings:
         word = tokens[edge.start].text if edge.end == edge.start + 1 else ""
         if edge.category == "flag":  # `defaults` are counted
             return word.endswith("s") and any(each[:3] == (*edge[:2], "thing") for each in edges)
+        # `Taux des prêts` is a rewording of `loan rate`.
+        said = signature(tuple(token.text for token in tokens[edge.start : edge.end]))
+        if said == (("loan",), {RATE}) and tokens[edge.start].text in ("rate", "ratio", "taux"):
+            word, edge = "rate", edge._replace(end=edge.start + 1)
         if edge.category not in ("metric", "column") or word not in ("rate", "rates", "taux", "ratio", "ratios"):
             return False
         if word.startswith("ratio"):
@@ -122,7 +126,9 @@ class Headings:
     def is_one_cell(self, metric: str, tokens: Sequence[Token]) -> bool:
         """Whether a sum is named here by its own column, and not by a word for many records together: `lending`."""
         own = self._catalog.metrics[metric]
-        if own.where or any(token.text in _COLLECTIVE for token in tokens):
+        headed = {at for e in self._metrics.edges(tokens) if e.category == "own" for at in range(e.start, e.end)}
+        plain = tokens if len(headed) < 2 else [token for at, token in enumerate(tokens) if at not in headed]
+        if own.where or any(token.text in _COLLECTIVE for token in plain):
             return False
         sums = ((name, each) for name, each in self._catalog.metrics.items() if each.fact == own.fact)
         return any(each.value == name or each.flow for name, each in sums)

@@ -270,11 +270,7 @@ def of_a_heading(
     if len(names) != 1 or not m.world.headings.is_one_cell(names[0], m.tokens[m.start : m.end]) or before(m, "per"):
         return None
     covered = m.world.source.coverage.get(catalog.metrics[names[0]].fact)
-    if (
-        not covered
-        or covered.snapshots[1:]
-        or (utmost == "mean" and covered.snapshots and not (thing and not says(m, "number")))
-    ):
+    if not covered or covered.snapshots[1:] or (thing and covered.snapshots and utmost == "mean" and says(m, "number")):
         return None
     return aggregated(m, (utmost, None), names[0])
 

@@ -315,8 +315,9 @@ def cured_between(m: Match, defaults: bool, a_way: tuple[Any, ...]) -> list[Move
 
 def _curing(m: Match, a_way: tuple[Any, ...]) -> list[Move]:
     """Both ends are named, and the last is the better."""
-    moves = move_of(m, a_way) if None not in a_way else []
+    moves = move_of(m, a_way, verb=True) if None not in a_way else []
     places = [(move, m.world.catalog.dimensions[move.along].position) for move in moves]
+    places = [pair for pair in places if m.world.catalog.dimensions[pair[0].along].order]
     return [move for move, place in places if max(map(place, move.end)) < min(map(place, move.start))]
 
 

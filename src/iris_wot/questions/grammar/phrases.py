@@ -72,6 +72,9 @@ def one_with_another(m: Match, measure: Request, measures: Request) -> Request |
         each.nouns and not each.aspects for each in measures.measures
     )
     counts = any(m.world.unit(each.names) == "count" for each in measure.measures)
+    last = next(at for at in range(m.end - 1, m.start, -1) if m.tokens[at].text in ("with", "avec"))
+    senses = m.world.vocabulary.metrics.edges(m.tokens[m.start : last])
+    things = things or any(edge.category == "thing" and edge.start and edge.end == last - m.start for edge in senses)
     return None if things or counts else several_measures(m, measure, measures)
 
 

@@ -7,7 +7,7 @@ cues:
   stock: balances?|bal|soldes?|encours|outstandings?|exposures?|exposition|ead|crd|restant du|stock|aum|rwa|headcount|effectifs?|undrawn|undisbursed
   change: changes?|variations?|movements?|mouvements?|delta|growth|increase|new|nouveaux?|nouvelles?|fees?|frais|transfers?|paid|written
   percent: rate|taux|ratio|pct|percent|percentage|pourcentage|ltv|pd|lgd|apr|taeg|yield|rendement|dti|debt to income|util|utili[sz]ation|quotite|cltv|oltv
-  average: ^(months|mths|weeks|mois (de|d))|age|\w*score|fico|days|jours|dpd|price|prix|average|avg|mean|moyen|moyenne|median|bps?|anciennete|tenure|years|per
+  average: ^(months|mths|weeks|mois (de|d))|age|\w*score|fico|(?<![0-9] )(days|jours)|dpd|price|prix|average|avg|mean|moyen|moyenne|median|bps?|anciennete|tenure|years|per
   quote: exchange|fx|change|bps?
   code: code|cd|zip\w*|postcode|naics|nace|naf|ape|sic
   numbering: ^(number|no|num|nr|n)(?= )
