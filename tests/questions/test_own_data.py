@@ -88,6 +88,7 @@ HEADINGS = (
     "Interest due in 30 days",
     "Montant de la commission",
     "Top up amount",
+    "Commitment (€)",
 )
 
 

@@ -58,6 +58,7 @@ def summed(field, keep=lambda loan: True, by=None):
         ("Loans with a term of 60 months", summed(None, lambda each: each.term == 60)),
         ("Outstanding balance of loans with a term over 5 years", summed("balance", lambda each: each.term > 60)),
         ("How many loans are overdue by more than 60 days?", summed(None, lambda each: each.late > 60)),
+        ("Loans with a rating of 6 or higher", summed(None, lambda each: each.loan % 8 >= 6)),
         ("Encours des prêts en retard", summed("balance", lambda each: each.late)),
         ("Encours par année d'échéance", summed("balance", by=lambda each: str(each.maturity.year))),
         ("Loans with a maturity date after the origination date", summed(None, lambda each: each.granted)),

@@ -56,7 +56,7 @@ LOANS = list(_loans())
 def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
     kinds = ["date", "integer", *["text"] * 3, "integer", "date", "date", "decimal", "decimal", "integer", "integer"]
     record = {"key": "loan", "label": {"en": "loan", "fr": "prêt"}, "plural": {"en": "loans", "fr": "prêts"}}
-    cuts = {cut: cut for cut in ("branch", "currency", "secured", "defaulted")}
+    cuts = {cut: cut for cut in ("branch", "currency", "secured", "defaulted")} | {"rating": "loan % 8"}
     fact = {"table": "loans", "record": record, "dimensions": cuts}
     fact["columns"] = {
         "granted": "granted",
@@ -83,6 +83,7 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
         "dimensions": {
             "branch": {"label": {"en": "branch", "fr": "agence"}, "plural": {"en": "branches", "fr": "agences"}},
             "currency": {"label": {"en": "currency", "fr": "devise"}, "plural": {"en": "currencies", "fr": "devises"}},
+            "rating": {"label": "rating", "order": "natural"},
             "secured": {"label": {"en": "secured", "fr": "garanti"}, "synonyms": ["RealEstate"], "flag": "Y"},
             "defaulted": {"label": {"en": "default", "fr": "défaut"}, "flag": "1", "default": "1"},
         },
@@ -99,7 +100,12 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
         },
         "metrics": {
             "balance": named(
-                "outstanding balance", "encours", value="balance", each={"label": "loan balance"}, **money
+                "outstanding balance",
+                "encours",
+                synonyms=["outstanding"],
+                value="balance",
+                each={"label": "loan balance"},
+                **money,
             ),
             "original": named("original amount", "montant initial", value="original", flow="lent", **money),
             "loans": named(

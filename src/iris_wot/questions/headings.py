@@ -53,6 +53,8 @@ class Headings:
 
     def __init__(self, catalog: Catalog, vocabulary: Vocabulary, coverage: Mapping[str, Coverage]) -> None:
         self._catalog, self._phrases, self._coverage = catalog, vocabulary.phrases, coverage
+        self.of_a_file = any(each.value == name or each.flow for name, each in catalog.metrics.items())
+        """Its sums go by their columns' names, as an import's do."""
         self._metrics, self._verbatim = Phrases(), set[str]()
         entries: list[tuple[str, Metric | Dimension | RecordColumn]] = [*catalog.metrics.items()]
         entries += [*catalog.dimensions.items(), *catalog.columns.items()]
@@ -78,6 +80,7 @@ class Headings:
             if edge.category == "own" or not same:
                 edges = [each for each in edges if each not in same]
                 edges.append(Edge(edge.start, edge.end, "metric", frozenset({edge.value})))
+        edges += [edge._replace(end=end) for edge in edges if (end := self._after_its_sign(edge, tokens))]
         whole = {
             e[:2] for e in edges if text[tokens[e.start].start : tokens[e.end - 1].end].casefold() in self._verbatim
         }
@@ -89,6 +92,21 @@ class Headings:
         denials = {(e.start - 1, e.start) for e in edges if e.category == "flag" and tokens[e.start - 1].text == "non"}
         edges = [edge for edge in edges if not (cuts(edge, edge.start) or cuts(edge, edge.end) or edge[:2] in denials)]
         return [edge for edge in edges if not self._is_misleading(edge, tokens, edges)]
+
+    def _after_its_sign(self, edge: Edge, tokens: Sequence[Token]) -> int | None:
+        """A heading may end in its unit: `Note rate (%)`, `Commitment ($)`."""
+        after = "".join(token.text for token in tokens[edge.end : edge.end + 3])
+        if edge.category not in ("metric", "column") or not (sign := re.match(r"\([%$€£]\)|%(?!of|de|du)", after)):
+            return None
+        catalog = self._catalog
+        units = (
+            {catalog.metrics[n].unit for n in edge.value}
+            if edge.category == "metric"
+            else {catalog.column(edge.value).unit}
+        )
+        return (
+            edge.end + len(sign[0]) if self.of_a_file and units == {"percent" if "%" in sign[0] else "money"} else None
+        )
 
     def _is_misleading(self, edge: Edge, tokens: Sequence[Token], edges: list[Edge]) -> bool:
         word = tokens[edge.start].text if edge.end == edge.start + 1 else ""
@@ -128,10 +146,7 @@ class Headings:
         own = self._catalog.metrics[metric]
         headed = {at for e in self._metrics.edges(tokens) if e.category == "own" for at in range(e.start, e.end)}
         plain = tokens if len(headed) < 2 else [token for at, token in enumerate(tokens) if at not in headed]
-        if own.where or any(token.text in _COLLECTIVE for token in plain):
-            return False
-        sums = ((name, each) for name, each in self._catalog.metrics.items() if each.fact == own.fact)
-        return any(each.value == name or each.flow for name, each in sums)
+        return self.of_a_file and not own.where and all(token.text not in _COLLECTIVE for token in plain)
 
     def unit_of(self, column: str) -> tuple[str, bool] | None:
         """Whether it counts days, months or years, and whether its name says so."""

@@ -175,7 +175,7 @@ def being_late(m: Match, late: str, so_long: tuple[tuple[Amount, ...], str] | No
     if so_long:
         return a_column_of_some_length(m, late, so_long) if so_long[0][0].relation != "=" else None
     said = f"“{m.text}” was read as a day or more past due.|« {m.text} » a été lu comme un jour de retard ou plus."
-    test = passing(m, late, (Amount(Decimal(1), relation=">="),)) if m.world.tapes else None
+    test = passing(m, late, (Amount(Decimal(1), relation=">="),)) if m.world.headings.of_a_file else None
     return test and test._replace(notes=frozenset({said}))
 
 
@@ -193,7 +193,7 @@ def of_some_age(m: Match, limit: tuple[Amount, ...]) -> Request | None:
 @rule("so_far_gone", "[[<that>] <be>] (not | non | pas) <late>")
 def not_being_late(m: Match, late: str) -> Request | None:
     """not in arrears"""
-    return passing(m, late, (Amount(Decimal(1), relation="<"),)) if m.world.tapes else None
+    return passing(m, late, (Amount(Decimal(1), relation="<"),)) if m.world.headings.of_a_file else None
 
 
 @rule("things", en="<late> <things>")
@@ -226,7 +226,7 @@ def things_with_some(m: Match, things: Request, field: str) -> Request | None:
     fact, senses = m.world.records(things.measures[0]), m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
     flagged = any(edge.category == "flag" and edge.end == m.end - m.start for edge in senses)
     ends = m.end == len(m.tokens) or before(m, "by", "par", "?", ".", ",")
-    own = ends and not flagged and fact in m.world.tapes and m.world.catalog.column(field).unit == "money"
+    own = ends and not flagged and fact and m.world.headings.of_a_file and m.world.catalog.column(field).unit == "money"
     return joined(m, things, passing(m, field, (Amount(Decimal(0), relation=">"),))) if own else None
 
 

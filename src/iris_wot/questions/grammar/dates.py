@@ -148,7 +148,7 @@ words("order_in_time", ">=", en="on or after", fr="à partir de")
 words("order_in_time", "=", en="on", fr="à")
 
 
-@rule("clause", en="how much <dated>")
+@rule("clause", en="(how much | what) <dated>")
 def how_much_falls_due(m: Match, dated: Request) -> Request | None:
     """how much matures in 2030"""
     owed = m.world.vocabulary.metrics.find((), "outstanding")
@@ -209,4 +209,4 @@ def things_granted_then(m: Match, things: Request, made_then: Request) -> Reques
 @rule("predicate", "<own:dated> | <own:made_then>")
 def said_of_their_dates(m: Match, own: Request) -> Request | None:
     """mature in 2030"""
-    return own if m.world.tapes else None
+    return own if m.world.headings.of_a_file else None

@@ -40,3 +40,9 @@ def _denies(m: Match) -> bool:
     return any(
         token.text in ("non", "sans", "without") for token in m.tokens[max(m.start, m.end - last - 2) : m.end - last]
     )
+
+
+@rule("measure", fr="<money> non <flag>")
+def an_amount_not_flagged(m: Match, money: Request, flag: Pick) -> Request | None:
+    """encours non garanti"""
+    return joined(m, money, Request(picks=(Only(flag, True),)))

@@ -156,7 +156,11 @@ def then_a_selection(m: Match, body: Request, afterword: Request) -> Request | N
     of_records = tested and all(name in catalog.columns_of(catalog.metrics[name].fact) for name in tested)
     senses = m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
     of_records = of_records or (tested and any(edge.category == "column" and edge.start for edge in senses))
-    if of_records and body.measures and not (body.axes or says(m, "those", "ones", "only")):
+    if (
+        of_records
+        and body.measures
+        and not (body.axes or says(m, "those", "ones", "only", "seulement", "uniquement", "ceux", "celles"))
+    ):
         return None  # see `a_figure_where_each_passes`
     if (
         own

@@ -8,10 +8,12 @@ from iris_wot.language.grammar import Match
 from iris_wot.language.groups import joined as listed
 from iris_wot.language.groups import with_its_unit
 from iris_wot.language.names import Pick
+from iris_wot.language.numbers import Amount
 from iris_wot.language.tokens import Token
 from iris_wot.language.vocabulary import Axis
 from iris_wot.questions.grammar.rules import joined, rule, words
 from iris_wot.questions.request import Only, Request
+from iris_wot.warehouse.catalog import BLANK
 
 _HOLDS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
@@ -139,3 +141,21 @@ def so_many_of_them(m: Match, groups: Pick) -> Pick | None:
 def each_with_its_dimension(m: Match, groups: Pick, labelled_group: Pick) -> Pick | None:
     """status A and status C"""
     return listed(groups, labelled_group)
+
+
+@rule("groups", "<dimension> <limit:beyond>")
+def numbered_beyond(m: Match, dimension: Axis, limit: tuple[Amount, ...]) -> Pick | None:
+    """rating of 6 or higher
+    For codes that are all whole numbers. A column under the same label tests each record itself.
+    """
+    catalog, known = m.world.catalog, m.world.vocabulary.numbered.get(dimension.name, {})
+    own = catalog.dimensions[dimension.name]
+    named = [value for value in m.world.source.values.get(dimension.name, ()) if value.name != BLANK]
+    if dimension.plural or own.unit or own.order != "natural" or len(known) != len(named):
+        return None
+    if any(each.label == own.label for each in catalog.columns.values()):
+        return None
+    if any(each.unit != "plain" or each.relation not in _HOLDS for each in limit):
+        return None
+    values = tuple(value for n, value in sorted(known.items()) if all(_HOLDS[e.relation](n, e.value) for e in limit))
+    return Pick(dimension.name, values) if values else None

@@ -53,7 +53,7 @@ words(
 )
 words("deed", "borrow", en="take, took, taken, obtain{|ed}")
 words("done", "grant", en="{handed|given} out, given, approved, signed, provided, booked, funded")
-words("done", "grant", fr=f"{{approuvé|signé}}{_ES}, mis{{|e|es}} en place")
+words("done", "grant", fr=f"{{approuvé|signé|financé}}{_ES}, mis{{|e|es}} en place")
 words("done", "make", en="made", fr=f"{{réalisé|effectué|fait}}{_ES}")
 words("done", "borrow", en="borrowed, taken out", fr=f"{{emprunté|souscrit}}{_ES}")
 words("done", "open", en="set up, created", fr=f"créé{_ES}")

@@ -179,7 +179,7 @@ meanings:
     en: [origination date, origination, issue date, date granted, grant date]
     fr: ["date d'octroi", octroi, "date d'origine", date de mise en place]
     headings: [originated, original date, issue, issued, granted, opened, open, opening, start, started, booking, booked,
-      approval, approved, disbursement, disbursal, disbursed, drawdown, funding, funded, inception, completion, signing, contract date,
+      approval, approved, disbursement, disbursal, disbursed, drawdown, funding, funded, inception, completion, financement, signing, contract date,
       agreement signing, board approval, loan date, vintage, cohort, debut, ouverture, deblocage, decaissement,
       souscription, signature, realisation, accord, production, effet, millesime, generation]
     fillers: [date, month, mois, "on", at, le, quarter, trimestre, yyyymm]
