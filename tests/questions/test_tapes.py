@@ -42,6 +42,7 @@ def summed(field, keep=lambda loan: True, by=None):
     ("question", "expected"),
     [
         ("How many secured loans?", summed(None, lambda each: each.secured == "Y")),
+        ("How many group loans are there?", summed(None, lambda each: each.secured == "Y")),
         ("Nombre de prêts non garantis", summed(None, lambda each: each.secured == "N")),
         ("Outstanding balance of real estate loans", summed("balance", lambda each: each.secured == "Y")),
         ("Outstanding balance by secured", summed("balance", by=lambda each: each.secured)),

@@ -84,7 +84,11 @@ def load_loan_tape(into, name, loans=LOANS, apart=None, **more):
             "branch": {"label": {"en": "branch", "fr": "agence"}, "plural": {"en": "branches", "fr": "agences"}},
             "currency": {"label": {"en": "currency", "fr": "devise"}, "plural": {"en": "currencies", "fr": "devises"}},
             "rating": {"label": "rating", "order": "natural"},
-            "secured": {"label": {"en": "secured", "fr": "garanti"}, "synonyms": ["RealEstate"], "flag": "Y"},
+            "secured": {
+                "label": {"en": "secured", "fr": "garanti"},
+                "synonyms": ["RealEstate", "IsGroupLoan"],
+                "flag": "Y",
+            },
             "defaulted": {"label": {"en": "default", "fr": "défaut"}, "flag": "1", "default": "1"},
         },
         "columns": {

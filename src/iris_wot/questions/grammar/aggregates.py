@@ -351,6 +351,8 @@ def values_counted(m: Match, dimension: Axis, their: Request | None = None) -> R
     """
     catalog = m.world.catalog
     facts = [name for name, fact in catalog.facts.items() if dimension.name in fact.dimensions]
+    if catalog.dimensions[dimension.name].flag:
+        return None  # `how many group loans` are records, and never its yes and no
     facts = [name for name in facts if their or name not in m.world.tapes.values()]
     size = max(edge.end - edge.start for edge in _senses(m) if edge.category == "dimension")
     edges = m.world.vocabulary.metrics.edges(m.tokens[m.start : m.end])

@@ -46,3 +46,13 @@ def _denies(m: Match) -> bool:
 def an_amount_not_flagged(m: Match, money: Request, flag: Pick) -> Request | None:
     """encours non garanti"""
     return joined(m, money, Request(picks=(Only(flag, True),)))
+
+
+@rule("things", "<flag>")
+def flagged_by_their_name(m: Match, flag: Pick) -> list[Request]:
+    """group loans
+    Where the flag's own name ends in what it is said of.
+    """
+    last = m.world.vocabulary.metrics.edges(m.tokens[m.end - 1 : m.end]) if m.end - m.start > 1 else ()
+    things = (m.world.measure(edge.value) for edge in last if edge.category == "thing")
+    return [Request((each,), picks=(Only(flag),)) for each in things if m.world.records(each)]
