@@ -10,7 +10,7 @@ from babel import Locale
 
 from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.lattice import Edge
-from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, MAX_WORDS, signature, singular, spoken
+from iris_wot.language.metrics import AMOUNT, AVERAGE, COUNT, EVENTS, MAX_WORDS, Signature, signature, singular, spoken
 from iris_wot.language.names import Fit, Pick
 from iris_wot.language.tokens import Phrase, Token, phrase, tokenize
 from iris_wot.language.vocabulary import Axis, Vocabulary, plurals
@@ -111,7 +111,9 @@ class Lexicon:
                     continue
                 marks = said.marks if (said := signature(words)) else frozenset()
                 deed = next((deed for deed in _DEEDS if deed in marks), "owe" if _DEBTS.intersection(words) else None)
-                if said == (LOAN, {AMOUNT}) and not self.headings.is_listed(tokens[edge.start : edge.end]):
+                if said == Signature(LOAN).marked(AMOUNT) and not self.headings.is_listed(
+                    tokens[edge.start : edge.end]
+                ):
                     edge = edge._replace(value=self._or_owed(edge.value))
                 edge = edge._replace(value=Measure(edge.value, aspects=marks & {AVERAGE}, deed=deed))
             elif edge.category == "code":

@@ -54,7 +54,7 @@ class RecordFilter(Record):
     def _one_side(self) -> Self:
         if [self.value, self.other, self.day].count(None) != 2:
             raise ValueError("give it either `value` or `other`, or `day` for a date")
-        if self.or_empty and (self.op, self.value) != ("=", 0):
+        if self.or_empty and (self.op != "=" or self.value != 0):
             raise ValueError("`or_empty` goes with `= 0` alone")
         return self
 
