@@ -19,10 +19,10 @@ _WRITING = pyarrow.csv.WriteOptions(include_header=False, batch_size=16_384)
 
 
 class Inserts:
-    def __init__(self, client: "Client", table: str, columns: list[str]) -> None:
-        self._client, self._table, self.rows = client, table, 0
+    def __init__(self, client: "Client", table: str, types: list[str]) -> None:
+        self._client, self._table, self._types, self.rows = client, table, types, 0
         #: For each column its lengths and its bytes, which do not depend on where one batch ends.
-        self._hashes = [(hashlib.sha256(), hashlib.sha256()) for _ in columns]
+        self._hashes = [(hashlib.sha256(), hashlib.sha256()) for _ in types]
         self._sender = ThreadPoolExecutor(1)
         self._sent: Future[Any] | None = None
 
@@ -49,7 +49,10 @@ class Inserts:
             whole = pyarrow.ListArray.from_arrays([0, len(cells) - cells.null_count], cells.drop_null())
             content.update(pc.binary_join(whole, "")[0].as_buffer())
         size = len(batch.lines)
-        columns = [*batch.columns, np.full(size, origin), batch.lines, np.full(size, batch.part)]
+        # ClickHouse reads no boolean in quotes.
+        typed = zip(batch.columns, self._types, strict=True)
+        own = [cells.cast(pyarrow.bool_()) if kind == "boolean" else cells for cells, kind in typed]
+        columns = [*own, np.full(size, origin), batch.lines, np.full(size, batch.part)]
         text = pyarrow.BufferOutputStream()
         pyarrow.csv.write_csv(pyarrow.table(columns, names=list(map(str, range(len(columns))))), text, _WRITING)
         self._client.raw_insert(self._table, insert_block=text.getvalue().to_pybytes(), fmt="CSV", settings=_READING)

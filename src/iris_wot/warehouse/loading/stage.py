@@ -61,7 +61,7 @@ class Stage:
             return self._copy(name, table)
         from iris_wot.warehouse.loading.inserting import Inserts
 
-        with Inserts(self.client, table, list(columns)) as inserts:
+        with Inserts(self.client, table, [each.type for each in columns.values()]) as inserts:
             for batch in batches:
                 if batch.origin not in self.origins[-1:]:
                     self.origins.append(batch.origin)
