@@ -1,14 +1,18 @@
 """What a loan tape adds to questions: flags, flows by origination, a record's own dates, and figures kept apart."""
 
+import asyncio
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
 from iris_wot.errors import Refusal
+from iris_wot.jobs.interpret import catalog_lines
 from iris_wot.questions import Decline, validate_query, word_query
-from iris_wot.questions.proposal import substance
+from iris_wot.questions.context import Context
+from iris_wot.questions.proposal import Proposal, resolve, substance
 from iris_wot.reports.claims.claim import Claim, Subject, whole
 from iris_wot.reports.claims.evaluate import Evaluator
 from iris_wot.warehouse.terms import Aggregate, Concentration, Filter, Filtered, Ratio, Share
@@ -178,3 +182,11 @@ def test_one_currency_has_its_total_and_its_sign_and_a_count_needs_none(mixed):
     assert asked("number of loans", mixed) == len(LOANS)
     scoped = answer(query(mixed, "balance"), {"currency": ["JPY"]})[0].rows
     assert Decimal(scoped[0]["balance"]) == summed("balance", lambda each: each.currency == "JPY")
+
+
+def test_a_model_is_told_of_flows_flags_dates_and_what_is_kept_apart(mixed):
+    briefing = "\n".join(asyncio.run(catalog_lines(SimpleNamespace(will="", notes=()), source(mixed))))
+    for told in ("use lent.", "Never added across currency", 'Yes is: <data>["Y"]', "with a `day`"):
+        assert told in briefing
+    with pytest.raises(Refusal, match="never added up"):
+        resolve(Proposal(metrics=("balance",), dimensions=("branch",)), Context(source(mixed), "en"))

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from iris_wot.language.lattice import Edge, Phrases
-from iris_wot.language.metrics import RATE, signature, spoken
+from iris_wot.language.metrics import RATE, Signature, signature, spoken
 from iris_wot.language.names import Fit, Pick
 from iris_wot.language.tokens import Phrase, Token, expand, phrase
 from iris_wot.language.vocabulary import Vocabulary
@@ -114,7 +114,7 @@ class Headings:
             return word.endswith("s") and any(each[:3] == (*edge[:2], "thing") for each in edges)
         # `Taux des prêts` is a rewording of `loan rate`.
         said = signature(tuple(token.text for token in tokens[edge.start : edge.end]))
-        if said == (("loan",), {RATE}) and tokens[edge.start].text in ("rate", "ratio", "taux"):
+        if said == Signature(("loan",)).marked(RATE) and tokens[edge.start].text in ("rate", "ratio", "taux"):
             word, edge = "rate", edge._replace(end=edge.start + 1)
         if edge.category not in ("metric", "column") or word not in ("rate", "rates", "taux", "ratio", "ratios"):
             return False
