@@ -35,6 +35,8 @@ def before(server):
 @pytest.fixture(scope="module")
 def backup(server, before, berka, tmp_path_factory):
     path = tmp_path_factory.mktemp("backups") / "iris.zip"
+    (tape := path.with_name("tape_2026-02-28.csv")).write_text("loan_id,balance\nL1,90\nL2,190\n")
+    assert server.cli("import", tape, "--name", "backed_up").returncode == 0
     assert server.cli("backup", path).returncode == 0
     return path
 
@@ -65,6 +67,13 @@ def test_a_restored_home_is_whole(server, before, backup, restored):
     again = restored.owner.ask("Loan count in 1997", catalog="berka")
     assert again["bag"]["data_result"]["rows"][0]["loan_count"] == 196
     assert_whole_trace(restored.owner.spans(again))
+
+
+def test_a_restored_import_has_its_files_and_takes_an_earlier_month(restored, tmp_path):
+    (tape := tmp_path / "tape_2026-01-31.csv").write_text("loan_id,balance\nL1,100\nL2,200\n")
+    assert restored.cli("import", tape, "--name", "backed_up", "--append").returncode == 0
+    rows = restored.owner.ask("Balance by month", catalog="backed_up")["bag"]["data_result"]["rows"]
+    assert [float(row["balance"]) for row in rows[-2:]] == [300, 280]
 
 
 def test_a_backup_leaves_out_the_databases_and_the_servers_own_files_and_no_other(tmp_path):

@@ -33,6 +33,7 @@ def test_a_month_in_thousands_is_asked_about_and_the_answer_is_not_for_earlier_m
     assert send({MAR: tape("balance", [80, 180])})["loaded"]
     assert by_month() == {"01": 300_000, "02": 280_000, "03": 260_000}
     assert keys(send({"tape_2026-04-30.csv": tape("balance", [70_000, 170_000])})) == ["scale"]
+    assert keys(send({}, "scale.balance=1")) == [f"scale.balance@{FEB}"]
     send({}, "spellings=keep")
     assert by_month() == {"01": 300_000, "02": 280_000, "03": 260_000}
 

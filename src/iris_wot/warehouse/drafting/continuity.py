@@ -46,7 +46,8 @@ def hold_units(fields: Sequence[Field], like: StudiedTable, own: Mapping[str, st
     leaps = {each: leap for each in fields if (leap := _leap(each))}
     for each, leap in leaps.items():
         stem = "scale" if each.role == "amount" else "percent"
-        if interview.is_in(stem, own) or interview.is_in(key := f"{stem}.{each.name}", own):
+        key = f"{stem}.{each.name}"
+        if interview.is_in(key if interview.answer(key) else stem, own):
             continue
         written = each.found["usual"] / float(each.declared.get("times", 1))
         if each.role == "percent":
