@@ -56,7 +56,10 @@ class Designs:
         plan = Plan.of(stored.design, web.members, budgets, web.brief.document)
         if plan.digest != stored.digest:
             if plan.digest not in self._sound:
-                self._sound[plan.digest] = not judge(write_design(plan.design).encode(), web)[1]
+                # A member that only a new kind of request is routed to is no loss to a run from before it.
+                routed = {("unused-member", f"member {name}") for name, member in web.members.items() if member.when}
+                faults = judge(write_design(plan.design).encode(), web)[1]
+                self._sound[plan.digest] = all((fault.code, fault.where) in routed for fault in faults)
             if not self._sound[plan.digest]:
                 return None
             await self._ledger.write(None, lambda transaction: _keep_plan(transaction.connection, plan))
