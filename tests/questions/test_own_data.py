@@ -6,9 +6,11 @@ import pytest
 
 from iris_wot.questions import Decline, read_question
 from iris_wot.warehouse.naming import slug
+from tests.support.documents import reviewed
 from tests.support.importing import bring
 from tests.support.own_data import holds, outcome_of
 from tests.support.readings import brief, converse
+from tests.support.shapes import answered
 from tests.support.shared import cases, shared
 from tests.support.warehouse import source
 
@@ -114,3 +116,20 @@ def test_a_heading_works_as_typed_and_a_value_in_any_case():
                 lost.append(question)
     assert lost == []
     assert brief(read_question("loans by Sold by channel", data)) == "loan_count / sold_by_channel"
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        "NPL ratio by currency",
+        "NPL ratio by product >> by currency",
+        "provisions and default rate by currency",
+        "average interest rate by currency",
+        "top 3 borrowers >> by currency",
+        "share of balance by product >> by currency",
+        "Encours par produit >> USD",
+    ],
+)
+def test_a_report_on_several_currencies_passes_its_review(turns):
+    query = converse(imported("data/tapes/multi_currency_2026-08-31.csv", "EUR"), *turns.split(" >> "))
+    assert [each.issue for each in reviewed(answered(query, query.language)).findings] == []

@@ -19,7 +19,7 @@ def told(answer: Answer, plan: Outline) -> tuple[tuple[Point, ...], tuple[DraftS
         return None
     axis = next(iter(axes.values()))
     figures = [line for metric in plan.asked for line in _in_each(answer, metric, axis)]
-    risks = [opening.risk(answer, plan, metric) for metric in plan.risks if metric not in axes]
+    risks = [opening.risk(answer, plan, metric) for metric in plan.risks]
     table = section(answer, None, figures, plan.asked, answer.summary.dimensions)
     return in_paragraphs(figures, *risks), (table.model_copy(update={"chart_type": "table"}),)
 

@@ -41,10 +41,11 @@ def outline(answer: Answer) -> Outline:
     under = any(limit.metric == lead and limit.op in ("<", "<=") for limit in query.thresholds)
     lone = len(summary.current.groups) == 1 and not summary.current.withholds()
     term = shapes.term_of(answer.catalog, lead)
+    risks = (name for name in summary.metrics if answer.catalog.metrics[name].worse)
     return Outline(
         lead=lead,
         asked=tuple(dict.fromkeys([lead, *query.metrics]))[:MAX_METRICS],
-        risks=tuple(name for name in summary.metrics if answer.catalog.metrics[name].worse)[:MAX_METRICS],
+        risks=tuple(name for name in risks if not shapes.currencies(summary, name))[:MAX_METRICS],
         axes=() if lone else tuple(name for name in summary.dimensions if name != PERIOD),
         timed=PERIOD in summary.dimensions,
         lowest=query.rank.order == "bottom" if query.rank else under,
