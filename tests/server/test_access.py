@@ -24,6 +24,7 @@ from iris_wot.server.guard import MAX_BODY_BYTES
 from iris_wot.server.limits import Allowance
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
+from tests.support.papers import tie_out
 from tests.support.provider import CLIENT, SECRET, Provider
 from tests.support.server import Api, eventually
 
@@ -315,11 +316,16 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
     insider = server.user("reviewer", "engineer", branch=["Lyon", "Paris"])
     run = requester.ask("Loan portfolio by branch Q4")
     pack = requester.ask("", pack={"title": "Ours", "sections": ["NPL ratio by branch"]})
-    known = {"run_id": run["id"], "conversation": run["id"], "sha256": run["report_sha256"], "span_id": run["id"][16:]}
+    paper = tie_out(requester, b"The NPL ratio was 9.99%.", period="2025-Q4")
+
+    def address(pattern, run):
+        known = {"run_id": run["id"], "conversation": run["id"], "sha256": run["report_sha256"], "at": "0"}
+        return re.sub(r"{(\w+)}", lambda name: (known | {"span_id": run["id"][16:]}).get(name[1], "csv"), pattern)
+
     routes = [(method, path) for path, methods in app_client().app.openapi()["paths"].items() for method in methods]
     assert len(routes) > 30
     for method, pattern in routes:
-        path = re.sub(r"{(\w+)}", lambda name: known.get(name[1], "csv"), pattern)
+        path = address(pattern, run)
         if path not in ("/healthz", "/sign-in"):
             answer = httpx.request(method, server.url + path, trust_env=False)
             assert answer.status_code == (401 if path.startswith("/api") else 303), pattern
@@ -330,7 +336,7 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
             else:
                 assert run["id"] not in answer.text, pattern
         if method == "get" and "{run_id}" in pattern and not pattern.startswith("/api"):
-            path = path.replace(run["id"], pack["id"]) if pattern.endswith(("/write", "/picker")) else path
+            path = address(pattern, {"write": pack, "picker": pack, "{at}": paper}.get(pattern.split("/")[-1], run))
             answer = insider.get(path, params={"q": "Lyon", "figure": "F1"})
             assert answer.status_code == 200 and "Marseille" not in answer.text
             assert "default-src 'none'" in answer.headers["content-security-policy"]

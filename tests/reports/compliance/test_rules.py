@@ -106,7 +106,7 @@ FAULTS = [
 
 #: Their faults are in the tests of explanations and packs.
 OF_A_MODELS_REVIEW = {"wording-fair", "request-answered"}
-OF_OTHER_JOBS = {"premise-answered", "breach-reported"}
+OF_OTHER_JOBS = {"premise-answered", "breach-reported", "commentary-reread"}
 
 
 def test_every_rule_has_a_fault():

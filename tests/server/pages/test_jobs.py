@@ -60,11 +60,12 @@ def test_a_table_is_uploaded_asked_back_about_and_then_asked_about(server, visit
     rows = [f"01/02/2025;{SCRIPT};100,50", "03/04/2025;Nice;200,25", "05/06/2025;Nice;1,00"]
     upload(page, f"{name}.csv", "\n".join(["Date;Branch;Amount lent", *rows]))
     page.get_by_role("button", name="Import").click()
-    expect(dialog).to_contain_text("Nothing is loaded yet")
-    dialog.locator("[value=dmy]").check()
-    page.get_by_role("button", name="Answer").click()
-    expect(dialog).to_contain_text(f"Loaded 3 rows as {name}.")
-    page.locator("#upload-examples button", has_text=re.compile("by branch", re.I)).first.click()
+    expect(page.get_by_text(f"Loaded 3 rows as {name}.")).to_be_visible()
+    page.get_by_label("1 February 2025").check()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("region", name="Open questions")).to_have_count(0)
+    page.locator(".examples button", has_text=re.compile("by branch", re.I)).first.click()
     turn = settled(page, 0)
     turn.get_by_role("tab", name="Table").click()
     expect(turn.locator(".data tbody tr")).to_contain_text(["201.25", SCRIPT])
