@@ -380,7 +380,7 @@ class Catalog(Record):
         return own.model_copy(update={"unit": metric.unit, "worse": own.worse or metric.worse})
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(yaml.CSafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 

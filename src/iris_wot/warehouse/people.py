@@ -83,8 +83,9 @@ def find_people(entry: Entry, select: Select) -> People:
         ids = [each.column for each in identifiers if each.column and whom(each.heading) == "customer"]
         columns = {each: _column(entry, name, each, identifiers, ids, select) for each in fact.dimensions}
         telling: set[str] = set()
-        for identifier in identifiers if name in entry.coverage and columns else ():
-            telling |= _telling(entry, name, identifier, columns, select)
+        suspects = {key: each for key, each in columns.items() if _may_tell(each)}
+        for identifier in identifiers if name in entry.coverage and suspects else ():
+            telling |= _telling(entry, name, identifier, suspects, select)
         headed = {key for key, each in columns.items() if _says_person(each.headings, table) and not _is_group(each)}
         telling |= {key for key, each in columns.items() if _reads_as_names(each, entry.is_upload)}
         found.names |= headed | telling
@@ -225,6 +226,13 @@ def _identifiers(catalog: Catalog, name: str) -> Iterator[_Identifier]:
     yield from (each for each in found if whom(each.heading) or not _is_grouping(each.heading))
 
 
+def _may_tell(column: _Column) -> bool:
+    """Whether it is worth counting the column against an identifier, which reads every row."""
+    if _is_place(*column.headings) or _is_group(column):
+        return False
+    return not _is_grouping(*column.headings) or column.looks.names or column.looks.serials
+
+
 def _telling(entry: Entry, name: str, identifier: _Identifier, columns: dict[str, _Column], select: Select) -> set[str]:
     """The dimensions that stand for an identifier."""
     fact, table = entry.catalog.facts[name], fact_table(entry.version, name)
@@ -247,10 +255,8 @@ def _telling(entry: Entry, name: str, identifier: _Identifier, columns: dict[str
     telling = set()
     for (dimension, each), (values, pairs) in zip(columns.items(), found, strict=True):
         one_to_one, name_like = values >= 0.9 * pairs, each.looks.names or each.looks.serials
-        if _is_place(*each.headings) or _is_group(each):
-            tells = False
-        elif _is_grouping(*each.headings):
-            tells = sure and one_to_one and values >= MANY and name_like
+        if _is_grouping(*each.headings):
+            tells = sure and one_to_one and values >= MANY
         elif not (sure or has_few_rows):
             # The identifier may as well number states as customers, so only its own label is in doubt.
             is_label = one_to_one and everyone >= 0.9 * pairs and values >= MANY
