@@ -5,18 +5,25 @@ import json
 import statistics
 import subprocess
 import sys
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from random import Random
 
 from benchmarks.measuring import Row, folder, seconds
-from tests.support.server import iris
+from tests.support.server import Server, iris
 from tests.support.shared import ROOT
 
 ROWS = 1_000_000
 RELEASE = "57ab202"
 ROUNDS = 3
+#: What is measured, whether the file is French, and whether a server is running.
+CASES = (
+    ("`iris import` of a million rows, on a running server", False, True),
+    ("The same with French dates and numbers", True, True),
+    ("The first of these with no server", False, False),
+)
 
 
 def write(path: Path, *, french: bool) -> Decimal:
@@ -50,12 +57,17 @@ def check_out(place: Path) -> dict[str, str]:
     return env
 
 
-def timed(file: Path, total: Decimal, env: dict[str, str], *, checked: bool) -> float:
-    with folder() as home:
-        done = []
-        took = seconds(lambda: done.append(iris("import", file, "--name=payments", "--home", home, env=env)))
-        assert f"{ROWS:,} rows" in done[0].stdout, done[0].stderr
-        if checked:
+def importing(file: Path, home: Path, env: dict[str, str]) -> float:
+    done = []
+    took = seconds(lambda: done.append(iris("import", file, "--name=payments", "--home", home, env=env)))
+    assert f"{ROWS:,} rows" in done[0].stdout, done[0].stderr
+    return took
+
+
+def timed(file: Path, env: dict[str, str], *, served: bool, total: Decimal | None = None) -> float:
+    with folder() as home, Server(home, env=env) if served else nullcontext():
+        took = importing(file, home, env)
+        if total:
             run = json.loads(iris("ask", "Total amount", "--catalog=payments", "--json", "--home", home).stdout)
             assert list(map(Decimal, run["bag"]["data_result"]["rows"][0].values()))[:1] == [total]
     return took
@@ -67,18 +79,13 @@ def rows():
         release = check_out(place)
         for source in (place / "src", ROOT / "src"):
             compileall.compile_dir(source, quiet=1)
-        for french in (False, True):
+        for what, french, served in CASES:
             total = write(file := place / "payments.csv", french=french)
             rounds = [
-                (timed(file, total, {}, checked=not turn), timed(file, total, release, checked=False))
+                (timed(file, {}, served=served, total=None if turn else total), timed(file, release, served=served))
                 for turn in range(ROUNDS)
             ]
             now, before = map(statistics.median, zip(*rounds, strict=True))
-            what = (
-                "The same with French dates and numbers"
-                if french
-                else "`iris import` of a million rows, with no server"
-            )
             text = f"{now:.1f} s against {before:.1f} s"
             found.append(Row(what, f"at most half of release {RELEASE}'s time", text, now <= before / 2))
     return found
