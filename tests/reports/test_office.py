@@ -247,6 +247,32 @@ def test_a_word_template_keeps_its_styles_and_headers_and_loses_its_sample_text(
     assert "secret" not in said(content, r"\.xml$") and len(parts(content, "(numbering|theme1).xml$")) == 2
 
 
+def test_a_word_templates_cover_is_kept_with_the_reports_title_and_no_prompt(tmp_path):
+    def control(path, text):
+        own = f'<w:sdtPr><w:showingPlcHdr/><w:dataBinding w:xpath="/ns1:coreProperties[1]/ns0:{path}[1]"/></w:sdtPr>'
+        return f"<w:sdt>{own}<w:sdtContent><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:sdtContent></w:sdt>"
+
+    bank = docx.Document()
+    bank.add_paragraph("Last year's secret")
+    cover = (
+        f'<w:sdt xmlns:w="{SPACES["w"]}"><w:sdtPr><w:docPartObj><w:docPartGallery w:val="Cover Pages"/></w:docPartObj>'
+        f"</w:sdtPr><w:sdtContent><w:p><w:pPr><w:sectPr/></w:pPr><w:r><w:t>Banque du Nord</w:t></w:r></w:p>"
+        f"{control('title', '[Title]')}{control('subject', '[Subtitle]')}</w:sdtContent></w:sdt>"
+    )
+    bank.element.body.insert(0, docx.oxml.parse_xml(cover))
+    document = replace(laid_out(FIVE), title="R&D <loans>")
+    content = exported(document, "docx", template=saved_as_template(bank, tmp_path / "bank.dotx"))
+    [body] = parts(content, "word/document.xml$")
+    assert at(body, "w:body/w:sdt//w:t/text()") == ["Banque du Nord", "R&D <loans>"]
+    assert len(at(body, "//w:sectPr")) == len(at(body, "w:body/w:sdt//w:br[@w:type='page']")) == 1
+    assert "secret" not in said(content)
+
+
+def test_a_memos_workbook_names_the_deals_amounts_in_words():
+    deal = sheets(exported(document_of(bag_of(case_of(BREACHED))), "xlsx"))["Deal"]
+    assert {"Facility", "Existing debt: annual interest", "Purchase price"} <= {row[0] for row in deal if row}
+
+
 def test_a_powerpoint_template_gives_its_layouts_and_loses_its_slides(tmp_path):
     bank = pptx.Presentation()
     bank.slides.add_slide(bank.slide_layouts[1]).shapes.title.text = "Last year's secret"

@@ -175,7 +175,10 @@ class Exhibits:
             (h.holder, known("kind", h.kind), h.of, self._part(h.percent, f"holding:{at}"), known("kyc", h.kyc or ""))
             for at, h in enumerate(deal.owners)
         )
-        fields = ((field, self._money(amount, f"field:{field}")) for field, amount in deal.amounts().items())
+        fields = (
+            (Entry((self.say.field(field),), key=field), self._money(amount, f"field:{field}"))
+            for field, amount in deal.amounts().items()
+        )
         return [
             self._sheet("Owners", ("Name", "Kind", "Stake", "Status", "Beneficial", "Controls"), owners, 2),
             self._sheet("Findings", ("Owner", "Kind", "Stake", "Status"), findings, 2),
@@ -215,7 +218,11 @@ class Exhibits:
     def _named(self, columns: Iterable[Column]) -> tuple[Column, ...]:
         return tuple(replace(column, name=self.say(column.name)) for column in columns)
 
-    def _sheet(self, title: str, head: Sequence[str], rows: Iterable[Sequence[Inline | None]], number: int) -> Table:
+    def _sheet(
+        self, title: str, head: Sequence[str], rows: Iterable[Sequence[Entry | Inline | None]], number: int
+    ) -> Table:
         columns = self._named(Column(name, "number" if at == number else "text") for at, name in enumerate(head))
-        entries = tuple(Row(tuple(Entry((cell or "",)) for cell in row)) for row in rows)
+        entries = tuple(
+            Row(tuple(cell if isinstance(cell, Entry) else Entry((cell or "",)) for cell in row)) for row in rows
+        )
         return Table(columns, entries, title=self.say(title))

@@ -9,6 +9,7 @@ from iris_wot.documents import read_yaml
 from iris_wot.language.tokens import fold
 from iris_wot.reports.formats import NBSP
 from iris_wot.warehouse.catalog import Language
+from iris_wot.warehouse.nouns import capital
 
 
 @cache
@@ -38,6 +39,13 @@ class Words:
 
     def term(self, term: str) -> str:
         return self(f"term.{term}").removeprefix("l’").removeprefix("le ").removeprefix("la ").removeprefix("the ")
+
+    def field(self, field: str) -> str:
+        """Of a deal's file: `facility.annual_interest`."""
+        loan, _, own = field.rpartition(".")
+        if not loan or own == "amount":
+            return capital(self.term(loan or own))
+        return self("label", name=capital(self.term(loan)), what=self.term(own.removeprefix("annual_")))
 
     def the_term(self, term: str) -> str:
         return self(f"term.{term}") if term in TERMS else term

@@ -157,7 +157,7 @@ def _limit(at: int, own: Standing, names: Names) -> Row:
         Entry((who,)),
         entry("current", own.current, Style("short", own.unit, more[0])),
         entry("prior", own.prior, Style("short", own.unit)),
-        Entry((limit.side,)),
+        Entry((say[f"side_{limit.side}"],), key=limit.side),
         entry("limit", limit.value, Style("short", own.unit, more[1]), "≤ " if limit.side == "max" else "≥ "),
         entry("headroom", own.headroom, gap, tone="bad" if own.status == "breach" else ""),
         Entry((Status(say[own.status], _TONES[own.status], source(own.status)),)),

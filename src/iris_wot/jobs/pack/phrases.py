@@ -99,6 +99,8 @@ _PHRASES = {
     "measure": ("Measure", "Indicateur"),
     "group": ("Group", "Groupe"),
     "side": ("Side", "Sens"),
+    "side_max": ("At most", "Au plus"),
+    "side_min": ("At least", "Au moins"),
     "current": ("Current", "Actuel"),
     "prior": ("Prior", "Précédent"),
     "limit": ("Limit", "Limite"),

@@ -83,6 +83,8 @@ class Entry:
     note: str = ""
     tone: Tone = ""
     spot: Spot = field(default_factory=dict)
+    key: str = ""
+    """What CSV has in place of its words: a name that programs rely on."""
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def _sheet(table: Table, rows: Sequence[Row], formats: Formats, written: bool) -
 
     body: list[list[Content]] = [
         [
-            _text(entry) if column.kind != "number" else number(value, at)
+            number(value, at) if column.kind == "number" else entry.key if entry.key and not written else _text(entry)
             for at, (column, entry, value) in enumerate(zip(table.columns, row.entries, own, strict=True))
         ]
         for row, own in zip(rows, values, strict=True)

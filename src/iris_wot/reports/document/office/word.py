@@ -1,6 +1,7 @@
 """A document as a Word file, in the bank's template or the house's."""
 
 import io
+import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -18,7 +19,7 @@ from iris_wot.reports.document import blocks as b
 from iris_wot.reports.document.office import charts, templates, word_styles
 from iris_wot.reports.document.office.fitting import Fitted, fitted, size_of
 from iris_wot.reports.document.office.flow import Cell, Flow, Grid, Image, Piece, Runs, Stamp, Text, masthead
-from iris_wot.reports.document.office.markup import EMU, SPACES, found, node
+from iris_wot.reports.document.office.markup import EMU, SPACES, found, legal, node
 from iris_wot.reports.document.office.series import native
 from iris_wot.reports.document.office.word_styles import TABLE_SIZE, Styles, border, colour, shade, size
 from iris_wot.reports.document.paper import MAX_CELLS, MAX_ROWS
@@ -33,6 +34,7 @@ _OF_THE_BODY = ("image", "chart", "hyperlink", "oleObject", "package", "header",
 
 def as_docx(document: b.Document, stamp: Stamp, template: Path | None = None) -> bytes:
     file = blank(template)
+    _fill_cover(file.element.body, document.title)
     writer = _Writer(file, document)
     writer.stamp(stamp)
     head = [Text(runs, "kicker") for runs in [masthead(document)] if runs]
@@ -78,14 +80,14 @@ def _house() -> Any:
 
 
 def _empty(file: Any) -> None:
-    """The last section's page is kept, with the headers and footers that it took over from earlier ones."""
+    """A cover is kept, and the last section's page, with the headers and footers that it takes from earlier ones."""
     body = file.element.body
     last = body.get_or_add_sectPr()
     for reference in reversed(found(body, ".//w:sectPr/*[self::w:headerReference or self::w:footerReference]")):
         kind = found(reference, "@w:type")
         if not any(each.tag == reference.tag and found(each, "@w:type") == kind for each in last):
             last.insert(0, reference)
-    body[:] = [last]
+    body[:] = [*_cover(body), last]
     used = set(found(file.element, "//@r:*"))
     for key, relation in list(file.part.rels.items()):
         kind_of_part = relation.reltype.rpartition("/")[2]
@@ -94,6 +96,30 @@ def _empty(file: Any) -> None:
             kind_of_part in _OF_THE_BODY and key not in used
         ):
             del file.part.rels[key]
+
+
+def _cover(body: Any) -> list[Any]:
+    """What Word marks as a cover page. Any other first page could be last year's text."""
+    covers = found(body, "w:sdt[w:sdtPr//w:docPartGallery/@w:val='Cover Pages']")[:1]
+    for cover in covers:
+        for section in found(cover, ".//w:sectPr"):
+            section.getparent().remove(section)
+        if not found(cover, ".//w:br[@w:type='page']"):
+            found(cover, "w:sdtContent")[0].append(node("w:p", node("w:r", node("w:br", type="page"))))
+    return list(covers)
+
+
+def _fill_cover(body: Any, title: str) -> None:
+    """Word fills a control that is bound to the title when it opens the file, and other programs do not."""
+    for control in found(body, "w:sdt//w:sdt"):
+        bound = found(control, "w:sdtPr/w:dataBinding/@w:xpath")
+        titled = any(re.search(r":title(\[1])?$", path) for path in bound)
+        if titled or found(control, "w:sdtPr/w:showingPlcHdr"):
+            for at, text in enumerate(found(control, "w:sdtContent//w:t")):
+                text.text = legal(title) if titled and not at else ""
+            # Left empty, a control would show its prompt again.
+            for own in found(control, "w:sdtPr/*[self::w:showingPlcHdr or self::w:placeholder or self::w:dataBinding]"):
+                own.getparent().remove(own)
 
 
 def _room(page: Any) -> tuple[float, float]:
