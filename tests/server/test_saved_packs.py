@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 import yaml
+from sqlalchemy import select
 
 from iris_wot.client import Client
 from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound
@@ -13,6 +14,7 @@ from iris_wot.hive.bundle.keys import public_key
 from iris_wot.hive.bundle.verify import verify
 from iris_wot.hive.users import require_user, revoke_tokens, update_user
 from iris_wot.jobs.web.bundles import BankingEvidence
+from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import writing
 from tests.support.quarters import PACK, write_book
 from tests.support.receiver import SECRET, Receiver
@@ -163,6 +165,27 @@ def test_a_tape_that_is_appended_gives_an_edition(server):
     upload("2026-02-28", append=True)
     run = newest(ana, saved, 1)
     assert (run["question"], run["state"]) == ("Monthly, 2026-02", "parked")
+
+
+def test_a_period_that_is_taken_back_holds_up_no_earlier_one_and_older_words_replace_no_newer(server, book):
+    ana = client(server, "analyst")
+    saved = ana.save_pack(PACK | {"catalog": book(2), "limits": []}, automatic=True)
+    book(4)
+    latest = newest(ana, saved, 1)
+    book(2)
+    with server.engine().connect() as ledger:
+        query = select(tables.packs.c.body).where(tables.packs.c.id == saved["id"])
+        eventually(lambda: '"through":"2024-07-01"' in ledger.scalar(query) or ledger.rollback())
+    book(3)
+    newest(ana, saved, 2)
+    editions = ana.saved_pack(saved["id"])["editions"]
+    assert [each["period"] for each in editions] == ["2024-Q4", "2024-Q3"]
+
+    earlier = ana.wait(editions[1]["id"])
+    ana.wait(ana.write(latest["id"], latest["report_sha256"], {1: "Newer."})["id"])
+    ana.write(earlier["id"], earlier["report_sha256"], {1: "Older.", 2: "The only words."})
+    kept = [each["commentary"]["en"] for each in ana.saved_pack(saved["id"])["pack"]["sections"]]
+    assert kept == ["Newer.", "The only words."]
 
 
 def test_a_files_words_are_marked_once_they_are_run_for_another_period(server, book):

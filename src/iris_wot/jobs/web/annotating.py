@@ -16,7 +16,7 @@ from iris_wot.hive.requests import Decision, PlainText
 from iris_wot.hive.users import User
 from iris_wot.jobs.pack.file import LIVE, MAX_SECTIONS, Commentary, PackFile, Paragraphs
 from iris_wot.jobs.web import saved_packs
-from iris_wot.jobs.web.editions import edition_in, series_of
+from iris_wot.jobs.web.editions import edition_in, series_of, written_after
 from iris_wot.wot.runtime.ledger.run import Run
 
 if TYPE_CHECKING:
@@ -111,13 +111,20 @@ async def reworded(hive: Context, run: Run, place: str) -> dict[str, Any]:
 
 
 async def keep(hive: Context, user: User, run: Run, written: Written) -> None:
-    """What is written in an edition goes into its saved pack, for the next."""
+    """What is written in an edition goes into its saved pack, for the next, unless a later one has its own words."""
+    if not (written.commentary and (edition := edition_in(run))):
+        return
+    own = PackFile.model_validate(run.inputs["pack"])
+    later = await hive.ledger.read(written_after, run)
+    texts = {
+        at: text for at, text in written.commentary.items() if (own.sections[at - 1].ask if at else "") not in later
+    }
 
     def change(saved: saved_packs.SavedPack) -> dict[str, Any]:
-        pack = _with_words(saved.for_today(user), PackFile.model_validate(run.inputs["pack"]), written.commentary)
+        pack = _with_words(saved.for_today(user), own, texts)
         return {"pack": pack, "scope": user.scope, "version": saved.version + 1, "updated": time.time()}
 
-    if written.commentary and (edition := edition_in(run)):
+    if texts:
         with suppress(NotFound):
             await saved_packs.amend(hive, edition.of, change)
 

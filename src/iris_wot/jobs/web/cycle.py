@@ -74,7 +74,12 @@ class Cycle:
         hive, user = self._hive, await self._hive.ledger.read(_present, saved.owner)
         today = await Today.at(hive, user, await saved_packs.latest_pin(hive, saved))
         period = await today.period(saved.pack.period)
-        if saved.through and period.end > saved.through:
+        if saved.through and period.end < saved.through:
+            # A file with a wrong date was taken back. The periods that it skipped are still to come.
+            await saved_packs.amend(
+                hive, saved.id, lambda now: {"through": period.end} if now.through == saved.through else {}
+            )
+        elif saved.through and period.end > saved.through:
             # A period that only some of the tables have yet must not use up its one run.
             await today.agenda(saved.pack)
             request = BankingRequest(saved_pack=saved.id, period=expression(period))

@@ -47,6 +47,18 @@ def editions(connection: Connection, saved: SavedPack) -> list[Run]:
     return [run for *_, run in sorted(dated, key=lambda each: each[:2], reverse=True)]
 
 
+def written_after(connection: Connection, run: Run) -> set[str]:
+    """The questions whose commentary was written or reread in a later period's edition. The key messages are ""."""
+    own = Edition.model_validate(run.inputs["edition"])
+    return {
+        _words(other.inputs, each["section"], "")[0]
+        for other in _runs(connection, run.requester, f'"of":"{own.of}"')
+        if (later := edition_in(other)) and later.of == own.of and later.period.end > own.period.end
+        for each in other.inputs.get("commentary", ())
+        if each["written_for"] == later.period.label
+    }
+
+
 def grouped(connection: Connection, runs: Iterable[Run]) -> list[list[Run]]:
     """The packs among them that have several editions. Each has its latest period first, and else keeps their order."""
 
