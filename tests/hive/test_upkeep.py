@@ -12,7 +12,8 @@ from iris_wot.hive.backup.restoring import restore
 from iris_wot.home import Home
 from tests.support.archives import mislabelled
 from tests.support.collector import collecting
-from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
+from tests.support.papers import tie_out
+from tests.support.server import DIAMOND, Api, Server, assert_whole_trace, eventually, iris
 
 QUESTION = "Deposit balance by region"
 
@@ -33,7 +34,18 @@ def before(server):
 
 
 @pytest.fixture(scope="module")
-def backup(server, before, berka, tmp_path_factory):
+def paperwork(server):
+    """Someone with a saved pack that runs by itself, and a paper with a tie."""
+    analyst = server.user("analyst")
+    pack = {"title": "Dépôts", "sections": [QUESTION]}
+    saved = analyst.post("/api/packs", json={"pack": pack, "automatic": True}).raise_for_status().json()
+    run = tie_out(analyst, b"Inflation ran at 2.1%.", period="2025")
+    said = {"report_sha256": run["report_sha256"], "ties": [{"number": "N1", "source": "INSEE"}]}
+    return analyst, saved, analyst.wait(analyst.post(f"/api/runs/{run['id']}/ties", json=said).json())
+
+
+@pytest.fixture(scope="module")
+def backup(server, before, paperwork, berka, tmp_path_factory):
     path = tmp_path_factory.mktemp("backups") / "iris.zip"
     (tape := path.with_name("tape_2026-02-28.csv")).write_text("loan_id,balance\nL1,90\nL2,190\n")
     assert server.cli("import", tape, "--name", "backed_up").returncode == 0
@@ -74,6 +86,23 @@ def test_a_restored_import_has_its_files_and_takes_an_earlier_month(restored, tm
     assert restored.cli("import", tape, "--name", "backed_up", "--append").returncode == 0
     rows = restored.owner.ask("Balance by month", catalog="backed_up")["bag"]["data_result"]["rows"]
     assert [float(row["balance"]) for row in rows[-2:]] == [300, 280]
+
+
+def test_packs_papers_ties_and_the_library_work_on_postgresql(paperwork, restored):
+    analyst, saved, tied = Api(restored.url, paperwork[0].token), *paperwork[1:]
+    assert b"Inflation ran at 2.1%." in analyst.of(tied, "paper").content
+    run = tie_out(analyst, b"Inflation ran at 1.8%.", period="2026")
+    assert "INSEE" in run["bag"]["data_result"]["rows"][0]["note"]
+    said = {"report_sha256": run["report_sha256"], "ties": [{"number": "N1", "forget": True}]}
+    analyst.wait(analyst.post(f"/api/runs/{run['id']}/ties", json=said).raise_for_status().json())
+
+    reviewer = restored.user("reviewer")
+    for period in ("2026-Q1", "2026-Q2"):
+        run = analyst.wait(analyst.post("/api/runs", json={"saved_pack": saved["id"], "period": period}).json())
+        assert reviewer.decide(run, "publish").status_code == 200
+    assert run["bag"]["data_summary"]["since"]["period"]["label"] == "2026-Q1"
+    assert "2 editions" in reviewer.get("/library", params={"q": "DEPOTS"}).text
+    assert analyst.delete(f"/api/packs/{saved['id']}").status_code == 200
 
 
 def test_a_backup_leaves_out_the_databases_and_the_servers_own_files_and_no_other(tmp_path):

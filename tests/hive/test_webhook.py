@@ -21,11 +21,11 @@ def parked(**more):
     return Run(**{"requester": "ana", "will": "NPL in Lyon", "state": State.PARKED, "report_sha256": "a", **more})
 
 
-def serve(home, receiver, told=(), stored=(), alerts=(), until=lambda row: row.due is None, **settings):
+def serve(home, receiver, told=(), stored=(), alerts=(), until=lambda row: row.due is None, url=None, **settings):
     """One life of a server, until every notice is as `until` wants it. Gives the notices."""
 
     async def life():
-        ledger = Ledger(sqlite_url(home / "ledger.sqlite"))
+        ledger = Ledger(url or sqlite_url(home / "ledger.sqlite"))
         for run in stored:
             await ledger.write(None, lambda transaction, run=run: transaction.open(run))
         chosen = WebhookSettings(url=receiver.url, secret=SECRET, **{"retry_seconds": (0, 0, 0), **settings})
@@ -46,11 +46,13 @@ def serve(home, receiver, told=(), stored=(), alerts=(), until=lambda row: row.d
     return asyncio.run(life())
 
 
-def test_each_report_is_told_signed_and_a_breach_once_for_its_run(tmp_path):
+@pytest.mark.parametrize("on_postgresql", [False, True])
+def test_each_report_is_told_signed_and_a_breach_once_for_its_run(tmp_path, request, on_postgresql):
+    url = request.getfixturevalue("new_database")() if on_postgresql else None
     run = parked()
     laps = [run, run, run.model_copy(update={"report_sha256": "b"}), parked(state=State.UNSUPPORTED)]
     with Receiver() as receiver:
-        serve(tmp_path, receiver, laps, alerts=["limit.breached"])
+        serve(tmp_path, receiver, laps, alerts=["limit.breached"], url=url)
     assert sorted(each["body"]["type"] for each in receiver.got) == ["limit.breached", *["report.parked"] * 2]
     assert len({each["id"] for each in receiver.got}) == 3
     for each in receiver.got:
