@@ -61,7 +61,8 @@ async def submit_review(desk: Desk, args: Review) -> str:
         if concern.place not in places:
             raise Refusal(unknown("place", concern.place, places))
     result = verdict([*found, *(Finding(**dict(concern), source="model") for concern in args.findings)], named)
-    result = result.model_copy(update={"summary": f"{result.summary} {job.known_risks()}".rstrip()})
+    risks = job.known_risks()
+    result = result.model_copy(update={"summary": f"{result.summary} {risks}".rstrip(), "known_risks": risks})
     desk.put("compliance_result", result)
     return f"The status is {result.status}. {result.summary}"
 

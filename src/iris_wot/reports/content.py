@@ -142,3 +142,5 @@ class ComplianceResult(Record):
     """`pass` exactly when no finding is a blocker."""
     findings: tuple[Finding, ...] = ()
     summary: str = ""
+    known_risks: str = optional("")
+    """What is wrong with the report's subject, and is no fault of its own. The summary ends with it."""

@@ -41,3 +41,10 @@ def test_an_analyst_uploads_a_paper_reads_its_evidence_and_ties_what_is_left(ser
     proof.get_by_role("button", name="Mark").click()
     expect(proof.get_by_role("button", name="Forget what")).to_be_visible()
     expect(proof).to_contain_text(SCRIPT)
+
+    run, page = page.url.split("#")[0], visitors.signed_in(server, server.user("reviewer").name)
+    page.goto("/review?q=Lending.docx")
+    expect(page.locator("tr", has=page.locator(f"a[href$='{run[-32:]}']"))).to_contain_text("1 differing from the data")
+    page.goto(run)
+    page.get_by_role("button", name="Publish").click()
+    expect(page.locator("#publish")).to_contain_text("1 differing from the data")

@@ -118,6 +118,10 @@ class PackJob(MultipartJob[Agenda, PackContent]):
     def state(self) -> Draft:
         return Draft(submission(self.ask, self.material.parts, self.items, self.standings))
 
+    def known_risks(self) -> str:
+        breaches = sum(own.status == "breach" for own in self.standings)
+        return f"Limits in breach: {breaches}." * bool(breaches)
+
     def describe(self) -> Mapping[str, Any]:
         limits = [
             {**row, "claim": write(about_limit(self.ask, own.status, at))}

@@ -67,10 +67,10 @@ class TieOutJob(Job[TieOutContent]):
         return ()
 
     def known_risks(self) -> str:
-        differing = self.summary.counts["differs"]
-        return f"Numbers that differ, which are the paper's faults and not the tie-out's: {differing}." * bool(
-            differing
-        )
+        counts = self.summary.counts
+        left = {"differing from the data": counts["differs"], "untied": counts["untied"]}
+        told = ", ".join(f"{count:,} {how}" for how, count in left.items() if count)
+        return told and f"Of the paper's numbers: {told}."
 
     def check_data(self, content: TieOutContent | None) -> Iterable[Finding]:
         return [

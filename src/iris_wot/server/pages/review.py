@@ -50,6 +50,10 @@ class Listed:
     def title(self) -> str:
         return self.run.title or self.run.will
 
+    @property
+    def known_risks(self) -> str:
+        return self.fields.text("compliance_result.known_risks")
+
 
 @router.get("/review")
 async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
