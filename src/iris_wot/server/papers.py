@@ -104,8 +104,8 @@ async def tie(run: VisibleRun, body: Ties, user: Caller, hive: TheHive) -> Respo
     """It is a revision, so the same people may make it, and it stands in the run's history."""
     decision = papers.Retying(decision="revise", report_sha256=body.report_sha256, ties=())
     decisions.check(user, run, decision)
-    errand, summary = await tied_out(hive, run)
-    made = {each.anchor: each for each in (_tie(said, errand, summary, user) for said in body.ties)}
+    _, summary = await tied_out(hive, run)
+    made = {each.anchor: each for each in (_tie(said, summary, user) for said in body.ties)}
     ties, pin = tuple(made.values()), await pins.pin_of(hive, run)
     await _check_questions(hive, user, run, [each.question for each in ties if each.question])
     await hive.ledger.read(papers.check_room, user.name, pin, ties)
@@ -135,12 +135,12 @@ async def _received(request: Request, hive: Hive, filename: str) -> tuple[bytes,
         return await asyncio.to_thread(file.path.read_bytes), file.name
 
 
-def _tie(said: Said, errand: Errand, summary: TieOutSummary, user: User) -> Tie:
+def _tie(said: Said, summary: TieOutSummary, user: User) -> Tie:
     if (at := int(said.number[1:]) - 1) >= len(summary.numbers):
         raise Invalid(f"There is no {said.number}: the paper has {len(summary.numbers):,} numbers.")
     number = summary.numbers[at]
     # Nobody's word makes a difference go away.
-    if number.status != "untied" and all(each.anchor != number.anchor for each in errand.ties):
+    if number.status != "untied" and all(each.anchor != number.anchor for each in summary.ties):
         raise Conflict(f"{said.number} ({number.text}) is marked {number.status}. Only an untied number can be tied.")
     question, source = (" ".join(text.split()) for text in (said.question, said.source))
     return Tie(anchor=number.anchor, question=question, source=source, by=user.name)
@@ -152,8 +152,8 @@ async def _check_questions(hive: Hive, user: User, run: Run, questions: list[str
 
     if not questions:
         return
-    if run.inputs["paper"]["of_deal"]:
-        raise Invalid("A memo reads no catalog, so its numbers answer no question. Say where this one is from.")
+    if run.inputs["paper"]["alone"]:
+        raise Invalid("This tie-out reads no catalog, so its numbers answer no question. Say where this one is from.")
     source = (await glossary_at(pins.warehouse_of(hive), await pins.latest_for(hive, user, run), run.scope)).source
     for question in questions:
         read = await asyncio.to_thread(read_question, question, source)

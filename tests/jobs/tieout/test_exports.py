@@ -1,7 +1,10 @@
 """The Word and PowerPoint export of each job ties out clean, and one edited number is caught."""
 
+import io
 import re
+import uuid
 
+import docx
 import pytest
 
 from tests.support.deals import CLEAN
@@ -60,3 +63,20 @@ def test_the_tie_out_of_a_stored_deal_s_memo_takes_the_right_to_deals(server, st
     run = tie_out(server.owner, server.owner.of(memo, "export", format="docx").content, "memo.docx")
     assert run["state"] == "parked" and "Restricted" in server.owner.of(run, "report").text
     assert [server.user(role).of(run).status_code for role in ("engineer", "reviewer")] == [404, 200]
+
+
+def test_a_reviewer_ties_out_the_export_of_a_private_upload_against_its_report_alone(server):
+    analyst, reviewer, name = server.user("analyst"), server.user("reviewer"), f"u{uuid.uuid4().hex[:8]}"
+    rows = "date,branch,balance,fees\n2024-06-30,Lyon,617,77\n2024-06-30,Nice,283,88\n"
+    assert analyst.post("/api/imports", params={"name": name, "filename": "t.csv"}, content=rows).json()["loaded"]
+    export = reviewer.of(analyst.ask("Balance by branch", catalog=name), "export", format="docx").content
+    assert {each["status"] for each in numbers(reviewer, export, "docx")} <= {"proved", "tied"}
+    (file := docx.Document(io.BytesIO(edited(export, "617", "619")))).add_paragraph("Fees in Lyon were 77.")
+    file.save(changed := io.BytesIO())
+    left = [each for each in numbers(reviewer, changed.getvalue(), "docx") if each["status"] in ("differs", "untied")]
+    assert [(each["text"], each["status"], each["value"] is None) for each in left] == [
+        ("619", "differs", False),
+        ("77", "untied", True),
+    ]
+    refused = reviewer.post("/api/tieouts", content=export, params={"filename": "a.docx", "period": "2024"})
+    assert refused.status_code == 422

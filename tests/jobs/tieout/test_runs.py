@@ -67,6 +67,9 @@ def test_a_person_s_ties_hold_for_their_next_edition_and_nobody_else_s(server, b
     run = analyst.wait(tie(analyst, run, found["8.8%"], source="The central bank").raise_for_status().json())
     assert (run["state"], run["lap"], statuses(analyst, run)["117"]["status"]) == ("parked", 3, "tied")
 
+    other = tie_out(analyst, b"Loan count was 117.", catalog=berka, period="1996")
+    assert "central bank" not in json.dumps([other, server.owner.spans(other)])
+
     later = text.format(196, "8.5%").encode()
     run = tie_out(analyst, later, catalog=berka, period="1997")
     found = statuses(analyst, run)

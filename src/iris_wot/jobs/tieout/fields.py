@@ -44,10 +44,11 @@ class Sent(Record):
     bulk: str
     original: str = ""
     """The run that it is an export of, if its sender may see that."""
-    of_deal: bool = False
-    """That run is a memo, so no catalog is read."""
+    alone: bool = False
+    """No catalog is read: that run is a memo, or its catalog is gone or not open to the sender."""
     of_stored_deal: bool = False
     ties: tuple[Tie, ...] = ()
+    """With those that the sender made in other papers, which nobody else may see."""
     requester: str = ""
 
 
@@ -60,7 +61,8 @@ class Errand(MultipartQuery):
     period: Period | None = None
     """What goes without saying. An export may leave it to its run."""
     original: str = optional("")
-    ties: tuple[Tie, ...] = optional(())
+    ties_sha256: str = optional("")
+    """So that a lap with other ties asks something else."""
 
 
 class Origin(Record):
@@ -84,6 +86,8 @@ class TieOutSummary(Record):
     numbers: tuple[Number, ...]
     parts: tuple[Part, ...]
     statements: tuple[Statement, ...]
+    ties: tuple[Tie, ...] = optional(())
+    """Those that bear on its numbers."""
 
     @property
     def counts(self) -> dict[Status, int]:

@@ -128,7 +128,7 @@ class _Marked:
             b.Column(say["in_data"]),
             b.Column(say["evidence"], only="page"),
             b.Column(say["evidence"], only="sheet"),
-            b.Column(say["note"], only="sheet"),
+            b.Column(say["remarks"], only="sheet"),
         )
         rows = []
         for at, number in enumerate(self._numbers):

@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any
 
+from iris_wot.documents import digest
 from iris_wot.jobs.carrying import carry_data
 from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.fetch import Nothing
 from iris_wot.jobs.pack.reading import period_of
-from iris_wot.jobs.registry import gather
+from iris_wot.jobs.registry import gather, job_of
 from iris_wot.jobs.sources import glossary_over, open_source
 from iris_wot.jobs.tieout.fields import Bulk, Errand, Origin, Sent, TieOutSummary, table_of
 from iris_wot.jobs.tieout.tying import Original, tie_out
@@ -31,7 +32,7 @@ async def errand_of(desk: Desk) -> Errand:
     language = await asyncio.to_thread(language_of, " ".join(each.text for each in prose)[:_SAMPLE])
     say, period, assumptions = phrases(language), None, list[str]()
     replaced = False
-    if not sent.of_deal:
+    if not sent.alone:
         context = Context(await open_source(desk), language)
         replaced = bool(bulk.original) and (bulk.original or {})["data_summary"]["version"] != context.source.version
         period = await asyncio.to_thread(period_of, sent.period, context, "The paper's") if sent.period else None
@@ -43,7 +44,9 @@ async def errand_of(desk: Desk) -> Errand:
         assumptions += [say["replaced"]] * (replaced and not moved_on)
         original = "" if moved_on else original
     catalog, named = desk.inputs["catalog"], period_name(period, language) if period else ""
-    reading = say["reading_deal" if sent.of_deal else "reading"].format(name=sent.name, catalog=catalog)
+    of_deal = job_of(bulk.original["parsed_query"]) == "memo" if bulk.original else False
+    against = "reading_deal" if of_deal else "reading_alone" if sent.alone else "reading"
+    reading = say[against].format(name=sent.name, catalog=catalog)
     return Errand(
         catalog=catalog,
         language=language,
@@ -54,7 +57,7 @@ async def errand_of(desk: Desk) -> Errand:
         sha256=sent.sha256,
         period=period,
         original=original,
-        ties=sent.ties,
+        ties_sha256=digest([tie.model_dump() for tie in sent.ties]) if sent.ties else "",
     )
 
 
@@ -77,24 +80,25 @@ async def _tied(desk: Desk) -> TieOutSummary:
     sent, errand = Sent.model_validate(desk.inputs["paper"]), Errand.model_validate(desk.bag["parsed_query"])
     bulk = await asyncio.to_thread(Bulk.unpacked, sent.bulk)
     original = await asyncio.to_thread(_original, bulk.original) if bulk.original and errand.original else None
-    if original and sent.of_deal:
-        tied = await tie_out(bulk.paper.passages, None, None, None, errand.ties, original=original, ask=desk.ask)
-        origin, version = Origin(owner="IRIS", currency=original.material.currency, restricted=True), ""
+    parts = original.material.parts if original else ()
+    if original and sent.alone:
+        tied = await tie_out(bulk.paper.passages, None, None, None, sent.ties, original=original, ask=desk.ask)
+        catalog, version = (parts[0].catalog, parts[0].summary.version) if parts else (None, "")
     else:
         # A reviewer's question must not reach records by the requester's right.
-        source = await open_source(desk, granted=all(tie.by == sent.requester for tie in errand.ties if tie.question))
-        parts = original.material.parts if original else ()
+        source = await open_source(desk, granted=all(tie.by == sent.requester for tie in sent.ties if tie.question))
         tied = await tie_out(
             bulk.paper.passages,
             source,
             desk.service("warehouse").select,
             errand.period or (parts[0].query if parts else None),
-            errand.ties,
+            sent.ties,
             names=(await glossary_over(desk, source)).source,
             original=original,
             ask=desk.ask,
         )
         catalog, version = source.catalog, source.version
+    if catalog:
         origin = Origin(
             owner=catalog.title.to(errand.language),
             currency=catalog.currency,
@@ -103,6 +107,9 @@ async def _tied(desk: Desk) -> TieOutSummary:
             synthetic=catalog.synthetic,
             restricted=any(part.summary.restricted for part in tied.parts) or any(a.summary.restricted for a in parts),
         )
+    else:
+        origin = Origin(owner="IRIS", currency=original.material.currency if original else "", restricted=True)
+    anchors = {number.anchor for number in tied.numbers}
     statements = {each.model_dump_json(): each for part in tied.parts for each in part.summary.statements}
     return TieOutSummary(
         version=version,
@@ -111,6 +118,7 @@ async def _tied(desk: Desk) -> TieOutSummary:
         numbers=tied.numbers,
         parts=tied.parts,
         statements=tuple(statements.values()),
+        ties=tuple(tie for tie in sent.ties if tie.anchor in anchors),
     )
 
 

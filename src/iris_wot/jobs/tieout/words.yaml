@@ -2,6 +2,9 @@
 title: {en: "Tie-out of {name}", fr: "Rapprochement de {name}"}
 reading: {en: "Each number of {name}, against catalog {catalog}.", fr: "Chaque nombre de {name}, rapproché du catalogue {catalog}."}
 reading_deal: {en: "Each number of {name}, against its credit memo.", fr: "Chaque nombre de {name}, rapproché de sa note de crédit."}
+reading_alone:
+  en: "Each number of {name}, against its own report alone, whose catalog is gone or not open to the sender."
+  fr: "Chaque nombre de {name}, rapproché de son seul rapport, dont le catalogue est supprimé ou fermé à l’expéditeur."
 period: {en: "Where the paper names no period, it is {period}.", fr: "Là où le document ne nomme aucune période, c’est {period}."}
 export:
   en: "It is an export of run {run}. Where it still has that run's words, its numbers are held against that run's figures."
@@ -38,6 +41,7 @@ place: {en: Place, fr: Emplacement}
 written: {en: In the paper, fr: Dans le document}
 in_data: {en: In the data, fr: Dans les données}
 status: {en: Status, fr: Statut}
+remarks: {en: Note, fr: Remarque}
 evidence: {en: Held against, fr: Rapproché de}
 file: {en: File, fr: Fichier}
 proposed_by: {en: Ties proposed by, fr: Rapprochements proposés par}

@@ -69,16 +69,24 @@ async def accept(hive: Context, user: User, request: PaperRequest, run: Run, see
     origin = origin if bag else None
     if not (request.period or origin):
         raise Invalid("Say which period the paper is about, such as 2026-Q3, 2026-09 or 2026.")
-    of_deal = bool(origin and not pins.reads_data(origin))
     catalog = request.catalog or (origin.inputs["catalog"] if origin else inputs.DEFAULT_CATALOG)
-    pin = await inputs.pin_for(hive, user, catalog, None)
+    alone = bool(origin and not pins.reads_data(origin))
+    pin = None
+    if origin and not alone:
+        with suppress(NotFound):
+            pin = await pins.latest_for(hive, user, origin)
+        if pin is None and request.period:
+            origin, bag = None, None  # it may be a later edition, and another catalog may have taken the name
+        elif pin is None:
+            alone, catalog = True, inputs.DEFAULT_CATALOG
+    pin = pin or await inputs.pin_for(hive, user, catalog, None)
     sent = Sent(
         name=request.filename,
         sha256=request.sha256,
         period=request.period,
         bulk=await asyncio.to_thread(Bulk(paper=paper, original=bag).packed),
         original=origin.id if origin else "",
-        of_deal=of_deal,
+        alone=alone,
         of_stored_deal=bool(origin and tells_of_stored_deals(origin)),
         ties=await hive.ledger.read(remembered, user.name, pin),
         requester=user.name,

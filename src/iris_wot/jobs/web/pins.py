@@ -50,7 +50,7 @@ def warehouse_of(hive: Context) -> Any:
 
 def reads_data(run: Run) -> bool:
     """A memo is asked beside a catalog, and takes nothing from it."""
-    return not run.web and "credit" not in run.inputs and not run.inputs.get("paper", {}).get("of_deal")
+    return not run.web and "credit" not in run.inputs and not run.inputs.get("paper", {}).get("alone")
 
 
 async def pin_of(hive: Context, run: Run) -> Pin:

@@ -26,11 +26,11 @@ router = APIRouter()
 async def number(request: Request, run: VisibleRun, user: Caller, hive: TheHive, sha256: str, at: int) -> Response:
     if sha256 != run.report_sha256:
         raise Conflict("This tie-out has been revised. Reload the page.")
-    errand, summary = await tied_out(hive, run)
+    _, summary = await tied_out(hive, run)
     if not 0 <= at < len(summary.numbers):
         raise NotFound("This paper has no such number.")
     own = summary.numbers[at]
-    passage, tie = summary.paper.passages[own.passage], next((t for t in errand.ties if t.anchor == own.anchor), None)
+    passage, tie = summary.paper.passages[own.passage], next((t for t in summary.ties if t.anchor == own.anchor), None)
     before, after = passage.text[: own.start], passage.text[own.end :]
     decides = run.state in WAITING and (run.requester == user.name or Role.REVIEWER in user.roles)
     return render(
@@ -45,7 +45,7 @@ async def number(request: Request, run: VisibleRun, user: Caller, hive: TheHive,
         proofs=await asyncio.to_thread(lambda: list(_proofs(own, summary))),
         tie=tie,
         ties=decides and (own.status == "untied" or tie is not None),
-        asks=not run.inputs["paper"]["of_deal"],
+        asks=not run.inputs["paper"]["alone"],
     )
 
 
