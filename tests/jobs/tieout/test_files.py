@@ -123,6 +123,12 @@ def test_years_and_numbers_can_name_rows_and_a_list_of_figures_has_no_header():
     assert table("Branch|Loans|Branch|Loans", "Nice|10|Pau|20", "Metz|30|Lyon|40")["40"][0] == ("Lyon",)
 
 
+def test_numbered_stages_name_the_rows_and_columns_of_a_matrix():
+    found = table("From|1|2|3|Total", "1|303|14|7|324", "2|11|34|4|49", "3|5|6|12|23", "Total|319|54|23|396")
+    assert (found["14"], found["396"]) == ((("1",), ("2",)), (("Total",), ("Total",)))
+    assert table("Loans|131|117", "Cards|90|95")["117"] == (("Loans",), ())
+
+
 def test_neither_a_status_nor_a_key_figure_names_a_row():
     assert table("Sector|Loans|Deposits", "Energy|withheld|€5m", "Trade|n/a|€6m")["€6m"][0][0] == "Trade"
     assert table("Limit|Now|Status|Headroom", "NPL|2.2%|Within|1.3pp")["1.3pp"][0] == ("NPL",)

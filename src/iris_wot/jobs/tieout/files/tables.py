@@ -108,12 +108,19 @@ def _head(rows: Sequence[Row[Anchor]], marked: int) -> int:
     count, above = 0, None
     for row in rows[:-1]:
         if count >= marked:
-            if any(is_figure(_text(cell)) for cell in row[1:]) and (above or _text(row[0])):
+            figures = [text for cell in row[1:] if is_figure(text := _text(cell))]
+            # Over several columns, a first row of rising whole numbers names them: stages, grades or days.
+            numbered = len(row) > 2 and _count_up(figures)
+            if figures and (above or (_text(row[0]) and not numbered)):
                 break
             if above and (_is_band(row) or not _continues(row, above)):
                 break
         count, above = count + 1, above if _is_band(row) or not any(map(_text, row)) else row
     return count
+
+
+def _count_up(texts: Sequence[str]) -> bool:
+    return all(map(str.isdecimal, texts)) and all(int(one) < int(other) for one, other in pairwise(texts))
 
 
 def _continues(row: Row[Anchor], above: Row[Anchor]) -> bool:
@@ -124,7 +131,7 @@ def _continues(row: Row[Anchor], above: Row[Anchor]) -> bool:
 def _name_columns(body: Sequence[Row[Anchor]], headers: Sequence[Sequence[str]]) -> list[int]:
     """The first run of columns of words, and any run that starts again under the same header.
 
-    Other words, such as a status or `n/a`, name no row. With no words at all, plain numbers may: ages or durations.
+    Other words, such as a status or `n/a`, name no row. With no such column, plain numbers may: ages or stages.
     """
     names: list[int] = []
     for at, header in enumerate(headers):
@@ -133,7 +140,7 @@ def _name_columns(body: Sequence[Row[Anchor]], headers: Sequence[Sequence[str]])
         opens = not names or (any(header) and header == headers[names[0]])
         if (opens and 2 * figures < len(texts)) or (texts and not figures and at - 1 in names):
             names.append(at)
-    plain = all(text.isdecimal() for row in body if (text := _text(row[0])))
+    plain = all(text.isdecimal() for row in body if is_figure(text := _text(row[0])))
     # After a column of numbers, the words of the last one are a remark on them.
     return [0] if names in ([], [len(headers) - 1]) and len(headers) > 1 and plain else names
 

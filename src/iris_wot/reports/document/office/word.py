@@ -196,6 +196,7 @@ class _Writer:
             return self._paragraph(text.runs, word_styles.NAMES["number" if text.number else "bullet"], listed)
         leads = text.role == "note" and isinstance(before, Text) and before.role == "heading"
         leads |= text.role == "body" and isinstance(after, b.Chart)
+        leads |= text.role == "caption"  # a template's own style may be for captions that come below
         return self._paragraph(text.runs, word_styles.NAMES[text.role], leads and node("w:keepNext"))
 
     def _list(self, number: int) -> int:
