@@ -19,6 +19,7 @@ from iris_wot.questions.parse import parse
 from iris_wot.questions.proposal import substance
 from iris_wot.warehouse.periods import between, containing
 from iris_wot.warehouse.source import Value
+from tests.support.importing import bring
 from tests.support.loan_tape import plain_tape
 from tests.support.readings import CATALOGS, brief, converse, labelled, source
 from tests.support.shared import ROOT
@@ -35,7 +36,8 @@ def reads(production, text, catalog, without=""):
 
 def test_each_example_needs_its_production():
     assert len({each.name for each in QUESTIONS.productions}) == len(QUESTIONS.productions)
-    catalogs = (*CATALOGS, "demo local", plain_tape())
+    bring("loan_id,balance,student\nL1,10,Yes\nL2,20,No\n", name="flagged")
+    catalogs = (*CATALOGS, "demo local", plain_tape(), "flagged")
     idle = [
         f"{each.name}: {text}"
         for each in QUESTIONS.own

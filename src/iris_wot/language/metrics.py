@@ -110,14 +110,14 @@ class MetricIndex:
         """What some metric counts, as a signature's nouns, with the facts whose rows it is counted in."""
         named: list[dict[Signature, set[str]]] = [defaultdict(set) for _ in range(4)]
         for name, metric in catalog.metrics.items():
-            own = {"money": AMOUNT, "count": COUNT}.get(metric.unit) if metric.kind != "ratio" else None
+            own = (AMOUNT if metric.is_money else {"count": COUNT}.get(metric.unit)) if metric.kind != "ratio" else None
             labels, counts = spoken(metric.label), spoken(metric.counts)
             for text in (*labels, *[name] * (not metric.derived), *metric.synonyms, *counts):
                 self.words.update(map(singular, phrase(text)))
                 if not (found := signature(phrase(text))):
                     continue
                 named[text not in labels][found].add(name)
-                named[2][found.marked(own or (AMOUNT if metric.unit == "money" else None))].add(name)
+                named[2][found.marked(own or (AMOUNT if metric.is_money else None))].add(name)
                 if own == COUNT and found.nouns and found.marks <= {COUNT, *EVENTS}:
                     self.things[found.nouns] = self.things.get(found.nouns, frozenset()) | {metric.fact}
                 if own == AMOUNT and found.marks & {*EVENTS, "owe", "outstanding"}:

@@ -110,15 +110,15 @@ def _as_a_list(request: Request, context: Context) -> Request:
     if not lists or request.measures or (request.ranking and request.ranking.measure):
         return request
     catalog, fact = context.catalog, lists[0].fact
-    sized = sizes_of(fact, catalog) and context.source.records
+    sized = (sizes_of(fact, catalog) or request.ranking) and context.source.records
     term = total_of(_listed_size(fact, context), catalog) if sized else count_of(fact, catalog)
     return request._replace(measures=(Measure(frozenset({context.formula(term)})),))
 
 
 def _listed_size(fact: str, context: Context) -> str:
     """A tape's loans are listed with what is owed on them, as borrowers are."""
-    owed = context.lexicon.vocabulary.metrics.find((), "outstanding") & {*sizes_of(fact, context.catalog)}
-    return min(owed) if len(owed) == 1 and fact in context.lexicon.tapes else size_of(fact, context)
+    owed = context.lexicon.owed_on(fact)
+    return owed[0] if len(owed) == 1 else size_of(fact, context)
 
 
 def _sized(request: Request, fact: str, context: Context) -> Request:
@@ -229,7 +229,7 @@ def _metrics(request: Request, context: Context) -> dict[Measure | None, list[st
         if len(fitting) == 1:  # `the most common card type`
             return {None: fitting}
     elif ranking and ranking.way in ("big", "small"):
-        fitting = [name for name in fitting if catalog.metrics[name].unit == "money"] or fitting
+        fitting = [name for name in fitting if catalog.metrics[name].is_money] or fitting
     return {None: [_choose_metric(fitting or catalog.metrics, context)]}
 
 

@@ -191,7 +191,7 @@ def _in_amounts(base: Request, context: Context) -> Request:
         term = term_of(min(measure.names)) if len(measure.names) == 1 else ""
         part = term.of if isinstance(term, Share) else part_of_whole(term)
         name = part and context.formula(part)
-        return Measure(frozenset({name})) if name and context.catalog.metrics[name].unit == "money" else measure
+        return Measure(frozenset({name})) if name and context.catalog.metrics[name].is_money else measure
 
     old = base.ranking
     ranking = old._replace(measure=plain(old.measure)) if old and old.measure else old

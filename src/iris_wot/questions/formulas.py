@@ -121,7 +121,7 @@ def count_of(fact: str, catalog: Catalog) -> Term:
 
 def sizes_of(fact: str, catalog: Catalog) -> list[str]:
     """The columns that may be what `large` says of a record: those that the catalog names for one record, else any."""
-    money = [name for name in catalog.columns_of(fact) if catalog.column(name).unit == "money"]
+    money = [name for name in catalog.columns_of(fact) if catalog.is_money(name)]
     whole = [name for name in money if name in catalog.columns or not catalog.metrics[name].where]
     sums = {name: catalog.metrics[name] for name in whole if name not in catalog.columns}
     named = [name for name, own in sums.items() if own.each]

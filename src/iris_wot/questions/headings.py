@@ -53,7 +53,7 @@ class Headings:
 
     def __init__(self, catalog: Catalog, vocabulary: Vocabulary, coverage: Mapping[str, Coverage]) -> None:
         self._catalog, self._phrases, self._coverage = catalog, vocabulary.phrases, coverage
-        self.of_a_file = any(each.value == name or each.flow for name, each in catalog.metrics.items())
+        self.of_a_file = any(each.value == name or each.flow or each.priced for name, each in catalog.metrics.items())
         """Its sums go by their columns' names, as an import's do."""
         self._metrics, self._verbatim = Phrases(), set[str]()
         entries: list[tuple[str, Metric | Dimension | RecordColumn]] = [*catalog.metrics.items()]

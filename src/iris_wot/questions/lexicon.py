@@ -247,7 +247,8 @@ class Lexicon:
         )
 
     def unit(self, names: Collection[str]) -> str | None:
-        units = {self.catalog.metrics[name].unit for name in names}
+        """As words take it: money is money in any currency."""
+        units = {"money" if own.is_money else own.unit for own in (self.catalog.metrics[name] for name in names)}
         return units.pop() if len(units) == 1 else None
 
     def records(self, measure: Measure) -> str | None:
@@ -284,10 +285,15 @@ class Lexicon:
     def sizes(self, fact: str) -> list[str]:
         return sizes_of(fact, self.catalog)
 
+    def owed_on(self, fact: str) -> list[str]:
+        """Its sizes, of which a tape's balance is the one to list or to weight its loans by."""
+        owed = self.vocabulary.metrics.find((), "outstanding") & {*self.sizes(fact)}
+        return [*owed] if len(owed) == 1 and fact in self.tapes else self.sizes(fact)
+
     def owed_by(self, dimension: str) -> frozenset[str]:
         """A borrower is as large as what it owes. Empty for any other groups."""
         own = self.catalog.dimensions[dimension]
-        borrowers = bool(_BORROWERS.intersection(phrase(own.label.en))) and own.personal
+        borrowers = bool(_BORROWERS.intersection((*phrase(own.label.en), *own.synonyms))) and own.personal
         return self.vocabulary.metrics.find((), "outstanding") if borrowers else frozenset()
 
     def is_state(self, dimension: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from iris_wot.language.chart import Chart
 from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.lattice import Edge
+from iris_wot.language.metrics import signature
 from iris_wot.language.names import Fit
 from iris_wot.language.tokens import Token, tokenize
 from iris_wot.questions.grammar import QUESTIONS
@@ -65,6 +66,7 @@ def _parsed(
     quoted = {at for edge in senses if edge.category == "quoted" for at in range(edge.start, edge.end)}
     tokens = [token._replace(text="“") if at in quoted else token for at, token in enumerate(tokens)]
     surest, sure = _surest(senses), [edge for edge in senses if not _is_guess(edge)]
+    surest = sure if any(_is_also_a_mark(edge, tokens) for edge in sure) else surest
     chart = Chart(QUESTIONS, language, text, tokens, surest, lexicon, goal, anywhere)
     for fewer, more in pairwise((surest, sure, senses)):
         if not (chart.readings or chart.exhausted or anywhere) and more != fewer:
@@ -113,6 +115,12 @@ def _surest(senses: list[Edge]) -> list[Edge]:
         for edge in senses
         if edge[:2] not in inside and not _is_guess(edge)
     ]
+
+
+def _is_also_a_mark(edge: Edge, tokens: Sequence[Token]) -> bool:
+    """Where a column says `New` or `Used`, `new loans` are those or all that were granted. Both readings are kept."""
+    said = signature(tuple(token.text for token in tokens[edge.start : edge.end])) if edge.category == "name" else None
+    return bool(said and not said.nouns and said.marks == {"new"})
 
 
 def _is_guess(edge: Edge) -> bool:

@@ -139,4 +139,4 @@ def _of_columns(columns: Iterable[str], catalog: Catalog) -> Iterator[str | None
             continue
         facts = [fact for fact in catalog.facts if name in catalog.columns_of(fact)]
         sums = (each for each in catalog.metrics.values() if each.kind == "sum" and each.fact in facts)
-        yield from (each.apart for each in sums if each.unit == catalog.columns[name].unit)
+        yield from (each.apart for each in sums if each.unit == catalog.columns[name].unit and not each.priced)

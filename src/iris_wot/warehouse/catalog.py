@@ -159,8 +159,14 @@ class Metric(Record):
     """For a stock of a loan tape, the flow that has the same figures by origination: the amount lent."""
     apart: str | None = optional(None)
     """A dimension across whose values it is never added up or averaged: the currency, or actual and budget."""
+    priced: bool = optional(False)
+    """Its `number` is an amount of money whose currency is not known, or is not the catalog's. It is shown bare."""
     derived: Derivation | None = optional(None)
     """Set by code alone."""
+
+    @property
+    def is_money(self) -> bool:
+        return self.unit == "money" or self.priced
 
     @property
     def additive(self) -> bool:
@@ -349,6 +355,10 @@ class Catalog(Record):
         if not isinstance(value, dict | cls):
             raise ValueError("it is empty, or holds no `key: value` lines")
         return value
+
+    def is_money(self, name: str) -> bool:
+        """Of a column or a metric, in whatever currency."""
+        return self.columns[name].unit == "money" if name in self.columns else self.metrics[name].is_money
 
     def is_stock(self, metric: str) -> bool:
         own = self.metrics[metric]

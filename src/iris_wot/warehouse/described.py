@@ -7,8 +7,14 @@ from typing import Any
 from iris_wot.warehouse.catalog import NO_CURRENCY, Catalog
 from iris_wot.warehouse.drafting.draft import LENDING
 from iris_wot.warehouse.drafting.lending import Lending
-from iris_wot.warehouse.drafting.studied import SUMMED, Imported, KeptFile, StudiedColumn, StudiedTable
-from iris_wot.warehouse.drafting.units import CURRENCY
+from iris_wot.warehouse.drafting.studied import (
+    CURRENCY,
+    SUMMED,
+    Imported,
+    KeptFile,
+    StudiedColumn,
+    StudiedTable,
+)
 from iris_wot.warehouse.importing.answers import AUTO
 
 Json = dict[str, Any]
@@ -20,7 +26,7 @@ _CHOICES: dict[str, dict[str, str]] = {
         "record": "A loan or an account, once",
         "snapshot": "A loan or an account at a date",
         "event": "Something that happened",
-        "total": "A total for some group",
+        "total": "A total for some group, or an entry in a list",
     },
     "role": {
         "dimension": "Group",
@@ -45,6 +51,7 @@ def described(catalog: Catalog, imported: Imported | None, lending: Lending, *, 
     """`imported` is None where the files were not kept."""
     study = imported or Imported()
     meanings = {_NONE: "–"} | {name: each.label().en for name, each in lending.meanings.items()}
+    meanings[CURRENCY] = CURRENCY
     currency = "" if catalog.currency == NO_CURRENCY else catalog.currency
     answers = dict(study.answers)
     for table in study.tables:
@@ -55,7 +62,7 @@ def described(catalog: Catalog, imported: Imported | None, lending: Lending, *, 
         "kept": imported is not None,
         "currency": _setting("currency", currency),
         "tables": [_table(catalog, study, table, meanings, samples) for table in study.tables],
-        "meanings": {name: each.holds for name, each in lending.meanings.items()},
+        "meanings": {name: each.holds for name, each in lending.meanings.items()} | {CURRENCY: "group"},
         "questions": [
             {
                 "key": key,

@@ -206,7 +206,9 @@ def a_weighted_mean(
     if statistic[0] != "mean" or (weight is None and not says(m, "weighted")):
         return None
     fact = next(fact for fact in catalog.facts if field in catalog.columns_of(fact))
-    weights = [weight] if weight else m.world.sizes(fact)
+    if weight is None and m.world.has_name(m.tokens[m.start : m.end]):
+        return None
+    weights = [weight] if weight else m.world.owed_on(fact)
     found = aggregated(m, statistic, field, their, weights[0]) if len(weights) == 1 else None
     return found and joined(m, found, breakdown)
 

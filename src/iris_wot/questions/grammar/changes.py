@@ -92,7 +92,8 @@ def a_fall(m: Match, movement: Motion, operand: Request, kind: Kind = "change") 
 @rule("formula", en="<currency> (change | <delta>) (in | of) <operand>")
 def a_change_in_money(m: Match, currency: str, operand: Request) -> Request | None:
     """dollar change in deposits"""
-    fits = m.world.catalog.currency in currency and m.world.unit(operand.measures[0].names) == "money"
+    catalog = m.world.catalog
+    fits = catalog.currency in currency and {catalog.metrics[n].unit for n in operand.measures[0].names} == {"money"}
     return (
         changed(m, operand, "change")
         if fits and not says(m, "rate", "percentage", "percent", "%", "relative")

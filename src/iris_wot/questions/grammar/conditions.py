@@ -140,7 +140,8 @@ def a_column_of_some_length(m: Match, column: str, so_long: tuple[tuple[Amount, 
     """
     catalog, (limit, length), found = m.world.catalog, so_long, m.world.headings.unit_of(column)
     label = catalog.column(column).label
-    if not found or any(each.unit and each.label == label for each in catalog.dimensions.values()):
+    grouped = any(each.unit and each.label == label for each in catalog.dimensions.values())
+    if not found or (grouped and not (m.world.headings.of_a_file and says(m, "longer", "shorter"))):
         return None
     times = 1 if found[0] == length else 12 if (found[0], length) == ("month", "year") else None
     test = times and same_as_a_group(m, column, tuple(replace(each, value=each.value * times) for each in limit))
@@ -164,6 +165,13 @@ def things_of_some_length(m: Match, things: Request, so_long: tuple[tuple[Amount
         return None
     test = a_column_of_some_length(m, terms[0], ((replace(first, relation=relation),), so_long[1]))
     return test and things_that_pass(m, things, test)
+
+
+@rule("so_far_gone", en="[<that>] <be> (longer | shorter) than <level> <length>")
+def running_so_long(m: Match, level: Amount, length: str) -> Request | None:
+    """are longer than 36 months"""
+    terms, limit = m.world.headings.terms, replace(level, relation=">" if says(m, "longer") else "<")
+    return a_column_of_some_length(m, terms[0], ((limit,), length)) if len(terms) == 1 else None
 
 
 @rule(
@@ -216,7 +224,7 @@ def things_with_so_much(m: Match, things: Request, limit: tuple[Amount, ...], fi
 def things_with_none(m: Match, things: Request, field: str) -> Request | None:
     """branches without deposits"""
     fact = m.world.records(things.measures[0])
-    own = fact and field in m.world.catalog.columns_of(fact) and m.world.catalog.column(field).unit == "money"
+    own = fact and field in m.world.catalog.columns_of(fact) and m.world.catalog.is_money(field)
     return joined(m, things, having_none(field)) if own else None
 
 
@@ -226,7 +234,7 @@ def things_with_some(m: Match, things: Request, field: str) -> Request | None:
     fact, senses = m.world.records(things.measures[0]), m.world.vocabulary.phrases.edges(m.tokens[m.start : m.end])
     flagged = any(edge.category == "flag" and edge.end == m.end - m.start for edge in senses)
     ends = m.end == len(m.tokens) or before(m, "by", "par", "?", ".", ",")
-    own = ends and not flagged and fact and m.world.headings.of_a_file and m.world.catalog.column(field).unit == "money"
+    own = ends and not flagged and fact and m.world.headings.of_a_file and m.world.catalog.is_money(field)
     return joined(m, things, passing(m, field, (Amount(Decimal(0), relation=">"),))) if own else None
 
 
@@ -314,7 +322,7 @@ def as_things_are(
     m: Match, column: str, limit: tuple[Amount, ...] = (), quantity: Amount | None = None, after: Relation = "="
 ) -> Request | None:
     """30 or more days past due"""
-    if m.world.catalog.column(column).unit == "money":
+    if m.world.catalog.is_money(column):
         return None
     return a_limit_around_a_column(m, quantity, column, after) if quantity else passing(m, column, limit)
 

@@ -186,7 +186,7 @@ def a_measure_of_some_groups(m: Match, phrase: Request, selection: Request) -> R
 def a_measure_of_the_top(m: Match, phrase: Request, ranked: Request) -> Request | None:
     """deposits of the top 5 banks"""
     assert ranked.ranking
-    sums = {name for name, metric in m.world.catalog.metrics.items() if metric.unit == "money"}
+    sums = {name for name, metric in m.world.catalog.metrics.items() if metric.is_money}
     sized = ranked.ranking.way in ("big", "small") and phrase.measures[0].names == sums  # nothing else is their size
     fits = (sized or ranked.ranking.way in ("first", "last")) and not phrase.signs & {"total", "together"}
     return ranking_by(m, ranked, phrase) if fits and m.world.unit(phrase.measures[0].names) != "percent" else None

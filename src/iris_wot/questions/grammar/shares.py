@@ -76,9 +76,7 @@ def by_number_or_by_amount(m: Match, aspect: str = COUNT) -> Request | None:
 
 def the_money(m: Match) -> Request | None:
     """Where the catalog has one sum of money, it is what a market is made of."""
-    names = frozenset(
-        name for name, each in m.world.catalog.metrics.items() if (each.unit, each.kind) == ("money", "sum")
-    )
+    names = frozenset(name for name, each in m.world.catalog.metrics.items() if each.is_money and each.kind == "sum")
     return Request((Measure(names),)) if names else None
 
 

@@ -1,6 +1,7 @@
 """What must be done to a book's amounts before they are added: signs, conversion, and what is never added at all."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from iris_wot.warehouse.catalog import NO_CURRENCY, Text
 from iris_wot.warehouse.drafting.books import Book, Seen
@@ -8,8 +9,7 @@ from iris_wot.warehouse.drafting.defaults import is_among
 from iris_wot.warehouse.drafting.draft import Called, Draft, Entry
 from iris_wot.warehouse.drafting.exchange import Exchange
 from iris_wot.warehouse.drafting.interview import both, listed
-
-SCENARIOS = ("actual", "budget", "forecast")
+from iris_wot.warehouse.drafting.units import currency_names
 
 
 @dataclass
@@ -48,6 +48,12 @@ class Amounts:
         known = self.currency != NO_CURRENCY and column.currency in (None, self.currency, self.exchange.overruled)
         return "money" if column.priced and known and not (self._is_foreign(each) and self.by_currency) else "number"
 
+    def summed(self, each: Seen) -> dict[str, Any]:
+        """What a metric declares to be its sum."""
+        unit = self.unit(each)
+        priced = {"priced": True} if unit == "number" and each.column.priced else {}
+        return {"kind": "sum", "value": self.value(each), "unit": unit, **priced}
+
     def are_alike(self, *used: Seen) -> bool:
         """Whether they are in one currency, so that one can be divided by another."""
         own = "" if self.by_currency else self.currency
@@ -79,6 +85,8 @@ def read_amounts(book: Book, currency: str, exchange: Exchange, dimensions: dict
     kinds = [each for each in dimensions if _names_what_is_measured(each, amounts, draft)]
     money = [each for each in dimensions if exchange.apart and each.name == exchange.apart]
     amounts.by_currency = dimensions[money[0]].name if money else None
+    for each in money:  # where amounts are converted, `in euros` keeps every row
+        dimensions[each].declared["aliases"] = currency_names(each.column.values or ())
     for foreign, parts in ((False, kinds), (True, [*kinds, *money])):
         if len(parts) == 1:
             amounts.split_by[foreign] = dimensions[parts[0]].name
@@ -101,8 +109,7 @@ def _names_what_is_measured(each: Seen, amounts: Amounts, draft: Draft) -> bool:
     values = each.column.values or ()
     if each.column.type != "text" or each.meaning or len(values) < 2:
         return False
-    found = {kind: [value for value in values if draft.lending.is_value(value, kind)] for kind in SCENARIOS}
-    found = {kind: own for kind, own in found.items() if own}
+    found = draft.lending.scenarios(values)
     told = draft.interview.answer(f"apart.{each.name}", ("yes", "no"))
     if told != "no" and len(found) > 1:
         # Two budgets, as the first and the revised, are no more to be added than a budget and what was done.

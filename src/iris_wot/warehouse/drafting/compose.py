@@ -21,6 +21,7 @@ from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.lent import add_lending
 from iris_wot.warehouse.drafting.links import Link, find_links, rates_among
 from iris_wot.warehouse.drafting.measures import Measures
+from iris_wot.warehouse.drafting.merging import as_one_book
 from iris_wot.warehouse.drafting.risk import Risk
 from iris_wot.warehouse.drafting.studied import Imported, StudiedTable
 
@@ -39,7 +40,10 @@ class Composed:
 def compose(name: str, importer: str, imported: Imported, lending: Lending, interview: Interview) -> Composed:
     interview.subject, interview.about, told = "", "", len(interview.assumptions)
     rates = rates_among(imported.tables)
-    studied = [table for table in imported.tables if table is not rates]
+    studied = [as_one_book(table) for table in imported.tables if table is not rates]
+    for table in imported.tables:
+        if table.row == "record" and table.days[1:]:
+            interview.assume(f"The files of {table.name} are added up as one book at {table.days[-1]}, as you said.")
     links = find_links(studied, interview)
     tables = matched(studied, links)
     draft = Draft(lending, interview, several=len(imported.tables) > 1)

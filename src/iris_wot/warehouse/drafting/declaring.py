@@ -6,8 +6,7 @@ from typing import Any
 
 from iris_wot.warehouse.catalog import NO_CURRENCY, Column, Reference, Table
 from iris_wot.warehouse.drafting.fields import plain
-from iris_wot.warehouse.drafting.studied import KeptFile, StudiedTable, outside
-from iris_wot.warehouse.drafting.units import CURRENCY
+from iris_wot.warehouse.drafting.studied import CURRENCY, KeptFile, StudiedTable, outside
 
 
 def declared(

@@ -11,7 +11,7 @@ from iris_wot.warehouse.drafting.defaults import literal
 from iris_wot.warehouse.drafting.draft import Called, Draft, Entry
 from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.naming import called, meaning_called, the_one
-from iris_wot.warehouse.drafting.words import YES, Names, is_flag, label, names, says, subject, words
+from iris_wot.warehouse.drafting.words import YES, Names, is_flag, label, names, says, spelt_out, subject, words
 
 #: A number with no more values than this can be grouped by, as a term of 36 or 60 months can.
 FEW_NUMBERS = 30
@@ -78,13 +78,15 @@ def _dimension(each: Seen, book: Book, short: str, draft: Draft) -> Entry:
     flagged = flagged and each.meaning in ("", "default", "npl") and column.role == "dimension"
     if flagged and not each.meaning:
         text = " ".join(word for word in text.split() if not says(word, "flagging")) or text
-    name = called(each, book, draft, text)
+    name = called(each, book, draft, spelt_out(text))
+    name = replace(name, headings=(*name.headings, text))
     if each.meaning == "borrower":
         spoken = draft.lending.meanings["borrower"].spoken
         own = names(text if not each.says("name") else "borrower")
         name = name if each.called else Called.of(own, each.heading, text)
         name = replace(name, usual=(*name.usual, *spoken))
     last = [word for word in text.split()[1:][-1:] if not says(word, "thing")]  # `type de prêt` is no loan
+    last += [word for word in text.split()[:1] if word == "bucket"]  # `Bucket IFRS 9` is the file's own bucket
     name = replace(name, loose=(*name.loose, *last * (not flagged)))
     declared: dict[str, Any] = {"plural": Names(name.label.en, name.label.to("fr")).plural().text}
     if each.meaning != "borrower":  # a catalog travels with each report, so it lists no customer

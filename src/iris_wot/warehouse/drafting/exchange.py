@@ -10,8 +10,8 @@ from iris_wot.warehouse.drafting.books import Book
 from iris_wot.warehouse.drafting.defaults import literal
 from iris_wot.warehouse.drafting.draft import Draft
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
-from iris_wot.warehouse.drafting.studied import MEASURES, StudiedColumn, StudiedTable
-from iris_wot.warehouse.drafting.units import CURRENCY, USUAL, code_of, named_in, one_currency
+from iris_wot.warehouse.drafting.studied import CURRENCY, MEASURES, StudiedColumn, StudiedTable
+from iris_wot.warehouse.drafting.units import USUAL, code_of, named_in, one_currency
 from iris_wot.warehouse.drafting.words import term, words
 
 _WAYS = {

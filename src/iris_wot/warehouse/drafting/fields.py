@@ -16,7 +16,7 @@ from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
 from iris_wot.warehouse.drafting.lending import Holds, Lending
 from iris_wot.warehouse.drafting.looks import HANDFUL, looks
-from iris_wot.warehouse.drafting.studied import FEW_VALUES, MEASURES, ROLES, Role, StudiedColumn
+from iris_wot.warehouse.drafting.studied import CURRENCY, FEW_VALUES, MEASURES, ROLES, Role, StudiedColumn
 from iris_wot.warehouse.drafting.survey import Survey, Tally
 from iris_wot.warehouse.drafting.words import is_flag, says, slug, subject, whom, words
 from iris_wot.warehouse.files.dates import EPOCHS
@@ -204,7 +204,7 @@ def _sluggable(heading: str) -> str:
 
 def _judge(each: Field, rows: int, people: bool, lending: Lending, interview: Interview) -> None:
     role = cast(Role | None, interview.answer(f"role.{each.name}", ROLES))
-    means = interview.answer(f"means.{each.name}", [*lending.meanings, "none"])
+    means = interview.answer(f"means.{each.name}", [*lending.meanings, CURRENCY, "none"])
     each.told = role is not None
     if each.like and not (role or means):
         each.role, each.why, each.told, each.meaning = each.like.role, each.like.why, each.like.told, each.like.meaning
@@ -212,13 +212,16 @@ def _judge(each: Field, rows: int, people: bool, lending: Lending, interview: In
     if not (role or means) and (why := _useless(each)):
         each.leave_out(why)
         return
+    if means == CURRENCY:
+        each.role, each.meaning = "dimension", CURRENCY
+        return
     if means:
         each.meaning = "" if means == "none" else means
     elif _names_customers(each, people):
         each.meaning = "borrower"
     else:
         fitting = (name for name in lending.meanings_of(each.heading) if _fits(each, lending.meanings[name].holds))
-        each.meaning = next(fitting, "")
+        each.meaning = next(fitting, "status" if _is_outcome(each) else "")
     meant = _ROLES[lending.meanings[each.meaning].holds] if each.meaning else None
     if each.meaning == "borrower" and (each.says("identifier") or each.is_whole):
         meant = "identifier"
@@ -247,6 +250,11 @@ def _names_customers(each: Field, people: bool) -> bool:
     countries = each.distinct <= FEW_VALUES and looks(each.tally.judged()).countries
     numeric = each.is_numeric and (not each.is_whole or each.says("count") or _counts(each))
     return whom(each.heading) == "customer" and not (each.holds_categories or countries or numeric)
+
+
+def _is_outcome(each: Field) -> bool:
+    """A scorecard's sample calls each loan good or bad. Under `Credit history`, those words are of something else."""
+    return each.says("outcome") and each.distinct == 2 and all(says(value, "verdict") for value in each.tally.judged())
 
 
 def _fits(each: Field, holds: Holds) -> bool:
@@ -374,7 +382,8 @@ def _settle(each: Field, fields: list[Field], interview: Interview) -> None:
         each.role, each.why = "identifier", f"over {MAX_GROUPS:,} values"
     if each.role == "date" and not each.tally.whole:
         each.leave_out("too many values to be dates")
-    if each.role == "dimension" and each.meaning != "borrower" and each.tally.whole and not each.tally.declared_text:
+    named = each.meaning in ("borrower", CURRENCY) or each.tally.declared_text
+    if each.role == "dimension" and not named and each.tally.whole:
         # As numbers, 12 and 12.0 are one group.
         values = [value for value in each.tally.seen if value and value not in MARKERS]
         if all(re.fullmatch(_WHOLE, value) for value in values) and (each.like.type != "text" if each.like else values):

@@ -7,8 +7,7 @@ from iris_wot.warehouse.drafting.books import Book, Seen
 from iris_wot.warehouse.drafting.declaring import spelt_alike
 from iris_wot.warehouse.drafting.draft import Draft
 from iris_wot.warehouse.drafting.links import Link, is_budget
-from iris_wot.warehouse.drafting.studied import SUMMED, StudiedTable
-from iris_wot.warehouse.drafting.units import CURRENCY
+from iris_wot.warehouse.drafting.studied import CURRENCY, SUMMED, StudiedTable
 from iris_wot.warehouse.drafting.words import label, slug
 
 

@@ -1,6 +1,7 @@
 """The vocabulary of lending: what a column can mean, and the words that come with each meaning."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import combinations
 from pathlib import Path
@@ -18,6 +19,7 @@ Holds = Literal["money", "percent", "number", "flag", "group", "party", "date"]
 
 #: A heading with more fillers than this is no plain name of anything.
 _MAX_FILLERS = 5
+_SCENARIOS = ("actual", "budget", "forecast")
 
 
 class Meaning(Record):
@@ -81,6 +83,11 @@ class Lending(Record):
 
     def is_value(self, value: str, kind: str) -> bool:
         return bool(re.fullmatch(self.values[kind], words(value)))
+
+    def scenarios(self, values: Sequence[str]) -> dict[str, list[str]]:
+        """Those that say actual, budget or forecast, by which they say."""
+        found = {kind: [value for value in values if self.is_value(value, kind)] for kind in _SCENARIOS}
+        return {kind: own for kind, own in found.items() if own}
 
     @cached_property
     def _headings(self) -> dict[str, set[frozenset[str]]]:

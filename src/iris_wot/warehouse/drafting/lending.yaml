@@ -42,6 +42,13 @@ abbreviations:
   nb: nombre
   tot: total
   lim: limit
+  lmt: limit
+  rsv: reserve
+  stat: status
+  sts: status
+  ln: loan
+  jrs: jours
+  gca: carrying amount
 
 fillers: [loan, pret, credit, account, current, actuel, gross, brut, amount, montant, value, ifrs, "9", closing, eop, eom]
 
@@ -54,8 +61,9 @@ meanings:
       unpaid principal, unpaid principal balance, UPB, carrying amount, gross carrying amount, drawn balance]
     fr: [encours, capital restant dû, CRD, solde, encours brut, restant dû, solde restant dû, encours de crédits]
     headings: [total balance, total outstanding, actual upb, book balance, book value, ledger balance, drawn,
-      outstanding principal balance, out principal, out balance, encours total, encours bilan, encours fin mois, capital restant, ending balance]
-    words: [loan portfolio, loan book, portfolio, book, gross loans, gross loan portfolio, loans outstanding, portefeuille,
+      outstanding principal balance, out principal, out balance, encours total, encours bilan, encours fin mois, capital restant, ending balance,
+      pool balance]
+    words: [loan portfolio, loan book, pool balance, portfolio, book, gross loans, gross loan portfolio, loans outstanding, portefeuille,
       portefeuille de prêts, portefeuille de crédits, encours de prêts, encours des prêts]
     instead: exposure
   exposure:
@@ -82,13 +90,14 @@ meanings:
     en: [provisions, provision, ECL, expected credit loss, loss allowance, allowance, impairment allowance,
       loan loss provisions]
     fr: [provisions, dépréciations, dépréciation, pertes attendues]
-    headings: [impairment, ecl provision, provision balance, stock provision, loss provision, loss reserve]
+    headings: [impairment, ecl provision, provision balance, stock provision, loss provision, loss reserve, reserve]
+    words: [reserves, loan loss reserves]
   limit:
     holds: money
     kind: stock
-    en: [credit limit, limit, approved limit, authorised limit, facility limit]
+    en: [credit limit, limit, approved limit, authorised limit, facility limit, commitment]
     fr: [plafond, limite, autorisation, montant autorisé]
-    headings: [limit balance, authorized limit]
+    headings: [limit balance, authorized limit, committed]
   collateral:
     holds: money
     kind: stock
@@ -111,7 +120,7 @@ meanings:
     holds: percent
     en: [interest rate, rate, coupon, nominal rate, annual rate, note rate, loan rate]
     fr: ["taux d'intérêt", taux, taux nominal, taux client, taux annuel]
-    headings: [annual interest rate, contractual rate, coupon rate, customer rate, taux contractuel]
+    headings: [annual interest rate, contractual rate, coupon rate, customer rate, client rate, all in rate, taux contractuel, taux interest]
   ltv:
     holds: percent
     steep: true
@@ -130,7 +139,7 @@ meanings:
     holds: number
     en: [term, duration, tenor, loan term, original term]
     fr: [durée, durée initiale, durée du prêt]
-    fillers: [months, mois, mths, m]
+    fillers: [months, month, mois, mths, m, in, en]
   default:
     holds: flag
     en: [default flag, default]
@@ -163,6 +172,7 @@ meanings:
     en: [status, loan status]
     fr: [statut, état, statut du prêt]
     headings: [mis status, performance status, performing status, situation, statut risque]
+    fillers: [code, cd]
   borrower:
     holds: party
     en: [borrower, customer, client, obligor, counterparty, debtor]
@@ -235,8 +245,8 @@ measures:
 
 # Patterns over the words of a value.
 values:
-  default: (in |en )?(default(ed)?|defaut)|(charged?|chg|written|write) ?off|non ?performing|npl|npe|doubtful|loss|douteux( compromis)?|compromis|contentieux|(passe en )?pertes?
-  sound: current|performing|up to date|active?|actif|open|live|regular|normal|standard|sains?|a jour|en cours|(fully )?(re)?paid( off| in full)?|p ?i ?f|prepaid|closed|settled|matured|rembourse|solde|clos|cloture
+  default: (in |en )?(default(ed)?|defaut)|(charged?|chg|written|write) ?off|non ?(performing|accrual)|bad|mauvais|npl|npe|doubtful|loss|douteux( compromis)?|compromis|contentieux|(passe en )?pertes?
+  sound: good|bon|accruing|current|performing|up to date|active?|actif|open|live|regular|normal|standard|sains?|a jour|en cours|(fully )?(re)?paid( off| in full)?|p ?i ?f|prepaid|closed|settled|matured|rembourse|solde|clos|cloture
   actual: actuals?|act|real|reel(le)?s?|realise(e)?s?|realisations?
   budget: budget(ed|e|s)?|bud|plan(ned)?|targets?|objectifs?
   forecast: (re)?forecasts?|fcst|previsions?|previsionnel|estimates?|atterrissage

@@ -81,6 +81,6 @@ def add_lending(measures: Measures, columns: dict[Seen, Entry]) -> None:
         Text(en="new lending" if headed else "amount lent", fr="production de crédits"), (), ("montant prêté", *_LENT)
     )
     text = described(both("The sum of {}, by {}.", "La somme de {}, selon {}.", lent.heading, origin.heading))
-    summed = {"kind": "sum", "value": measures.amounts.value(lent), "unit": measures.amounts.unit(lent)}
+    summed = measures.amounts.summed(lent)
     flow = measures.metric(name.label.en, name, text, summed | {"companions": [new.name]}, on=[lent, origin], fact=fact)
     measures.bound["lending"], stock.declared["flow"] = flow, flow.name

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from iris_wot.warehouse.drafting.fields import plain
 from iris_wot.warehouse.drafting.interview import Interview
-from iris_wot.warehouse.drafting.studied import SUMMED, StudiedColumn, StudiedTable
-from iris_wot.warehouse.drafting.units import CURRENCY
+from iris_wot.warehouse.drafting.studied import CURRENCY, SUMMED, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.words import names, says, subject
 
 _KEYS = ("dimension", "identifier")

@@ -93,9 +93,12 @@ class Measures:
                 self._counting(what, {"kind": "distinct", "value": each.plain}, text, others, (each,))
 
     def add_averages(self, dimensions: Mapping[Seen, Entry]) -> None:
-        book, weight = self.book, self._weight()
+        book, usual = self.book, self._weight()
         for each in book.of("percent"):
-            # A rate of each loan says little of the book until it is weighted.
+            # A rate of each loan says little of the book until it is weighted. A share of an income or of a limit is
+            # no share of the loan, so the loan's size is no weight for it.
+            alike = each.says("unweighted") and book.table.row != "total" and not self.draft.interview.answer("weight")
+            weight = None if alike else usual
             self.average(each, percentage(each), weight)
             basis = f"weighted by {weight.heading!r}" if weight else "with each row counting alike"
             self.draft.interview.assume(f"The average of {each.heading!r} is {basis}.")
@@ -121,7 +124,7 @@ class Measures:
     def sum(self, each: Seen, name: Called, base: str, *, owner: str = "", **more: Any) -> Entry:
         kind, doubts = self.kind_of(each)
         text = both("The sum of {}", "La somme de {}", each.heading)
-        how: dict[str, Any] = {"kind": "sum", "value": self.amounts.value(each), "unit": self.amounts.unit(each)}
+        how = self.amounts.summed(each)
         if each.column.role == "count":
             how["counts"] = names(counted(each.heading) or label(each.heading)).plural().text
         how |= self._worse(each)
@@ -141,7 +144,14 @@ class Measures:
             shown = own.label
 
         def averaged(texts: Iterable[str]) -> list[str]:
-            return [form for text in texts for form in (text, f"average {text}", f"{text} moyen", f"{text} moyenne")]
+            forms = (
+                "{}",
+                "average {}",
+                "{} moyen",
+                "{} moyenne",
+                *["weighted average {}", "{} moyen pondéré"] * bool(weight),
+            )
+            return [form.format(text) for text in texts for form in forms]
 
         name = Called(shown, averaged((en, fr, *own.headings)), averaged(own.usual), own.loose)
         how: dict[str, Any] = {

@@ -4,11 +4,19 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 
 from iris_wot.errors import Invalid
+from iris_wot.warehouse.catalog import Column
 from iris_wot.warehouse.drafting.fields import EMPTY
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.links import is_budget
-from iris_wot.warehouse.drafting.studied import FEW_VALUES, SUMMED, KeptFile, StudiedColumn, StudiedTable
-from iris_wot.warehouse.drafting.units import CURRENCY
+from iris_wot.warehouse.drafting.studied import (
+    CURRENCY,
+    FEW_VALUES,
+    ROWS,
+    SUMMED,
+    KeptFile,
+    StudiedColumn,
+    StudiedTable,
+)
 from iris_wot.warehouse.drafting.words import says
 from iris_wot.warehouse.files.sheets import folded
 
@@ -86,6 +94,7 @@ def merged(
         doubts[key] = earlier.model_copy(update={"columns": tuple(dict.fromkeys((*earlier.columns, *doubt.columns)))})
     standing = {day for each in files for day in each.kept_days}
     rates = (*(rate for rate in table.rates if rate[1] in standing), *new.rates)
+    follows = set(file.days) - set(table.days) and interview.answer("row", ROWS) != "record"
     changed = {
         "files": (*files, file),
         "columns": columns,
@@ -94,9 +103,36 @@ def merged(
         "agreed": table.agreed and new.agreed,
         "namesakes": table.namesakes or new.namesakes,
         "rates": rates if table.rates and new.rates else (),
-        "row": "snapshot" if table.row == "record" and set(file.days) - set(table.days) else table.row,
+        "row": "snapshot" if table.row == "record" and follows else table.row,
     }
     return table.model_copy(update=changed)
+
+
+def confirm_records(table: StudiedTable, new: StudiedTable, interview: Interview) -> None:
+    """That each row stands once was said of one date. It does not say that the next date's rows are other loans."""
+    if table.answers.get("row", "").casefold() == "record" and len(table.days) == 1 and new.days != table.days:
+        text = f"{new.files[0].name} is of {new.days[-1]}, and the earlier rows are of {table.days[0]}. What is it?"
+        choices = {"snapshot": "The same book at another date", "record": "Other rows of one book: add them all"}
+        interview.subject = ""
+        interview.block("row", text, choices)
+
+
+def as_one_book(table: StudiedTable) -> StudiedTable:
+    """Files of several dates whose rows each stand once, as the importer has said, are the book at the last."""
+    if table.row != "record" or len(table.days) < 2:
+        return table
+    last = table.days[-1]
+    dated = {table.clock[0]: Column(type="date", value=str(last))}
+    files = (
+        file.model_copy(
+            update={
+                "days": (last,),
+                "declared": file.declared.model_copy(update={"columns": file.declared.columns | dated}),
+            }
+        )
+        for file in table.files
+    )
+    return table.model_copy(update={"files": tuple(files), "date": table.clock[0]})
 
 
 def _made_room(

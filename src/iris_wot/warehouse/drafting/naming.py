@@ -5,7 +5,8 @@ from dataclasses import replace
 from iris_wot.warehouse.catalog import Text
 from iris_wot.warehouse.drafting.books import Book, Seen
 from iris_wot.warehouse.drafting.draft import Called, Draft
-from iris_wot.warehouse.drafting.words import Names, label, names, says
+from iris_wot.warehouse.drafting.studied import CURRENCY
+from iris_wot.warehouse.drafting.words import Names, label, names, says, without_span
 
 
 def called(each: Seen, book: Book, draft: Draft, text: str = "") -> Called:
@@ -15,9 +16,12 @@ def called(each: Seen, book: Book, draft: Draft, text: str = "") -> Called:
     if each.column.role == "amount" and says(found.en, "thing"):  # an amount headed `Crédit` is no loan
         found = Names(own, own)
     result = Called.of(found, each.heading, own, text)
+    result = replace(result, usual=(*result.usual, *filter(None, [without_span(own)])))
     if book.meaning(each.meaning) == [each] and each.meaning in draft.lending.meanings:
         meant = meaning_called(each.meaning, book, draft, each.heading)
         result = Called(meant.label, result.headings, (*meant.usual, *result.usual), meant.loose)
+    if each.meaning == CURRENCY and book.meaning(CURRENCY) == [each] and not each.says("currency"):
+        result = Called.of(names(CURRENCY), each.heading, own, text)
     if each.called:
         earlier = (result.label.en, result.label.to("fr"))
         result = replace(result, label=Text(en=each.called), usual=(*earlier, *result.usual))

@@ -1,4 +1,4 @@
-"""A loan that stands on several rows of one date, as once for each guarantee, with its whole balance on each."""
+"""Amounts that stand on several rows of one date: a loan's beside each guarantee, or a customer's on each loan."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,42 @@ _CHOICES = {
     "keep": both("On each row: add them all", "À chaque ligne : tout additionner"),
 }
 _SIZES = ("balance", "exposure", "lent")
+_OF_A_ROW = both("Each row's own: add them all", "À chaque ligne : tout additionner")
+_OF_AN_OWNER = both("It is repeated: never add it up", "Il est répété : ne jamais l'additionner")
+#: Two loans of a customer may have these alike, and a few such pairs raise no doubt.
+_OF_ONE_LOAN = ("balance", "lent")
+#: So many repeats, with no exception, are no chance.
+_ENOUGH = 10
+
+
+def mark_repeated(fields: Sequence[Field], own: Field | None, shape: Shape, days: Days, interview: Interview) -> None:
+    """A customer's total that is repeated on each of their loans would be counted once for each."""
+    for owner in fields:
+        if owner is own or owner.is_unique or not (owner.role == "identifier" or owner.meaning == "borrower"):
+            continue
+        _, first, group = np.unique(combined(owner.tally.codes, days), return_index=True, return_inverse=True)
+        later = np.flatnonzero((first[group] != np.arange(len(group))) & ~owner.tally.holding([""]))
+        earlier, many = first[group[later]], len(later) >= max(_ENOUGH, 0.3 * len(group))
+        # Two payments of a day may well be alike, and a loan that stands twice is another doubt.
+        if not many and (shape.row == "event" or is_record(owner)):
+            continue
+        other = own.tally.codes[later] != own.tally.codes[earlier] if own else np.ones(len(later), bool)
+        for each in fields:
+            codes = each.tally.codes
+            if each.role not in SUMMED or each.told or (codes[later] != codes[earlier]).any():
+                continue
+            times = np.count_nonzero(np.nan_to_num(each.tally.numbers)[codes[later[other]]])
+            if not each.like and (many or times >= _ENOUGH) and each.distinct >= max(5, len(first) / 20):
+                each.role, each.meaning = "average", ""
+                each.why = f"the same on each row of a {owner.heading!r}, so a sum would count it again"
+            elif times and each.meaning not in _OF_ONE_LOAN and each.distinct > max(2, min(20, len(first) / 2)):
+                text = both(
+                    "{} is the same on each row of a {}. Whose is it?",
+                    "{} est identique sur chaque ligne d'un même {}. À quoi se rapporte-t-il ?",
+                    each.heading,
+                    owner.heading,
+                )
+                interview.doubt(f"role.{each.name}", text, {each.role: _OF_A_ROW, "average": _OF_AN_OWNER}, [each.name])
 
 
 def unwanted_repeats(

@@ -11,7 +11,7 @@ from iris_wot.warehouse.drafting.draft import Called, Entry, as_written
 from iris_wot.warehouse.drafting.interview import both
 from iris_wot.warehouse.drafting.measures import Measures
 from iris_wot.warehouse.drafting.naming import meaning_called, the_one
-from iris_wot.warehouse.drafting.words import YES
+from iris_wot.warehouse.drafting.words import YES, words
 
 #: Arrears beyond so many days make a loan delinquent.
 _DELINQUENT = 30
@@ -116,7 +116,10 @@ class Risk:
             return
         if not self._book.meaning("bucket"):
             name = meaning_called("bucket", self._book, self._draft)
-            name = replace(name, usual=(*name.usual, "DPD bucket", "days past due bucket"), loose=("bucket",))
+            taken = any("bucket" in words(each.heading).split() for each in self._book.seen)
+            name = replace(
+                name, usual=(*name.usual, "DPD bucket", "days past due bucket"), loose=["bucket"] * (not taken)
+            )
             order = [value for _, value in _BUCKETS]
             declared = {"plural": {"en": "arrears buckets", "fr": "tranches de retard"}, "order": order}
             entry = self._draft.add("dimensions", "arrears bucket", name, declared, owner="arrears bucket", on=[days])
@@ -181,7 +184,7 @@ class Risk:
 
     def _part(self, name: str, balance: Seen, test: str, why: Text, seen: Seen) -> Entry:
         text = both("The sum of {}", "La somme de {}", balance.heading)
-        how = {"kind": "sum", "value": self._amounts.value(balance), "where": test, "unit": self._amounts.unit(balance)}
+        how = self._amounts.summed(balance) | {"where": test}
         return self._metric(name, _where(text.en, text.to("fr"), why), how, [balance, seen])
 
     def _share(self, name: str, balance: Seen, test: str, why: Text, seen: Seen) -> Entry:

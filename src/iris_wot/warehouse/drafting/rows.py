@@ -15,6 +15,7 @@ import numpy as np
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import Text
+from iris_wot.warehouse.drafting.cells import date_readings
 from iris_wot.warehouse.drafting.clocks import Clock
 from iris_wot.warehouse.drafting.fields import Field
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
@@ -24,6 +25,7 @@ from iris_wot.warehouse.drafting.words import says, subject
 
 #: Meanings that only a book at some date has: they change after a loan is granted.
 _STANDING = ("balance", "exposure", "provision", "overdue", "written_off", "arrears", "stage", "bucket")
+_OF_A_LOAN = ("origination", "maturity")
 #: A month's last days, on any of which its books may close.
 _CLOSING_FROM = 25
 #: In days. A file of new loans goes back no further from the date in its name.
@@ -51,12 +53,18 @@ def read_shape(
     shape = _judged(fields, fit, sampled, forced=bool(told))
     if row == "record":
         shape = Shape(row, shape.clock if shape.clock and len(shape.clock.dates()) == 1 else None)
+    elif row == "snapshot" and not told:
+        # A loan keeps its origination date from one snapshot to the next.
+        dating = (each for each in (shape.clock, *fit) if each and each.first.meaning not in _OF_A_LOAN)
+        shape = Shape(row, next(dating, None))
     elif row:
         shape = Shape(row, shape.clock or (next(iter(fit), None) if row != "total" else None))
     if shape.row == "event" and shape.clock and not told:
         _ask_which(shape.clock, fit, interview)
     if not shape.clock or shape.clock.first.is_year:
         _refuse_unread(fields, shape, bool(told or row), interview)
+    if not (told or row == "record" or (shape.clock and shape.row != "event")):
+        _refuse_undated(fields, interview)
     return shape
 
 
@@ -110,22 +118,6 @@ def own_key(fields: Sequence[Field], shape: Shape, like: StudiedTable | None) ->
 
     own = max(sizes, key=merit, default=None)
     return (own, rows - sizes[own]) if own and (like or sizes[own] >= 0.9 * rows) else (None, 0)
-
-
-def mark_repeated(fields: Sequence[Field], own: Field | None, days: Codes) -> None:
-    """A customer's total that is repeated on each of their loans would be counted once for each."""
-    for owner in (
-        each for each in fields if each is not own and (each.role == "identifier" or each.meaning == "borrower")
-    ):
-        group = combined(owner.tally.codes, days)
-        groups = distinct(group)
-        if len(group) - groups < max(10, 0.3 * len(group)):
-            continue
-        for each in fields:
-            varied = each.role in SUMMED and not (each.told or each.like) and each.distinct >= max(5, groups / 20)
-            if varied and distinct(group, each.tally.codes) == groups:
-                each.role, each.meaning = "average", ""
-                each.why = f"the same on each row of a {owner.heading!r}, so a sum would count it again"
 
 
 def mark_steady(fields: Sequence[Field], own: Field | None, shape: Shape) -> None:
@@ -253,6 +245,25 @@ def _ask_which(chosen: Clock, fit: Sequence[Clock], interview: Interview) -> Non
     if len(rivals) > 1 and chosen.first.name != "date" and any((each.days != chosen.days).any() for each in rivals):
         text = both("Which column dates the rows?", "Quelle colonne date les lignes ?")
         interview.doubt("date", text, {each.first.heading: Text(en=each.first.heading) for each in rivals}, [])
+
+
+def _refuse_undated(fields: Sequence[Field], interview: Interview) -> None:
+    """Snapshots do not become one book because the column of their dates has been given another role."""
+    for each in fields if any(map(_stands, fields)) else ():
+        if not each.told or each.role == "date" or each.distinct < 2:
+            continue
+        if not (each.says("clock") or each.says("snapshot") or each.tally.share(date_readings) >= 0.5):
+            continue
+        others, codes = [other for other in fields if other is not each], each.tally.codes
+        keys = [key.tally.codes for key in _keys(others)]
+        if any(key.is_unique and is_record(key) for key in _keys(others)):
+            return
+        if any(1.5 * distinct(key) <= distinct(key, codes) >= 0.9 * len(codes) for key in keys or [_groups(others)]):
+            text = (
+                f"The same rows stand at several values of {each.heading!r}. Unless it dates them, their balances are "
+                f"added up across dates. Answer role.{each.name}=date. Or can its rows be added up?"
+            )
+            interview.block("date", text, {"none": "Yes: they are no snapshots"})
 
 
 def _refuse_unread(fields: Sequence[Field], shape: Shape, told: bool, interview: Interview) -> None:

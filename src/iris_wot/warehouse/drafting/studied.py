@@ -19,6 +19,8 @@ ROLES: tuple[Role, ...] = ("dimension", "identifier", "amount", "count", "averag
 ROWS: tuple[Row, ...] = ("record", "snapshot", "event", "total")
 SUMMED = ("amount", "count")
 MEASURES = (*SUMMED, "average", "percent")
+#: The meaning of a column that says which currency each row is in.
+CURRENCY = "currency"
 #: A column with more values than this does not keep them.
 FEW_VALUES = 400
 

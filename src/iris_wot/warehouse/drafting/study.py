@@ -22,21 +22,20 @@ from iris_wot.warehouse.drafting.fields import Field, read_fields
 from iris_wot.warehouse.drafting.interview import Interview, listed
 from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.named_dates import named_dates, possible_days
-from iris_wot.warehouse.drafting.repeats import unwanted_repeats, without
+from iris_wot.warehouse.drafting.repeats import mark_repeated, unwanted_repeats, without
 from iris_wot.warehouse.drafting.rows import (
     Shape,
     as_book,
     closing,
     is_record,
-    mark_repeated,
     mark_steady,
     own_key,
     read_shape,
 )
-from iris_wot.warehouse.drafting.studied import MEASURES, KeptFile, StudiedColumn, StudiedTable
+from iris_wot.warehouse.drafting.studied import CURRENCY, MEASURES, KeptFile, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.survey import Survey, distinct
 from iris_wot.warehouse.drafting.tidying import Tidied
-from iris_wot.warehouse.drafting.units import CURRENCY, read_units
+from iris_wot.warehouse.drafting.units import read_units
 from iris_wot.warehouse.drafting.words import slug, subject, whom
 
 Dated = Literal["column", "answer", "name", "nothing"]
@@ -100,7 +99,7 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
         day, dated = _whole_day(as_of, possible_days(named.values()), days, arrival, interview)
         rows = np.full(found.rows, day.toordinal())
     key, repeats = own_key(fields, shape, like)
-    mark_repeated(fields, key, rows)
+    mark_repeated(fields, key, shape, rows, interview)
     if (unwanted := unwanted_repeats(fields, shape, rows, tidied, interview)) is not None:
         del interview.assumptions[told:-1]
         return study(replace(arrival, tidied=without(tidied, unwanted)), called, lending, interview)
@@ -114,9 +113,9 @@ def study(arrival: Arrival, called: str, lending: Lending, interview: Interview)
     loans = key if key and is_record(key) and shape.row != "event" and rows.min() == rows.max() else None
     if like:
         hold_units(fields, like, arrival.own, interview)
-    if like and loans and dated in ("name", "column") and like.is_dated:
+    if like and loans and dated in ("name", "column") and like.is_dated and interview.answer("row") != "record":
         hold_book(loans, date.fromordinal(int(rows[0])), like, interview, by_column=dated == "column")
-    reconciled = (*tidied.reconciled, *controlled(fields, rows, interview))
+    reconciled = (*tidied.reconciled, *controlled(fields, rows, lending, interview))
     customer = _customer(fields, key, like)
     _tell(found, fields, shape, key, repeats, lending, interview, briefly=like is not None)
 
@@ -316,7 +315,9 @@ def _tell(
             interview.assume(f"Rows with no {each.heading!r} ({how}): {len(lines):,}, the first at line {lines[0]}.")
     if briefly:
         return
-    if not shape.unsure:
+    if shape.row == "total" and not shape.clock and not any(each.role in MEASURES for each in fields):
+        interview.assume("It is a list to look things up in: it has no date, and no number to add up.")
+    elif not shape.unsure:
         interview.assume(_ROWS[shape.row] + (f" {key.heading!r} tells them apart." if key else ""))
     meant = [each for each in fields if each.meaning in lending.meanings]
     if said := [f"{each.heading!r} as the {lending.meanings[each.meaning].en[0]}" for each in meant]:

@@ -198,6 +198,7 @@ class Totals:
             return "data"
         if found.levels:  # they were held against their rows together, which is one piece of evidence
             telling &= np.cumsum(telling) == 1
+        rows = self._mask(found.at[own])
         odds = 0.0  # the logarithm of the chance that data would add up so
         for other in self.page.amounts:
             stated, _, _ = found.held(other)
@@ -205,9 +206,9 @@ class Totals:
             if (good := given & found.agrees(other)).any():
                 window = np.maximum(other.step, 2 * other.slack(stated, counts, rounded=found.rounded))
                 odds += float(np.minimum(np.log10(tries * window[good] / np.abs(stated[good])), 0).sum())
-            elif given.any() and other.is_money and not hinted:
+            elif given.any() and other.is_money and (not hinted or self._are_described(rows)):
                 return "data"
-        rows, summed = self._mask(found.at[own]), int(counts[telling].sum())
+        summed = int(counts[telling].sum())
         if self._are_records(rows, found.data):
             return "doubtful" if odds < (-2 if hinted else -6) and (hinted or summed > 2) else "data"
         if not most:
@@ -224,6 +225,12 @@ class Totals:
         if odds < -3 or (summed > 2 and (at_edge or (rows.sum() > 1 and odds < -1.5))):
             return "doubtful"
         return "chance" if at_edge else "data"
+
+    def _are_described(self, rows: Mask) -> bool:
+        """Whether they have most of their many labels, and none says total. A hole is then only a value not known."""
+        filled = sum(not blank[rows].any() for blank in self._blanks)
+        said = labelled(self.page, _HINT) | labelled(self.page, _LABEL)
+        return filled >= max(3, len(self._blanks) / 2) and not (rows & said).any()
 
     def _are_records(self, rows: Mask, data: Mask) -> bool:
         """Whether the first has a number of its own, in the form of the other rows', as `L3` has after `L2`."""

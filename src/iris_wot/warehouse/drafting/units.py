@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from babel import Locale
-from babel.numbers import is_currency
+from babel.numbers import get_currency_name, is_currency
 
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.catalog import NO_CURRENCY, Text
@@ -14,11 +14,10 @@ from iris_wot.warehouse.drafting.cells import number
 from iris_wot.warehouse.drafting.fields import Field
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
 from iris_wot.warehouse.drafting.lending import Lending
+from iris_wot.warehouse.drafting.studied import CURRENCY
 from iris_wot.warehouse.drafting.words import words
 
 USUAL = ("EUR", "USD", "GBP", "CHF", "CAD", "JPY", "CZK")
-#: The meaning of a column that says which currency each row is in.
-CURRENCY = "currency"
 SCALES = ("1", "1000", "1000000", "1000000000")
 
 _SYMBOLS = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "$": "USD", "£": "GBP", "¥": "JPY", "KČ": "CZK", "YEN": "JPY"}
@@ -43,7 +42,7 @@ def read_units(fields: Sequence[Field], title: str, lending: Lending, interview:
     amounts = [each for each in fields if each.role == "amount"]
     # One format over every amount says less than a column that gives each row's currency.
     alike = len({tuple(each.tally.currencies) for each in amounts}) == 1
-    by_row = alike and any(each.says("currency") and each.distinct > 1 for each in fields)
+    by_row = alike and any((each.says("currency") or each.meaning == CURRENCY) and each.distinct > 1 for each in fields)
     for each in amounts:
         own, told = _own_currency(each, by_row=by_row), interview.answer(f"unit.{each.name}", ("money", "number"))
         priced = told == "money" if told else bool(own or each.told or each.meaning or _is_money(each))
@@ -61,6 +60,15 @@ def code_of(text: str) -> str | None:
     """`€`, `eur` and `Euro` are all EUR."""
     code = _SYMBOLS.get(text.upper(), text.upper())
     return code if is_currency(code) else _by_name().get(words(text).removesuffix("s"))
+
+
+def currency_names(values: Sequence[str]) -> dict[str, list[str]]:
+    """By code, as a question says them: `euros`, `Swiss francs`, `francs suisses`."""
+    return {
+        code: sorted({get_currency_name(code, count, language) for count in (1, 2) for language in ("en", "fr")})
+        for code in values
+        if is_currency(code)
+    }
 
 
 def named_in(text: str) -> list[str]:

@@ -16,7 +16,7 @@ from iris_wot.documents import read_yaml
 YES, _NO = ("1", "y", "yes", "true", "t", "o", "oui", "vrai"), ("0", "n", "no", "false", "f", "non", "faux")
 LINKS = {"de", "du", "des", "d", "la", "le", "l", "of", "the"}
 _NAMING = re.compile(
-    r"(?i)(ids?|uuid|key|r[ée]f\.?|r[ée]f[ée]rence|identifi(ant|er)|code|cd|no\.?|nr|n[°º]?|num|num[ée]ro|number|#"
+    r"(?i)(ids?|uuid|key|r[ée]f\.?|r[ée]f[ée]rence|identifi(ant|er)|code|cd|no\.?|nr|nbr?|n[°º]?|num|num[ée]ro|number|#"
     r"|name|nom|libell[ée]|label|de|du|la|le|of)"
 )
 _MONEY = r"[€$£]|eur(os?)?|usd|gbp|chf|czk|cad|jpy"
@@ -96,6 +96,17 @@ def subject(heading: str) -> str:
         while parts and _NAMING.fullmatch(parts[end]):
             del parts[end]
     return re.sub("^[dl]['’]", "", " ".join(parts))
+
+
+def spelt_out(text: str) -> str:
+    """A group's name as a core system cuts it short: `br` is the branch."""
+    return " ".join(_lists()["terse"].get(word, word) for word in text.split())
+
+
+def without_span(text: str) -> str:
+    """`age in years` is the age, and `fees in the month` are the fees. Empty if it names no span."""
+    found = re.fullmatch(r"(.+) (in (the )?(years|months?|days|period)|en (années|mois|jours)|du mois|[0-9]+m)", text)
+    return found[1] if found else ""
 
 
 def counted(heading: str) -> str:

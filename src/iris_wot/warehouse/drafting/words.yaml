@@ -1,8 +1,9 @@
 # Patterns over a heading's words, in lower case and without accents.
 cues:
-  identifier: ids?|uuid|key|ref|reference|matricule|identifiant|identifier|siren|siret|code|cd|naics|nace|naf|ape|sic|cert|bic|isin|lei|no|nr|n|num|numero|number|zip\w*|postcode|^\w+(num|numb|numbr|(?<!pa)(?<!val)(?<!b)id)$
+  identifier: ids?|uuid|key|ref|reference|matricule|identifiant|identifier|siren|siret|code|cd|naics|nace|naf|ape|sic|cert|bic|isin|lei|no|nr|n|num|numero|number|(?<=[a-rt-z] )nbr?$|zip\w*|postcode|^\w+(num|numb|numbr|(?<!pa)(?<!val)(?<!b)id)$
   counter: ^(row|record|line|ligne|index|idx|seq|sequence|unnamed|index level)( ?[0-9]+)?$
-  count: ^(number|no|num|nr) of|^(num|n|no|number) \w+s$|count|cnt|nombre|nb|nbr|nbre|qty|quantity|quantite|effectifs?|headcount|units
+  # At the end, after a singular, `nbr` numbers a thing: `ACCT_NBR`.
+  count: ^(number|no|num|nr) of|^(num|n|no|number) \w+s$|count|cnt|nombre|nbr?(?!$)|(?<![a-rt-z] )nbr?|nbre|qty|quantity|quantite|effectifs?|headcount|units
   money: amounts?|amt|amnt|inc|debts?|dettes?|salary|salaire|expenses|instal+ments?|mensualites?|pymnt|prncp|upb|montants?|mnt|mt|value|valeur|volume|principal|capital|balances?|bal|soldes?|encours|outstanding|exposure|exposition|ead|crd|deposits?|depots?|fees?|frais|commissions?|income|revenues?|revenus?|pnb|interests?|interets?|provisions?|ecl|payments?|paiements?|costs?|couts?|charges?|debit|credit|disbursed|decaisse|due|repaid|assets?|collateral|limit|production|loss|losses|pertes?|profit|sales|arrears|impayes?|rwa
   stock: balances?|bal|soldes?|encours|outstandings?|exposures?|exposition|ead|crd|restant du|stock|aum|rwa|headcount|effectifs?|undrawn|undisbursed
   change: changes?|variations?|movements?|mouvements?|delta|growth|increase|new|nouveaux?|nouvelles?|fees?|frais|transfers?|paid|written
@@ -32,6 +33,9 @@ cues:
   flagging: ^(flag|flg|indicator|indicateur|ind|top|is|has|yn)$
   quoted: rates?|taux|cours|fx|exchange|change|per|par|parite
   utilisation: util|utili[sz]ation
+  # A percentage of something other than the loan.
+  unweighted: util|utili[sz]ation|dti|income|revenus?|endettement|effort
+  outcome: ^((credit|loan) )?(class|classe|target|cible|label|outcome|result|performance|creditability|good bad|gb)( flag)?$
   # An amount that is fixed when a loan is granted.
   granted: ^(amount|montant|amt)( (eur|usd|gbp|chf|czk|cad|jpy|k|m|in|en|euros?))*$|income|inc|revenus?|salary|salaire|instal+ments?|mensualites?|approved|appv|granted|requested|accorde|demande|original|initial
   banded: bands?|buckets?|tranches?|ranges?|length|anciennete
@@ -46,21 +50,22 @@ cues:
   clock: ^((fiscal|report|reporting) )?(date|day|jour|week|semaine|month|mois|quarter|trimestre|half|semestre|year|annee|exercice|fy|period|periode|snapshot|as of|arrete|date d arrete)( (end|date))?$
   acronym: ^(ead|ecl|pd|lgd|ltv|npl|dpd|crd|rwa|pnb|apr|taeg|dti|aum|ifrs)$
   steep: ltv|cltv|oltv|util|coverage|couverture|utili[sz]ation
-  holding: loan|pret|credit|account|acct|compte|contract|contrat|dossier|facility|deal|card|carte|deposit|customer|client
+  holding: loan|ln|pret|credit|account|acct|compte|contract|contrat|dossier|facility|deal|card|carte|deposit|customer|client
   category: duration|duree|term|tenor|maturity|stage|stade|rating|notation|note|grade|class|classe|bucket|tranche|status|statut|type|category|categorie|flag|segment|level|niveau|branch|agence|region|departement|district|vintage|millesime|sector|secteur|product|produit
   useless: latitude|longitude|lat|lon|lng
   prose: comments?|commentaires?|description|notes|remarks?|remarques?|observations?|memo|narrative
   person: first ?name|last ?name|surname|full name|prenom|nom de famille|e ?mail|courriel|phone|telephone|tel|mobile number|addres\w*|adresse|birth\w*|naissance|dob|ssn|iban
   party: ^(customer|client|cust|(account |card )?holder|titulaire|payee|beneficiary|beneficiaire|raison sociale)$
   # Whom a column names is read from what is left of its heading without the words of `naming`.
-  naming: ^(ids?|uuid|key|ref|reference|identifiant|identifier|code|cd|no|nr|n|num|numero|number|names?|nm|nom|libelle|label|first|last|full|legal|short|prenom|surname|unique|internal|main|primary|principale?|account|card|loan|policy|compte|de|du|d|l|la|le|of|the|s)$
+  naming: ^(ids?|uuid|key|ref|reference|identifiant|identifier|code|cd|no|nr|nbr?|n|num|numero|number|names?|nm|nom|libelle|label|first|last|full|legal|short|prenom|surname|unique|internal|main|primary|principale?|account|card|loan|policy|compte|de|du|d|l|la|le|of|the|s)$
   customer: ^((customer|client|cust|borrower|obligor|debtor|counterparty|cpty|applicant|(account|card|policy)?holder|depositor|lessee|mortgagor|societaire|member|party|emprunteur|debiteur|contrepartie|titulaire|souscripteur|tiers)(id|no|num|name)?|cif|raison sociale)$
   related: ^((co|joint) ?(borrower|applicant|holder|signer|emprunteur|titulaire)|guarantor|garant|payee|payer|beneficiary|beneficiaire|(beneficial )?owner|spouse|contact|person|personne|employee|salarie|advis[eo]r|conseiller|charge (clientele|affaires)|(relationship |branch )?manager|(credit )?officer)$
   # A heading that may name a party, and may as well be the bank's own entity or a kind of account.
   entity: ^(company|firm|business|corporation|organi[sz]ation|entity|employer|tenant|societe|entreprise|entite|employeur|locataire|enseigne|denomination( sociale)?|intitule|title|(borrower|customer|client|obligor|counterparty|parent) (group|company)|groupe (client|emprunteur))$|^(account|acct|compte) (name|title)$|^(nom|libelle|intitule) (du |de )?compte$
   place: banks?|banque|lender|cert|bic|country|pays|state|county|city|ville|town|commune|municipality|province|canton|region|departement|district|branch|agence|office|succursale|guichet
   grouping: currency|devise|channel|canal|industry|activity|activite|purpose|objet|gender|sex|sexe|(cost|profit) cent(re|er)|centre de (couts?|profit)
-  # These three are patterns over values.
+  # These four are patterns over values.
+  verdict: ^(good|bad|bon|mauvais)$
   legal: ^(sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|ets)|(sarl|sas|sasu|eurl|sci|snc|selarl|scea|gaec|earl|sa|cie|ltd|limited|llc|llp|lp|plc|inc|incorporated|corp|corporation|co|pty|gmbh|ag|kg|bv|nv|spa|srl|sl|sprl)$
   public: \w*bank\w*|\w*banc\w*|banque|caisse|savings|credit union|financial|branch|agence|office|county
   kind: corporates?|retail|sovereigns?|institutions?|institutional|banks?|banking|financials?|smes?|individuals?|households?|business|companies|company|commercial|consumers?|private|public|sector|government|central|local|wholesale|treasury|markets?|desk|team|small|medium|large|micro|mid|other|unknown|new|existing|internal|external|yes|no|non|oui|true|false|(non ?)?residents?|particuliers?|professionnels?|entreprises?|associations?|collectivites?|souverains?|banques?|etats?|pme|tpe|eti|grandes?|personnes?|physiques?|morales?|menages?|autres?|equipe|pole
@@ -73,6 +78,11 @@ cues:
   quarter: ^(quarter|trimestre|qtr)$
   currency: currency|ccy|devise|monnaie|^curr?( (code|iso))?$
 
+# What core systems write for the name of a group.
+terse: {br: branch, brn: branch, brch: branch, prod: product, prd: product, stat: status, sts: status, offcr: officer,
+  ofcr: officer, purp: purpose, seg: segment, rgn: region, reg: region, typ: type, chnl: channel, ctry: country,
+  cntry: country, cat: category, dept: department, ln: loan, coll: collateral}
+
 # Headings that mean the same to any bank: the English, the French, then other names.
 terms:
   - [branch, agence, office, succursale]
@@ -81,7 +91,7 @@ terms:
   - [city, ville, town]
   - [product, produit, product type, type de produit]
   - [segment, segment, customer segment, segment de clientèle, segment client]
-  - [sector, secteur, industry, "secteur d'activité"]
+  - [sector, secteur, industry, "secteur d'activité", nace section]
   - [status, statut]
   - [channel, canal]
   - [category, catégorie]
@@ -94,7 +104,7 @@ terms:
   - [borrower, emprunteur]
   - [counterparty, contrepartie]
   - [customer, client, cust]
-  - [loan, prêt, crédit]
+  - [loan, prêt, crédit, ln]
   - [account, compte, acct]
   - [contract, contrat]
   - [card, carte]

@@ -69,6 +69,11 @@ class Answers:
     def plain(self) -> dict[str, str]:
         return {each.key: each.value for each in self._given}
 
+    def taken_back(self, kept: Iterable[str]) -> list[str]:
+        """The keys, among those `kept`, that are now answered `auto`."""
+        known = set(map(folded, kept))
+        return [each.key for each in self._given if each.value.casefold() == AUTO and folded(each.key) in known]
+
     def is_aimed(self, key: str, name: str) -> bool:
         return any((each.stem, each.target) == (key, name) for each in self._given)
 

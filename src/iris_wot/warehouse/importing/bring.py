@@ -22,6 +22,7 @@ from iris_wot.warehouse.files.tables import Batch, read_grids
 from iris_wot.warehouse.importing.extending import extension
 from iris_wot.warehouse.importing.gathering import MARKS, Gathering
 from iris_wot.warehouse.importing.opening import settle_access
+from iris_wot.warehouse.importing.recurring import refuse_recurring
 from iris_wot.warehouse.importing.replacing import dating_of, keep_earlier
 from iris_wot.warehouse.importing.shelf import Shelf, read_imported
 from iris_wot.warehouse.importing.unmatched import tell_unmatched
@@ -126,6 +127,7 @@ class _Import:
                 # The same files, read with other answers, lose nothing.
                 if earlier and not (self._base or replace or (origin and origin == earlier.origin)):
                     keep_earlier(client, earlier, catalog, imported, built, self._interview)
+                refuse_recurring(stage, built, imported, added, self._interview)
                 tell_unmatched(stage, imported, composed.links, self._interview)
                 return self._shelf.keep(imported)
 

@@ -13,7 +13,7 @@ from iris_wot.errors import Invalid
 from iris_wot.warehouse.drafting.interview import Interview
 from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.links import are_related, is_budget
-from iris_wot.warehouse.drafting.merging import continued, known_columns, merged
+from iris_wot.warehouse.drafting.merging import confirm_records, continued, known_columns, merged
 from iris_wot.warehouse.drafting.named_dates import named_dates, possible_days
 from iris_wot.warehouse.drafting.studied import Imported, KeptFile, StudiedTable
 from iris_wot.warehouse.drafting.study import Arrival, study
@@ -55,6 +55,9 @@ class Gathering:
         names = {*brought, *(file.name for file in earlier.files), *(table.name for table in earlier.tables)}
         self._answers = Answers(order.answers, names | set(map(_table_name, brought)))
         self.interview = Interview(self._answers.plain)
+        kept = (earlier.answers, *(each.answers for each in earlier.tables), *(each.answers for each in earlier.files))
+        for key in self._answers.taken_back(key for answers in kept for key in answers):
+            self.interview.answer(key)  # nothing may ask for it any more, and it is no misspelling
         self._tables = {table.name: table for table in earlier.tables}
         self._touched: list[str] = []
         self._taken: set[str] = set()
@@ -115,6 +118,8 @@ class Gathering:
             assumed=max((table.days[-1] for table in beside), default=None),
         )
         new = self._study(source, tidied, where, name, like, shared, told)
+        if like and not self.interview.is_in("row", answers.plain):
+            confirm_records(like, new, self.interview)
         # Files that come together are all meant to stand, whatever leave was given to replace what was there.
         peers = () if answers.is_aimed("replace", source.name) else self._taken
         self._tables[name] = self._merged(like, new, peers=peers)
