@@ -227,6 +227,13 @@ def test_currencies_stay_apart_until_rates_convert_them():
     assert ask("total outstanding balance") == Decimal("2710153.26") + Decimal("36887911.49")
 
 
+def test_a_label_that_is_no_currency_is_not_what_the_rates_lead_to():
+    start(tapes("multi_*") | {"rates.csv": tapes("rates.csv")["rates.csv"] + b"2026-08-31,Home unit,1.0000\n"})
+    assert (ask("total outstanding balance"), source("mine").catalog.currency) == (Decimal("2710153.26"), "EUR")
+    start(tapes("multi_*") | {"rates.csv": tapes("rates.csv")["rates.csv"].replace(b"EUR,", b"Home unit,")})
+    assert (ask("total outstanding balance"), source("mine").catalog.currency) == (Decimal("2710153.26"), "EUR")
+
+
 def test_which_way_a_rate_goes_is_asked_unless_its_heading_says():
     loans = {"loans_2026-01-31.csv": "loan_id,currency,balance\nL1,EUR,100\nL2,USD,100\n"}
     start(loans | {"fx.csv": "currency,rate\nEUR,1\nUSD,1.25\n"})

@@ -35,7 +35,7 @@ from iris_wot.warehouse.drafting.rows import (
 from iris_wot.warehouse.drafting.studied import CURRENCY, MEASURES, KeptFile, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.survey import Survey, distinct
 from iris_wot.warehouse.drafting.tidying import Tidied
-from iris_wot.warehouse.drafting.units import read_units
+from iris_wot.warehouse.drafting.units import code_of, read_units
 from iris_wot.warehouse.drafting.words import slug, subject, whom
 
 Dated = Literal["column", "answer", "name", "nothing"]
@@ -289,7 +289,8 @@ def _as_quotes(each: Field, interview: Interview) -> None:
 def _base(fields: Sequence[Field], money: Field) -> str | None:
     ones = next(each for each in fields if each.role in MEASURES).tally.by_row(number) == 1
     found = [value for value in money.tally.seen if ones[money.tally.holding([value])].all()]
-    return money.declared["respell"].get(found[0], found[0]) if len(found) == 1 else None
+    codes = {code_of(money.declared["respell"].get(value, value)) for value in found} - {None}
+    return codes.pop() if len(codes) == 1 else None
 
 
 def _tell(
