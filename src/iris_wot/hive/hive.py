@@ -38,10 +38,13 @@ class Hive:
         self._slots = asyncio.Semaphore(config.slots)
         self._closing = False
 
-    async def submit(self, run: Run) -> Run:
-        """Once this returns, the run is durable. Of requests that race with one key, all get the same run."""
+    def require_room(self) -> None:
         if len(self.lives) >= self.config.queue + self.config.slots:
             raise Overloaded(f"The queue is at its limit of {self.config.queue:,} runs. Try again shortly.")
+
+    async def submit(self, run: Run) -> Run:
+        """Once this returns, the run is durable. Of requests that race with one key, all get the same run."""
+        self.require_room()
         try:
             await self.ledger.write(None, lambda transaction: transaction.open(run.model_copy()))
         except IntegrityError:

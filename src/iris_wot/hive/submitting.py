@@ -13,6 +13,7 @@ async def start(hive: Hive, user: User, request: RunRequest, key: str | None) ->
     # First, since what let a request in then may no longer hold: its data, the run that it follows, the queue.
     if key and (earlier := await hive.replay(user.name, key, asked)):
         return await hive.visible(earlier.id, user)
+    hive.require_room()  # before a paper is read and stored for a run that will be refused
     run = Run(requester=user.name, will=request.question, scope=user.scope, request_key=key, request_digest=asked)
     return await hive.submit(await _prepare(hive, user, request, run))
 
