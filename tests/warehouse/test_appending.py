@@ -261,3 +261,13 @@ def test_only_the_importer_can_add_or_answer():
 def test_several_currencies_can_be_narrowed_to_one(told, total):
     start({"a.csv": "currency,amount\nEUR,1\nUSD,2\nEUR,4\n"}, f"currencies={told}")
     assert ask("total amount") == total
+
+
+@pytest.mark.parametrize(
+    ("stages", "order"),
+    [(("3", "1", "2"), ("1", "2", "3")), (("S2", "POCI", "S1"), ("S1", "S2")), (("2a", "2b", "1"), "natural")],
+)
+def test_a_tapes_stages_run_from_the_best_to_the_worst(stages, order):
+    rows = "".join(f"L{number},{stages[number % 3]},{100.5 + number}\n" for number in range(12))
+    start({"tape_2026-01-31.csv": "loan_id,stage,balance\n" + rows})
+    assert source("mine").catalog.dimensions["stage"].order == order

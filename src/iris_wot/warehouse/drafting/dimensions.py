@@ -23,6 +23,7 @@ _SPAN = re.compile(r"(?i)(\d{1,4}) ?(months?|mois|mths?|years?|ans?|days?|jours?
 _GENDER = re.compile(r"(?i)[fmh]|females?|males?|femmes?|hommes?")
 _MEN = ["men", "male", "hommes"]
 _GENDERS = {"F": ["women", "female", "femmes"], "M": _MEN, "H": _MEN}
+_STAGE = re.compile(r"\D*([123])")
 _GRADE = re.compile(r"([A-Za-z]{1,3})(\d?)([+-]?)")
 
 
@@ -125,7 +126,11 @@ def _told_apart(each: Seen, book: Book) -> str:
 
 def _order(each: Seen, lending: Lending) -> str | list[str] | None:
     values = each.column.values or ()
-    if each.column.type != "text" or each.meaning == "stage":
+    if each.meaning == "stage":
+        # Only a list says that a later value is a worse one. `POCI` stands outside it.
+        stages = {value: found[1] for value in values if (found := _STAGE.fullmatch(value))}
+        return sorted(stages, key=stages.__getitem__) if len(set(stages.values())) == len(stages) > 1 else "natural"
+    if each.column.type != "text":
         return "natural"
     if each.meaning == "grade" or each.says("rating"):
         grades = {value: _GRADE.fullmatch(value) for value in values}
