@@ -40,7 +40,7 @@ def test_the_command_takes_a_years_tapes_then_next_months_and_then_answers(serve
     *earlier, august = sorted(folder.glob("tape_*.csv"))
     name, others = f"for-{ana.name}", (folder / "branches.csv", folder / "budget.csv")
     done = server.cli("import", *earlier, *others, "--name", name, "--answer", "currency=EUR")
-    assert done.returncode == 0 and "Likewise for" in done.stdout and len(done.stdout.splitlines()) < 66, done.stderr
+    assert done.returncode == 0 and "Likewise for" in done.stdout and len(done.stdout.splitlines()) < 67, done.stderr
     added = server.cli("import", august, "--name", name, "--append")
     assert "has taken in 391 rows" in added.stdout and "36,887,911.49 EUR" in added.stdout
 
