@@ -10,10 +10,12 @@ from iris_wot.jobs.tieout.tying import Original, faults, tie_out
 from iris_wot.questions import read_question
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.material import Material
-from tests.support.shared import ROOT, cases
+from tests.support.importing import bring
+from tests.support.shared import ROOT, cases, shared
 from tests.support.warehouse import answer, period, source, store
 
 PROSE = ROOT / "tests/jobs/tieout/prose"
+TAPE = "tied_tape"
 _TWINS = re.compile(r"\{([^|]*)\|([^}]*)\}")
 _rows = {}
 
@@ -27,6 +29,8 @@ async def select(statement):
 
 @cache
 def _source(catalog):
+    if catalog == TAPE:
+        bring(shared("data/tapes/history.csv").read_bytes(), "currency=EUR", name=TAPE, filename="history.csv")
     return source(catalog)
 
 
