@@ -1,7 +1,7 @@
 """Whole papers whose every number has a known truth, as Word and PowerPoint files.
 
-`{5.7|6.1}` is a true number and a wrong one for its place, `<42.6|42.9>` is last period's and the true one, and `[7.4]` is
-not in the data.
+`{5.7|6.1}` is a true number and a wrong one for its place, `<42.6|42.9>` is last period's and the true one, and
+`[7.4]` is not in the data.
 """
 
 import re

@@ -7,6 +7,7 @@ import pytest
 
 from iris_wot.jobs.tieout.files.formats import read_paper
 from iris_wot.jobs.tieout.numbers import Passage, Tie
+from tests.support.labelled_papers import counted, edition
 from tests.support.shared import cases
 from tests.support.tying import against_run, is_clean, labelled, scored, statuses, tied
 from tests.support.warehouse import load_files, small_catalog
@@ -46,6 +47,29 @@ def told(*given, **more):
         ("Lending was €86.8m in Q3'26 and €87.7m in 3Q25.", "tied tied"),
         ("Les dépôts ont augmenté de 22,5 M€ (2,9 %), à 796,2 M€.", "tied tied tied"),
         ("Les dépôts ont baissé de 2,9 %.", "differs"),
+        ("NPL ratio in Lyon was 2.1%, up 51bp QoQ", "differs differs"),
+        ("The NPL ratio stood at 2.65%, from 2.61% in June.", "tied tied"),
+        ("The NPL ratio stood at 2.61%, from 2.61% in June.", "differs tied"),
+        ("Le taux de douteux atteint 2,65 %, après 2,61 % au T2 et 2,36 % au T1.", "tied tied tied"),
+        ("Deposits were above the June level of €773.7m.", "tied"),
+        ("New lending was €86.8m against a budget of €86.1m.", "tied tied"),
+        ("New lending was €86.8m against a budget of €87.0m.", "tied differs"),
+        ("Loan growth slowed to 5.7% from 6.3% in Q2.", "tied tied"),
+        ("Loans grew 5.7% and deposits 2.9%.", "tied tied"),
+        ("The loan book grew by €52.1m, with mortgages contributing €29.0m.", "tied tied"),
+        ("Mortgage NPLs are €4.1m, or 0.8% of mortgages.", "tied tied"),
+        ("Construction is 8.5% of the book but 49% of NPLs.", "tied tied"),
+        ("The Stage 2 ratio rose 47bp to 7.05%.", "tied tied"),
+        ("Lyon is the star, with a loan book of €119.3m.", "differs"),
+        ("Excluding Marseille, the NPL ratio would be 1.72%.", "differs"),
+        # Sentences that lean on one another.
+        ("In Q2 the NPL ratio had risen 25bp. In Q3 it rose 5bp.", "tied tied"),
+        ("In June the NPL ratio was 2.61%. It is now 2.65%.", "tied tied"),
+        ("In June the NPL ratio was 2.61%. It is now 2.61%.", "tied differs"),
+        ("At its July meeting the committee asked for an update. The NPL ratio is 2.63%.", "differs"),
+        ("We expect growth to slow in Q4 2026. The NPL ratio is 2.65%.", "tied"),
+        ("Marseille's NPL ratio is 14.6%. Coverage is 44.8%. Provisions are €6.2m.", "tied untied untied"),
+        ("Lending in 2025 was €343.4m. Deposits grew. The cost of risk was €7.1m.", "tied untied"),
         # A number that is in the data, and that the words do not name.
         ("The loan book in Lyon was €121.7m.", "differs"),
         ("Fee income was €966.5m.", "untied"),
@@ -72,6 +96,16 @@ def told(*given, **more):
         ("The NPL ratio peaked at 2.9%.", "untied"),
         ("Loans more than 90 days past due were €25.6m.", "untied"),
         ("One loan of €1.2m defaulted in Lyon.", "untied"),
+        ("The industry's NPL ratio is 2.1%.", "untied"),
+        ("Deposits were €796.2m (budget: €800m).", "tied untied"),
+        ("Provisions of €1.3m were booked in the quarter.", "untied"),
+        ("New NPLs were €24.1m.", "untied"),
+        ("Net loans were €950.2m.", "untied"),
+        ("Marseille added 12bp to the NPL ratio.", "untied"),
+        ("Despite the improvement in Versailles, the NPL ratio rose to 2.65%.", "untied"),
+        ("The increase in NPLs was smaller than in Q2 (€3.5m).", "untied"),
+        ("Lyon is the star on a like-for-like basis, with a loan book of €110m.", "untied"),
+        ("The leasing arm had a poor quarter. The NPL ratio was 4.1%, up 51bp QoQ.", "untied untied"),
     ],
 )
 def test_a_sentence(text, expected):
@@ -134,6 +168,46 @@ The loan book rose 7.8%.
     assert len(numbers) == 35
 
 
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["€m | Sep-26 | Jun-30 | Dec-25", "Loan book | 966.5 | 914.4 | 802.6"], "tied tied tied"),
+        (["€m | Sep-26 | Jun-26", "Cost of risk | 2.2 | 0.6"], "untied tied"),
+        (["€m | Q3 2026 | Q2 2026 | Change | 9M 2026", "Lending | 86.8 | 87.0 | -0.3% | 262.2"], "tied tied tied tied"),
+        (["Stage | Exposure (€m) | % of total", "1 | 872.8 | 90.3%", "2 | 60.2 | 7.1%"], "tied tied differs tied"),
+        (["Pool | Exposure (€m)", "1 | 872.8", "2 | 68.2"], "untied untied untied untied"),
+        (["€m | Actual | Budget", "Lending | 86.8 | 86.1", "Deposits | 796.2 | 800.0"], "tied tied tied untied"),
+        (["€m | Q3 2026 | Change", "Provisions | (16.3) | (1.3)", "New NPLs | 4.1 | "], "untied untied untied"),
+        (["Ratio | Q3 2026", "Industry NPL ratio | 2.1%", "Net NPL ratio | 1.5%"], "untied untied"),
+    ],
+)
+def test_a_table(lines, expected):
+    rows = [lines[0], " | ".join("---" for _ in lines[0].split("|")), *lines[1:]]
+    assert told(paper("\n".join(f"| {row} |" for row in rows))) == expected
+
+
+def test_a_headings_unknown_words_leave_doubt_until_its_numbers_fit():
+    wrong, right = "The NPL ratio was 4.1%.", "Deposits were €796.2m. NPLs were €25.6m. Lending was €86.8m."
+    assert told(paper(f"# Dashboard\n\n{wrong}")) == "untied"
+    assert told(paper(f"# Dashboard\n\n{right}\n\n{wrong}")) == "tied tied tied differs"
+
+
+def test_the_banks_figure_is_not_that_of_the_branch_in_the_heading():
+    assert told(paper("# Marseille\n\nThe bank's coverage is 42.9%. The branch's coverage is 42.9%.")) == "tied differs"
+
+
+def test_a_paragraph_on_a_later_year_stays_in_it():
+    text = "The bank lent CZK 24.9m in 1998. Lending was CZK 8.09m in Q1. It fell 15.7% in Q2."
+    assert told(text, "berka", "1997") == "tied tied tied"
+
+
+@pytest.mark.parametrize("given", [("committee.docx", "demo", "2026-Q3"), ("market.pptx", "fdic", "2023")])
+def test_a_whole_paper(given):
+    found = edition(*given)
+    assert counted(found).keys() == {("true", "tied"), ("stale", "differs"), ("foreign", "untied")}
+    assert all(number.stale for truth, number in found if truth == "stale")
+
+
 def test_a_charts_points_are_fetched_as_one_trend():
     balances = {"Q3 2025": "751880419", "Q4 2025": "802.604803", "Q2 2026": "914409856", "Q3 2026": "966000000"}
     chart = {"kind": "point", "headings": ("Encours de crédits",)}
@@ -188,13 +262,13 @@ def test_a_persons_ties_hold_for_the_next_edition():
     assert tied(june, ties=several).numbers[0].note.endswith("Its answer is not one figure.")
 
 
-@pytest.mark.parametrize("name", ["commentary", "first", "second"])
+@pytest.mark.parametrize("name", ["commentary", "first", "second", "third"])
 def test_bankers_prose(name):
     count, found = scored(name)
     assert len(found["missed"]) <= 0.15 * count and not found["contradicted"] and not found["twins_passed"]
 
 
-@pytest.mark.parametrize("name", ["commentary", "first", "second"])
+@pytest.mark.parametrize("name", ["commentary", "first", "second", "third"])
 def test_no_true_paragraph_is_contradicted(name):
     own = labelled(name)
     for ten in (own[at : at + 10] for at in range(0, len(own), 10)):

@@ -136,6 +136,11 @@ class Clock:
             raise Unnamed("There is no such day.")
         return days
 
+    def is_later(self, time: Time) -> bool:
+        """Than the period that goes without saying, and at least as long."""
+        days = time.whens[0].days(self.year_start, time.whens[0].year or 0)
+        return bool(self.window and days and days.start >= self.window.end and days.months >= self.window.months)
+
     def is_partial(self, days: Days | None, metric: str) -> bool:
         facts = [fact for fact in self.catalog.facts_of(metric) if fact in self.source.coverage]
         return bool(days and not all(windows.is_complete(self.source, fact, days) for fact in facts))

@@ -65,7 +65,7 @@ words(
     "versus",
     None,
     "vs, versus",
-    en="than, against, compared {with|to}, relative to, in comparison with, after, following, unlike, v",
+    en="than, against, compar{ed|es|e|ing} {with|to}, relative to, in comparison with, after, following, unlike, v",
     fr="que, contre, par rapport {à|au|aux}, comparé{|e|s|es} {à|au|aux}, après, face {à|au|aux}",
 )
 words(
@@ -93,9 +93,18 @@ words(
     "everyone",
     en="{bank|group|industry|system|nation|portfolio|network|country} wide, {bank|nation|country}wide, national{|ly}, "
     "the {bank|group|book|portfolio|industry|country|network} as a whole, the {whole|entire} {bank|book|portfolio}, "
-    "the industry, the nation, {across|for} the bank, the bank {average|overall}, the bank's {average|total}",
+    "{|the }industry, the nation, {across|for} the bank, the bank {average|overall}, the bank's {average|total}",
     fr="national{|e}, ensemble {de la banque|du réseau|du portefeuille}, toute la banque",
 )
+words(
+    "market",
+    en="{|the }industry{| wide| as a whole}, {system|nation|country} wide, {nation|country}wide, national{|ly}, "
+    "the nation, the country as a whole",
+    fr="national{|e}",
+)
+words("now", en="now, today, currently, at present", fr="désormais, aujourd'hui, actuellement, maintenant, à présent")
+words("plain", en="today, at present", fr="aujourd'hui, actuellement, maintenant, à présent")
+words("noun", "book", en="outstandings")
 words("rest", en="the {rest|remainder|others}, elsewhere, other{|s}, remaining", fr="le reste, ailleurs, autres")
 words(
     "pronoun",
@@ -151,7 +160,8 @@ words(
     "{come|comes|came|coming} in, h{old|olds|eld|olding}, clos{e|es|ed|ing}, hit, saw, sees, s{it|its|at}, "
     "{run|runs|ran|running} at, operat{e|es|ed|ing}, carr{y|ies|ied|ying}, {take|takes|took|taking}, "
     "{bring|brings|brought|bringing}, {leave|leaves|left|leaving}, made, mov{e|es|ed|ing}, went, settled, "
-    "follow{|s|ed}, worth, a total of, did, does, serv{e|es|ed|ing}, managed",
+    "follow{|s|ed}, worth, a total of, did, does, serv{e|es|ed|ing}, managed, compris{e|es|ed|ing}, run{|s}, "
+    "consist{s|ed|ing} of, compet{e|es|ed|ing}, prov{es|ed}, {stand|stands|stood} out",
     fr="se {|est |sont }{établi|élev|élèv|situ|inscri|mont}{t|e|ent|ssent|s|es|é|ée|és|ées|ait|vent|r|er|}, "
     "attei{nt|gnent|ndre|gnant|gnait}, ressort{|ent|i|ir}, {affich|totalis|enregistr|compt|pass|port|termin}"
     "{e|ent|é|ée|és|ées|ant|ait}, détien{t|nent}, revien{t|nent}, revenu{|e}, un total de",
@@ -170,7 +180,8 @@ words("movement", Motion("low"), en="slowdown, runoff, slide, loss, declines, fa
 words(
     "generic",
     en="activity, business, production, figure{|s}, level{|s}, tally, result{|s}, performance, output, stock, base, "
-    "network, position, pace, reading, metric, indicator, measure, actual{|s}, kpi{|s}, item",
+    "{asset|credit|portfolio} quality, credit risk, footprint, network, position, pace, reading, "
+    "metric, indicator, measure, actual{|s}, kpi{|s}, item",
     fr="activité, chiffre{|s}, niveau{|x}, résultat{|s}, stock, réseau, indicateur{|s}, réalisé, réel",
 )
 words(
@@ -186,12 +197,18 @@ words(
     "nationwide, period, end, midyear, mid, place, first, high, low, good, large, small, heavy, brisk, some, key, "
     "summary, overview, highlights, review, report, committee, paper, update, table, chart, as recently as, "
     "as a whole, on net, on balance, of any type, turning to, back, what, unit{|s}, of these, net, between, "
-    "accordingly, consequently, continu{e|es|ed|ing}, rather, quite, fairly, relatively",
+    "accordingly, consequently, continu{e|es|ed|ing}, rather, quite, fairly, relatively, "
+    # How much, and how the writer goes on. Words that say on what basis, such as `organically`, are not among them.
+    "essentially, virtually, largely, materially, considerably, substantially, notably, noticeably, appreciably, "
+    "moderately, heavily, steeply, rapidly, gradually, fractionally, clearly, a little, a touch, albeit, even so, "
+    "indeed, likewise, similarly, conversely, finally, in particular, in short, in other words, put another way, "
+    "for {perspective|context|reference|comparison}, as a reminder, of note, on the {other hand|contrary}, executive",
     fr="nous, on, se, aussi, également, encore, toujours, désormais, déjà, seul{|e|s|es}, cependant, toutefois, "
     "en revanche, par ailleurs, ainsi, donc, légèrement, fortement, nettement, sensiblement, très, stable{|s}, "
     "fort{|e}, léger, légère, net{|te}, annuel{|le}, trimestriel{|le}, mensuel{|le}, même, période, fin, cours, "
     "quant {à|au|aux}, pour sa part, de son côté, synthèse, rapport, comité, note, tableau, graphique, "
-    "supplémentaire{|s}, lui, entre",
+    "supplémentaire{|s}, lui, entre, quasi{|ment}, globalement, modérément, significativement, notamment, néanmoins, "
+    "enfin, en outre, en effet, à le inverse, pour {mémoire|rappel}, au contraire",
 )
 
 

@@ -1,11 +1,12 @@
 """Words that keep a number from being tied, and words that keep it from being said to differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from iris_wot.jobs.tieout.engine.figures import Unnamed
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
 from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
+from iris_wot.language.metrics import EVENTS
 from iris_wot.language.numbers import BOUNDS
 
 #: With one of these senses, a word has been taken into account wherever it stands.
@@ -30,6 +31,9 @@ _UNDERSTOOD = (
     *("pronoun", "that", "share", "makes_up", "be", "verb", "moves", "up", "movement", "higher", "more", "above"),
     *("generic", "deed", "action", "limit", "headroom", "inside", "proper", "gap", "exceeds", "change", "dimension"),
 )
+NEW = frozenset({"new", "fresh", "additional", "nouveaux", "nouvelles", "supplementaire", "supplementaires"})
+NET = frozenset({"net", "nets", "nette", "nettes"})
+_HAS = frozenset({"has", "have", "had", "a", "ont", "avait", "avaient"})
 _MOODS = frozenset({"contained", "elevated", "subdued", "muted", "comfortably", "resilient", "sound", "benign"})
 
 
@@ -104,7 +108,7 @@ def doubt_of(sentence: Sentence, slot: Slot) -> str:
     """Any word that was not understood may change what a number is of, unless its clause is another."""
     marks, end = sentence.marks, sentence.end_of(slot)
     stands = any(mark.has(*MEASURES) for mark in slot.near) and any(mark.has(*VERBS) for mark in slot.near)
-    joints = [at for at, mark in enumerate(marks[: slot.at]) if mark.has("and", "but", "comment") and at and stands]
+    joints = [at for at, mark in enumerate(marks[: slot.at]) if mark.has("and", "but", "comment", ":") and stands]
     joints = [at for at in joints if any(mark.has(*VERBS) for mark in marks[:at])]
     rest = list(takewhile(lambda mark: not mark.has("but", "comment", "cause", "within", "and", "figure"), marks[end:]))
     # A remark of its own may follow: `, extending a long run`.
@@ -123,12 +127,54 @@ def doubt_of(sentence: Sentence, slot: Slot) -> str:
         and slot.role == "level"
         and not slot.other
     ]
+    if slot.role == "level" and not slot.before.has("to", "from", "at"):  # `the rise in NPLs was less than in Q2 (€3m)`
+        subject = takewhile(lambda m: not (m.has("be", "verb", "figure") or is_break(m)), marks)
+        moved += [m for m in subject if m.has("movement") and sentence.around(m)[0].has("article")]
+    if slot.role == "change" and first_of(slot.tail).has("to"):  # `Lyon added 12bp to the ratio`
+        moved += [m for m in slot.tail if m.has(*MEASURES) and slot.amount.unit in ("percent", "points")]
     if found := [*bounds, *moved]:
         return f"“{found[0].text}” may change what it is of."
+    aside = _aside(sentence, slot)
     for mark in (*marks[max(joints, default=0) : end], *rest):
-        if not _is_understood(sentence, mark):
+        if mark not in aside and not _is_understood(sentence, mark):
             return f"“{mark.text}” may change what it is of."
     return ""
+
+
+def doubt_of_a_stock(sentence: Sentence, slot: Slot) -> str:
+    """`Loans granted` and `new NPLs` are what came into it."""
+    for mark in (*slot.near, *slot.tail):
+        closes = mark in slot.near[-1:] and mark.has("verb") and mark.words[0].startswith("clos")
+        is_new = mark.words[0] in NEW and any(each.has(*MEASURES) for each in (mark, *sentence.around(mark)))
+        if closes or is_new or (mark.has("deed") and mark["deed"] in EVENTS):
+            return f"“{mark.text}” may tell of a flow, and the measure is a stock."
+    return ""
+
+
+def doubt_of_a_market(sentence: Sentence, slot: Slot) -> str:
+    """For one bank's data. Raises `Unnamed` where the number is surely the market's."""
+    for mark in (each for each in (*slot.head, *slot.tail) if each.has("market")):
+        if "industry" in mark.words and not any(each.has("groups") for each in sentence.marks):
+            if slot.other or mark not in sentence.sided or slot.role == "change":
+                raise Unnamed(f"The data has no “{mark.text}”.")
+        else:
+            return f"“{mark.text}” may mean other banks too."
+    return ""
+
+
+def _aside(sentence: Sentence, slot: Slot) -> Sequence[Mark]:
+    """What is said of a group on the way to its figure: `Lyon [is the outlier], with` or `[did well], adding`."""
+    marks = sentence.marks[: slot.at]
+    subject = list(takewhile(lambda mark: mark.has("groups", "article", "and") or is_filler(mark), marks))
+    said = list(takewhile(lambda mark: not (is_break(mark) or mark.has("at")), marks[len(subject) :]))
+    joint, then = (*marks[len(subject) + len(said) :], NO_MARK, NO_MARK)[:2]
+    telling = ("figure", "time", "groups", "except", "denial", "in", "on", "to", "by", "from", "versus", *MEASURES)
+    if not (said and any(mark.has("groups") for mark in subject)) or any(mark.has(*telling) for mark in said):
+        return ()
+    if said[0].has("be") and said[0].words[0] not in _HAS and not any(m.words[0].endswith("ed") for m in said[1:]):
+        return said if joint.has(":", "at") or (joint.has(",") and then.has("within", "at", *VERBS)) else ()
+    names = any(mark.has(*MEASURES, "movement", "share", "makes_up") for mark in (*slot.near, *slot.tail))
+    return said if joint.has(",") and then.has(*VERBS) and then.words[0].endswith("ing") and names else ()
 
 
 def _is_unknown(mark: Mark) -> bool:
@@ -142,6 +188,10 @@ def _is_understood(sentence: Sentence, mark: Mark) -> bool:
             and sentence.beside(mark, 1).has("at")
             and not mark.words[0].endswith("ed")
         ) or mark.words[0] in _MOODS
+    if mark.words[0] in NET and not mark.has(*MEASURES):  # `net loans`, unlike `a net 40 branches`
+        return not any(each.has(*MEASURES) for each in sentence.around(mark))
+    if mark.has("except") or mark.words in (("would",), ("serait",)):
+        return any(each.has("except") and sentence.beside(each, 1).has("groups") for each in sentence.marks)
     if mark.has("verb") and mark["verb"] == "peak":
         return any(each.has("time") and each["time"].kind == "at" for each in sentence.marks)
     if mark.has("dimension") and not mark.has("groups", *MEASURES):

@@ -95,6 +95,8 @@ class Reading:
     """It is written as the report wrote that figure."""
     note: str = ""
     """Who said that it is that figure, if not its words."""
+    adrift: bool = False
+    """Its headings were not all understood. That counts as `loosely`, unless the numbers under them fit."""
 
 
 def merged(outer: Subject, inner: Subject) -> Subject:

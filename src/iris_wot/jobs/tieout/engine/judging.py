@@ -88,9 +88,12 @@ class Judge:
             doubt = doubt or "It does not give its unit."
         if reading.loosely and not stale and abs(written - size) > size * NEAR and reading.figure.op == "claim":
             doubt = doubt or "It is so far off that it may be of something else."
+        turned = "The direction is the other way." * bool(_fits(replace(reading, sign=0), found))
+        negated = reading.amount.value < 0 < found.value and _fits(replace(reading, sign=-1), found)
+        if negated and reading.figure.spot:  # Accounts show provisions and charges in brackets.
+            doubt = doubt or "Only its sign differs, which may be a convention."
         if doubt:
             return Outcome(note=" ".join(filter(None, (f"{found.reading} is {found.shown}.", stale, doubt))))
-        turned = "The direction is the other way." * bool(_fits(replace(reading, sign=0), found))
         return replace(
             found, status="differs", stale=bool(stale), note=" ".join(filter(None, (stale or turned, reading.note)))
         )

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from iris_wot.jobs.tieout.engine.cues import CUES
+from iris_wot.jobs.tieout.engine.cues import CUES, Time
 from iris_wot.language.chart import Chart
 from iris_wot.language.grammar import LANGUAGES
 from iris_wot.language.lattice import Edge
@@ -36,6 +36,7 @@ _PIECES = frozenset(
 )
 _ALWAYS_TRUE = ("title", "true_of_all", "own_name", "title_country", "cite", "hedge", "category")
 _SPREAD = {(word,) for word in ("spread", "split", "distributed", "divided", "shared", "scattered")}
+_SHORT_YEAR = re.compile(r"[^\W\d_]\.?[-'’]\d\d$")
 _LIST_NUMBER = re.compile(r"\s*(?:[#>*•-]+\s*)?(?:\(?\d{1,2}[.)]|\d{1,2}(?:\.\d{1,2})+[.)])(?=\s|$)")
 _HEADING_NUMBER = re.compile(r"\s*\d{1,2}(?:\.\d{1,2})*(?=\s+[-–—]?\s*[A-ZÀ-Ý][^\W\d_]*[a-zà-ÿ])")
 #: Clock times, addresses, and codes that mix letters with digits: `CP-1.01`, `CET1`, a digest.
@@ -150,19 +151,34 @@ class Marker:
             elif words == ("a",) and language == "fr":
                 found = {each: [None] for each in (("be",) if tokens[at].raw == "a" else ("at", "to"))}
             start, stop = tokens[at].start, tokens[end - 1].end
+            if len(found.get("time", ())) > 1 and _SHORT_YEAR.search(text[start:stop]):
+                found["time"].sort(key=self._is_unlikely)
             yield Mark(text[start:stop], start, stop, words, found)
             at = end
 
+    def _is_unlikely(self, time: Time) -> bool:
+        """`Sep-26` is a month, and `Sep-30` a day while 2030 is far off."""
+        last = self.lexicon.catalog.as_of.year + 1
+        return any((when.year or 0) > last for when in time.whens) or (
+            any(when.day and (when.day + 2000) <= last for when in time.whens)
+        )
+
     def _completed(self, marks: list[Mark]) -> list[Mark]:
-        """`The south`, after `Moravia`, is south Moravia."""
+        """`The south`, after `Moravia`, is south Moravia. `The stage 2 ratio` is that stage's share of the book."""
         senses, last = self.lexicon.vocabulary.phrases.senses, ""
         for before, mark in pairwise([NO_MARK, *marks]):
             if mark.has("groups"):
                 last = mark.words[-1]
+            elif mark.words == ("ratio",) and before.has("groups") and self._is_a_state(before):
+                if book := self.lexicon.vocabulary.metrics.find((), "outstanding"):
+                    mark.senses = {"share": [None], "measure": [book]}
             elif before.has("article") and not mark.senses:
                 picks = [pick for kind, pick in senses.get((*mark.words, last), ()) if kind == "name"]
                 mark.senses = {"groups": picks} if picks else {}
         return marks
+
+    def _is_a_state(self, groups: Mark) -> bool:
+        return bool(self.lexicon.catalog.dimensions[groups["groups"].dimension].default)
 
     def _is_meant(self, edge: Edge, tokens: Sequence[Token]) -> bool:
         """Among thousands of banks, some have the name of any common word."""

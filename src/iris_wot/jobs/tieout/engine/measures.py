@@ -66,7 +66,8 @@ class Measures:
             found = tuple(sorted(found, key=lambda name: name not in self._preferred(slot, found)))
             if not own:  # The sentence before may be of something else than its heading, or its run.
                 usual = (name for each in (*self._setting.measures, naming.asked) for name in each)
-                found = naming.fitting((*found, *usual), allowed, who)
+                kinds = (name for mark in (*slot.head, *slot.tail) for name in naming.implied(mark))
+                found = naming.fitting((*found, *usual, *kinds), allowed, who)
             return Named(found, own or bool(hints))
         if hints:
             require_no_stranger(self.sentence, slot, named=True)
@@ -91,7 +92,8 @@ class Measures:
         for names in (*self._setting.measures, self._naming.asked):
             if own := tuple(name for name in names if name in found):
                 return own[:1]
-        return ()
+        held = self._naming.measures.money & self._naming.measures.stocks
+        return tuple(name for name in found if name in held)[:1] if slot.role == "change" else ()
 
     def _allowed(self, slot: Slot) -> frozenset[str]:
         measures, unit = self._naming.measures, slot.amount.unit
@@ -167,6 +169,8 @@ class Measures:
                 for mark in in_head
                 if mark in slot.near or (mark.has("metric") and naming.measures.rates & set(names(mark)))
             )
+        if is_share and not usable(adjacent):
+            yield from ((naming.book(mark), True, True) for mark in slot.tail)
         if usable(adjacent):
             yield names(adjacent), True, True
         if slot.amount.unit == "plain":
@@ -176,6 +180,10 @@ class Measures:
         deeds = [m for m in (*slot.tail, *reversed(slot.near)) if m.has("deed") and not m.has(*MEASURES)]
         deeds = [mark for mark in deeds if not (mark.has("moves") and slot.amount.unit in ("percent", "points"))]
         yield from ((names(mark), True, True) for mark in in_head if mark in slot.near)
+        following = self._slots[at + 1] if at + 1 < len(self._slots) else None
+        if following and following.other and following.role == "level" and slot.role == "change":
+            # `Up 5% on the 240 cards of last year` is a change in cards.
+            yield from ((names(mark), True, True) for mark in following.tail[:1] if mark.has(*MEASURES))
         # `Advancing 5% to €2m` lends nothing.
         moved = any(each.role == "change" and each.before in deeds for each in self._slots)
         yield from ((naming.hinted(mark), False, True) for mark in deeds if not moved)
@@ -198,7 +206,6 @@ class Measures:
         yield from (
             (naming.hinted(mark), False, True) for mark in reversed(slot.head) if not mark.has(*MEASURES, "moves")
         )
-        following = self._slots[at + 1] if at + 1 < len(self._slots) else None
         if following and slot.role == "change" and not any(map(is_break, following.head)) and not following.echoes:
             kinds = {"money": naming.measures.money, "plain": naming.measures.plain}
             yield from (
@@ -211,6 +218,7 @@ class Measures:
                 False,
                 False,
             )
+        yield from ((naming.book(mark), True, True) for mark in slot.near[:1])
         yield from ((each, True, False) for each in (*self._before.measures, *self._setting.measures, naming.asked))
         yield from ((naming.implied(mark), False, True) for mark in reversed(marks[: self.sentence.end_of(slot)]))
         yield from ((names(mark), True, False) for mark in marks[slot.at :] if usable(mark))

@@ -43,6 +43,8 @@ class Naming:
         self.axes = [name for name in self.query.dimensions if name != PERIOD] if self.query else []
         filters = self.query.filters if self.query else ()
         self.who = Subject(tuple(Key(each.dimension, each.values, each.exclude) for each in filters)).tidy()
+        self.is_of_banks = marker.marks("banks", language="en")[0].has("dimension")
+        """The data is a market's, so `the industry` is all of it."""
         self._settings: dict[tuple[str, ...], Setting] = {}
 
     def under(self, headings: tuple[str, ...]) -> Setting:
@@ -113,6 +115,18 @@ class Naming:
             return self._ordered(measures.called(mark["noun"], mark=RATE) | measures.called(mark["noun"], mark=AMOUNT))
         kinds = {AMOUNT: measures.money, COUNT: measures.counts, RATE: measures.rates, AVERAGE: measures.averages}
         return self._ordered(kinds.get(mark["aspect"], ())) if mark.has("aspect") else ()
+
+    def book(self, mark: Mark) -> Names:
+        """What `the book` is, as the whole of a share."""
+        is_book = mark.senses.get("noun") == ["book"] or (mark.has("whole") and mark.words[-1] == "book")
+        return self._ordered(self.lexicon.vocabulary.metrics.find((), "outstanding")) if is_book else ()
+
+    def budget(self, metric: str) -> str:
+        if metric in (each.budget for each in self.catalog.metrics.values()):
+            return metric
+        if not (own := self.catalog.metrics[metric].budget):
+            raise Unnamed("The data has no budget for it.")
+        return own
 
     def implied(self, mark: Mark) -> Names:
         """Those of the thing that a group is a kind of: `term deposits`, `mortgages`."""

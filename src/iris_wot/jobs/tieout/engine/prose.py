@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from iris_wot.jobs.tieout.engine.cues import Time
-from iris_wot.jobs.tieout.engine.doubts import doubt_of, require_a_fact
+from iris_wot.jobs.tieout.engine.doubts import doubt_of, doubt_of_a_market, doubt_of_a_stock, require_a_fact
 from iris_wot.jobs.tieout.engine.figures import EVERYONE, Figure, Reading, Spot, Unnamed, merged
 from iris_wot.jobs.tieout.engine.limits import Limits
 from iris_wot.jobs.tieout.engine.marks import Mark
@@ -15,7 +15,7 @@ from iris_wot.jobs.tieout.engine.naming import Names, Naming, Setting
 from iris_wot.jobs.tieout.engine.sentence import MEASURES, Sentence, Slot, first_of, is_filler
 from iris_wot.jobs.tieout.engine.subjects import Before, Subjects
 from iris_wot.jobs.tieout.engine.times import Times
-from iris_wot.language.metrics import AVERAGE, EVENTS
+from iris_wot.language.metrics import AVERAGE
 from iris_wot.language.periods import Days
 from iris_wot.reports.claims.claim import Subject
 from iris_wot.warehouse.periods import MONTHS, add_months
@@ -48,7 +48,7 @@ class ProseReader:
     def leaves(self) -> Before:
         """For the next sentence."""
         marks = self.sentence.marks
-        own = [named.metrics for slot, named in self._named.items() if named.said and not slot.other]
+        own = [named.metrics for slot, named in self._named.items() if not (slot.other or named.doubt)]
         own += filter(None, (self._naming.metrics(mark, marks) for mark in marks))
         return self._subjects.leaves(tuple(own))
 
@@ -77,24 +77,30 @@ class ProseReader:
             if is_a_book and not self._catalog.is_stock(named.metrics[0]) and self._clock.window:
                 raise Unnamed("A book is a stock, and the data has only a flow.")
         used = {spot.metric for spot in figure.spots()}
-        for mark in (each for each in (*slot.near, *slot.tail) if each not in self._sided and not each.has("groups")):
+        own_words = (each for each in (*slot.near, *slot.tail) if slot.other or each not in self._sided)
+        for mark in (each for each in own_words if not each.has("groups")):
             if (names := self._naming.metrics(mark)) and not (slot.place or self._is_kin(mark, names, used)):
                 doubt = doubt or f"“{mark.text}” may change what it is of."
         if slot.echoes and slot.other:
             doubt = doubt or "It does not say what it is of."
         leans = bool(self._before.measures or self._before.who.keys or self._setting != self._naming.under(()))
-        loosely = self._setting.loosely or self._before.loosely or not named.said
+        loosely = self._before.loosely or not named.said
         loosely |= any(not mark.senses or mark.has("but", "within", "and") for mark in self.sentence.marks[: slot.at])
-        deed = next((m for m in (*slot.near, *slot.tail) if m.has("deed") and m["deed"] in EVENTS), None)
-        deed = deed or next((m for m in slot.near[-1:] if m.has("verb") and m.words[0].startswith("clos")), None)
-        if deed and self._catalog.is_stock(named.metrics[0]) and not self._naming.lexicon.accrues(named.metrics[0]):
-            doubt = doubt or f"“{deed.text}” may tell of a flow, and the measure is a stock."
-        return Reading(figure, sign, tuple(others), doubt, leans, loosely, slot.amount)
+        if self._catalog.is_stock(named.metrics[0]) and not self._naming.lexicon.accrues(named.metrics[0]):
+            doubt = doubt or doubt_of_a_stock(self.sentence, slot)
+            # `€5m in the quarter` may be what was added to it.
+            spell = any(mark.has("time") and mark["time"].kind in ("this", "past", "to_date") for mark in slot.tail)
+            loosely |= spell and slot.role == "level" and figure.unit != "percent"
+        if not self._naming.is_of_banks:
+            doubt = doubt or doubt_of_a_market(self.sentence, slot)
+        return Reading(figure, sign, tuple(others), doubt, leans, loosely, slot.amount, adrift=self._setting.loosely)
 
     def _is_kin(self, mark: Mark, names: Names, used: set[str]) -> bool:
         """Bare `loans` only say what a measure of loans is of."""
         facts = {self._catalog.metrics[name].fact for name in used}
-        is_bare = mark.has("thing") and any(self._catalog.metrics[name].fact in facts for name in names)
+        is_bare = (mark.has("thing") or bool(self._naming.book(mark))) and any(
+            self._catalog.metrics[name].fact in facts for name in names
+        )
         return is_bare or bool(used.intersection(names))
 
     def _limit(self, slot: Slot) -> Reading:
@@ -118,6 +124,8 @@ class ProseReader:
     def _level(self, slot: Slot) -> Named:
         who = self._subjects.who(slot)
         named = self._measures.of(slot, who)
+        if (host := self._subjects.host(slot)) and any(mark.has("budget") for mark in self._about(slot)):
+            named.metrics = (self._naming.budget(self._name(host).metrics[0]),)
         metric = named.metrics[0]
         named.days, *other_days = self._days(slot, metric)
 
@@ -130,6 +138,10 @@ class ProseReader:
             with suppress(Unnamed):
                 named.others.append(level(**change))
         return named
+
+    def _about(self, slot: Slot) -> list[Mark]:
+        """The words that say what a number on the other side is."""
+        return [*(m for m in slot.head if m in self._sided or slot.bracketed), *slot.tail]
 
     def _days(self, slot: Slot, metric: str) -> list[Days | None]:
         """The period that is meant, then any that may be."""
@@ -167,11 +179,17 @@ class ProseReader:
             return list(dict.fromkeys(usual))
         if time.kind == "between" and self._times.spans(slot):
             time = Time("at", time.whens[-1:])
-        anchor = self._times.anchor(slot, time)
+        anchor, outer = self._times.anchor(slot, time), usual[len(said) // 2]
+        # After a sentence on the second quarter, `Q3` is not that of the year before.
+        carried = usual[0] if time.whens and self._before.time and self._before.time in said[0][-1:] else None
+        if carried and outer and carried.months < 12 and 0 < Days(carried.end, outer.end).months < 12:
+            usual.insert(0, outer)
         now = clock.days(anchor, usual[0], metric) if anchor else usual[0]
         if time.kind == "back" and not anchor:
-            return list(dict.fromkeys(clock.days(time, each, metric) for each in usual[:2] if each or each is usual[0]))
-        found = [clock.days(time, now, metric)]
+            return list(
+                dict.fromkeys(clock.days(time, each, metric) for each in usual[:-1] if each or each is usual[0])
+            )
+        found = [clock.days(time, each, metric) for each in ([now] if anchor else usual[:-2])]
         if anchor and time.whens and now and usual[0]:
             # After `Q4 2025`, `Q1` may be of that year or the next. Near the paper's period, it is the latest.
             near = 0 < Days(now.end, usual[0].end).months < 12 and now.months < 12
@@ -263,11 +281,8 @@ class ProseReader:
         if following and following.before.has("of") and not slot.tail and following.amount.unit != "percent":
             given = self._name(following).level
             if given and given.spot and given.spot != spot:
-                metric = (
-                    given.spot.metric
-                    if catalog.metrics[given.spot.metric].unit != catalog.metrics[spot.metric].unit or not slot.near
-                    else spot.metric
-                )
+                alike = catalog.metrics[given.spot.metric].unit == catalog.metrics[spot.metric].unit
+                metric = spot.metric if alike and any(m.has(*MEASURES) for m in slot.near) else given.spot.metric
                 within = replace(spot, metric=metric, who=merged(given.spot.who, spot.who))
                 return Figure.at(within, catalog).over(given)
         who, time, own = self._subjects.whole(source, spot.who)
@@ -275,9 +290,16 @@ class ProseReader:
         said = [
             n
             for m in source.tail
-            for n in self._naming.metrics(m, source.tail) or self._naming.hinted(m) * m.has("deed")
+            for n in self._naming.metrics(m, source.tail)
+            or self._naming.book(m)
+            or self._naming.hinted(m) * m.has("deed")
             if catalog.metrics[n].unit == unit
         ]
+        kind = first_of(source.tail, "of")
+        if not said and kind.has("groups") and who == spot.who:  # `mortgage NPLs are 1% of mortgages`
+            said = [n for n in self._naming.implied(kind) if catalog.metrics[n].unit == unit]
+            if not said or spot.metric in said:
+                raise Unnamed("It does not say what it is a share of.")
         if said and spot.metric not in said and catalog.metrics[said[0]].additive:
             return part.over(
                 Figure.at(
@@ -322,9 +344,7 @@ class ProseReader:
             if self._catalog.metrics[name].unit == own.unit
         ]
         if any(mark.has("budget") for mark in marks):
-            if not own.budget:
-                raise Unnamed("The data has no budget for it.")
-            measures = [own.budget]
+            measures = [self._naming.budget(metric)]
         if measures and metric not in measures:
             return level.against(level.moved(lambda spot: replace(spot, metric=measures[0])), unit), []
         pair = next((key for key in self._subjects.who(slot).keys if len(key.values) == 2), None)

@@ -1,7 +1,7 @@
 """From passages to their numbers, each with what it names."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from hashlib import sha256
@@ -14,6 +14,7 @@ from iris_wot.jobs.tieout.engine.limits import Limits
 from iris_wot.jobs.tieout.engine.marks import Mark
 from iris_wot.jobs.tieout.engine.naming import Naming, Setting
 from iris_wot.jobs.tieout.engine.prose import ProseReader
+from iris_wot.jobs.tieout.engine.sentence import first_of
 from iris_wot.jobs.tieout.engine.subjects import Before
 from iris_wot.jobs.tieout.engine.tables import Table
 from iris_wot.jobs.tieout.numbers import Passage
@@ -60,14 +61,16 @@ class Reader:
             at, passage = item
             return (passage.kind, passage.headings) if passage.kind in ("cell", "point") else at
 
-        lead = Before()
+        lead = last = Before()
         for _, run in groupby(enumerate(passages), table_of):
-            own = list(run)
+            own = list(self._with_rows(run))
             table = Table([passage for _, passage in own], self._naming, self._limits)
             for at, passage in own:
                 # The items of a list go on from the line that opens it.
-                lead = lead if passage.kind == "prose" and passage.headings == passages[at - 1].headings else Before()
-                found, last = self._passage(at, passage, table, lead)
+                goes_on = passage.kind == "prose" and passage.headings == passages[at - 1].headings
+                lead = lead if goes_on else Before()
+                refers = goes_on and passages[at - 1].kind == "prose" and self._refers(passage)
+                found, last = self._passage(at, passage, table, last if refers else lead)
                 lead = (
                     replace(last, topic=True)
                     if passage.text.endswith(":")
@@ -78,6 +81,24 @@ class Reader:
                 for said in (each for each in found if each.numbers):
                     self._anchor(said, passage)
                     yield said
+
+    def _with_rows(self, cells: Iterable[tuple[int, Passage]]) -> Iterator[tuple[int, Passage]]:
+        """Under `Stage`, a bare `2` is no figure: it heads its row."""
+        column: tuple[str, ...] = ()
+        row: tuple[str, ...] = ()
+        for at, cell in cells:
+            if cell.kind == "cell" and cell.column and not cell.row and cell.text.isdigit():
+                marks = self._marker.marks(label := f"{cell.column[-1]} {cell.text}")
+                if len(marks) == 1 and marks[0].has("groups"):
+                    column, row = cell.column, (label,)
+                    continue
+            row = () if cell.column == column else row
+            yield at, cell.model_copy(update={"row": row}) if row and not cell.row else cell
+
+    def _refers(self, passage: Passage) -> bool:
+        """Whether it opens with `it` or `this`, and so leans on the passage before."""
+        opening = next((text for _, text in self._marker.sentences(passage.text)), "")
+        return first_of(self._marker.marks(opening)).has("pronoun", "that")
 
     def _passage(self, at: int, passage: Passage, table: Table, before: Before) -> tuple[list[Said], Before]:
         in_table, found = passage.kind in ("cell", "point"), []

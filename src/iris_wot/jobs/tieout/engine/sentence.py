@@ -106,16 +106,26 @@ class Sentence:
             after = first_of(self.marks[at + 1 :], "pronoun", "that")
             named = any(each.has("groups") for each in run[-2:])
             leads_on = after.is_figure and (mark.has("by") or (mark.has("to", "at") and not named))
-            leads_on |= mark.has("to") and after.has("verb")
+            leads_on |= mark.has("to", "in") and after.has("verb") and not after.has(*MEASURES)  # `to reach`
             if self._opens_a_side(at, after):
                 on, run = True, []
-            elif is_break(mark) or mark.has("moves") or leads_on:
+            elif (is_break(mark) and not self._adds_a_base(at, run)) or mark.has("moves") or leads_on:
                 on = False
             # One leads other groups, and never another period.
             if on and not (mark.has("time") and run and run[0].has("exceeds") and way_of(run[0]) == "first"):
                 sided.add(mark)
                 run.append(mark)
         return sided
+
+    def _adds_a_base(self, at: int, run: Sequence[Mark]) -> bool:
+        """`Against 2.6% in June and 2.4% in March`."""
+        if not self.marks[at].has("and"):
+            return False
+        rest = [mark for mark in self.marks[at + 1 :] if not (is_filler(mark) or mark.has("in", "at"))]
+        figure, of, then = (*rest, NO_MARK, NO_MARK, NO_MARK)[:3]
+        units = {mark.amount.unit for mark in run if mark.is_figure and mark.amount}
+        alike = figure.is_figure and figure.amount is not None and figure.amount.unit in units
+        return alike and of.has("time", "groups") and (then is NO_MARK or is_break(then))
 
     def _opens_a_side(self, at: int, after: Mark) -> bool:
         mark, earlier = self.marks[at], self.marks[:at]
@@ -137,7 +147,8 @@ class Sentence:
             onward = [each for each in onward if not each.has("time", "in", *MEASURES)]
             runs = len(onward) > 1 and onward[0].has("to") and onward[1].is_figure
             if mark.has("from"):
-                return moved or runs
+                units = {each.amount.unit for each in earlier if each.is_figure and each.amount}
+                return moved or runs or bool(after.amount and after.amount.unit in units)  # `was 7, from 5`
             # `Passe de 5 à 7` starts from 5, and `augmente de 5 à 7` may too, unless the units differ.
             same = runs and after.amount and onward[1].amount and after.amount.unit == onward[1].amount.unit
             verbs = [each for each in earlier if each.has("verb", "moves", "up", "movement")]
@@ -152,6 +163,9 @@ class Sentence:
             if end == following < len(marks):
                 leads = [each for each in range(at + 1, following) if marks[each].has(*_LEADS)]
                 end = leads[-1] if leads else at + 1
+                if marks[end].has("of") and marks[following] in self.sided:  # `against a budget of`
+                    while end > at + 1 and marks[end - 1] in self.sided:
+                        end -= 1
                 while end > at + 1 and marks[end - 1].has("moves", "up", "movement", "verb", "be", "article", "to"):
                     end -= 1
             elif (
@@ -210,7 +224,8 @@ class Sentence:
             slot.role, slot.way, slot.echoes = last.role, last.way, last.echoes
         if last and slot.bracketed and slot.role in ("level", "share") and _is_like(unit, last):
             opening = max(at for at, mark in enumerate(slot.head) if mark.has("("))
-            named = any(mark.has("groups", "whole", "everyone", *MEASURES) for mark in (*slot.head, *slot.tail))
+            words = (mark for mark in (*slot.head, *slot.tail) if not mark.has("budget"))
+            named = any(mark.has("groups", "whole", "everyone", *MEASURES) for mark in words)
             slot.other |= not named and not any(map(is_break, slot.head[:opening])) and not slot.place
 
     def _lean(self, slot: Slot, last: Slot) -> None:
@@ -219,7 +234,9 @@ class Sentence:
         restated = before.has("or") and last.amount.unit in ("money", "plain") and slot.amount.unit == "percent"
         if last.role == "level" and restated:
             slot.role = "share"
-        if last.role not in ("change", "share") or any(mark.has(*VERBS) for mark in slot.head):
+        # `Up €5m, with Lyon contributing €2m`.
+        adds = before.has("makes_up") and not any(mark.has(*MEASURES) for mark in (*slot.head, *slot.tail))
+        if last.role not in ("change", "share") or (any(mark.has(*VERBS) for mark in slot.head) and not adds):
             return
         restates = before.has("or", "(") and not same and all(m.has("stop", "or") or is_filler(m) for m in slot.head)
         levels = before.has("to", "at", "from", "on") or any(mark.has("above") for mark in slot.near)
@@ -227,7 +244,8 @@ class Sentence:
             goes_on = same
         else:
             bases = slot.other and (slot.amount.unit != "percent" or any(m.has("higher", "more") for m in last.tail))
-            goes_on = restates or (same and not levels and not bases and not before.has("of"))
+            paced = same and slot.other and last.before.has("to", "at")  # `growth slowed to 5% from 6%`
+            goes_on = restates or paced or (same and not levels and not bases and not before.has("of"))
         if goes_on:
             slot.role, slot.way, slot.echoes = last.role, last.way, last
 
@@ -267,7 +285,8 @@ class Sentence:
         lends = before.has("deed") and amount.unit not in ("percent", "points")  # `advanced €5m`
         if before.has("moves", "up") and not (crosses or phrasal or lends):
             return before
-        if before.has("by") and before.words != ("par",):
+        agent = self.beside(before, -1).has("verb", "deed") and self.beside(self.beside(before, -1), -1).has("be")
+        if before.has("by") and before.words != ("par",) and not agent:  # `is served by 40 banks`
             earlier = reversed(self.marks[: slot.at])
             return next((mark for mark in earlier if way_of(mark) and not mark.has("on")), NO_MARK)
         if before.has("of") and before.words != ("of",) and not slot.other:
@@ -289,7 +308,7 @@ class Sentence:
             return NO_MARK
         noun = next((mark for mark in reversed(near) if mark.has("movement", "gap", "change")), None)
         if noun and not (noun.has("moves") and noun is not self.beside(before, -1)):
-            if before.has("of", "be", "verb", ":") or (before.has("at") and self.beside(before, -1).has("verb")):
+            if before.has("of", "be", "verb", ":", "(") or (before.has("at") and self.beside(before, -1).has("verb")):
                 return noun
             if amount.unit == "percent" and noun.words in (("growth",), ("croissance",)):
                 return noun

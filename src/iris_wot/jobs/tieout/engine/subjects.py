@@ -27,6 +27,8 @@ class Before:
     recent: tuple[Key, ...] = ()
     """Every group, the latest last."""
     loosely: bool = False
+    opened: Time | None = None
+    """The first period to be named with its year, which the whole passage may be of."""
 
 
 class Subjects:
@@ -38,6 +40,7 @@ class Subjects:
         lead = self._slots[0].head if self._slots else self._marks
         self._refers = any(self._is_a_pronoun(mark) for mark in lead) or first_of(lead).has("that")
         self._goes_on = self._refers or before.topic
+        self._is_now = any(mark.has("now") for mark in lead)
 
     def leaves(self, measures: tuple[Names, ...]) -> Before:
         before, own = self._before, [mark for mark in self._marks if mark not in self._sided]
@@ -46,16 +49,27 @@ class Subjects:
             recent = (*recent, *(self._naming.key(mark) for mark in self._marks if mark.has("groups")))[-12:]
             who = self.who(self._slots[0]) if self._slots else self._named(own, None)
         times = [mark["time"] for mark in own if mark.has("time") and mark["time"].kind in ("at", "ended", "last")]
+        # A date that is given of something else, such as a meeting or a forecast, does not say what follows is of.
+        told = first_of(own).has("time") or any(m.has(*MEASURES) for m in own) or all(m.senses for m in own)
+        told &= not any(mark.has("unreal", "budget") for mark in self._marks)
+        times *= told or bool(self._slots)
         is_topic = not self._slots and bool(who.keys or times)
         keeps = self._goes_on and not any(mark.has("groups", "whole", "everyone") for mark in own)
         strange = any(not mark.senses and mark.text[0].isupper() for mark in self._marks[1:])
+        # `The leasing arm had a poor quarter` may be what the rest is about.
+        subject = takewhile(lambda mark: not mark.has(*VERBS), self._opening if not self._slots else ())
+        strange |= any(not mark.senses for mark in subject) and not who.keys
+        dated = [time for time in times if time.kind == "at" and time.whens[0].year and not time.whens[0].day]
+        dated *= not any(mark.has("unreal", "budget") for mark in self._marks)
+        stays = (self._goes_on or not self._naming.clock.window) and not self._is_now
         return Before(
             (*measures, *before.measures)[:4],
             before.who if keeps else who,
-            times[0] if times else before.time if self._goes_on or not self._naming.clock.window else None,
+            times[0] if times else before.time if stays else None,
             is_topic or (before.topic and keeps),
             recent,
             before.loosely or strange,
+            before.opened or next(iter(dated), None),
         )
 
     def host(self, slot: Slot) -> Slot | None:
@@ -80,6 +94,9 @@ class Subjects:
         found += [merged(self.who(each), own) for each in self._slots if each.at < slot.at and each in self._who][-2:]
         with suppress(Unnamed):
             found += [self.who(each) for each in self._slots if each.at > slot.at and not own.keys][:1]
+        found += [merged(Subject((key,)), who) for key in self._before.recent[-2:]]
+        if any(mark.has("but", "cause", "within") for mark in self._marks[:1]):  # `Despite a fall in Lyon, it rose`
+            found.append(merged(self._frame(), self._named([*slot.near, *slot.tail], slot)))
         found += self._naming.namesakes(self._marks, who)
         yield from (each for each in dict.fromkeys(found) if each != who)
 
@@ -98,6 +115,7 @@ class Subjects:
         if (
             pronoun
             and who == self._setting.who
+            and not (pronoun.has("dimension") and who.key(pronoun["dimension"].name))
             and not any(m.has("whole", "everyone", *MEASURES) for m in self._marks[: self._marks.index(pronoun)])
         ):
             return f"It does not say what “{pronoun.text}” is."
@@ -139,7 +157,7 @@ class Subjects:
         ):
             times = [Time("all")]
         frame = self._naming.who if any(mark.has("everyone") for mark in words) else self._frame()
-        inner = self._named([mark for mark in self._own(slot) if mark not in words][-1:], slot)
+        inner = self._named([mark for mark in self._own(slot) if mark not in words and mark.has("groups")][-1:], slot)
         if own or any(mark.has("dimension") and part.key(mark["dimension"].name) for mark in words):
             rest = [key for key in part.keys if key not in inner.keys]
             frame = Subject(tuple(rest)) if rest else part if len(part.keys) < 2 else Subject(part.keys[:1])
@@ -169,11 +187,16 @@ class Subjects:
 
     def usual_times(self) -> list[tuple[Time, ...]]:
         """The period of a number whose sentence names none, then what else it may be."""
-        headed, last = self._setting.times, self._before.time
+        headed, last, opened = self._setting.times, self._before.time, self._before.opened
+        frames = [headed, (*headed, opened)] if opened else [headed]
+        # A period before the paper's may be a look back that has ended. One after it can only be what is meant.
+        if opened and not headed and self._naming.clock.is_later(opened):
+            frames.reverse()
         if last is None:
-            return [headed]
-        carried = self._goes_on or not (headed or self._naming.clock.window)
-        return [(*headed, last), headed] if carried else [headed, (*headed, last)]
+            return frames
+        within = [(*frame, last) for frame in frames]
+        carried = (self._goes_on or not (headed or self._naming.clock.window)) and not self._is_now
+        return [*within, *frames] if carried else [*frames, *within]
 
     def other_side(self, slot: Slot) -> list[Mark]:
         """The words that a change is set against: those after it, or else those before `by`."""
@@ -275,7 +298,7 @@ class Subjects:
         if any(mark.has("rest") for mark in near) and not own.keys:
             return self._the_rest(slot, frame)
         if wide and not (slot.role == "share" and not own.keys):
-            if any(mark.has("everyone") for mark in wide):
+            if any(mark.has("everyone") or self._is_the_banks(mark) for mark in wide):
                 return (
                     own
                     if slot.other or not earlier
@@ -294,6 +317,11 @@ class Subjects:
             lead = earlier[0]
             return merged(self.who(lead) if not self._named(lead.tail, lead).keys else frame, own)
         return carried
+
+    def _is_the_banks(self, mark: Mark) -> bool:
+        """Under `Lyon`, `the bank's ratio` is not Lyon's."""
+        owns = mark.words[-1] in ("bank", "group") and self._sentence.around(mark)[1].words == ("'s",)
+        return owns and not self._naming.is_of_banks and not self._naming.who.keys
 
     def _meant(self, own: Subject) -> Subject:
         """By `it`, or by `these three states`."""

@@ -1,12 +1,15 @@
 """What a table's cell or a chart's point names, by its headers."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import takewhile
 
 from iris_wot.jobs.tieout.engine.cues import Time
+from iris_wot.jobs.tieout.engine.doubts import NET, NEW
 from iris_wot.jobs.tieout.engine.figures import EVERYONE, Figure, Reading, Spot, Unnamed, merged
 from iris_wot.jobs.tieout.engine.limits import Limits
 from iris_wot.jobs.tieout.engine.marks import Mark
@@ -48,6 +51,9 @@ class Table:
         self._naming, self._limits, self._catalog = naming, limits, naming.catalog
         self._rows = list(dict.fromkeys(cell.row for cell in cells if cell.row))
         self._columns = list(dict.fromkeys(cell.column for cell in cells if cell.column))
+        firsts = {cell.row: cell for cell in reversed(cells) if cell.column}
+        self._deducted = {row for row, cell in firsts.items() if cell.text.startswith("(")}
+        self._unheaded = Counter(cell.column for cell in cells if not cell.row)
         self._headers: dict[tuple[str, ...], Header] = {}
 
     def is_label(self, cell: Passage, marks: Sequence[Mark]) -> bool:
@@ -78,11 +84,14 @@ class Table:
         row, column = self._header(cell.row), self._header(cell.column)
         if fault := row.fault or column.fault:
             raise Unnamed(fault)
+        if not cell.row and self._unheaded[cell.column] > 1:
+            raise Unnamed("Its row has no header.")
         who, marks = merged(merged(outer.who, column.who), row.who), (*column.marks, *row.marks)
         if row.has("everyone") or column.has("everyone"):
             who = merged(column.who, row.who)
         measures = [*column.measures, *row.measures, *self._above(cell), *outer.measures, naming.asked]
         measures += map(naming.implied, marks)
+        measures += (naming.metrics(mark) for mark in marks if mark.has("budget"))
         if not (column.measures or row.measures):
             measures = [*filter(None, (naming.hinted(mark) for mark in marks if mark.has("deed", "noun"))), *measures]
         own = next((mark["scaled"] for mark in marks if mark.has("scaled")), None)
@@ -110,6 +119,8 @@ class Table:
         shares = (
             unit == "percent" and not changes and (row.has("share") or column.has("share", "of") or titled.has("share"))
         )
+        if shares and not (column.measures or row.measures) and cell.column in self._columns[1:]:
+            measures = [*self._header(self._columns[self._columns.index(cell.column) - 1]).measures, *measures]
         metric, *other_metrics = self._metrics(measures, unit, who, changes, shares, marks)
         if row.has("budget") or column.has("budget"):
             metric, other_metrics = self._budget(metric, changes), []
@@ -120,6 +131,10 @@ class Table:
         ):
             days = clock.days(time, days, metric)
         spot, doubt = Spot(metric, who, days), row.doubt or column.doubt or outer.doubt
+        if changes and cell.row in self._deducted:
+            doubt = doubt or "Its row is in brackets, so its sign may be a convention."
+        if self._catalog.is_stock(metric) and not naming.lexicon.accrues(metric):
+            doubt = doubt or next((f"“{m.text}” may tell of a flow." for m in marks if m.words[0] in NEW), "")
         if unit == "percent" and not changes and self._catalog.metrics[metric].additive:
             doubt = doubt or "It does not say that it is a share." * (not shares)
             figure, others = self._share(spot, outer.who, row, column)
@@ -130,6 +145,10 @@ class Table:
                 Figure.at(spot, self._catalog),
                 [Figure.at(replace(spot, metric=m), self._catalog) for m in other_metrics],
             )
+        if days and days.months == 1 and not self._catalog.is_stock(metric) and figure.spot:
+            # Beside stocks, a column that is headed by a month may hold the flow of the period that ends with it.
+            times = (Time("this", months=clock.window.months if clock.window else 3), Time("to_date"))
+            others += (figure.during(clock.days(time, days, metric)) for time in times)
         if row.has("whole") and (listed := self._listed):
             others.append(figure.moved(lambda each: replace(each, who=merged(each.who, listed))))
         others += [figure.of_others(who, each) for each in naming.namesakes(marks, who)]
@@ -144,9 +163,9 @@ class Table:
             tuple(others),
             doubt,
             True,
-            outer.loosely and not (row.measures or column.measures),
-            amount,
-            scales,
+            amount=amount,
+            scales=scales,
+            adrift=outer.loosely and not (row.measures or column.measures),
         )
 
     def _metrics(
@@ -171,12 +190,9 @@ class Table:
         raise Unnamed("Its headers name no measure that the data has.")
 
     def _budget(self, metric: str, changes: bool) -> str:
-        own = self._catalog.metrics[metric].budget
-        if metric in (each.budget for each in self._catalog.metrics.values()) and not changes:
-            return metric
-        if changes or not own:
+        if changes:
             raise Unnamed("The data has no budget for it.")
-        return own
+        return self._naming.budget(metric)
 
     def _share(self, spot: Spot, frame: Subject, row: Header, column: Header) -> tuple[Figure, list[Figure]]:
         """Of its column's total, unless the groups run across."""
@@ -192,7 +208,7 @@ class Table:
     ) -> tuple[Figure, list[Figure]]:
         clock, metric = self._naming.clock, spot.metric
         now, time, bases = spot.days, column.base or row.base or (beside.base if beside else None), list[Days]()
-        shown = self._periods(self._columns if column.changes or beside else self._rows, now, metric)
+        shown = self._periods(self._compared(column, beside) if column.changes or beside else self._rows, now, metric)
         if shown and not (row.times or column.times):
             now = shown[-1]
         if time is None:
@@ -211,6 +227,11 @@ class Table:
             first = replace(first, unit="percent")
             others.append(level.against(level.during(bases[0]), "percent" if written == "points" else "points"))
         return first, others
+
+    def _compared(self, column: Header, beside: Header | None) -> Sequence[tuple[str, ...]]:
+        """The columns that one of changes is of: those before it, if two of them have periods."""
+        before = list(takewhile(lambda labels: self._header(labels) is not (beside or column), self._columns))
+        return before if sum(bool(self._header(labels).times) for labels in before) > 1 else self._columns
 
     def _periods(self, labels: Sequence[tuple[str, ...]], now: Days | None, metric: str) -> list[Days]:
         found = set()
@@ -322,17 +343,21 @@ class Table:
                             end="high" if mark["top"].high else "low",
                         ),
                     )
-                elif mark.has("unreal", "rest", "figure", "denial", "top") or (
-                    mark.has("per") and not mark.has("by") and mark.words != ("/",)
+                elif (
+                    mark.has("unreal", "rest", "figure", "denial", "top")
+                    or (mark.has("per") and not mark.has("by") and mark.words != ("/",))
+                    or (mark.has("market") and not naming.is_of_banks)
                 ):
                     fault = f"The data has no “{label}”."
+                elif mark.words[0] in NET and not mark.has(*MEASURES) and any(each.has(*MEASURES) for each in marks):
+                    doubt = f"“{mark.text}” may change what it is of."
                 elif not mark.senses and mark.text[0].isalpha():
                     tells = any(each.has(*MEASURES, *_TELLING, *_CHANGES) for each in marks)
                     narrows = any(each.has(*MEASURES) for each in marks[at + 1 : at + 2])
                     fault = fault or f"The data has no “{label}”." * (narrows or not tells)
                     doubt = f"“{mark.text}” may change what it is of."
                 changes |= mark.has(*_CHANGES) or (versus and mark.has("budget"))
-        measures = tuple(filter(None, (naming.metrics(mark, every) for mark in every)))
+        measures = tuple(filter(None, (naming.metrics(mark, every) for mark in every if not mark.has("budget"))))
         if len(measures) > 1 and not any(set(measures[0]) & set(each) for each in measures[1:]):
             doubt = doubt or "Its header names several measures."
         return Header(

@@ -24,7 +24,7 @@ class Times:
             return next(self._times(own, slot), None)
         is_whole = self._subjects.of_the_whole(slot) if slot.role == "share" else []
         in_tail = [mark for mark in slot.tail if mark not in self._sided or slot.other]
-        in_head = [m for m in reversed(slot.head) if m not in self._sided or self._is_recalled(m)]
+        in_head = [m for m in reversed(slot.head) if m not in self._sided or slot.other or self._is_recalled(m)]
         order = [*(m for m in in_tail if m not in is_whole), *in_head, *(m for m in in_tail if m in is_whole)]
         found = list(self._times(order, slot))
         dated = [time for time in found if time.kind != "this"]

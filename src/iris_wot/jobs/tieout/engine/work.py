@@ -1,6 +1,7 @@
 """One tie-out, step by step: read, fetch, judge, prove."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -32,6 +33,8 @@ from iris_wot.warehouse.source import Source
 
 #: The language of a paper is told from so many of its passages.
 _SAMPLE = 300
+#: So many tied numbers show that their headings were read rightly.
+_BORNE_OUT = 3
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class Work:
 
         await self._answers.fetch(each.reading.figure for each in numbers if each.reading.figure)
         left = await asyncio.to_thread(first)
+        self._weigh_headings()
         await self._answers.fetch(figure for each in left for figure in judge.rivals(each.reading))
         for number in left:
             number.outcome = judge.second(number.reading)
@@ -106,9 +110,23 @@ class Work:
             figures = [each.reading.figure for each in said.numbers]
             listed = len({each and each.spot and (each.spot.metric, each.spot.days) for each in figures} - {None}) == 1
             listed &= all(each and each.spot and each.spot.who.keys for each in figures)
-            if not (listed or any(o.status == "tied" or o.stale or n.exported or n in self._told for n, o in own)):
+            sure = all(o.status == "differs" and not n.reading.loosely for n, o in own)
+            if not (
+                listed or sure or any(o.status == "tied" or o.stale or n.exported or n in self._told for n, o in own)
+            ):
                 for number, outcome in own:
                     number.outcome = softened(outcome)
+
+    def _weigh_headings(self) -> None:
+        """Where most numbers under some headings are their figures, the headings' unknown words change nothing."""
+        sections = defaultdict[tuple[str, ...], list[Found]](list)
+        for said in self._said:
+            sections[self._passages[said.passage].headings] += said.numbers
+        for numbers in sections.values():
+            tied = sum(bool(each.outcome and each.outcome.status == "tied") for each in numbers)
+            if tied < max(_BORNE_OUT, 2 * sum(each.outcome is None for each in numbers)):
+                for number in (each for each in numbers if each.reading.adrift):
+                    number.reading = replace(number.reading, loosely=True)
 
     def prove(self) -> None:
         prover, checked = proving.Prover(self._answers, self._naming.marker.language), dict[int, dict[str, Checked]]()
