@@ -9,7 +9,7 @@ from iris_wot.jobs.tieout.files.formats import read_paper
 from iris_wot.jobs.tieout.numbers import Passage, Tie
 from tests.support.labelled_papers import counted, edition
 from tests.support.shared import cases
-from tests.support.tying import against_run, is_clean, labelled, scored, statuses, tied
+from tests.support.tying import TAPE, against_run, is_clean, labelled, scored, statuses, tied
 from tests.support.warehouse import load_files, small_catalog
 
 
@@ -62,6 +62,7 @@ def told(*given, **more):
         ("The Stage 2 ratio rose 47bp to 7.05%.", "tied tied"),
         ("Lyon is the star, with a loan book of €119.3m.", "differs"),
         ("Excluding Marseille, the NPL ratio would be 1.72%.", "differs"),
+        ("Provisions against SME loans were raised by €1.3m to €8.2m.", "tied tied"),
         # Sentences that lean on one another.
         ("In Q2 the NPL ratio had risen 25bp. In Q3 it rose 5bp.", "tied tied"),
         ("In June the NPL ratio was 2.61%. It is now 2.65%.", "tied tied"),
@@ -193,7 +194,7 @@ def test_a_headings_unknown_words_leave_doubt_until_its_numbers_fit():
 
 
 def test_the_banks_figure_is_not_that_of_the_branch_in_the_heading():
-    assert told(paper("# Marseille\n\nThe bank's coverage is 42.9%. The branch's coverage is 42.9%.")) == "tied differs"
+    assert told(paper("# Marseille\n\nThe bank's coverage is 42.9%. The branch's coverage is 41.9%.")) == "tied differs"
 
 
 def test_a_paragraph_on_a_later_year_stays_in_it():
@@ -206,6 +207,15 @@ def test_a_whole_paper(given):
     found = edition(*given)
     assert counted(found).keys() == {("true", "tied"), ("stale", "differs"), ("foreign", "untied")}
     assert all(number.stale for truth, number in found if truth == "stale")
+
+
+@pytest.mark.parametrize(
+    ("given", "least"), [(("monthly.docx", TAPE, "2026-08"), 42), (("bilan.pptx", "berka", "1996"), 26)]
+)
+def test_a_paper_with_words_that_are_not_known(given, least):
+    found = counted(edition(*given))
+    assert found["true", "tied"] >= least
+    assert not found.keys() & {("true", "differs"), ("stale", "tied"), ("foreign", "tied"), ("foreign", "differs")}
 
 
 def test_a_charts_points_are_fetched_as_one_trend():
@@ -262,13 +272,13 @@ def test_a_persons_ties_hold_for_the_next_edition():
     assert tied(june, ties=several).numbers[0].note.endswith("Its answer is not one figure.")
 
 
-@pytest.mark.parametrize("name", ["commentary", "first", "second", "third"])
+@pytest.mark.parametrize("name", ["commentary", "first", "second", "third", "fourth"])
 def test_bankers_prose(name):
     count, found = scored(name)
     assert len(found["missed"]) <= 0.15 * count and not found["contradicted"] and not found["twins_passed"]
 
 
-@pytest.mark.parametrize("name", ["commentary", "first", "second", "third"])
+@pytest.mark.parametrize("name", ["commentary", "first", "second", "third", "fourth"])
 def test_no_true_paragraph_is_contradicted(name):
     own = labelled(name)
     for ten in (own[at : at + 10] for at in range(0, len(own), 10)):

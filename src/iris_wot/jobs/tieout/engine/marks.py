@@ -169,6 +169,8 @@ class Marker:
         for before, mark in pairwise([NO_MARK, *marks]):
             if mark.has("groups"):
                 last = mark.words[-1]
+            elif mark.words == ("against",) and before.has("metric") and _is_held_against(marks, mark):
+                mark.senses = {"on": [None]}
             elif mark.words == ("ratio",) and before.has("groups") and self._is_a_state(before):
                 if book := self.lexicon.vocabulary.metrics.find((), "outstanding"):
                     mark.senses = {"share": [None], "measure": [book]}
@@ -188,6 +190,14 @@ class Marker:
         many = dimension.key_label or dimension.personal
         lower = tokens[edge.start].raw.islower() or tokens[edge.end - 1].raw.islower()
         return edge.value.fit < Fit.GUESS and not (many and lower)
+
+
+def _is_held_against(marks: Sequence[Mark], against: Mark) -> bool:
+    """`Provisions against mortgages` compares nothing."""
+    at = marks.index(against)
+    after = next((mark for mark in marks[at + 1 :] if not mark.has("article")), NO_MARK)
+    is_subject = not any(mark.has("amount", "be", "verb", "moves", "up") for mark in marks[:at])
+    return is_subject and after.has("groups", "thing", "metric") and not after.has("budget")
 
 
 def _gives_way(spans: dict[int, dict[int, dict[str, list[Any]]]], start: int, end: int) -> bool:

@@ -93,7 +93,8 @@ class Reader:
                     column, row = cell.column, (label,)
                     continue
             row = () if cell.column == column else row
-            yield at, cell.model_copy(update={"row": row}) if row and not cell.row else cell
+            is_bare = all(map(str.isdigit, cell.row))
+            yield at, cell.model_copy(update={"row": row}) if row and is_bare else cell
 
     def _refers(self, passage: Passage) -> bool:
         """Whether it opens with `it` or `this`, and so leans on the passage before."""

@@ -114,6 +114,7 @@ class Subjects:
         pronoun = next((m for m in self._marks[: self._sentence.end_of(slot)] if self._is_a_pronoun(m)), None)
         if (
             pronoun
+            and not (self._is_a_measure(pronoun))
             and who == self._setting.who
             and not (pronoun.has("dimension") and who.key(pronoun["dimension"].name))
             and not any(m.has("whole", "everyone", *MEASURES) for m in self._marks[: self._marks.index(pronoun)])
@@ -192,7 +193,7 @@ class Subjects:
         # A period before the paper's may be a look back that has ended. One after it can only be what is meant.
         if opened and not headed and self._naming.clock.is_later(opened):
             frames.reverse()
-        if last is None:
+        if last is None or (self._is_now and self._naming.clock.window):
             return frames
         within = [(*frame, last) for frame in frames]
         carried = (self._goes_on or not (headed or self._naming.clock.window)) and not self._is_now
@@ -219,6 +220,12 @@ class Subjects:
             return []
         words = list(takewhile(lambda mark: not mark.has("be", "verb", "moves"), slot.tail))
         return [mark for mark in words if mark not in self._sided or slot.other]
+
+    def _is_a_measure(self, pronoun: Mark) -> bool:
+        """Whether `it` can only be a measure of the sentences before, since they name nothing else."""
+        before = self._before
+        alone = bool(before.measures) and not (before.recent or before.loosely)
+        return alone and pronoun.words[0] in ("it", "il", "elle")
 
     def _is_a_pronoun(self, mark: Mark) -> bool:
         """`The region` is one too."""
