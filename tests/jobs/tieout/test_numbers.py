@@ -2,6 +2,8 @@
 
 import random
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 
 import pytest
 
@@ -280,9 +282,8 @@ def test_bankers_prose(name):
 
 @pytest.mark.parametrize("name", ["commentary", "first", "second", "third", "fourth"])
 def test_no_true_paragraph_is_contradicted(name):
-    own = labelled(name)
-    for ten in (own[at : at + 10] for at in range(0, len(own), 10)):
-        numbers = against_run(" ".join(each["text"] for each in ten), ten[0]["catalog"], ten[0]["question"])
+    for run, own in groupby(labelled(name), itemgetter("catalog", "question")):
+        numbers = against_run(" ".join(each["text"] for each in own), *run)
         assert not [(each.text, each.reading) for each in numbers if each.status == "differs"]
 
 
