@@ -201,7 +201,7 @@ def test_the_banks_figure_is_not_that_of_the_branch_in_the_heading():
 
 def test_a_paragraph_on_a_later_year_stays_in_it():
     text = "The bank lent CZK 24.9m in 1998. Lending was CZK 8.09m in Q1. It fell 15.7% in Q2."
-    assert told(text, "berka", "1997") == "tied tied tied"
+    assert told(f"{text} The first half made up 60% of lending.", "berka", "1997") == "tied tied tied tied"
 
 
 @pytest.mark.parametrize("given", [("committee.docx", "demo", "2026-Q3"), ("market.pptx", "fdic", "2023")])

@@ -136,6 +136,9 @@ class Clock:
             raise Unnamed("There is no such day.")
         return days
 
+    def year_of(self, days: Days) -> Days:
+        return self._holding(days.start, 12)
+
     def is_later(self, time: Time) -> bool:
         """Than the period that goes without saying, and at least as long."""
         days = time.whens[0].days(self.year_start, time.whens[0].year or 0)

@@ -8,6 +8,7 @@ from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
 from iris_wot.jobs.tieout.engine.sentence import MEASURES, VERBS, Sentence, Slot, first_of, is_break, is_filler
 from iris_wot.language.metrics import EVENTS
 from iris_wot.language.numbers import BOUNDS
+from iris_wot.reports.claims.claim import Subject
 
 #: With one of these senses, a word has been taken into account wherever it stands.
 _UNDERSTOOD = (
@@ -104,7 +105,7 @@ def require_no_stranger(sentence: Sentence, slot: Slot, named: bool) -> None:
         raise Unnamed(f"The data has no “{found[0].text}”.")
 
 
-def doubt_of(sentence: Sentence, slot: Slot) -> str:
+def doubt_of(sentence: Sentence, slot: Slot, who: Subject) -> str:
     """Any word that was not understood may change what a number is of, unless its clause is another."""
     marks, end = sentence.marks, sentence.end_of(slot)
     stands = any(mark.has(*MEASURES) for mark in slot.near) and any(mark.has(*VERBS) for mark in slot.near)
@@ -136,7 +137,8 @@ def doubt_of(sentence: Sentence, slot: Slot) -> str:
         return f"“{found[0].text}” may change what it is of."
     aside = _aside(sentence, slot)
     for mark in (*marks[max(joints, default=0) : end], *rest):
-        if mark not in aside and not _is_understood(sentence, mark):
+        settled = mark.has("dimension") and not mark["dimension"].plural and who.key(mark["dimension"].name)
+        if mark not in aside and not settled and not _is_understood(sentence, mark):
             return f"“{mark.text}” may change what it is of."
     return ""
 

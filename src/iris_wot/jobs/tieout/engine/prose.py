@@ -71,7 +71,8 @@ class ProseReader:
             others += [named.level] * bool(slot.echoes)
         elif slot.amount.unit == "times":
             figure, others = self._compared(slot, named)
-        doubt = named.doubt or self._subjects.doubt(slot) or doubt_of(self.sentence, slot) or self._setting.doubt
+        doubt = named.doubt or self._subjects.doubt(slot) or doubt_of(self.sentence, slot, self._subjects.who(slot))
+        doubt = doubt or self._setting.doubt
         for mark in slot.near:
             is_a_book = mark.has("thing") and self.sentence.around(mark)[1].senses.get("noun") == ["book"]
             if is_a_book and not self._catalog.is_stock(named.metrics[0]) and self._clock.window:
@@ -81,7 +82,8 @@ class ProseReader:
         for mark in (each for each in own_words if not each.has("groups")):
             if (names := self._naming.metrics(mark)) and not (slot.place or self._is_kin(mark, names, used)):
                 doubt = doubt or f"“{mark.text}” may change what it is of."
-        if slot.echoes and slot.other:
+        is_a_part = slot.amount.loose and figure.spot is not None  # `half the bank's` is no rate of 50%
+        if is_a_part or (slot.echoes and slot.other):
             doubt = doubt or "It does not say what it is of."
         leans = bool(self._before.measures or self._before.who.keys or self._setting != self._naming.under(()))
         loosely = self._before.loosely or not named.said
@@ -316,11 +318,12 @@ class ProseReader:
         whole = replace(spot, who=who, days=self._clock.days(time, spot.days, spot.metric) if time else spot.days)
         if whole == spot and spot.days and not catalog.is_stock(spot.metric) and not own:
             window = self._clock.window
-            wider = (
-                window
-                if self._clock.is_trend or (window and window.months > spot.days.months)
-                else self._clock.days(Time("this", months=12), spot.days, spot.metric)
-            )
+            if window and not window.start <= spot.days.start < window.end:
+                wider: Days | None = self._clock.year_of(spot.days)
+            elif self._clock.is_trend or (window and window.months > spot.days.months):
+                wider = window
+            else:
+                wider = self._clock.days(Time("this", months=12), spot.days, spot.metric)
             whole = replace(whole, days=wider)
         if whole == spot and spot.who.keys:
             whole = replace(whole, who=EVERYONE)
