@@ -134,6 +134,7 @@ def test_dates_labels_and_list_numbers_are_no_figures():
         "(14:30) covered Q3, FY25, 9M 2026, 30/09/2026, CET1, rule CP-1.01, the top 10 branches and 90 days past due."
     )
     assert statuses(paper(text)) == []
+    assert statuses("Draft · IRIS 20481733 · SHA-256 810472952302") == []
 
 
 def test_headings_and_table_headers_name_a_figure():

@@ -42,7 +42,7 @@ _HEADING_NUMBER = re.compile(r"\s*\d{1,2}(?:\.\d{1,2})*(?=\s+[-–—]?\s*[A-ZÀ
 #: Clock times, addresses, and codes that mix letters with digits: `CP-1.01`, `CET1`, a digest.
 _CODE = re.compile(
     r"\b\d{1,2}[:h]\d{2}(?::\d{2})?\b|\S+@\S+|https?://\S+|\b\d+(?:\.\d+){2,}\b|\b(?=\d*[a-f])[0-9a-f]{8,}\b"
-    r"|(?<=· )\d{1,2}\.(?= |$)|\b[^\W\d_]+-?\d[\w.]*(?<!\.)"
+    r"|\b(?:SHA-256|IRIS) [0-9a-f]{8,}\b|(?<=· )\d{1,2}\.(?= |$)|\b[^\W\d_]+-?\d[\w.]*(?<!\.)"
 )
 
 
