@@ -36,7 +36,7 @@ def reads(production, text, catalog, without=""):
 
 def test_each_example_needs_its_production():
     assert len({each.name for each in QUESTIONS.productions}) == len(QUESTIONS.productions)
-    bring("loan_id,balance,student\nL1,10,Yes\nL2,20,No\n", name="flagged")
+    bring("loan_id,balance,student,dpd,state,objet\nL1,10,Yes,0,TX,Locatif\nL2,20,No,45,GA,Auto\n", name="flagged")
     catalogs = (*CATALOGS, "demo local", plain_tape(), "flagged")
     idle = [
         f"{each.name}: {text}"

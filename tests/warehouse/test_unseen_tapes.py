@@ -192,3 +192,52 @@ def test_an_event_in_two_files_is_not_counted_twice(day):
     assert ask("total amount") == 30
     send(more, "repeats=keep")
     assert ask("total amount") == 90
+
+
+@pytest.fixture
+def pool():
+    rows = "".join(
+        f"A{n},{100 * (n + 1)}.00,{4 + n % 2}.5,{(0, 0, 35, 70)[n % 4]},{501 + n % 3},"
+        f"{('Locatif', 'Principal')[n > 1]},{('TX', 'GA')[n % 2]},{10 + n}.25\n"
+        for n in range(12)
+    )
+    bring("LoanNumber,Balance,Interest rate,DPD,DealerNbr,OBJET_FIN,State,PMT_AMT\n" + rows, "currency=USD")
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("60+ day delinquency rate", [[2400 / 7800]]),
+        ("What % of the pool is 30+ days past due?", [[4500 / 7800]]),
+        ("How many have a balance over 1,000?", [[2]]),
+        ("What percentage are in TX?", [[0.5]]),
+        ("Top 2 balances", [["A11", 1200], ["A10", 1100]]),
+        ("Les 2 plus gros encours", [["A11", 1200], ["A10", 1100]]),
+        ("Top 2 dealers by balance", [["503", 3000], ["502", 2600]]),
+        ("Concentration by state", [["GA", 4200 / 7800], ["TX", 3600 / 7800]]),
+        ("Part des prêts locatifs dans l'encours", [[300 / 7800]]),
+        ("WAC", [[(3600 * 0.045 + 4200 * 0.055) / 7800]]),
+    ],
+)
+def test_an_analysts_shorthand_is_read(pool, question, values):
+    gives(question, values)
+
+
+def test_a_rate_of_days_past_due_is_no_interest_rate_and_may_be_by_number(pool):
+    asked = outcome_of("30+ DPD rate", source("mine"))
+    answers = [outcome_of(choice, source("mine"), earlier="30+ DPD rate") for choice in asked.choices]
+    assert sorted(round(float(next(iter(rows[0].values()))), 4) for rows in answers) == [0.5, round(4500 / 7800, 4)]
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "values"),
+    [
+        ("Nombre de prêts par objet", "objet", [["Locatif", 2], ["Principal", 10]]),
+        ("Average monthly payment", "monthly payment", [[15.75]]),
+        ("How many applications?", "applications", [[12]]),
+    ],
+)
+def test_a_column_under_another_name_is_offered_and_not_assumed(pool, question, said, values):
+    declined = outcome_of(question, source("mine"))
+    assert (declined.outcome, declined.suggestions[0].left_out) == ("unsupported", (said,))
+    gives(declined.choices[0], values)

@@ -40,7 +40,7 @@ _VERBS = {
     r"\bclos(ed|ure|ing)|cloture": f"closed, clôturé{_ES}",
 }
 _LATE = "in arrears, past due, overdue, late, delinquent, en retard{| de paiement}, en impayé{|s}"
-_IN_DEFAULT = "default, defaulted, défaut, défaillant{|s}"
+_IN_DEFAULT = "default, defaulted, defaulter{|s}, défaut, défaillant{|s}"
 _UNITS = {"month": "months?|mois|mths?", "year": "years?|yrs?|ans|annees|age", "day": "days?|jours?|dpd"}
 _TERM = "term|duration|tenor|duree"
 _AGE = "((borrower|customer|client|applicant|person) )?age(( de le| du)? (emprunteur|client))?"
@@ -59,18 +59,21 @@ class Headings:
         entries: list[tuple[str, Metric | Dimension | RecordColumn]] = [*catalog.metrics.items()]
         entries += [*catalog.dimensions.items(), *catalog.columns.items()]
         for name, entry in entries:
-            self._verbatim |= {text.casefold() for text in _names(entry) if "_" in text}
-            for words in map(phrase, _names(entry) if isinstance(entry, Metric) else ()):
+            self._verbatim |= {text.casefold() for text in names_of(entry) if "_" in text}
+            for words in map(phrase, names_of(entry) if isinstance(entry, Metric) else ()):
                 # Its key is made from its heading, which so comes before any other metric's synonym.
                 own = "".join(filter(str.isalnum, words)) == name.replace("_", "")
                 self._metrics.add(words, "own" if own else "other", name)
         for name, dimension in catalog.dimensions.items():
             if dimension.flag:
                 self._add_flag(name, dimension, vocabulary)
+        self.late: list[str] = []
+        """The columns of days past due."""
         for name, column in catalog.columns.items():
             if column.unit == "date":
                 self._add_date(name, column)
             elif re.search(r"\b(dpd|days past due)\b", self._said(name)):
+                self.late.append(name)
                 self._add_unless_taken(_LATE, "late", name)
 
     def as_typed(self, text: str, tokens: Sequence[Token], edges: list[Edge]) -> list[Edge]:
@@ -130,6 +133,7 @@ class Headings:
         )
         return any(
             each.category in ("flag", "late")
+            or (each.category == "column" and each.value in self.late and each.end == edge.start)
             or (each.category in ("name", "code") and not self.is_product(each.value.dimension))
             for each in told
         )
@@ -168,12 +172,12 @@ class Headings:
 
     def _called(self, pattern: str) -> list[str]:
         names = (
-            (name, " ".join(phrase(text))) for name, each in self._catalog.columns.items() for text in _names(each)
+            (name, " ".join(phrase(text))) for name, each in self._catalog.columns.items() for text in names_of(each)
         )
         return list(dict.fromkeys(name for name, text in names if re.fullmatch(pattern, text)))
 
     def _said(self, column: str) -> str:
-        names = (column, *_names(self._catalog.column(column)))
+        names = (column, *names_of(self._catalog.column(column)))
         return " , ".join(" ".join(phrase(text)) for text in names)
 
     def _add_unless_taken(self, texts: str, category: str, value: object) -> None:
@@ -207,13 +211,13 @@ class Headings:
                     self._phrases.add(words, "date_verb", name)
 
 
-def _names(entry: Metric | Dimension | RecordColumn) -> tuple[str, ...]:
+def names_of(entry: Metric | Dimension | RecordColumn) -> tuple[str, ...]:
     return *spoken(entry.label), *entry.synonyms
 
 
 def _spellings(entry: Dimension | RecordColumn) -> list[Phrase]:
     """`RealEstate` is also two words."""
-    return [phrase(each) for text in _names(entry) for each in (text, re.sub("(?<=[a-z])(?=[A-Z])", " ", text))]
+    return [phrase(each) for text in names_of(entry) for each in (text, re.sub("(?<=[a-z])(?=[A-Z])", " ", text))]
 
 
 def _phrases(texts: str) -> Iterator[Phrase]:

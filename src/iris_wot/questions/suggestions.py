@@ -1,5 +1,6 @@
 """No dead ends: what is wrong with a question, and the nearest whole readings, made of its parts."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from iris_wot.questions.followups import overlay
 from iris_wot.questions.lexicon import Measure, lexicon_of
 from iris_wot.questions.parse import Parse, parse
 from iris_wot.questions.reading import word_query
+from iris_wot.questions.renaming import Renaming, renamings
 from iris_wot.questions.request import NOTHING, Request, Why, join
 from iris_wot.questions.spelling import nearest_values
 from iris_wot.warehouse.open_questions import pending
@@ -78,8 +80,14 @@ def not_understood(parsed: Parse, context: Context, asks_why: bool) -> Decline:
 def with_suggestions(decline: Decline, parsed: Parse, source: Source, base: Request | None, why: Why | None) -> Decline:
     tokens, context = parsed.chart.tokens, Context(source, parsed.language)
     chart = _parts(parsed, source)
+    partials = _partials(chart, source)
     found: dict[str, Suggestion] = {}
-    for partial in _partials(chart, source):
+    for query, renaming in _renamed(chart, partials[0], source, context, base) if decline.unread else ():
+        sentence = word_query(query, source, why)
+        found.setdefault(sentence, Suggestion(query, sentence, (renaming.said,), renaming.name))
+        if len(found) == MAX_SUGGESTIONS - 1:
+            break
+    for partial in partials:
         if found and not partial.request.measures and not base:
             break
         left_out = _words(chart, partial.left_out) + ("…",) * (len(tokens) > _WORDS)
@@ -90,18 +98,32 @@ def with_suggestions(decline: Decline, parsed: Parse, source: Source, base: Requ
             found.setdefault(sentence, Suggestion(query, sentence, left_out))
         if len(found) == MAX_SUGGESTIONS:
             break
-    lines = [
-        context.quoted(each.sentence, whole=True)
-        + context.say(" (leaves out {})", " (sans {})").format(", ".join(map(context.quoted, each.left_out[:4])))
-        * bool(each.left_out)
-        for each in found.values()
-    ]
+    lines = [context.quoted(each.sentence, whole=True) + _difference(each, context) for each in found.values()]
     offer = context.say(" You could ask: {}.", " Vous pouvez demander : {}.").format(
         context.say("; ", " ; ").join(lines)
     )
     return replace(
         decline, reason=decline.reason + offer * bool(found), choices=tuple(found), suggestions=tuple(found.values())
     )
+
+
+def _difference(suggestion: Suggestion, context: Context) -> str:
+    words = ", ".join(map(context.quoted, suggestion.left_out[:4]))
+    if suggestion.instead:
+        return context.say(" ({} for {})", " ({} pour {})").format(context.quoted(suggestion.instead), words)
+    return context.say(" (leaves out {})", " (sans {})").format(words) * bool(words)
+
+
+def _renamed(
+    chart: Chart, best: _Partial, source: Source, asked: Context, base: Request | None
+) -> Iterator[tuple[Query, Renaming]]:
+    """Readings of the whole question, with one of the catalog's names for the words that it lacks."""
+    unknown = set(chart.unknown())
+    strays = [at for at, token in enumerate(chart.tokens) if token in unknown] or best.left_out
+    for each in renamings(chart, strays, lexicon_of(source)):
+        for request in parse(each.text, source, asked.language).requests:
+            if (request.measures or base) and not request.why:
+                yield from ((query, each) for query in _queries(request, "", source, asked, base))
 
 
 def _parts(parsed: Parse, source: Source) -> Chart:

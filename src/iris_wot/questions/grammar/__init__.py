@@ -8,6 +8,7 @@
 | values, filters, exclusions, periods, times, breakdowns, views | `adjunct`: `in Lyon`, `since 2024`, `by branch` |
 | rankings, thresholds, selections | `selection`: `the top 5 branches by deposits` |
 | verbs, counts, amounts, clauses, comparisons, which, why | `clause`: a whole sentence |
+| flags, tapes | The words of an imported file: `secured loans`, `60+ day delinquency rate` |
 | overviews | `open_turn`: `how is Lyon doing`, `brief me on credit risk` |
 | turns, courtesy | `turn`: clauses and fragments in a row, with courtesy at its edges |
 """

@@ -3,7 +3,6 @@
 from iris_wot.language.grammar import Match
 from iris_wot.language.names import Pick
 from iris_wot.questions.grammar.rules import joined, rule
-from iris_wot.questions.lexicon import Measure
 from iris_wot.questions.request import Only, Request
 
 
@@ -47,18 +46,6 @@ def _denies(m: Match) -> bool:
 def an_amount_not_flagged(m: Match, money: Request, flag: Pick) -> Request | None:
     """encours non garanti"""
     return joined(m, money, Request(picks=(Only(flag, True),)))
-
-
-@rule("counted", en="how many <flag>", fr="combien de <flag>")
-def how_many_flagged(m: Match, flag: Pick) -> Request | None:
-    """how many students
-    Where the rows are all that the catalog counts. Beside a count of borrowers, it could be of either.
-    """
-    counts = [(name, each) for name, each in m.world.catalog.metrics.items() if each.kind in ("count", "distinct")]
-    whole = [name for name, each in counts if not (each.where or each.fact in m.world.tapes.values())]
-    if len(whole) != 1 or not m.text.endswith("s"):
-        return None
-    return Request((Measure(frozenset(whole)),), picks=(Only(flag),))
 
 
 @rule("things", "<flag>")

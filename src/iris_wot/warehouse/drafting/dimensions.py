@@ -50,8 +50,15 @@ def add_dimensions(book: Book, short: dict[str, str], draft: Draft) -> dict[Seen
         if each.column.role == "dimension" or (few and each.column.role == "average"):
             added[each] = _dimension(each, book, short.get(each.name, ""), draft)
     numbered = [each for each in book.meaning("borrower") if each.column.role == "identifier"]
-    if numbered and not any(each.meaning == "borrower" for each in added):
-        each = numbered[0]
+    parties = [] if any(each.meaning == "borrower" for each in added) else numbered[:1]
+    # A dealer or a broker has a number too, and stands behind many records. It may as well be a person.
+    parties += [
+        each
+        for each in book.of("identifier")
+        if not each.meaning and each is not book.own(book.table.own) and each.column.values and not each.column.unique
+        if subject(each.heading) and not says(subject(each.heading), "thing")
+    ]
+    for each in parties:
         if each.column.distinct <= MAX_NUMBERED and not each.column.told:
             added[each] = _dimension(each, book, subject(each.heading), draft)
             added[each].declared["personal"] = True
@@ -90,7 +97,7 @@ def _dimension(each: Seen, book: Book, short: str, draft: Draft) -> Entry:
     last += [word for word in text.split()[:1] if word == "bucket"]  # `Bucket IFRS 9` is the file's own bucket
     name = replace(name, loose=(*name.loose, *last * (not flagged)))
     declared: dict[str, Any] = {"plural": Names(name.label.en, name.label.to("fr")).plural().text}
-    if each.meaning != "borrower":  # a catalog travels with each report, so it lists no customer
+    if each.meaning != "borrower" and column.role != "identifier":  # a catalog travels with reports, and lists nobody
         declared |= _of_values(each, {name.label.en, name.label.to("fr"), text}, flagged, bool(short), draft.lending)
     if name.label.en == "gender" and (known := {v: _GENDERS[v[0].upper()] for v in values if _GENDER.fullmatch(v)}):
         declared["aliases"] = declared.get("aliases", {}) | known

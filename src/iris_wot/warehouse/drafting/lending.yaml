@@ -63,7 +63,7 @@ meanings:
     headings: [total balance, total outstanding, actual upb, book balance, book value, ledger balance, drawn,
       outstanding principal balance, out principal, out balance, encours total, encours bilan, encours fin mois, capital restant, ending balance,
       pool balance]
-    words: [loan portfolio, loan book, pool balance, portfolio, book, gross loans, gross loan portfolio, loans outstanding, portefeuille,
+    words: [loan portfolio, loan book, pool balance, pool, portfolio, book, gross loans, gross loan portfolio, loans outstanding, portefeuille,
       portefeuille de prêts, portefeuille de crédits, encours de prêts, encours des prêts]
     instead: exposure
   exposure:
@@ -232,7 +232,8 @@ measures:
     fr: [taux de provisionnement]
   coverage_ratio:
     worse: low
-    en: [coverage ratio, coverage, provision coverage, provision coverage ratio, ECL coverage, coverage rate]
+    en: [coverage ratio, coverage, provision coverage, provision coverage ratio, ECL coverage, coverage rate,
+      reserve coverage, allowance coverage]
     fr: [taux de couverture, couverture, ratio de couverture]
   utilisation:
     en: [utilisation, utilization, utilisation rate, utilization rate, limit utilisation, credit utilisation,

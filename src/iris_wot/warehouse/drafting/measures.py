@@ -153,7 +153,8 @@ class Measures:
             )
             return [form.format(text) for text in texts for form in forms]
 
-        name = Called(shown, averaged((en, fr, *own.headings)), averaged(own.usual), own.loose)
+        usual = averaged(own.usual) + ["WAC"] * bool(weight and each.meaning == "rate" and own.usual)
+        name = Called(shown, averaged((en, fr, *own.headings)), usual, own.loose)
         how: dict[str, Any] = {
             "kind": "ratio",
             "value": f"{value} * {self.amounts.sql(weight)}" if weight else value,
