@@ -65,7 +65,7 @@ def test_february_does_not_erase_january_unasked(first, name, second, next_name)
     assert again(first(1), name, "currency=USD")["loaded"]
     refused = again(second(2), next_name)
     assert (refused["loaded"], keys(refused)) == (False, ["replace"])
-    assert ask("balance from 2024 to 2026" if first is not undated else "balance") == 1
+    assert ask("balance") == 1
     assert again(second(2), next_name, "replace=yes")["loaded"]
 
 

@@ -198,10 +198,12 @@ def test_an_event_in_two_files_is_not_counted_twice(day):
 def pool():
     rows = "".join(
         f"A{n},{100 * (n + 1)}.00,{4 + n % 2}.5,{(0, 0, 35, 70)[n % 4]},{501 + n % 3},"
-        f"{('Locatif', 'Principal')[n > 1]},{('TX', 'GA')[n % 2]},{10 + n}.25\n"
+        f"{('Locatif', 'Principal')[n > 1]},{('TX', 'GA')[n % 2]},{10 + n}.25,"
+        f"{('Fixed', 'Variable')[n > 2]},{('CONV', 'FHA')[n > 5]},{650 + n},{30 + n}.5\n"
         for n in range(12)
     )
-    bring("LoanNumber,Balance,Interest rate,DPD,DealerNbr,OBJET_FIN,State,PMT_AMT\n" + rows, "currency=USD")
+    header = "LoanNumber,Balance,Interest rate,DPD,DealerNbr,OBJET_FIN,ST,PMT_AMT,Rate type,PROD,FICO,debt_to_income\n"
+    bring(header + rows, "currency=USD")
 
 
 @pytest.mark.parametrize(
@@ -216,6 +218,11 @@ def pool():
         ("Top 2 dealers by balance", [["503", 3000], ["502", 2600]]),
         ("Concentration by state", [["GA", 4200 / 7800], ["TX", 3600 / 7800]]),
         ("Part des prêts locatifs dans l'encours", [[300 / 7800]]),
+        ("Balance in Georgia", [[4200]]),
+        ("Total balance of the book at the last reporting date", [[7800]]),
+        ("Show the 2 loans with the highest PMT_AMT", [["A11", 21.25], ["A10", 20.25]]),
+        ("Balance of fixed rate loans by product", [["CONV", 600]]),
+        ("Median FICO score of the borrowers", [[655.5]]),
         ("WAC", [[(3600 * 0.045 + 4200 * 0.055) / 7800]]),
     ],
 )
@@ -235,9 +242,16 @@ def test_a_rate_of_days_past_due_is_no_interest_rate_and_may_be_by_number(pool):
         ("Nombre de prêts par objet", "objet", [["Locatif", 2], ["Principal", 10]]),
         ("Average monthly payment", "monthly payment", [[15.75]]),
         ("How many applications?", "applications", [[12]]),
+        ("Highest DTI", "DTI", [[0.415]]),
     ],
 )
 def test_a_column_under_another_name_is_offered_and_not_assumed(pool, question, said, values):
     declined = outcome_of(question, source("mine"))
     assert (declined.outcome, declined.suggestions[0].left_out) == ("unsupported", (said,))
     gives(declined.choices[0], values)
+
+
+def test_a_dimension_after_by_is_no_other_columns_value():
+    bring("loan_id,branch,channel,balance\nL1,Cork,Branch,10.5\nL2,Sligo,Broker,20\nL3,Cork,Online,5\n")
+    assert ask("balance by branch") == {"Sligo": 20, "Cork": Decimal("15.5")}
+    assert ask("balance for channel Branch") == Decimal("10.5")

@@ -35,8 +35,8 @@ class Suggestion:
     """It reads as `query`."""
     left_out: tuple[str, ...]
     """The question's words that it does not take in."""
-    instead: str = ""
-    """A name of the catalog's that it has in their place."""
+    instead: tuple[str, ...] = ()
+    """Names of the catalog's that it has in their place."""
 
 
 @dataclass(frozen=True)

@@ -129,6 +129,9 @@ class Lexicon:
                 ):
                     found.append(edge._replace(category="name"))
             elif edge.category == "name":
+                grouping = edge.start and tokens[edge.start - 1].text in ("by", "par", "per")
+                if grouping and any(e[:3] == (*edge[:2], "dimension") for e in edges):
+                    continue  # `by branch` is a breakdown, though a channel may be `Branch`
                 written = text[tokens[edge.start].start : tokens[edge.end - 1].end]
                 opens = not edge.start and written == written.capitalize() and len(tokens) > edge.end
                 plain = (written.islower() and written != edge.value.values[0].name) or opens

@@ -14,13 +14,15 @@ from iris_wot.questions.lexicon import Lexicon
 #: Each try is a parse, so only a short question with few stray words gets any.
 MAX_TRIES, MAX_TOKENS, MAX_STRAYS = 8, 30, 6
 _LONGEST = 3
+#: A span of tokens, and the name that takes its place.
+_Swap = tuple[int, int, str]
 
 
 class Renaming(NamedTuple):
     text: str
-    """The question, with `name` in the place of `said`."""
-    said: str
-    name: str
+    """The question, with `names` in the place of what was `said`."""
+    said: tuple[str, ...]
+    names: tuple[str, ...]
 
 
 def renamings(chart: Chart, strays: Sequence[int], lexicon: Lexicon) -> list[Renaming]:
@@ -41,14 +43,20 @@ def renamings(chart: Chart, strays: Sequence[int], lexicon: Lexicon) -> list[Ren
     for at in strays if lexicon.headings.of_a_file else ():
         if singular(tokens[at].text) != tokens[at].text:
             found += [(0, 0, at, at + 1, name) for name in _rows(lexicon, chart)]
-    return [
-        Renaming(
-            f"{chart.text[: tokens[start].start]}{name}{chart.text[tokens[end - 1].end :]}",
-            chart.written(start, end),
-            name,
-        )
-        for *_, start, end, name in sorted(found)[:MAX_TRIES]
-    ]
+    ranked = [(start, end, name) for *_, start, end, name in sorted(found)]
+    together: list[_Swap] = []
+    for swap in ranked:
+        if all(swap[0] >= end or swap[1] <= start for start, end, _ in together):
+            together.append(swap)
+    tries = [sorted(together)] * bool(together[1:]) + [[swap] for swap in ranked]
+    return [_renaming(chart, swaps) for swaps in tries[:MAX_TRIES]]
+
+
+def _renaming(chart: Chart, swaps: Sequence[_Swap]) -> Renaming:
+    text = chart.text
+    for start, end, name in reversed(swaps):
+        text = text[: chart.tokens[start].start] + name + text[chart.tokens[end - 1].end :]
+    return Renaming(text, tuple(chart.written(start, end) for start, end, _ in swaps), tuple(each[2] for each in swaps))
 
 
 def _spans(strays: Sequence[int], size: int) -> Iterator[tuple[int, int]]:
@@ -66,11 +74,16 @@ def _rows(lexicon: Lexicon, chart: Chart) -> list[str]:
 
 def _likeness(said: Phrase, needed: Sequence[bool], name: Phrase) -> float:
     """0 unless each `needed` word is in the name, whole or cut short. Any other that is not counts against it."""
-    if len(said) > 2 and "".join(word[0] for word in said) in name:
-        return len(said)
+    for one, several in ((said, name), (name, said)):
+        # `DTI` is the debt to income, and `selfemp` is self-employed.
+        initials = len(several) > 2 and one == ("".join(word[0] for word in several),)
+        run_together = len(one) == 1 < len(several) and "".join(several).startswith(one[0])
+        if initials or (run_together and len(one[0]) > len("".join(several[:-1])) + 2):
+            return len(said)
     best = [max((_word_likeness(word, each) for each in name), default=0) for word in said]
     lacking = [need for like, need in zip(best, needed, strict=True) if not like]
-    return 0 if any(lacking) or lacking[1:] else sum(best) - 0.1 * len(lacking)
+    weighed = sum(like if need else 0.1 * like for like, need in zip(best, needed, strict=True))
+    return 0 if any(lacking) or lacking[1:] else weighed - 0.1 * len(lacking)
 
 
 def _word_likeness(said: str, named: str) -> float:

@@ -84,7 +84,7 @@ def with_suggestions(decline: Decline, parsed: Parse, source: Source, base: Requ
     found: dict[str, Suggestion] = {}
     for query, renaming in _renamed(chart, partials[0], source, context, base) if decline.unread else ():
         sentence = word_query(query, source, why)
-        found.setdefault(sentence, Suggestion(query, sentence, (renaming.said,), renaming.name))
+        found.setdefault(sentence, Suggestion(query, sentence, renaming.said, renaming.names))
         if len(found) == MAX_SUGGESTIONS - 1:
             break
     for partial in partials:
@@ -110,7 +110,9 @@ def with_suggestions(decline: Decline, parsed: Parse, source: Source, base: Requ
 def _difference(suggestion: Suggestion, context: Context) -> str:
     words = ", ".join(map(context.quoted, suggestion.left_out[:4]))
     if suggestion.instead:
-        return context.say(" ({} for {})", " ({} pour {})").format(context.quoted(suggestion.instead), words)
+        return context.say(" ({} for {})", " ({} pour {})").format(
+            ", ".join(map(context.quoted, suggestion.instead)), words
+        )
     return context.say(" (leaves out {})", " (sans {})").format(words) * bool(words)
 
 

@@ -4,15 +4,17 @@ from iris_wot.language.grammar import Match
 from iris_wot.language.names import Pick
 from iris_wot.language.numbers import Amount
 from iris_wot.questions.grammar.conditions import passing
-from iris_wot.questions.grammar.operands import made, terms_of
+from iris_wot.questions.grammar.operands import beside, made, terms_of
 from iris_wot.questions.grammar.rankings import ranking_by
 from iris_wot.questions.grammar.records import listing
 from iris_wot.questions.grammar.rules import before, joined, rule, says
 from iris_wot.questions.grammar.shares import part_of
 from iris_wot.questions.grammar.verbs import ASKED
-from iris_wot.questions.lexicon import Measure
+from iris_wot.questions.lexicon import CUSTOMER, Measure
 from iris_wot.questions.request import Only, Ranking, Request
 from iris_wot.warehouse.terms import Share
+
+_BORROWERS = ("borrowers", "customers", "clients", "emprunteurs")
 
 
 def _counts(m: Match) -> list[Request]:
@@ -97,3 +99,42 @@ def where_the_book_is(m: Match, breakdown: Request) -> Request | None:
     """concentration by state"""
     found = made(m, [Share(of=term) for owed in _owed(m) for term in terms_of(owed)])
     return found and joined(m, found, breakdown)
+
+
+@rule(
+    "phrase",
+    en="<phrase> (of | for) <det> (book | portfolio | pool | loan (book | portfolio))",
+    fr="<phrase> (du | de <det>) portefeuille",
+)
+def of_the_whole_file(m: Match, phrase: Request) -> Request | None:
+    """balance of the book
+
+    A share of the book is of its balance, which other rules read.
+    """
+    shared = says(m, "share", "percentage", "percent", "proportion", "%", "part", "pourcentage")
+    return phrase if m.world.headings.of_a_file and not shared and phrase.measures[0].names else None
+
+
+@rule("phrase", "<phrase> <of> [<det>] <party>")
+def an_average_of_the_borrowers(m: Match, phrase: Request) -> Request | None:
+    """median balance of the borrowers
+
+    Where the file does not tell them apart, a row is all that there is of one, and the reading says `per record`.
+    """
+    averaged = says(m, "average", "avg", "mean", "median", "moyen", "moyenne", "mediane")
+    unnamed = m.world.headings.of_a_file and not m.world.measure(CUSTOMER).names
+    return phrase if averaged and unnamed and says(m, *_BORROWERS) else None
+
+
+@rule(
+    "selection",
+    en="[<det>] <integer> <things> (with | <that> <have>) <extreme>",
+    fr="[<det>] <integer> <things> (avec | ayant | <that> <have>) <extreme>",
+)
+def the_records_with_the_most(m: Match, integer: int, things: Request, extreme: Request) -> Request | None:
+    """the 5 loans with the biggest balance"""
+    fact, rank = m.world.records(things.measures[0]), extreme.ranking
+    if not (fact and rank and m.world.headings.of_a_file) or rank.keep or len(extreme.measures) != 1:
+        return None
+    ranked = joined(m, listing(fact), beside(things), Request(ranking=rank._replace(keep=integer, measure=None)))
+    return ranked and ranking_by(m, ranked, extreme._replace(ranking=None))

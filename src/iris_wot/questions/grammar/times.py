@@ -25,7 +25,9 @@ words(
     "adjunct",
     signed("now"),
     en="{right|as of|as at} now, {|as of |as at }today, currently, at {present|the moment}, "
-    "{in|at|as of} the {latest|most recent} {snapshot|date|data}, presently, these days, nowadays, as things stand",
+    "{in|at|as of} the {latest|most recent} {snapshot|date|data}, "
+    "{at|as of|as at|on} the {last|latest|most recent} {reporting date|snapshot date}, "
+    "presently, these days, nowadays, as things stand",
     fr="actuellement, aujourd'hui, en ce moment, actuel{|s|le|les}, à présent",
 )
 words(

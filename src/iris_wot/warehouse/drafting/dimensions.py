@@ -11,7 +11,19 @@ from iris_wot.warehouse.drafting.defaults import literal
 from iris_wot.warehouse.drafting.draft import Called, Draft, Entry
 from iris_wot.warehouse.drafting.lending import Lending
 from iris_wot.warehouse.drafting.naming import called, meaning_called, the_one
-from iris_wot.warehouse.drafting.words import YES, Names, is_flag, label, names, says, spelt_out, subject, words
+from iris_wot.warehouse.drafting.words import (
+    YES,
+    Names,
+    is_flag,
+    kind_of,
+    label,
+    names,
+    says,
+    spelt_out,
+    states,
+    subject,
+    words,
+)
 
 #: A number with no more values than this can be grouped by, as a term of 36 or 60 months can.
 FEW_NUMBERS = 30
@@ -86,7 +98,7 @@ def _dimension(each: Seen, book: Book, short: str, draft: Draft) -> Entry:
     flagged = flagged and each.meaning in ("", "default", "npl") and column.role == "dimension"
     if flagged and not each.meaning:
         text = " ".join(word for word in text.split() if not says(word, "flagging")) or text
-    name = called(each, book, draft, spelt_out(text))
+    name = called(each, book, draft, "state" if text == "ST" and states(text, values) else spelt_out(text))
     name = replace(name, headings=(*name.headings, text))
     if each.meaning == "borrower":
         spoken = draft.lending.meanings["borrower"].spoken
@@ -120,6 +132,11 @@ def _of_values(each: Seen, said: set[str], flagged: bool, shortened: bool, lendi
     elif is_text and not shortened and each.says("identifier") and len(values) <= MAX_ALIASED:
         # The branch is its name, and `branch B03` is still understood.
         declared["aliases"] = {value: [f"{what} {value}"] for value in values if (what := subject(each.heading))}
+    elif is_text and (what := kind_of(each.heading)) and len(values) <= FEW_NUMBERS:
+        plain = (value for value in values if what not in value.casefold())
+        declared["aliases"] = {v: [f"{v} {what}", f"{what} {v}", f"à {what} {v}"] for v in plain}
+    elif is_text:
+        declared["aliases"] = states(each.heading, values)
     return {key: value for key, value in declared.items() if value}
 
 

@@ -140,6 +140,10 @@ meanings:
     en: [term, duration, tenor, loan term, original term]
     fr: [durée, durée initiale, durée du prêt]
     fillers: [months, month, mois, mths, m, in, en]
+  score:
+    holds: number
+    en: [credit score, FICO, FICO score, bureau score]
+    fr: [score de crédit, score FICO]
   default:
     holds: flag
     en: [default flag, default]

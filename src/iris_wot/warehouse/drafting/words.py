@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Sequence
 from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
@@ -100,7 +100,21 @@ def subject(heading: str) -> str:
 
 def spelt_out(text: str) -> str:
     """A group's name as a core system cuts it short: `br` is the branch."""
-    return " ".join(_lists()["terse"].get(word, word) for word in text.split())
+    return " ".join(_lists()["terse"].get(word.casefold(), word) for word in text.split())
+
+
+def states(heading: str, values: Sequence[str]) -> dict[str, list[str]]:
+    """By code, the name of each state of the USA, if that is what the column holds."""
+    names = _lists()["states"]
+    known = {value: [names[value]] for value in values if value in names}
+    return known if {"state", "st"} & set(words(heading).split()) and len(known) >= max(2, 0.9 * len(values)) else {}
+
+
+def kind_of(heading: str) -> str:
+    """What its values are kinds of: `Rate type` has a `fixed rate`, and `Nature du taux` a `taux fixe`."""
+    found = re.fullmatch(r"(\w+) (?:type|kind)|(?:type|kind|nature) (?:of|de|du) (\w+)", label(heading))
+    what = found and (found[1] or found[2])
+    return what if what and not says(what, "thing") and not says(what, "holder") else ""
 
 
 def without_span(text: str) -> str:

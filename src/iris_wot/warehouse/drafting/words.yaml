@@ -83,6 +83,15 @@ terse: {br: branch, brn: branch, brch: branch, prod: product, prd: product, stat
   ofcr: officer, purp: purpose, seg: segment, rgn: region, reg: region, typ: type, chnl: channel, ctry: country,
   cntry: country, cat: category, dept: department, ln: loan, coll: collateral}
 
+# The postal codes of the USA.
+states: {AL: Alabama, AK: Alaska, AZ: Arizona, AR: Arkansas, CA: California, CO: Colorado, CT: Connecticut,
+  DE: Delaware, DC: District of Columbia, FL: Florida, GA: Georgia, HI: Hawaii, ID: Idaho, IL: Illinois, IN: Indiana,
+  IA: Iowa, KS: Kansas, KY: Kentucky, LA: Louisiana, ME: Maine, MD: Maryland, MA: Massachusetts, MI: Michigan,
+  MN: Minnesota, MS: Mississippi, MO: Missouri, MT: Montana, NE: Nebraska, NV: Nevada, NH: New Hampshire,
+  NJ: New Jersey, NM: New Mexico, NY: New York, NC: North Carolina, ND: North Dakota, OH: Ohio, OK: Oklahoma,
+  OR: Oregon, PA: Pennsylvania, PR: Puerto Rico, RI: Rhode Island, SC: South Carolina, SD: South Dakota, TN: Tennessee,
+  TX: Texas, UT: Utah, VT: Vermont, VA: Virginia, WA: Washington, WV: West Virginia, WI: Wisconsin, WY: Wyoming}
+
 # Headings that mean the same to any bank: the English, the French, then other names.
 terms:
   - [branch, agence, office, succursale]
