@@ -313,3 +313,10 @@ def test_no_text_makes_it_raise():
     passages += [Passage(text=some(1) + "5", kind="cell", row=(some(2),), column=(some(2),)) for _ in range(200)]
     assert len(tied(passages, None, None).numbers) > 400
     assert len(tied(passages, "ibrd", "2020").numbers) > 400
+
+
+@pytest.mark.parametrize("noun", ["borrowers", "complaints", "of the borrowers"])
+def test_an_aside_does_not_part_a_number_from_its_noun(noun):
+    granted, heading = int(tied("The number of loans granted was 5.").numbers[0].value), ["Number of loans granted"]
+    assert statuses([Passage(text=f"There were {granted} (mostly small).", headings=heading)])[0][1] == "tied"
+    assert statuses([Passage(text=f"There were {granted} (mostly small) {noun}.", headings=heading)])[0][1] == "untied"

@@ -1,7 +1,7 @@
 """Words that keep a number from being tied, and words that keep it from being said to differ."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from iris_wot.jobs.tieout.engine.figures import Unnamed
 from iris_wot.jobs.tieout.engine.marks import NO_MARK, Mark
@@ -103,6 +103,11 @@ def require_no_stranger(sentence: Sentence, slot: Slot, named: bool) -> None:
         found += [thing] * (after.has("of") or slot.tail[slot.tail.index(thing) - 1] is after)
     if found:
         raise Unnamed(f"The data has no “{found[0].text}”.")
+    if not slot.tail and sentence.around(slot.mark)[1].has("("):  # `14 (mostly small) borrowers`
+        closed = dropwhile(lambda mark: not mark.has(")"), sentence.marks[slot.at :])
+        noun = first_of(closed, ")", "of")
+        if noun.has(*MEASURES) or (_is_unknown(noun) and noun.words[0].endswith("s")):
+            raise Unnamed(f"It may be of “{noun.text}”.")
 
 
 def doubt_of(sentence: Sentence, slot: Slot, who: Subject) -> str:
