@@ -128,13 +128,21 @@ def _answers(given: Sequence[str], replace: bool) -> dict[str, str]:
 
 
 async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
-    result = await bring(hive, user, **order)
+    result: dict[str, Any]
+    result, _ = await asyncio.gather(bring(hive, user, **order), asyncio.to_thread(_compile_grammar))
     if result["loaded"]:
         # An import opens nothing: its sender sees it through their scope, like any other catalog.
         source = await warehouse_of(hive).source(result["name"], user.scope, user.name)
         result["examples"] = await asyncio.to_thread(_answerable, result["examples"], source)
         result["assumptions"] += _reach(source)
     return result
+
+
+def _compile_grammar() -> None:
+    """The examples will need it, and this process has nothing else to do while the warehouse's loads."""
+    from iris_wot.questions.parse import all_words
+
+    all_words()
 
 
 def _answerable(questions: list[str], source: Source) -> list[str]:

@@ -83,10 +83,11 @@ def find_people(entry: Entry, select: Select) -> People:
         ids = [each.column for each in identifiers if each.column and whom(each.heading) == "customer"]
         columns = {each: _column(entry, name, each, identifiers, ids, select) for each in fact.dimensions}
         telling: set[str] = set()
-        suspects = {key: each for key, each in columns.items() if _may_tell(each)}
+        headed = {key for key, each in columns.items() if _says_person(each.headings, table) and not _is_group(each)}
+        named = [key for key, each in columns.items() if key in headed and "customer" in map(whom, each.headings)]
+        suspects = {key: each for key, each in columns.items() if key not in named and _may_tell(each)}
         for identifier in identifiers if name in entry.coverage and suspects else ():
             telling |= _telling(entry, name, identifier, suspects, select)
-        headed = {key for key, each in columns.items() if _says_person(each.headings, table) and not _is_group(each)}
         telling |= {key for key, each in columns.items() if _reads_as_names(each, entry.is_upload)}
         found.names |= headed | telling
         for key, each in columns.items():
@@ -103,7 +104,7 @@ def find_people(entry: Entry, select: Select) -> People:
         many = [key for key in columns if key in telling and (columns[key].values >= FEW or columns[key].crowd < CROWD)]
         found.counters[name] = [
             *ids,
-            *(key for key, each in columns.items() if key in headed and "customer" in map(whom, each.headings)),
+            *named,
             # The fewer its values, the fewer customers a group is taken to have, which errs on the safe side.
             *sorted(many, key=lambda key: columns[key].values),
             *(each.column for each in identifiers if each.column and says(each.heading, "holding") and not customers),

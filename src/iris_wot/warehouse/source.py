@@ -1,5 +1,6 @@
 """A source: a catalog, and what its data holds as far as one user may see."""
 
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
@@ -10,10 +11,16 @@ from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.layout import FORMAT
 
 
-class Value(Record):
+@dataclass(frozen=True, slots=True)
+class Value:
+    """A source may take 100,000 of them to another process, which a `Record` makes five times slower."""
+
     name: str
     key: str | None = None
     former_names: tuple[str, ...] = ()
+
+    def __reduce__(self) -> tuple[type["Value"], tuple[str, str | None, tuple[str, ...]]]:
+        return Value, (self.name, self.key, self.former_names)
 
 
 class Coverage(Record):

@@ -24,7 +24,8 @@ def recurs(stage: Stage, fact: str, table: str) -> bool:
 
 def repeats(stage: Stage, fact: str, table: str) -> bool:
     own = stage.catalog.facts[fact]
-    if not own.record:
+    # A table's key has been found unique already. A stock's may recur in the dates that it is appended to.
+    if not own.record or (own.kind == "flow" and own.record.key == stage.catalog.tables[own.table].key):
         return False
     same = f"{RECORD}, _day" if own.kind == "stock" else RECORD
     return bool(stage.select(f"SELECT uniqExact({same}) < count({RECORD}) FROM {table}")[0][0])
