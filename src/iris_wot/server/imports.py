@@ -128,8 +128,8 @@ def _answers(given: Sequence[str], replace: bool) -> dict[str, str]:
 
 
 async def _bring(hive: Hive, user: User, **order: Any) -> dict[str, Any]:
-    result: dict[str, Any]
-    result, _ = await asyncio.gather(bring(hive, user, **order), asyncio.to_thread(_compile_grammar))
+    both = await asyncio.gather(bring(hive, user, **order), asyncio.to_thread(_compile_grammar))
+    result: dict[str, Any] = both[0]
     if result["loaded"]:
         # An import opens nothing: its sender sees it through their scope, like any other catalog.
         source = await warehouse_of(hive).source(result["name"], user.scope, user.name)
