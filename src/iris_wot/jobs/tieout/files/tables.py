@@ -140,7 +140,7 @@ def _name_columns(body: Sequence[Row[Anchor]], headers: Sequence[Sequence[str]])
         opens = not names or (any(header) and header == headers[names[0]])
         if (opens and 2 * figures < len(texts)) or (texts and not figures and at - 1 in names):
             names.append(at)
-    plain = all(text.isdecimal() for row in body if is_figure(text := _text(row[0])))
+    plain = all(text.isdecimal() for row in body if is_figure(text := _text(row[0]).partition("\n")[0]))
     # After a column of numbers, the words of the last one are a remark on them.
     return [0] if names in ([], [len(headers) - 1]) and len(headers) > 1 and plain else names
 
