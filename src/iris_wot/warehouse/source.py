@@ -13,7 +13,7 @@ from iris_wot.warehouse.layout import FORMAT
 
 @dataclass(frozen=True, slots=True)
 class Value:
-    """A source may take 100,000 of them to another process, which a `Record` makes five times slower."""
+    """A source may take 100,000 of them to another process, which is slow for a `Record`."""
 
     name: str
     key: str | None = None
