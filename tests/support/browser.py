@@ -76,6 +76,7 @@ def sign_in(page, url):
 
 
 def ask(page, question):
+    page.wait_for_load_state()  # a link may just have opened it, and only its module sends a question
     before = page.locator(".turn").count()
     page.get_by_label("Your question").fill(question)
     page.keyboard.press("Enter")
