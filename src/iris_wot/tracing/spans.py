@@ -1,6 +1,7 @@
 """Recording spans. They are collected in memory and ride the next ledger commit, so a crash cannot part them."""
 
 import json
+import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -14,7 +15,13 @@ from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from opentelemetry.trace import NonRecordingSpan, SpanContext, SpanKind, Status, StatusCode, TraceFlags
 from pydantic_core import to_jsonable_python
 
+from iris_wot.errors import IrisError
+
 MAX_PAYLOAD_CHARS = 200_000
+
+#: Values of `iris.outcome` for work that neither failed nor counts: it was interrupted, its result came too late, or it
+#: waits for a person and is taken up again in another span.
+CALLED_OFF, SET_ASIDE, WAITING = "called_off", "set_aside", "waiting"
 
 #: Attributes that can hold the words of a user, the warehouse, a model or its provider, and may be large.
 #: A listing, the OTLP copy and retention leave them out, so no other attribute may hold such words.
@@ -25,6 +32,7 @@ PAYLOADS = (
     "gen_ai.tool.call.arguments",
     "gen_ai.tool.call.result",
     "db.query.text",
+    "exception.stacktrace",
     "iris.input",
     "iris.output",
     "iris.reason",
@@ -56,7 +64,12 @@ class Span:
     def set(self, attributes: Mapping[str, Any]) -> None:
         self._inner.set_attributes({key: as_text(value) for key, value in attributes.items() if value is not None})
 
-    def fail(self, message: str) -> None:
+    def fail(self, message: str, error: BaseException | None = None) -> None:
+        """An error that IRIS has no words for is a fault in code, so its traceback is kept."""
+        if error is not None:
+            self.set({"error.type": type(error).__name__})
+            if not isinstance(error, IrisError):
+                self.set({"exception.stacktrace": "".join(traceback.format_exception(error))})
         self._inner.set_status(Status(StatusCode.ERROR, as_text(message)))
 
 
@@ -82,9 +95,11 @@ def span(name: str, attributes: Mapping[str, Any] | None = None, *, client: bool
     try:
         current.set(attributes or {})
         yield current
-    except BaseException as error:
-        current.set({"error.type": type(error).__name__})
-        current.fail(str(error) or type(error).__name__)
+    except Exception as error:
+        current.fail(str(error) or type(error).__name__, error)
+        raise
+    except BaseException as interruption:
+        current.set({"iris.outcome": getattr(interruption, "outcome", CALLED_OFF)})
         raise
     finally:
         _parent.reset(outer)

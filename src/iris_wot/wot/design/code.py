@@ -22,6 +22,10 @@ def anchor(reference: str, folder: Path) -> str:
     return f"{path}@{hashlib.sha256(read_bytes(path)).hexdigest()[:16]}:{name}"
 
 
+def install(sha256: str, snapshot: bytes) -> None:
+    """Make a snapshot's code importable in this process."""
+
+
 def resolve(reference: str) -> Any:
     module, _, name = reference.rpartition(":")
     if not module:

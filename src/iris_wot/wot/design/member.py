@@ -37,6 +37,23 @@ class Review(Record):
     findings: str | None = None
 
 
+class Effect(Record):
+    """A tool acts outside IRIS. The ledger records each call, so that it happens once."""
+
+    approval: bool = False
+    """A reviewer must approve each call."""
+    once: str | None = None
+    """A function from the arguments to what the effect is of, such as a payment's id. It then happens once in all the
+    web's runs. Without one, it happens once for the same arguments, in a run and its forks."""
+    idempotent: bool = False
+    """The tool hands `desk.idempotency_key` to a system that honours it, so a call that was cut off may be repeated."""
+
+
+def _unless_set(default: Any) -> Any:
+    """Left out while unset, so that plans and cached designs from before the key keep their digests."""
+    return Field(default=default, exclude_if=lambda value: not value)
+
+
 class Member(Record):
     format: Literal[1] = 1
     name: Name
@@ -44,8 +61,7 @@ class Member(Record):
     consumes: tuple[Name, ...] = ()
     reads: tuple[Name, ...] = ()
     """Fields that it uses when they are there."""
-    # Left out when empty, so that plans and cached designs which declare none keep their digests.
-    inputs: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)
+    inputs: tuple[str, ...] = _unless_set(())
     """The inputs of the run that its model is shown. Its code has them all."""
     produces: dict[Name, str | dict[str, Any]] = Field(min_length=1)
     """Each field's schema: the import path of a Pydantic model, or a JSON Schema."""
@@ -56,6 +72,10 @@ class Member(Record):
     """Peers that it may call on, again and again, before it hands off."""
     when: Test | None = None
     tools: tuple[str, ...] = OPTIONAL_TOOLS
+    effects: dict[str, Effect] = _unless_set({})
+    """By the name of the tool."""
+    own_host: bool = _unless_set(False)
+    """It runs in a process that it shares with no other member."""
     rules: str | None = None
     routine: str | None = None
     """Rules that are tried before either mind. Where they produce everything, no model is called."""
@@ -83,6 +103,8 @@ class Member(Record):
             raise ValueError("`reviews.passes.path` must start with a field that it produces")
         if self.when and self.when.field not in self.consumes:
             raise ValueError("`when.path` must start with a field that it consumes")
+        if stray := self.effects.keys() - set(self.tool_names):
+            raise ValueError(f"`effects` must name its own tools, not {', '.join(sorted(stray))}")
         return self
 
     @property

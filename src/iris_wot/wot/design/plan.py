@@ -33,6 +33,8 @@ class Plan(Record):
     budgets: Budgets = Budgets()
     document: str | None = None
     """The path in the bag of the HTML that a human reviews. Without one, the goal's fields are reviewed."""
+    code: str | None = Field(default=None, exclude_if=lambda code: not code)
+    """The SHA-256 of the snapshot that holds its members' code. The built-in web has none."""
 
     @classmethod
     def of(

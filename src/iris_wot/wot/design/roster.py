@@ -34,6 +34,10 @@ def load_member(path: Path, folder: Path) -> Member:
                 for field, schema in member.produces.items()
             },
             "tools": tuple(anchor(tool, folder) for tool in member.tools),
+            "effects": {
+                tool: effect.model_copy(update={"once": effect.once and anchor(effect.once, folder)})
+                for tool, effect in member.effects.items()
+            },
             "rules": member.rules and anchor(member.rules, folder),
             "routine": member.routine and anchor(member.routine, folder),
             "briefing": member.briefing and anchor(member.briefing, folder),

@@ -61,6 +61,13 @@ def _parse_plan(digest: str, body: str) -> Plan:
     return found
 
 
+def file(connection: Connection, sha256: str) -> bytes:
+    found: bytes = connection.execute(
+        select(tables.papers.c.content).where(tables.papers.c.sha256 == sha256)
+    ).scalar_one()
+    return found
+
+
 def undrained_spans(connection: Connection, run: str) -> list[SpanRow]:
     rows = connection.execute(select(tables.outbox.c.body).where(tables.outbox.c.run == run))
     return [span for body in rows.scalars() for span in json.loads(body)]

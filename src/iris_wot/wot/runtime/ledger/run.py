@@ -16,6 +16,7 @@ from iris_wot.wot.design.flow import Flow
 class State(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"
+    AWAITING_APPROVAL = "awaiting_approval"
     NEEDS_INPUT = "needs_input"
     UNSUPPORTED = "unsupported"
     DENIED = "denied"
@@ -41,7 +42,7 @@ class Lease(BaseModel):
     """The right to finish an open visit."""
 
     fence: int = 1
-    """Raised at each redelivery. A result with a lower one is refused."""
+    """Raised at each delivery. A result with a lower one is refused. At 0, the visit has not been delivered yet."""
     lapses: int = 0
     """How many deliveries came to nothing."""
 
@@ -72,6 +73,8 @@ class Run(BaseModel):
     within: Within = Field(default_factory=dict)
     """Where all the data of its scope lies, such as a branch's region. It decides who sees the run."""
     follows: str | None = None
+    family: str = ""
+    """For a fork, the run that its line of forks began with. They share their effects."""
     conversation: str = ""
     request_key: str | None = None
     request_digest: str = ""

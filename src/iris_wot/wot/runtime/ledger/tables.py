@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 #: The newest migration. A change to these tables, or to what a `body` means, comes with the next.
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData()
 
@@ -43,6 +43,8 @@ entries = Table(
     Column("plan", Text, nullable=False),
     Column("token", Text, nullable=False),
     Column("body", Text, nullable=False),
+    # A long body is here instead, compressed with zlib.
+    Column("packed", LargeBinary),
 )
 
 events = Table(
@@ -121,7 +123,25 @@ notices = Table(
     Column("due", Double, index=True),
 )
 
-#: Files that came with a request, each kept once.
+#: The versions of each registered web, from 1.
+webs = Table(
+    "webs",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+#: Each effect that a tool has begun, with its result once it has one. A row outlives its run, or it could happen again.
+calls = Table(
+    "calls",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("run", Text, nullable=False, index=True),
+    Column("body", Text, nullable=False),
+)
+
+#: Files that came with a request, and snapshots of webs' code, each kept once.
 papers = Table(
     "papers",
     metadata,
