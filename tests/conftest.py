@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -15,6 +16,9 @@ from tests.support.shared import ROOT, shared
 for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "IRIS_")) and "_TEST_" not in name]:
     del os.environ[name]
 os.environ["IRIS_MODEL_KEY"] = "dummy"
+# Hundreds of processes start, and with this set each would compile the project anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
