@@ -6,7 +6,7 @@ from itertools import accumulate
 from iris_wot.reports import shapes
 from iris_wot.reports.answer import Answer
 from iris_wot.reports.document.blocks import Chart, Key, Mark, Plot
-from iris_wot.reports.document.charts import specs
+from iris_wot.reports.document.charts import style
 from iris_wot.reports.document.charts.bridge import is_cut
 from iris_wot.reports.document.charts.grid import grid_of, keys_of
 from iris_wot.reports.document.charts.heatmap import HUES
@@ -83,7 +83,7 @@ def curves(answer: Answer, metric: str, caption: str) -> Chart:
                 marks.append(Mark(row, age, value, mark_label(names, metric, cell, value.text)))
     risky = answer.catalog.metrics[metric].worse
     colours = tuple(
-        specs.RUST if entity == worst and risky else specs.blend("#bcd0e4", "#0f2a44", (at + 1) / len(kept))
+        style.RUST if entity == worst and risky else style.blend("#bcd0e4", "#0f2a44", (at + 1) / len(kept))
         for at, entity in enumerate(kept)
     )
     columns = tuple(map(str, range(max(mark.column for mark in marks) + 1)))

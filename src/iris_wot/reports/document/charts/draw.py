@@ -9,7 +9,7 @@ from iris_wot.reports.cells import TOTAL, before
 from iris_wot.reports.content import Presentation, Section
 from iris_wot.reports.document import tables
 from iris_wot.reports.document.blocks import Chart, Column, Entry, Key, Plot, Row, Table
-from iris_wot.reports.document.charts import analyses, specs
+from iris_wot.reports.document.charts import analyses, style
 from iris_wot.reports.document.charts.fit import dimensions_of, fit_charts, form_faults, groups_of, objection, settle
 from iris_wot.reports.document.charts.marks import MAX_BARS, entities, in_order, left_out, none_pass, plot, shown_value
 from iris_wot.reports.document.values import Line, Name, Style, joined
@@ -86,10 +86,10 @@ def draw(section: Section, answer: Answer) -> Chart | Table:
     if section.chart_type == "pie":
         return Chart("pie", caption, shown, _slices(shown, names), joined(notes))
     if section.chart_type == "line" or dimensions in ((PERIOD,), ()):
-        colours = specs.SERIES if len(shown.rows) > 1 else (specs.colour_of(shown),)
+        colours = style.SERIES if len(shown.rows) > 1 else (style.colour_of(shown),)
         legend = [Key(name, own) for name, own in zip(shown.rows, colours, strict=False) if name]
         return Chart("line" if section.chart_type == "line" else "column", caption, shown, tuple(legend), joined(notes))
-    shades = specs.shades(len(shown.columns), specs.colour_of(shown))
+    shades = style.shades(len(shown.columns), style.colour_of(shown))
     legend = [Key(name, shade) for name, shade in zip(shown.columns, shades, strict=True) if name]
     if shown.overall:
         legend.append(Key(words(names.language)["overall"], None, (shown.overall,)))
@@ -112,7 +112,7 @@ def _slices(shown: Plot, names: Names) -> tuple[Key, ...]:
         share = Style("short", "share").value(
             EXACT.divide(mark.number, whole) if whole else None, source, names.formats
         )
-        keys.append(Key(shown.rows[mark.row], specs.SERIES[mark.row], (mark.value, " · ", share)))
+        keys.append(Key(shown.rows[mark.row], style.SERIES[mark.row], (mark.value, " · ", share)))
     return tuple(keys)
 
 

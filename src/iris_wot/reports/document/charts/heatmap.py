@@ -3,12 +3,12 @@
 from math import sqrt
 
 from iris_wot.reports.document.blocks import Plot
-from iris_wot.reports.document.charts import specs
+from iris_wot.reports.document.charts import style
 from iris_wot.reports.document.charts.bridge import GREEN, SLATE
-from iris_wot.reports.document.charts.specs import Spec
+from iris_wot.reports.document.charts.canvas import Canvas
+from iris_wot.reports.document.charts.style import LINE
 
-HUES = {"bad": specs.RUST, "good": GREEN, "muted": SLATE, "": specs.NAVY}
-_LINE = 14
+HUES = {"bad": style.RUST, "good": GREEN, "muted": SLATE, "": style.NAVY}
 
 
 def shading(plot: Plot) -> list[tuple[str, str]]:
@@ -23,45 +23,26 @@ def shading(plot: Plot) -> list[tuple[str, str]]:
     for mark in plot.marks:
         is_flat = mark.tone in flat or not largest
         depth = (0.22 if mark.tone else 0.08) if is_flat else 0.08 + 0.87 * sqrt(mark.number / largest)
-        found.append((specs.blend("#ffffff", HUES[mark.tone], depth), "#ffffff" if depth > 0.72 else specs.INK))
+        found.append((style.blend("#ffffff", HUES[mark.tone], depth), "#ffffff" if depth > 0.72 else style.INK))
     return found
 
 
-def heatmap(plot: Plot, width: int) -> Spec:
-    names = [specs.wrapped(name, width // 30) for name in plot.rows]
-    left = specs.room_for([line for lines in names for line in lines]) + 12
-    least = specs.room_for([mark.text for mark in plot.marks]) + 8
+def heatmap(plot: Plot, width: int) -> Canvas:
+    names = [style.wrapped(name, width // 30) for name in plot.rows]
+    left = style.room_for([line for lines in names for line in lines]) + 12
+    least = style.room_for([mark.text for mark in plot.marks]) + 8
     # A grid that cannot fit is drawn wider, and shrinks with its frame.
     pitch = max(min((width - left) / len(plot.columns), 150), least)
-    heads = [specs.wrapped(name, max(4, int(pitch // 7.5))) for name in plot.columns]
-    height, top = max(34, max(map(len, names)) * _LINE + 8), max(map(len, heads)) * _LINE + 28
-    tiles = []
+    heads = [style.wrapped(name, max(4, int(pitch // 7.5))) for name in plot.columns]
+    height, top = max(34, max(map(len, names)) * LINE + 8), max(map(len, heads)) * LINE + 28
+    canvas = Canvas(max(width, round(left + pitch * len(heads))), len(names) * height, left=left, top=top, bottom=2)
     for mark, (colour, ink) in zip(plot.marks, shading(plot), strict=True):
-        x1, y1 = mark.column * pitch, mark.row * height
-        box = {"x1": x1, "x": x1 + pitch / 2, "x2": x1 + pitch, "y1": y1, "y": y1 + height / 2, "y2": y1 + height}
-        tiles.append(box | {"colour": colour, "ink": ink, "text": mark.text, "label": mark.label})
-    beside = [
-        {"y": (row + 0.5) * height + (at - (len(lines) - 1) / 2) * _LINE, "text": line}
-        for row, lines in enumerate(names)
-        for at, line in enumerate(lines)
-    ]
-    above = [
-        {"x": (column + 0.5) * pitch, "y": (at - len(lines)) * _LINE + 3, "text": line}
-        for column, lines in enumerate(heads)
-        for at, line in enumerate(lines)
-    ]
-    x, y = specs.at("x"), specs.at("y")
-    tile, corners = (
-        {"type": "rect", "stroke": "white", "strokeWidth": 2},
-        {"x": specs.at("x1"), "y": specs.at("y1"), "x2": {"field": "x2"}, "y2": {"field": "y2"}},
-    )
-    across = {"x": pitch * len(heads) / 2, "y": 8 - top, "text": plot.sides[1]}
-    layers = [
-        specs.layer_of(tiles, tile, color=specs.OWN, description={"field": "label"}, **corners),
-        specs.text_layer(tiles, {}, x=x, y=y, color=specs.OWN | {"field": "ink"}),
-        specs.text_layer(beside, {"align": "right"}, x={"value": -10}, y=y),
-        specs.text_layer(above, {}, x=x, y=y),
-        specs.text_layer([across], {"color": specs.MUTED}, x=x, y=y),
-    ]
-    across_all = max(width, round(left + pitch * len(heads)))
-    return specs.framed(layers, across_all, len(names) * height, left=left, right=0, top=top, bottom=2)
+        x, y = mark.column * pitch, mark.row * height
+        canvas.box((x, y), (x + pitch, y + height), colour, mark.label, edged=True)
+        canvas.text((x + pitch / 2, y + height / 2), mark.text, colour=ink)
+    for row, lines in enumerate(names):
+        canvas.lines((-10, (row + 0.5) * height), lines, "end")
+    for column, lines in enumerate(heads):
+        canvas.lines(((column + 0.5) * pitch, 3 - (len(lines) + 1) / 2 * LINE), lines, "middle")
+    canvas.text((pitch * len(heads) / 2, 8 - top), plot.sides[1], colour=style.MUTED)
+    return canvas

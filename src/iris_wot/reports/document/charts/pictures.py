@@ -1,4 +1,4 @@
-"""A block as SVG. Vega and the templates escape every text that they write."""
+"""A block as SVG. The canvas and the templates escape every text that they write."""
 
 import re
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from lxml import etree, html
 
 from iris_wot.reports.document.blocks import Chart, Picture, Tree
-from iris_wot.reports.document.charts import specs
+from iris_wot.reports.document.charts import layouts, style
 from iris_wot.reports.document.charts.bridge import bridge
 from iris_wot.reports.document.charts.heatmap import heatmap
 from iris_wot.reports.document.templates import template
@@ -32,7 +32,7 @@ def pictures(block: Chart | Tree | Picture, formats: Formats, phone: bool = True
     drawings: Any = template("drawings.html").module
     if isinstance(block, Tree):
         return [str(drawings.root(block)), *(str(drawings.branch(row, text_of)) for row in block.branches)]
-    plot, widths = block.plot, (specs.WIDE, specs.NARROW)[: 1 + phone]
+    plot, widths = block.plot, (style.WIDE, style.NARROW)[: 1 + phone]
     if block.drawing:
         return [block.drawing]
     match block.kind:
@@ -40,18 +40,18 @@ def pictures(block: Chart | Tree | Picture, formats: Formats, phone: bool = True
             rooms = [float(mark.number / mark.scale) if mark.scale else None for mark in plot.marks]
             return [str(drawings.margins(plot, rooms, *sizes)) for sizes in ((720, 190, 13), (340, 0, 12))[: 1 + phone]]
         case "pie":
-            layouts = [specs.ring(plot)]
+            drawn = [layouts.ring(plot)]
         case "bridge":
-            layouts = [bridge(plot, width) for width in widths]
+            drawn = [bridge(plot, width) for width in widths]
         case "heatmap":
-            layouts = [heatmap(plot, width) for width in widths]
+            drawn = [heatmap(plot, width) for width in widths]
         case "concentration":
-            layouts = [specs.concentration(plot, formats, width) for width in widths]
+            drawn = [layouts.concentration(plot, formats, width) for width in widths]
         case "bar":
-            layouts = [specs.bars(plot, width) for width in widths]
+            drawn = [layouts.bars(plot, width) for width in widths]
         case "column" | "line":
-            layouts = [specs.over_time(plot, formats, block.kind == "line", width) for width in widths]
-    return list(map(specs.svg, layouts))
+            drawn = [layouts.over_time(plot, formats, block.kind == "line", width) for width in widths]
+    return [canvas.svg() for canvas in drawn]
 
 
 def standalone(svg: str) -> str:

@@ -10,7 +10,7 @@ import xlsxwriter  # type: ignore[import-untyped]
 from lxml import etree
 from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 
-from iris_wot.reports.document.charts.specs import GRID, ems
+from iris_wot.reports.document.charts.style import GRID, ems
 from iris_wot.reports.document.office.markup import SPACES, fill, legal, node
 from iris_wot.reports.document.office.series import Native, Point, Series
 from iris_wot.reports.document.sheets import write_text

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import prod
 
-from iris_wot.reports.document.charts.specs import BOLDER, ems
+from iris_wot.reports.document.charts.style import BOLDER, ems
 from iris_wot.reports.document.office.flow import Cell, Grid, Runs
 from iris_wot.reports.document.runs import Run
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from iris_wot.reports.document.blocks import Chart, Mark, Plot
-from iris_wot.reports.document.charts import bridge, specs
+from iris_wot.reports.document.charts import bridge, style
 from iris_wot.reports.document.number_formats import pattern
 from iris_wot.reports.document.runs import TONES
 from iris_wot.reports.document.values import Value
@@ -99,25 +99,25 @@ def _accent(at: int) -> str:
 
 def _themed(colour: str) -> str:
     """The house's main colour gives way to the template's. One that means something, such as risk, stays."""
-    return _accent(0) if colour == specs.NAVY else colour
+    return _accent(0) if colour == style.NAVY else colour
 
 
 def _bars(plot: Plot, title: str, formats: Formats) -> Native:
-    colours = specs.shades(len(plot.columns), specs.colour_of(plot))
+    colours = style.shades(len(plot.columns), style.colour_of(plot))
     series = [Series(name or title, _themed(own), {}) for name, own in zip(plot.columns, colours, strict=True)]
     for mark in plot.marks:
-        own = _themed(specs.bar_colour(mark, plot))
+        own = _themed(style.bar_colour(mark, plot))
         series[mark.column].points[mark.row] = replace(_point(mark.value, formats), colour=own)
     names = list(plot.rows)
     if plot.overall:
-        series[-1].points[len(names)] = replace(_point(plot.overall, formats), colour=specs.MUTED)
+        series[-1].points[len(names)] = replace(_point(plot.overall, formats), colour=style.MUTED)
         names.append(words(formats.language)["overall"])
     return Native("bars", title, names, series)
 
 
 def _over_time(plot: Plot, title: str, formats: Formats, as_line: bool) -> Native:
     several = [_accent(row) for row in range(len(plot.rows))]
-    colours = plot.colours or (several if plot.rows[1:] else [_themed(specs.colour_of(plot))])
+    colours = plot.colours or (several if plot.rows[1:] else [_themed(style.colour_of(plot))])
     series = [Series(name or title, own, {}) for name, own in zip(plot.rows, colours, strict=False)]
     values = [mark.number for mark in plot.marks]
     told = (
@@ -132,10 +132,10 @@ def _over_time(plot: Plot, title: str, formats: Formats, as_line: bool) -> Nativ
             colour=_PALE * partial,
             labelled=len(series) == 1 and at in told,
             joined=not (partial or after),
-            below=as_line and specs.dips(values, at) and mark.number != 0,
+            below=as_line and style.dips(values, at) and mark.number != 0,
         )
     unit = plot.marks[0].value.unit
-    ticks = specs.round_ticks(values if as_line else [Decimal(0), *values], whole=unit == "count")
+    ticks = style.round_ticks(values if as_line else [Decimal(0), *values], whole=unit == "count")
     text, tick = max(zip(formats.ticks(ticks, unit), ticks, strict=True), key=lambda pair: abs(pair[1]))
     axis = pattern(text, tick * _scale(unit), formats)
     # Office picks its own ticks, which may be finer than the house's. A place more keeps two from reading alike.
@@ -173,7 +173,7 @@ def _bridge(plot: Plot, title: str, formats: Formats) -> Native:
 def _margins(plot: Plot, title: str) -> Native:
     def point(mark: Mark) -> Point:
         room = max(Decimal(-1), min(Decimal(1), mark.number / mark.scale)) if mark.scale else Decimal(0)
-        return Point(room, "0%", TONES.get(mark.tone, specs.MUTED), text=mark.text)
+        return Point(room, "0%", TONES.get(mark.tone, style.MUTED), text=mark.text)
 
     points = {mark.row: point(mark) for mark in plot.marks}
     rooms = [Decimal(0), *(each.number for each in points.values())]
@@ -192,6 +192,6 @@ def _concentration(plot: Plot, title: str, formats: Formats) -> Native:
     even = {at: Point(count / counts[-1], "0%", labelled=False) for at, count in enumerate(counts)}
     series = [
         Series(title, _accent(0), origin | points),
-        Series(words(formats.language)["equal_shares"], specs.MUTED, even, dashed=True),
+        Series(words(formats.language)["equal_shares"], style.MUTED, even, dashed=True),
     ]
     return Native("scatter", title, counts, series, "0%", (Decimal(0), Decimal(1)))

@@ -13,7 +13,7 @@ from lxml import etree
 from iris_wot.documents import ARCHIVE_FAULTS
 from iris_wot.errors import Unavailable
 from iris_wot.reports.document.blocks import Document
-from iris_wot.reports.document.charts.specs import INK, NAVY, SERIES
+from iris_wot.reports.document.charts.style import INK, NAVY, SERIES
 from iris_wot.reports.document.office.flow import Stamp
 from iris_wot.reports.document.office.markup import SPACES, found, legal, node
 from iris_wot.reports.document.runs import WASH
