@@ -68,7 +68,7 @@ class Canvas:
 
     def dot(self, at: Point, area: float, fill: str, label: str | None = None, edge: str | None = None) -> None:
         """`area` is of the square around it."""
-        ring = {"stroke": edge, "stroke_width": 1.5} if edge else {}
+        ring: dict[str, str | float] = {"stroke": edge, "stroke_width": 1.5} if edge else {}
         self._shape("circle", label, cx=at[0], cy=at[1], r=sqrt(area) / 2, fill=fill, **ring)
 
     def slice(self, start: float, end: float, radii: tuple[int, int], fill: str, label: str) -> None:
