@@ -136,7 +136,7 @@ def test_the_least_grants_serve_traces_retention_backup_and_restore(clickhouse, 
     assert (payloads(1), payloads(20), payloads(300)) == (["Brest"], [None], [])
     assert (payloads(1, span_id=ids[1][16:]), payloads(1, span_id="other")) == (["Brest"], [])
     assert (payloads(1, holding=["bREST"]), payloads(1, holding=["Lyon"])) == (["Brest"], [])
-    assert traces.agent_stats(0, [ids[1]]) == []
+    assert traces.agent_stats(0, {ids[1]: "parked"}) == []
 
     dumped = opened["backups"].dump(tmp_path / "backup.zip")
     with clickhouse.connector("restored")() as client, ZipFile(tmp_path / "backup.zip") as backup:
@@ -153,7 +153,7 @@ def test_no_trace_query_has_a_column_on_the_right_of_in(clickhouse):
         traces = Traces(lambda: client, TraceSettings(payload_days=1))
         traces.write([json.dumps([root_span("f" * 32, time.time(), time.time(), {})])], True)
         traces.read("f" * 32, payloads=True)
-        traces.agent_stats(0, None)
+        traces.agent_stats(0, {"f" * 32: "parked"})
         traces.expire()
     statements = [sqlglot.parse_one(call.args[0], "clickhouse") for call in query.call_args_list]
     found = [each for statement in statements for each in statement.find_all(sqlglot.exp.In)]

@@ -342,7 +342,7 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
             assert "default-src 'none'" in answer.headers["content-security-policy"]
             assert requester.get(path, params={"figure": "F1"}).status_code == (403 if "/traces" in path else 200)
     eventually(lambda: "fetch" in insider.get("/traces/overview").text)
-    assert "No spans" in server.user("engineer", branch=["Nowhere"]).get("/traces/overview").text
+    assert "No runs" in server.user("engineer", branch=["Nowhere"]).get("/traces/overview").text
     assert requester.get("/review").status_code == 403
     chat = requester.get("/").text
     assert "Stage 2 ratio by quarter" in chat and "Marseille" not in chat + requester.of(run).text + str(

@@ -119,4 +119,6 @@ for (const row of rows) {
 }
 sizeBatches();
 zoom(rows);
-choose(rows.find((row) => `#${row.id}` === location.hash));
+const chooseNamed = () => choose(rows.find((row) => `#${row.id}` === location.hash));
+addEventListener("hashchange", chooseNamed);
+chooseNamed();

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from iris_wot.cli.shared import plain, say
+from iris_wot.tracing.marks import failed, marks_of
 from iris_wot.tracing.search import hits
 from iris_wot.tracing.spans import SpanRow
 from iris_wot.tracing.tree import as_tree
@@ -25,15 +26,22 @@ def say_waterfall(spans: Sequence[dict[str, Any]], find: str | None) -> None:
     for node in nodes:
         row = node.row
         offset = min(int(node.start * width), width - 1)
-        bar = " " * offset + "█" * max(min(round(node.length * width), width - offset), 1)
-        colour = "red" if row["status"] == "Error" else _COLOURS[agents.index(node.agent) % len(_COLOURS)]
+        marks = marks_of(row)
+        void = any(mark.tone == "void" for mark in marks)
+        bar = " " * offset + ("░" if void else "█") * max(min(round(node.length * width), width - offset), 1)
+        colour = "red" if failed(row) else _COLOURS[agents.index(node.agent) % len(_COLOURS)]
         name = plain("  " * node.depth + row["name"])[:_NAME_WIDTH]
         line = f"{row['span_id'][:8]}  {name:<{_NAME_WIDTH}} {row['duration_ns'] / 1e6:>8.1f} ms "
         console.print(Text.assemble(line, (bar, colour)))
-        if row["status"] == "Error":
-            console.print(Text(f"{'':10}{'  ' * node.depth}! {plain(row['status_message'])[:200]}", "red"))
+        indent = f"{'':10}{'  ' * node.depth}"
+        if told := [mark.text for mark in marks if mark.text != "error"]:
+            console.print(Text(f"{indent}~ {plain(', '.join(told))}", "dim" if void else "yellow"))
+        if failed(row):
+            console.print(Text(f"{indent}! {plain(row['status_message'])[:200] or 'Its text has expired.'}", "red"))
         if wanted and (keys := [hit.attribute for hit in hits([cast(SpanRow, row)], wanted)]):
-            console.print(Text(f"{'':10}{'  ' * node.depth}* found in {', '.join(keys)}", "bold"))
+            console.print(Text(f"{indent}* found in {', '.join(keys)}", "bold"))
+    if broken := [node.row for node in nodes if failed(node.row) and "error.type" in node.row["attributes"]]:
+        say(f"\n--span {broken[-1]['span_id'][:8]} shows the last error whole, with any traceback.")
 
 
 def say_span(row: dict[str, Any]) -> None:

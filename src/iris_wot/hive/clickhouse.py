@@ -1,7 +1,6 @@
 """The services of the one process that owns ClickHouse: the traces, backups, and those that a web declares."""
 
 import json
-import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,8 +20,6 @@ from iris_wot.tracing import overview, retention, table
 from iris_wot.tracing.settings import TraceSettings
 from iris_wot.tracing.spans import SpanRow
 from iris_wot.wot.design.code import resolve
-
-_log = logging.getLogger(__name__)
 
 
 class Traces:
@@ -60,9 +57,9 @@ class Traces:
         with _reading():
             return table.read(self._client, trace_id, payloads=payloads, span_id=span_id, holding=holding)
 
-    def agent_stats(self, since: float, traces: Sequence[str] | None) -> list[overview.AgentStats]:
+    def agent_stats(self, since: float, states: Mapping[str, str]) -> list[overview.AgentStats]:
         with _reading():
-            return overview.agent_stats(self._client, since, traces)
+            return overview.agent_stats(self._client, since, states)
 
     @property
     def _client(self) -> Client:
@@ -77,9 +74,7 @@ def _reading() -> Iterator[None]:
     try:
         yield
     except ClickHouseError as error:
-        # Its words can name the server, and are for the operator.
-        _log.warning("ClickHouse did not give the traces: %s", error)
-        raise Unavailable("ClickHouse did not give the traces. Try again; the server's log has the cause.") from None
+        raise table.Unreadable(str(error)) from None
 
 
 def connector(directory: str, url: str | None) -> Callable[[], Client]:

@@ -85,6 +85,8 @@ def _check_person(user: User, run: Run, decision: Decision) -> None:
         user.require(Role.REVIEWER, "decide on another user's report")
     elif decision.decision == "publish":
         raise Forbidden("You asked for this report, so another reviewer must publish it.")
+    if decision.decision == "publish" and run.asked_by(user.name):
+        raise Forbidden("You forked this run, or one that it comes from, so another reviewer must publish it.")
     if decision.decision == "revise":
         user.require_cover(run.scope, "revise it", run.within)
 

@@ -1,16 +1,18 @@
 """A run as its users see it, read from the ledger."""
 
 import json
+import re
 from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from iris_wot.documents import Record, searchable
-from iris_wot.errors import Conflict
+from iris_wot.errors import Conflict, Invalid
+from iris_wot.hive.ledger import missing
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
 from iris_wot.wot.agent.bag import bag_of
@@ -19,11 +21,18 @@ from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run, State
 from iris_wot.wot.runtime.progress import document_of, document_visits
 
+#: Fewer digits, such as a year's, would match ids by chance.
+_ID_START = re.compile("[0-9a-f]{6,32}")
+
 
 class Search(Record):
     states: tuple[State, ...] = ()
     requester: str | None = None
+    named: str = ""
+    """Words of the requester's name, whatever their capitals and accents."""
     text: str | None = None
+    """Its words, or the start of its id."""
+    id_start: str = ""
     conversation: str | None = None
     since: float | None = None
     before: float | None = None
@@ -44,7 +53,9 @@ def search(connection: Connection, webs: Webs, user: User, wanted: Search) -> li
         not user.oversees and column.requester == user.name,
         bool(wanted.states) and column.state.in_(wanted.states),
         wanted.requester is not None and column.requester == wanted.requester,
+        bool(wanted.named.strip()) and column.requester.in_(_requesters(connection, wanted.named)),
         *_holding(wanted.text or ""),
+        bool(wanted.id_start) and _starting(wanted.id_start),
         wanted.conversation is not None and column.conversation == wanted.conversation,
         wanted.since is not None and column.created >= wanted.since,
         wanted.before is not None and column.created < wanted.before,
@@ -70,6 +81,17 @@ def search(connection: Connection, webs: Webs, user: User, wanted: Search) -> li
         near = (row.body for row in rows if row.requester == user.name or json.loads(row.scope) or not user.scope)
         seen = filter(sees, map(Run.model_validate_json, near))
         return list(islice(seen, wanted.skip, wanted.skip + wanted.limit))
+
+
+def by_id(connection: Connection, webs: Webs, user: User, start: str) -> Run:
+    """From its id or the start of it, among the runs that the user may see."""
+    wanted = Search(id_start=start.strip(), limit=2)
+    found = search(connection, webs, user, wanted) if re.fullmatch("[0-9a-fA-F]{1,32}", wanted.id_start) else []
+    if not found:
+        raise missing(start)
+    if found[1:]:
+        raise Invalid(f"Several runs start with {start!r}. Give more of the id.")
+    return found[0]
 
 
 def after(connection: Connection, webs: Webs, user: User, run: Run, states: tuple[State, ...]) -> Run | None:
@@ -116,6 +138,7 @@ def heading(run: Run) -> dict[str, Any]:
         "scope": run.scope,
         "requester": run.requester,
         "follows": run.follows,
+        "fork_of": run.fork_of,
         "choices": list(run.choices),
         "lap": run.flow.lap if run.flow else 0,
         "design": run.plan,
@@ -178,9 +201,23 @@ def moment(seconds: float) -> str:
 
 
 def _holding(text: str) -> list[ColumnElement[bool]]:
-    """Each word is in the question, the title or the scope, whatever its capitals and accents."""
+    """Each word is in the question, the title or the scope, whatever its capitals and accents, or starts the id."""
     words = func.coalesce(tables.runs.c.words, func.lower(tables.runs.c.will))
-    return [words.contains(word, autoescape=True) for word in searchable(text).split()[:20]]
+    return [
+        or_(words.contains(word, autoescape=True), *[_starting(word)] * bool(_ID_START.fullmatch(word)))
+        for word in searchable(text).split()[:20]
+    ]
+
+
+def _starting(start: str) -> ColumnElement[bool]:
+    """As a range of hex digits, so that the index is used."""
+    return tables.runs.c.id.between(start.lower(), start.lower().ljust(32, "f"))
+
+
+def _requesters(connection: Connection, named: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", searchable(named)) or [named.strip()]
+    names = connection.execute(select(tables.runs.c.requester).distinct()).scalars()
+    return [name for name in names if all(word in searchable(name) for word in words)]
 
 
 def _pick(event: dict[str, Any], *keys: str) -> dict[str, Any]:

@@ -27,7 +27,7 @@ class ClaimTranslator:
         gateway, settings = self._hive.runtime.services["model"], self._hive.config.model
         conversation = for_one_answer(gateway, settings, CHECKER, system, schema, self._run.usage, "submit_claims")
         answer = {}
-        with recording(self._run.id) as spans, span("check") as current:
+        with recording(self._run.id) as spans, span("check", {"gen_ai.agent.name": CHECKER}) as current:
             try:
                 answer = (await conversation.ask(prompt)).answer
             except ModelFailure as failure:

@@ -60,7 +60,7 @@ async def propose(hive: Hive, user: User, data: Json) -> Json:
     talk = Conversation(hive.runtime.services["model"], settings, settings.mind(NAMER), _SYSTEM, [_tool(data)])
     prompt = "<data>" + json.dumps(offered["sends"], ensure_ascii=False).replace("<", "\\u003c") + "</data>"
     given, failure = None, "It submitted nothing."
-    with recording(run.id) as spans, span("propose") as current:
+    with recording(run.id) as spans, span("propose", {"gen_ai.agent.name": NAMER}) as current:
         try:
             given = next((call.get("input") for call in (await talk.ask(prompt)).calls), None)
         except ModelFailure as error:

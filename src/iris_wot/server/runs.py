@@ -47,9 +47,10 @@ async def search(
     state: Annotated[tuple[State, ...], Query()] = (),
     requester: requests.PlainText | None = None,
     text: requests.PlainText | None = None,
+    id_start: Annotated[str, Query(alias="id", pattern="^[0-9a-fA-F]{0,32}$")] = "",
     limit: Annotated[int, Query(ge=1, le=1_000)] = 50,
 ) -> dict[str, Any]:
-    wanted = views.Search(states=state, requester=requester, text=text, limit=limit)
+    wanted = views.Search(states=state, requester=requester, text=text, id_start=id_start, limit=limit)
     return {
         "runs": [
             views.heading(run) | _catalog(run) for run in await hive.ledger.read(views.search, hive.webs, user, wanted)

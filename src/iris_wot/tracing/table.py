@@ -44,6 +44,10 @@ COMMENT 'iris traces format 1'
 FORMAT = "1"
 
 
+class Unreadable(Exception):
+    """ClickHouse's own words for a read that failed. They can name its server, so they are for the operator."""
+
+
 def create(client: "Client") -> None:
     client.command(_CREATE)
 

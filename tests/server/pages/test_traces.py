@@ -8,12 +8,15 @@ from itertools import count
 
 import pytest
 
+from iris_wot.cli.waterfall import say_waterfall
 from iris_wot.server.pages.traces import bars
 from iris_wot.tracing import overview, search, table
-from iris_wot.tracing.spans import MAX_PAYLOAD_CHARS, as_text
+from iris_wot.tracing.overview import AgentStats, Sums
+from iris_wot.tracing.spans import CALLED_OFF, MAX_PAYLOAD_CHARS, SET_ASIDE, WAITING, as_text
 from tests.support.server import eventually
 from tests.support.warehouse import connect
 
+VOID = CALLED_OFF, SET_ASIDE, WAITING
 _numbers = count(1)
 
 
@@ -71,7 +74,18 @@ def test_laps_open_at_their_gate_and_trouble_is_marked():
     spans += [row("gate a", root, iris__fence=2), second := visit("a", 2, root)]
     spans += [row("execute_tool x", second, failed=True, iris__denied="tool")]
     shown = [(bar.lap, [text for text, _ in bar.marks]) for bar in bars(spans)]
-    assert shown == [(0, []), (1, []), (0, []), (0, ["retried"]), (2, ["redelivered"]), (0, []), (0, ["denied"])]
+    assert shown == [(0, []), (1, []), (0, []), (0, ["retried ×2"]), (2, ["redelivered"]), (0, []), (0, ["denied"])]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "said"), [(CALLED_OFF, "called off"), (SET_ASIDE, "set aside"), (WAITING, "waited for a person")]
+)
+def test_work_that_came_to_nothing_is_neither_an_error_nor_a_success(outcome, said, capsys):
+    spans = [visit("a", 1, iris__outcome=outcome)]
+    assert bars(spans)[0].marks == ((said, "void"),)
+    say_waterfall(spans, None)
+    drawn = capsys.readouterr().out
+    assert f"~ {said}" in drawn and "░" in drawn and "█" not in drawn and "!" not in drawn
 
 
 def test_the_overview_gives_each_agent_its_own_calls_and_denials():
@@ -83,13 +97,20 @@ def test_the_overview_gives_each_agent_its_own_calls_and_denials():
     tool = row("execute_tool handoff_agent", visits[0], failed=True, trace=trace)
     spans = [*visits, tool, row("hop writer -> x", tool, failed=True, trace=trace, iris__denied="edge")]
     spans += [row("chat m", each, trace=trace, **usage) for each in visits]
-    table.write(embedded, [*spans, visit("judge", 1, failed=True, trace=trace), visit("stranger", 1, trace=other)])
-    assert overview.agent_stats(embedded, 0, [trace]) == [
-        overview.AgentStats("writer", 3, 2, 9, 1, 1, 0, 3, 360, Decimal("0.0003")),
-        overview.AgentStats("judge", 1, 1, 1, 0, 0, 1, 0, 0, None),
+    spans += [row("chat m", visits[0], failed=True, trace=trace)]
+    spans += [visit("writer", 1, seconds=99, trace=trace, iris__outcome=each) for each in VOID]
+    spans += [visit(agent, 1, failed=True, trace=trace, iris__outcome="failed") for agent in ("judge", "second")]
+    table.write(embedded, [*spans, visit("stranger", 1, trace=other)])
+    assert overview.agent_stats(embedded, 0, {trace: "failed"}) == [
+        AgentStats("writer", 3, 2, 2, 9, 1, Sums(1, 0, 0, 4, 1, 360, Decimal("0.0003"))),
+        AgentStats("judge", 1, 0, 1, 1, 0, Sums(runs_failed=1)),
+        AgentStats("second", 1, 0, 1, 1, 0, Sums()),
     ]
-    assert "stranger" in {each.agent for each in overview.agent_stats(embedded, 0)}
-    assert overview.agent_stats(embedded, 0, []) == overview.agent_stats(embedded, time.time(), [trace]) == []
+    # A revision that failed was dropped, and the run stands. These runs take two queries.
+    many = {trace: "parked", **{uuid.uuid4().hex: "parked" for _ in range(2_000)}, other: "parked"}
+    failures = {each.agent: each.sums.runs_failed for each in overview.agent_stats(embedded, 0, many)}
+    assert failures == {"writer": 0, "judge": 0, "second": 0, "stranger": 0}
+    assert overview.agent_stats(embedded, 0, {}) == overview.agent_stats(embedded, time.time(), {trace: "failed"}) == []
     assert len(table.read(embedded, trace, payloads=True, holding=["EDGE", "nowhere"])) == 1
 
 

@@ -1,11 +1,13 @@
 import asyncio
 from dataclasses import replace
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 from pydantic import ValidationError
 
 from iris_wot.wot.agent.gateway import ModelFailure, ModelGateway
+from iris_wot.wot.agent.model import Conversation
 from iris_wot.wot.agent.settings import ModelSettings
 from tests.support.desk import work
 from tests.support.model import MODEL, Reply, ScriptedModel, calls, fails, says
@@ -47,6 +49,26 @@ def test_a_lasting_fault_ends_the_run_with_its_cause(reply, requests, cause):
     done, model = play(reply)
     assert (done.stop.outcome, len(model.requests)) == ("failed", requests)
     assert cause in done.stop.reason
+
+
+@pytest.mark.parametrize("last", [fails(529), fails(400)])
+def test_a_call_that_fails_in_the_end_keeps_its_retries_and_is_counted(last):
+    done, model = play(fails(500), last, attempts=2)
+    assert (len(model.requests), done.usage.calls, done.usage.unanswered) == (2, 1, 1)
+    [call] = done.named("chat")
+    assert (call["status"], call["attributes"]["iris.retries"]) == ("Error", "1")
+    assert "HTTP 500" in call["attributes"]["iris.retry_errors"] and f"HTTP {last.status}" in call["status_message"]
+
+
+def test_a_call_that_is_called_off_is_counted():
+    async def cancel(*_):
+        raise asyncio.CancelledError
+
+    settings = ModelSettings(model=MODEL)
+    conversation = Conversation(SimpleNamespace(create=cancel), settings, settings.mind("a"), "Work.")
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(conversation.ask("Hello"))
+    assert (conversation.usage.calls, conversation.usage.unanswered) == (1, 1)
 
 
 def on_a_clock(*replies, **settings):

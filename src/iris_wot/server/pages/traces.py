@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -19,7 +18,8 @@ from iris_wot.server.pages import journey
 from iris_wot.server.pages.chat import Skip
 from iris_wot.server.pages.render import PAGE, render
 from iris_wot.tracing import search
-from iris_wot.tracing.overview import MAX_TRACES
+from iris_wot.tracing.marks import Mark, failed, marks_of
+from iris_wot.tracing.overview import MAX_RUNS
 from iris_wot.tracing.spans import PAYLOADS, SpanRow
 from iris_wot.tracing.tree import Node, as_tree
 from iris_wot.wot.runtime.ledger.run import State
@@ -44,8 +44,7 @@ class Bar:
     node: Node
     lap: int
     """Set on the first span of each lap, in a run that has several."""
-    marks: tuple[tuple[str, str], ...]
-    """Each with its tone."""
+    marks: tuple[Mark, ...]
     parent: bool
 
 
@@ -63,7 +62,7 @@ async def runs(
 ) -> Response:
     wanted = views.Search(
         states=(state,) if state else (),
-        requester=requester.strip() or None,
+        named=requester[:100],
         text=q[:200],
         since=time.time() - WINDOWS[within] if within else None,
         min_cost=min_cost or None,
@@ -77,16 +76,13 @@ async def runs(
 
 @router.get("/overview")
 async def overview(request: Request, user: Caller, hive: TheHive, within: Window = "week") -> Response:
-    found = await hive.tracer.agent_stats(user, time.time() - WINDOWS[within])
-    costs = [each.cost for each in found if each.cost is not None]
-    cost = sum(costs, Decimal()) if costs else None
-    return render(
-        request, "traces/overview.html", standings=found, cost=cost, within=within, windows=WINDOWS, newest=MAX_TRACES
-    )
+    found = await hive.tracer.overview(user, time.time() - WINDOWS[within])
+    return render(request, "traces/overview.html", overview=found, within=within, windows=WINDOWS, newest=MAX_RUNS)
 
 
 @router.get("/{run_id}")
-async def waterfall(request: Request, run: VisibleRun, hive: TheHive) -> Response:
+async def waterfall(request: Request, run_id: PlainText, user: Caller, hive: TheHive) -> Response:
+    run = await hive.ledger.read(views.by_id, hive.webs, user, run_id)
     spans, path = await asyncio.gather(hive.tracer.spans(run, payloads=False), hive.ledger.read(journey.read, run))
     length = max(row["start_ns"] + row["duration_ns"] for row in spans) - min(row["start_ns"] for row in spans)
     return await asyncio.to_thread(
@@ -101,7 +97,7 @@ async def span(request: Request, run: VisibleRun, hive: TheHive, span_id: PlainT
     attributes = found[0]["attributes"]
     payloads = {key: attributes.pop(key) for key in PAYLOADS if key in attributes}
     cut = [key for key, text in payloads.items() if text.endswith(search.CUT)]
-    return render(request, "traces/span.html", span=found[0], payloads=payloads, cut=cut)
+    return render(request, "traces/span.html", span=found[0], failed=failed(found[0]), payloads=payloads, cut=cut)
 
 
 @router.get("/{run_id}/search")
@@ -137,20 +133,6 @@ def bars(spans: Sequence[SpanRow]) -> list[Bar]:
             after_visit = place + 1
     parents = {row["parent_span_id"] for row in spans}
     return [
-        Bar(node, opens.get(place, 0) if latest > 1 else 0, _marks(node), node.row["span_id"] in parents)
+        Bar(node, opens.get(place, 0) if latest > 1 else 0, marks_of(node.row), node.row["span_id"] in parents)
         for place, node in enumerate(nodes)
     ]
-
-
-def _marks(node: Node) -> tuple[tuple[str, str], ...]:
-    given = node.row["attributes"]
-    marks = (
-        ("iris.denied" in given, "denied", "bad"),
-        (node.row["status"] == "Error" and "iris.denied" not in given, "error", "bad"),
-        ("iris.retries" in given, "retried", "warn"),
-        (given.get("iris.fence", "1") != "1", "redelivered", "warn"),
-        (node.row["name"] == "stand_in", "rules stood in", "warn"),
-        (given.get("iris.hop.pattern") == "evaluate_optimize", "sent back", "warn"),
-        ("iris.outcome" in given, given.get("iris.outcome", "").replace("_", " "), "warn"),
-    )
-    return tuple((text, tone) for holds, text, tone in marks if holds)

@@ -5,7 +5,7 @@ import json
 import random
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,9 @@ _FIXES = {
 
 class ModelFailure(Unavailable):
     """The model gave no usable reply, and trying again would not help or has not."""
+
+    retried: Sequence[str] = ()
+    """The passing faults that were retried on the way to it."""
 
 
 class _EffortRefused(ModelFailure):
@@ -53,25 +56,32 @@ class ModelGateway:
 
     async def create(self, request: dict[str, Any], effort: Effort | None = None) -> tuple[dict[str, Any], list[str]]:
         """The reply, and the passing faults that were retried on the way to it."""
+        retried: list[str] = []
+        try:
+            return await self._with_effort(request, effort, retried), retried
+        except ModelFailure as failure:
+            failure.retried = retried
+            raise
+
+    async def _with_effort(self, request: dict[str, Any], effort: Effort | None, retried: list[str]) -> dict[str, Any]:
         if effort in (None, "none") or (effort == "auto" and request["model"] in self._refusing_effort):
-            return await self._persist(request)
+            return await self._persist(request, retried)
         try:
             level = "medium" if effort == "auto" else effort
-            return await self._persist({**request, "output_config": {"effort": level}})
+            return await self._persist({**request, "output_config": {"effort": level}}, retried)
         except _EffortRefused as refusal:
             if effort != "auto":
                 raise ModelFailure(f"{refusal} Set its `effort` to another, or to none.") from None
         # Only the server knows: an id can be an ARN, or a gateway's own name.
         self._refusing_effort.add(request["model"])
-        return await self._persist(request)
+        return await self._persist(request, retried)
 
-    async def _persist(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    async def _persist(self, request: dict[str, Any], retried: list[str]) -> dict[str, Any]:
         streamed = request["max_tokens"] > UNSTREAMED_TOKENS
         seconds = self._settings.seconds_for(streamed)
         silence = self._settings.silence_seconds or seconds / 2
         client = self._client
-        faults: list[str] = []
-        deadline, step = None, _FIRST_WAIT
+        deadline, step, tried = None, _FIRST_WAIT, 0
         while True:
             try:
                 # The slot is free during a wait, so that in an outage calls do not spend their deadlines one by one.
@@ -80,17 +90,18 @@ class ModelGateway:
                     async with asyncio.timeout(deadline - self._clock()):
                         message = await _attempt(client, {**request, "timeout": silence}, streamed)
                 self._has_answered = True
-                return message, faults
+                return message
             except TimeoutError:
                 fault = _Passing(f"no reply within model.call_seconds, {seconds:g} s")
             except _Passing as passing:
                 fault = passing
-            faults.append(str(fault))
+            tried += 1
             self._has_answered |= fault.reached
             attempts = self._settings.attempts or (None if self._has_answered else _ATTEMPTS_TO_FIND)
             wait, step = max(fault.wait, step * random.uniform(0.5, 1)), min(2 * step, _LONGEST_WAIT)
-            if (attempts and len(faults) >= attempts) or self._clock() + wait >= (deadline or 0):
-                raise ModelFailure(f"The model did not answer in {len(faults)} attempt(s): {faults[-1]}.")
+            if (attempts and tried >= attempts) or self._clock() + wait >= (deadline or 0):
+                raise ModelFailure(f"The model did not answer in {tried} attempt(s): {fault}.")
+            retried.append(str(fault))
             await self._sleep(wait)
 
     @cached_property

@@ -87,7 +87,13 @@ class Conversation:
             "gen_ai.input.messages": self.messages,
         }
         with span(f"chat {model}", asked, client=True) as current:
-            message, retried = await self.gateway.create(request, self.mind.effort)
+            try:
+                message, retried = await self.gateway.create(request, self.mind.effort)
+            except BaseException as error:
+                # Each span of a call is a call in the run's usage, however it ended.
+                self.usage += Usage(calls=1, unanswered=1)
+                current.set(_retries(error.retried if isinstance(error, ModelFailure) else ()))
+                raise
             usage = Usage.of(message.get("usage") or {}, self.settings.prices.get(model))
             self.usage += usage
             reply = Reply(message["content"], str(message.get("stop_reason")))
@@ -102,8 +108,7 @@ class Conversation:
                     "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens,
                     "gen_ai.usage.output_tokens": usage.output_tokens,
                     "iris.cost": None if usage.cost is None else f"{usage.cost:f}",
-                    "iris.retries": len(retried) or None,
-                    "iris.retry_errors": retried or None,
+                    **_retries(retried),
                 }
             )
         return reply
@@ -114,6 +119,10 @@ class Conversation:
         if not earlier or last["role"] != "user":
             return list(self.messages)
         return [*earlier, {**last, "content": [*last["content"][:-1], {**last["content"][-1], **_CACHED}]}]
+
+
+def _retries(faults: Sequence[str]) -> dict[str, Any]:
+    return {"iris.retries": len(faults), "iris.retry_errors": faults} if faults else {}
 
 
 def for_one_answer(

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
 from iris_wot.wot.agent.settings import ModelSettings, Price
 
 
 class Usage(Record):
     calls: int = 0
+    unanswered: int = optional(0)
+    """Those of the calls that failed in the end, or were called off."""
     input_tokens: int = 0
     """Cached tokens included, once, as the GenAI conventions count them. The Messages API leaves them out."""
     cache_read_tokens: int = 0

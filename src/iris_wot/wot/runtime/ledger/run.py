@@ -75,6 +75,9 @@ class Run(BaseModel):
     follows: str | None = None
     family: str = ""
     """For a fork, the run that its line of forks began with. They share their effects."""
+    fork_of: str | None = None
+    forked_by: tuple[str, ...] = ()
+    """Who made each fork of its line. A fork keeps its requester."""
     conversation: str = ""
     request_key: str | None = None
     request_digest: str = ""
@@ -119,6 +122,10 @@ class Run(BaseModel):
     def words(self) -> str:
         """What a search looks in: all that a list shows of it."""
         return searchable(" ".join([self.will, self.title, *(name for own in self.scope.values() for name in own)]))
+
+    def asked_by(self, name: str) -> bool:
+        """Whoever asked for it or forked it may neither publish it nor approve what it does."""
+        return name == self.requester or name in self.forked_by
 
     def keep_fallback(self) -> None:
         # After a setback the first one still holds, and its message is free of that setback's.
