@@ -23,7 +23,6 @@ from iris_wot.wot.runtime.committer import Committer
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
 from iris_wot.wot.runtime.packet import Result
-from iris_wot.wot.runtime.settings import RuntimeSettings
 
 
 def web(prompt, reader="read", made=("rows",)):
@@ -36,8 +35,8 @@ def web(prompt, reader="read", made=("rows",)):
 
 async def upgraded(folder, today):
     """Gives the run when it has parked, the agents that worked after the upgrade, and its bundle."""
-    ledger = Ledger(url := f"sqlite:///{folder}/ledger")
-    designs, committer = Designs(ledger, Config(), None), Committer(url, RuntimeSettings())
+    ledger = Ledger(f"sqlite:///{folder}/ledger")
+    designs, committer = Designs(ledger, Config(), None), Committer(ledger.writer)
     run = Run(requester="ana", will="A note")
 
     async def begin(web):
@@ -48,7 +47,7 @@ async def upgraded(folder, today):
         entry = Entry(visit.id, visit.agent, visit.lap, None, {}, "rules")
         fields = json.dumps(dict.fromkeys(plan.members[visit.agent].produces, 1))
         result = Result(delivery.key, "[]", entry=entry, fields=fields, move=moves(plan, visit)[0])
-        return await committer.commit(plan.digest, result)
+        return (await committer.commit(plan.digest, result)).deliveries
 
     await ledger.write(None, lambda transaction: transaction.open(run))
     deliveries, worked = await finish(*await begin(web("Old."))), []

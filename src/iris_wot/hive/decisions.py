@@ -58,7 +58,7 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
 
     decided = await hive.ledger.write(run_id, apply)
     if decided.active:
-        hive.enqueue(run_id)
+        hive.enqueue(decided)
     return decided
 
 
@@ -73,7 +73,7 @@ async def cancel(hive: Hive, user: User, run_id: str) -> Run:
     run = await hive.visible(run_id, user)
     if run.requester != user.name:
         user.require(Role.ENGINEER, "cancel another user's run")
-    await hive.runtime.committer.end(run_id, State.CANCELLED, f"Cancelled by {user.name}.")
+    await hive.runtime.end(run_id, State.CANCELLED, f"Cancelled by {user.name}.")
     run = await hive.ledger.run(run_id)
     if run.outcome != State.CANCELLED:
         raise Conflict(f"This run is {run.state}, so there is nothing to cancel.")

@@ -13,6 +13,7 @@ from iris_wot.hive.config import Config
 from iris_wot.hive.designs import Designs
 from iris_wot.hive.ledger import Ledger, missing
 from iris_wot.hive.meters import Meters
+from iris_wot.hive.slots import Slots
 from iris_wot.hive.traces import Tracer
 from iris_wot.hive.users import User
 from iris_wot.hive.webhook import Webhook
@@ -35,7 +36,9 @@ class Hive:
         self.webhook = config.webhook and Webhook(ledger, config.webhook, webs.alerts, config.server.public_url)
         self.data_changed = asyncio.Event()
         self.lives: set[asyncio.Task[None]] = set()
-        self._slots = asyncio.Semaphore(config.slots)
+        self._slots = Slots(config.slots)
+        self._latest: dict[str, asyncio.Task[None]] = {}
+        runtime.redelivered = self.meters.redeliveries.inc
         self._closing = False
 
     def require_room(self) -> None:
@@ -51,7 +54,7 @@ class Hive:
             if run.request_key and (rival := await self.replay(run.requester, run.request_key, run.request_digest)):
                 return rival
             raise
-        self.enqueue(run.id)
+        self.enqueue(run)
         return run
 
     async def replay(self, requester: str, key: str, digest: str) -> Run | None:
@@ -62,10 +65,15 @@ class Hive:
             raise Conflict("This Idempotency-Key was used for a different request. Use a new key.")
         return earlier
 
-    def enqueue(self, run_id: str) -> None:
-        life = asyncio.create_task(self._live(run_id))
+    def enqueue(self, run: Run) -> None:
+        def forget(_: object) -> None:
+            self.lives.discard(life)
+            if self._latest.get(run.id) is life:
+                del self._latest[run.id]
+
+        life = self._latest[run.id] = asyncio.create_task(self._live(run.id, run.requester, self._latest.get(run.id)))
         self.lives.add(life)
-        life.add_done_callback(self.lives.discard)
+        life.add_done_callback(forget)
 
     async def visible(self, run_id: str, user: User) -> Run:
         run = await self.ledger.run(run_id)
@@ -79,14 +87,16 @@ class Hive:
         if self.lives:
             await asyncio.wait(self.lives, timeout=seconds)
 
-    async def _live(self, run_id: str) -> None:
-        async with self._slots:
+    async def _live(self, run_id: str, requester: str, earlier: asyncio.Task[None] | None) -> None:
+        if earlier:
+            await asyncio.wait([earlier])  # a person was quicker than the end of its last lap, and a run has one driver
+        async with self._slots.take(requester):
             began = time.monotonic()
             while not self._closing:
                 try:
-                    await self._launch(before := await self.ledger.run(run_id))
-                    # The agents now call each other. The hop that closes the flow also parks or holds the run.
-                    run = await self.ledger.until(run_id, lambda run: run.state != State.RUNNING)
+                    # The agents call each other. The hop that closes the flow also parks or holds the run.
+                    await self._drive(before := await self.ledger.run(run_id))
+                    run = await self.ledger.run(run_id)
                 except Exception:
                     _log.exception("Run %s is waiting for the ledger", run_id)
                     await asyncio.sleep(2)
@@ -97,13 +107,13 @@ class Hive:
                     _log.info("A run ended", extra={"run": run.id, "state": run.outcome, "requester": run.requester})
                     return
 
-    async def _launch(self, run: Run) -> None:
-        if run.state != State.QUEUED:
-            return
-        try:
-            web = await self.webs.at(run.web).load()
-            plan, opening = await self.designs.open(web, run)
-        except IrisError as error:
-            await self.runtime.committer.end(run.id, State.FAILED, f"No design could be made. {error}")
-        else:
-            await self.runtime.launch(run.id, plan, opening)
+    async def _drive(self, run: Run) -> None:
+        opening = None
+        if run.state == State.QUEUED and not run.leases:
+            try:
+                web = await self.webs.at(run.web).load()
+                _, opening = await self.designs.open(web, run)
+            except IrisError as error:
+                await self.runtime.end(run.id, State.FAILED, f"No design could be made. {error}")
+                return
+        await self.runtime.drive(run.id, opening)

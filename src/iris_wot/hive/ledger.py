@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -17,19 +16,17 @@ from iris_wot.wot.runtime.ledger.run import Run
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.ledger.writer import Writer
 
-#: The committer's word of a change is a hint that a crash can lose, so a watcher also looks this often.
+#: A host's word of a change is a hint that a crash can lose, so a watcher also looks this often.
 _LOOK_SECONDS = 3
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_log = logging.getLogger(__name__)
-
 
 class Ledger:
     def __init__(self, url: str) -> None:
         self.engine = connect(url)
-        self._writer = Writer(self.engine)
+        self.writer = Writer(self.engine)
         # Every request reads the ledger, and must not queue behind the slow work in the loop's own pool.
         self._readers = ThreadPoolExecutor(thread_name_prefix="ledger-read")
         self._lookups = Batcher(self._look_up)
@@ -43,8 +40,8 @@ class Ledger:
         return await asyncio.get_running_loop().run_in_executor(self._readers, connected)
 
     async def write(self, run: str | None, change: Callable[[Transaction], T]) -> T:
-        result = await self._writer.write(run, change)
-        self._wake(run or "", active=False)
+        result = await self.writer.write(run, change)
+        self.wake(run or "", False)
         return result
 
     async def run(self, run_id: str) -> Run:
@@ -76,22 +73,12 @@ class Ledger:
                 run = await anext(watching)
         return run
 
-    async def listen(self, committer: Any) -> None:
-        """Runs until cancelled."""
-        while True:
-            try:
-                for run, active in (await committer.changes(_LOOK_SECONDS)).items():
-                    self._wake(run, active=active)
-            except Exception:
-                _log.exception("No word from the committer")
-                await asyncio.sleep(1)
-
     async def _look_up(self, ids: list[str]) -> list[Run | None]:
         return list(map((await self.read(reading.runs_by_id, ids)).get, ids))
 
-    def _wake(self, run: str, *, active: bool) -> None:
+    def wake(self, run: str, running: bool) -> None:
         for event, every_step in self._watchers.get(run, {}).items():
-            if every_step or not active:
+            if every_step or not running:
                 event.set()
 
 

@@ -14,6 +14,7 @@ from iris_wot.hive.resuming import renew_plans
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.wot.runtime.cluster import spare_the_collector
+from iris_wot.wot.runtime.committer import Committer
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import State
 from iris_wot.wot.runtime.ledger.tenancy import sole_server
@@ -34,13 +35,14 @@ async def open_hive(
         where = str(home.clickhouse), config.clickhouse(), config.traces, built_in.services, built_in.index_tables
         store = ServiceSpec(("traces", "backups", *built_in.services), "iris_wot.hive.clickhouse:services", where)
         key = SigningKey.load(home.keys / "tokens.key")
-        runtime = Runtime(config.ledger(home), key, config.runtime, config.model, {"clickhouse": store})
+        reach = config.ledger(home), Committer(ledger.writer), ledger.wake
+        runtime = Runtime(*reach, key, config.runtime, config.model, {"clickhouse": store})
         hive = Hive(home, config, ledger, runtime, Webs(built_in))
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:
             await complete_earlier_runs(hive)
-            await asyncio.gather(runtime.committer.reclaim(), runtime.services["traces"].ready())
+            await runtime.services["traces"].ready()
             await built_in.start(hive)
             await renew_plans(ledger, hive.designs, await built_in.load())
             if hive.webhook:
@@ -48,9 +50,8 @@ async def open_hive(
                 chores.append(asyncio.create_task(hive.webhook.deliver_forever()))
             # Those that were at work get their slots back first.
             for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
-                hive.enqueue(run.id)
-            sweep = runtime.sweep(hive.meters.redeliveries.inc)
-            forever = sweep, ledger.listen(runtime.committer), hive.tracer.drain_forever(), hive.tracer.expire_forever()
+                hive.enqueue(run)
+            forever = hive.tracer.drain_forever(), hive.tracer.expire_forever()
             chores.extend(map(asyncio.create_task, forever))
 
         try:

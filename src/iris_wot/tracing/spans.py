@@ -126,6 +126,15 @@ def root_span(trace_id: str, start: float, end: float, attributes: Mapping[str, 
     )
 
 
+def set_aside(rows: list[SpanRow]) -> list[SpanRow]:
+    """The spans of a visit whose result came too late. Its work was done, and its hops never happened."""
+    for row in rows:
+        if row["attributes"].get("gen_ai.operation.name") == "invoke_agent":
+            row["attributes"]["iris.outcome"] = SET_ASIDE
+            row["status"], row["status_message"] = "Unset", ""
+    return [row for row in rows if not row["name"].startswith("hop ") or row["status"] == "Error"]
+
+
 def as_text(value: Any) -> str:
     """An attribute's value. A cut is always shown."""
     text = value if isinstance(value, str) else _JSON.encode(value)

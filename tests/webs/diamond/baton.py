@@ -1,14 +1,16 @@
 """Members that log each visit, and break things at a named window when the run's inputs ask them to."""
 
 import asyncio
+import ctypes
 import dataclasses
 import os
 import signal
+import time
 from pathlib import Path
 
 import ray
 
-from iris_wot.wot.runtime.host import HostCaller
+from iris_wot.wot.runtime.host import Host
 
 
 def die(*_, **__):
@@ -24,7 +26,7 @@ def die_at(service, method, after):
     """Built here, so that Ray sends it by value."""
 
     def arm(actor):
-        target = actor._built[service] if service else actor._built
+        target = actor._built[service]
         real = getattr(target, method)
 
         async def dying(*args, **kwargs):
@@ -38,13 +40,19 @@ def die_at(service, method, after):
 
 
 def tamper_once(change):
-    real = HostCaller._call
+    real = Host._send
 
-    def call(self, host, method, packets):
-        HostCaller._call = real
-        return real(self, host, method, [dataclasses.replace(p, tokens=change(dict(p.tokens))) for p in packets])
+    def send(self, packet):
+        Host._send = real
+        return real(self, dataclasses.replace(packet, tokens=change(dict(packet.tokens))))
 
-    HostCaller._call = call
+    Host._send = send
+
+
+def hog(folder, *, computing):
+    """It never yields to its event loop."""
+    while not (folder / "go").exists():
+        sum(range(10**6)) if computing else time.sleep(0.02)
 
 
 async def work(desk):
@@ -57,6 +65,8 @@ async def work(desk):
     if act == "always crash" or (first and act == "crash before commit"):
         die()
     elif act == "fail":
+        while desk.inputs.get("short") and not (folder / f"{desk.run}.short").exists():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
         raise ValueError("the baton fell")
     elif act == "wait":
         while not (folder / "go").exists():  # noqa: ASYNC110
@@ -64,11 +74,15 @@ async def work(desk):
     elif act == "dawdle":
         await asyncio.sleep(0.3)
     elif first and act == "crash after commit":
-        HostCaller._spawn = die
+        Host._send = die
     elif first and act == "stall":
         os.kill(os.getpid(), signal.SIGSTOP)
-    elif first and act in ("committer dies before commit", "committer dies after commit"):
-        await inside(desk, "committer", die_at(None, "commit", "after" in act))
+    elif act in ("block", "compute"):
+        hog(folder, computing=act == "compute")
+    elif act == "hold the interpreter":
+        ctypes.PyDLL(None).sleep(desk.inputs["seconds"])
+    elif act == "exit":
+        raise SystemExit(3)
     elif first and act in ("clickhouse dies before write", "clickhouse dies after write"):
         await inside(desk, "clickhouse", die_at("traces", "write", "after" in act))
     elif first and act == "swap tokens":

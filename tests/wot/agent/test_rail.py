@@ -178,7 +178,7 @@ def test_rules_take_the_route_whose_member_applies():
 
 
 def test_a_token_that_expires_mid_visit_drops_the_visit_and_not_the_run():
-    times = iter([datetime.now(UTC)])
+    times = iter([datetime.now(UTC)] * 2)
     done = work("a", plan=CHAIN, clock=lambda: next(times, datetime.now(UTC) + timedelta(days=1)))
     assert (done.stop, done.move, done.events[0]["code"]) == (None, None, "expired")
 

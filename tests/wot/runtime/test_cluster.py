@@ -72,6 +72,7 @@ def test_a_node_is_lost_in_the_middle_of_runs(joined, tmp_path):
     runs = [server.owner.start("Go", web=str(DIAMOND), inputs=inputs) for _ in range(5)]
     eventually(lambda: len([*tmp_path.glob("*.short"), *tmp_path.glob("*.longer")]) == 10)
     node = [raylet, *raylet.children(recursive=True)]
+    # A new host goes to the node that has the fewest, and this web needs two.
     workers = {int(pid) for log in tmp_path.iterdir() for pid in log.read_text().split()}
     assert workers & {process.pid for process in node}
     for process in node:

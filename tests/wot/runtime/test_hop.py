@@ -4,6 +4,7 @@ import asyncio
 import json
 import uuid
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.design.flow import Visit
 from iris_wot.wot.runtime import hop
-from iris_wot.wot.runtime.packet import Packet
+from iris_wot.wot.runtime.packet import Committed, Packet
 from iris_wot.wot.runtime.settings import RuntimeSettings, Setup
 from iris_wot.wot.trust.gate import Gate
 from iris_wot.wot.trust.keys import SigningKey
@@ -30,12 +31,12 @@ def arrive(carried, senders=(("a", "chain"),), made=PLAN):
 
     async def commit(_, result):
         results.append(result)
-        return []
+        return Committed((), True)
 
     setup = Setup("test", KEY.public, RuntimeSettings(), ModelSettings(), {})
-    station = hop.Station("b", setup, Gate(KEY.public), {}, load=None, commit=commit, send=None)
+    station = hop.Station(setup, Gate(KEY.public), {}, SimpleNamespace(commit=commit))
     packet = Packet(Assignment(RUN, "will", Visit(2, "b", 1, senders)), PLAN.digest, carried, 1)
-    asyncio.run(hop.receive(station, made, packet, lambda work: work))
+    asyncio.run(hop.receive(station, made, packet, lambda work: work()))
     [result] = results
     return result
 
@@ -59,7 +60,13 @@ def test_a_denied_hop_does_no_work_and_is_a_span_and_an_event(code, carried, sen
     [span] = json.loads(result.spans)
     assert (result.entry, [event["code"] for event in result.events]) == (None, [code])
     assert (span["name"], span["status"], span["attributes"]["iris.denied"]) == ("gate b", "Error", code)
-    assert result.give_back == (code == "expired")
+
+
+def test_a_passing_gate_names_the_sender_the_edge_and_the_token():
+    carried = tokens()
+    [gate] = [span["attributes"] for span in json.loads(arrive(carried).spans) if span["name"] == "gate b"]
+    sender = Gate(KEY.public).admit(carried["a"], run=RUN, design=PLAN.digest, agent="a")
+    assert [gate[f"iris.{key}"] for key in ("hop.from", "hop.pattern", "token")] == ["a", "chain", sender.id]
 
 
 def test_the_watchdog_checks_what_leaves_and_routes_nothing(monkeypatch):

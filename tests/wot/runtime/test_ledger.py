@@ -13,17 +13,18 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 from iris_wot.errors import Conflict, NotFound, Unavailable
+from iris_wot.tracing.spans import recording, span
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.usage import Usage
 from iris_wot.wot.design.flow import moves
-from iris_wot.wot.runtime.committer import Committer
+from iris_wot.wot.runtime.committer import committer_at
 from iris_wot.wot.runtime.ledger import database, reading, tables
 from iris_wot.wot.runtime.ledger.database import connect
+from iris_wot.wot.runtime.ledger.packing import packed
 from iris_wot.wot.runtime.ledger.run import SHORT, Run, State
 from iris_wot.wot.runtime.ledger.tenancy import sole_server
 from iris_wot.wot.runtime.ledger.writer import Writer
 from iris_wot.wot.runtime.packet import Opening, Result
-from iris_wot.wot.runtime.settings import RuntimeSettings
 from tests.support.plans import plan
 from tests.support.server import eventually
 from tests.support.services import HOLDER, drop_the_lock
@@ -43,7 +44,7 @@ class Play:
         self.restart()
 
     def restart(self):
-        self.committer = Committer(self.url, RuntimeSettings())
+        self.committer = committer_at(self.url)
 
     async def begin(self):
         def open_run(transaction):
@@ -58,13 +59,13 @@ class Play:
             await self.committer.begin(self.run.id, Opening(PLAN.digest, "derived", False, Usage(), "[]"))
         ).deliveries
 
-    async def finish(self, delivery, resent=False, move=None):
+    async def finish(self, delivery, resent=False, move=None, spans="[]"):
         visit = delivery.visit
         entry = Entry(visit.id, visit.agent, visit.lap, None, {}, "rules")
         fields = json.dumps({f"{visit.agent}_out": {"fence": delivery.fence, "text": "\x00é"}})
         move = move or moves(PLAN, visit)[0]
-        result = Result(delivery.key, "[]", usage=Usage(calls=1), entry=entry, fields=fields, move=move)
-        return await self.committer.commit(PLAN.digest, result, resent)
+        result = Result(delivery.key, spans, usage=Usage(calls=1), entry=entry, fields=fields, move=move)
+        return (await self.committer.commit(PLAN.digest, result, resent)).deliveries
 
     def read(self, query, *arguments, **options):
         with self.engine.connect() as connection:
@@ -117,15 +118,50 @@ def test_a_join_survives_a_restart_and_a_resent_commit_counts_once(url):
 
 
 def test_a_late_result_is_fenced_off_but_its_cost_is_kept(url):
+    with (
+        recording("a" * 32) as spans,
+        span("invoke_agent a", {"gen_ai.operation.name": "invoke_agent"}),
+        span("hop a -> b"),
+    ):
+        pass
+
     async def scene(play):
         [first] = await play.begin()
-        await play.committer.lose(first.host)
-        [[second]] = [dispatch.deliveries for dispatch in await play.committer.overdue()]
-        assert (await play.finish(first), len(await play.finish(second))) == ((), 2)
+        [second] = (await play.committer.redeliver(play.run.id, "", 6)).deliveries
+        assert (await play.finish(first, spans=json.dumps(spans)), len(await play.finish(second))) == ((), 2)
 
     asyncio.run(scene(play := Play(url)))
     assert [entry.fields["a_out"]["fence"] for entry in play.read(reading.entries, play.run.id)] == [2]
     assert (play.now.usage.calls, len(play.read(reading.events, play.run.id, kinds=["fenced"]))) == (2, 1)
+    [kept] = play.read(reading.undrained_spans, play.run.id)
+    assert (kept["name"], kept["attributes"]["iris.outcome"]) == ("invoke_agent a", "set_aside")
+
+
+def test_only_a_fault_counts_against_a_hop(url):
+    async def scene(play):
+        await play.begin()
+        for fault in ["", "it crashed"] + [""] * 5:
+            assert (await play.committer.redeliver(play.run.id, fault, 2)).deliveries
+        assert not (await play.committer.redeliver(play.run.id, "it crashed", 2)).deliveries
+
+    asyncio.run(scene(play := Play(url)))
+    assert (play.now.state, play.now.message) == (State.FAILED, "a failed on each of 2 deliveries: it crashed.")
+
+
+def test_long_fields_are_stored_compressed_and_read_back_whole(url):
+    fields = {"a_out": {"text": "\x00é\ud800" * 9_000}}
+
+    async def scene(play):
+        [a] = await play.begin()
+        entry, move = Entry(a.visit.id, "a", 1, None, {}, "rules"), moves(PLAN, a.visit)[0]
+        await play.committer.commit(PLAN.digest, Result(a.key, "[]", entry=entry, fields=packed(fields), move=move))
+
+    asyncio.run(scene(play := Play(url)))
+    [row] = play.read(lambda connection: connection.execute(tables.entries.select()).all())
+    assert (len(row.body) + len(row.packed) < 2_000, play.read(reading.entries, play.run.id)[0].fields) == (
+        True,
+        fields,
+    )
 
 
 def test_a_move_outside_the_design_is_not_committed(url):

@@ -1,24 +1,24 @@
 """Nothing is lost or done twice. Each test names its window, and kills a real process in it."""
 
-import os
 import random
-import signal
+import time
 from collections import Counter
 from functools import partial
 
+import psutil
 import pytest
 from sqlalchemy import text
 
-from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually
+from tests.support.server import DIAMOND, Server, alive, assert_whole_trace, eventually
 
 HOPS = Counter(["start short", "start long", "long longer", "longer join", "short join"])
 AGENTS = ["join", "long", "longer", "short", "start"]
-BRIEF_LIVES = {"IRIS_RUNTIME__TOKEN_SECONDS": "8", "IRIS_RUNTIME__IDLE_SECONDS": "10"}
+BRIEF_LIVES = {"IRIS_RUNTIME__TOKEN_SECONDS": "8", "IRIS_RUNTIME__IDLE_SECONDS": "3"}
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    runtime = {"lease_seconds": 5, "deliveries": 4, "token_seconds": 3_600}
+    runtime = {"lease_seconds": 2, "deliveries": 4, "token_seconds": 3_600}
     with Server(tmp_path_factory.mktemp("recovery"), runtime=runtime) as running:
         yield running
 
@@ -60,24 +60,38 @@ def drained(server):
         return not connection.execute(text("SELECT count(*) FROM outbox")).scalar()
 
 
-def test_each_agent_is_a_process_of_its_own_and_a_branch_sees_only_its_past(server, baton):
+def test_agents_share_a_host_unless_they_ask_and_a_branch_sees_only_its_past(server, baton):
     bag = assert_done_once(server, baton.start())["bag"]
-    assert len({field["pid"] for field in bag.values()}) == 5
+    assert [agent for agent in AGENTS if bag[f"{agent}_out"]["pid"] != bag["start_out"]["pid"]] == ["longer"]
     assert bag["longer_out"]["saw"] == ["long_out", "start_out"]
 
 
 @pytest.mark.parametrize(
-    ("window", "repeated"),
+    ("acts", "repeated"),
     [
-        ("crash before commit", ["long"]),
-        ("crash after commit", []),
-        ("committer dies before commit", []),
-        ("committer dies after commit", []),
+        ({"start": "crash before commit"}, ["start"]),
+        ({"start": "crash after commit"}, []),
+        ({"longer": "crash before commit"}, ["longer"]),
     ],
 )
-def test_a_kill_repeats_only_uncommitted_work(server, baton, window, repeated):
-    run = assert_done_once(server, baton.start(long=window))
+def test_a_kill_repeats_only_uncommitted_work(server, baton, acts, repeated):
+    run = assert_done_once(server, baton.start(**acts))
     assert baton.repeated(run) == repeated
+
+
+@pytest.mark.parametrize("act", ["block", "compute"])
+def test_a_member_that_never_yields_stalls_no_other_run_on_its_host(server, baton, act):
+    hog = baton.start(start=act)
+    [host] = eventually(lambda: baton.pids(hog, "start"))
+    assert assert_done_once(server, baton.start())["state"] == "parked"
+    assert (server.owner.of(hog).json()["state"], host in {p.pid for p in server.actors("Host")}) == ("running", True)
+    baton.go()
+    assert baton.repeated(assert_done_once(server, hog)) == []
+
+
+def test_a_host_that_is_silent_for_several_leases_keeps_its_hops(server, baton):
+    run = assert_done_once(server, baton.start(start="hold the interpreter", seconds=5))
+    assert (baton.repeated(run), server.owner.events(run, "redelivered")) == ([], [])
 
 
 @pytest.mark.parametrize("window", ["clickhouse dies before write", "clickhouse dies after write"])
@@ -89,14 +103,11 @@ def test_spans_reach_clickhouse_once(server, baton, window):
     assert_done_once(server, run)
 
 
-def test_a_stalled_worker_that_wakes_late_is_fenced_off(server, baton):
-    run = baton.start(long="stall", join="wait")
-    eventually(lambda: baton.pids(run, "join"))
-    stalled, successor = baton.pids(run, "long")
-    os.kill(stalled, signal.SIGCONT)
-    eventually(lambda: len(server.owner.spans(run, "invoke_agent long")) == 3)  # long twice, and longer
-    baton.go()
-    assert assert_done_once(server, run)["bag"]["long_out"]["pid"] == successor
+def test_a_stopped_host_is_ended_and_its_hops_are_not_blamed(server, baton):
+    run = assert_done_once(server, baton.start(start="stall"))
+    stalled, _ = baton.pids(run, "start")
+    assert [event["cause"] for event in server.owner.events(run, "redelivered")] == [None]
+    eventually(lambda: not psutil.pid_exists(stalled) or not alive(psutil.Process(stalled)))
 
 
 def test_a_hop_with_anothers_token_is_denied_traced_and_delivered_afresh(server, baton):
@@ -109,6 +120,16 @@ def test_a_hop_with_anothers_token_is_denied_traced_and_delivered_afresh(server,
 def test_a_failed_branch_ends_the_run_with_its_reason(server, baton):
     run = server.owner.wait(baton.start(long="fail", short="wait"))
     assert (run["state"], run["message"]) == ("failed", "long failed. ValueError('the baton fell')")
+    eventually(lambda: len(server.owner.spans(run, "invoke_agent")) == 3)
+    long, short = (server.owner.spans(run, f"invoke_agent {agent}")[0] for agent in ("long", "short"))
+    assert 'raise ValueError("the baton fell")' in long["attributes"]["exception.stacktrace"]
+    assert (short["status"], short["attributes"]["iris.outcome"]) == ("Unset", "called_off")
+
+
+def test_a_member_that_exits_fails_its_run_and_not_its_host(server, baton):
+    run = server.owner.wait(baton.start(start="exit"))
+    assert (run["state"], run["message"]) == ("failed", "start failed. SystemExit(3)")
+    assert baton.pids(run, "start")[0] in {host.pid for host in server.actors("Host")}
 
 
 def test_a_hop_that_always_crashes_fails_its_own_run_and_no_other(server, baton):
@@ -119,7 +140,7 @@ def test_a_hop_that_always_crashes_fails_its_own_run_and_no_other(server, baton)
     baton.go()
     poison = server.owner.wait(poison)
     assert (poison["state"], len(baton.pids(poison, "start"))) == ("failed", 4)
-    assert "start crashed or fell silent on each of 4 deliveries" in poison["message"]
+    assert "start failed on each of 4 deliveries: its host's process ended" in poison["message"]
     for run in neighbours:
         assert_done_once(server, run)
 
@@ -128,7 +149,7 @@ def test_a_run_can_be_cancelled(server, baton):
     run = baton.start(long="wait")
     eventually(lambda: baton.pids(run, "long"))
     assert server.cli("cancel", run["id"][:8]).returncode == 0
-    eventually(lambda: [s for s in server.owner.spans(run) if "called off" in s["status_message"]])
+    eventually(lambda: [s for s in server.owner.spans(run) if s["attributes"].get("iris.outcome") == "called_off"])
     assert (server.owner.wait(run)["state"], baton.pids(run, "longer")) == ("cancelled", [])
 
 
@@ -165,7 +186,7 @@ def test_actors_scale_to_zero_and_expired_tokens_strand_nothing(server, baton):
         server.start()
     run = baton.start(long="wait")
     [waiting] = eventually(lambda: baton.pids(run, "long"))
-    eventually(lambda: len(server.actors("Host")) <= 2)  # the one at work, and the one that called it
+    time.sleep(int(BRIEF_LIVES["IRIS_RUNTIME__TOKEN_SECONDS"]))
     baton.go()
     assert_done_once(server, run)
     assert "expired" in {event["code"] for event in server.owner.events(run, "denied")}

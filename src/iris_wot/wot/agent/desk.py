@@ -6,11 +6,12 @@ what the tool is for. It raises `Refusal` to have the agent try again, and `Stop
 A briefing is `async def (desk) -> str`.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from iris_wot.errors import Refusal, Unavailable, unknown
+from iris_wot.errors import Invalid, Refusal, Unavailable, unknown
 from iris_wot.wot.agent.fields import validate_field
 from iris_wot.wot.design.flow import MAX_PARTS
 from iris_wot.wot.design.member import Member
@@ -19,6 +20,7 @@ Outcome = Literal["needs_input", "unsupported", "denied", "failed"]
 
 #: The author of a field that no model wrote.
 RULES = "rules"
+IDEMPOTENCY_KEY = ContextVar[str | None]("idempotency_key", default=None)
 
 
 class Stop(Exception):
@@ -71,6 +73,7 @@ class Desk:
     ask: Callable[[str, str, dict[str, Any]], Awaitable[dict[str, Any]]] | None = field(default=None, repr=False)
     """For rules that check a model's proposal themselves: from a system prompt, a prompt and a JSON Schema to its
     answer, which is empty if it gave none. It is None with no model, and for a deterministic member."""
+    answer_to: Callable[[str, tuple[str, ...]], str] | None = field(default=None, repr=False)
     scratch: dict[str, Any] = field(default_factory=dict)
     """For tools to share during this visit. It is not kept."""
     produced: dict[str, Any] = field(default_factory=dict)
@@ -78,6 +81,18 @@ class Desk:
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """Use a tool: the gate checks the token, the arguments are validated, and a span is recorded."""
         return await self.dispatch(tool, arguments)
+
+    async def ask_requester(self, question: str, choices: Sequence[str] = ()) -> str:
+        """The run waits in the ledger. The member then runs again from its start, and this gives the answer."""
+        assert self.answer_to
+        return self.answer_to(question, tuple(choices))
+
+    @property
+    def idempotency_key(self) -> str:
+        """For a tool with an effect. It is the same each time that a call which was cut off is repeated."""
+        if (key := IDEMPOTENCY_KEY.get()) is None:
+            raise Invalid("Only a tool with an effect has an idempotency key. Declare it `once` or `idempotent`.")
+        return key
 
     def put(self, name: str, value: Any) -> None:
         """For tools: write one of the member's fields, once."""

@@ -1,23 +1,27 @@
 """The rail: holds one visit to its contract. Both minds act only through it."""
 
+import copy
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from iris_wot.errors import Refusal
+from iris_wot.documents import digest
+from iris_wot.errors import Invalid, Refusal
 from iris_wot.tracing.spans import Span, span
 from iris_wot.wot.agent import frames
 from iris_wot.wot.agent.bag import Entry, among, bag_of, history_of
 from iris_wot.wot.agent.desk import Desk, Stop
+from iris_wot.wot.agent.effects import Effects, Recorder
 from iris_wot.wot.agent.gateway import ModelFailure
 from iris_wot.wot.agent.model import for_one_answer
 from iris_wot.wot.agent.settings import ModelSettings
-from iris_wot.wot.agent.tools import Handoff, Tool, tools_of
+from iris_wot.wot.agent.tools import Handoff, Tool, load_tool, tools_of
 from iris_wot.wot.agent.usage import Usage
+from iris_wot.wot.agent.waiting import Question, Reply, Wait, Waiting
 from iris_wot.wot.design.design import Pattern, Slot, spell_pattern
-from iris_wot.wot.design.flow import Move, Visit, moves
+from iris_wot.wot.design.flow import HALT, Move, Visit, moves
 from iris_wot.wot.design.member import dig
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.trust.gate import Denied, Permit
@@ -37,6 +41,10 @@ class Assignment:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     spent: Usage = field(default_factory=Usage)
+    replies: Mapping[str, Reply] = field(default_factory=dict)
+    """What people have replied to this visit, by the hash of what it asked."""
+    memory: Mapping[str, Any] = field(default_factory=dict)
+    """What its model had said when it last waited."""
 
 
 class TokenExpired(Exception):
@@ -45,7 +53,13 @@ class TokenExpired(Exception):
 
 class Rail:
     def __init__(
-        self, plan: Plan, assignment: Assignment, permit: Permit, settings: ModelSettings, services: Mapping[str, Any]
+        self,
+        plan: Plan,
+        assignment: Assignment,
+        permit: Permit,
+        settings: ModelSettings,
+        services: Mapping[str, Any],
+        recorder: Recorder | None = None,
     ) -> None:
         self.plan, self.assignment, self.settings = plan, assignment, settings
         self.visit = assignment.visit
@@ -57,6 +71,11 @@ class Rail:
         self.usage = Usage()
         self.events: list[Event] = []
         self.actions: list[str] = []
+        self.effects = Effects(recorder, self._reply_to) if recorder else None
+        self.wait: Wait | None = None
+        self.memory = dict(assignment.memory)
+        """Kept if the visit waits, so that no model is asked twice, or answers otherwise the second time."""
+        self.answered: list[str] = []
         self._permit = permit
 
     @property
@@ -90,7 +109,7 @@ class Rail:
         with span(f"execute_tool {shown}", attributes) as current, self._gated(current):
             self._permit.allow_tool(name)
             try:
-                result = await self.tools[name].use(self.desk, arguments)
+                result = await self._use(name, arguments, current)
             except Stop as stop:
                 result = stop  # an outcome, which the span should not show as an error
             current.set({"gen_ai.tool.call.result": str(result) if isinstance(result, Stop) else result})
@@ -106,6 +125,8 @@ class Rail:
         if self.member.reviews:
             revise = self.verdict_failed and not self.why_no_revision()
             allowed = back if revise else [move for move in allowed if move not in back]
+            if self.verdict_failed and not revise:
+                return self._after_a_failure(allowed)
         declared = set(frames.declared_handoffs(self._frames(self.bag)))
         allowed = [move for move in allowed if declared & set(move.targets)] or allowed
         return [move for move in allowed if self._applies(move)]
@@ -147,6 +168,37 @@ class Rail:
                 self._permit.allow_hop(target, move.pattern or "")
         self.move = move
 
+    async def _use(self, name: str, arguments: Any, current: Span) -> Any:
+        if self.wait:
+            raise Waiting  # the member went on past the call that has to wait
+        if name not in self.member.effects:
+            return await self.tools[name].use(self.desk, arguments)
+        if self.effects is None:
+            raise Invalid(f"{name} has an effect, and there is no ledger here to record it.")
+        return await self.effects.use(self.desk, name, self.tools[name], arguments, current)
+
+    def _reply_to(self, wait: Wait) -> Reply:
+        if wait.sha256 in self.assignment.replies:
+            return self.assignment.replies[wait.sha256]
+        self.wait = self.wait or wait
+        raise Waiting
+
+    def _answer_to(self, question: str, choices: tuple[str, ...]) -> str:
+        load_tool("ask_requester").parse({"question": question, "choices": choices})
+        # The same question may be put again, after an answer that would not do.
+        sha256 = digest([self.assignment.run, self.visit.id, question, choices, self.answered.count(question)])
+        reply = self._reply_to(Question(sha256=sha256, text=question, choices=choices))
+        self.answered.append(question)
+        return reply.text or ""
+
+    def _after_a_failure(self, allowed: list[Move]) -> list[Move]:
+        """Nothing runs downstream of a failed verdict, but a member whose `when` asks for that very verdict."""
+        assert self.member.reviews
+        path = self.member.reviews.passes.path
+        whens = {move: self.plan.members[move.targets[0]].when for move in allowed if move.pattern == Pattern.ROUTE}
+        meant = [move for move, when in whens.items() if when and when.path == path and when.holds(self.bag)]
+        return meant or [Move() if Move() in allowed and not self.plan.downstream[self.visit.agent] else HALT]
+
     async def _handoff(self, desk: Desk, args: Handoff) -> str:
         """Hand your work to the next agent. Do it last, and once. A parallel handoff starts every branch."""
         target = args.agent_name
@@ -167,6 +219,10 @@ class Rail:
 
     async def _ask(self, system: str, prompt: str, schema: dict[str, Any]) -> dict[str, Any]:
         agent, spent = self.visit.agent, self.assignment.spent + self.usage
+        question = digest([system, prompt, schema])
+        if question in self.assignment.memory:
+            self.desk.mind, answer = self.assignment.memory[question]
+            return dict(answer)
         asked = for_one_answer(self.desk.service("model"), self.settings, agent, system, schema, spent, "submit")
         try:
             answer = (await asked.ask(prompt)).answer
@@ -179,6 +235,7 @@ class Rail:
         finally:
             self.usage += asked.usage
         self.desk.mind = (answer and asked.mind.model) or self.desk.mind
+        self.memory[question] = self.desk.mind, copy.deepcopy(answer)
         return answer
 
     def _frames(self, bag: Mapping[str, Any]) -> Iterator[list[str | Slot]]:
@@ -229,5 +286,6 @@ class Rail:
             authors={name: entry.author for entry in (*previous, *past) for name in entry.fields},
             stand_ins={entry.agent: entry.stand_in for entry in past if entry.stand_in},
             services=services,
+            answer_to=self._answer_to,
             ask=self._ask if self.settings.mind(visit.agent).model and not self.member.deterministic else None,
         )

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PydanticUserError, TypeAdapter, ValidationError
 
 from iris_wot.documents import Record, explain
 from iris_wot.errors import Invalid, Refusal, unknown
@@ -33,12 +33,21 @@ class Tool:
             raise Invalid(f"The tool {name} must be `async def {name}(desk, args: APydanticModel)`.")
         return cls(function, arguments)
 
-    async def use(self, desk: Desk, arguments: Any) -> Any:
+    def parse(self, arguments: Any) -> BaseModel:
         try:
-            parsed = self.arguments.model_validate(arguments)
+            return self.arguments.model_validate(arguments)
         except ValidationError as error:
             raise Refusal(f"The arguments are not valid:\n{explain(error)}") from error
-        return await self.function(desk, parsed)
+
+    async def use(self, desk: Desk, arguments: Any) -> Any:
+        return await self.function(desk, self.parse(arguments))
+
+    def revive(self, result: Any) -> Any:
+        """A recorded result, as the type that the tool returns. If that type has changed since, it stays JSON."""
+        try:
+            return TypeAdapter(get_type_hints(self.function).get("return", Any)).validate_python(result)
+        except (ValidationError, PydanticUserError):
+            return result
 
 
 class Produce(Record):
@@ -90,6 +99,16 @@ async def stop(desk: Desk, args: StopRun) -> None:
     raise Stop(args.outcome, args.reason)
 
 
+class AskRequester(Record):
+    question: str = Field(min_length=1, max_length=2_000)
+    choices: tuple[str, ...] = Field(default=(), max_length=20, description="Answers to offer. They may write another.")
+
+
+async def ask_requester(desk: Desk, args: AskRequester) -> str:
+    """Ask the person who made the request, and get their answer. It may take them days."""
+    return await desk.ask_requester(args.question, args.choices)
+
+
 class Handoff(Record):
     agent_name: str | None = Field(description="One of your permitted next agents, or null to end your branch.")
     pattern: str | None = Field(default=None, description="The edge's pattern.")
@@ -97,7 +116,7 @@ class Handoff(Record):
 
 @functools.cache
 def load_tool(reference: str) -> Tool:
-    supplied = {"produce": produce, "bag_read": bag_read, "stop": stop}
+    supplied = {"produce": produce, "bag_read": bag_read, "ask_requester": ask_requester, "stop": stop}
     if ":" not in reference and reference not in supplied:
         raise Invalid(f"{unknown('tool', reference, supplied)} Name your own as file.py:function.")
     return Tool.of(supplied.get(reference) or resolve(reference))

@@ -1,5 +1,9 @@
 """A model's turns on the rail."""
 
+import copy
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -10,10 +14,44 @@ from iris_wot.wot.agent.model import Conversation, Reply
 from iris_wot.wot.agent.rail import Rail
 from iris_wot.wot.agent.settings import Mind
 from iris_wot.wot.agent.tools import MAX_READ_CHARS, describe
+from iris_wot.wot.agent.waiting import Waiting
 from iris_wot.wot.design.flow import Move, moves
 
 MAX_REFUSALS = 2
 MAX_CALLS_IN_A_REPLY = 40
+#: Its key in a visit's memory.
+TURN = "turn"
+
+
+@dataclass
+class _Turn:
+    """A reply whose calls are being run, and the desk before the latest. A visit that waited goes on from it."""
+
+    number: int
+    messages: list[dict[str, Any]]
+    told: list[str]
+    results: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Of the calls that have ended, by their place in the reply."""
+    produced: dict[str, Any] = field(default_factory=dict)
+    scratch: dict[str, Any] = field(default_factory=dict)
+    actions: list[str] = field(default_factory=list)
+    answered: list[str] = field(default_factory=list)
+
+    def mark(self, rail: Rail) -> None:
+        self.produced, self.scratch = dict(rail.desk.produced), dict(rail.desk.scratch)
+        self.actions, self.answered = list(rail.actions), list(rail.answered)
+
+    def restore(self, rail: Rail) -> None:
+        rail.desk.produced, rail.desk.scratch = self.produced, self.scratch
+        rail.actions, rail.answered = self.actions, self.answered
+
+    def kept(self) -> dict[str, Any]:
+        """As plain JSON. What the scratch holds of any other kind is lost."""
+        plain = {}
+        for name, value in self.scratch.items():
+            with suppress(TypeError, ValueError):
+                plain[name] = json.loads(json.dumps(value))
+        return {**vars(self), "scratch": plain}
 
 
 async def take_turns(rail: Rail, mind: Mind) -> str | None:
@@ -26,21 +64,31 @@ async def take_turns(rail: Rail, mind: Mind) -> str | None:
         tools=describe(rail.member, rail.tools),
         spent=rail.assignment.spent,
     )
-    blocks: list[Any] = [await prompt.opening(rail.plan, rail.visit, rail.desk, moves(rail.plan, rail.visit))]
-    told = {""}
+    paused = _Turn(**copy.deepcopy(rail.memory[TURN])) if TURN in rail.memory else None
+    blocks: list[Any] = []
+    if paused:
+        conversation.messages = paused.messages
+        paused.restore(rail)
+    else:
+        blocks.append(await prompt.opening(rail.plan, rail.visit, rail.desk, moves(rail.plan, rail.visit)))
+    told = {"", *(paused.told if paused else ())}
     refusals = 0
-    for _ in range(rail.settings.turns):
-        texts = rail.frame_texts()
-        blocks += [text for text in dict.fromkeys(texts) if text not in told]
-        told.update(texts)
-        try:
-            reply = await conversation.ask(*blocks)
-        finally:
-            rail.usage = conversation.usage
+    for number in range(paused.number if paused else 0, rail.settings.turns):
+        if paused:
+            turn, reply, paused = paused, Reply(paused.messages[-1]["content"], "tool_use"), None
+        else:
+            texts = rail.frame_texts()
+            blocks += [text for text in dict.fromkeys(texts) if text not in told]
+            told.update(texts)
+            try:
+                reply = await conversation.ask(*blocks)
+            finally:
+                rail.usage = conversation.usage
+            turn = _Turn(number, conversation.messages, list(told))
         if reply.stop_reason == "pause_turn":
             blocks = []
             continue
-        blocks, complaint = await _act(rail, reply)
+        blocks, complaint = await _act(rail, reply, turn)
         if rail.move or _needs_no_choice(rail, reply):
             return None
         refusals = refusals + 1 if complaint else 0
@@ -62,24 +110,32 @@ def _needs_no_choice(rail: Rail, reply: Reply) -> bool:
     return len(found) <= 1 or rail.move is not None
 
 
-async def _act(rail: Rail, reply: Reply) -> tuple[list[Any], str | None]:
+async def _act(rail: Rail, reply: Reply, turn: _Turn) -> tuple[list[Any], str | None]:
     """Run a reply's calls. Gives what to tell the model, and the last refusal."""
     if not reply.calls:
         cut = reply.stop_reason == "max_tokens"
         complaint = "The reply was cut off at the token limit. Be briefer." if cut else "The reply called no tool."
         return [f"{complaint} You still owe: {', '.join(rail.desk.owed) or 'a handoff'}."], complaint
-    results: dict[int, dict[str, Any]] = {}
     refused = None
     # Handoffs go last, so that producing and handing off in one reply works in either order.
     for place, call in sorted(enumerate(reply.calls), key=lambda item: item[1].get("name") == "handoff_agent"):
-        results[place] = {"type": "tool_result", "tool_use_id": call.get("id")}
+        if str(place) in turn.results:
+            continue
+        told = {"type": "tool_result", "tool_use_id": call.get("id")}
+        turn.mark(rail)
         try:
             if place >= MAX_CALLS_IN_A_REPLY:
                 raise Refusal(f"A reply may hold {MAX_CALLS_IN_A_REPLY} calls at most.")
             result = await rail.dispatch(str(call.get("name")), call.get("input"))
-            results[place]["content"] = frames.sample(to_jsonable_python(result, fallback=str), MAX_READ_CHARS)
+            told["content"] = frames.sample(to_jsonable_python(result, fallback=str), MAX_READ_CHARS)
         except Refusal as refusal:
             refused = str(refusal)[:4_000]
             hint = "" if str(call.get("name")) in rail.tools else f" Your tools: {', '.join(rail.tools)}."
-            results[place] |= {"content": refused + hint, "is_error": True}
-    return [results[place] for place in sorted(results)], refused
+            told |= {"content": refused + hint, "is_error": True}
+        finally:
+            if rail.wait:
+                rail.memory[TURN] = turn.kept()
+        if rail.wait:
+            raise Waiting
+        turn.results[str(place)] = told
+    return [turn.results[str(place)] for place in range(len(reply.calls))], refused

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from iris_wot.errors import Invalid, IrisError, Refusal
-from iris_wot.tracing.spans import span
+from iris_wot.tracing.spans import CALLED_OFF, WAITING, span
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
+from iris_wot.wot.agent.effects import Recorder
 from iris_wot.wot.agent.fields import validate_field
 from iris_wot.wot.agent.gateway import ModelFailure
 from iris_wot.wot.agent.rail import Assignment, Event, Rail, TokenExpired
 from iris_wot.wot.agent.settings import ModelSettings
-from iris_wot.wot.agent.turns import take_turns
+from iris_wot.wot.agent.turns import TURN, take_turns
 from iris_wot.wot.agent.usage import Usage
+from iris_wot.wot.agent.waiting import Declined, Wait, Waiting
 from iris_wot.wot.design.code import resolve
 from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.flow import Move
@@ -24,13 +26,16 @@ from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.trust.gate import Permit
 
 VISIT_SECONDS = 900.0
+_STAND_IN = "stand_in"
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Work:
-    """With an entry and a move, the visit is done. With a stop, so is the run. With neither, it is to be done again."""
+    """With an entry and a move, the visit is done. With a stop, so is the run. With neither, it is to be done again:
+    at once or, with a wait, when a person has replied.
+    """
 
     entry: Entry | None = None
     move: Move | None = None
@@ -39,6 +44,8 @@ class Work:
     events: tuple[Event, ...] = ()
     gated: float = 0.0
     """When the move passed the gate. The token may have expired by the time it is committed."""
+    wait: Wait | None = None
+    memory: Mapping[str, Any] = field(default_factory=dict)
 
 
 async def perform(
@@ -48,6 +55,7 @@ async def perform(
     settings: ModelSettings,
     services: Mapping[str, Any],
     seconds: float = VISIT_SECONDS,
+    recorder: Recorder | None = None,
 ) -> Work:
     visit = assignment.visit
     attributes = {
@@ -58,41 +66,61 @@ async def perform(
         "iris.part": visit.part,
         "iris.token": permit.id,
     }
-    rail = entry = stop = None
+    rail = entry = stop = outcome = None
+    cause: BaseException | None = None
     with span(f"invoke_agent {visit.agent}", attributes) as current:
         limit = asyncio.timeout(seconds)
         try:
-            rail = Rail(plan, assignment, permit, settings, services)
+            rail = Rail(plan, assignment, permit, settings, services, recorder)
             async with limit:
-                entry = await _meet_contract(rail)
+                entry = await _meet_and_settle(rail)
         except Stop as stopped:
             stop = stopped
+        except Declined as declined:
+            stop = Stop("denied", str(declined))
         except TokenExpired as error:
             current.fail(str(error))
         except asyncio.CancelledError:
-            # What was paid for is still reported.
-            current.fail("The visit was called off.")
+            outcome = CALLED_OFF  # what was paid for is still reported
         except IrisError as error:
             stop = Stop("failed", f"{visit.agent} failed. {error}")
-        except Exception as error:
+            cause = error if isinstance(error, Refusal) else error.__cause__
+        except (Exception, SystemExit) as error:
             _log.exception("%s broke in run %s", visit.agent, assignment.run)
-            cause = f"It took over visit_seconds, {seconds:g} s." if limit.expired() else f"{error!r}"[:1_000]
-            stop = Stop("failed", f"{visit.agent} failed. {cause}")
-        current.set({"iris.outcome": stop and stop.outcome, "iris.mind": rail and rail.desk.mind})
+            why = f"It took over visit_seconds, {seconds:g} s." if limit.expired() else f"{error!r}"[:1_000]
+            stop, cause = Stop("failed", f"{visit.agent} failed. {why}"), error
+        if rail and rail.wait:
+            entry, stop, outcome = None, None, WAITING
+        current.set({"iris.outcome": stop.outcome if stop else outcome, "iris.mind": rail and rail.desk.mind})
         if stop and stop.outcome == "failed":
-            current.fail(stop.reason)
+            current.fail(stop.reason, cause)
     if rail is None:
         return Work(stop=stop)
-    return Work(entry, rail.move if entry else None, stop, rail.usage, tuple(rail.events), rail.gated)
+    move, memory = rail.move if entry else None, rail.memory if rail.wait else {}
+    return Work(entry, move, stop, rail.usage, tuple(rail.events), rail.gated, rail.wait, memory)
+
+
+async def _meet_and_settle(rail: Rail) -> Entry | None:
+    entry = None
+    try:
+        entry = await _meet_contract(rail)
+    except (Waiting, BaseExceptionGroup):
+        if not rail.wait:
+            raise
+    if rail.effects:
+        await rail.effects.settle()
+    return entry
 
 
 async def _meet_contract(rail: Rail) -> Entry:
     desk, member, visit = rail.desk, rail.member, rail.visit
     mind = rail.settings.mind(member.name)
-    stand_in = None
-    if member.routine:
+    stand_in: str | None = rail.memory.get(_STAND_IN)
+    if stand_in:
+        desk.stand_ins[visit.agent] = stand_in
+    elif member.routine and TURN not in rail.memory:
         await _run(desk, member.routine)
-    if desk.owed and mind.model and member.prompt and not member.deterministic:
+    if desk.owed and not stand_in and mind.model and member.prompt and not member.deterministic:
         desk.mind = mind.model
         try:
             lapse = await take_turns(rail, mind)
@@ -106,10 +134,12 @@ async def _meet_contract(rail: Rail) -> Entry:
             duty = "The rules stood in" if desk.owed else "The rail handed off"
             rail.note("stood_in", message=f"{duty} for {mind.model}: {lapse}"[:600])
         if lapse and desk.owed:
-            stand_in = desk.stand_ins[visit.agent] = f"{mind.model}: {lapse}"[:300]
+            stand_in = rail.memory[_STAND_IN] = desk.stand_ins[visit.agent] = f"{mind.model}: {lapse}"[:300]
     if desk.owed:
         with span("stand_in", {"iris.reason": stand_in}) if stand_in else nullcontext():
             await _follow_rules(rail)
+    if rail.wait:
+        raise Waiting  # the member caught it
     unanswered = desk.stand_ins.get(visit.agent) if not member.prompt else None
     if rail.plan.design.coordinator:
         _supervise(rail)

@@ -42,6 +42,10 @@ class Move:
     targets: tuple[str, ...] = ()
 
 
+#: A reviewer's move when its failed verdict stands. Nothing downstream of it runs, a join included.
+HALT = Move("halt")
+
+
 @dataclass(frozen=True)
 class Flow:
     lap: int = 0
@@ -51,6 +55,7 @@ class Flow:
     """Hops that have arrived at a join. They get an id when the join starts."""
     live: dict[int, str] = field(default_factory=dict)
     """The finished visits whose fields make up the bag."""
+    halted: tuple[str, ...] = ()
 
     @property
     def ended(self) -> bool:
@@ -95,6 +100,8 @@ def advance(plan: Plan, flow: Flow, visit_id: int, move: Move, parts: int = 0) -
         open={other: still for other, still in flow.open.items() if other != visit_id},
         live={**flow.live, visit.id: visit.agent},
     )
+    if move == HALT:
+        return replace(flow, halted=(*flow.halted, visit.agent))
     hop = replace(visit, senders=((visit.agent, move.pattern or ""),), past=past, part=None)
     if move.pattern == Pattern.EVALUATE_OPTIMIZE:
         return _open_lap(plan, flow, hop, move.targets[0])
@@ -131,7 +138,7 @@ def _open_lap(plan: Plan, flow: Flow, hop: Visit, target: str) -> Flow:
 
 def _release(plan: Plan, flow: Flow) -> Flow:
     """Start each agent that has been reached and that nothing else can still reach. So a join runs once."""
-    running = {visit.agent for visit in flow.open.values()}
+    running = {*flow.halted, *(visit.agent for visit in flow.open.values())}
     reached = dict.fromkeys(hop.agent for hop in flow.waiting)
     ready = [
         agent

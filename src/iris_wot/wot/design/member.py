@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, JsonValue, StringConstraints, model_validator
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
 
@@ -49,11 +49,6 @@ class Effect(Record):
     """The tool hands `desk.idempotency_key` to a system that honours it, so a call that was cut off may be repeated."""
 
 
-def _unless_set(default: Any) -> Any:
-    """Left out while unset, so that plans and cached designs from before the key keep their digests."""
-    return Field(default=default, exclude_if=lambda value: not value)
-
-
 class Member(Record):
     format: Literal[1] = 1
     name: Name
@@ -61,7 +56,7 @@ class Member(Record):
     consumes: tuple[Name, ...] = ()
     reads: tuple[Name, ...] = ()
     """Fields that it uses when they are there."""
-    inputs: tuple[str, ...] = _unless_set(())
+    inputs: tuple[str, ...] = optional(())
     """The inputs of the run that its model is shown. Its code has them all."""
     produces: dict[Name, str | dict[str, Any]] = Field(min_length=1)
     """Each field's schema: the import path of a Pydantic model, or a JSON Schema."""
@@ -72,9 +67,9 @@ class Member(Record):
     """Peers that it may call on, again and again, before it hands off."""
     when: Test | None = None
     tools: tuple[str, ...] = OPTIONAL_TOOLS
-    effects: dict[str, Effect] = _unless_set({})
+    effects: dict[str, Effect] = optional({})
     """By the name of the tool."""
-    own_host: bool = _unless_set(False)
+    own_host: bool = optional(False)
     """It runs in a process that it shares with no other member."""
     rules: str | None = None
     routine: str | None = None

@@ -1,129 +1,90 @@
-"""The ledger's hot path: the committer commits hops in groups and keeps their leases. It never chooses an edge."""
+"""The ledger's hot path. Each host beside the ledger has a committer of its own. It never chooses an edge."""
 
 import asyncio
-import contextlib
-import time
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection
 from functools import partial
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection
 
 from iris_wot.wot.agent.bag import Entry
+from iris_wot.wot.agent.effects import Ending, Intent, Ruling
 from iris_wot.wot.design.plan import Plan
-from iris_wot.wot.runtime import progress
+from iris_wot.wot.runtime import calls, progress
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import Run, State
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.ledger.writer import Writer
-from iris_wot.wot.runtime.packet import Delivery, Dispatch, Key, Opening, Result
-from iris_wot.wot.runtime.placement import Placement
-from iris_wot.wot.runtime.settings import RuntimeSettings
+from iris_wot.wot.runtime.packet import Committed, Delivery, Dispatch, Key, Opening, Result
 
-#: Word of mere progress waits this long for more, so that a hop does not pay for a call to the server.
-_GATHER_SECONDS = 0.05
-
-_Step = Callable[[Transaction, Run], list[Delivery]]
+T = TypeVar("T")
 
 
 class Committer:
-    def __init__(self, url: str, settings: RuntimeSettings) -> None:
-        self._settings = settings
-        self._engine = connect(url)
-        self._writer = Writer(self._engine)
-        self._placement = Placement(settings, time.monotonic)
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
         self._plans: dict[str, Plan] = {}
-        self._changed: dict[str, bool] = {}
-        self._news, self._settled = asyncio.Event(), asyncio.Event()
-        self._inherit(abandoned=False)
-
-    async def reclaim(self) -> None:
-        """A new server has started, so no actor holds any of the open hops."""
-        self._inherit(abandoned=True)
 
     async def begin(self, run: str, opening: Opening) -> Dispatch:
-        return await self._step(run, partial(progress.begin, plan=await self.plan(opening.plan), opening=opening))
+        return await self._dispatch(run, partial(progress.begin, plan=await self.plan(opening.plan), opening=opening))
 
-    async def commit(self, digest: str, result: Result, resent: bool = False) -> Sequence[Delivery]:
+    async def redeliver(self, run: str, fault: str, limit: int) -> Dispatch:
+        return await self._dispatch(run, partial(progress.redeliver, fault=fault, limit=limit))
+
+    async def commit(self, digest: str, result: Result, resent: bool = False) -> Committed:
         plan = await self.plan(digest)
-        step = partial(progress.commit, plan=plan, result=result, resent=resent)
-        dispatch = await self._step(result.key[0], step)
-        if result.entry:
-            self._placement.release([result.key])
-        elif result.give_back:
-            self._placement.give_back(result.key)
-        return dispatch.deliveries
+
+        def step(transaction: Transaction, run: Run) -> Committed:
+            deliveries = progress.commit(transaction, run, plan, result, resent=resent)
+            running = run.state == State.RUNNING
+            return Committed(tuple(deliveries) if running else (), running)
+
+        return await self._step(result.key[0], step)
+
+    async def intend(self, key: Key, intent: Intent) -> Ruling:
+        return await self._step(key[0], partial(calls.intend, key=key, intent=intent))
+
+    async def conclude(self, key: Key, call: str, ending: Ending, result: Any) -> None:
+        await self._step(key[0], partial(calls.conclude, key=key, name=call, ending=ending, result=result))
 
     async def end(self, run: str, state: State, message: str) -> None:
-        """Cancel or fail a run from outside, if it is still active."""
+        """Cancel or fail a run from outside, if it is at work or waits in the middle of it."""
 
-        def step(transaction: Transaction, run: Run) -> list[Delivery]:
-            if run.active:
+        def step(transaction: Transaction, run: Run) -> None:
+            if run.active or run.waiting:
                 transaction.set_state(run, state, message)
-            return []
 
         await self._step(run, step)
 
-    async def overdue(self) -> list[Dispatch]:
-        due = self._placement.overdue()
-        step = partial(progress.redeliver, limit=self._settings.deliveries)
-        self._placement.release(due)
-        try:
-            return await asyncio.gather(*(self._step(k[0], partial(step, key=k, lapsed=due[k])) for k in due))
-        except Exception:
-            self._inherit(abandoned=False)  # the ledger failed, and these hops must not be forgotten
-            raise
-
-    async def changes(self, seconds: float) -> dict[str, bool]:
-        """The runs that changed since the last call, each with whether it is still active. Only a hint to look."""
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._news.wait(), seconds)
-            await asyncio.wait_for(self._settled.wait(), _GATHER_SECONDS)
-        self._news.clear()
-        self._settled.clear()
-        changed, self._changed = self._changed, {}
-        return changed
-
     async def plan(self, digest: str) -> Plan:
         if digest not in self._plans:
-            with self._engine.connect() as connection:
-                self._plans[digest] = reading.plan(connection, digest)
+            self._plans[digest] = await self._read(partial(reading.plan, digest=digest))
         return self._plans[digest]
 
-    def entries(self, run: str, visits: Collection[int]) -> list[Entry]:
-        with self._engine.connect() as connection:
-            return reading.entries(connection, run, visits)
+    async def entries(self, run: str, visits: Collection[int]) -> list[Entry]:
+        return await self._read(partial(reading.entries, run=run, visits=visits))
 
-    async def hosts_for(self, agents: Sequence[str]) -> list[str]:
-        return [self._placement.host_for(agent) for agent in agents]
+    async def file(self, sha256: str) -> bytes:
+        return await self._read(partial(reading.file, sha256=sha256))
 
-    async def beat(self, host: str, keys: Collection[Key], busy: bool) -> list[Key]:
-        return self._placement.beat(host, keys, busy=busy)
+    async def _dispatch(self, run_id: str, step: Callable[[Transaction, Run], list[Delivery]]) -> Dispatch:
+        def dispatch(transaction: Transaction, run: Run) -> Dispatch:
+            deliveries = tuple(step(transaction, run))
+            return Dispatch(run.plan or "", run.will, run.inputs, run.notes, run.scope, deliveries)
 
-    async def lose(self, host: str) -> None:
-        self._placement.lose(host)
+        return await self._step(run_id, dispatch)
 
-    async def retire(self, host: str) -> bool:
-        return self._placement.retire(host)
+    async def _step(self, run_id: str, step: Callable[[Transaction, Run], T]) -> T:
+        return await self._writer.write(run_id, lambda transaction: step(transaction, transaction.run(run_id)))
 
-    async def _step(self, run_id: str, step: _Step) -> Dispatch:
-        def apply(transaction: Transaction) -> tuple[Run, list[Delivery]]:
-            return (run := transaction.run(run_id)), step(transaction, run)
+    async def _read(self, query: Callable[[Connection], T]) -> T:
+        def connected() -> T:
+            with self._writer.engine.connect() as connection:
+                return query(connection)
 
-        run, deliveries = await self._writer.write(run_id, apply)
-        self._changed[run.id] = run.active
-        self._news.set()
-        if not run.active:
-            self._settled.set()
-            self._placement.release_run(run.id)
-            deliveries = []
-        placed = (replace(d, host=self._placement.place(d.key, d.visit.agent, d.lapses)) for d in deliveries)
-        return Dispatch(run.plan or "", run.will, run.inputs, run.notes, run.scope, tuple(placed))
+        return await asyncio.to_thread(connected)
 
-    def _inherit(self, *, abandoned: bool) -> None:
-        with self._engine.connect() as connection:
-            runs = reading.active_runs(connection)
-        for run in runs:
-            for visit, lease in run.leases.items():
-                assert run.flow
-                key = run.id, visit, lease.fence
-                self._placement.inherit(key, run.flow.open[visit].agent, lease.lapses, abandoned=abandoned)
+
+def committer_at(url: str) -> Committer:
+    return Committer(Writer(connect(url)))

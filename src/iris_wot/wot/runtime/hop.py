@@ -1,88 +1,135 @@
-"""The whole life of a hop: admit, work, commit, and call the next agent. No coordinator takes part."""
+"""The whole life of a hop: admit, work, commit, and give the hops that follow. No coordinator takes part."""
 
+import asyncio
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, Protocol
 
-from iris_wot.tracing.spans import recording, span
+from iris_wot.tracing.spans import SpanRow, recording, span
 from iris_wot.wot.agent.bag import Entry, among
+from iris_wot.wot.agent.effects import Ending, Intent, Ruling
 from iris_wot.wot.agent.visit import Work, perform
 from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.plan import Plan
-from iris_wot.wot.runtime.packet import Delivery, Packet, Result
+from iris_wot.wot.runtime.ledger.packing import packed
+from iris_wot.wot.runtime.packet import Committed, Key, Packet, Result
 from iris_wot.wot.runtime.settings import Setup
 from iris_wot.wot.trust.gate import Denied, Gate, Permit
+
+#: Does a visit's work where it can be called off.
+Leased = Callable[[Callable[[], Coroutine[Any, Any, Work]]], Awaitable[Work]]
+
+
+class Ledger(Protocol):
+    async def entries(self, run: str, visits: set[int]) -> list[Entry]: ...
+
+    async def commit(self, plan: str, result: Result) -> Committed: ...
+
+    async def intend(self, key: Key, intent: Intent) -> Ruling: ...
+
+    async def conclude(self, key: Key, call: str, ending: Ending, result: Any) -> None: ...
 
 
 @dataclass(frozen=True)
 class Station:
-    """What an agent's actor offers to each hop that arrives."""
+    """What a host offers to each hop that arrives."""
 
-    agent: str
     setup: Setup
     gate: Gate
     services: Mapping[str, Any]
-    load: Callable[[str, set[int]], Awaitable[Sequence[Entry]]]
-    commit: Callable[[str, Result], Awaitable[Sequence[Delivery]]]
-    send: Callable[[str, Packet], None]
+    ledger: Ledger
 
 
-async def receive(station: Station, plan: Plan, packet: Packet, leased: Callable[[Awaitable[Work]], Any]) -> None:
-    """`leased` runs the work so that it is called off if the lease is lost."""
+async def receive(station: Station, plan: Plan, packet: Packet, leased: Leased) -> list[Packet]:
     job, setup = packet.assignment, station.setup
     with recording(job.run) as spans:
         try:
-            permit = _admit(station, packet)
+            permit = _admit(station.gate, packet)
         except Denied as denial:
-            event = {"type": "denied", "agent": station.agent, "code": denial.code, "message": str(denial)}
-            # Only a genuine token may give a hop back: a forged packet must not disturb the real one.
-            refusal = Result(packet.key, json.dumps(spans), (event,), give_back=denial.code == "expired")
-            await station.commit(packet.plan, refusal)
-            return
+            event = {"type": "denied", "agent": job.visit.agent, "code": denial.code, "message": str(denial)}
+            await station.ledger.commit(packet.plan, Result(packet.key, json.dumps(spans), (event,)))
+            return []
         # The packet carries the bag, except after a join or a redelivery.
         if missing := (job.visit.past.keys() | job.visit.previous.keys()) - {entry.visit for entry in job.entries}:
-            job = replace(job, entries=[*job.entries, *await station.load(job.run, missing)])
-        work = await leased(perform(plan, job, permit, setup.model, station.services, setup.runtime.visit_seconds))
-    # Commit, then call: whatever dies between the two, the sweeper finds the hop in the ledger.
-    for delivery in await station.commit(packet.plan, _result(plan, packet, work, json.dumps(spans))):
-        visit = delivery.visit
-        carried = among([*job.entries, work.entry], visit.past.keys() | visit.previous.keys())
-        onward = replace(job, visit=visit, entries=carried, spent=delivery.spent)
-        station.send(delivery.host, replace(packet, assignment=onward, fence=delivery.fence))
+            job = replace(job, entries=[*job.entries, *await station.ledger.entries(job.run, missing)])
+        recorder = _Recorder(station, packet, asyncio.get_running_loop())
+        seconds = setup.runtime.visit_seconds
+        work = await leased(partial(perform, plan, job, permit, setup.model, station.services, seconds, recorder))
+    # Commit, then call: whatever dies between the two, the server finds the hop in the ledger.
+    committed = await station.ledger.commit(packet.plan, _result(plan, packet, work, spans))
+    bag = [*job.entries, work.entry] if work.entry else []
+    return [
+        packet.onward(delivery, among(bag, delivery.visit.past.keys() | delivery.visit.previous.keys()))
+        for delivery in committed.deliveries
+    ]
 
 
-def _admit(station: Station, packet: Packet) -> Permit:
+def _admit(gate: Gate, packet: Packet) -> Permit:
     """The receiver's side of the gate: each sender's token must allow its edge, and its own must be its own."""
-    job = packet.assignment
+    run, visit = packet.assignment.run, packet.assignment.visit
 
     def permit_of(agent: str) -> Permit:
-        return station.gate.admit(packet.tokens.get(agent), run=job.run, design=packet.plan, agent=agent)
+        return gate.admit(packet.tokens.get(agent), run=run, design=packet.plan, agent=agent)
 
-    with span(f"gate {station.agent}", {"gen_ai.agent.name": station.agent, "iris.fence": packet.fence}) as current:
+    facts = {
+        "gen_ai.agent.name": visit.agent,
+        "iris.fence": packet.fence,
+        "iris.hop.from": ", ".join(sender for sender, _ in visit.senders),
+        "iris.hop.to": visit.agent,
+        "iris.hop.pattern": ", ".join(dict.fromkeys(pattern for _, pattern in visit.senders)),
+    }
+    with span(f"gate {visit.agent}", facts) as current:
         try:
-            if job.visit.agent != station.agent or not job.visit.senders:
-                raise Denied("edge", f"this hop is not from a sender to {station.agent}")
-            for sender, pattern in job.visit.senders:
-                permit_of(sender).allow_hop(station.agent, pattern)
-            return permit_of(station.agent)
+            if not visit.senders:
+                raise Denied("edge", f"this hop is not from a sender to {visit.agent}")
+            shown = []
+            for sender, pattern in visit.senders:
+                (permit := permit_of(sender)).allow_hop(visit.agent, pattern)
+                shown.append(permit.id)
+            current.set({"iris.token": ", ".join(shown)})
+            return permit_of(visit.agent)
         except Denied as denial:
             current.set({"iris.denied": denial.code})
             raise
 
 
-def _result(plan: Plan, packet: Packet, work: Work, spans: str) -> Result:
-    result = Result(packet.key, spans, work.events, work.usage)
+@dataclass(frozen=True)
+class _Recorder:
+    """A visit's way to the ledger, from the lane that it runs on."""
+
+    station: Station
+    packet: Packet
+    home: asyncio.AbstractEventLoop
+
+    async def intend(self, intent: Intent) -> Ruling:
+        asked = self.station.ledger.intend(self.packet.key, intent)
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(asked, self.home))
+
+    async def conclude(self, key: str, ending: Ending, result: Any) -> None:
+        told = self.station.ledger.conclude(self.packet.key, key, ending, result)
+        await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(told, self.home))
+
+    def approval(self, sha256: str, tool: str, arguments: Any) -> str:
+        job, token = self.packet.assignment, self.packet.tokens.get(sha256, "")
+        holder = {"run": job.run, "design": self.packet.plan, "agent": job.visit.agent}
+        self.station.gate.admit_call(token, sha256, tool, arguments, **holder)
+        return token
+
+
+def _result(plan: Plan, packet: Packet, work: Work, spans: list[SpanRow]) -> Result:
+    told = packet.key, json.dumps(spans), work.events, work.usage
     if work.stop:
-        return replace(result, stop=(work.stop.outcome, work.stop.reason, tuple(work.stop.choices)))
+        return Result(*told, stop=(work.stop.outcome, work.stop.reason, tuple(work.stop.choices)))
     if not (work.entry and work.move):
-        return replace(result, give_back=True)
+        return Result(*told, wait=work.wait, memory=work.memory)
     entry = work.entry
     split = plan.members[entry.agent].splits if work.move.pattern == Pattern.ORCHESTRATE else None
-    return replace(
-        result,
+    return Result(
+        *told,
         entry=replace(entry, fields={}),
-        fields=json.dumps(entry.fields),
+        fields=packed(entry.fields),
         token=packet.tokens[entry.agent],
         move=work.move,
         gated=work.gated,

@@ -1,202 +1,183 @@
-"""The Ray actor that hosts an agent: created on first use, serving many runs at once, and gone when idle."""
+"""A host: it runs the agents of one version of one web, for many runs at once. It knows nothing of Ray."""
 
 import asyncio
 import contextlib
 import logging
-import threading
-import time
-from collections import deque
-from collections.abc import Coroutine, Sequence
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
-import ray
-from ray.exceptions import RayActorError, RayError
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
 
-from iris_wot.errors import IrisError
+from iris_wot.errors import IrisError, Unavailable
+from iris_wot.wot.agent.bag import Entry
+from iris_wot.wot.agent.desk import Stop
+from iris_wot.wot.agent.effects import Ending, Intent, Ruling
 from iris_wot.wot.agent.tools import tools_of
 from iris_wot.wot.agent.visit import Work
-from iris_wot.wot.design.code import resolve
-from iris_wot.wot.design.design import Pattern
+from iris_wot.wot.design.code import install, resolve
+from iris_wot.wot.design.member import Member
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime import hop
-from iris_wot.wot.runtime.cluster import settle_in
-from iris_wot.wot.runtime.packet import Delivery, Key, Packet, Result
-from iris_wot.wot.runtime.service import ACTOR_OPTIONS, PATIENCE_SECONDS, Remote
+from iris_wot.wot.runtime.lanes import Job, Lanes
+from iris_wot.wot.runtime.packet import Committed, Key, Packet, Receipt, Result
 from iris_wot.wot.runtime.settings import Setup
 from iris_wot.wot.trust.gate import Gate
 
-COMMITTER = "committer"
-_MAX_HANDLES = 512
-_AT_ONCE = 16
-#: An actor is busy when it has used this much of a core through this many heartbeats, which outlasts its imports.
-_BUSY_SHARE, _BUSY_BEATS = 0.7, 4
+#: A visit that has outlasted its limit by this much cannot be interrupted.
+_GRACE_SECONDS = 30
+
+T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
 
-class HostCaller:
-    """Calls actors by name, and starts those that are not there."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.committer = Remote(COMMITTER, setup.namespace)
-        self.pending: set[asyncio.Task[None]] = set()
-        self._setup = setup
-        self._handles: dict[str, Any] = {}
-        self._outgoing: dict[str, list[Packet]] = {}
-
-    def send(self, host: str, packet: Packet) -> None:
-        """Packets for one actor that are ready in the same turn of the event loop travel in one call."""
-        if host not in self._outgoing:
-            self._outgoing[host] = []
-            self._spawn(self._post(host))
-        self._outgoing[host].append(packet)
-
-    async def _post(self, host: str) -> None:
-        await self._call(host, "receive", self._outgoing.pop(host))
-
-    def knows(self, host: str) -> bool:
-        return host in self._handles
-
-    def warm(self, plan: Plan, first: str) -> None:
-        """Start the actors that a run is likely to need from `first` on, side by side and not one after another."""
-        self._spawn(self._warm(plan, first))
-
-    async def _warm(self, plan: Plan, first: str) -> None:
-        likely = [first]
-        for agent in likely:
-            edges = plan.onward(agent)
-            taken = edges[:1] if edges and edges[0].pattern == Pattern.ROUTE else edges
-            likely += [edge.target for edge in taken if edge.target not in likely]
-        with contextlib.suppress(IrisError):
-            hosts = [host for host in await self.committer.hosts_for(likely) if not self.knows(host)]
-            await asyncio.gather(*(self._call(host, "warm", plan.digest) for host in hosts))
-
-    def _spawn(self, call: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(call)
-        self.pending.add(task)
-        task.add_done_callback(self.pending.discard)
-
-    async def _call(self, host: str, method: str, argument: Any) -> None:
-        """The call lasts as long as its visits, so its sender is the first to know of a crash."""
-        try:
-            await getattr(self._handle(host), method).remote(argument)
-        except RayActorError:
-            with contextlib.suppress(IrisError):
-                await self.committer.lose(host)
-        except Exception:
-            _log.exception("A call to %s failed; its lease will lapse", host)
-
-    def _handle(self, host: str) -> Any:
-        if host not in self._handles:
-            if len(self._handles) >= _MAX_HANDLES:
-                del self._handles[next(iter(self._handles))]
-            named = {"name": host, "namespace": self._setup.namespace, "lifetime": "detached", "get_if_exists": True}
-            self._handles[host] = _Actor.options(**named, scheduling_strategy=_node_for(host)).remote(host, self._setup)
-        return self._handles[host]
-
-
-def _node_for(host: str) -> NodeAffinitySchedulingStrategy:
-    """In turn, by the serial that ends its name. Ray's own spreading ignores actors that reserve nothing."""
-    nodes = sorted(node["NodeID"] for node in ray.nodes() if node["Alive"])  # type: ignore[no-untyped-call]
-    return NodeAffinitySchedulingStrategy(nodes[int(host.rpartition("-")[2]) % len(nodes)], soft=True)
-
-
 class Host:
-    def __init__(self, name: str, setup: Setup) -> None:
-        settle_in()
-        self._name, self._setup = name, setup
-        self._hosts = HostCaller(setup)
-        self._committer = self._hosts.committer
-        self._commits = self._committer.batched("commit")
-        self._station = hop.Station(
-            agent=name.partition("/")[0],
-            setup=setup,
-            gate=Gate(setup.public_key),
-            services={service: Remote(actor, setup.namespace, service) for service, actor in setup.services.items()},
-            load=self._committer.entries,
-            commit=self._commit,
-            send=self._send,
-        )
+    def __init__(
+        self,
+        name: str,
+        setup: Setup,
+        committer: Any,
+        services: Mapping[str, Any],
+        changed: Callable[[str, bool], None],
+        call_peer: Callable[[str, Packet], Awaitable[Receipt]] | None = None,
+    ) -> None:
+        """`changed` is told each run that moves, and whether it is still running."""
+        self._name, self._setup, self._committer = name, setup, committer
+        self._changed, self._call_peer = changed, call_peer
+        self._station = hop.Station(setup, Gate(setup.public_key), services, self)
+        self._lanes = Lanes()
         self._plans: dict[str, asyncio.Future[Plan]] = {}
-        self._held: dict[Key, asyncio.Task[Work] | None] = {}
-        self._used = time.monotonic()
-        # A thread, so that a member that blocks the event loop is not taken for dead.
-        threading.Thread(target=self._beat, daemon=True).start()
+        self._loaded: dict[tuple[str, str], asyncio.Future[None]] = {}
+        self._jobs: dict[str, set[Job[Work]]] = defaultdict(set)
+        self._settled: set[Key] = set()
+        self.stuck = False
 
-    async def warm(self, digest: str) -> None:
-        """Import the member's code while the agents before it are at work."""
-        member = (await self._plan(digest)).members[self._station.agent]
-        with contextlib.suppress(IrisError):  # the visit will report it
-            tools_of(member)
-            if member.rules:
-                resolve(member.rules)
-
-    async def receive(self, packets: Sequence[Packet]) -> None:
-        visits = []
-        for packet in packets:
-            visits.append(asyncio.create_task(self._receive(packet)))
-            if len(visits) % _AT_ONCE == 0:
-                await asyncio.sleep(0)  # so that the first are committed while the rest are at work
-        await asyncio.gather(*visits)
-
-    async def _receive(self, packet: Packet) -> None:
-        if packet.key in self._held:
-            return  # Ray may deliver a call twice
-        self._held[packet.key] = None
+    async def carry(self, packet: Packet, *, alone: bool = False) -> Receipt:
+        """A hop and all that follows from it. A hop to an agent of this host is the next turn of this loop."""
         try:
-            await hop.receive(self._station, await self._plan(packet.plan), packet, partial(self._lease, packet.key))
+            while True:
+                plan = await self._ready(packet.plan, packet.assignment.visit.agent)
+                onward = await hop.receive(self._station, plan, packet, partial(self._work, packet))
+                if packet.key in self._settled:
+                    self._settled.remove(packet.key)
+                    return Receipt(settled=True)
+                if alone or not onward:
+                    return Receipt(unsent=tuple(onward))
+                if len(onward) > 1 or self._peer_for(onward[0]):
+                    return together(await asyncio.gather(*map(self._send, onward)))
+                [packet] = onward
+        except Exception as error:
+            _log.exception("A hop of run %s could not be carried", packet.assignment.run)
+            return Receipt(fault=f"its host failed with {type(error).__name__}, which the server's log has in full")
+
+    def call_off(self, run: str) -> None:
+        for job in self._jobs.get(run, ()):
+            job.call_off()
+
+    async def warm(self, members: list[Member]) -> None:
+        for member in members:
+            await asyncio.to_thread(_load, member)
+
+    def close(self) -> None:
+        self._lanes.close()
+
+    async def entries(self, run: str, visits: set[int]) -> list[Entry]:
+        return list(await _persist(lambda _: self._committer.entries(run, visits)))
+
+    async def commit(self, plan: str, result: Result) -> Committed:
+        committed: Committed = await _persist(lambda again: self._committer.commit(plan, result, again))
+        self._changed(run := result.key[0], committed.running)
+        if not committed.running:
+            self._settled.add(result.key)
+            self.call_off(run)
+        return committed
+
+    async def intend(self, key: Key, intent: Intent) -> Ruling:
+        try:
+            ruling: Ruling = await self._committer.intend(key, intent)
+        except IntegrityError:
+            return Ruling("busy")  # another host has just begun the same call
+        except (OperationalError, InterfaceError, Unavailable):
+            # The intent may be recorded, and the visit cannot tell. Its next delivery finds out.
+            _log.exception("An intent of run %s may not have reached the ledger", key[0])
+            return Ruling("fenced")
+        self._changed(key[0], True)
+        return ruling
+
+    async def conclude(self, key: Key, call: str, ending: Ending, result: Any) -> None:
+        await _persist(lambda _: self._committer.conclude(key, call, ending, result))
+
+    def _peer_for(self, packet: Packet) -> str | None:
+        host = packet.hosts.get(packet.assignment.visit.agent)
+        return None if host == self._name else host
+
+    async def _send(self, packet: Packet) -> Receipt:
+        if (peer := self._peer_for(packet)) and self._call_peer:
+            return await self._call_peer(peer, packet)
+        return await self.carry(packet)
+
+    async def _work(self, packet: Packet, work: Callable[[], Coroutine[Any, Any, Work]]) -> Work:
+        run, seconds = packet.assignment.run, self._setup.runtime.visit_seconds
+        self._jobs[run].add(job := self._lanes.start(work))
+        try:
+            await asyncio.wait([job.done], timeout=seconds + min(seconds, _GRACE_SECONDS))
         finally:
-            self._used = time.monotonic()
-            del self._held[packet.key]
+            self._jobs[run].discard(job)
+            if not self._jobs[run]:
+                del self._jobs[run]
+        if job.done.done():
+            return Work() if (task := job.done.result()).cancelled() else task.result()
+        job.call_off()
+        if not job.is_blocking:
+            return Work()  # it was held up by another, and is delivered again
+        self.stuck = True
+        agent = packet.assignment.visit.agent
+        return Work(stop=Stop("failed", f"{agent} failed. It took over visit_seconds, {seconds:g} s."))
 
-    def _send(self, host: str, packet: Packet) -> None:
-        visit = packet.assignment.visit
-        if not self._hosts.knows(host) and visit.senders[0][1] == Pattern.ROUTE:
-            self._hosts.warm(self._plans[packet.plan].result(), visit.agent)
-        self._hosts.send(host, packet)
+    async def _ready(self, digest: str, agent: str) -> Plan:
+        plan = await _shared(self._plans, digest, partial(self._fetch, digest))
+        await _shared(self._loaded, (digest, agent), partial(asyncio.to_thread, _load, plan.members[agent]))
+        return plan
 
-    def _lease(self, key: Key, work: Any) -> asyncio.Task[Work]:
-        task = self._held[key] = asyncio.create_task(work)
-        return task
+    async def _fetch(self, digest: str) -> Plan:
+        plan: Plan = await _persist(lambda _: self._committer.plan(digest))
+        if code := plan.code:
+            await asyncio.to_thread(install, code, await _persist(lambda _: self._committer.file(code)))
+        return plan
 
-    async def _plan(self, digest: str) -> Plan:
-        if digest not in self._plans:
-            self._plans[digest] = asyncio.ensure_future(self._committer.plan(digest))
+
+def together(receipts: list[Receipt]) -> Receipt:
+    fault = next((receipt.fault for receipt in receipts if receipt.fault), "")
+    return Receipt(any(receipt.settled for receipt in receipts), fault)
+
+
+def _load(member: Member) -> None:
+    """Off the lanes, which an import would block."""
+    with contextlib.suppress(IrisError):  # the visit will report it
+        tools_of(member)
+        if member.rules:
+            resolve(member.rules)
+
+
+async def _shared(known: dict[Any, asyncio.Future[T]], key: Any, make: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    if key not in known:
+        known[key] = asyncio.ensure_future(make())
+    try:
+        return await known[key]
+    except Exception:
+        known.pop(key, None)
+        raise
+
+
+async def _persist(attempt: Callable[[bool], Awaitable[T]]) -> T:
+    """Finished work waits out a ledger that is down or full. `attempt` is told whether it is a repeat."""
+    pause = 0.0
+    while True:
         try:
-            return await self._plans[digest]
-        except Exception:
-            self._plans.pop(digest, None)
-            raise
-
-    async def _commit(self, plan: str, result: Result) -> Sequence[Delivery]:
-        try:
-            return list(await self._commits.submit((plan, result)))
-        except RayActorError:
-            return list(await self._committer.commit(plan, result, resent=True))
-
-    def _beat(self) -> None:
-        settings = self._setup.runtime
-        answered = time.monotonic()
-        clocks: deque[tuple[float, float]] = deque(maxlen=_BUSY_BEATS + 1)
-        while time.monotonic() - answered < 2 * PATIENCE_SECONDS:
-            clocks.append((time.process_time(), time.monotonic()))
-            used, passed = (now - then for now, then in zip(clocks[-1], clocks[0], strict=True))
-            busy = len(clocks) > _BUSY_BEATS and used > _BUSY_SHARE * passed
-            with contextlib.suppress(RayError, IrisError, ValueError):  # the committer is restarting
-                for key in self._ask("beat", self._name, list(self._held), busy):
-                    if task := self._held.get(key):
-                        task.get_loop().call_soon_threadsafe(task.cancel)
-                answered = time.monotonic()
-                needed = self._held or self._hosts.pending
-                if not needed and answered - self._used > settings.idle_seconds and self._ask("retire", self._name):
-                    break
-            time.sleep(min(settings.lease_seconds / 6, settings.idle_seconds, 1))
-        ray.kill(ray.get_actor(self._name, self._setup.namespace))
-
-    def _ask(self, method: str, *arguments: Any) -> Any:
-        return self._committer.submit(method, *arguments).future().result()
-
-
-_Actor: Any = ray.remote(**ACTOR_OPTIONS)(Host)
+            return await attempt(bool(pause))
+        except (OperationalError, InterfaceError, Unavailable) as error:
+            if not pause:
+                _log.warning("Work waits for the ledger: %s", getattr(error, "orig", error))
+            await asyncio.sleep(pause := min(2 * pause + 0.1, 5))

@@ -2,29 +2,30 @@
 
 import asyncio
 import contextlib
-import logging
+from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass, replace
 from typing import Any
 
 import ray
-from ray.exceptions import RayActorError
 
 from iris_wot.documents import digest
-from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.agent.settings import ModelSettings
+from iris_wot.wot.design.member import Member
 from iris_wot.wot.design.plan import Plan
-from iris_wot.wot.runtime.host import COMMITTER, HostCaller
-from iris_wot.wot.runtime.packet import Dispatch, Opening, Packet
+from iris_wot.wot.runtime.committer import Committer
+from iris_wot.wot.runtime.dispatching import Dispatcher
+from iris_wot.wot.runtime.host import together
+from iris_wot.wot.runtime.hosts import Hosts, Link
+from iris_wot.wot.runtime.packet import Delivery, Packet, Receipt
+from iris_wot.wot.runtime.placement import Kind
 from iris_wot.wot.runtime.service import Remote, start_service
 from iris_wot.wot.runtime.settings import RuntimeSettings, Setup
 from iris_wot.wot.trust.keys import SigningKey
-from iris_wot.wot.trust.tokens import mint_all
 
-SWEEP_SECONDS = 0.25
-
-_log = logging.getLogger(__name__)
+#: A hop that has lapsed this often runs alone, so that it takes no neighbours down with it.
+SUSPECT = 2
+_ALONE_AT_ONCE = 2
 
 
 @dataclass(frozen=True)
@@ -34,76 +35,81 @@ class ServiceSpec:
     arguments: tuple[Any, ...] = ()
 
 
-class Runtime:
+class Runtime(Dispatcher):
     def __init__(
         self,
         ledger_url: str,
+        committer: Committer,
+        changed: Callable[[str, bool], None],
         key: SigningKey,
         settings: RuntimeSettings,
         model: ModelSettings,
         services: Mapping[str, ServiceSpec],
     ) -> None:
-        specs = {
-            COMMITTER: ServiceSpec((), "iris_wot.wot.runtime.committer:Committer", (ledger_url, settings)),
-            **services,
-        }
+        specs = dict(services)
         if model.models:
             specs["model"] = ServiceSpec(("model",), "iris_wot.wot.agent.gateway:ModelGateway", (model,))
         hosted = {name: actor for actor, spec in specs.items() for name in spec.names}
-        self.setup = Setup(f"iris-{digest(key.public)[:16]}", key.public, settings, model, hosted)
-        self._key = key
-        self._hosts = HostCaller(self.setup)
-        self.close()  # on a shared cluster, the actors of a server that was killed are still there
+        setup = Setup(f"iris-{digest(key.public)[:16]}", key.public, settings, model, hosted)
+        super().__init__(setup, committer, changed, key)
+        self._hosts = Hosts(setup, ledger_url, self._heard)
+        self.close()  # on a shared cluster, the actors of a server that was killed may still be there
         self._actors = [
-            start_service(actor, self.setup.namespace, spec.factory, *spec.arguments, beside_me=True)
+            start_service(actor, setup.namespace, spec.factory, *spec.arguments, beside_me=True)
             for actor, spec in specs.items()
         ]
-        self.committer = self._hosts.committer
-        self._begins = self.committer.batched("begin")
-        self.services = {name: Remote(actor, self.setup.namespace, name) for name, actor in hosted.items()}
-        self._plans: dict[str, Plan] = {}
+        self.services = {name: Remote(actor, setup.namespace, name) for name, actor in hosted.items()}
+        self._using: dict[str, list[Link]] = defaultdict(list)
+        self._alone = asyncio.Semaphore(_ALONE_AT_ONCE)
 
-    async def launch(self, run: str, plan: Plan, opening: Opening) -> None:
-        """Open a queued run's next lap. From here on its agents call each other."""
-        self._plans[plan.digest] = plan
-        try:
-            dispatch: Dispatch = await self._begins.submit((run, opening))
-        except RayActorError:
-            dispatch = await self.committer.begin(run, opening)
-        if any(not self._hosts.knows(delivery.host) for delivery in dispatch.deliveries):
-            self._hosts.warm(plan, plan.entry)
-        await self._deliver(dispatch)
+    def warm(self, members: list[Member]) -> None:
+        """Start a host of the built-in web and import these members' code, before a run needs them."""
+        link = self._hosts.take(Kind(""))
+        link.actor.warm.remote(members)
+        self._hosts.release(link)
 
-    async def sweep(self, count: Callable[[int], None]) -> None:
-        """Runs until cancelled. Recovery only redelivers, so there is one path."""
-        while True:
-            try:
-                for dispatch in await self.committer.overdue():
-                    count(len(dispatch.deliveries))
-                    await self._deliver(dispatch)
-            except Exception:
-                _log.exception("The sweep failed, and will be tried again")
-            await asyncio.sleep(SWEEP_SECONDS)
+    def call_off(self, run: str) -> None:
+        for link in self._using.get(run, ()):
+            link.actor.call_off.remote(run)
 
     def actors(self) -> list[str]:
         found: Any = ray.util.list_named_actors(all_namespaces=True)
         return sorted(actor["name"] for actor in found if actor["namespace"] == self.setup.namespace)
 
     def close(self) -> None:
-        for task in self._hosts.pending:
-            task.cancel()
+        self._hosts.close()
         for name in self.actors():
             with contextlib.suppress(ValueError):
                 ray.kill(ray.get_actor(name, self.setup.namespace))
 
-    async def _deliver(self, dispatch: Dispatch) -> None:
-        """Tokens are minted afresh each time, so that an outage strands no run."""
-        for delivery in dispatch.deliveries:
-            if dispatch.plan not in self._plans:
-                self._plans[dispatch.plan] = await self.committer.plan(dispatch.plan)
-            expires = datetime.now(UTC) + timedelta(seconds=self.setup.runtime.token_seconds)
-            tokens = mint_all(self._key, self._plans[dispatch.plan], delivery.run, dispatch.scope, expires)
-            job = Assignment(
-                delivery.run, dispatch.will, delivery.visit, (), dispatch.inputs, dispatch.notes, delivery.spent
-            )
-            self._hosts.send(delivery.host, Packet(job, dispatch.plan, tokens, delivery.fence))
+    async def carry(self, plan: Plan, delivery: Delivery, packet: Packet) -> Receipt:
+        if delivery.lapses < SUSPECT:
+            return await self._carry(plan, packet)
+        async with self._alone:
+            receipt = await self._carry(plan, packet, alone=True)
+        return together([receipt, *await asyncio.gather(*(self._carry(plan, each) for each in receipt.unsent))])
+
+    async def _carry(self, plan: Plan, packet: Packet, *, alone: bool = False) -> Receipt:
+        run, code = packet.assignment.run, plan.code or ""
+        kinds = {
+            agent: Kind(code, member.name if member.own_host and not alone else "", alone)
+            for agent, member in plan.members.items()
+        }
+        links = {kind: self._hosts.take(kind) for kind in dict.fromkeys(kinds.values())}
+        self._using[run] += links.values()
+        if len(links) > 1:
+            packet = replace(packet, hosts={agent: links[kind].name for agent, kind in kinds.items()})
+        try:
+            return await links[kinds[packet.assignment.visit.agent]].carry(packet)
+        finally:
+            for link in links.values():
+                self._hosts.release(link)
+                self._using[run].remove(link)
+            if not self._using[run]:
+                del self._using[run]
+
+    def _heard(self, run: str, running: bool) -> None:
+        self._changed(run, running)
+        # A host calls off its own visits of a run that has ended, and its peers do not know.
+        if not running and len(self._using.get(run, ())) > 1:
+            self.call_off(run)

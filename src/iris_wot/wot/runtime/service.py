@@ -69,8 +69,15 @@ class Remote:
         return self._actor_handle().call.remote(self._service, method, args, kwargs)
 
     def batched(self, method: str) -> Batcher[tuple[Any, ...]]:
-        """For a busy method, since a Ray call costs more than most work. One try, which may raise `RayActorError`."""
-        return Batcher(lambda batch: self._actor_handle().call_each.remote(self._service, method, batch))
+        """For a busy method, since a Ray call costs more than most work. One try, which may raise `Unavailable`."""
+
+        async def send(batch: list[tuple[Any, ...]]) -> list[Any]:
+            try:
+                return list(await self._actor_handle().call_each.remote(self._service, method, batch))
+            except RayActorError as error:
+                raise Unavailable(f"The {self._actor} service is down: {error}") from None
+
+        return Batcher(send)
 
     def _actor_handle(self) -> Any:
         self._handle = self._handle or ray.get_actor(self._actor, self._namespace)

@@ -1,10 +1,14 @@
 """The gate: checks a token offline, with the public key alone. Whatever goes wrong, the answer is no."""
 
+import threading
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import Any
 
 from biscuit_auth import AuthorizationError, Authorizer, AuthorizerBuilder, Biscuit, Policy, PublicKey, Rule
 
+from iris_wot.documents import digest
 from iris_wot.errors import Refusal
 
 # The library's default of 1 ms denies valid tokens on a busy machine.
@@ -17,10 +21,17 @@ _HOLDER = Rule("holder($run, $design, $agent, $until) <- run($run), design($desi
 _EDGES = Rule("may($target, $pattern) <- edge($target, $pattern)")
 _TOOLS = Rule("may($tool) <- tool($tool)")
 _SCOPE = Rule("sees($dimension, $value) <- scope($dimension, $value)")
+_CALLS = Rule("may($sha256, $tool, $arguments) <- approved($sha256, $tool, $arguments)")
+_REMEMBERED = 2_048
+
+
+def approved_for(agent: str) -> str:
+    """The holder of an approval. No agent can have this name."""
+    return f"@approval of {agent}"
 
 
 class Denied(Refusal):
-    """The token does not allow this. `code` is one of missing, forged, expired, run, design, agent, edge, tool."""
+    """The token does not allow this. `code` is missing, forged, expired, run, design, agent, edge, tool or call."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -39,6 +50,8 @@ class Permit:
         self.id = id
         """Names the token in spans, and is of no use as one."""
         self._facts, self._agent, self._expires, self._clock = facts, agent, expires, clock
+        self._found: dict[int, list[list[Any]]] = {}
+        self._asking = threading.Lock()  # an authorizer serves one thread at a time
 
     def allow_hop(self, target: str, pattern: str) -> None:
         self._allow(_EDGES, [target, pattern], "edge", f"has no {pattern} edge to {target}")
@@ -46,29 +59,55 @@ class Permit:
     def allow_tool(self, tool: str) -> None:
         self._allow(_TOOLS, [tool], "tool", f"may not use the tool {tool}")
 
+    def allow_call(self, sha256: str, tool: str, arguments: Any) -> None:
+        self._allow(_CALLS, [sha256, tool, digest(arguments)], "call", f"is not for this call of {tool}")
+
+    def require_fresh(self) -> None:
+        if self._clock() >= self._expires:
+            raise _expired(self._agent)
+
     @property
     def scope(self) -> dict[str, list[str]]:
         scope: dict[str, list[str]] = {}
-        for dimension, value in sorted(fact.terms for fact in self._facts.query(_SCOPE)):
+        for dimension, value in sorted(self._terms(_SCOPE)):
             scope.setdefault(dimension, []).append(value)
         return scope
 
     def _allow(self, rule: Rule, terms: list[str], code: str, otherwise: str) -> None:
-        if self._clock() >= self._expires:
-            raise _expired(self._agent)
-        if not any(fact.terms == terms for fact in self._facts.query(rule)):
+        self.require_fresh()
+        if terms not in self._terms(rule):
             raise Denied(code, f"{self._agent} {otherwise}")
+
+    def _terms(self, rule: Rule) -> list[list[Any]]:
+        with self._asking:
+            if id(rule) not in self._found:
+                self._found[id(rule)] = [fact.terms for fact in self._facts.query(rule)]
+            return self._found[id(rule)]
 
 
 class Gate:
     def __init__(self, public_key: str, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self._key = PublicKey(public_key)
         self._clock = clock
+        # An agent's token is shown when it starts, and again to the agent that it hands off to.
+        self._remembered = lru_cache(_REMEMBERED)(self._verify)
 
     def admit(self, token: str | None, *, run: str, design: str, agent: str) -> Permit:
         """The caller states who is acting. That never comes from the token, so no agent can use another's."""
         if not token:
             raise Denied("missing", f"{agent} has no token")
+        permit, as_minted = self._remembered(token, run, design, agent)
+        if not as_minted:
+            permit, _ = self._verify(token, run, design, agent)  # a block that was added may check the time
+        permit.require_fresh()
+        return permit
+
+    def admit_call(
+        self, token: str | None, sha256: str, tool: str, arguments: Any, *, run: str, design: str, agent: str
+    ) -> None:
+        self.admit(token, run=run, design=design, agent=approved_for(agent)).allow_call(sha256, tool, arguments)
+
+    def _verify(self, token: str, run: str, design: str, agent: str) -> tuple[Permit, bool]:
         try:
             biscuit = Biscuit.from_base64(token, self._key)
             facts = self._authorizer(biscuit)
@@ -83,7 +122,7 @@ class Gate:
         ):
             if claimed != minted:
                 raise Denied(code, f"the token that {agent} holds was minted for another {code}")
-        return Permit(biscuit.revocation_ids[0][:32], facts, agent, expires, self._clock)
+        return Permit(biscuit.revocation_ids[0][:32], facts, agent, expires, self._clock), biscuit.block_count() == 1
 
     def _authorizer(self, token: Biscuit) -> Authorizer:
         builder = AuthorizerBuilder("time({now});", {"now": self._clock()})

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 from biscuit_auth import BiscuitBuilder, BlockBuilder
 
+from iris_wot.documents import digest
 from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.plan import HIVE, Plan
+from iris_wot.wot.trust.gate import approved_for
 from iris_wot.wot.trust.keys import SigningKey
 
 #: For each dimension, the values that a user may see. Empty means everything.
@@ -17,10 +20,7 @@ Scope = Mapping[str, Sequence[str]]
 def mint_all(key: SigningKey, plan: Plan, run: str, scope: Scope, expires: datetime) -> dict[str, str]:
     """A token for each agent, and one for the hive's opening hop."""
 
-    shared = BlockBuilder(
-        "run({run}); design({design}); expires({expires}); check if time($now), $now < {expires};",
-        {"run": run, "design": plan.digest, "expires": expires},
-    )
+    shared = _bounds(run, plan.digest, expires)
     for dimension, values in scope.items():
         for value in values:
             shared.add_code("scope({dimension}, {value});", {"dimension": dimension, "value": value})
@@ -36,6 +36,31 @@ def mint_all(key: SigningKey, plan: Plan, run: str, scope: Scope, expires: datet
         for agent, member in plan.members.items()
     }
     return {HIVE: mint(HIVE, [(plan.entry, Pattern.CHAIN.value)], []), **tokens}
+
+
+def mint_approval(
+    key: SigningKey,
+    design: str,
+    run: str,
+    agent: str,
+    sha256: str,
+    tool: str,
+    arguments: Any,
+    by: str,
+    expires: datetime,
+) -> str:
+    """For one call with these arguments. It names no edge or tool, and is of no use as the agent's own token."""
+    facts = {"holder": approved_for(agent), "sha256": sha256, "tool": tool, "arguments": digest(arguments), "by": by}
+    builder = BiscuitBuilder("agent({holder}); approved({sha256}, {tool}, {arguments}); approver({by});", facts)
+    builder.merge(_bounds(run, design, expires))
+    return builder.build(key.private).to_base64()
+
+
+def _bounds(run: str, design: str, expires: datetime) -> BlockBuilder:
+    return BlockBuilder(
+        "run({run}); design({design}); expires({expires}); check if time($now), $now < {expires};",
+        {"run": run, "design": design, "expires": expires},
+    )
 
 
 @lru_cache(1_024)

@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, m
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from iris_wot.errors import Unavailable
-from iris_wot.wot.runtime.ledger.tables import REVISION
+from iris_wot.wot.runtime.ledger.tables import REVISION, metadata
 
 _MIGRATION_LOCK = 0x1815
 
@@ -65,13 +65,23 @@ def _revision(connection: Connection) -> str | None:
 
 
 def _migrate(engine: Engine) -> None:
-    from alembic import command, config
-
     with writing(engine) as connection:
         if engine.dialect.name == "postgresql":
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
         if (current := _revision(connection) or "") > REVISION:
             raise Unavailable(f"The ledger has format {current}, and this IRIS knows {REVISION}. Upgrade IRIS.")
+        if not inspect(connection).get_table_names():
+            _create(connection)
+            return
+        from alembic import command, config
+
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
         command.upgrade(settings, "head")
+
+
+def _create(connection: Connection) -> None:
+    """An empty database needs no history, and Alembic is slow to import."""
+    metadata.create_all(connection)
+    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+    connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{REVISION}')")

@@ -11,6 +11,7 @@ from iris_wot.tracing.spans import SpanRow
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.runtime.ledger.packing import unpacked
 from iris_wot.wot.runtime.ledger.run import ACTIVE, Run
 
 
@@ -38,7 +39,7 @@ def entries(connection: Connection, run: str, visits: Collection[int] | None = N
 
 def entry(row: Mapping[Any, Any]) -> Entry:
     facts = {name: row[name] for name in ("visit", "agent", "lap", "part", "author", "stand_in")}
-    return Entry(**facts, fields=json.loads(row["body"]))
+    return Entry(**facts, fields=unpacked(row))
 
 
 def events(connection: Connection, run: str, after: int = 0, kinds: Collection[str] = ()) -> list[dict[str, Any]]:

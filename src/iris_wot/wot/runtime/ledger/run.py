@@ -8,8 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from iris_wot.documents import searchable
+from iris_wot.documents import optional, searchable
 from iris_wot.wot.agent.usage import Usage
+from iris_wot.wot.agent.waiting import Reply, Wait
 from iris_wot.wot.design.flow import Flow
 
 
@@ -45,6 +46,12 @@ class Lease(BaseModel):
     """Raised at each delivery. A result with a lower one is refused. At 0, the visit has not been delivered yet."""
     lapses: int = 0
     """How many deliveries came to nothing."""
+    wait: Wait | None = optional(None)
+    """Until a person replies to this, the visit is not delivered."""
+    resting: bool = optional(False)
+    """Its last delivery ended in a wait, so the next is no redelivery."""
+    replies: dict[str, Reply] = optional({})
+    memory: dict[str, Any] = optional({})
 
 
 class Fallback(BaseModel):
@@ -112,6 +119,16 @@ class Run(BaseModel):
     @property
     def active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def waiting(self) -> tuple[int, Wait] | None:
+        """The visit for which the run stands still, and what it needs of a person. They are asked one at a time."""
+        waits = ((visit, lease.wait) for visit, lease in sorted(self.leases.items()) if lease.wait)
+        return None if self.active else next(waits, None)
+
+    def holds(self, key: tuple[str, int, int]) -> bool:
+        """Whether this delivery of a visit is the current one."""
+        return key[1] in self.leases and self.leases[key[1]].fence == key[2]
 
     @property
     def outcome(self) -> State:

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Table, bindparam, select
 from iris_wot.errors import NotFound
 from iris_wot.tracing.spans import SpanRow, root_span
 from iris_wot.wot.agent.bag import Entry, among
+from iris_wot.wot.agent.waiting import Approval
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import ACTIVE, SHORT, Run, State
 
@@ -72,6 +73,19 @@ class Transaction:
             run.settled = run.updated
             error = message if state == State.FAILED else None
             self.trace(run, [root_span(run.id, run.created, run.settled, _summary(run), error or "")])
+
+    def pause(self, run: Run) -> None:
+        """Every open visit waits for a person. Their leases stay, and so does the report that a revision began from."""
+        run.state = State.NEEDS_INPUT
+        assert run.waiting and run.flow
+        visit, wait = run.waiting
+        if isinstance(wait, Approval):
+            asked = f"{run.flow.open[visit].agent} asks to call {wait.tool}."
+            doubt = " An earlier attempt was cut off, and may have gone through. Find out before you approve."
+            run.state, run.message, run.choices = State.AWAITING_APPROVAL, asked + doubt * wait.cut_off, ()
+        else:
+            run.message, run.choices = wait.text, wait.choices
+        self.tell(run, "state", state=run.state, message=run.message)
 
     def entries(self, run: Run, visits: Collection[int]) -> list[Entry]:
         """Those of this transaction too."""

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from sqlalchemy import Engine
+from sqlalchemy.exc import OperationalError
 
 from iris_wot.wot.runtime.batcher import Batcher
 from iris_wot.wot.runtime.ledger.database import writing
@@ -19,7 +20,7 @@ _Change = tuple[str | None, Callable[[Transaction], Any]]
 
 class Writer:
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+        self.engine = engine
         thread = ThreadPoolExecutor(1, "ledger")
         self._batches = Batcher[_Change](
             lambda batch: asyncio.get_running_loop().run_in_executor(thread, self._commit, batch)
@@ -32,10 +33,12 @@ class Writer:
 
     def _commit(self, batch: list[_Change]) -> list[Any]:
         try:
-            with writing(self._engine) as connection:
+            with writing(self.engine) as connection:
                 transaction = Transaction(connection, {run for run, _ in batch if run})
                 results = [apply(transaction) for _, apply in batch]
                 transaction.close()
+        except OperationalError as error:
+            return [error] * len(batch)
         except Exception as error:
             # One change's fault must not fail its neighbours.
             half = len(batch) // 2
