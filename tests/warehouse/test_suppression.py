@@ -1,5 +1,5 @@
 import json
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 
@@ -7,11 +7,12 @@ from iris_wot.warehouse import nesting
 from iris_wot.warehouse.layout import fact_table
 from iris_wot.warehouse.query import Filter, Rank
 from iris_wot.warehouse.result import Statement
+from iris_wot.warehouse.store import Store, reading
 from iris_wot.wot.agent.desk import Stop
 from tests.support.books import load_book
 from tests.support.desk import work
 from tests.support.relay import relay
-from tests.support.warehouse import answer, load_files, metric, query, small_catalog, source, store
+from tests.support.warehouse import answer, connect, load_files, metric, query, small_catalog, source, store
 
 
 @pytest.fixture(scope="module")
@@ -183,3 +184,14 @@ def test_a_large_fact_s_nesting_is_read_from_some_of_its_days(monkeypatch):
     monkeypatch.setattr(nesting, "_ENOUGH", 30_000)
     found = nesting.read_nesting(demo.catalog, demo.version, "loans", store().select)
     assert (found.within["branch"], found.part_of) == (("region",), demo.nesting["loans"].part_of)
+
+
+def test_a_nesting_is_found_once_for_each_version_whatever_the_restarts(tmp_path, monkeypatch):
+    book = [(region, branch, "S1", 9, 100, 0) for region, branch in (("N", "Lille"), ("N", "Metz"), ("S", "Nice"))]
+    found = source(name := load_loans(tmp_path, "renested", book)).nesting
+    assert all(each.within["branch"] == ("region",) for each in found.values())
+    with monkeypatch.context() as patch, closing(Store(connect)) as restarted:
+        patch.setattr(reading, "read_nesting", None)
+        assert restarted.source(name).nesting == found
+    load_loans(tmp_path, name, [(region, *rest) for region in "NS" for _, *rest in book])
+    assert not any("branch" in each.within for each in source(name).nesting.values())

@@ -42,7 +42,8 @@ class Composer:
 
     def __init__(self, material: Material, draft: Draft) -> None:
         self.material, self.draft = material, draft
-        self._known: dict[tuple[bool, str], Sentence] = {}
+        self._learnt: dict[tuple[bool, str], Sentence] = {}
+        self._lessons: list[tuple[bool, Sentence]] = []
         self._free: tuple[int, FreeText] | None = None
         self._openings: set[str] = set()
         self.by_rules = self.compose(draft.submission, None)
@@ -63,22 +64,26 @@ class Composer:
 
     def learn(self, places: Mapping[str, Sequence[Sentence]]) -> None:
         """A code-worded sentence is known in each of its wordings."""
-        for place, sentences in places.items():
-            heading = is_heading(place)
-            for sentence in sentences:
-                ways = self.material.wording.all_ways(sentence.claims, heading) if sentence.claims else ()
-                for text in ways:
-                    self._known[heading, _spaced(text)] = Sentence(text=text, claims=sentence.claims)
-                if not sentence.claims:
-                    self._known[heading, _spaced(with_marks(sentence))] = sentence
-                    self._known[heading, _spaced(sentence.text)] = sentence
+        self._lessons += [(is_heading(place), each) for place, sentences in places.items() for each in sentences]
+
+    def _known(self) -> dict[tuple[bool, str], Sentence]:
+        """Worked out late, since the rules write no free text."""
+        lessons, self._lessons = self._lessons, []
+        for heading, sentence in lessons:
+            for text in self.material.wording.all_ways(sentence.claims, heading) if sentence.claims else ():
+                self._learnt[heading, _spaced(text)] = Sentence(text=text, claims=sentence.claims)
+            if not sentence.claims:
+                self._learnt[heading, _spaced(with_marks(sentence))] = sentence
+                self._learnt[heading, _spaced(sentence.text)] = sentence
+        return self._learnt
 
     def free(self, text: str, place: str, by: Writer) -> Iterator[Sentence]:
+        learnt = self._known()
         for number, paragraph in enumerate(paragraphs(text)):
             pieces, at = split(paragraph, self._dotted), 0
             while at < len(pieces):
                 ends = range(min(len(pieces), at + MAX_PIECES), at, -1)
-                runs = ((end, self._known.get((is_heading(place), _spaced(" ".join(pieces[at:end]))))) for end in ends)
+                runs = ((end, learnt.get((is_heading(place), _spaced(" ".join(pieces[at:end]))))) for end in ends)
                 end, known = next((run for run in runs if run[1]), (at + 1, None))
                 sentence = known or self.reader.sentence(pieces[at], by, is_heading(place))
                 yield sentence.model_copy(update={"opens": number > 0 and at == 0})

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from babel.dates import format_date
 
@@ -12,6 +13,7 @@ _NAMED = re.compile(r"(?P<year>(?:FY)?\d{4})(?:-(?P<part>[QH])(?P<index>\d)|-(?P
 _FRENCH_PARTS = {"Q": "T", "H": "S"}
 
 
+@lru_cache(maxsize=1024)
 def day_name(day: date, language: Language) -> str:
     text = format_date(day, "d MMMM y", locale=language)
     return f"1er{text[1:]}" if language == "fr" and day.day == 1 else text
@@ -21,6 +23,7 @@ def month_name(month: int, language: Language) -> str:
     return format_date(date(2000, month, 1), "MMMM", locale=language)
 
 
+@lru_cache(maxsize=1024)
 def period_name(period: Period, language: Language, brief: bool = False) -> str:
     """`1997`, `Q4 1997`, `October 1997`, or its first and last days. `brief` is for an axis."""
     match = _NAMED.fullmatch(period.label)

@@ -155,7 +155,7 @@ class Formats:
         return sign + digits + endings.get("percent" if unit == "share" else unit, "")
 
     def _money(self, digits: str, scale: str) -> str:
-        symbol = get_currency_symbol(self.currency, "en")
+        symbol = _symbol(self.currency)
         gap = NBSP if symbol.isalpha() else ""
         if self.language == "fr":
             return f"{digits}{NBSP}{scale}{gap if scale else ''}{symbol}"
@@ -189,6 +189,11 @@ def _visible(size: Decimal, places: int) -> int:
     while size and not _round(size, places) and places < MAX_PLACES:
         places += 1
     return places
+
+
+@cache
+def _symbol(currency: str) -> str:
+    return get_currency_symbol(currency, "en")
 
 
 @cache

@@ -116,6 +116,10 @@ def current(client: "Client") -> dict[str, str]:
     return dict(sorted((row[0], row[1]) for row in found.result_rows if row[1] != _REMOVED))
 
 
+def length(client: "Client") -> int:
+    return int(client.query(f"SELECT count() FROM {REGISTRY}").result_rows[0][0])
+
+
 def histories(client: "Client", name: str | None = None) -> list[CatalogHistory]:
     """Of one name or of all, oldest first. An identity is the sequence of its first row, so none is used twice."""
     rows = client.query(

@@ -6,12 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from iris_wot.hive.clickhouse_names import quoted
 from iris_wot.warehouse.catalog import Catalog, Dimension, Language
 from iris_wot.warehouse.layout import SUBJECT, Rows, fact_table, former_column, identity_column, key_column
-from iris_wot.warehouse.nesting import read_nesting
 from iris_wot.warehouse.people import holders
 from iris_wot.warehouse.redaction import redacted
 from iris_wot.warehouse.registry import Entry
 from iris_wot.warehouse.result import Statement
-from iris_wot.warehouse.source import Source, Value
+from iris_wot.warehouse.source import Nesting, Source, Value
 
 Scope = Mapping[str, Sequence[str]]
 
@@ -70,15 +69,14 @@ def read_source(
     select: Callable[[Statement], Rows],
     scope: Scope,
     whole: Source | None,
+    nesting: dict[str, Nesting],
     discreet: Collection[str] = (),
     records: bool = False,
-    alike: Source | None = None,
 ) -> Source:
     """What a version holds within a scope, whose names are looked up in the `whole` source.
 
     `catalog` is as much of the entry's as the user may have. The `discreet` dimensions list no value whose group is
-    under its `min_cell`, so that nothing made from the source can suggest one. What lies in what is taken from
-    `alike`, where that has been read already.
+    under its `min_cell`, so that nothing made from the source can suggest one.
     """
     coverage = {name: covered for name, covered in entry.coverage.items() if name in catalog.facts}
     within = {d: allowed(whole.values.get(d, ()), names) for d, names in scope.items()} if whole else {}
@@ -113,8 +111,6 @@ def read_source(
         )
         for dimension, names in found.items()
     }
-    guarded = coverage if catalog.min_cell > 1 else ()
-    nesting = alike.nesting if alike else {name: read_nesting(catalog, entry.version, name, select) for name in guarded}
     # What a catalog says may name a hidden customer, unless its data is made up.
     hides = catalog.dimensions.keys() != entry.catalog.dimensions.keys() and not catalog.synthetic
     if scope or left_out or hides:

@@ -7,7 +7,6 @@ from typing import Any, Self
 from iris_wot.documents import parse
 from iris_wot.jobs.job import Bag, Job, OwnValue, Reread
 from iris_wot.jobs.multipart import read_again
-from iris_wot.jobs.tieout import member, tying
 from iris_wot.jobs.tieout.fields import Errand, TieOutContent, TieOutSummary, reference, table_of
 from iris_wot.jobs.tieout.layout import lay_out
 from iris_wot.jobs.tieout.words import phrases
@@ -40,7 +39,12 @@ class TieOutJob(Job[TieOutContent]):
 
     @classmethod
     async def recognise(cls, desk: Desk) -> Errand | None:
-        return await member.errand_of(desk) if "paper" in desk.inputs else None
+        if "paper" not in desk.inputs:
+            return None
+        # Every run passes here, and the engine brings the readers of Word and PowerPoint with it.
+        from iris_wot.jobs.tieout.member import errand_of
+
+        return await errand_of(desk)
 
     @classmethod
     def gather(cls, bag: Bag, inputs: Mapping[str, Any]) -> Self:
@@ -102,6 +106,8 @@ class TieOutJob(Job[TieOutContent]):
         return Reread(facts, changed, frozenset(at for at, part in enumerate(now) if part is None))
 
     def _faults(self) -> Iterator[str]:
+        from iris_wot.jobs.tieout import tying
+
         numbers, passages = self.summary.numbers, self.summary.paper.passages
         yield from tying.faults(numbers, self.summary.parts)
         reached = (0, 0)

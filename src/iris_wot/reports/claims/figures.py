@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from iris_wot.errors import Invalid
 from iris_wot.reports.claims.claim import Amount, Claim, Key, Kind, Subject, Unverifiable, whole
@@ -25,7 +26,8 @@ def recompute(recipe: Recipe, summary: DataSummary) -> Decimal:
 
 
 def as_claim(recipe: Recipe) -> Claim:
-    return replace(_measure_of(recipe), part=recipe.part, aspect=recipe.aspect)
+    claim = _measure_of(recipe)
+    return replace(claim, part=recipe.part, aspect=recipe.aspect) if recipe.part or recipe.aspect else claim
 
 
 def as_recipe(claim: Claim) -> Recipe | None:
@@ -79,6 +81,7 @@ def subject_of(cell: Cell) -> Subject:
     return Subject(tuple(Key(dimension, (value,)) for dimension, value in sorted(cell.keys.items())), cell.prior)
 
 
+@lru_cache(maxsize=4096)
 def cell_of(subject: Subject) -> Cell | None:
     """None for several groups taken together."""
     if subject.along or any(key.exclude or len(key.values) != 1 for key in subject.keys):

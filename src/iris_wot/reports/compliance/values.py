@@ -1,7 +1,6 @@
 """Each typed value of a document, held against the data by the independent evaluator."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -83,9 +82,7 @@ def _measured(
         return (Fraction(figures[source][0]), figures[source][1], Fraction(0)) if source in figures else None
     added, taken = (source.added, source.taken) if isinstance(source, Sum) else ((source,), ())
     try:
-        terms = [
-            facts.measure(replace(as_claim(each), part=each.part, aspect=each.aspect)) for each in (*added, *taken)
-        ]
+        terms = [facts.measure(as_claim(each)) for each in (*added, *taken)]
     except Unverifiable:
         return None
     total = sum(term.value for term in terms[: len(added)]) - sum(term.value for term in terms[len(added) :])

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from iris_wot.errors import Unavailable
-from iris_wot.warehouse import registry, saved
+from iris_wot.warehouse import nesting_table, registry, saved
 
 if TYPE_CHECKING:
     from clickhouse_connect.driver import Client
@@ -45,6 +45,7 @@ class Clients:
                     if not self._clients:
                         registry.create(client)
                         saved.create(client)
+                        nesting_table.create(client)
                     self._clients.append(client)
                     self._local.client = client
             yield self._local.client

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid, NotFound, unknown
-from iris_wot.warehouse import registry
+from iris_wot.warehouse import nesting_table, registry
 from iris_wot.warehouse.access import View, as_seen, view_of
+from iris_wot.warehouse.catalog import Catalog
 from iris_wot.warehouse.enclosing import enclosing
 from iris_wot.warehouse.layout import DEMO, Rows
+from iris_wot.warehouse.nesting import read_nesting
 from iris_wot.warehouse.people import People, find_people
 from iris_wot.warehouse.registry import CatalogHistory
 from iris_wot.warehouse.result import Statement
 from iris_wot.warehouse.scope import Scope, normalized, read_source
-from iris_wot.warehouse.source import Source
+from iris_wot.warehouse.source import Nesting, Source
 from iris_wot.warehouse.store.clients import Clients
 
 if TYPE_CHECKING:
@@ -37,6 +39,7 @@ class Reading(Clients):
         self._source = lru_cache(maxsize=128)(self._read_source)
         self._enclosing = lru_cache(maxsize=512)(self._find_enclosing)
         self._people = lru_cache(maxsize=128)(self._find_people)
+        self._active_at = lru_cache(maxsize=256)(self._find_active)
 
     def catalogs(self, reader: str | None = None) -> list[str]:
         """Those that a user can ask about. With no reader, throughout the store, it is what anyone gets."""
@@ -78,6 +81,11 @@ class Reading(Clients):
         if name == DEMO and not self._demo_ready:
             self._open_demo()
         with self._client() as client:
+            return self._active_at(name, registry.length(client))
+
+    def _find_active(self, name: str, length: int) -> CatalogHistory | None:
+        """The registry only grows, so what is read of it holds for as long as it has that `length`."""
+        with self._client() as client:
             return registry.active(client, name).get(name)
 
     def _entry(self, name: str, version: str) -> registry.Entry:
@@ -102,7 +110,17 @@ class Reading(Clients):
         discreet = set(catalog.dimensions) - set(scoped) if entry.is_upload and catalog.min_cell > 1 else set()
         # Nothing is withheld from an answer that names customers by right, so what they lie in does not matter.
         alike = whole or (self._source(view.ungranted(), "{}", scoped) if view != view.ungranted() else None)
-        return read_source(entry, catalog, self.select, scope, whole, discreet, view.records, alike)
+        nesting = alike.nesting if alike else self._nesting(entry, catalog) if catalog.min_cell > 1 else {}
+        return read_source(entry, catalog, self.select, scope, whole, nesting, discreet, view.records)
+
+    def _nesting(self, entry: registry.Entry, catalog: Catalog) -> dict[str, Nesting]:
+        key = nesting_table.key_of(catalog, entry.version)
+        with self._client() as client:
+            if (found := nesting_table.read(client, key)) is None:
+                facts = (name for name in entry.coverage if name in catalog.facts)
+                found = {name: read_nesting(catalog, entry.version, name, self.select) for name in facts}
+                nesting_table.keep(client, key, found)
+        return found
 
     def _open_demo(self) -> None:
         from iris_wot.warehouse.demo import is_loaded, load_demo

@@ -45,7 +45,8 @@ class Clause:
 
     def find(self, wanted: Claim) -> Claim | None:
         """A claim that differs from `wanted` in its amount at most, and that gives a figure."""
-        return next((claim for claim in self.rest if bare(claim) == wanted and is_figure(claim)), None)
+        alike = (claim for claim in self.rest if claim.kind == wanted.kind and claim.of == wanted.of)
+        return next((claim for claim in alike if bare(claim) == wanted and is_figure(claim)), None)
 
     def take(self, claim: Claim) -> None:
         self.rest.remove(claim)
