@@ -36,7 +36,7 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
         keys = signing_key(hive.home), hive.runtime.setup.public_key
         bundle = await hive.ledger.read(build, web, run, record, *keys)
     elif decision.decision == "revise":
-        await _check_requester(hive, run)
+        await check_requester(hive, run, "be revised")
         revision = await web.revision(hive, user, run, decision)
         record |= revision.record
 
@@ -91,11 +91,11 @@ def _check_person(user: User, run: Run, decision: Decision) -> None:
         user.require_cover(run.scope, "revise it", run.within)
 
 
-async def _check_requester(hive: Hive, run: Run) -> None:
-    """Whoever asks for a revision, the requester can read what it fetches."""
+async def check_requester(hive: Hive, run: Run, deed: str) -> None:
+    """Whoever lets a run go on, the requester can read what it fetches."""
     requester = await hive.ledger.read(find_user, run.requester)
     if requester and not requester.covers(run.scope, run.within):
-        raise Conflict(f"The scope of {run.requester} no longer covers this run's, so it cannot be revised.")
+        raise Conflict(f"The scope of {run.requester} no longer covers this run's, so it cannot {deed}.")
 
 
 def _check_state(run: Run, decision: Decision) -> None:

@@ -140,6 +140,7 @@ def heading(run: Run) -> dict[str, Any]:
         "follows": run.follows,
         "fork_of": run.fork_of,
         "choices": list(run.choices),
+        **_awaited(run),
         "lap": run.flow.lap if run.flow else 0,
         "design": run.plan,
         "usage": run.usage.model_dump(mode="json"),
@@ -198,6 +199,16 @@ def plan_of(connection: Connection, run: Run) -> Plan:
 
 def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
+
+
+def _awaited(run: Run) -> dict[str, Any]:
+    """The call that waits for a reviewer, or the question that waits for the requester."""
+    found: dict[str, Any] = {"approval": None, "asks": None}
+    if run.waiting and run.flow:
+        visit, wait = run.waiting
+        facts = {**wait.model_dump(mode="json", exclude={"kind"}), "agent": run.flow.open[visit].agent}
+        found["approval" if wait.kind == "approval" else "asks"] = facts
+    return found
 
 
 def _holding(text: str) -> list[ColumnElement[bool]]:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 from sse_starlette import EventSourceResponse
 
-from iris_wot.hive import copies, decisions, requests, submitting, views
+from iris_wot.hive import copies, decisions, replies, requests, submitting, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import Role, User
 from iris_wot.jobs.web import pins, review
@@ -129,6 +129,16 @@ async def spans(run: VisibleRun, user: Caller, hive: TheHive, payloads: bool = T
 @router.post("/{run_id}/decision")
 async def decide(run: VisibleRun, body: requests.Decision, user: Caller, hive: TheHive) -> Response:
     return await shown(hive, user, await decisions.decide(hive, user, run.id, body))
+
+
+@router.post("/{run_id}/approval")
+async def approve(run: VisibleRun, body: replies.Verdict, user: Caller, hive: TheHive) -> Response:
+    return await shown(hive, user, await replies.judge(hive, user, run.id, body))
+
+
+@router.post("/{run_id}/answer")
+async def answer(run: VisibleRun, body: replies.Answer, user: Caller, hive: TheHive) -> Response:
+    return await shown(hive, user, await replies.answer(hive, user, run.id, body))
 
 
 @router.post("/{run_id}/cancel")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import ray
-from ray.exceptions import RayActorError
+from ray.exceptions import RayError
 
 from iris_wot.wot.design.member import Member
 from iris_wot.wot.runtime.cluster import settle_in
@@ -17,7 +17,7 @@ from iris_wot.wot.runtime.committer import committer_at
 from iris_wot.wot.runtime.host import Host
 from iris_wot.wot.runtime.packet import Committed, Key, News, Packet, Receipt, Result
 from iris_wot.wot.runtime.service import Remote
-from iris_wot.wot.runtime.settings import COMMITTER, CRASHED, Setup
+from iris_wot.wot.runtime.settings import COMMITTER, Setup
 
 #: Word of mere progress waits this long for more, so that a hop does not pay for a message to the server.
 _GATHER_SECONDS = 0.05
@@ -84,11 +84,9 @@ class HostActor:
             if name not in self._peers:
                 self._peers[name] = await asyncio.to_thread(ray.get_actor, name, self._namespace)
             receipt: Receipt = await self._peers[name].carry.remote(packet)
-        except ValueError:
-            return Receipt()  # it ended before this hop came, which is no fault of the hop
-        except RayActorError:
+        except (ValueError, RayError):
             self._peers.pop(name, None)
-            return Receipt(fault=CRASHED)
+            return Receipt(lost=name)
         return receipt
 
     def _is_busy(self) -> bool:

@@ -150,7 +150,8 @@ class Host:
 
 def together(receipts: list[Receipt]) -> Receipt:
     fault = next((receipt.fault for receipt in receipts if receipt.fault), "")
-    return Receipt(any(receipt.settled for receipt in receipts), fault)
+    lost = next((receipt.lost for receipt in receipts if receipt.lost), "")
+    return Receipt(any(receipt.settled for receipt in receipts), fault, lost)
 
 
 def _load(member: Member) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 import ray
-from ray.exceptions import RayError
+from ray.exceptions import RayActorError, RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from iris_wot.wot.agent.visit import VISIT_SECONDS
@@ -23,10 +23,11 @@ from iris_wot.wot.runtime.actor import HostActor
 from iris_wot.wot.runtime.packet import Key, News, Packet, Receipt
 from iris_wot.wot.runtime.placement import Kind
 from iris_wot.wot.runtime.service import ACTOR_OPTIONS, start_service
-from iris_wot.wot.runtime.settings import COMMITTER, CRASHED, Setup
+from iris_wot.wot.runtime.settings import COMMITTER, Setup
 
 _SILENT = "its host did not answer for longer than a visit may take"
-_NODES_SECONDS = 10
+_CRASHED = "its host's process ended, by a crash, a kill or a lack of memory"
+_NODES_SECONDS, _SHUN_SECONDS = 10, 60
 #: A burst reaches a host in parts, so that it works on the first while the server signs the tokens of the rest.
 _PACKETS_A_CALL = 32
 
@@ -42,12 +43,13 @@ class Link:
         self.load, self.used = 0, time.monotonic()
         self.started = self.busy = self.stuck = False
         self.process: psutil.Process | None = None
-        self.ending: Receipt | None = None
+        self.ending = asyncio.Future[Receipt]()
+        """What its end means for the hops that it had."""
         self._owed: dict[Key, asyncio.Future[Receipt]] = {}
         self._outgoing: list[Packet] = []
 
     async def carry(self, packet: Packet) -> Receipt:
-        if self.ending:
+        if self.ending.done():
             return Receipt()
         loop = asyncio.get_running_loop()
         self._owed[packet.key] = receipt = asyncio.Future[Receipt]()
@@ -64,7 +66,7 @@ class Link:
             self._settle(key, receipt)
 
     def end(self, ending: Receipt) -> None:
-        self.ending = ending
+        self.ending.set_result(ending)
         for key in list(self._owed):
             self._settle(key, ending)
 
@@ -74,14 +76,15 @@ class Link:
 
     def _post(self) -> None:
         packets, self._outgoing = self._outgoing, []
-        if packets and not self.ending:
+        if packets and not self.ending.done():
             sent = asyncio.ensure_future(self.actor.take.remote(packets, self.kind.alone))
             sent.add_done_callback(lambda _: self._check(sent, packets))
 
     def _check(self, sent: asyncio.Future[None], packets: list[Packet]) -> None:
-        if not sent.cancelled() and sent.exception():
+        if not sent.cancelled() and (error := sent.exception()):
+            lost = Receipt(lost=self.name) if isinstance(error, RayActorError) else Receipt(fault=f"{error!r:.300}")
             for packet in packets:
-                self._settle(packet.key, Receipt(fault=CRASHED))
+                self._settle(packet.key, lost)
 
 
 class Hosts:
@@ -91,6 +94,7 @@ class Hosts:
         self._links: dict[Link, asyncio.Task[None]] = {}
         self._cores: dict[str, int] = {}
         self._counted = float("-inf")
+        self._shunned: dict[str, float] = {}
         self._committer: Any = None
 
     def take(self, kind: Kind) -> Link:
@@ -119,7 +123,7 @@ class Hosts:
         if not near and self._committer is None:
             factory = "iris_wot.wot.runtime.committer:committer_at"
             self._committer = start_service(COMMITTER, self._setup.namespace, factory, self._ledger_url, beside_me=True)
-        where = NodeAffinitySchedulingStrategy(node, soft=not near)
+        where = NodeAffinitySchedulingStrategy(node, soft=False)
         options = _Actor.options(name=name, namespace=self._setup.namespace, scheduling_strategy=where)
         link = Link(name, kind, node, options.remote(name, self._setup, self._ledger_url if near else None))
         self._links[link] = asyncio.create_task(self._listen(link))
@@ -131,7 +135,7 @@ class Hosts:
             nodes = sorted(ray.nodes(), key=lambda node: node["NodeID"] != self._here)  # type: ignore[no-untyped-call]
             self._cores = {n["NodeID"]: max(int(n["Resources"].get("CPU", 0)), 1) for n in nodes if n["Alive"]}
             self._counted = time.monotonic()
-        return self._cores
+        return {node: cores for node, cores in self._cores.items() if self._shunned.get(node, 0) < time.monotonic()}
 
     async def _listen(self, link: Link) -> None:
         ending = Receipt()
@@ -148,7 +152,11 @@ class Hosts:
                 link.hear(news)
         except RayError as error:
             _log.warning("%s has ended: %s", link.name, error)
-            ending, self._counted = Receipt(fault=CRASHED), float("-inf")
+            if link.started or link.node == self._here:
+                ending = Receipt(fault=_CRASHED)
+            else:
+                # Ray takes a while to miss a node, and no hop is to blame for a host that never ran.
+                self._shunned[link.node] = time.monotonic() + _SHUN_SECONDS
         finally:
             del self._links[link]
             link.end(ending)

@@ -109,6 +109,8 @@ class Receipt:
     """The run was seen to stop running."""
     fault: str = ""
     """What went wrong, if it counts against the hops that are still open."""
+    lost: str = ""
+    """A host that could not be called. The server knows why."""
     unsent: tuple[Packet, ...] = ()
     """The hops after one that ran alone."""
 

@@ -100,7 +100,11 @@ class Runtime(Dispatcher):
         if len(links) > 1:
             packet = replace(packet, hosts={agent: links[kind].name for agent, kind in kinds.items()})
         try:
-            return await links[kinds[packet.assignment.visit.agent]].carry(packet)
+            receipt = await links[kinds[packet.assignment.visit.agent]].carry(packet)
+            endings = [link.ending for link in links.values() if link.name == receipt.lost]
+            if endings and (await asyncio.wait(endings, timeout=self.setup.runtime.lease_seconds))[0]:
+                return together([receipt, endings[0].result()])
+            return receipt
         finally:
             for link in links.values():
                 self._hosts.release(link)

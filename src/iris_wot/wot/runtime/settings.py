@@ -10,7 +10,6 @@ from iris_wot.wot.agent.visit import VISIT_SECONDS
 
 #: The actor through which hosts on other machines reach the ledger.
 COMMITTER = "committer"
-CRASHED = "its host's process ended, by a crash, a kill or a lack of memory"
 
 
 class RuntimeSettings(Record):

@@ -1,0 +1,76 @@
+"""What a run waits for in the middle of its work: a reviewer's approval of a call, or its requester's answer."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from iris_wot.documents import Body
+from iris_wot.errors import Conflict, Forbidden
+from iris_wot.hive.decisions import check_requester
+from iris_wot.hive.hive import Hive
+from iris_wot.hive.requests import MAX_QUESTION_CHARS, MAX_TEXT_CHARS, PlainText, check_will
+from iris_wot.hive.users import Role, User
+from iris_wot.wot.agent.waiting import Approval, Question
+from iris_wot.wot.runtime import progress
+from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.transaction import Transaction
+
+
+class Verdict(Body):
+    decision: Literal["approve", "deny"]
+    sha256: PlainText = Field(max_length=200, description="That of the run's `approval`, as the reviewer saw it.")
+    note: PlainText | None = Field(default=None, max_length=MAX_QUESTION_CHARS)
+
+
+class Answer(Body):
+    answer: PlainText
+    sha256: PlainText | None = Field(default=None, max_length=200, description="That of the run's `asks`.")
+
+
+def check_approver(user: User, run: Run) -> None:
+    if run.requester == user.name:
+        raise Forbidden(
+            "You asked for this run, so another reviewer must approve or deny its calls. You can cancel it."
+        )
+    user.require(Role.REVIEWER, "approve or deny a call")
+
+
+async def judge(hive: Hive, user: User, run_id: str, verdict: Verdict) -> Run:
+    run = await hive.visible(run_id, user)
+    check_approver(user, run)
+    if approved := verdict.decision == "approve":
+        await check_requester(hive, run, "go on")
+
+    def apply(transaction: Transaction) -> Run:
+        now = transaction.run(run_id)
+        if not (now.waiting and isinstance(wait := now.waiting[1], Approval)):
+            raise Conflict(f"This run is {now.state}, and waits for no approval.")
+        if wait.sha256 != verdict.sha256:
+            raise Conflict(
+                "This is not the call that waits: the run has moved on, or the hash is wrong. Read it again."
+            )
+        progress.reply(transaction, now, user.name, approved=approved, text=(verdict.note or "").strip() or None)
+        return now
+
+    hive.enqueue(run := await hive.ledger.write(run_id, apply))
+    return run
+
+
+async def answer(hive: Hive, user: User, run_id: str, given: Answer) -> Run:
+    run = await hive.visible(run_id, user)
+    if run.requester != user.name:
+        raise Forbidden(f"The question is for {run.requester}, who asked for this run.")
+    user.require_cover(run.scope, "answer it", run.within)
+    check_will(given.answer, MAX_TEXT_CHARS, "Write your answer.")
+
+    def apply(transaction: Transaction) -> Run:
+        now = transaction.run(run_id)
+        if not (now.waiting and isinstance(wait := now.waiting[1], Question)):
+            raise Conflict(f"This run is {now.state}, and waits for no answer.")
+        if given.sha256 not in (None, wait.sha256):
+            raise Conflict("The run has moved on to another question. Read it again.")
+        progress.reply(transaction, now, user.name, text=given.answer.strip())
+        return now
+
+    hive.enqueue(run := await hive.ledger.write(run_id, apply))
+    return run
