@@ -33,7 +33,8 @@ class Hive:
         self.designs = Designs(ledger, config, runtime.services.get("model"))
         self.meters = Meters()
         self.tracer = Tracer(ledger, webs, runtime.services["traces"], self.meters.denials.inc)
-        self.webhook = config.webhook and Webhook(ledger, config.webhook, webs.alerts, config.server.public_url)
+        hook = config.webhook
+        self.webhook = Webhook(ledger, hook, webs.alerts, config.server.public_url) if hook else None
         self.data_changed = asyncio.Event()
         self.lives: set[asyncio.Task[None]] = set()
         self._slots = Slots(config.slots)

@@ -1,19 +1,19 @@
-"""Recording spans. They are collected in memory and ride the next ledger commit, so a crash cannot part them."""
+"""Recording spans, as the rows of OpenTelemetry's table. They ride the next ledger commit, so a crash cannot part them.
+
+They are apart from the SDK's current span, which a member's own libraries may set, and no OTEL_* variable can sample
+or cut them.
+"""
 
 import json
+import random
+import time
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypedDict, cast
+from typing import Any, NamedTuple, Self, TypedDict
 
-from opentelemetry import trace
-from opentelemetry.context import Context
-from opentelemetry.sdk.resources import Resource
-from opentelemetry.sdk.trace import ReadableSpan, SpanLimits, SpanProcessor, TracerProvider
-from opentelemetry.sdk.trace.sampling import ALWAYS_ON
-from opentelemetry.trace import NonRecordingSpan, SpanContext, SpanKind, Status, StatusCode, TraceFlags
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 from iris_wot.errors import IrisError
 
@@ -53,16 +53,33 @@ class SpanRow(TypedDict):
     attributes: dict[str, str]
 
 
-class Span:
-    def __init__(self, inner: trace.Span) -> None:
-        self._inner = inner
+class _Place(NamedTuple):
+    rows: list[SpanRow]
+    trace_id: str
+    parent: str
 
-    @property
-    def id(self) -> str:
-        return trace.format_span_id(self._inner.get_span_context().span_id)
+
+_place = ContextVar[_Place | None]("span", default=None)
+# Not the module's own, which a member may seed.
+_ids = random.Random()
+
+
+class Span:
+    """A context manager. Outside a `recording`, it is not kept."""
+
+    def __init__(self, name: str, kind: str, attributes: Mapping[str, Any]) -> None:
+        self.id = f"{_ids.getrandbits(64) or 1:016x}"
+        self._name, self._kind = name, kind
+        self._fault: str | None = None
+        self._attributes: dict[str, str] = {}
+        self._around = _place.get() or _Place([], "", "")
+        self._start = time.time_ns()
+        self.set(attributes)
 
     def set(self, attributes: Mapping[str, Any]) -> None:
-        self._inner.set_attributes({key: as_text(value) for key, value in attributes.items() if value is not None})
+        for key, value in attributes.items():
+            if value is not None:
+                self._attributes[key] = as_text(value)
 
     def fail(self, message: str, error: BaseException | None = None) -> None:
         """An error that IRIS has no words for is a fault in code, so its traceback is kept."""
@@ -70,40 +87,52 @@ class Span:
             self.set({"error.type": type(error).__name__})
             if not isinstance(error, IrisError):
                 self.set({"exception.stacktrace": "".join(traceback.format_exception(error))})
-        self._inner.set_status(Status(StatusCode.ERROR, as_text(message)))
+        self._fault = as_text(message)
+
+    def __enter__(self) -> Self:
+        self._reset = _place.set(_Place(self._around.rows, self._around.trace_id, self.id))
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        _place.reset(self._reset)
+        if isinstance(error, Exception):
+            self.fail(str(error) or type(error).__name__, error)
+        elif error:
+            self.set({"iris.outcome": getattr(error, "outcome", CALLED_OFF)})
+        self._around.rows.append(
+            {
+                "trace_id": self._around.trace_id,
+                "span_id": self.id,
+                "parent_span_id": self._around.parent,
+                "name": self._name,
+                "kind": self._kind,
+                "start_ns": self._start,
+                "duration_ns": max(time.time_ns() - self._start, 0),
+                "status": "Unset" if self._fault is None else "Error",
+                "status_message": self._fault or "",
+                "attributes": self._attributes,
+            }
+        )
 
 
 @contextmanager
 def recording(trace_id: str) -> Iterator[list[SpanRow]]:
     """Collect the spans that end inside this block, under the root of a trace."""
     rows: list[SpanRow] = []
-    root = SpanContext(int(trace_id, 16), int(root_span_id(trace_id), 16), True, TraceFlags(TraceFlags.SAMPLED))
-    reset, outer = _rows.set(rows), _parent.set(trace.set_span_in_context(NonRecordingSpan(root), Context()))
+    reset = _place.set(_Place(rows, trace_id, root_span_id(trace_id)))
     try:
         yield rows
     finally:
-        _rows.reset(reset)
-        _parent.reset(outer)
+        _place.reset(reset)
 
 
-@contextmanager
-def span(name: str, attributes: Mapping[str, Any] | None = None, *, client: bool = False) -> Iterator[Span]:
-    kind = SpanKind.CLIENT if client else SpanKind.INTERNAL
-    around = _parent.get() or Context()
-    inner = _tracer.start_span(name, around, kind)
-    outer, current = _parent.set(trace.set_span_in_context(inner, around)), Span(inner)
-    try:
-        current.set(attributes or {})
-        yield current
-    except Exception as error:
-        current.fail(str(error) or type(error).__name__, error)
-        raise
-    except BaseException as interruption:
-        current.set({"iris.outcome": getattr(interruption, "outcome", CALLED_OFF)})
-        raise
-    finally:
-        _parent.reset(outer)
-        inner.end()
+def span(name: str, attributes: Mapping[str, Any] | None = None, *, client: bool = False) -> Span:
+    return Span(as_text(name), "Client" if client else "Internal", attributes or {})
+
+
+def written(rows: list[SpanRow]) -> str:
+    """As the ledger's outbox holds them."""
+    return to_json(rows, ensure_ascii=True).decode()
 
 
 def root_span_id(trace_id: str) -> str:
@@ -137,7 +166,7 @@ def set_aside(rows: list[SpanRow]) -> list[SpanRow]:
 
 def as_text(value: Any) -> str:
     """An attribute's value. A cut is always shown."""
-    text = value if isinstance(value, str) else _JSON.encode(value)
+    text = str(value) if isinstance(value, str) or type(value) is int else _JSON.encode(value)
     if len(text) > MAX_PAYLOAD_CHARS:
         text = f"{text[:MAX_PAYLOAD_CHARS]}… [cut: {len(text) - MAX_PAYLOAD_CHARS:,} more characters]"
     return text if text.isascii() else text.encode(errors="replace").decode()
@@ -148,38 +177,3 @@ def _plain(value: Any) -> Any:
 
 
 _JSON = json.JSONEncoder(ensure_ascii=False, default=_plain)
-
-
-class _Collector(SpanProcessor):
-    def on_end(self, span: ReadableSpan) -> None:
-        rows = _rows.get()
-        if rows is None or span.context is None or span.parent is None:
-            return
-        rows.append(
-            SpanRow(
-                trace_id=trace.format_trace_id(span.context.trace_id),
-                span_id=trace.format_span_id(span.context.span_id),
-                parent_span_id=trace.format_span_id(span.parent.span_id),
-                name=span.name,
-                kind=span.kind.name.capitalize(),
-                start_ns=span.start_time or 0,
-                duration_ns=(span.end_time or 0) - (span.start_time or 0),
-                status=span.status.status_code.name.capitalize(),
-                status_message=span.status.description or "",
-                attributes=cast(dict[str, str], dict(span.attributes or {})),
-            )
-        )
-
-
-_rows: ContextVar[list[SpanRow] | None] = ContextVar("spans", default=None)
-# Apart from OpenTelemetry's current span, which a member's own libraries may set to one that is not recorded here.
-_parent: ContextVar[Context | None] = ContextVar("parent", default=None)
-# A provider of our own, with sampling and limits spelt out: the audit trail must not depend on OTEL_* variables.
-_provider = TracerProvider(
-    ALWAYS_ON,
-    Resource.get_empty(),
-    shutdown_on_exit=False,
-    span_limits=SpanLimits(max_span_attributes=128, max_span_attribute_length=SpanLimits.UNSET),
-)
-_provider.add_span_processor(_Collector())
-_tracer = _provider.get_tracer("iris_wot")

@@ -1,6 +1,7 @@
 """Which mind each member has, and what it may spend."""
 
 from decimal import Decimal
+from functools import cache
 from typing import Literal, Self
 
 from pydantic import Field, HttpUrl, model_validator
@@ -75,15 +76,18 @@ class ModelSettings(Record):
         return {model for name in ("", *self.members) if (model := self.mind(name).model)}
 
     def mind(self, member: str) -> Mind:
-        own = self.members.get(member, Mind())
+        own = self.members.get(member) or _mind(None, None, None)
         model = own.model or self.model
         effort = own.effort or self.effort or "none"
-        return Mind(
-            model={RULES: None, "claude": CLAUDE}.get(model or RULES, model),
-            effort=effort,
-            max_tokens=own.max_tokens or self.max_tokens or _TOKENS_FOR_EFFORT.get(effort, UNSTREAMED_TOKENS),
-        )
+        tokens = own.max_tokens or self.max_tokens or _TOKENS_FOR_EFFORT.get(effort, UNSTREAMED_TOKENS)
+        return _mind({RULES: None, "claude": CLAUDE}.get(model or RULES, model), effort, tokens)
 
     def seconds_for(self, streamed: bool) -> float:
         """The defaults end within a visit's own limit, so that the rules can still stand in."""
         return self.call_seconds or (800 if streamed else 300)
+
+
+@cache
+def _mind(model: str | None, effort: Effort | None, max_tokens: int | None) -> Mind:
+    """Every visit asks for one."""
+    return Mind(model=model, effort=effort, max_tokens=max_tokens)

@@ -1,13 +1,12 @@
 """The whole life of a hop: admit, work, commit, and give the hops that follow. No coordinator takes part."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
-from iris_wot.tracing.spans import SpanRow, recording, span
+from iris_wot.tracing.spans import SpanRow, recording, span, written
 from iris_wot.wot.agent.bag import Entry, among
 from iris_wot.wot.agent.effects import Ending, Intent, Ruling
 from iris_wot.wot.agent.visit import Work, perform
@@ -49,7 +48,7 @@ async def receive(station: Station, plan: Plan, packet: Packet, leased: Leased) 
             permit = _admit(station.gate, packet)
         except Denied as denial:
             event = {"type": "denied", "agent": job.visit.agent, "code": denial.code, "message": str(denial)}
-            await station.ledger.commit(packet.plan, Result(packet.key, json.dumps(spans), (event,)))
+            await station.ledger.commit(packet.plan, Result(packet.key, written(spans), (event,)))
             return []
         # The packet carries the bag, except after a join or a redelivery.
         if missing := (job.visit.past.keys() | job.visit.previous.keys()) - {entry.visit for entry in job.entries}:
@@ -119,7 +118,7 @@ class _Recorder:
 
 
 def _result(plan: Plan, packet: Packet, work: Work, spans: list[SpanRow]) -> Result:
-    told = packet.key, json.dumps(spans), work.events, work.usage
+    told = packet.key, written(spans), work.events, work.usage
     if work.stop:
         return Result(*told, stop=(work.stop.outcome, work.stop.reason, tuple(work.stop.choices)))
     if not (work.entry and work.move):
