@@ -5,17 +5,27 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from iris_wot.client import Client, connect
+    from iris_wot.client_types import Run
     from iris_wot.errors import IrisError, Refusal
     from iris_wot.wot.agent.desk import Desk, Stop
+    from iris_wot.wot.agent.files import File
+    from iris_wot.wot.architect.declaring import Web
 
-__all__ = ["Client", "Desk", "IrisError", "Refusal", "Stop", "connect"]
+__all__ = ["Client", "Desk", "File", "IrisError", "Refusal", "Run", "Stop", "Web", "connect"]
 
-_MODULES = ("errors", "wot.agent.desk", "client")
+_MODULES = {
+    "errors": ("IrisError", "Refusal"),
+    "wot.agent.desk": ("Desk", "Stop"),
+    "wot.agent.files": ("File",),
+    "wot.architect.declaring": ("Web",),
+    "client_types": ("Run",),
+    "client": ("Client", "connect"),
+}
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, since every command and every actor passes through this file.
-    for module in _MODULES if name in __all__ else ():
-        if found := getattr(importlib.import_module(f"{__name__}.{module}"), name, None):
-            return found
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -23,7 +23,15 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
                 return result.content[0].text if result.is_error else result.structured_content
 
             tools = (await mcp.list_tools()).tools
-            assert {tool.name for tool in tools} == {"list_metrics", "ask", "get_run", "check_prose", "tie_out"}
+            assert {tool.name for tool in tools} == {
+                "list_metrics",
+                "ask",
+                "get_run",
+                "check_prose",
+                "tie_out",
+                "list_webs",
+                "start_web",
+            }
             listed = await call("list_metrics")
             assert listed["scope"] == {"branch": ["Lyon"]} and "demo" in listed["catalogs"]
             assert {metric["name"]: metric["nature"] for metric in listed["metrics"]}["outstanding_balance"] == "stock"

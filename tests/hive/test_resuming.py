@@ -14,7 +14,7 @@ from iris_wot.hive.config import Config
 from iris_wot.hive.designs import Designs
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.resuming import renew_plans
-from iris_wot.hive.webs import FolderWeb
+from iris_wot.hive.webs import OwnWebs
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.architect.brief import Brief, Web
 from iris_wot.wot.design.flow import moves
@@ -59,7 +59,7 @@ async def upgraded(folder, today):
         worked.append(deliveries[0].visit.agent)
         deliveries = await finish(*deliveries)
     parked = await ledger.run(run.id)
-    bundle = await ledger.read(build, FolderWeb(folder), parked, {"by": "bob"}, Ed25519PrivateKey.generate(), "")
+    bundle = await ledger.read(build, OwnWebs(), parked, {"by": "bob"}, Ed25519PrivateKey.generate(), "")
     return parked, worked, ZipFile(io.BytesIO(bundle))
 
 

@@ -36,9 +36,10 @@ def ask(
 
 
 def run(
-    web: Annotated[Path, typer.Argument(metavar="FOLDER", help="Holds brief.yaml, members/ and skills/.")],
+    web: Annotated[str, typer.Argument(metavar="WEB", help="A registered web's name, or a web's folder.")],
     will: Annotated[str, typer.Argument(help="The request, which every agent sees.")],
     inputs: Annotated[Path | None, typer.Option(metavar="FILE", help="A YAML or JSON mapping for the members.")] = None,
+    attach: Annotated[list[str] | None, typer.Option(metavar="INPUT=FILE", help="A file as an input. Repeats.")] = None,
     out: OutOption = None,
     model: ModelOption = None,
     model_url: ModelUrlOption = None,
@@ -47,16 +48,32 @@ def run(
     home: HomeOption = None,
 ) -> None:
     """Run a web of your own."""
-    from pydantic_core import to_jsonable_python
-
     from iris_wot.documents import read_yaml
-    from iris_wot.wot.architect.brief import load_web
+    from iris_wot.wot.design.snapshot import BRIEF_FILE, require_web
 
-    load_web(web)  # a mistake in a file is reported without waiting for a server
-    given = to_jsonable_python(read_yaml(inputs)) if inputs else None
+    # A mistake in a file is reported without waiting for a server.
+    if "/" in web:
+        require_web(Path(web))
+        if Path(web, BRIEF_FILE).exists():
+            from iris_wot.wot.architect.brief import load_web
+
+            load_web(Path(web))
+    if not isinstance(given := (read_yaml(inputs) if inputs else None) or {}, dict):
+        raise Invalid(f"{inputs} must hold a mapping, with a line such as `amount: 12` for each input.")
+    given |= _attached(attach or [])
     shared.check_writable(out)
     with shared.server(home, token, model, model_url) as client:
         follow(client, client.run(web, will, inputs=given), out, as_json)
+
+
+def _attached(pairs: list[str]) -> dict[str, Path | list[Path]]:
+    """An input that is named twice, or as `name[]`, is a list."""
+    files: dict[str, list[Path]] = {}
+    for name, _, file in (pair.partition("=") for pair in pairs):
+        if not (name and Path(file).is_file()):
+            raise Invalid(f"--attach takes an input's name and a file, as in receipt=scan.pdf. {file!r} is no file.")
+        files.setdefault(name, []).append(Path(file))
+    return {name.removesuffix("[]"): own if own[1:] or name.endswith("[]") else own[0] for name, own in files.items()}
 
 
 def watch(client: "Client", run: "Json") -> "Json":
@@ -83,9 +100,8 @@ def follow(client: "Client", run: "Json", out: Path | None, as_json: bool) -> No
 
 
 def save_report(client: "Client", run: "Json", out: Path | None) -> Path:
-    response = client._send("GET", f"/runs/{run['id']}/report", copy=True)
-    path = out or Path(Path(response.headers["content-disposition"].split('"')[1]).name)
-    shared.save(path, response.content)
+    report = client.export(run["id"], "html")
+    shared.save(path := out or Path(report.name), report)
     return path
 
 

@@ -1,11 +1,11 @@
 """The tools of `iris mcp`. None of them decides on a report, whatever the roles of the token."""
 
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -13,6 +13,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from iris_wot.client import Client, Json
+from iris_wot.client_types import Run
 from iris_wot.errors import Invalid, IrisError
 from iris_wot.warehouse.result import rows_are_partial
 from iris_wot.warehouse.terms import AGE, FROM, LINE, TO
@@ -22,11 +23,13 @@ WAIT_SECONDS = 45
 MAX_ROWS = 200
 #: A matrix, a roll-forward or a set of curves misleads if it is cut, so more of it is given.
 MAX_MOVEMENT_ROWS = 2_000
+MAX_RESULT_CHARS = 50_000
 
 _INSTRUCTIONS = (
     "IRIS answers banking questions from governed metrics, and checks every figure. Use list_metrics to see what can "
     "be asked, and ask for the answer. Before you state a figure or a comparison in your own words, pass the sentence "
-    "to check_prose. Always pass on an answer's `status`. Only a person can publish a report, in IRIS itself."
+    "to check_prose. Always pass on an answer's `status`. Only a person can publish a report, in IRIS itself. "
+    "list_webs gives the bank's own workflows, which start_web starts."
 )
 _WITHHELD = "Some groups are withheld or left out. Say nothing of every group, no group, the highest or a count."
 _RESTRICTED = "This took the right to records. Pass it only to those who have that right."
@@ -40,6 +43,13 @@ _STATUS = {
     "refused": "Refused at review. Do not rely on it.",
     "published": "Published: a reviewer has approved it.",
 }
+_WEB_STATUS = _STATUS | {
+    "awaiting_approval": "It waits for a reviewer to approve an action. Call get_run later, and do not start it again.",
+    "needs_input": "It needs an answer from the user, who gives it in IRIS. `message` has the question.",
+    "parked": "Draft: not yet reviewed by a person.",
+    "held": "Held: it did not pass the web's own review. Do not rely on it.",
+}
+_NO_ANSWER = "There is no answer. `message` says why."
 _PAPERS = (".docx", ".pptx", ".md", ".txt")
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
@@ -58,9 +68,8 @@ def offer(client: Client) -> MCPServer[Any]:
         saved names. `catalogs` names those that are open to this user.
         """
         with _told():
-            at = f"/catalogs/{quote(catalog)}"
-            saved = {"definitions": client._json("GET", f"{at}/definitions")["definitions"]}
-            return client._json("GET", "/catalogs") | client._json("GET", f"{at}/metrics") | saved
+            saved = {"definitions": client.definitions(catalog)["definitions"]}
+            return {"catalogs": client.catalogs()} | client.metrics(catalog) | saved
 
     @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
     def ask(question: str, catalog: str | None = None, follows: RunId | None = None) -> dict[str, Any]:
@@ -98,13 +107,36 @@ def offer(client: Client) -> MCPServer[Any]:
                 raise Invalid(f"A paper's name ends with one of {', '.join(_PAPERS)}.")
             if path:
                 return get_run(client.tie_out(path, period=period, catalog=catalog)["id"])
-            return get_run(client._send_paper(text.encode(errors="replace"), "paper.md", period, catalog)["id"])
+            content = text.encode(errors="replace")
+            return get_run(client.tie_out("paper.md", period=period, catalog=catalog, content=content).id)
+
+    @server.tool(annotations=_READS)
+    def list_webs() -> dict[str, Any]:
+        """The bank's own workflows that this user may start, each with its `mission` and the schema of its `inputs`."""
+        with _told():
+            webs = (web for web in client.webs() if web["may_start"])
+            return {"webs": [{key: web[key] for key in ("name", "version", "mission", "inputs")} for web in webs]}
+
+    @server.tool(annotations=ToolAnnotations(destructive_hint=True, open_world_hint=True))
+    def start_web(
+        web: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", description="A name that list_webs gave.")],
+        will: Annotated[str, Field(description="What the user wants of it, in their words.")],
+        inputs: dict[str, Any] | None = None,
+    ) -> dict[str, Any]:
+        """Start one of the bank's own workflows as this user. It may act on other systems, so start it once.
+
+        Gives its `result`, or where it stands. Only a person can approve an action that it waits for, in IRIS itself.
+        """
+        with _told():
+            return get_run(client.run(client.web(web)["name"], will, inputs=inputs).id)
 
     @server.tool(annotations=_READS)
     def get_run(run_id: RunId) -> dict[str, Any]:
         """The answer to an earlier question, and where its review stands."""
         with _told():
-            run = client._json("GET", f"/runs/{run_id}", wait=WAIT_SECONDS)
+            run = client.wait(run_id, seconds=WAIT_SECONDS)
+            if run.web:
+                return _outcome(client, run)
             if run["state"] in ("parked", "published") and run["bag"].get("parsed_query", {}).get("job") == "tieout":
                 return answer(run, with_rows=False) | _urgent_first(client.numbers(run_id))
             return answer(run)
@@ -128,7 +160,7 @@ def answer(run: Json, with_rows: bool = True) -> Json:
     told = {
         "run_id": run["id"],
         "state": run["state"],
-        "status": _STATUS.get(run["state"], "There is no answer. `message` says why."),
+        "status": _STATUS.get(run["state"], _NO_ANSWER),
         "message": run["message"],
         "choices": run["choices"],
         "reading": bag.get("parsed_query", {}).get("reading"),
@@ -154,6 +186,18 @@ def answer(run: Json, with_rows: bool = True) -> Json:
             "restricted": _RESTRICTED * any(each.get("restricted") for each in summaries),
             "withheld": _WITHHELD * rows_are_partial(bag.get("data_summary", {})),
         }
+    return {key: value for key, value in told.items() if value}
+
+
+def _outcome(client: Client, run: Run) -> Json:
+    """Of a user's web: what a reviewer would be shown, and nothing else of its bag."""
+    told: Json = {"run_id": run.id, "state": run.state, "web": run.web, "version": run.version, "message": run.message}
+    told |= {"status": _WEB_STATUS.get(run.state, _NO_ANSWER), "choices": run.choices, "approval": run.approval}
+    if run.state in ("parked", "published"):
+        text = client.report(run.id).decode(errors="replace")
+        told["result"], told["result_is_cut"] = text[:MAX_RESULT_CHARS], len(text) > MAX_RESULT_CHARS
+        with suppress(ValueError):
+            told["result"] = json.loads(text[:MAX_RESULT_CHARS])
     return {key: value for key, value in told.items() if value}
 
 

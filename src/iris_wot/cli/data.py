@@ -10,7 +10,7 @@ from iris_wot.cli.shared import HomeOption, JsonOption, TokenOption, say
 from iris_wot.errors import Forbidden, Invalid
 
 if TYPE_CHECKING:
-    from iris_wot.client import Client, Json
+    pass
 
 app = typer.Typer(rich_markup_mode=None)
 catalog = typer.Typer(
@@ -104,9 +104,8 @@ def check(
     """Find duplicate keys, joins that multiply rows, unknown columns and bad rows. Nothing is loaded."""
     if not file.is_file():
         raise Invalid(f"There is no file {file}. Name a catalog's file; `iris catalog show NAME` prints a loaded one.")
-    body = {"catalog": str(file.resolve()), "directory": str((directory or file.parent).resolve())}
     with shared.server(home, token) as client:
-        found = client._json("POST", "/catalogs/check", body)
+        found = client.check_catalog(file, directory)
     if as_json:
         shared.say_json(found)
     else:
@@ -120,7 +119,7 @@ def check(
 def list_catalogs(as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None) -> None:
     """The catalogs that questions can name."""
     with shared.server(home, token) as client:
-        found = [_described(client, name) for name in client._json("GET", "/catalogs")["catalogs"]]
+        found = [client.catalog(name) for name in client.catalogs()]
     if as_json:
         shared.say_json({"catalogs": [{key: each[key] for key in each if key != "text"} for each in found]})
         return
@@ -142,7 +141,7 @@ def show(
     """Print a catalog's file, to read or to edit."""
     shared.check_writable(out)
     with shared.server(home, token) as client:
-        found = _described(client, name)
+        found = client.catalog(name)
     if "text" not in found:
         raise Forbidden("A catalog's file may name values outside your scope, so only its importer is shown it.")
     if out:
@@ -174,9 +173,7 @@ def share(
 ) -> None:
     """Open an upload to other users, with its names hidden and its small groups withheld."""
     with shared.server(home, token) as client:
-        found = client._json(
-            "POST", f"{_at(name)}/share", {"min_cell": min_cell, "hide": hide or [], "show": show or []}
-        )
+        found = client.share(name, min_cell=min_cell, hide=hide or (), show=show or ())
     if as_json:
         shared.say_json(found)
         return
@@ -196,7 +193,7 @@ def unshare(
 ) -> None:
     """Make an upload private again. Reports that others made from it stay."""
     with shared.server(home, token) as client:
-        found = client._json("DELETE", f"{_at(name)}/share")
+        found = client.unshare(name)
     shared.say_json(found) if as_json else say(f"{name} is private to {found['importer']}.")
 
 
@@ -204,7 +201,7 @@ def unshare(
 def remove(name: NameArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None) -> None:
     """Remove a catalog and its data. Reports that were made from it stay."""
     with shared.server(home, token) as client:
-        found = client._json("DELETE", _at(name))
+        found = client.remove_catalog(name)
     shared.say_json(found) if as_json else say(f"{name} is removed.")
 
 
@@ -214,7 +211,7 @@ def definitions(
 ) -> None:
     """List the saved names: yours and those adopted, or everyone's for the catalog's owner."""
     with shared.server(home, token) as client:
-        found = client._json("GET", f"{_at(name)}/definitions")
+        found = client.definitions(name)
     if as_json:
         shared.say_json(found)
     elif not found["definitions"]:
@@ -238,7 +235,7 @@ def adopt(
 ) -> None:
     """Give a user's saved name to everyone, as a governed definition."""
     with shared.server(home, token) as client:
-        found = client._json("POST", f"{_at(name)}/definitions/adopt", {"name": saved, "by": by})
+        found = client.adopt(name, saved, by=by)
     shared.say_json(found) if as_json else say(
         f"Adopted from {found['by']}: “{found['name']}” means {found['meaning']}."
     )
@@ -255,15 +252,5 @@ def forget(
 ) -> None:
     """Forget a saved name. Reports that used it stay as they are."""
     with shared.server(home, token) as client:
-        found = client._json("POST", f"{_at(name)}/definitions/forget", {"name": saved, "by": by})
+        found = client.forget(name, saved, by=by)
     shared.say_json(found) if as_json else say(f"“{found['name']}” is forgotten.")
-
-
-def _at(name: str) -> str:
-    from iris_wot.client import catalog_at
-
-    return catalog_at(name)
-
-
-def _described(client: "Client", name: str) -> "Json":
-    return client._json("GET", _at(name))

@@ -10,7 +10,7 @@ from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOpt
 
 app = typer.Typer(help="Make, show and check designs.", no_args_is_help=True, rich_markup_mode=None)
 
-_Web = Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help="Your own web. Without one, the banking web.")]
+_Web = Annotated[str | None, typer.Argument(metavar="[WEB]", help="A name or a folder. Else the banking web.")]
 
 
 @app.command()
@@ -28,7 +28,12 @@ def check(
     from iris_wot.wot.design.design import Fault
     from iris_wot.wot.design.roster import load_members
 
-    members = load_members(web or ASSETS)
+    if web and (web / "web.py").exists():
+        from iris_wot.wot.architect.loading import compiled
+
+        members = compiled(web).members
+    else:
+        members = load_members(web or ASSETS)
     try:
         _, faults = check_xml(read_bytes(file), members)
     except Invalid as error:

@@ -35,7 +35,7 @@ def evaluate(
 
     cases, results = read_cases(file), []
     with shared.server(home, token, model, model_url) as client:
-        if missing := sorted({case.catalog for case in cases} - set(client._json("GET", "/catalogs")["catalogs"])):
+        if missing := sorted({case.catalog for case in cases} - set(client.catalogs())):
             raise Invalid(f"{file} asks about {', '.join(missing)}, which this home lacks. Use `iris load` first.")
         pool = ThreadPoolExecutor(jobs)
         try:

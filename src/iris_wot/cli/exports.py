@@ -32,14 +32,9 @@ def export(
         raise Invalid(f"{out} is no name for a {form} file. Leave out --format, or change the ending.")
     shared.check_writable(out)
     with shared.server(home, token) as client:
-        at = f"/runs/{shared.find_run(client, run)['id']}"
-        if form == "html":
-            response = client._send("GET", f"{at}/report", copy=True)
-        else:
-            response = client._send("GET", f"{at}/export", format=form, table=table)
-    name = Path(response.headers["content-disposition"].split('"')[1])
-    path, draft = out or Path(name.name), name.stem.endswith("-draft")
-    shared.save(path, response.content)
+        file = client.export(shared.find_run(client, run)["id"], form, table=table)
+    path, draft = out or Path(file.name), Path(file.name).stem.endswith("-draft")
+    shared.save(path, file)
     if as_json:
         shared.say_json({"file": str(path), "format": form, "draft": draft})
     else:

@@ -47,7 +47,7 @@ def bring(order: Order, out: Path | None, as_json: bool, token: str | None, home
             order = Order(order.name, given) if sent else replace(order, answers=[*order.answers, *given])
             result = with_bar(client, partial(_send, client, order, is_owner), order.name)
         if out and result["loaded"]:
-            shared.save(out, client._json("GET", f"/catalogs/{order.name}")["text"].encode())
+            shared.save(out, client.catalog(order.name)["text"].encode())
         if as_json:
             shared.say_json(result)
         elif result["loaded"]:
@@ -77,9 +77,8 @@ def _send(client: "Client", order: Order, is_owner: bool) -> "Json":
     # Only the owner may name a path on the server's disk. Anyone else sends the bytes.
     if order.files and not is_owner:
         return client.import_files(order.name, order.files, order.answers, append=order.append, replace=order.replace)
-    body = {"name": order.name, "paths": [str(file.absolute()) for file in order.files], "tables": order.tables}
-    return client._json(
-        "POST", "/imports/local", body | {"answers": order.answers, "append": order.append, "replace": order.replace}
+    return client.import_local(
+        order.name, order.files, order.answers, tables=order.tables, append=order.append, replace=order.replace
     )
 
 

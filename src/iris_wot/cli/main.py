@@ -24,14 +24,26 @@ from iris_wot.cli import (
     shared,
     upkeep,
     users,
+    webs,
 )
 from iris_wot.errors import IrisError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
+def _say_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        shared.say(f"iris {version('iris-wot')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _iris(home: Annotated[Path | None, typer.Option(hidden=True)] = None) -> None:
+def _iris(
+    home: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    version: Annotated[bool, typer.Option("--version", callback=_say_version, help="Print the version.")] = False,
+) -> None:
     """IRIS turns banking questions into audited reports. Try: iris ask "Loan portfolio by branch Q4" """
     if home:
         os.environ["IRIS_HOME"] = str(home)
@@ -60,6 +72,7 @@ for group in (memos.app, packs.app, papers.app, data.app, upkeep.app):
     app.add_typer(group)
 app.add_typer(designing.app, name="design")
 app.add_typer(saved_packs.app, name="packs")
+app.add_typer(webs.app, name="web")
 app.add_typer(users.app, name="user")
 
 

@@ -64,11 +64,8 @@ def load(
         raise Invalid(f"There is no file {catalog}. Name a catalog, such as examples/berka/catalog.yaml.")
     if not directory.is_dir():
         raise Invalid(f"There is no folder {directory}. Give --from the folder that holds the catalog's files.")
-    body = {"catalog": str(catalog.resolve()), "directory": str(directory.resolve())}
     with shared.server(home, token) as client:
-        loaded = with_bar(
-            client, lambda: client._json("POST", "/catalogs", {**body, "replace": replace}), body["catalog"]
-        )
+        loaded = with_bar(client, lambda: client.load(catalog, directory, replace=replace), str(catalog.resolve()))
     if as_json:
         shared.say_json(loaded)
         return

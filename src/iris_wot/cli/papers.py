@@ -56,9 +56,8 @@ def tieout(
         if run["report_sha256"] and (both or ending in _PAGE):
             saved.append(f"Page: {save_report(client, run, out)}")
         if run["report_sha256"] and (both or (out and ending not in _PAGE)):
-            response = client._send("GET", f"/runs/{run['id']}/paper")
-            path = out or Path(Path(response.headers["content-disposition"].split('"')[1]).name)
-            shared.save(path, response.content)
+            copy = client.paper(run["id"])
+            shared.save(path := out or Path(copy.name), copy)
             saved.append(f"Copy with comments: {path}")
     if as_json:
         shared.say_json(run | found)

@@ -81,7 +81,7 @@ def show(
     with shared.server(home, token) as client:
         saved = client.saved_pack(_find(client, pack))
         if out:
-            shared.save(out, client._send("GET", f"/packs/{saved['id']}/file").content)
+            shared.save(out, client.pack_file(saved["id"]))
     _show(saved, as_json)
 
 

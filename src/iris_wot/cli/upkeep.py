@@ -19,7 +19,7 @@ def backup(file: FileArgument, as_json: JsonOption = False, token: TokenOption =
     """Save the ledger, the warehouse, the traces and the keys in one file, while runs go on."""
     shared.check_writable(file)
     with shared.server(home, token) as client:
-        made = client._json("POST", "/backups", {"path": str(file.resolve())})
+        made = client.back_up(file)
     if as_json:
         shared.say_json({"file": str(file), "made": made["made"], "runs": made["ledger"]["runs"]})
         return

@@ -29,6 +29,6 @@ def with_bar(client: "Client", request: Callable[[], "Json"], name: str) -> "Jso
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("reading", total=1)
         while wait([outcome], 0.3).not_done:
-            if console.is_terminal and (now := client._json("GET", "/imports/progress", name=name))["step"]:
+            if console.is_terminal and (now := client.import_progress(name))["step"]:
                 bar.update(task, description=now["step"], completed=now["done"])
     return outcome.result()

@@ -47,7 +47,7 @@ class Designs:
     async def kept(self, web: Web, run: Run) -> Designed | None:
         """The design that a run of the built-in web has, with today's members, if it is sound with them.
 
-        A stored plan names code that an upgrade may move. A user's web has its own `design.xml`, which they may edit.
+        A stored plan names code that an upgrade may move. A user's web is a snapshot, which none does.
         """
         if run.web or not run.plan:
             return None
@@ -80,7 +80,7 @@ class Designs:
     async def _make(self, key: str, web: Web) -> Designed:
         stored = await self._ledger.read(_stored, key)
         made = stored or await draft(web, self._config.model, self._gateway)
-        plan = Plan.of(made.design, web.members, self._config.budgets, web.brief.document)
+        plan = Plan.of(made.design, web.members, self._config.budgets, web.brief.document, web.code)
 
         def keep(transaction: Transaction) -> None:
             _keep_plan(transaction.connection, plan)

@@ -112,7 +112,7 @@ class Hive:
         opening = None
         if run.state == State.QUEUED and not run.leases:
             try:
-                web = await self.webs.at(run.web).load()
+                web = await self.webs.load(self, run)
                 _, opening = await self.designs.open(web, run)
             except IrisError as error:
                 await self.runtime.end(run.id, State.FAILED, f"No design could be made. {error}")

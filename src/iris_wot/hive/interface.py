@@ -1,4 +1,4 @@
-"""What a web declares to the hive. The hive asks nothing else of one, and the defaults are what a folder's web gets."""
+"""What a web declares to the hive. The hive asks nothing else of one, and the defaults are what a user's web gets."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -53,15 +53,8 @@ class WebInterface(ABC, Generic[R]):
     evidence: Evidence = Evidence()
 
     @abstractmethod
-    async def load(self) -> Web:
-        """Its brief and members."""
-
-    @abstractmethod
     async def accept(self, hive: Context, user: User, request: R, run: Run, earlier: Run | None) -> Run:
         """The run with its will and inputs. `earlier` is the ended run that it follows, which the user may see."""
-
-    async def start(self, hive: Context) -> None:
-        """Called once when the server starts, before any run goes on."""
 
     async def within(self, hive: Context, run: Run) -> Within:
         """Where the data of a run's scope lies. Someone whose scope covers all of that covers the run."""
@@ -89,3 +82,14 @@ class WebInterface(ABC, Generic[R]):
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         """Each lap's result, with its diff from the one before."""
         return []
+
+
+class BuiltInWeb(WebInterface[R]):
+    """The web that comes with IRIS. It has one version, and its code runs in the server too."""
+
+    @abstractmethod
+    async def load(self) -> Web:
+        """Its brief and members."""
+
+    async def start(self, hive: Context) -> None:
+        """Called once when the server starts, before any run goes on."""

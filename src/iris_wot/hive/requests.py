@@ -38,9 +38,16 @@ class RunRequest(Body):
     """A request has at most one of these."""
 
     question: PlainText = ""
+    will: PlainText = Field(default="", description="What a `web` is asked to do.")
     follows: str | None = None
-    web: PlainText | None = Field(default=None, description="A folder on the server. For the home's owner only.")
+    web: PlainText | None = Field(default=None, description="A registered web, or for the owner a folder.")
     inputs: dict[str, JsonValue] = Field(default_factory=dict, description="For the members of `web`.")
+
+    @model_validator(mode="after")
+    def _one_will(self) -> Self:
+        if self.will and (self.question or not self.web):
+            raise ValueError("`will` goes with `web`, in place of `question`")
+        return self
 
 
 class Waiver(Body):
@@ -83,11 +90,11 @@ class Decision(Body):
         return self.note.strip() if self.note and _says_something(self.note) else None
 
 
-def check_will(will: str, limit: int, hint: str) -> None:
+def check_will(will: str, limit: int, hint: str, noun: str = "question") -> None:
     if not will.strip():
-        raise Invalid(f"The question is empty. {hint}")
+        raise Invalid(f"The {noun} is empty. {hint}")
     if len(will) > limit:
-        raise Invalid(f"The question has {len(will):,} characters, and the limit is {limit:,}. Shorten it.")
+        raise Invalid(f"The {noun} has {len(will):,} characters, and the limit is {limit:,}. Shorten it.")
 
 
 def require_owner(user: User, deed: str) -> None:

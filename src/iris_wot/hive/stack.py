@@ -7,7 +7,7 @@ from typing import Any
 
 from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
-from iris_wot.hive.interface import WebInterface
+from iris_wot.hive.interface import BuiltInWeb
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.listing import complete_earlier_runs
 from iris_wot.hive.resuming import renew_plans
@@ -26,7 +26,7 @@ _LAST_DRAIN_SECONDS = 5
 
 @contextlib.asynccontextmanager
 async def open_hive(
-    home: Home, config: Config, built_in: WebInterface[Any]
+    home: Home, config: Config, built_in: BuiltInWeb[Any]
 ) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     """The hive, and its start to await. The actors that it waits for are on their way already."""
     spare_the_collector()

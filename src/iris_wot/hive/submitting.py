@@ -3,7 +3,7 @@
 from iris_wot.documents import digest
 from iris_wot.errors import Conflict, Invalid
 from iris_wot.hive.hive import Hive
-from iris_wot.hive.requests import RunRequest, require_owner
+from iris_wot.hive.requests import RunRequest
 from iris_wot.hive.users import User
 from iris_wot.wot.runtime.ledger.run import Run
 
@@ -14,7 +14,8 @@ async def start(hive: Hive, user: User, request: RunRequest, key: str | None) ->
     if key and (earlier := await hive.replay(user.name, key, asked)):
         return await hive.visible(earlier.id, user)
     hive.require_room()  # before a paper is read and stored for a run that will be refused
-    run = Run(requester=user.name, will=request.question, scope=user.scope, request_key=key, request_digest=asked)
+    will = request.will or request.question
+    run = Run(requester=user.name, will=will, scope=user.scope, request_key=key, request_digest=asked)
     return await hive.submit(await _prepare(hive, user, request, run))
 
 
@@ -24,9 +25,7 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
         raise Invalid(f"A request takes {given[0]} or {given[1]}, and not both.")
     if request.inputs and not request.web:
         raise Invalid("`inputs` is for the members of a `web`.")
-    if request.web:
-        require_owner(user, "run a web from a folder")
-        run.web = request.web
+    run.web = request.web or ""
     earlier = None
     if request.follows:
         earlier = await hive.visible(request.follows, user)

@@ -134,6 +134,9 @@ def heading(run: Run) -> dict[str, Any]:
         "message": run.message,
         "report_sha256": run.report_sha256,
         "question": run.will,
+        "web": run.web or None,
+        "version": run.version,
+        "code": run.code or None,
         "title": run.title if run.report_sha256 else "",
         "scope": run.scope,
         "requester": run.requester,
@@ -157,6 +160,7 @@ def whole(connection: Connection, webs: Webs, run: Run) -> dict[str, Any]:
     produced = {name for member in plan.members.values() for name in member.produces} if plan else set()
     return {
         **heading(run),
+        "inputs": run.inputs if run.web else None,
         "hops": [_pick(event, "from", "to", "pattern") for event in events if event["type"] == "hop"],
         "decisions": [
             {

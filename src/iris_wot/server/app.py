@@ -13,7 +13,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from iris_wot import errors
 from iris_wot.documents import explain
 from iris_wot.hive.hive import Hive
-from iris_wot.server import catalogs, definitions, glossary, packs, papers, runs, upkeep
+from iris_wot.server import catalogs, definitions, glossary, packs, papers, runs, upkeep, webs
 from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
 from iris_wot.server.limits import Allowance
@@ -42,6 +42,7 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     )
     api = APIRouter(prefix="/api", dependencies=[Depends(admit)])
     api.include_router(runs.router)
+    api.include_router(webs.router)
     api.include_router(packs.router)
     api.include_router(papers.router)
     api.include_router(catalogs.router)

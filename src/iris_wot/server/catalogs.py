@@ -44,5 +44,10 @@ async def load(body: Load, user: Caller, hive: TheHive) -> Any:
 @router.post("/designs")
 async def design(body: DesignRequest, user: Caller, hive: TheHive) -> dict[str, Any]:
     require_owner(user, "have a web designed")
-    found = await hive.designs.of(await hive.webs.at(body.web).load())
+    if body.web:
+        code = (await hive.webs.own.latest(hive, user, body.web))["code"]
+        web = (await hive.webs.own.versions.describe(hive.ledger, code)).web
+    else:
+        web = await hive.webs.built_in.load()
+    found = await hive.designs.of(web)
     return {"xml": write_design(found.plan.design), "author": found.author, "cached": found.cached}

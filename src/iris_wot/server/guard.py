@@ -15,7 +15,7 @@ from iris_wot.hive.server_settings import is_loopback
 
 MAX_BODY_BYTES = 1_000_000
 #: Routes that take more. They must stream their body, so that nothing is read before the caller is known.
-BODY_LIMITS = {"/api/imports": 200 * 2**20, "/api/tieouts": MAX_PAPER_BYTES}
+BODY_LIMITS = {"/api/imports": 200 * 2**20, "/api/tieouts": MAX_PAPER_BYTES, "/api/runs/with-files": 36 * 2**20}
 
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",

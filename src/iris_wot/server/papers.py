@@ -22,6 +22,7 @@ from iris_wot.jobs.web import papers, pins
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.runs import shown
 from iris_wot.server.uploads import receive
+from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
 
 #: Papers that are being received or read at once, each of which is held in memory. One user has half.
@@ -91,7 +92,7 @@ async def paper(run: VisibleRun, hive: TheHive) -> Response:
     from iris_wot.jobs.tieout.copy import commented, copy_name
 
     errand, summary = await tied_out(hive, run)
-    original = await hive.ledger.read(papers.content_of, errand.sha256)
+    original = await hive.ledger.read(reading.file, errand.sha256)
     draft = copies.draft_mark(run, errand.language)
     content = await asyncio.to_thread(commented, original, errand, summary, run.id, draft)
     name = copy_name(errand, summary, run.state != State.PUBLISHED)

@@ -5,11 +5,15 @@ import contextlib
 import json
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from sse_starlette import EventSourceResponse
 
-from iris_wot.hive import copies, decisions, replies, requests, submitting, views
+from iris_wot.errors import Invalid, NotFound
+from iris_wot.hive import attachments, copies, decisions, replies, requests, submitting, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.users import Role, User
 from iris_wot.jobs.web import pins, review
@@ -38,6 +42,23 @@ async def start(
 ) -> Response:
     run = await submitting.start(hive, user, body, idempotency_key or None)
     return await shown(hive, user, run, 202)
+
+
+@router.post("/with-files", status_code=202)
+async def start_with_files(
+    request: Request,
+    user: Caller,
+    hive: TheHive,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> Response:
+    """As `start` for a web, with room for attachments. The body is read only once the caller is known."""
+    try:
+        body = await asyncio.to_thread(requests.RunRequest.model_validate_json, await request.body())
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+    if not body.web:
+        raise Invalid("Files go with a `web`. Name one.")
+    return await shown(hive, user, await submitting.start(hive, user, body, idempotency_key or None), 202)
 
 
 @router.get("")
@@ -119,6 +140,21 @@ async def design(run: VisibleRun, hive: TheHive) -> Response:
     return Response(write_design((await hive.ledger.read(views.plan_of, run)).design), media_type="application/xml")
 
 
+@router.get("/{run_id}/code")
+async def code(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
+    user.require(Role.ENGINEER, "read a web's code")
+    if not run.code:
+        raise NotFound("This run has no snapshot of its code.")
+    return await _kept(hive, run.code, f"code-{run.code[:12]}.zip")
+
+
+@router.get("/{run_id}/files/{sha256}")
+async def attachment(run: VisibleRun, sha256: str, hive: TheHive) -> Response:
+    if sha256 not in run.files:
+        raise NotFound("This run has no such attachment.")
+    return await _kept(hive, sha256, attachments.name_of(run.inputs, sha256) or sha256)
+
+
 @router.get("/{run_id}/spans")
 async def spans(run: VisibleRun, user: Caller, hive: TheHive, payloads: bool = True, span_id: str = "") -> Response:
     user.require(Role.ENGINEER, "read spans")
@@ -149,13 +185,19 @@ async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
 async def shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
     reading_it = hive.ledger.read(views.whole, hive.webs, run)
     whole, data = await asyncio.gather(reading_it, pins.shown_freshness(hive, user, run))
-    revised = run.notes or "revision" in run.inputs
+    revised = run.notes or "revision" in run.built_in_inputs
     whole["notice"] = await hive.ledger.read(review.note_ignored, run) if revised else None
     return _json(whole | _catalog(run) | {"data": data and data.model_dump(mode="json")}, status)
 
 
+async def _kept(hive: Hive, sha256: str, name: str) -> Response:
+    """Never as a type that a browser would show."""
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(await hive.ledger.read(reading.file, sha256), 200, headers, "application/octet-stream")
+
+
 def _catalog(run: Run) -> dict[str, Any]:
-    return {"catalog": None if run.web else run.inputs.get("catalog")}
+    return {"catalog": run.built_in_inputs.get("catalog")}
 
 
 def _json(content: Any, status: int = 200) -> Response:

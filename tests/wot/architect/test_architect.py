@@ -10,6 +10,7 @@ from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.architect.architect import cache_key, draft
 from iris_wot.wot.architect.brief import load_web, verify_code
 from iris_wot.wot.architect.derive import derive
+from iris_wot.wot.architect.loading import compiled
 from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.design.xml import write_design
@@ -17,7 +18,7 @@ from tests.support.model import MODEL, ScriptedModel, calls, fails, says
 from tests.support.shared import ROOT
 
 EXAMPLE = ROOT / "examples" / "release-notes"
-WEB = load_web(EXAMPLE)
+WEB = compiled(EXAMPLE)
 GOOD = write_design(derive(WEB))
 
 
@@ -32,7 +33,7 @@ def design(*replies, web=WEB):
 
 
 def by_rules(folder):
-    web = load_web(folder)
+    web = compiled(folder)
     verify_code(web)
     return asyncio.run(draft(web, ModelSettings(), None))
 
@@ -88,10 +89,10 @@ def test_a_design_grants_itself_neither_tool_nor_budget():
 
 
 def test_the_cache_key_follows_brief_members_code_and_model(folder):
-    keys = [cache_key(load_web(folder), ModelSettings()), cache_key(load_web(folder), ModelSettings(model="m"))]
+    keys = [cache_key(compiled(folder), ModelSettings()), cache_key(compiled(folder), ModelSettings(model="m"))]
     for name, line in [("brief.yaml", "guidance: x"), ("members/quiet.yaml", "prompt: x"), ("notes.py", "# x")]:
         (folder / name).write_text(f"{(folder / name).read_text()}\n{line}\n")
-        keys.append(cache_key(load_web(folder), ModelSettings()))
+        keys.append(cache_key(compiled(folder), ModelSettings()))
     assert len(set(keys)) == 5
 
 

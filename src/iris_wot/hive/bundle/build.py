@@ -57,6 +57,7 @@ def build(
         will=run.will,
         requester=run.requester,
         banking=not run.web,
+        web=form.Source(name=run.web, version=run.version, code=plan.code) if plan.code else None,
         report=name,
         approval=form.Approval(by=decision["by"], at=datetime.now(UTC), report_sha256=run.report_sha256),
         design=run.plan,

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from iris_wot.documents import Record
+from iris_wot.documents import Record, optional
 
 MANIFEST = "manifest.json"
 SIGNATURE = "manifest.sig"
@@ -26,6 +26,16 @@ class Author(Record):
     """Of the member's prompt and skill, whose text is in the plan."""
 
 
+class Source(Record):
+    """The version of a user's web that a run used."""
+
+    name: str
+    version: int | None
+    """None for a folder that its owner ran."""
+    code: str
+    """The SHA-256 of its snapshot, which each plan names too."""
+
+
 class Manifest(Record):
     format: Literal[1] = 1
     run: str
@@ -33,6 +43,7 @@ class Manifest(Record):
     requester: str
     banking: bool
     """Whether it is a run of the built-in web, whose evidence then audits it."""
+    web: Source | None = optional(None)
     report: str
     """The file that was approved."""
     approval: Approval

@@ -103,6 +103,8 @@ def _hop_faults(files: Mapping[str, bytes], manifest: form.Manifest, hops: list[
         f"{form.plan_file(d)} is another design." for d, body in stored.items() if digest(json.loads(body)) != d
     )
     plans = {named: Plan.model_validate_json(body) for named, body in stored.items()}
+    if {plan.code for plan in plans.values()} - {None, manifest.web and manifest.web.code}:
+        yield "Some hops ran on other code than the manifest names."
     for hop in hops:
         where = f"The hop {hop.source} -> {hop.target} of lap {hop.lap}"
         edges = {(edge.source, edge.target, edge.pattern) for edge in plans[hop.design].design.edges}

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from iris_wot.accounts import Right
 from iris_wot.assets import ASSETS
-from iris_wot.hive.interface import Context, Revision, WebInterface
+from iris_wot.hive.interface import BuiltInWeb, Context, Revision
 from iris_wot.hive.requests import Decision
 from iris_wot.hive.users import User
 from iris_wot.jobs.web import deals, editions, inputs, laps, papers, pins, review
@@ -20,7 +20,7 @@ from iris_wot.wot.design.roster import load_member
 from iris_wot.wot.runtime.ledger.run import Run, Within
 
 
-class BankingWeb(WebInterface[BankingRequest | PaperRequest]):
+class BankingWeb(BuiltInWeb[BankingRequest | PaperRequest]):
     services = {"warehouse": "iris_wot.warehouse.store:Store"}  # noqa: RUF012
     index_tables = (REGISTRY,)
     document_fields = frozenset({"report_html"})

@@ -92,17 +92,10 @@ async def accept(hive: Context, user: User, request: PaperRequest, run: Run, see
         requester=user.name,
     )
     with suppress(IntegrityError):  # the same file came twice at once
-        await hive.ledger.write(None, lambda transaction: _keep(transaction, request))
+        await hive.ledger.write(None, lambda transaction: transaction.keep_file(request.sha256, request.content))
     run.will = f"Tie out {request.filename}" + f" for {request.period}" * bool(request.period)
     run.inputs = {"catalog": catalog, "paper": sent.model_dump(mode="json"), **await inputs.pinning(hive, pin)}
     return run
-
-
-def content_of(connection: Connection, sha256: str) -> bytes:
-    found: bytes = connection.execute(
-        select(tables.papers.c.content).where(tables.papers.c.sha256 == sha256)
-    ).scalar_one()
-    return found
 
 
 def remembered(connection: Connection, user: str, pin: Pin) -> tuple[Tie, ...]:
@@ -149,12 +142,6 @@ def _key(pin: Pin) -> str:
 
 def _held(user: str, pin: Pin) -> tuple[Any, ...]:
     return tables.ties.c.owner == user, tables.ties.c.catalog == _key(pin)
-
-
-def _keep(transaction: Transaction, request: PaperRequest) -> None:
-    table = tables.papers
-    if not transaction.connection.execute(select(table.c.sha256).where(table.c.sha256 == request.sha256)).first():
-        transaction.connection.execute(table.insert(), {"sha256": request.sha256, "content": request.content})
 
 
 async def _bag_of(hive: Context, origin: Run, catalog: str | None) -> dict[str, Any] | None:

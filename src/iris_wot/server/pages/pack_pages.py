@@ -34,7 +34,7 @@ async def saved_pack(request: Request, pack_id: str, user: Caller, hive: TheHive
 @router.get("/runs/{run_id}/adding")
 async def adding(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     found = await saved_packs.visible(hive, user)
-    own = [each for each in found if (each.owner, each.pin.catalog) == (user.name, run.inputs.get("catalog"))]
+    own = [each for each in found if (each.owner, each.pin.catalog) == (user.name, run.built_in_inputs.get("catalog"))]
     return render(request, "packs/adding.html", run=run, packs=sorted(own, key=lambda each: -each.updated))
 
 

@@ -75,7 +75,7 @@ async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = 
 async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     from iris_wot.server.pages.passages import passages, proofs_stand
 
-    listed = await hive.ledger.read(_listed, run, *["data_result"] * ("paper" in run.inputs))
+    listed = await hive.ledger.read(_listed, run, *["data_result"] * ("paper" in run.built_in_inputs))
     text = passages(listed.fields) if run.report_sha256 and not run.web else []
     places = {} if run.web else dict(laps.prose(listed.fields.bag.get("report_content")))
     own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles

@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from iris_wot.errors import Invalid, Refusal, Unavailable, unknown
 from iris_wot.wot.agent.fields import validate_field
+from iris_wot.wot.agent.files import File
 from iris_wot.wot.design.flow import MAX_PARTS
 from iris_wot.wot.design.member import Member
 
@@ -74,6 +75,7 @@ class Desk:
     """For rules that check a model's proposal themselves: from a system prompt, a prompt and a JSON Schema to its
     answer, which is empty if it gave none. It is None with no model, and for a deterministic member."""
     answer_to: Callable[[str, tuple[str, ...]], str] | None = field(default=None, repr=False)
+    attachment: Callable[[str], Awaitable[bytes | None]] | None = field(default=None, repr=False)
     scratch: dict[str, Any] = field(default_factory=dict)
     """For tools to share during this visit. It is not kept."""
     produced: dict[str, Any] = field(default_factory=dict)
@@ -81,6 +83,14 @@ class Desk:
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """Use a tool: the gate checks the token, the arguments are validated, and a span is recorded."""
         return await self.dispatch(tool, arguments)
+
+    async def read(self, file: File | Mapping[str, Any]) -> bytes:
+        """The content of a file that is among the run's inputs."""
+        sha256 = file.sha256 if isinstance(file, File) else file.get("sha256") if isinstance(file, Mapping) else None
+        content = await self.attachment(sha256) if self.attachment and isinstance(sha256, str) else None
+        if content is None:
+            raise Refusal("No such file was attached to this run.")
+        return content
 
     async def ask_requester(self, question: str, choices: Sequence[str] = ()) -> str:
         """The run waits in the ledger. The member then runs again from its start, and this gives the answer."""

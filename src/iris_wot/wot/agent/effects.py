@@ -47,11 +47,13 @@ class Ruling:
 
 
 class Recorder(Protocol):
-    """The ledger and the gate, as one visit's effects need them."""
+    """The ledger and the gate, as one visit needs them."""
 
     async def intend(self, intent: Intent) -> Ruling: ...
 
     async def conclude(self, key: str, ending: Ending, result: Any) -> None: ...
+
+    async def attachment(self, sha256: str) -> bytes | None: ...
 
     def approval(self, sha256: str, tool: str, arguments: Any) -> str:
         """The token that allows exactly this call. Raises `Denied`."""

@@ -66,6 +66,7 @@ class Rail:
         self.member = plan.members[self.visit.agent]
         self.tools = {**tools_of(self.member), "handoff_agent": Tool(self._handoff, Handoff)}
         self.desk = self._lay_desk(permit, services)
+        self.desk.attachment = recorder.attachment if recorder else None
         self.move: Move | None = None
         self.gated = 0.0
         self.usage = Usage()

@@ -3,7 +3,7 @@
 | The contracts say | The edge |
 | --- | --- |
 | B consumes what A produces, and nobody stands between them | chain |
-| several do, and some say `when` they apply | route |
+| several do, and some say `when` they apply | route; those with the same `when` start together |
 | several do | parallel |
 | B consumes the list that A `splits` | orchestrate |
 | B `reviews` what A produces | evaluate_optimize, back to A |

@@ -74,6 +74,8 @@ def moves(plan: Plan, visit: Visit) -> list[Move]:
     onward = plan.onward(visit.agent)
     if onward and onward[0].pattern == Pattern.PARALLEL:
         found = [Move(Pattern.PARALLEL.value, tuple(edge.target for edge in onward))]
+    elif onward and onward[0].pattern == Pattern.ROUTE:
+        found = [Move(Pattern.ROUTE.value, targets) for targets in plan.routes[visit.agent]]
     else:
         found = [Move(edge.pattern, (edge.target,)) for edge in onward]
     if not onward and (not plan.downstream[visit.agent] or has_goal(plan, [*visit.past.values(), visit.agent])):

@@ -28,6 +28,10 @@ class Test(Record):
     def holds(self, bag: Mapping[str, Any]) -> bool:
         return dig(bag, self.path) in self.values
 
+    def same_as(self, other: "Test") -> bool:
+        shared = all(value in other.values for value in self.values) and all(v in self.values for v in other.values)
+        return self.path == other.path and shared
+
 
 class Review(Record):
     """The member judges `field`. While `passes` does not hold, the work goes back with the `findings`."""

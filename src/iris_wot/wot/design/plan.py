@@ -38,10 +38,15 @@ class Plan(Record):
 
     @classmethod
     def of(
-        cls, design: Design, members: Mapping[str, Member], budgets: Budgets | None = None, document: str | None = None
+        cls,
+        design: Design,
+        members: Mapping[str, Member],
+        budgets: Budgets | None = None,
+        document: str | None = None,
+        code: str | None = None,
     ) -> "Plan":
         cast = {agent.name: member for agent in design.agents if (member := member_for(agent, members))}
-        return cls(design=design, members=cast, budgets=budgets or Budgets(), document=document)
+        return cls(design=design, members=cast, budgets=budgets or Budgets(), document=document, code=code)
 
     @cached_property
     def digest(self) -> str:
@@ -114,6 +119,31 @@ class Plan(Record):
     def onward(self, agent: str) -> tuple[Edge, ...]:
         """The edges that need no budget."""
         return tuple(e for e in self.outgoing[agent] if not e.goes_back and e.pattern != Pattern.AUTONOMOUS)
+
+    @cached_property
+    def routes(self) -> dict[str, list[tuple[str, ...]]]:
+        """Each agent's choices among its route edges. Members with the same `when` are one choice, and start together.
+
+        They stay alternatives if their own branches produce the same field, which a lap can hold only once.
+        """
+
+        def go_together(one: str, other: str) -> bool:
+            first, second = self.members[one].when, self.members[other].when
+            if not (first and second and first.same_as(second)):
+                return False
+            left, right = self.downstream[one] | {one}, self.downstream[other] | {other}
+            made = [{f for agent in own for f in self.members[agent].produces} for own in (left - right, right - left)]
+            return not made[0] & made[1]
+
+        found: dict[str, list[tuple[str, ...]]] = {name: [] for name in self.agents}
+        for edge in (edge for edge in self.design.edges if edge.pattern == Pattern.ROUTE):
+            choices = found[edge.source]
+            at = next((n for n, all_ in enumerate(choices) if all(go_together(edge.target, t) for t in all_)), None)
+            if at is None:
+                choices.append((edge.target,))
+            else:
+                choices[at] += (edge.target,)
+        return found
 
     def shown_to(self, agent: str) -> frozenset[str]:
         """The fields that an agent's model may see: those that it takes or makes, and the verdicts on its work.

@@ -12,11 +12,11 @@ _FRONT_MATTER = re.compile(r"\s*---\s*\n(.*?)\n---\s*\n(.*)", re.DOTALL)
 _SKILL_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
 
-def load_members(folder: Path) -> dict[str, Member]:
+def load_members(folder: Path, code: str | None = None) -> dict[str, Member]:
     """Every `members/*.yaml` under `folder`, by name, each with the body of its skill."""
     members: dict[str, Member] = {}
     for path in sorted(path for path in (folder / "members").glob("*") if path.suffix.lower() in (".yaml", ".yml")):
-        member = load_member(path, folder)
+        member = load_member(path, folder, code)
         if member.name in members:
             raise Invalid(f"{path} declares the member {member.name!r} a second time. Rename one of them.")
         members[member.name] = member
@@ -25,22 +25,26 @@ def load_members(folder: Path) -> dict[str, Member]:
     return members
 
 
-def load_member(path: Path, folder: Path) -> Member:
-    member = parse(Member, read_yaml(path), str(path))
+def load_member(path: Path, folder: Path, code: str | None = None) -> Member:
+    return completed(parse(Member, read_yaml(path), str(path)), folder, code)
+
+
+def completed(member: Member, folder: Path, code: str | None) -> Member:
+    """With the body of its skill, and its references pinned to `code`, the snapshot that `folder` was unpacked from."""
     return member.model_copy(
         update={
             "produces": {
-                field: anchor(schema, folder) if isinstance(schema, str) else schema
+                field: anchor(schema, code) if isinstance(schema, str) else schema
                 for field, schema in member.produces.items()
             },
-            "tools": tuple(anchor(tool, folder) for tool in member.tools),
+            "tools": tuple(anchor(tool, code) for tool in member.tools),
             "effects": {
-                tool: effect.model_copy(update={"once": effect.once and anchor(effect.once, folder)})
+                tool: effect.model_copy(update={"once": effect.once and anchor(effect.once, code)})
                 for tool, effect in member.effects.items()
             },
-            "rules": member.rules and anchor(member.rules, folder),
-            "routine": member.routine and anchor(member.routine, folder),
-            "briefing": member.briefing and anchor(member.briefing, folder),
+            "rules": member.rules and anchor(member.rules, code),
+            "routine": member.routine and anchor(member.routine, code),
+            "briefing": member.briefing and anchor(member.briefing, code),
             "method": _load_skill(folder / "skills", member.skill) if member.skill else member.method,
         }
     )

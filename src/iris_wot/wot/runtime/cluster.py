@@ -4,13 +4,11 @@ import gc
 import logging
 import os
 import secrets
-import shutil
 import signal
 import site
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -18,7 +16,7 @@ from unittest import mock
 import psutil
 
 from iris_wot.errors import Unavailable
-from iris_wot.locks import is_free, lock
+from iris_wot.locks import scratch_folder
 
 _ALWAYS = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -37,7 +35,6 @@ _ON_ONE_MACHINE = {
     "RAY_worker_niceness": "0",
     "RAY_enable_metrics_collection": "0",
 }
-_IN_USE = "ray-scratch.lock"
 _REAL_HOME = "IRIS_REAL_HOME"
 _OBJECT_STORE_BYTES = 512 * 2**20
 
@@ -53,7 +50,7 @@ def cluster(address: str | None = None, *, json_logs: bool = False) -> Iterator[
             yield
         return
     before = set(psutil.Process().children(recursive=True))
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         try:
             _start(scratch, json_logs)
             yield
@@ -82,20 +79,6 @@ def quieten() -> None:
     if not callable(getattr(Node, "start_api_server", None)):
         raise Unavailable("This version of Ray cannot be kept to loopback. Install the one that iris-wot requires.")
     Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    """A folder for Ray, with a short path since a socket's has a limit. Those of killed servers are cleared away."""
-    for mark in Path("/tmp").glob(f"iris-*/{_IN_USE}"):
-        with suppress(OSError):
-            if mark.parent.lstat().st_uid == os.getuid() and mark.stat().st_size and is_free(mark):
-                shutil.rmtree(mark.parent)
-    with tempfile.TemporaryDirectory(prefix="iris-", dir="/tmp", ignore_cleanup_errors=True) as folder:
-        mark = Path(folder, _IN_USE)
-        with lock(mark) or nullcontext():
-            mark.write_text(str(os.getpid()))
-            yield Path(folder)
 
 
 def _logging(as_json: bool) -> dict[str, Any]:

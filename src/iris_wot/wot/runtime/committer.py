@@ -68,6 +68,11 @@ class Committer:
     async def file(self, sha256: str) -> bytes:
         return await self._read(partial(reading.file, sha256=sha256))
 
+    async def attachment(self, run: str, sha256: str) -> bytes | None:
+        """Only one that came with this run: a hash in its inputs is no right to another's file."""
+        found = await self._read(lambda connection: reading.runs_by_id(connection, [run]))
+        return await self.file(sha256) if sha256 in found[run].files else None
+
     async def _dispatch(self, run_id: str, step: Callable[[Transaction, Run], list[Delivery]]) -> Dispatch:
         def dispatch(transaction: Transaction, run: Run) -> Dispatch:
             deliveries = tuple(step(transaction, run))

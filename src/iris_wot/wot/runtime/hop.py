@@ -24,6 +24,8 @@ Leased = Callable[[Callable[[], Coroutine[Any, Any, Work]]], Awaitable[Work]]
 class Ledger(Protocol):
     async def entries(self, run: str, visits: set[int]) -> list[Entry]: ...
 
+    async def attachment(self, run: str, sha256: str) -> bytes | None: ...
+
     async def commit(self, plan: str, result: Result) -> Committed: ...
 
     async def intend(self, key: Key, intent: Intent) -> Ruling: ...
@@ -109,6 +111,10 @@ class _Recorder:
     async def conclude(self, key: str, ending: Ending, result: Any) -> None:
         told = self.station.ledger.conclude(self.packet.key, key, ending, result)
         await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(told, self.home))
+
+    async def attachment(self, sha256: str) -> bytes | None:
+        asked = self.station.ledger.attachment(self.packet.assignment.run, sha256)
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(asked, self.home))
 
     def approval(self, sha256: str, tool: str, arguments: Any) -> str:
         job, token = self.packet.assignment, self.packet.tokens.get(sha256, "")

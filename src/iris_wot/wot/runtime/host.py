@@ -86,6 +86,10 @@ class Host:
     async def entries(self, run: str, visits: set[int]) -> list[Entry]:
         return list(await _persist(lambda _: self._committer.entries(run, visits)))
 
+    async def attachment(self, run: str, sha256: str) -> bytes | None:
+        found: bytes | None = await _persist(lambda _: self._committer.attachment(run, sha256))
+        return found
+
     async def commit(self, plan: str, result: Result) -> Committed:
         committed: Committed = await _persist(lambda again: self._committer.commit(plan, result, again))
         self._changed(run := result.key[0], committed.running)

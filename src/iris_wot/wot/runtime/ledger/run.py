@@ -74,8 +74,14 @@ class Run(BaseModel):
     requester: str
     will: str
     web: str = ""
-    """The folder of its web, or nothing for the banking one."""
+    """A registered web's name, the absolute path of a folder, or nothing for the banking web."""
+    code: str = ""
+    """The SHA-256 of its web's snapshot, from start to end."""
+    version: int | None = None
+    """Of a registered web."""
     inputs: dict[str, Any] = Field(default_factory=dict)
+    files: tuple[str, ...] = ()
+    """The SHA-256 of each attachment. Its members can read no other file of the ledger."""
     scope: dict[str, list[str]] = Field(default_factory=dict)
     within: Within = Field(default_factory=dict)
     """Where all the data of its scope lies, such as a branch's region. It decides who sees the run."""
@@ -134,6 +140,11 @@ class Run(BaseModel):
     def outcome(self) -> State:
         """What came of the latest work on it."""
         return self.setback or self.state
+
+    @property
+    def built_in_inputs(self) -> dict[str, Any]:
+        """The server wrote these. Another web's inputs are its requester's, under any names that they like."""
+        return {} if self.web else self.inputs
 
     @property
     def words(self) -> str:

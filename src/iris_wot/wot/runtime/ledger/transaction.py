@@ -47,6 +47,11 @@ class Transaction:
     def append(self, table: Table, **row: Any) -> None:
         self._rows[table].append(row)
 
+    def keep_file(self, sha256: str, content: bytes) -> None:
+        table = tables.papers
+        if not self.connection.execute(select(table.c.sha256).where(table.c.sha256 == sha256)).first():
+            self.connection.execute(table.insert(), {"sha256": sha256, "content": content})
+
     def tell(self, run: Run, kind: str, /, **facts: Any) -> None:
         run.event_count += 1
         run.updated = time.time()

@@ -1,0 +1,119 @@
+"""Asking about one version of a web, whose code runs in a child process and never in the one that holds the keys."""
+
+import asyncio
+import base64
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from iris_wot.errors import Invalid
+from iris_wot.wot.architect.brief import Web
+
+IMPORT_SECONDS = 120
+CHECK_SECONDS = 10
+#: A process that has inputs to check stays this long for the next run's.
+IDLE_SECONDS = 120
+_MAX_REPLY_BYTES = 64 * 2**20
+
+_Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Described:
+    web: Web
+    schema: _Json | None
+    """The JSON Schema of its inputs."""
+
+
+class Inspector:
+    def __init__(self, sha256: str) -> None:
+        self._sha256 = sha256
+        self._described: Described | None = None
+        self._asked: asyncio.Queue[tuple[_Json | None, asyncio.Future[_Json]]] = asyncio.Queue()
+        self.serving: asyncio.Task[None] | None = None
+
+    async def describe(self, snapshot: Callable[[], Awaitable[bytes]]) -> Described:
+        if self._described is None:
+            await self._ask(None, snapshot)
+        assert self._described
+        return self._described
+
+    async def admit(self, snapshot: Callable[[], Awaitable[bytes]], inputs: _Json, attached: Collection[str]) -> _Json:
+        if (await self.describe(snapshot)).schema is None:
+            return inputs
+        return dict((await self._ask({"inputs": inputs, "attached": list(attached)}, snapshot))["inputs"])
+
+    async def _ask(self, request: _Json | None, snapshot: Callable[[], Awaitable[bytes]]) -> _Json:
+        reply: asyncio.Future[_Json] = asyncio.get_running_loop().create_future()
+        self._asked.put_nowait((request, reply))
+        if self.serving is None or self.serving.done():
+            self.serving = asyncio.create_task(self._serve(snapshot))
+        return await reply
+
+    async def _serve(self, snapshot: Callable[[], Awaitable[bytes]]) -> None:
+        """One task speaks to the process, so a caller who gives up cannot leave a reply for the next to read."""
+        while not self._asked.empty():
+            try:
+                content = base64.b64encode(await snapshot()).decode()
+                await self._converse({"sha256": self._sha256, "snapshot": content})
+            except Exception as error:
+                while not self._asked.empty():
+                    _settle(self._asked.get_nowait()[1], error)
+
+    async def _converse(self, opening: _Json) -> None:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "iris_wot.wot.architect.inspecting"),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            limit=_MAX_REPLY_BYTES,
+        )
+        try:
+            told = await _exchange(process, opening, IMPORT_SECONDS, "it was imported")
+            pinned = told["pinned"] and bytes.fromhex(told["pinned"])
+            self._described = Described(Web.model_validate({**told["web"], "pinned": pinned}), told["schema"])
+            with contextlib.suppress(TimeoutError):
+                while process.returncode is None and (told["schema"] is not None or not self._asked.empty()):
+                    async with asyncio.timeout(IDLE_SECONDS):
+                        request, reply = await self._asked.get()
+                    if process.returncode is not None:
+                        return self._asked.put_nowait((request, reply))  # it died while idle
+                    try:
+                        checked = request and await _exchange(process, request, CHECK_SECONDS, "it checked the inputs")
+                        _settle(reply, checked or {})
+                    except Invalid as error:
+                        _settle(reply, error)
+        finally:
+            await _end(process)
+
+
+async def _exchange(process: asyncio.subprocess.Process, request: _Json, seconds: float, doing: str) -> _Json:
+    assert process.stdin and process.stdout
+    try:
+        async with asyncio.timeout(seconds):
+            process.stdin.write(json.dumps(request).encode() + b"\n")
+            line = await process.stdout.readline()
+    except TimeoutError:
+        await _end(process)
+        raise Invalid(f"The web's code took over {seconds:g} s while {doing}.") from None
+    if not line.endswith(b"\n"):
+        await _end(process)
+        raise Invalid(f"The web's code ended its process while {doing}.")
+    if "fault" in (reply := dict(json.loads(line))):
+        raise Invalid(reply["fault"])
+    return reply
+
+
+async def _end(process: asyncio.subprocess.Process) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        process.kill()
+    await process.wait()
+
+
+def _settle(reply: asyncio.Future[_Json], outcome: _Json | Exception) -> None:
+    if not reply.done():
+        reply.set_exception(outcome) if isinstance(outcome, Exception) else reply.set_result(outcome)

@@ -1,0 +1,29 @@
+"""Holding a run's inputs to the schema in its web's brief. A Pydantic model's validators are the web's own code."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from pydantic import RootModel, ValidationError
+
+from iris_wot.documents import explain
+from iris_wot.errors import Invalid, Refusal
+from iris_wot.wot.agent.fields import validate_field
+from iris_wot.wot.architect.brief import Brief
+from iris_wot.wot.design.code import resolve
+
+
+def admitted(brief: Brief, inputs: dict[str, Any], attached: Collection[str] = ()) -> dict[str, Any]:
+    """The inputs as they were sent, and the defaults, so that every member sees the same one of a fresh id or time."""
+    if brief.inputs is None:
+        return inputs
+    try:
+        if not isinstance(brief.inputs, str):
+            return dict(validate_field(brief.name, "`inputs`", brief.inputs, inputs))
+        parsed = resolve(brief.inputs).model_validate_json(json.dumps(inputs), context={"attached": attached})
+    except ValidationError as error:
+        raise Invalid(f"`inputs` does not fit its schema:\n{explain(error)}") from error
+    except Refusal as error:
+        raise Invalid(str(error)) from error
+    unset = set() if isinstance(parsed, RootModel) else type(parsed).model_fields.keys() - parsed.model_fields_set
+    return {**inputs, **(parsed.model_dump(mode="json", include=unset, by_alias=True) if unset else {})}
