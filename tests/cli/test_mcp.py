@@ -7,6 +7,15 @@ from mcp import Client, StdioServerParameters
 from iris_wot.cli.assistant import answer
 from tests.support.server import IRIS
 
+WHOAMI = """
+from iris_wot import Web
+web = Web("whoami", mission="Tell the scope.", goal="branches", inputs={"type": "object", "required": ["copies"]})
+
+@web.member(produces="branches")
+def tell(desk, inputs) -> list[str]:
+    return desk.scope["branch"] * inputs["copies"]
+"""
+
 
 def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(server):
     user = server.user("analyst", "reviewer", branch=["Lyon"])
@@ -63,6 +72,26 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
     asyncio.run(session())
     held = answer({**foreign, "state": "held"})
     assert "Do not rely" in held["status"] and not {"rows", "summary"} & held.keys()
+
+
+def test_an_assistant_starts_a_registered_web_as_its_user(server, tmp_path):
+    (tmp_path / "web.py").write_text(WHOAMI)
+    server.owner.post("/api/webs", json={"folder": str(tmp_path), "roles": ["engineer"]}).raise_for_status()
+    user, arguments = server.user("engineer", branch=["Lyon"]), [*IRIS[1:], "mcp", "--home", str(server.home)]
+
+    async def session():
+        parameters = StdioServerParameters(command=IRIS[0], args=arguments, env={"IRIS_TOKEN": user.token})
+        async with Client(parameters) as mcp:
+            listed = (await mcp.call_tool("list_webs", {})).structured_content["webs"]
+            assert [web["inputs"]["required"] for web in listed if web["name"] == "whoami"] == [["copies"]]
+            wrong = await mcp.call_tool("start_web", {"web": "whoami", "will": "Say"})
+            assert wrong.is_error and "copies" in wrong.content[0].text
+            right = await mcp.call_tool("start_web", {"web": "whoami", "will": "Say", "inputs": {"copies": 2}})
+            return right.structured_content
+
+    told = asyncio.run(session())
+    assert (told["state"], told["result"]) == ("parked", {"branches": ["Lyon", "Lyon"]})
+    assert user.of({"id": told["run_id"]}).json()["requester"] == user.name
 
 
 def test_an_assistant_learns_of_a_stored_deal_only_with_the_right(server, stored_deal):

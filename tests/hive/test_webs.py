@@ -191,6 +191,4 @@ def test_its_inputs_cannot_pass_for_those_of_the_banking_web(server, web):
     assert len(pages) > 25
     for path in (prefix + page for page in pages for prefix in ("", "/api")):
         assert api.get(path).status_code < 500, path
-    assert "forged" not in re.sub(
-        r"(?s)<details class=\"given\".*?</details>", "", api.get(f"/runs/{run['id']}/turn").text
-    )
+    assert "forged" not in re.sub(r"(?s)<dl>.*?</dl>", "", api.get(f"/runs/{run['id']}/turn").text)

@@ -6,6 +6,7 @@ import { fill, fragment, post, request } from "./net.js";
 import { on, shortcuts } from "./page.js";
 import "./saved.js";
 import "./share.js";
+import "./start.js";
 import { offerTieOut, PAPERS } from "./tieout.js";
 import { offerImport } from "./upload.js";
 
@@ -171,6 +172,7 @@ on("change", "#file", (input) => {
 });
 on("dragover", "body", (_, event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 on("drop", "body", (_, event) => {
+  if (event.target.closest("#start")) return event.target.type === "file" || event.preventDefault();
   if (event.dataTransfer.files.length) event.preventDefault();
   return take(event.dataTransfer.files);
 });

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, NotFound, Unavailable
-from iris_wot.hive import views
+from iris_wot.hive import registry, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import User
@@ -25,6 +25,7 @@ from iris_wot.server.pages import journey
 from iris_wot.server.pages.bag_fields import BagFields, fitted
 from iris_wot.server.pages.readings import is_models, offered
 from iris_wot.server.pages.render import PAGE, render
+from iris_wot.server.pages.web_inputs import controls
 from iris_wot.warehouse.pinning import unpinned
 from iris_wot.warehouse.query import Query as TypedQuery
 from iris_wot.warehouse.registry import DEFAULT_MIN_CELL
@@ -116,6 +117,12 @@ async def saved_names(request: Request, catalog: PlainText, user: Caller, hive: 
     return render(request, "chat/saved.html", **await definitions.definitions(catalog, user, hive))
 
 
+@router.get("/webs/{name}/form")
+async def web_form(request: Request, name: PlainText, user: Caller, hive: TheHive) -> Response:
+    web = await hive.ledger.read(registry.to_start, name, user)
+    return render(request, "chat/controls.html", web=web, controls=controls(web.inputs))
+
+
 @router.get("/runs/{run_id}/turn")
 async def turn(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     source = None
@@ -169,6 +176,7 @@ async def _page(request: Request, hive: Hive, user: User, source: Source | None,
     values["upload"] = described if described and described["access"] != "open" else None
     values["imports"] = await warehouse_of(hive).imports_of(user.name)
     values["columns"] = glossary.columns_of(source) if source else []
+    values["webs"] = [web for web in await hive.ledger.read(registry.listed, user) if web.is_open_to(user)]
     values["default_min_cell"] = DEFAULT_MIN_CELL
     return render(request, "chat/page.html", 200, source=source, **common | values)
 

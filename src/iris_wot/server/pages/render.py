@@ -17,6 +17,7 @@ from iris_wot.assets import ASSETS
 from iris_wot.hive.views import moment
 from iris_wot.reports.places import place_name
 from iris_wot.server.access import csrf_token
+from iris_wot.server.pages.web_inputs import given
 from iris_wot.warehouse.catalog import NO_CURRENCY
 
 STATIC = ASSETS / "ui" / "static"
@@ -89,6 +90,7 @@ def _environment() -> Environment:
         duration=duration,
         cost=cost,
         pretty=pretty,
+        given=given,
         moment=moment,
         utc=lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC",
         count=lambda number, noun="": f"{number:,} {noun}{'s' if noun and number != 1 else ''}".strip(),
