@@ -23,12 +23,14 @@ ROUNDS = 5
 
 class Iris:
     def __init__(self, hive):
-        self.hive = hive
+        self.hive, self.web = hive, None
 
     async def batch(self, count, seconds=0):
+        from iris_wot.hive.users import OWNER
         from iris_wot.wot.runtime.ledger.run import Run
 
-        runs = [Run(requester="local", will="Go", web=str(RELAY), inputs={"seconds": seconds}) for _ in range(count)]
+        self.web = self.web or await self.hive.webs.own.latest(self.hive, OWNER, str(RELAY))
+        runs = [Run(requester="local", will="Go", **self.web, inputs={"seconds": seconds}) for _ in range(count)]
         await asyncio.gather(*map(self.hive.submit, runs))
         await asyncio.gather(*self.hive.lives)
         await self.hive.tracer.drain()

@@ -204,6 +204,8 @@ class Client:
 
         With `content`, the file is only a name.
         """
+        from iris_wot.documents import paper_in
+
         content = paper_in(Path(file)) if content is None else content
         given = {"filename": Path(file).name, "period": period or "", "catalog": catalog or ""}
         sendable = {key: text.encode(errors="replace").decode() for key, text in given.items()}
@@ -356,6 +358,8 @@ def _sendable(value: Any, files: list[Path] | None) -> Any:
     from pydantic import BaseModel, Secret, SecretBytes, SecretStr
     from pydantic_core import PydanticSerializationError, to_jsonable_python
 
+    from iris_wot.documents import paper_in
+
     if isinstance(value, Path) and files is not None:
         files.append(value)
         return {"filename": value.name, "base64": base64.b64encode(paper_in(value)).decode()}
@@ -375,29 +379,27 @@ def _sendable(value: Any, files: list[Path] | None) -> Any:
         ) from None
 
 
-def paper_in(file: Path) -> bytes:
-    from iris_wot.documents import MAX_PAPER_BYTES, check_paper_size
-
-    try:
-        with file.open("rb") as opened:
-            content = opened.read(MAX_PAPER_BYTES + 1)
-    except OSError as error:
-        raise errors.Invalid(f"Cannot read {file}: {error.strerror}.") from None
-    check_paper_size(len(content), file.name)
-    return content
-
-
 @contextmanager
-def connect(home: str | Path | None = None, *, token: str | None = None) -> Iterator[Client]:
-    """A client of the server on a home, as its owner unless a token is given. One is started if none runs."""
-    with attend(Home.open(home), token) as client:
+def connect(
+    home: str | Path | None = None,
+    *,
+    token: str | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+    starting: Callable[[], None] = lambda: None,
+) -> Iterator[Client]:
+    """A client of the server on a home, as its owner unless a token is given.
+
+    If none runs, `starting` is called and one is started, with this `model`.
+    """
+    given = {"--model": model, "--model-url": model_url}
+    flags = [part for name, value in given.items() if value for part in (name, value)]
+    with _attend(Home.open(home), token, flags, starting) as client:
         yield client
 
 
 @contextmanager
-def attend(
-    home: Home, token: str | None, flags: Sequence[str] = (), starting: Callable[[], None] = lambda: None
-) -> Iterator[Client]:
+def _attend(home: Home, token: str | None, flags: Sequence[str], starting: Callable[[], None]) -> Iterator[Client]:
     token = None if token is None else _usable(token)  # a mistake is reported without waiting for a server
     # A server that was started on demand stays for as long as anyone holds this lock.
     if (presence := lock(home.clients, shared=True, seconds=_START_SECONDS)) is None:

@@ -69,6 +69,16 @@ def check_paper_size(size: int, name: str) -> None:
         raise Invalid(f"{name} is empty.")
 
 
+def paper_in(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            content = opened.read(MAX_PAPER_BYTES + 1)
+    except OSError as error:
+        raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
+    check_paper_size(len(content), file.name)
+    return content
+
+
 def read_yaml(path: Path) -> Any:
     return parse_yaml(read_bytes(path), str(path))
 

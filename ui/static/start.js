@@ -76,5 +76,6 @@ on("submit", "#start form", async (_, event) => {
   } catch (error) {
     complain(error.message);
     confirm.disabled = false;
+    confirm.scrollIntoView({ block: "nearest" });
   }
 });

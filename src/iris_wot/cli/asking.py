@@ -63,7 +63,10 @@ def run(
     given |= _attached(attach or [])
     shared.check_writable(out)
     with shared.server(home, token, model, model_url) as client:
-        follow(client, client.run(web, will, inputs=given), out, as_json)
+        started = client.run(web, will, inputs=given)
+        if started.version and Path(web).is_dir():
+            tell(f"This is version {started.version} of the registered web. For the folder, write ./{web}.")
+        follow(client, started, out, as_json)
 
 
 def _attached(pairs: list[str]) -> dict[str, Path | list[Path]]:

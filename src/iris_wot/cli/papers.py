@@ -36,7 +36,7 @@ def tieout(
     home: HomeOption = None,
 ) -> None:
     """Hold each number of a paper against the data. Exit 1 if any differs."""
-    from iris_wot.client import paper_in
+    from iris_wot.documents import paper_in
     from iris_wot.jobs.tieout.files.formats import read_paper
 
     # A mistake in the file is reported without waiting for a server.

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -44,13 +45,10 @@ def token_of(given: str | None) -> str | None:
 def server(
     home: Path | None, token: str | None, model: str | None = None, model_url: str | None = None
 ) -> Iterator["Client"]:
-    from iris_wot.client import attend
-    from iris_wot.home import Home
+    from iris_wot.client import connect
 
-    flags = [
-        part for name, value in (("--model", model), ("--model-url", model_url)) if value for part in (name, value)
-    ]
-    with attend(Home.open(home), token_of(token), flags, lambda: tell("Starting IRIS…")) as client:
+    starting = partial(tell, "Starting IRIS…")
+    with connect(home, token=token_of(token), model=model, model_url=model_url, starting=starting) as client:
         yield client
 
 

@@ -16,7 +16,7 @@ from iris_wot.wot.architect.brief import Web
 IMPORT_SECONDS = 120
 CHECK_SECONDS = 10
 #: A process that has inputs to check stays this long for the next run's.
-IDLE_SECONDS = 120
+IDLE_SECONDS = 300
 _MAX_REPLY_BYTES = 64 * 2**20
 
 _Json = dict[str, Any]
@@ -34,7 +34,15 @@ class Inspector:
         self._sha256 = sha256
         self._described: Described | None = None
         self._asked: asyncio.Queue[tuple[_Json | None, asyncio.Future[_Json]]] = asyncio.Queue()
-        self.serving: asyncio.Task[None] | None = None
+        self._serving: asyncio.Task[None] | None = None
+        self._callers = 0
+
+    def rest(self) -> bool:
+        """Ends its process, unless someone waits for it. Gives whether nobody does."""
+        if self._serving and not self._callers:
+            self._serving.cancel()
+            self._serving, self._asked = None, asyncio.Queue()
+        return not self._callers
 
     async def describe(self, snapshot: Callable[[], Awaitable[bytes]]) -> Described:
         if self._described is None:
@@ -50,9 +58,13 @@ class Inspector:
     async def _ask(self, request: _Json | None, snapshot: Callable[[], Awaitable[bytes]]) -> _Json:
         reply: asyncio.Future[_Json] = asyncio.get_running_loop().create_future()
         self._asked.put_nowait((request, reply))
-        if self.serving is None or self.serving.done():
-            self.serving = asyncio.create_task(self._serve(snapshot))
-        return await reply
+        if self._serving is None or self._serving.done():
+            self._serving = asyncio.create_task(self._serve(snapshot))
+        self._callers += 1
+        try:
+            return await reply
+        finally:
+            self._callers -= 1
 
     async def _serve(self, snapshot: Callable[[], Awaitable[bytes]]) -> None:
         """One task speaks to the process, so a caller who gives up cannot leave a reply for the next to read."""
@@ -71,6 +83,7 @@ class Inspector:
             stdout=asyncio.subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
             limit=_MAX_REPLY_BYTES,
+            start_new_session=True,  # Ctrl-C is for the server, and the process ends with its input
         )
         try:
             told = await _exchange(process, opening, IMPORT_SECONDS, "it was imported")
@@ -85,7 +98,7 @@ class Inspector:
                     try:
                         checked = request and await _exchange(process, request, CHECK_SECONDS, "it checked the inputs")
                         _settle(reply, checked or {})
-                    except Invalid as error:
+                    except Exception as error:
                         _settle(reply, error)
         finally:
             await _end(process)
@@ -100,6 +113,9 @@ async def _exchange(process: asyncio.subprocess.Process, request: _Json, seconds
     except TimeoutError:
         await _end(process)
         raise Invalid(f"The web's code took over {seconds:g} s while {doing}.") from None
+    except ValueError:
+        await _end(process)
+        raise Invalid(f"The web's code gave over {_MAX_REPLY_BYTES // 2**20} MB while {doing}.") from None
     if not line.endswith(b"\n"):
         await _end(process)
         raise Invalid(f"The web's code ended its process while {doing}.")

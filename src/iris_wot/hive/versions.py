@@ -13,8 +13,8 @@ from iris_wot.wot.design.snapshot import Snapshot, take
 from iris_wot.wot.runtime.batcher import Batcher
 from iris_wot.wot.runtime.ledger import reading
 
-#: The versions whose contracts stay in memory.
-_REMEMBERED = 64
+#: How many of the versions that were used last keep their contracts in memory, and how many may keep a process.
+_REMEMBERED, _AWAKE = 64, 8
 
 
 class Versions:
@@ -45,8 +45,8 @@ class Versions:
 
     def _inspector(self, code: str) -> Inspector:
         found = self._inspectors[code] = self._inspectors.pop(code, Inspector(code))
-        for old in list(self._inspectors)[:-_REMEMBERED]:
-            if (serving := self._inspectors[old].serving) is None or serving.done():
+        for old in list(self._inspectors)[:-_AWAKE]:
+            if self._inspectors[old].rest() and len(self._inspectors) > _REMEMBERED:
                 del self._inspectors[old]
         return found
 

@@ -22,7 +22,7 @@ def admitted(brief: Brief, inputs: dict[str, Any], attached: Collection[str] = (
             return dict(validate_field(brief.name, "`inputs`", brief.inputs, inputs))
         parsed = resolve(brief.inputs).model_validate_json(json.dumps(inputs), context={"attached": attached})
     except ValidationError as error:
-        raise Invalid(f"`inputs` does not fit its schema:\n{explain(error)}") from error
+        raise Invalid(f"The inputs do not fit the web:\n{explain(error)}") from error
     except Refusal as error:
         raise Invalid(str(error)) from error
     unset = set() if isinstance(parsed, RootModel) else type(parsed).model_fields.keys() - parsed.model_fields_set

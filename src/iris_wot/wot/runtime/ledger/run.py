@@ -75,12 +75,12 @@ class Run(BaseModel):
     will: str
     web: str = ""
     """A registered web's name, the absolute path of a folder, or nothing for the banking web."""
-    code: str = ""
+    code: str = optional("")
     """The SHA-256 of its web's snapshot, from start to end."""
-    version: int | None = None
+    version: int | None = optional(None)
     """Of a registered web."""
     inputs: dict[str, Any] = Field(default_factory=dict)
-    files: tuple[str, ...] = ()
+    files: tuple[str, ...] = optional(())
     """The SHA-256 of each attachment. Its members can read no other file of the ledger."""
     scope: dict[str, list[str]] = Field(default_factory=dict)
     within: Within = Field(default_factory=dict)
