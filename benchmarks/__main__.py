@@ -15,6 +15,7 @@ NAMES = (
     "tying",
     "peers",
     "reports",
+    "neighbours",
     "prompts",
     "warehouse",
     "migration",

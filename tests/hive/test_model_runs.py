@@ -160,4 +160,4 @@ def test_check_asks_the_model_only_about_what_the_grammar_cannot_read(play, scri
     unread = "{branch} frobnicates a quux of €{outstanding_balance}.".format(**draft["rows"][0])
     assert [verdict(unread) for _ in range(2)] == ["unverifiable"] * 2
     assert (len(scripted.asked("checker")), len(api.spans(run, "check"))) == (2, 2)
-    assert api.of(run).json()["usage"]["calls"] == run["usage"]["calls"] + 1
+    assert api.of(run).json()["usage"]["calls"] == run["usage"]["calls"] + 2

@@ -15,6 +15,7 @@ from iris_wot.accounts import Right
 from iris_wot.errors import Conflict
 from iris_wot.hive import sessions, users
 from iris_wot.hive.config import Config
+from iris_wot.hive.health import Health
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
@@ -34,7 +35,9 @@ HERE = "http://localhost"
 class AppClient(TestClient):
     def __init__(self, folder, peer="127.0.0.1", **server):
         ledger = Ledger(f"sqlite:///{folder}/ledger.sqlite")
-        app = create_app(SimpleNamespace(config=Config(server=server), ledger=ledger, webs=Webs(BankingWeb())), "owner")
+        hive = SimpleNamespace(config=Config(server=server), ledger=ledger, webs=Webs(BankingWeb()))
+        hive.health = Health(ledger.engine)
+        app = create_app(hive, "owner")
         super().__init__(app, HERE, follow_redirects=False, client=(peer, 1))
         self.engine = ledger.engine
         self.token = users.add_user(self.engine, User(name="ada", roles=("reviewer",)))

@@ -1,22 +1,17 @@
-import asyncio
 import csv
 import html
 import io
 import json
 import re
-import threading
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from decimal import Decimal
-from types import SimpleNamespace
 
 import pytest
 
 from iris_wot.client import Client
 from iris_wot.errors import Unavailable
 from iris_wot.hive.config import load_config
-from iris_wot.hive.ledger import Ledger
 from iris_wot.home import Home
 from iris_wot.reports.citations import prose
 from iris_wot.reports.document import paper
@@ -199,30 +194,3 @@ def test_a_spreadsheet_shows_a_rate_as_a_percentage_and_holds_its_fraction():
     assert (head[1:], first[1:]) == (["Amount lent (EUR)", "Loss rate"], [1_000_000, 0.022376])
     styles = html.unescape(zipfile.ZipFile(io.BytesIO(content)).read("xl/styles.xml").decode())
     assert '"#,##0.00%;' in styles and '""€"#,##0;' in styles
-
-
-def test_waiting_pdfs_hold_no_thread_and_no_busy_thread_holds_up_the_ledger(tmp_path, monkeypatch):
-    done, setting = threading.Event(), []
-    monkeypatch.setattr(exports, "_laid_out", lambda *_: None)
-    monkeypatch.setattr(exports, "render", lambda run, *_: setting.append(run) or done.wait())
-
-    async def stored(*_):
-        return b"", "text/html"
-
-    async def scene():
-        loop = asyncio.get_running_loop()
-        loop.set_default_executor(ThreadPoolExecutor(2))
-        hive, turn = SimpleNamespace(ledger=SimpleNamespace(read=stored)), asyncio.Lock()
-        busy = [asyncio.create_task(exports.export(hive, turn, Run(requester="ann", will=""), "pdf")) for _ in range(3)]
-        await asyncio.sleep(0)
-        try:
-            async with asyncio.timeout(60):  # only so that a deadlock fails
-                assert await asyncio.to_thread(len, setting) <= 1
-                busy.append(loop.run_in_executor(None, done.wait))
-                assert await Ledger(f"sqlite:///{tmp_path}/ledger").read(lambda _: "read") == "read"
-        finally:
-            done.set()
-        await asyncio.gather(*busy)
-
-    asyncio.run(scene())
-    assert len(setting) == 3

@@ -23,6 +23,14 @@ def test_payloads_expire_first_and_spans_later():
     assert kept() == [[attributes], [{"iris.state": "parked", retention.EXPIRED: "true"}], []]
 
 
+def test_a_removed_runs_spans_go_and_no_others():
+    client, now, traces = connect(), time.time(), [uuid.uuid4().hex for _ in range(2_001)]
+    table.create(client)
+    table.write(client, [root_span(trace, now, now, {}) for trace in traces])
+    retention.remove(client, traces[1:])
+    assert [len(table.read(client, trace, payloads=False)) for trace in traces[:2]] == [1, 0]
+
+
 def test_an_errors_words_expire_even_on_a_span_with_no_payload():
     client, now, trace = connect(), time.time(), uuid.uuid4().hex
     table.create(client)

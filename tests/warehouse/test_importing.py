@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import lzma
@@ -11,7 +12,7 @@ import pytest
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Invalid, NotFound
 from iris_wot.warehouse.fetching.plan import make_plan
-from iris_wot.warehouse.files import delimited
+from iris_wot.warehouse.files import delimited, packing
 from iris_wot.wot.agent.desk import Stop
 from tests.support.documents import reviewed
 from tests.support.importing import ask, bring, keys, reading, told, workbook
@@ -195,10 +196,13 @@ def test_a_failed_import_names_its_cause_and_leaves_the_old_data(content, answer
     assert ask("amount by country") == BY_COUNTRY
 
 
-def test_a_file_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(delimited, "MAX_UNPACKED_BYTES", 10_000)
+@pytest.mark.parametrize("packer", [gzip, bz2, lzma])
+def test_a_file_that_unpacks_too_far_is_refused_before_a_row_is_read(monkeypatch, packer):
+    monkeypatch.setattr(packing, "MAX_UNPACKED_BYTES", 10_000)
+    monkeypatch.delattr(delimited.Delimited, "_opened")
+    # In two streams, so that the size at a gzip's end is that of the small one.
     with pytest.raises(Invalid, match="unpacks to over the limit"):
-        bring(gzip.compress(CLEAN.encode() + b"\n" * 20_000))
+        bring(packer.compress(CLEAN.encode() + b"\n" * 20_000) + packer.compress(b"\n"))
 
 
 def test_a_merged_label_is_each_rows_and_a_rate_is_weighted():

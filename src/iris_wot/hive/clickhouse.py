@@ -53,6 +53,9 @@ class Traces:
     def expire(self) -> None:
         retention.expire(self._client, self._settings, time.time())
 
+    def remove(self, traces: Sequence[str]) -> None:
+        retention.remove(self._client, traces)
+
     def read(self, trace_id: str, *, payloads: bool, span_id: str = "", holding: Sequence[str] = ()) -> list[SpanRow]:
         with _reading():
             return table.read(self._client, trace_id, payloads=payloads, span_id=span_id, holding=holding)

@@ -29,6 +29,11 @@ class Templates(Record):
         return given and home.root / given.expanduser()
 
 
+class Retention(Record):
+    unpublished_days: float | None = Field(default=None, gt=0)
+    """A run that was never published is removed this long after it last changed."""
+
+
 class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="IRIS_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
@@ -36,6 +41,8 @@ class Config(BaseSettings):
     slots: int = Field(default=64, ge=1)
     """Runs at work at once. The others wait in the queue."""
     queue: int = Field(default=10_000, ge=1)
+    workers: int = Field(default=4, ge=1)
+    """Processes for checks, exports and other heavy requests. A user has one at a time."""
     budgets: Budgets = Budgets()
     charts: Literal["house", "generated"] = "house"
     templates: Templates = Templates()
@@ -43,6 +50,7 @@ class Config(BaseSettings):
     runtime: RuntimeSettings = RuntimeSettings()
     server: ServerSettings = ServerSettings()
     traces: TraceSettings = TraceSettings()
+    retention: Retention = Retention()
     webhook: WebhookSettings | None = None
     logs: Literal["text", "json"] = "text"
     shutdown_seconds: float = Field(default=20, ge=0)

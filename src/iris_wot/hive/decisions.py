@@ -29,15 +29,11 @@ async def decide(hive: Hive, user: User, run_id: str, decision: Decision) -> Run
     }
     bundle, revision = None, None
     if decision.decision == "publish":
-        from iris_wot.hive.bundle.build import build
-        from iris_wot.hive.bundle.keys import signing_key
-
         record["waivers"] = _waive(findings, decision.waivers, note)
-        keys = signing_key(hive.home), hive.runtime.setup.public_key
-        bundle = await hive.ledger.read(build, web, run, record, *keys)
+        bundle = await hive.workers.run_on(run, user.name, _bundle, hive, run, record, hive.runtime.setup.public_key)
     elif decision.decision == "revise":
         await check_requester(hive, run, "be revised")
-        revision = await web.revision(hive, user, run, decision)
+        revision = await hive.workers.run_on(run, user.name, _revision, hive, user, run, decision)
         record |= revision.record
 
     def apply(transaction: Transaction) -> Run:
@@ -78,6 +74,17 @@ async def cancel(hive: Hive, user: User, run_id: str) -> Run:
     if run.outcome != State.CANCELLED:
         raise Conflict(f"This run is {run.state}, so there is nothing to cancel.")
     return run
+
+
+async def _bundle(hive: Hive, run: Run, record: dict[str, Any], token_key: str) -> bytes:
+    from iris_wot.hive.bundle.build import build
+    from iris_wot.hive.bundle.keys import signing_key
+
+    return await hive.ledger.read(build, hive.webs.at(run.web), run, record, signing_key(hive.home), token_key)
+
+
+async def _revision(hive: Hive, user: User, run: Run, decision: Decision) -> Revision:
+    return await hive.webs.at(run.web).revision(hive, user, run, decision)
 
 
 def _check_person(user: User, run: Run, decision: Decision) -> None:

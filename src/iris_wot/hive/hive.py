@@ -9,8 +9,10 @@ from typing import Any
 from sqlalchemy.exc import IntegrityError
 
 from iris_wot.errors import Conflict, IrisError, Overloaded
+from iris_wot.hive import worker
 from iris_wot.hive.config import Config
 from iris_wot.hive.designs import Designs
+from iris_wot.hive.health import Health
 from iris_wot.hive.ledger import Ledger, missing
 from iris_wot.hive.meters import Meters
 from iris_wot.hive.slots import Slots
@@ -18,6 +20,7 @@ from iris_wot.hive.traces import Tracer
 from iris_wot.hive.users import User
 from iris_wot.hive.webhook import Webhook
 from iris_wot.hive.webs import Webs
+from iris_wot.hive.workers import Workers
 from iris_wot.home import Home
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run, State
@@ -31,6 +34,8 @@ class Hive:
         self.home, self.config, self.ledger, self.runtime, self.webs = home, config, ledger, runtime, webs
         self.services: Mapping[str, Any] = runtime.services
         self.designs = Designs(ledger, config, runtime.services.get("model"))
+        self.workers = Workers(self, config.workers, config.runtime.idle_seconds, self._start_worker, worker.end)
+        self.health = Health(ledger.engine)
         self.meters = Meters()
         self.tracer = Tracer(ledger, webs, runtime.services["traces"], self.meters.denials.inc)
         hook = config.webhook
@@ -87,6 +92,9 @@ class Hive:
         self._closing = True
         if self.lives:
             await asyncio.wait(self.lives, timeout=seconds)
+
+    def _start_worker(self) -> Any:
+        return worker.start(self.home, self.config, self.webs.built_in, self.runtime.setup)
 
     async def _live(self, run_id: str, requester: str, earlier: asyncio.Task[None] | None) -> None:
         if earlier:

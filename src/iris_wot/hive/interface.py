@@ -79,6 +79,18 @@ class WebInterface(ABC, Generic[R]):
         """The types of event that the webhook tells of a result that waits, beside its waiting."""
         return []
 
+    def quotes(self, run: Run) -> set[str]:
+        """Other runs that it rests on. Retention keeps them as long as this one."""
+        return set()
+
+    def files(self, run: Run) -> set[str]:
+        """The hashes of the files that came with it. Retention keeps a file as long as any run that names it."""
+        return set(run.files)
+
+    def kept(self, connection: Connection) -> set[str]:
+        """Runs that retention must leave, however old they are."""
+        return set()
+
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         """Each lap's result, with its diff from the one before."""
         return []

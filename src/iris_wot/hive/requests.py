@@ -49,6 +49,11 @@ class RunRequest(Body):
             raise ValueError("`will` goes with `web`, in place of `question`")
         return self
 
+    @property
+    def is_heavy(self) -> bool:
+        """Reading it takes long enough to hold up others, so a worker does it."""
+        return False
+
 
 class Waiver(Body):
     finding: int = Field(ge=0, description="Its index among the run's findings. `data.warning` comes last.")

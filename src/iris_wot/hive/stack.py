@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator, Awaitable
 from typing import Any
 
 from iris_wot.hive.config import Config
+from iris_wot.hive.health import ray_ports
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.interface import BuiltInWeb
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.listing import complete_earlier_runs
 from iris_wot.hive.resuming import renew_plans
+from iris_wot.hive.retention import keep_trimming
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.wot.runtime.cluster import spare_the_collector
@@ -41,6 +43,7 @@ async def open_hive(
         chores: list[asyncio.Task[None]] = []
 
         async def start() -> None:
+            hive.health.ray = ray_ports()
             await complete_earlier_runs(hive)
             await runtime.services["traces"].ready()
             await built_in.start(hive)
@@ -51,7 +54,7 @@ async def open_hive(
             # Those that were at work get their slots back first.
             for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
                 hive.enqueue(run)
-            forever = hive.tracer.drain_forever(), hive.tracer.expire_forever()
+            forever = hive.tracer.drain_forever(), hive.tracer.expire_forever(), keep_trimming(hive)
             chores.extend(map(asyncio.create_task, forever))
 
         try:

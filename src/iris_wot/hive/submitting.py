@@ -13,7 +13,8 @@ async def start(hive: Hive, user: User, request: RunRequest, key: str | None) ->
     # First, since what let a request in then may no longer hold: its data, the run that it follows, the queue.
     if key and (earlier := await hive.replay(user.name, key, asked)):
         return await hive.visible(earlier.id, user)
-    hive.require_room()  # before a paper is read and stored for a run that will be refused
+    hive.require_room()  # before a paper is read for a run that will be refused
+    await hive.health.require()
     will = request.will or request.question
     run = Run(requester=user.name, will=will, scope=user.scope, request_key=key, request_digest=asked)
     return await hive.submit(await _prepare(hive, user, request, run))
@@ -34,6 +35,13 @@ async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run
             raise Conflict("The run that this follows is still at work. Wait for it to end.")
         run.follows = earlier.id
         run.conversation = (earlier.conversation or earlier.id) if earlier.requester == user.name else ""
+    if not request.is_heavy:
+        return await _accept(hive, user, request, run, earlier)
+    hive.workers.require_room(user.name)
+    return await hive.workers.run(user.name, _accept, hive, user, request, run, earlier)
+
+
+async def _accept(hive: Hive, user: User, request: RunRequest, run: Run, earlier: Run | None) -> Run:
     web = hive.webs.at(run.web)
     run = await web.accept(hive, user, request, run, earlier)
     run.within = await web.within(hive, run)

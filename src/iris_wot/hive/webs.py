@@ -16,7 +16,6 @@ from iris_wot.hive.users import OWNER, User
 from iris_wot.hive.versions import Versions
 from iris_wot.wot.architect.brief import Web
 from iris_wot.wot.runtime.ledger.run import Run
-from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 
 class OwnWebs(WebInterface[RunRequest]):
@@ -30,13 +29,7 @@ class OwnWebs(WebInterface[RunRequest]):
         check_will(run.will, MAX_WILL_CHARS, "Say what the web is to do.", "will")
         inputs, files = await asyncio.to_thread(detach, request.inputs) if request.inputs else ({}, {})
         run.inputs, run.files = await self.versions.admit(hive.ledger, run.code, inputs, files), tuple(files)
-
-        def keep(transaction: Transaction) -> None:
-            for sha256, content in files.items():
-                transaction.keep_file(sha256, content)
-
-        if files:
-            await hive.ledger.write(None, keep)
+        run.arriving = files
         return run
 
     async def latest(self, hive: Context, user: User, web: str) -> dict[str, Any]:

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from iris_wot.documents import Record
 from iris_wot.jobs.job import Reread
 from iris_wot.jobs.registry import gather
 from iris_wot.reports import shapes
-from iris_wot.reports.claims import TextCheck
+from iris_wot.reports.claims import Checker, TextCheck
 from iris_wot.reports.claims.claim import Unverifiable
 from iris_wot.reports.claims.facts import Facts
 from iris_wot.reports.claims.figures import as_claim
@@ -73,8 +74,12 @@ class Evidence:
     def figure_count(self) -> int:
         return len(self._figures) + len(self._job.own_values())
 
+    @cached_property
+    def checker(self) -> Checker:
+        return self._material.checker(self._figures)
+
     def check(self, text: str) -> TextCheck:
-        return self._material.checker(self._figures).check(text)
+        return self.checker.check(text)
 
     async def check_with(self, text: str, ask: Ask) -> TextCheck:
         """A model translates only what is said of a single query."""

@@ -1,21 +1,24 @@
 """The HTTP application: its routes, and how errors become statuses."""
 
-import asyncio
+import logging
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
+from sqlalchemy.exc import DBAPIError
 from starlette.exceptions import HTTPException
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from iris_wot import errors
 from iris_wot.documents import explain
+from iris_wot.hive.health import outage
 from iris_wot.hive.hive import Hive
 from iris_wot.server import catalogs, definitions, glossary, packs, papers, runs, upkeep, webs
 from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
+from iris_wot.server.heavy import turns
 from iris_wot.server.limits import Allowance
 from iris_wot.server.pages import chat, data_page, pack_pages, review, signin, ties, traces
 from iris_wot.server.pages.render import STATIC, render
@@ -29,13 +32,15 @@ _STATUS = {
     errors.Unavailable: 503,
 }
 
+_log = logging.getLogger(__name__)
+
 
 def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI:
     settings = hive.config.server
     # No documentation pages: they load their scripts from another host.
     app = FastAPI(title="IRIS", openapi_url=None)
     app.state.hive, app.state.owner_token = hive, owner_token
-    app.state.typesetting = asyncio.Lock()
+    app.state.turns = turns()
     app.state.requests = Allowance(settings.requests_per_minute, "requests", "server.requests_per_minute")
     app.state.failures = Allowance(
         settings.failed_sign_ins_per_minute, "failed sign-ins", "server.failed_sign_ins_per_minute"
@@ -62,13 +67,23 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     app.add_middleware(ProxyHeadersMiddleware, trusted_hosts=list(map(str, settings.trusted_proxies)))
 
     @app.get("/healthz")
-    async def healthz() -> dict[str, str]:
-        return {"status": "ok"}
+    async def healthz() -> Response:
+        if fault := await hive.health.fault():
+            return JSONResponse({"status": "unavailable", "detail": fault}, 503)
+        return JSONResponse({"status": "ok"})
 
     @app.exception_handler(errors.IrisError)
     async def plain(request: Request, error: errors.IrisError) -> Response:
         status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
         return _failure(request, str(error), status)
+
+    @app.exception_handler(DBAPIError)
+    @app.exception_handler(OSError)
+    async def storage(request: Request, error: Exception) -> Response:
+        if (cause := outage(error)) is None:
+            raise error
+        _log.warning("%s %s", cause, getattr(error, "orig", error))
+        return _failure(request, cause, 503)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

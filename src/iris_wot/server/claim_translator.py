@@ -24,7 +24,7 @@ class ClaimTranslator:
 
     async def __call__(self, system: str, prompt: str, schema: dict[str, Any]) -> dict[str, Any]:
         """With no usable answer, the sentences stay unverifiable. The call is traced and charged to the run."""
-        gateway, settings = self._hive.runtime.services["model"], self._hive.config.model
+        gateway, settings = self._hive.services["model"], self._hive.config.model
         conversation = for_one_answer(gateway, settings, CHECKER, system, schema, self._run.usage, "submit_claims")
         answer = {}
         with recording(self._run.id) as spans, span("check", {"gen_ai.agent.name": CHECKER}) as current:

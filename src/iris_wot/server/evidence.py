@@ -14,6 +14,7 @@ from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.claim_translator import ClaimTranslator
+from iris_wot.server.heavy import bounded, heavy
 from iris_wot.wot.runtime.ledger.run import Run
 
 router = APIRouter()
@@ -24,6 +25,7 @@ class Prose(Body):
 
 
 @router.post("/{run_id}/check")
+@heavy
 async def check(run: VisibleRun, body: Prose, user: Caller, hive: TheHive) -> Any:
     from iris_wot.jobs.web.checking import numbers_in
 
@@ -36,6 +38,7 @@ async def check(run: VisibleRun, body: Prose, user: Caller, hive: TheHive) -> An
 
 
 @router.post("/{run_id}/recheck")
+@heavy
 async def recheck(run: VisibleRun, user: Caller, hive: TheHive) -> Any:
     user.require_cover(run.scope, "check it against today's data", run.within)
     if not run.report_sha256:
@@ -45,6 +48,7 @@ async def recheck(run: VisibleRun, user: Caller, hive: TheHive) -> Any:
 
 
 @router.get("/{run_id}/laps")
+@bounded
 async def history(run: VisibleRun, hive: TheHive) -> dict[str, Any]:
     return {"laps": await hive.ledger.read(hive.webs.at(run.web).laps, run)}
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -30,16 +29,14 @@ MEDIA_TYPES: dict[Format, str] = {
 _PAGED = ("pdf", "docx", "pptx")
 
 
-async def export(hive: Hive, typesetting: asyncio.Lock, run: Run, form: Format, table: int = 1) -> bytes:
+async def export(hive: Hive, run: Run, form: Format, table: int = 1) -> bytes:
     """A CSV file holds one table, and `table` says which."""
     stored, kind = await hive.ledger.read(views.document, run)
     if kind != "text/html" or (run.web and form not in _PAGED):
         raise Conflict(f"The result of this web has no {form} form. Download it as it is, from /report.")
     entries = [] if run.web else await hive.ledger.read(_live, run)
     template = hive.config.templates.path(form, hive.home) if form in ("docx", "pptx") else None
-    # Setting pages keeps the processor busy, so these take turns. They wait here, where waiting holds no thread.
-    async with typesetting if form in _PAGED else nullcontext():
-        return await asyncio.to_thread(lambda: render(run, _laid_out(run, stored, entries), form, table, template))
+    return await asyncio.to_thread(lambda: render(run, _laid_out(run, stored, entries), form, table, template))
 
 
 def _live(connection: Connection, run: Run) -> Sequence[Entry]:

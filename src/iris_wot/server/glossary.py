@@ -12,6 +12,7 @@ from iris_wot.hive.users import User
 from iris_wot.jobs.sources import glossary_at
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server.access import Caller, TheHive
+from iris_wot.server.heavy import bounded
 from iris_wot.warehouse.catalog import PERIOD, Fact
 from iris_wot.warehouse.scope import unscoped
 from iris_wot.warehouse.source import Source
@@ -32,6 +33,7 @@ async def source_for(hive: Hive, user: User, catalog: str) -> Source:
 
 
 @router.post("/catalogs/{name}/completions")
+@bounded
 async def completions(name: PlainText, body: Unfinished, user: Caller, hive: TheHive) -> dict[str, Any]:
     """A POST, so that half-typed questions stay out of the logs of proxies."""
     from iris_wot.questions import complete

@@ -18,6 +18,7 @@ from iris_wot.jobs.web.imports import bring, slot
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server import proposing, uploads
 from iris_wot.server.access import Caller, TheHive
+from iris_wot.server.heavy import bounded
 from iris_wot.warehouse.source import Source
 
 router = APIRouter()
@@ -57,9 +58,10 @@ async def upload(
 ) -> dict[str, Any]:
     user.require(Role.ANALYST, "import data")
     answers = _answers(answer or (), replace)
-    with slot(user), tempfile.TemporaryDirectory(dir=hive.home.scratch, prefix="upload-") as folder:
-        files = await uploads.receive(request, Path(folder), filename)
-        return await _bring(hive, user, name=name, answers=answers, files=files, append=append)
+    async with slot(user):
+        with tempfile.TemporaryDirectory(dir=hive.home.scratch, prefix="upload-") as folder:
+            files = await uploads.receive(request, Path(folder), filename)
+            return await _bring(hive, user, name=name, answers=answers, files=files, append=append)
 
 
 @router.post("/imports/local")
@@ -69,7 +71,7 @@ async def local(body: LocalImport, user: Caller, hive: TheHive) -> dict[str, Any
     if bool(paths) == bool(body.tables):
         raise Invalid("Give either `paths` or `tables`.")
     what = {"files": uploads.named((path, path.name) for path in paths), "tables": body.tables, "append": body.append}
-    with slot(user):
+    async with slot(user):
         return await _bring(hive, user, name=body.name, answers=_answers(body.answers, body.replace), **what)
 
 
@@ -87,12 +89,17 @@ async def answer(name: PlainText, body: Answers, user: Caller, hive: TheHive) ->
     controls = (value for key, value in answers.items() if key.casefold().startswith("control"))
     if user.scope and any(value.strip().casefold() not in ("none", "auto") for value in controls):
         raise Forbidden("A control total is of a whole file, which may go beyond your scope. Give it with the file.")
-    with slot(user):
+    async with slot(user):
         return await _bring(hive, user, name=name, answers=answers)
 
 
 @router.get("/catalogs/{name}/data")
+@bounded
 async def describe(name: PlainText, user: Caller, hive: TheHive) -> dict[str, Any]:
+    return await understood(hive, user, name)
+
+
+async def understood(hive: Hive, user: User, name: str) -> dict[str, Any]:
     from iris_wot.warehouse.totals import totals
 
     data, source = await _described(hive, user, name)
@@ -108,7 +115,7 @@ async def describe(name: PlainText, user: Caller, hive: TheHive) -> dict[str, An
 @router.post("/catalogs/{name}/proposals")
 async def proposals(name: PlainText, body: Consent, user: Caller, hive: TheHive) -> dict[str, Any]:
     data, _ = await _described(hive, user, name)
-    with slot(user):
+    async with slot(user):
         return await proposing.propose(hive, user, data)
 
 

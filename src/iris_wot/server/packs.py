@@ -16,6 +16,7 @@ from iris_wot.jobs.pack.file import PackFile, as_yaml
 from iris_wot.jobs.web import annotating, editions, pins, saved_packs
 from iris_wot.jobs.web.saved_packs import SavedPack, Today
 from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.heavy import bounded
 from iris_wot.wot.runtime.ledger.run import Run
 
 router = APIRouter()
@@ -43,6 +44,7 @@ async def listed(user: Caller, hive: TheHive) -> dict[str, Any]:
 
 
 @router.post("/packs", status_code=201)
+@bounded
 async def create(body: New, user: Caller, hive: TheHive) -> dict[str, Any]:
     pack = await asyncio.to_thread(parse, PackFile, body.pack, "The pack")
     return await whole(hive, user, await saved_packs.create(hive, user, pack, body.automatic))
@@ -61,6 +63,7 @@ async def file(pack_id: str, user: Caller, hive: TheHive) -> Response:
 
 
 @router.patch("/packs/{pack_id}")
+@bounded
 async def change(pack_id: str, body: Change, user: Caller, hive: TheHive) -> dict[str, Any]:
     saved = await saved_packs.find(hive, user, pack_id, "change it")
     if body.version not in (None, saved.version):
@@ -76,6 +79,7 @@ async def remove(pack_id: str, user: Caller, hive: TheHive) -> dict[str, Any]:
 
 
 @router.post("/runs/{run_id}/pack")
+@bounded
 async def add(run: VisibleRun, body: Adding, user: Caller, hive: TheHive) -> dict[str, Any]:
     """`added` has the questions that the pack gained."""
     if (body.to is None) == (body.title is None):
@@ -101,6 +105,7 @@ async def add(run: VisibleRun, body: Adding, user: Caller, hive: TheHive) -> dic
 
 
 @router.get("/runs/{run_id}/commentary")
+@bounded
 async def commentary(run: VisibleRun, hive: TheHive) -> dict[str, Any]:
     return {"report_sha256": run.report_sha256, "sections": await annotating.sections(hive, run)}
 
@@ -114,10 +119,15 @@ async def write(run: VisibleRun, body: annotating.Written, user: Caller, hive: T
 
 
 @router.get("/runs/{run_id}/figures")
+@bounded
 async def figures(
     run: VisibleRun, hive: TheHive, section: Annotated[int, Query(ge=0)] = 0, q: PlainText = ""
 ) -> dict[str, Any]:
-    """The live figures that commentary on a section can take."""
+    return await live_figures(hive, run, section, q)
+
+
+async def live_figures(hive: Hive, run: Run, section: int, q: str) -> dict[str, Any]:
+    """Those that commentary on a section can take."""
     job = await annotating.job_of(hive, run)
     return {"figures": await asyncio.to_thread(lambda: job.live.offers(section, q[:200]))}
 

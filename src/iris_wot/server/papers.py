@@ -13,6 +13,7 @@ from iris_wot.errors import Conflict, Invalid, Overloaded
 from iris_wot.hive import copies, decisions, submitting, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText
+from iris_wot.hive.slots import Slots
 from iris_wot.hive.users import User
 from iris_wot.jobs.sources import glossary_at
 from iris_wot.jobs.tieout.fields import Errand, TieOutSummary, reference
@@ -20,6 +21,7 @@ from iris_wot.jobs.tieout.numbers import Tie
 from iris_wot.jobs.tieout.words import omissions
 from iris_wot.jobs.web import papers, pins
 from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.heavy import bounded, heavy
 from iris_wot.server.runs import shown
 from iris_wot.server.uploads import receive
 from iris_wot.wot.runtime.ledger import reading
@@ -34,7 +36,7 @@ _MEDIA_TYPES = {
 }
 
 router = APIRouter()
-_reading: list[str] = []
+_reading = Slots(MAX_READING, share=MAX_READING // 2)
 
 
 class Said(Body):
@@ -65,18 +67,16 @@ async def send(
     period: Annotated[PlainText, Query(max_length=200)] = "",
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
-    if len(_reading) >= MAX_READING or 2 * _reading.count(user.name) >= MAX_READING:
+    if not _reading.has_room(user.name):
         raise Overloaded("Other papers are being read. Try again in a moment.")
-    _reading.append(user.name)
-    try:
+    async with _reading.take(user.name):
         sent = papers.PaperRequest.of(*await _received(request, hive, filename), catalog, period)
         run = await submitting.start(hive, user, sent, idempotency_key or None)
-    finally:
-        _reading.remove(user.name)
     return await shown(hive, user, run, 202)
 
 
 @router.get("/runs/{run_id}/numbers")
+@bounded
 async def numbers(run: VisibleRun, hive: TheHive) -> dict[str, Any]:
     errand, summary = await tied_out(hive, run)
     own = {"text", "status", "place", "reading", "value", "unit", "shown", "stale", "note"}
@@ -88,6 +88,7 @@ async def numbers(run: VisibleRun, hive: TheHive) -> dict[str, Any]:
 
 
 @router.get("/runs/{run_id}/paper")
+@heavy
 async def paper(run: VisibleRun, hive: TheHive) -> Response:
     from iris_wot.jobs.tieout.copy import commented, copy_name
 
@@ -105,10 +106,8 @@ async def tie(run: VisibleRun, body: Ties, user: Caller, hive: TheHive) -> Respo
     """It is a revision, so the same people may make it, and it stands in the run's history."""
     decision = papers.Retying(decision="revise", report_sha256=body.report_sha256, ties=())
     decisions.check(user, run, decision)
-    _, summary = await tied_out(hive, run)
-    made = {each.anchor: each for each in (_tie(said, summary, user) for said in body.ties)}
-    ties, pin = tuple(made.values()), await pins.pin_of(hive, run)
-    await _check_questions(hive, user, run, [each.question for each in ties if each.question])
+    hive.workers.require_room(user.name)
+    ties, pin = await hive.workers.run(user.name, _ties, hive, user, run, body), await pins.pin_of(hive, run)
     await hive.ledger.read(papers.check_room, user.name, pin, ties)
     revised = await decisions.decide(hive, user, run.id, decision.model_copy(update={"ties": ties}))
     await hive.ledger.write(None, lambda transaction: papers.remember(transaction, user.name, pin, ties))
@@ -134,6 +133,13 @@ async def _received(request: Request, hive: Hive, filename: str) -> tuple[bytes,
         if others:
             raise Invalid("Send one paper at a time.")
         return await asyncio.to_thread(file.path.read_bytes), file.name
+
+
+async def _ties(hive: Hive, user: User, run: Run, body: Ties) -> tuple[Tie, ...]:
+    _, summary = await tied_out(hive, run)
+    ties = tuple({each.anchor: each for each in (_tie(said, summary, user) for said in body.ties)}.values())
+    await _check_questions(hive, user, run, [each.question for each in ties if each.question])
+    return ties
 
 
 def _tie(said: Said, summary: TieOutSummary, user: User) -> Tie:

@@ -21,6 +21,7 @@ from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.server import evidence
 from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
 from iris_wot.server.exports import MEDIA_TYPES, Format, export
+from iris_wot.server.heavy import bounded, heavy
 from iris_wot.wot.design.xml import write_design
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
@@ -110,6 +111,7 @@ async def events(
 
 
 @router.get("/{run_id}/report")
+@bounded
 async def report(run: VisibleRun, hive: TheHive, copy: bool = False) -> Response:
     """With `copy`, a file to keep: named and marked as a draft unless it is published."""
     content, kind = await hive.ledger.read(views.document, run)
@@ -122,17 +124,15 @@ async def report(run: VisibleRun, hive: TheHive, copy: bool = False) -> Response
 
 
 @router.get("/{run_id}/export")
+@heavy
 async def exported(
     run: VisibleRun,
     hive: TheHive,
-    request: Request,
     form: Annotated[Format, Query(alias="format")] = "pdf",
     table: Annotated[int, Query(ge=1)] = 1,
 ) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{copies.file_name(run, form)}"'}
-    return Response(
-        await export(hive, request.app.state.typesetting, run, form, table), 200, headers, MEDIA_TYPES[form]
-    )
+    return Response(await export(hive, run, form, table), 200, headers, MEDIA_TYPES[form])
 
 
 @router.get("/{run_id}/design")
@@ -156,6 +156,7 @@ async def attachment(run: VisibleRun, sha256: str, hive: TheHive) -> Response:
 
 
 @router.get("/{run_id}/spans")
+@bounded
 async def spans(run: VisibleRun, user: Caller, hive: TheHive, payloads: bool = True, span_id: str = "") -> Response:
     user.require(Role.ENGINEER, "read spans")
     found = await hive.tracer.spans(run, payloads=payloads, span_id=span_id)
@@ -183,6 +184,10 @@ async def cancel(run: VisibleRun, user: Caller, hive: TheHive) -> Response:
 
 
 async def shown(hive: Hive, user: User, run: Run, status: int = 200) -> Response:
+    return await hive.workers.run_on(run, user.name, _shown, hive, user, run, status)
+
+
+async def _shown(hive: Hive, user: User, run: Run, status: int) -> Response:
     reading_it = hive.ledger.read(views.whole, hive.webs, run)
     whole, data = await asyncio.gather(reading_it, pins.shown_freshness(hive, user, run))
     revised = run.notes or "revision" in run.built_in_inputs

@@ -1,5 +1,6 @@
-"""Removing old payloads, and old spans. The ledger and the bundles are not touched."""
+"""Removing old payloads, old spans, and those of runs that are gone. The ledger and the bundles are not touched."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from iris_wot.tracing.settings import TraceSettings
@@ -18,6 +19,12 @@ _STRIP = (
     f"UPDATE SpanAttributes = mapUpdate(mapFilter((key, _) -> NOT has({_KEYS}, key), SpanAttributes), "
     f"map('{EXPIRED}', 'true')), StatusMessage = ''"
 )
+
+
+def remove(client: "Client", traces: Sequence[str]) -> None:
+    """A mutation, and no mere mask over the rows, so that they leave the disk."""
+    own = "WHERE ScopeName = 'iris_wot' AND TraceId IN {traces:Array(String)}"
+    client.command(f"ALTER TABLE otel_traces DELETE {own}", {"traces": list(traces)}, settings={"mutations_sync": 1})
 
 
 def expire(client: "Client", settings: TraceSettings, now: float) -> None:

@@ -67,5 +67,14 @@ class BankingWeb(BuiltInWeb[BankingRequest | PaperRequest]):
     def alerts(self, connection: Connection, run: Run) -> list[str]:
         return ["limit.breached"] if editions.breaches(connection, run) else []
 
+    def quotes(self, run: Run) -> set[str]:
+        return {quoted} if (quoted := pins.quoted(run)) else set()
+
+    def files(self, run: Run) -> set[str]:
+        return {run.inputs["paper"]["sha256"]} if "paper" in run.inputs else set()
+
+    def kept(self, connection: Connection) -> set[str]:
+        return editions.needed(connection)
+
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         return laps.laps(connection, run)

@@ -21,7 +21,7 @@ _SHOWN = {"text", "status", "reading", "value", "unit", "shown", "stale", "note"
 
 async def numbers_in(text: str, evidence: Evidence, hive: Context, user: User, run: Run) -> list[dict[str, Any]]:
     """Where the run's version is gone or closed to the caller, only the run's own figures are known."""
-    passages, original = [Passage(text=text)], Original(evidence.material, evidence.figures)
+    passages, original = [Passage(text=text)], Original(evidence.material, evidence.figures, checker=evidence.checker)
     found = None
     with suppress(NotFound, Unavailable):
         if opened := await _open(hive, user, run):

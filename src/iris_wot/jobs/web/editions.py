@@ -47,6 +47,17 @@ def editions(connection: Connection, saved: SavedPack) -> list[Run]:
     return [run for *_, run in sorted(dated, key=lambda each: each[:2], reverse=True)]
 
 
+def needed(connection: Connection) -> set[str]:
+    """The runs that later ones will look at: a saved pack's editions, and any pack that dates some commentary."""
+    column, saved = tables.runs.c, set(connection.execute(select(tables.packs.c.id)).scalars())
+    query = select(column.body).where(column.body.contains('"edition":') | column.body.contains('"commentary":['))
+    with connection.execute(query.execution_options(yield_per=200)) as rows:
+        packs = filter(series_of, map(Run.model_validate_json, rows.scalars()))
+        return {
+            run.id for run in packs if run.inputs.get("commentary") or ((own := edition_in(run)) and own.of in saved)
+        }
+
+
 def written_after(connection: Connection, run: Run) -> set[str]:
     """The questions whose commentary was written or reread in a later period's edition. The key messages are ""."""
     own = Edition.model_validate(run.inputs["edition"])

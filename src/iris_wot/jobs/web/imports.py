@@ -2,13 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import uuid
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import Any
 
 from iris_wot.errors import Forbidden, Invalid, Overloaded
 from iris_wot.hive.interface import Context
+from iris_wot.hive.slots import Slots
 from iris_wot.hive.users import OWNER, User
 from iris_wot.jobs.web import pins
 from iris_wot.jobs.web.pins import warehouse_of
@@ -26,19 +27,15 @@ MAX_IMPORTS = 4
 #: What may come before the words that pick a choice: `it is a flow`.
 _OPENING = re.compile(r"(?i)^\s*((it is|it['’]s|they are|c['’]est|ce sont) )?((an?|une?|des) )?(?=\S)")
 
-_importing: list[str] = []
+_importing = Slots(MAX_IMPORTS, share=1)
 
 
-@contextmanager
-def slot(user: User) -> Iterator[None]:
-    """Taken before an upload's first byte, so that it bounds the disk as well as the threads."""
-    if len(_importing) >= MAX_IMPORTS or (user != OWNER and user.name in _importing):
+def slot(user: User) -> AbstractAsyncContextManager[None]:
+    """Taken before an upload's first byte, so that it bounds the disk too. The owner may have them all."""
+    holder = uuid.uuid4().hex if user == OWNER else user.name
+    if not _importing.has_room(holder):
         raise Overloaded("Another import is running. Try again when it ends.")
-    _importing.append(user.name)
-    try:
-        yield
-    finally:
-        _importing.remove(user.name)
+    return _importing.take(holder)
 
 
 async def bring(hive: Context, user: User, **order: Any) -> dict[str, Any]:
@@ -67,7 +64,7 @@ async def settle(hive: Context, user: User, reply: str, earlier: Run, latest: Pi
         raise Invalid(f"{catalog.name} was loaded from its file. Settle this there, under `open_questions`.")
     if (user.name, earlier.requester) != (importer, importer):
         raise Forbidden(f"Only {importer}, who imported {catalog.name}, can answer this.")
-    with slot(user):
+    async with slot(user):
         result = await bring(hive, user, name=catalog.name, answers={answer.key: answer.value})
     if not result["loaded"]:
         raise Invalid(

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
+from pydantic_core import to_json
 
 from iris_wot.accounts import Right
 from iris_wot.documents import check_depth, parse
@@ -13,6 +14,7 @@ from iris_wot.hive import views
 from iris_wot.hive.interface import Context
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText, RunRequest, check_will
 from iris_wot.hive.users import User
+from iris_wot.hive.workers import LARGE_REQUEST_BYTES
 from iris_wot.jobs.memo.request import find_case
 from iris_wot.jobs.registry import job_class
 from iris_wot.jobs.sources import glossary_at, source_if_granted
@@ -51,6 +53,10 @@ class BankingRequest(RunRequest):
         if self.saved_pack is not None and (self.question.strip() or (self.catalog, self.query) != (None, None)):
             raise ValueError("`saved_pack` goes with `period` alone")
         return self
+
+    @property
+    def is_heavy(self) -> bool:
+        return len(to_json([self.deal, self.pack, self.query])) > LARGE_REQUEST_BYTES
 
 
 async def accept(hive: Context, user: User, request: BankingRequest, run: Run, earlier: Run | None) -> Run:

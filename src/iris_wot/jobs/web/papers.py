@@ -1,4 +1,4 @@
-"""A paper at the door: reading it, keeping it, and the ties that each user has made on a catalog."""
+"""A paper at the door: reading it, and the ties that each user has made on a catalog."""
 
 import asyncio
 import hashlib
@@ -8,7 +8,6 @@ from typing import Any
 
 from pydantic import Field
 from sqlalchemy import Connection, func, select
-from sqlalchemy.exc import IntegrityError
 
 from iris_wot.errors import Forbidden, Invalid, NotFound
 from iris_wot.hive import views
@@ -36,6 +35,10 @@ class PaperRequest(RunRequest):
     period: PlainText = ""
     sha256: str
     content: bytes = Field(exclude=True, repr=False)
+
+    @property
+    def is_heavy(self) -> bool:
+        return True
 
     @classmethod
     def of(cls, content: bytes, filename: str, catalog: str | None, period: str) -> "PaperRequest":
@@ -91,8 +94,7 @@ async def accept(hive: Context, user: User, request: PaperRequest, run: Run, see
         ties=await hive.ledger.read(remembered, user.name, pin),
         requester=user.name,
     )
-    with suppress(IntegrityError):  # the same file came twice at once
-        await hive.ledger.write(None, lambda transaction: transaction.keep_file(request.sha256, request.content))
+    run.arriving = {request.sha256: request.content}
     run.will = f"Tie out {request.filename}" + f" for {request.period}" * bool(request.period)
     run.inputs = {"catalog": catalog, "paper": sent.model_dump(mode="json"), **await inputs.pinning(hive, pin)}
     return run

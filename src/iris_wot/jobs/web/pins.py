@@ -14,6 +14,7 @@ from iris_wot.errors import Forbidden, Invalid, NotFound, Unavailable
 from iris_wot.hive import views
 from iris_wot.hive.interface import Context
 from iris_wot.hive.users import User
+from iris_wot.hive.workers import size_of
 from iris_wot.jobs.evidence import Evidence, Recheck
 from iris_wot.jobs.sources import pin_in
 from iris_wot.reports.content import Finding
@@ -25,6 +26,11 @@ from iris_wot.wot.runtime.ledger.transaction import Transaction
 WAITING = (State.PARKED, State.HELD)
 #: A run is in the ledger, and showing it does not wait longer than this for ClickHouse.
 _SHOW_SECONDS = 30
+#: A process keeps the evidence that it used last, and any other up to this much of their runs' JSON.
+_KEPT_BYTES = 4_000_000
+
+# With each one's size, in the order of their use.
+_evidence: dict[tuple[str, frozenset[int]], tuple[Evidence, int]] = {}
 
 
 class Freshness(Record):
@@ -70,10 +76,15 @@ async def within(hive: Context, run: Run) -> Within:
     if run.flow and await hive.ledger.read(_versions_read, run) - {pin.version}:
         return {}
     own = await _enclosing(hive, pin, run)
-    # A pack's edition quotes the one before, and a tie-out the run that it is an export of. Those had other data.
-    if quoted := (run.inputs.get("earlier") or {}).get("run") or run.inputs.get("paper", {}).get("original"):
-        return joined(own, (await hive.ledger.run(quoted)).within)
+    if other := quoted(run):  # which had other data
+        return joined(own, (await hive.ledger.run(other)).within)
     return own
+
+
+def quoted(run: Run) -> str | None:
+    """A pack's edition quotes the one before, and a tie-out the run that it is an export of."""
+    found: str | None = (run.inputs.get("earlier") or {}).get("run") or run.inputs.get("paper", {}).get("original")
+    return found
 
 
 async def within_both(hive: Context, run: Run, newer: Pin) -> Within:
@@ -175,10 +186,19 @@ async def shown_freshness(hive: Context, user: User, run: Run) -> Freshness | No
 
 
 async def evidence(hive: Context, run: Run) -> Any:
-    """None for a run with no data."""
-    fields = {"parsed_query", "data_result", "data_summary", "report_content"}
-    bag = {} if run.web else await hive.ledger.read(views.bag, run, fields)
-    return await asyncio.to_thread(Evidence, bag) if "data_summary" in bag else None
+    """None for a run with no data. It is made of the run's entries alone, so all who may see the run may share it."""
+    if run.web or not run.flow:
+        return None
+    # An entry never changes, and a visit's number is never used again.
+    if (kept := _evidence.pop(key := (run.id, frozenset(run.flow.live)), None)) is None:
+        fields = {"parsed_query", "data_result", "data_summary", "report_content"}
+        if "data_summary" not in (bag := await hive.ledger.read(views.bag, run, fields)):
+            return None
+        kept = await asyncio.to_thread(Evidence, bag), await hive.ledger.read(size_of, run.id)
+    _evidence[key] = kept
+    while len(_evidence) > 1 and sum(size for _, size in _evidence.values()) > _KEPT_BYTES:
+        del _evidence[next(iter(_evidence))]
+    return kept[0]
 
 
 def _warning(pin: Pin, state: str, refreshes: bool) -> Finding:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from sqlalchemy import Connection
 
 from iris_wot.documents import parse, parse_yaml
@@ -21,6 +21,7 @@ from iris_wot.jobs.web.inputs import DEFAULT_CATALOG
 from iris_wot.jobs.web.pins import warehouse_of
 from iris_wot.server import definitions, glossary
 from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.heavy import bounded
 from iris_wot.server.pages import journey
 from iris_wot.server.pages.bag_fields import BagFields, fitted
 from iris_wot.server.pages.readings import is_models, offered
@@ -94,11 +95,16 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
     return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
 
 
+async def _sent(request: Request) -> bytes:
+    return await request.body()
+
+
 @router.post("/chat/read")
-async def read_file(request: Request, catalog: PlainText = DEFAULT_CATALOG) -> dict[str, Any]:
+@bounded
+async def read_file(body: Annotated[bytes, Depends(_sent)], catalog: PlainText = DEFAULT_CATALOG) -> dict[str, Any]:
     """An uploaded deal or pack, as the body of `POST /api/runs`."""
     try:
-        text = (await request.body()).decode("utf-8-sig")
+        text = body.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Invalid("This file is not text in UTF-8. Save it so, and upload it again.") from None
     return await asyncio.to_thread(_request_in, text, catalog)
@@ -133,6 +139,7 @@ async def turn(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -
 
 
 @router.get("/runs/{run_id}/options")
+@bounded
 async def chip_options(
     request: Request,
     run: VisibleRun,
@@ -156,6 +163,7 @@ async def chip_options(
 
 
 @router.get("/runs/{run_id}/table")
+@bounded
 async def table(request: Request, run: VisibleRun, hive: TheHive) -> Response:
     wanted = {"parsed_query", "data_result", "data_summary", "report_content"}
     fields = BagFields(await hive.ledger.read(views.bag, run, wanted))
@@ -163,6 +171,7 @@ async def table(request: Request, run: VisibleRun, hive: TheHive) -> Response:
 
 
 @router.get("/runs/{run_id}/sql")
+@bounded
 async def sql(request: Request, run: VisibleRun, hive: TheHive) -> Response:
     fields = BagFields(await hive.ledger.read(views.bag, run, {"data_summary"}))
     return render(request, "chat/sql.html", statements=fields.statements)

@@ -8,14 +8,16 @@ from fastapi import APIRouter, Request, Response
 from iris_wot.hive.requests import PlainText
 from iris_wot.server import imports
 from iris_wot.server.access import Caller, TheHive
+from iris_wot.server.heavy import bounded
 from iris_wot.server.pages.render import render
 
 router = APIRouter()
 
 
 @router.get("/data/{name}")
+@bounded
 async def page(request: Request, name: PlainText, user: Caller, hive: TheHive) -> Response:
-    data = await imports.describe(name, user, hive)
+    data = await imports.understood(hive, user, name)
     by_table: dict[str, list[dict[str, Any]]] = {}
     for total in data["totals"]:
         by_table.setdefault(total["table"], []).append(total)

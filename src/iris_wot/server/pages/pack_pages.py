@@ -12,6 +12,7 @@ from iris_wot.jobs.web import annotating, editions, saved_packs
 from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server import packs
 from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.heavy import bounded
 from iris_wot.server.pages.bag_fields import BagFields
 from iris_wot.server.pages.render import render
 
@@ -39,6 +40,7 @@ async def adding(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
 
 
 @router.get("/runs/{run_id}/write")
+@bounded
 async def write(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     own = run.requester == user.name
     if not (editions.series_of(run) and (run.active or run.state in WAITING) and (own or Role.REVIEWER in user.roles)):
@@ -50,7 +52,8 @@ async def write(request: Request, run: VisibleRun, user: Caller, hive: TheHive) 
 
 
 @router.get("/runs/{run_id}/picker")
+@bounded
 async def picker(
     request: Request, run: VisibleRun, hive: TheHive, section: Annotated[int, Query(ge=0)] = 0, q: PlainText = ""
 ) -> Response:
-    return render(request, "packs/picker.html", **await packs.figures(run, hive, section, q))
+    return render(request, "packs/picker.html", **await packs.live_figures(hive, run, section, q))

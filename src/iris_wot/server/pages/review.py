@@ -19,6 +19,7 @@ from iris_wot.hive.webs import Webs
 from iris_wot.jobs.web import editions, laps, pins, review
 from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.heavy import bounded
 from iris_wot.server.pages import journey
 from iris_wot.server.pages.bag_fields import BagFields
 from iris_wot.server.pages.chat import Skip
@@ -56,6 +57,7 @@ class Listed:
 
 
 @router.get("/review")
+@bounded
 async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
     user.require(Role.REVIEWER, "read the review queue")
     wanted = views.Search(states=WAITING, text=q[:200], order="oldest", skip=skip, limit=PAGE + 1)
@@ -65,6 +67,7 @@ async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = ""
 
 
 @router.get("/library")
+@bounded
 async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
     wanted = views.Search(states=(State.PUBLISHED,), text=q[:200], order="changed", skip=skip, limit=PAGE + 1)
     found, series = await hive.ledger.read(_shelved, hive.webs, user, wanted)
@@ -72,6 +75,7 @@ async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = 
 
 
 @router.get("/runs/{run_id}")
+@bounded
 async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     from iris_wot.server.pages.passages import passages, proofs_stand
 
@@ -103,6 +107,7 @@ async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
 
 
 @router.get("/runs/{run_id}/document/{sha256}")
+@bounded
 async def document(run: VisibleRun, hive: TheHive, sha256: str) -> Response:
     """The very bytes that a decision will name. A page can never frame a later report than the one that it is about."""
     _require_current(run, sha256)
@@ -112,6 +117,7 @@ async def document(run: VisibleRun, hive: TheHive, sha256: str) -> Response:
 
 
 @router.get("/runs/{run_id}/proof/{sha256}")
+@bounded
 async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str) -> Response:
     from iris_wot.server.pages import clicks, proof
 
@@ -132,6 +138,7 @@ async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str
 
 
 @router.get("/runs/{run_id}/changes")
+@bounded
 async def changes(request: Request, run: VisibleRun, hive: TheHive) -> Response:
     found = await hive.ledger.read(hive.webs.at(run.web).laps, run)
     return render(request, "review/changes.html", laps=found, written=await _writer(hive, run))

@@ -12,6 +12,7 @@ from iris_wot.jobs.tieout.numbers import Number
 from iris_wot.jobs.tieout.words import remarks
 from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server.access import Caller, TheHive, VisibleRun
+from iris_wot.server.heavy import bounded
 from iris_wot.server.pages.bag_fields import BagFields
 from iris_wot.server.pages.render import render
 from iris_wot.server.papers import tied_out
@@ -23,6 +24,7 @@ router = APIRouter()
 
 
 @router.get("/runs/{run_id}/number/{sha256}/{at}")
+@bounded
 async def number(request: Request, run: VisibleRun, user: Caller, hive: TheHive, sha256: str, at: int) -> Response:
     if sha256 != run.report_sha256:
         raise Conflict("This tie-out has been revised. Reload the page.")

@@ -19,7 +19,7 @@ import pyarrow.csv  # type: ignore[import-untyped]
 from iris_wot.errors import Invalid
 from iris_wot.warehouse.files.blocks import Block, Cells, Row, gathered, texts
 from iris_wot.warehouse.files.grids import TOP_LINES, Doubt, Grid
-from iris_wot.warehouse.files.packing import MAX_UNPACKED_BYTES, too_large, unpacked
+from iris_wot.warehouse.files.packing import unpacked
 
 MAX_LINE_CHARS = 1_000_000
 PIECE_CHARS = 2**23
@@ -114,8 +114,6 @@ class Delimited(Grid):
 
             def watch() -> None:
                 self.done = file.tell() / size
-                if content is not file and content.tell() > MAX_UNPACKED_BYTES:
-                    raise too_large(self.origin)
 
             text.watch = watch
             yield text
@@ -133,7 +131,7 @@ class Delimited(Grid):
 
 class _Text(io.TextIOWrapper):
     watch: Callable[[], None]
-    """Notes how far the file has been read, and refuses one that unpacks too far."""
+    """Notes how far the file has been read."""
 
 
 class _Lines:

@@ -3,10 +3,12 @@
 import bz2
 import gzip
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -36,14 +38,29 @@ def unpacked(path: Path, origin: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
                 except ARCHIVE_FAULTS as error:
                     raise Invalid(f"Cannot read {origin}: {error}.") from error
                 yield member, file
+            elif opener:
+                status = os.fstat(file.fileno())
+                if _unpacks_past(MAX_UNPACKED_BYTES, opener, path, (status.st_ino, status.st_size, status.st_mtime_ns)):
+                    raise too_large(origin)
+                yield stack.enter_context(opener(file)), file
             else:
-                yield stack.enter_context(opener(file)) if opener else file, file
+                yield file, file
     except _FAULTS as error:
         raise Invalid(f"Cannot read {origin}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 def too_large(origin: str) -> Invalid:
     return Invalid(f"{origin} unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes. Split it, or use plain CSV.")
+
+
+@lru_cache(64)
+def _unpacks_past(limit: int, opener: Any, path: Path, version: tuple[int, ...]) -> bool:
+    """These formats state no size that can be trusted. Counting the bytes is many times quicker than reading rows."""
+    with opener(path) as content:
+        size = 0
+        while size <= limit and (piece := content.read(2**20)):
+            size += len(piece)
+    return size > limit
 
 
 def _member(file: IO[bytes], origin: str, stack: ExitStack) -> IO[bytes]:

@@ -45,6 +45,8 @@ class Original:
     figures: Sequence[Figure] = ()
     document: Document | None = None
     """For an export. Where the paper still has its words, each number is of the figure that stood there."""
+    checker: Checker | None = None
+    """That of `material` and `figures`, if one is at hand."""
 
 
 class Work:
@@ -58,7 +60,8 @@ class Work:
         original: Original | None,
     ) -> None:
         material, query = original.material if original else None, default if isinstance(default, Query) else None
-        self._passages, self._checker = passages, original.material.checker(original.figures) if original else None
+        self._passages = passages
+        self._checker = (original.checker or original.material.checker(original.figures)) if original else None
         names = _names(names or source, self._checker, query)
         marker = Marker(lexicon_of(names), material.dialect.edges if material and material.dialect else None)
         worded = [each.text for each in passages if any(map(str.isalpha, each.text))]

@@ -82,6 +82,8 @@ class Run(BaseModel):
     inputs: dict[str, Any] = Field(default_factory=dict)
     files: tuple[str, ...] = optional(())
     """The SHA-256 of each attachment. Its members can read no other file of the ledger."""
+    arriving: dict[str, bytes] = Field(default_factory=dict, exclude=True, repr=False)
+    """Of a run that is not stored yet, the files to store in the same commit, by their SHA-256."""
     scope: dict[str, list[str]] = Field(default_factory=dict)
     within: Within = Field(default_factory=dict)
     """Where all the data of its scope lies, such as a branch's region. It decides who sees the run."""

@@ -141,6 +141,9 @@ calls = Table(
     Column("body", Text, nullable=False),
 )
 
+#: Runs that retention has removed, until their spans are gone too.
+removals = Table("removals", metadata, Column("run", Text, primary_key=True))
+
 #: Files that came with a request, and snapshots of webs' code, each kept once.
 papers = Table(
     "papers",

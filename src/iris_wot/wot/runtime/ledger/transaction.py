@@ -39,6 +39,8 @@ class Transaction:
         return self._runs[run_id]
 
     def open(self, run: Run) -> None:
+        for sha256, content in run.arriving.items():
+            self.keep_file(sha256, content)
         self.tell(run, "state", state=run.state, message=None)
         fixed = run.model_dump(include={"id", "requester", "request_key", "will", "created"})
         scope = json.dumps(run.scope, sort_keys=True)
@@ -48,8 +50,10 @@ class Transaction:
         self._rows[table].append(row)
 
     def keep_file(self, sha256: str, content: bytes) -> None:
+        """One that is there already is locked, so that retention cannot take it before this commits."""
         table = tables.papers
-        if not self.connection.execute(select(table.c.sha256).where(table.c.sha256 == sha256)).first():
+        there = select(table.c.sha256).where(table.c.sha256 == sha256).with_for_update(read=True)
+        if not self.connection.execute(there).first():
             self.connection.execute(table.insert(), {"sha256": sha256, "content": content})
 
     def tell(self, run: Run, kind: str, /, **facts: Any) -> None:

@@ -20,4 +20,5 @@ def upgrade() -> None:
         Column("run", Text, nullable=False, index=True),
         Column("body", Text, nullable=False),
     )
+    op.create_table("removals", Column("run", Text, primary_key=True))
     op.add_column("entries", Column("packed", LargeBinary))
