@@ -9,13 +9,15 @@ if TYPE_CHECKING:
     from iris_wot.errors import IrisError, Refusal
     from iris_wot.wot.agent.desk import Desk, Stop
     from iris_wot.wot.agent.files import File
+    from iris_wot.wot.agent.waiting import Declined
     from iris_wot.wot.architect.declaring import Web
 
-__all__ = ["Client", "Desk", "File", "IrisError", "Refusal", "Run", "Stop", "Web", "connect"]
+__all__ = ["Client", "Declined", "Desk", "File", "IrisError", "Refusal", "Run", "Stop", "Web", "connect"]
 
 _MODULES = {
     "errors": ("IrisError", "Refusal"),
     "wot.agent.desk": ("Desk", "Stop"),
+    "wot.agent.waiting": ("Declined",),
     "wot.agent.files": ("File",),
     "wot.architect.declaring": ("Web",),
     "client_types": ("Run",),

@@ -233,7 +233,7 @@ class Client:
         the same `key` gives the same run.
         """
         files: list[Path] = []
-        body = {"web": self._web_named(web), "will": will, "inputs": _sendable(inputs or {}, files)}
+        body = {"web": self._web_named(web), "will": will, "inputs": sendable(inputs or {}, files)}
         if key is not None and not (key.isascii() and key.isprintable() and key.strip()):
             raise errors.Invalid("A request's key is printable ASCII.")
         path, headers = "/runs/with-files" if files else "/runs", {"Idempotency-Key": key.strip()} if key else {}
@@ -353,7 +353,7 @@ class Client:
             return _check(self._http.request(method, path, content=content, params=query, headers=headers))
 
 
-def _sendable(value: Any, files: list[Path] | None) -> Any:
+def sendable(value: Any, files: list[Path] | None) -> Any:
     """As JSON. Each path is attached and added to `files`, except in a model, whose type says that it is a path."""
     from pydantic import BaseModel, Secret, SecretBytes, SecretStr
     from pydantic_core import PydanticSerializationError, to_jsonable_python
@@ -364,13 +364,13 @@ def _sendable(value: Any, files: list[Path] | None) -> Any:
         files.append(value)
         return {"filename": value.name, "base64": base64.b64encode(paper_in(value)).decode()}
     if isinstance(value, BaseModel):
-        return _sendable(value.model_dump(by_alias=True, exclude_computed_fields=True), None)
+        return sendable(value.model_dump(by_alias=True, exclude_computed_fields=True), None)
     if isinstance(value, Secret | SecretStr | SecretBytes):
-        return _sendable(value.get_secret_value(), None)
+        return sendable(value.get_secret_value(), None)
     if isinstance(value, Mapping):
-        return {str(name): _sendable(each, files) for name, each in value.items()}
+        return {str(name): sendable(each, files) for name, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_sendable(each, files) for each in value]
+        return [sendable(each, files) for each in value]
     try:
         return to_jsonable_python(value)
     except (PydanticSerializationError, UnicodeError):

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 import uuid
 
@@ -159,6 +160,38 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
+
+
+@contextlib.contextmanager
+def starved(server, share=1 / 6):
+    """The whole stack gets this much of one core: it is pinned to one, and stopped for the rest of the time."""
+    done, cores = threading.Event(), psutil.Process().cpu_affinity()
+
+    def each(stack, act):
+        for process in stack:
+            with contextlib.suppress(psutil.Error, OSError):
+                act(process)
+
+    def pin(process, to):
+        for thread in process.threads():
+            os.sched_setaffinity(thread.id, to)
+
+    def throttle():
+        while not done.is_set():
+            stack = [server.process, *server.process.children(recursive=True)]
+            each(stack, lambda process: (pin(process, cores[:1]), process.suspend()))
+            time.sleep(0.25 * (1 - share))
+            each(stack, psutil.Process.resume)
+            time.sleep(0.25 * share)
+        each([server.process, *server.process.children(recursive=True)], lambda process: pin(process, cores))
+
+    thread = threading.Thread(target=throttle)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def assert_whole_trace(spans):

@@ -22,15 +22,15 @@ from iris_wot.hive.webhook import Webhook
 from iris_wot.hive.webs import Webs
 from iris_wot.hive.workers import Workers
 from iris_wot.home import Home
+from iris_wot.wot.runtime.dispatching import Dispatcher
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run, State
-from iris_wot.wot.runtime.runtime import Runtime
 
 _log = logging.getLogger(__name__)
 
 
 class Hive:
-    def __init__(self, home: Home, config: Config, ledger: Ledger, runtime: Runtime, webs: Webs) -> None:
+    def __init__(self, home: Home, config: Config, ledger: Ledger, runtime: Dispatcher, webs: Webs) -> None:
         self.home, self.config, self.ledger, self.runtime, self.webs = home, config, ledger, runtime, webs
         self.services: Mapping[str, Any] = runtime.services
         self.designs = Designs(ledger, config, runtime.services.get("model"))

@@ -9,6 +9,7 @@ import psutil
 import pytest
 from sqlalchemy import text
 
+from tests.support import payments
 from tests.support.server import DIAMOND, Server, alive, assert_whole_trace, eventually
 
 HOPS = Counter(["start short", "start long", "long longer", "longer join", "short join"])
@@ -145,6 +146,27 @@ def test_a_hop_that_always_crashes_fails_its_own_run_and_no_other(server, baton)
         assert_done_once(server, run)
 
 
+@pytest.mark.parametrize(
+    ("keyed", "window", "asked_again", "receipt"),
+    [
+        (True, "before the result", False, "paid"),
+        (False, "after the intent", True, "paid"),
+        (False, "before the result", True, "denied: I looked."),
+        (False, "before the commit", False, "paid"),
+    ],
+)
+def test_a_kill_around_a_payment_never_doubles_it(server, tmp_path, keyed, window, asked_again, receipt):
+    reviewer = server.user("reviewer")
+    run = server.owner.wait(payments.order(server.owner, tmp_path, keyed=keyed, dies=window))
+    assert (run["state"], payments.transfers(tmp_path, run)) == ("awaiting_approval", 0)
+    payments.judge(reviewer, tmp_path, run).raise_for_status()
+    run = server.owner.wait(run)
+    assert bool(run["approval"] and run["approval"]["cut_off"]) == asked_again
+    if asked_again:
+        payments.judge(reviewer, tmp_path, run).raise_for_status()
+    assert (server.owner.wait(run)["bag"]["receipt"], payments.transfers(tmp_path, run)) == (receipt, 1)
+
+
 def test_a_run_can_be_cancelled(server, baton):
     run = baton.start(long="wait")
     eventually(lambda: baton.pids(run, "long"))
@@ -163,7 +185,8 @@ def test_random_kills_under_load_lose_and_double_nothing(server, baton):
         assert_done_once(server, run)
 
 
-def test_the_whole_stack_dies_with_one_branch_arrived(server, baton):
+def test_the_whole_stack_dies_with_one_branch_arrived(server, baton, tmp_path):
+    waiting = server.owner.wait(payments.order(server.owner, tmp_path))
     parked = assert_done_once(server, baton.start())
     halfway = baton.start(longer="wait")
     eventually(lambda: baton.pids(halfway, "longer") and "short_out" in server.owner.of(halfway).json()["bag"])
@@ -177,6 +200,8 @@ def test_the_whole_stack_dies_with_one_branch_arrived(server, baton):
     assert set(baton.repeated(halfway)) == {"longer"}
     assert server.user("reviewer").decide(parked, "publish").json()["state"] == "published"
     assert baton.repeated(parked) == []
+    payments.judge(server.user("reviewer"), tmp_path, waiting).raise_for_status()
+    assert (server.owner.wait(waiting)["state"], payments.transfers(tmp_path, waiting)) == ("parked", 1)
 
 
 def test_actors_scale_to_zero_and_expired_tokens_strand_nothing(server, baton):

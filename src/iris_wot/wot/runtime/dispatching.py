@@ -5,8 +5,9 @@ Recovery is that same loop, so there is one path. It never chooses an edge: the 
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.agent.waiting import Approval
@@ -23,6 +24,8 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 5
 
 
 class Dispatcher(ABC):
+    services: Mapping[str, Any]
+
     def __init__(
         self, setup: Setup, committer: Committer, changed: Callable[[str, bool], None], key: SigningKey
     ) -> None:
@@ -36,6 +39,9 @@ class Dispatcher(ABC):
 
     @abstractmethod
     def call_off(self, run: str) -> None: ...
+
+    @abstractmethod
+    def actors(self) -> list[str]: ...
 
     async def drive(self, run: str, opening: Opening | None) -> None:
         """Until the run stops running. With an `opening` it begins a lap, and otherwise goes on from its open hops."""
