@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy.exc import IntegrityError
 
 from iris_wot.errors import Conflict, IrisError, Overloaded
-from iris_wot.hive import worker
 from iris_wot.hive.config import Config
 from iris_wot.hive.designs import Designs
 from iris_wot.hive.health import Health
@@ -34,7 +33,7 @@ class Hive:
         self.home, self.config, self.ledger, self.runtime, self.webs = home, config, ledger, runtime, webs
         self.services: Mapping[str, Any] = runtime.services
         self.designs = Designs(ledger, config, runtime.services.get("model"))
-        self.workers = Workers(self, config.workers, config.runtime.idle_seconds, self._start_worker, worker.end)
+        self.workers = Workers(self, config.workers, config.runtime.idle_seconds, self._start_worker, _end_worker)
         self.health = Health(ledger.engine)
         self.meters = Meters()
         self.tracer = Tracer(ledger, webs, runtime.services["traces"], self.meters.denials.inc)
@@ -94,6 +93,8 @@ class Hive:
             await asyncio.wait(self.lives, timeout=seconds)
 
     def _start_worker(self) -> Any:
+        from iris_wot.hive import worker  # it imports Ray, which a hive in a test does without
+
         return worker.start(self.home, self.config, self.webs.built_in, self.runtime.setup)
 
     async def _live(self, run_id: str, requester: str, earlier: asyncio.Task[None] | None) -> None:
@@ -126,3 +127,9 @@ class Hive:
                 await self.runtime.end(run.id, State.FAILED, f"No design could be made. {error}")
                 return
         await self.runtime.drive(run.id, opening)
+
+
+def _end_worker(actor: Any) -> None:
+    from iris_wot.hive import worker
+
+    worker.end(actor)

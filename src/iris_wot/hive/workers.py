@@ -10,7 +10,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
 
-from ray.exceptions import RayActorError, RayTaskError
 from sqlalchemy import Connection, func, select
 
 from iris_wot.errors import Overloaded, Unavailable
@@ -93,6 +92,8 @@ class Workers(InPlace):
         Where the hive is one of the arguments, it gets the worker's: see `worker.WorkersHive` for what that has.
         """
 
+        from ray.exceptions import RayActorError, RayTaskError
+
         def sent(value: object) -> object:
             return TheHive if value is self._hive else value
 
@@ -119,6 +120,8 @@ class Workers(InPlace):
         return done[0]
 
     async def _take(self, user: str) -> _Worker:
+        from ray.exceptions import RayActorError
+
         if self._busy and not self._idle:
             self._freed.clear()
             freed = asyncio.create_task(self._freed.wait())
