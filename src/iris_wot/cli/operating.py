@@ -27,11 +27,12 @@ def serve(
     from iris_wot.hive.config import load_config
     from iris_wot.home import Home
     from iris_wot.server.serve import serve
+    from iris_wot.wot.runtime.cluster import LOG_FORMAT
 
     place = Home.open(home)
     config = load_config(place, model, model_url)
     if config.logs == "text":
-        logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+        logging.basicConfig(level=logging.WARNING, format=LOG_FORMAT)
 
     def ready(url: str, links: dict[str, str]) -> None:
         minds = ", ".join(sorted(config.model.models)) or "rules, with no model"

@@ -39,6 +39,9 @@ async def open_hive(
         key = SigningKey.load(home.keys / "tokens.key")
         reach = config.ledger(home), Committer(ledger.writer), ledger.wake
         runtime = Runtime(*reach, key, config.runtime, config.model, {"clickhouse": store})
+        # Both get ready while the server does.
+        runtime.services["traces"].submit("")
+        runtime.warm(list((await built_in.load()).members.values()))
         hive = Hive(home, config, ledger, runtime, Webs(built_in))
         chores: list[asyncio.Task[None]] = []
 
