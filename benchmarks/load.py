@@ -1,22 +1,17 @@
 """A million rows through `iris import`, from the command to its exit, beside the same with the last release."""
 
-import compileall
 import json
 import statistics
-import subprocess
-import sys
 from contextlib import nullcontext
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from random import Random
 
-from benchmarks.measuring import Row, folder, seconds
+from benchmarks.measuring import RELEASE, Row, check_out, folder, seconds
 from tests.support.server import Server, iris
-from tests.support.shared import ROOT
 
 ROWS = 1_000_000
-RELEASE = "57ab202"
 ROUNDS = 3
 #: What is measured, whether the file is French, and whether a server is running.
 CASES = (
@@ -47,16 +42,6 @@ def write(path: Path, *, french: bool) -> Decimal:
     return Decimal(total) / 100
 
 
-def check_out(place: Path) -> dict[str, str]:
-    """Gives the environment in which `iris` is the release."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
-    subprocess.run(["tar", "-x", "-C", place], input=archive, check=True)
-    env = {"PYTHONPATH": str(place / "src")}
-    where = [sys.executable, "-c", "import iris_wot; print(iris_wot.__file__)"]
-    assert subprocess.run(where, env=env, capture_output=True, text=True, check=True).stdout.startswith(str(place))
-    return env
-
-
 def importing(file: Path, home: Path, env: dict[str, str]) -> float:
     done = []
     took = seconds(lambda: done.append(iris("import", file, "--name=payments", "--home", home, env=env)))
@@ -77,8 +62,6 @@ def rows():
     found = []
     with folder() as place:
         release = check_out(place)
-        for source in (place / "src", ROOT / "src"):
-            compileall.compile_dir(source, quiet=1)
         for what, french, served in CASES:
             total = write(file := place / "payments.csv", french=french)
             rounds = [

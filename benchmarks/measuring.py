@@ -1,7 +1,10 @@
 """What the benchmarks share."""
 
+import compileall
 import contextlib
 import statistics
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -11,6 +14,9 @@ from typing import NamedTuple
 
 import psutil
 
+from tests.support.shared import ROOT
+
+RELEASE = "57ab202"
 QUESTION = "Loan portfolio by branch Q4"
 QUESTIONS = (
     QUESTION,
@@ -39,6 +45,18 @@ def folder():
         yield Path(made)
 
 
+def check_out(place: Path) -> dict[str, str]:
+    """Gives the environment in which `iris` is the release. Both sides are compiled, as an install is."""
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", place], input=archive, check=True)
+    env = {"PYTHONPATH": str(place / "src")}
+    where = [sys.executable, "-c", "import iris_wot; print(iris_wot.__file__)"]
+    assert subprocess.run(where, env=env, capture_output=True, text=True, check=True).stdout.startswith(str(place))
+    for source in (place / "src", ROOT / "src"):
+        compileall.compile_dir(source, quiet=1)
+    return env
+
+
 def seconds(work, *arguments):
     began = time.perf_counter()
     work(*arguments)
@@ -55,13 +73,21 @@ def parked(api, question, **body):
     return run
 
 
-def pss(server):
-    """Of the whole stack, in bytes: pages that processes share are counted once."""
+def _summed(server, measure):
     total = 0
     for process in (server.process, *server.process.children(recursive=True)):
         with contextlib.suppress(psutil.Error):
-            total += process.memory_full_info().pss
+            total += measure(process)
     return total
+
+
+def pss(server):
+    """Of the whole stack, in bytes: pages that processes share are counted once."""
+    return _summed(server, lambda process: process.memory_full_info().pss)
+
+
+def processor_seconds(server):
+    return _summed(server, lambda process: sum(process.cpu_times()[:4]))
 
 
 @contextlib.contextmanager

@@ -99,10 +99,10 @@ async def compare(home):
     from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
     from iris_wot.hive.stack import open_hive
-    from iris_wot.jobs.web.banking import BankingWeb
+    from iris_wot.jobs.web.footing import BANKING
 
     async with (
-        open_hive(Home.open(home), Config(slots=1_000), BankingWeb()) as (hive, started),
+        open_hive(Home.open(home), Config(slots=1_000), BANKING) as (hive, started),
         AsyncSqliteSaver.from_conn_string(f"{home}/langgraph.sqlite") as saver,
     ):
         await started

@@ -39,7 +39,8 @@ class Client:
 
     def __init__(self, url: str, token: str) -> None:
         self._http = httpx.Client(
-            base_url=_api_at(url),
+            base_url=(api := _api_at(url)),
+            verify=api.scheme == "https",  # loading the certificates takes longer than a call
             headers={"Authorization": f"Bearer {_usable(token)}"},
             timeout=httpx.Timeout(10, read=None),
             trust_env=False,

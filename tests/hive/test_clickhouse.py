@@ -17,7 +17,7 @@ from iris_wot.hive.clickhouse import Traces, connector, services
 from iris_wot.hive.clickhouse_url import client_options
 from iris_wot.hive.config import load_config
 from iris_wot.home import Home
-from iris_wot.jobs.web.banking import BankingWeb
+from iris_wot.jobs.web.footing import BANKING
 from iris_wot.server import clickhouse_grants
 from iris_wot.server.doctor import examine
 from iris_wot.tracing.settings import TraceSettings
@@ -121,8 +121,8 @@ def test_the_least_grants_serve_traces_retention_backup_and_restore(clickhouse, 
         "",
         clickhouse.url(),
         TraceSettings(payload_days=10, span_days=200),
-        BankingWeb.services,
-        BankingWeb.index_tables,
+        BANKING.services,
+        BANKING.index_tables,
     )
     traces, now = opened["traces"], time.time()
     ids = {age: f"{age:032x}" for age in (1, 20, 300)}

@@ -17,7 +17,6 @@ from iris_wot.hive.meters import Meters
 from iris_wot.hive.slots import Slots
 from iris_wot.hive.traces import Tracer
 from iris_wot.hive.users import User
-from iris_wot.hive.webhook import Webhook
 from iris_wot.hive.webs import Webs
 from iris_wot.hive.workers import Workers
 from iris_wot.home import Home
@@ -37,8 +36,11 @@ class Hive:
         self.health = Health(ledger.engine)
         self.meters = Meters()
         self.tracer = Tracer(ledger, webs, runtime.services["traces"], self.meters.denials.inc)
-        hook = config.webhook
-        self.webhook = Webhook(ledger, hook, webs.alerts, config.server.public_url) if hook else None
+        self.webhook = None
+        if config.webhook:
+            from iris_wot.hive.webhook import Webhook
+
+            self.webhook = Webhook(ledger, config.webhook, webs.alerts, config.server.public_url)
         self.data_changed = asyncio.Event()
         self.lives: set[asyncio.Task[None]] = set()
         self._slots = Slots(config.slots)

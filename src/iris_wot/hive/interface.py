@@ -44,10 +44,6 @@ class Revision:
 
 
 class WebInterface(ABC, Generic[R]):
-    services: Mapping[str, str] = {}
-    """By name, the import path of each one's class. It is made in the process that owns ClickHouse, given `connect`."""
-    index_tables: tuple[str, ...] = ()
-    """Its ClickHouse tables that name others. A backup copies them first."""
     document_fields: frozenset[str] = frozenset()
     """Fields that only carry the document. It is served by itself, so views and bundles leave them out of the bag."""
     evidence: Evidence = Evidence()
@@ -94,6 +90,20 @@ class WebInterface(ABC, Generic[R]):
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         """Each lap's result, with its diff from the one before."""
         return []
+
+
+@dataclass(frozen=True)
+class Footing:
+    """The built-in web by import paths, so that its processes can start before the server has loaded it."""
+
+    web: str
+    """Makes the `BuiltInWeb`, given the settings."""
+    services: Mapping[str, str]
+    """By name, each one's class. It is made in the process that owns ClickHouse, given `connect`."""
+    index_tables: tuple[str, ...]
+    """Its ClickHouse tables that name others. A backup copies them first."""
+    warming: str
+    """Called in the first host, before any run."""
 
 
 class BuiltInWeb(WebInterface[R]):

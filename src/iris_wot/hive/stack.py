@@ -3,18 +3,18 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable
-from typing import Any
 
 from iris_wot.hive.config import Config
 from iris_wot.hive.health import ray_ports
 from iris_wot.hive.hive import Hive
-from iris_wot.hive.interface import BuiltInWeb
+from iris_wot.hive.interface import Footing
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.listing import complete_earlier_runs
 from iris_wot.hive.resuming import renew_plans
 from iris_wot.hive.retention import keep_trimming
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
+from iris_wot.wot.design.code import resolve
 from iris_wot.wot.runtime.cluster import spare_the_collector
 from iris_wot.wot.runtime.committer import Committer
 from iris_wot.wot.runtime.ledger import reading
@@ -27,21 +27,20 @@ _LAST_DRAIN_SECONDS = 5
 
 
 @contextlib.asynccontextmanager
-async def open_hive(
-    home: Home, config: Config, built_in: BuiltInWeb[Any]
-) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
+async def open_hive(home: Home, config: Config, footing: Footing) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     """The hive, and its start to await. The actors that it waits for are on their way already."""
     spare_the_collector()
     ledger = Ledger(config.ledger(home))
     with sole_server(ledger.engine):
-        where = str(home.clickhouse), config.clickhouse(), config.traces, built_in.services, built_in.index_tables
-        store = ServiceSpec(("traces", "backups", *built_in.services), "iris_wot.hive.clickhouse:services", where)
+        where = str(home.clickhouse), config.clickhouse(), config.traces, footing.services, footing.index_tables
+        store = ServiceSpec(("traces", "backups", *footing.services), "iris_wot.hive.clickhouse:services", where)
         key = SigningKey.load(home.keys / "tokens.key")
         reach = config.ledger(home), Committer(ledger.writer), ledger.wake
         runtime = Runtime(*reach, key, config.runtime, config.model, {"clickhouse": store})
         # Both get ready while the server does.
         runtime.services["traces"].submit("")
-        runtime.warm(list((await built_in.load()).members.values()))
+        runtime.warm(footing.warming)
+        built_in = resolve(footing.web)(config)
         hive = Hive(home, config, ledger, runtime, Webs(built_in))
         chores: list[asyncio.Task[None]] = []
 

@@ -3,7 +3,7 @@
 import logging
 from urllib.parse import urlencode, urlsplit
 
-from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
@@ -45,15 +45,8 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     app.state.failures = Allowance(
         settings.failed_sign_ins_per_minute, "failed sign-ins", "server.failed_sign_ins_per_minute"
     )
-    api = APIRouter(prefix="/api", dependencies=[Depends(admit)])
-    api.include_router(runs.router)
-    api.include_router(webs.router)
-    api.include_router(packs.router)
-    api.include_router(papers.router)
-    api.include_router(catalogs.router)
-    api.include_router(glossary.router)
-    api.include_router(definitions.router)
-    app.include_router(api)
+    for routes in (runs, webs, packs, papers, catalogs, glossary, definitions):
+        app.include_router(routes.router, prefix="/api", dependencies=[Depends(admit)])
     app.include_router(upkeep.router)
     for screen in (chat, data_page, pack_pages, review, ties, traces):
         app.include_router(screen.router, dependencies=[Depends(admit), Depends(signin.note_others)])

@@ -1,6 +1,7 @@
 """The server's process: one for a home, from the lock to the last child."""
 
 import asyncio
+import gc
 import json
 import os
 import signal
@@ -15,7 +16,7 @@ from iris_wot.hive.config import Config
 from iris_wot.hive.server_settings import is_loopback
 from iris_wot.home import Home, write_private
 from iris_wot.locks import lock
-from iris_wot.wot.runtime.cluster import cluster
+from iris_wot.wot.runtime.cluster import cluster, spare_the_collector
 
 _GRACE_SECONDS = 3
 #: Less than a command waits for its server to leave.
@@ -29,7 +30,10 @@ def serve(home: Home, config: Config, host: str, port: int, ready: Ready, on_dem
     """Serves until a signal comes or, if `on_demand`, until the last command that uses it has left."""
     if (held := lock(home.lock, seconds=1)) is None:
         raise Conflict(f"A server is already running on {home.root}. Use it, stop it, or name another --home.")
+    spare_the_collector()
     with ExitStack() as stack:
+        # The process ends next, and would first walk its whole heap while a command waits for it.
+        stack.callback(gc.freeze)
         stack.enter_context(held)
         home.require_whole()
         home.address.unlink(missing_ok=True)
@@ -56,26 +60,26 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
     from iris_wot.hive.sessions import welcome
     from iris_wot.hive.stack import open_hive
     from iris_wot.hive.users import new_token
-    from iris_wot.jobs.web.banking import BankingWeb
+    from iris_wot.jobs.web.footing import BANKING
     from iris_wot.wot.runtime.ledger.database import writing
 
     host, port = listener.getsockname()[:2]
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
     token = new_token()
-    async with open_hive(home, config, BankingWeb(generated_charts=config.charts == "generated")) as (hive, started):
+    async with open_hive(home, config, BANKING) as (hive, started):
         # Imported while the actors start.
         import uvicorn
 
         from iris_wot.jobs.web.cycle import Cycle
         from iris_wot.server.app import create_app
 
+        app = create_app(hive, token, name)
         await started
+        spare_the_collector()
         options: dict[str, Any] = {"log_config": None, "access_log": False, "lifespan": "off", "ws": "none"}
         options["proxy_headers"] = False  # the application reads them, from server.trusted_proxies alone
-        server = uvicorn.Server(
-            uvicorn.Config(create_app(hive, token, name), timeout_graceful_shutdown=_GRACE_SECONDS, **options)
-        )
+        server = uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=_GRACE_SECONDS, **options))
         # Uvicorn raises the signal again once it has stopped, which must not cut the cleaning up short.
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: setattr(server, "should_exit", True))

@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import dataclasses
+import logging
 import os
 import signal
 import time
@@ -71,6 +72,9 @@ async def work(desk):
     elif act == "wait":
         while not (folder / "go").exists():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
+    elif act == "speak":
+        print("printed in", desk.run)
+        logging.getLogger("baton").warning("logged in %s", desk.run)
     elif act == "dawdle":
         await asyncio.sleep(0.3)
     elif first and act == "crash after commit":

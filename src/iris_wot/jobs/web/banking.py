@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from iris_wot.accounts import Right
 from iris_wot.assets import ASSETS
+from iris_wot.hive.config import Config
 from iris_wot.hive.interface import BuiltInWeb, Context, Revision
 from iris_wot.hive.requests import Decision
 from iris_wot.hive.users import User
@@ -14,15 +15,12 @@ from iris_wot.jobs.web import deals, editions, inputs, laps, papers, pins, revie
 from iris_wot.jobs.web.bundles import BankingEvidence
 from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.jobs.web.papers import PaperRequest
-from iris_wot.warehouse.layout import REGISTRY
 from iris_wot.wot.architect.brief import Web, load_web
 from iris_wot.wot.design.roster import load_member
 from iris_wot.wot.runtime.ledger.run import Run, Within
 
 
 class BankingWeb(BuiltInWeb[BankingRequest | PaperRequest]):
-    services = {"warehouse": "iris_wot.warehouse.store:Store"}  # noqa: RUF012
-    index_tables = (REGISTRY,)
     document_fields = frozenset({"report_html"})
     evidence = BankingEvidence()
 
@@ -78,3 +76,7 @@ class BankingWeb(BuiltInWeb[BankingRequest | PaperRequest]):
 
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         return laps.laps(connection, run)
+
+
+def banking_web(config: Config) -> BankingWeb:
+    return BankingWeb(generated_charts=config.charts == "generated")

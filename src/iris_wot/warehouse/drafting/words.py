@@ -8,8 +8,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from sqlglot import Tokenizer
-
 from iris_wot.documents import read_yaml
 
 #: The cells of a column that says yes or no.
@@ -132,6 +130,8 @@ def counted(heading: str) -> str:
 
 def term(name: str) -> str:
     """A column's name inside an expression, where it might be one of SQL's keywords."""
+    from sqlglot import Tokenizer  # here, since every process imports this module and few draft a catalog
+
     return f'"{name}"' if name.upper() in Tokenizer.KEYWORDS or name in ("if", "any", "cast") else name
 
 

@@ -11,7 +11,6 @@ from typing import Any
 import ray
 from ray.exceptions import RayError
 
-from iris_wot.wot.design.member import Member
 from iris_wot.wot.runtime.cluster import settle_in
 from iris_wot.wot.runtime.committer import committer_at
 from iris_wot.wot.runtime.host import Host
@@ -54,8 +53,8 @@ class HostActor:
     async def call_off(self, run: str) -> None:
         self._host.call_off(run)
 
-    async def warm(self, members: list[Member]) -> None:
-        await self._host.warm(members)
+    async def warm(self, function: str) -> None:
+        await self._host.warm(function)
 
     async def news(self, seconds: float) -> News:
         with contextlib.suppress(TimeoutError):

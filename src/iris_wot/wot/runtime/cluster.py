@@ -132,7 +132,7 @@ def _lean(scratch: Path) -> Iterator[None]:
             flags = {name: value for name, _, value in (each.partition("=") for each in command[1:])}
             for port in ("METRICS_AGENT", "METRICS_EXPORT", "DASHBOARD_AGENT_LISTEN", "RUNTIME_ENV_AGENT"):
                 name = getattr(_raylet, f"{port}_PORT_NAME")
-                _raylet.persist_port(flags["--session_dir"], flags["--node_id"], name, -1)
+                _raylet.persist_port(flags["--session_dir"], flags["--node_id"], name, -1)  # type: ignore[attr-defined]
             agents = [f"--{agent}_agent_command={waiting}" for agent in ("dashboard", "runtime_env")]
             command = [*command, *agents, f"--num_prestart_python_workers={_FIRST_WORKERS}"]
         return start(command, kind, **options)

@@ -20,6 +20,7 @@ from iris_wot.wot.design.code import install, resolve
 from iris_wot.wot.design.member import Member
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime import hop
+from iris_wot.wot.runtime.cluster import spare_the_collector
 from iris_wot.wot.runtime.lanes import Job, Lanes
 from iris_wot.wot.runtime.packet import Committed, Key, Packet, Receipt, Result
 from iris_wot.wot.runtime.settings import Setup
@@ -52,6 +53,7 @@ class Host:
         self._loaded: dict[tuple[str, str], asyncio.Future[None]] = {}
         self._jobs: dict[str, set[Job[Work]]] = defaultdict(set)
         self._settled: set[Key] = set()
+        self._warming: asyncio.Task[None] | None = None
         self.stuck = False
 
     async def carry(self, packet: Packet, *, alone: bool = False) -> Receipt:
@@ -76,9 +78,10 @@ class Host:
         for job in self._jobs.get(run, ()):
             job.call_off()
 
-    async def warm(self, members: list[Member]) -> None:
-        for member in members:
-            await asyncio.to_thread(_load, member)
+    async def warm(self, function: str) -> None:
+        """Hops wait for it, or they would do the same work beside it."""
+        self._warming = asyncio.create_task(asyncio.to_thread(_warm, function))
+        await self._warming
 
     def close(self) -> None:
         self._lanes.close()
@@ -141,6 +144,8 @@ class Host:
         return Work(stop=Stop("failed", f"{agent} failed. It took over visit_seconds, {seconds:g} s."))
 
     async def _ready(self, digest: str, agent: str) -> Plan:
+        if self._warming and not self._warming.done():
+            await asyncio.wait([self._warming])
         plan = await _shared(self._plans, digest, partial(self._fetch, digest))
         await _shared(self._loaded, (digest, agent), partial(asyncio.to_thread, _load, plan.members[agent]))
         return plan
@@ -156,6 +161,11 @@ def together(receipts: list[Receipt]) -> Receipt:
     fault = next((receipt.fault for receipt in receipts if receipt.fault), "")
     lost = next((receipt.lost for receipt in receipts if receipt.lost), "")
     return Receipt(any(receipt.settled for receipt in receipts), fault, lost)
+
+
+def _warm(function: str) -> None:
+    resolve(function)()
+    spare_the_collector()
 
 
 def _load(member: Member) -> None:

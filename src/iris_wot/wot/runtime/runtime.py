@@ -11,7 +11,6 @@ import ray
 
 from iris_wot.documents import digest
 from iris_wot.wot.agent.settings import ModelSettings
-from iris_wot.wot.design.member import Member
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.committer import Committer
 from iris_wot.wot.runtime.dispatching import Dispatcher
@@ -62,10 +61,10 @@ class Runtime(Dispatcher):
         self._using: dict[str, list[Link]] = defaultdict(list)
         self._alone = asyncio.Semaphore(_ALONE_AT_ONCE)
 
-    def warm(self, members: list[Member]) -> None:
-        """Start a host of the built-in web and import these members' code, before a run needs them."""
+    def warm(self, function: str) -> None:
+        """Start a host of the built-in web and call this there, before a run needs it."""
         link = self._hosts.take(Kind(""))
-        link.actor.warm.remote(members)
+        link.actor.warm.remote(function)
         self._hosts.release(link)
 
     def call_off(self, run: str) -> None:
