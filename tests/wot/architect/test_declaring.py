@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 import pytest
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
 from iris_wot import Desk, Web
 from iris_wot.errors import Invalid
@@ -231,6 +231,16 @@ def test_inputs_are_checked_and_gain_their_defaults(refunds):
     assert admitted(brief, {"payment": "p", "cents": 5}) == {"payment": "p", "cents": 5, "language": "en"}
     with pytest.raises(Invalid, match="cents: Input should be greater than 0"):
         admitted(brief, {"payment": "p", "cents": 0})
+
+
+def test_a_default_that_json_would_change_is_left_to_the_model():
+    class Options(BaseModel):
+        key: SecretStr = SecretStr("open")
+        days: int = None
+        pages: int = 2
+
+    (web := new(inputs=Options)).member(produces="letter")(as_dict)
+    assert admitted(compiled(web).brief, {}) == {"pages": 2}
 
 
 def letter(case: Case) -> str: ...

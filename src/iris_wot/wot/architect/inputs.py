@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from pydantic import RootModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 from iris_wot.documents import explain
 from iris_wot.errors import Invalid, Refusal
@@ -25,5 +25,21 @@ def admitted(brief: Brief, inputs: dict[str, Any], attached: Collection[str] = (
         raise Invalid(f"The inputs do not fit the web:\n{explain(error)}") from error
     except Refusal as error:
         raise Invalid(str(error)) from error
-    unset = set() if isinstance(parsed, RootModel) else type(parsed).model_fields.keys() - parsed.model_fields_set
-    return {**inputs, **(parsed.model_dump(mode="json", include=unset, by_alias=True) if unset else {})}
+    return inputs if isinstance(parsed, RootModel) else {**inputs, **_defaults(parsed, inputs)}
+
+
+def _defaults(parsed: BaseModel, inputs: dict[str, Any]) -> dict[str, Any]:
+    """Those that read back as themselves. A secret's does not, nor does the None of `days: int = None`."""
+
+    def written(names: set[str]) -> dict[str, Any] | None:
+        try:
+            own = parsed.model_dump(mode="json", include=names, by_alias=True, warnings=False)
+            again = type(parsed).model_validate_json(json.dumps({**inputs, **own}))
+        except ValueError:
+            return None
+        return own if all(getattr(again, name) == getattr(parsed, name) for name in names) else None
+
+    unset = type(parsed).model_fields.keys() - parsed.model_fields_set
+    if together := written(unset) if unset else None:
+        return together
+    return {key: value for name in sorted(unset) for key, value in (written({name}) or {}).items()}
