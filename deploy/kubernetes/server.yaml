@@ -30,6 +30,7 @@ spec:
             - sh
             - -c
             - >-
+              env -u IRIS_LEDGER_URL -u IRIS_CLICKHOUSE_URL -u IRIS_MODEL_KEY
               ray start --address="$IRIS_RAY_ADDRESS" --node-ip-address="$POD_IP" --object-store-memory=268435456
               && exec iris serve --host 0.0.0.0 --port 8470
           envFrom:

@@ -48,6 +48,11 @@ class Home:
         return self.root / "keys"
 
     @property
+    def secrets(self) -> Path:
+        """A file for each. No backup holds them."""
+        return self.root / "secrets"
+
+    @property
     def address(self) -> Path:
         """Written by the running server: its URL and the owner's token."""
         return self.root / "server.json"
@@ -85,10 +90,10 @@ class Home:
             raise Unavailable(f"A restore into {self.root} did not finish. Run `iris restore` again.")
 
     def kept_files(self) -> list[Path]:
-        """Keys, configuration and whatever else is no database and outlasts a server."""
+        """Keys, configuration and whatever else is no database or secret, and outlasts a server."""
         databases = {self.clickhouse, *(Path(f"{self.ledger}{end}") for end in ("", "-wal", "-shm", "-journal"))}
         passing = {self.address, self.lock, self.clients, self.log, self.restoring, self.scratch}
-        tops = set(self.root.glob("*")) - databases - passing
+        tops = set(self.root.glob("*")) - databases - passing - {self.secrets}
         return sorted(file for top in tops for file in (top, *top.rglob("*")) if file.is_file())
 
 

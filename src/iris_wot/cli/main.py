@@ -21,6 +21,7 @@ from iris_wot.cli import (
     proving,
     reviewing,
     saved_packs,
+    secrets,
     shared,
     upkeep,
     users,
@@ -73,6 +74,7 @@ for group in (memos.app, packs.app, papers.app, data.app, upkeep.app):
 app.add_typer(designing.app, name="design")
 app.add_typer(saved_packs.app, name="packs")
 app.add_typer(webs.app, name="web")
+app.add_typer(secrets.app, name="secret")
 app.add_typer(users.app, name="user")
 
 

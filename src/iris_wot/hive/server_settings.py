@@ -1,20 +1,14 @@
 """The `server` part of the configuration: under which names IRIS answers, how people sign in, and how often."""
 
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_network
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, IPvAnyNetwork, SecretStr
 
 from iris_wot.accounts import Right
+from iris_wot.addresses import is_loopback
 from iris_wot.documents import Record
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
 
 
 def _origin(url: str) -> str:

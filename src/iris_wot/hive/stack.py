@@ -22,6 +22,7 @@ from iris_wot.wot.runtime.ledger.run import State
 from iris_wot.wot.runtime.ledger.tenancy import sole_server
 from iris_wot.wot.runtime.runtime import Runtime, ServiceSpec
 from iris_wot.wot.trust.keys import SigningKey
+from iris_wot.wot.trust.vault import Vault
 
 _LAST_DRAIN_SECONDS = 5
 
@@ -36,7 +37,7 @@ async def open_hive(home: Home, config: Config, footing: Footing) -> AsyncIterat
         store = ServiceSpec(("traces", "backups", *footing.services), "iris_wot.hive.clickhouse:services", where)
         key = SigningKey.load(home.keys / "tokens.key")
         reach = config.ledger(home), Committer(ledger.writer), ledger.wake
-        runtime = Runtime(*reach, key, config.runtime, config.model, {"clickhouse": store})
+        runtime = Runtime(*reach, key, Vault.of(home), config.runtime, config.model, {"clickhouse": store})
         # Both get ready while the server does.
         runtime.services["traces"].submit("")
         runtime.warm(footing.warming)

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator
 
+from iris_wot.addresses import is_loopback
 from iris_wot.documents import Record
-from iris_wot.hive.server_settings import is_loopback
 
 EventType = Literal["report.parked", "report.held", "limit.breached"]
 

@@ -145,7 +145,7 @@ def _model(config: Config) -> str:
     model = config.model
     if not model.models:
         return "none: the rules do the work, and nothing leaves the machine"
-    if fault := providers.fault(model) or providers.missing_extra(model):
+    if fault := providers.fault(model, providers.key_for(model)) or providers.missing_extra(model):
         raise Unavailable(fault)
     return f"{', '.join(sorted(model.models))} at {model.url.host if model.url else model.provider}; not called"
 

@@ -10,8 +10,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from iris_wot.addresses import is_loopback
 from iris_wot.documents import MAX_PAPER_BYTES
-from iris_wot.hive.server_settings import is_loopback
 
 MAX_BODY_BYTES = 1_000_000
 #: Routes that take more. They must stream their body, so that nothing is read before the caller is known.

@@ -11,9 +11,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 from typing import Any
 
+from iris_wot.addresses import is_loopback
 from iris_wot.errors import Conflict, Invalid, Unavailable
 from iris_wot.hive.config import Config
-from iris_wot.hive.server_settings import is_loopback
 from iris_wot.home import Home, write_private
 from iris_wot.locks import lock
 from iris_wot.wot.runtime.cluster import cluster, spare_the_collector

@@ -1,5 +1,6 @@
 """The routes of registered webs."""
 
+import asyncio
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from iris_wot.hive.registry import Registered
 from iris_wot.hive.requests import PlainText, require_owner
 from iris_wot.hive.users import Role
 from iris_wot.server.access import Caller, TheHive
+from iris_wot.wot.design.member import secrets_of
 
 router = APIRouter(prefix="/webs")
 
@@ -31,6 +33,7 @@ async def add(body: Addition, user: Caller, hive: TheHive) -> dict[str, Any]:
     require_owner(user, "register a web")
     versions = hive.webs.own.versions
     described = await versions.describe(hive.ledger, await versions.take(hive.ledger, Path(body.folder)))
+    await asyncio.to_thread(hive.runtime.vault.read, secrets_of(described.web.members.values()))
     await hive.designs.of(described.web)  # a web that has no sound design is refused now, and not at each run
     return _shown(await hive.ledger.write(None, lambda transaction: registry.add(transaction, described, body.roles)))
 

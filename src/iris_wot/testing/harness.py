@@ -24,12 +24,14 @@ from iris_wot.testing.script import Script, ScriptedModel
 from iris_wot.tracing.spans import SpanRow
 from iris_wot.wot.architect.declaring import Web
 from iris_wot.wot.architect.loading import compiled
+from iris_wot.wot.design.member import secrets_of
 from iris_wot.wot.design.plan import Budgets
 from iris_wot.wot.design.snapshot import take
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger import run as stored
 from iris_wot.wot.runtime.ledger.database import sqlite_url
 from iris_wot.wot.runtime.settings import RuntimeSettings
+from iris_wot.wot.trust.vault import Vault
 
 T = TypeVar("T")
 
@@ -43,6 +45,7 @@ class Harness:
         *,
         model: Script | None = None,
         scope: Mapping[str, Sequence[str]] | None = None,
+        secrets: Mapping[str, str] | None = None,
         revisions: int = 1,
         seconds: float = 60,
     ) -> None:
@@ -52,6 +55,10 @@ class Harness:
         for member in model or ():
             if member not in self._web.members:
                 raise Invalid(unknown("member", member, self._web.members))
+        self._vault, needed = Vault(secrets or {}), secrets_of(self._web.members.values())
+        if missing := sorted(needed - self._vault.given.keys()):
+            raise Invalid(f"The web declares {', '.join(missing)}. Give a test's value for each, in `secrets`.")
+        self._vault.read(needed)
         self._model = ScriptedModel(model or {})
         self._requester = parse(User, {"name": "requester", "roles": [Role.ANALYST], "scope": scope or {}}, "scope")
         # Constructed, so that no IRIS_* variable reaches it: one could name a real model or ledger.
@@ -128,7 +135,9 @@ class Harness:
         if snapshot := self._snapshot:
             await ledger.write(None, lambda transaction: transaction.keep_file(snapshot.sha256, snapshot.content))
         # No service takes the spans, so they stay in the ledger.
-        host = OneHost(ledger, self._config.runtime, self._config.model, {"model": self._model, "traces": None})
+        host = OneHost(
+            ledger, self._config.runtime, self._config.model, {"model": self._model, "traces": None}, self._vault
+        )
         self._ends.callback(host.close)
         return Hive(home, self._config, ledger, host, OneWeb(self._web))
 

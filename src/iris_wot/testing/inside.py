@@ -20,14 +20,15 @@ from iris_wot.wot.runtime.ledger.run import Run
 from iris_wot.wot.runtime.packet import Delivery, Packet, Receipt
 from iris_wot.wot.runtime.settings import RuntimeSettings, Setup
 from iris_wot.wot.trust.keys import SigningKey
+from iris_wot.wot.trust.vault import Vault
 
 
 class OneHost(Dispatcher):
     def __init__(
-        self, ledger: Ledger, settings: RuntimeSettings, model: ModelSettings, services: Mapping[str, Any]
+        self, ledger: Ledger, settings: RuntimeSettings, model: ModelSettings, services: Mapping[str, Any], vault: Vault
     ) -> None:
         key, committer = SigningKey(), Committer(ledger.writer)
-        super().__init__(Setup("", key.public, settings, model, {}), committer, ledger.wake, key)
+        super().__init__(Setup("", key.public, settings, model, {}), committer, ledger.wake, key, vault)
         self.services = services
         self._host = Host("", self.setup, committer, services, ledger.wake)
 

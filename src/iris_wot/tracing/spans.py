@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Self, TypedDict
 from pydantic_core import to_json, to_jsonable_python
 
 from iris_wot.errors import IrisError
+from iris_wot.tracing.redaction import redact
 
 MAX_PAYLOAD_CHARS = 200_000
 
@@ -166,6 +167,7 @@ def set_aside(rows: list[SpanRow]) -> list[SpanRow]:
 
 def as_text(value: Any) -> str:
     """An attribute's value. A cut is always shown."""
+    value = redact(value)
     text = str(value) if isinstance(value, str) or type(value) is int else _JSON.encode(value)
     if len(text) > MAX_PAYLOAD_CHARS:
         text = f"{text[:MAX_PAYLOAD_CHARS]}… [cut: {len(text) - MAX_PAYLOAD_CHARS:,} more characters]"

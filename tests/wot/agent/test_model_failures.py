@@ -79,7 +79,7 @@ def on_a_clock(*replies, **settings):
         waits.append(seconds)
 
     with ScriptedModel(other=list(replies)) as model:
-        gateway = ModelGateway(ModelSettings(**{"url": model.url} | settings), lambda: 1 + sum(waits), sleep)
+        gateway = ModelGateway(ModelSettings(**{"url": model.url} | settings), None, lambda: 1 + sum(waits), sleep)
         try:
             return asyncio.run(gateway.create(HELLO))[0], waits
         except ModelFailure as failure:

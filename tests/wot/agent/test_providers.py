@@ -83,7 +83,8 @@ def test_a_cloud_with_no_credentials_is_a_model_failure(monkeypatch):
 def test_empty_variables_are_no_key_for_anthropic(monkeypatch):
     for name in ("IRIS_MODEL_KEY", "ANTHROPIC_API_KEY"):
         monkeypatch.setenv(name, "")
-    assert "no key" in providers.fault(ModelSettings(model="claude"))
+    settings = ModelSettings(model="claude")
+    assert "no key" in providers.fault(settings, providers.key_for(settings))
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from iris_wot.errors import Invalid, Refusal, Unavailable, unknown
+from iris_wot.tracing.redaction import redact
 from iris_wot.wot.agent.fields import validate_field
 from iris_wot.wot.agent.files import File
+from iris_wot.wot.agent.secrets import Secrets
 from iris_wot.wot.design.flow import MAX_PARTS
 from iris_wot.wot.design.member import Member
 
@@ -70,6 +72,8 @@ class Desk:
     """Who is acting now: a model's id, or `rules`."""
     stand_ins: dict[str, str] = field(default_factory=dict)
     """For each agent so far whose rules stood in for its model, why."""
+    secrets: Mapping[str, str] = field(default_factory=Secrets)
+    """Those that the member declares."""
     services: Mapping[str, Any] = field(default_factory=dict, repr=False)
     ask: Callable[[str, str, dict[str, Any]], Awaitable[dict[str, Any]]] | None = field(default=None, repr=False)
     """For rules that check a model's proposal themselves: from a system prompt, a prompt and a JSON Schema to its
@@ -113,7 +117,7 @@ class Desk:
         value = validate_field(self.agent, name, self.member.produces[name], value)
         if name == self.member.splits and not (isinstance(value, list) and 1 <= len(value) <= MAX_PARTS):
             raise Refusal(f"{name} is split into parts, so it must be a list of 1 to {MAX_PARTS} items.")
-        self.produced[name] = value
+        self.produced[name] = redact(value)
 
     def for_model(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         """Every field that the platform gives a model passes through here."""

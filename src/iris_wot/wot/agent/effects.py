@@ -1,18 +1,17 @@
 """Calling a tool that acts outside IRIS: the intent is committed, then the tool runs, then its result is committed."""
 
 import asyncio
-import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn, Protocol
 
-from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from iris_wot.errors import Refusal
+from iris_wot.tracing.redaction import redact
 from iris_wot.tracing.spans import Span
 from iris_wot.wot.agent.desk import IDEMPOTENCY_KEY, Desk
-from iris_wot.wot.agent.tools import Tool
+from iris_wot.wot.agent.tools import AnyTool
 from iris_wot.wot.agent.waiting import Approval, Declined, Reply, Wait
 from iris_wot.wot.design.code import resolve
 from iris_wot.wot.design.member import Effect
@@ -65,11 +64,11 @@ class Effects:
         self._recorder, self._reply_to = recorder, reply_to
         self._in_flight: set[asyncio.Task[Any]] = set()
 
-    async def use(self, desk: Desk, name: str, tool: Tool, arguments: Any, current: Span) -> Any:
+    async def use(self, desk: Desk, name: str, tool: AnyTool, arguments: Any, current: Span) -> Any:
         effect, parsed = desk.member.effects[name], tool.parse(arguments)
-        intent = Intent(name, parsed.model_dump(mode="json"), effect, _subject(effect, name, parsed))
+        intent = Intent(name, redact(tool.plain(parsed)), effect, _subject(effect, name, tool.subject(parsed)))
         # Once its intent may be in the ledger, a call runs to its end and is recorded, whatever becomes of the visit.
-        task = asyncio.create_task(self._attempt(intent, tool, lambda: tool.function(desk, parsed), current))
+        task = asyncio.create_task(self._attempt(intent, tool, lambda: tool.call(desk, parsed), current))
         self._in_flight.add(task)
         task.add_done_callback(self._in_flight.discard)
         return await asyncio.shield(task)
@@ -79,7 +78,7 @@ class Effects:
         if self._in_flight:
             await asyncio.wait(self._in_flight)
 
-    async def _attempt(self, intent: Intent, tool: Tool, call: Callable[[], Awaitable[Any]], current: Span) -> Any:
+    async def _attempt(self, intent: Intent, tool: AnyTool, call: Callable[[], Awaitable[Any]], current: Span) -> Any:
         while (ruling := await self._recorder.intend(intent)).step in ("ask", "busy"):
             if ruling.step == "busy":
                 await asyncio.sleep(_BUSY_SECONDS)
@@ -97,17 +96,16 @@ class Effects:
         except BaseException as error:
             await self._recorder.conclude(ruling.key, "refused" if isinstance(error, Refusal) else "unknown", None)
             raise
-        await self._recorder.conclude(ruling.key, "done", to_jsonable_python(result, fallback=str))
+        await self._recorder.conclude(ruling.key, "done", redact(to_jsonable_python(result, fallback=str)))
         return result
 
-    def _approved(self, intent: Intent, tool: Tool, ruling: Ruling, current: Span) -> str:
-        about = inspect.getdoc(tool.function) or ""
+    def _approved(self, intent: Intent, tool: AnyTool, ruling: Ruling, current: Span) -> str:
         reply = self._reply_to(
             Approval(
                 sha256=ruling.sha256,
                 tool=intent.tool,
                 arguments=intent.arguments,
-                description=about,
+                description=tool.description,
                 cut_off=ruling.cut_off,
             )
         )
@@ -118,13 +116,13 @@ class Effects:
         return token
 
 
-def _subject(effect: Effect, name: str, parsed: BaseModel) -> Any:
+def _subject(effect: Effect, name: str, parsed: Any) -> Any:
     if not effect.once:
         return None
     subject = to_jsonable_python(resolve(effect.once)(parsed))
     if subject is None or subject == "":
         raise Refusal(f"The arguments of {name} do not say what it acts on: its `once` gave nothing.")
-    return subject
+    return redact(subject)
 
 
 def _turn_down(intent: Intent, ruling: Ruling) -> NoReturn:

@@ -21,7 +21,8 @@ def validate_field(agent: str, name: str, schema: str | Mapping[str, Any], value
             value = resolve(schema).model_validate(value).model_dump(mode="json")
         else:
             value = to_jsonable_python(value)
-            _hold_to(schema, name, value)
+            if faults := misfits(schema, value):
+                raise Refusal("\n".join([f"{name} does not fit its schema:", *faults]))
         size = len(json.dumps(value, allow_nan=False, ensure_ascii=False).encode())
     except ValidationError as error:
         raise Refusal(f"{name} does not fit its schema:\n{explain(error)}") from error
@@ -37,14 +38,15 @@ def schema_of(schema: str | Mapping[str, Any]) -> dict[str, Any]:
     return dict(resolve(schema).model_json_schema() if isinstance(schema, str) else schema)
 
 
-def _hold_to(schema: Mapping[str, Any], name: str, value: Any) -> None:
-    from jsonschema import Draft202012Validator
+def misfits(schema: Mapping[str, Any], value: Any, *, any_draft: bool = False) -> list[str]:
+    """The first ten, as lines. With `any_draft`, the schema's `$schema` says which draft it follows."""
+    from jsonschema import Draft202012Validator, validators
     from referencing import Registry
 
+    draft = validators.validator_for(schema, Draft202012Validator) if any_draft else Draft202012Validator
     # An empty registry, so that a `$ref` is never fetched from the network.
-    errors = Draft202012Validator(schema, registry=Registry()).iter_errors(value)
-    if faults := [f"- {error.json_path}: {_unmet(error)[:300]}" for error in islice(errors, 10)]:
-        raise Refusal("\n".join([f"{name} does not fit its schema:", *faults]))
+    errors = draft(schema, registry=Registry()).iter_errors(value)
+    return [f"- {error.json_path}: {_unmet(error)[:300]}" for error in islice(errors, 10)]
 
 
 def _unmet(error: Any) -> str:

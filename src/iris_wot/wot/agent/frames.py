@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from iris_wot.tracing.redaction import redact
 from iris_wot.wot.design.design import Agent, Condition, Slot
 
 MAX_SAMPLE_CHARS = 12_000
@@ -48,7 +49,7 @@ def quote(value: Any) -> str:
 
 def sample(value: Any, limit: int = MAX_SAMPLE_CHARS) -> str:
     """The value, or as much of its beginning as fits. Every cut is marked."""
-    text = quote(value)
+    text = quote(value := redact(value))
     for items in (100, 30, 10, 3):
         if len(text) > limit:
             text = quote(_shorten(value, items, limit // 2))

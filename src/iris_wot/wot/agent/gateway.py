@@ -46,10 +46,12 @@ class ModelGateway:
     def __init__(
         self,
         settings: ModelSettings,
+        key: str | None = None,
         clock: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
     ) -> None:
         self._settings, self._clock, self._sleep = settings, clock, sleep
+        self._key = key or providers.key_for(settings)
         self._slots = asyncio.Semaphore(settings.concurrent_calls)
         self._refusing_effort: set[str] = set()
         self._has_answered = False
@@ -106,9 +108,9 @@ class ModelGateway:
 
     @cached_property
     def _client(self) -> Any:
-        if fault := providers.fault(self._settings):
+        if fault := providers.fault(self._settings, self._key):
             raise ModelFailure(fault)
-        return providers.client_for(self._settings)
+        return providers.client_for(self._settings, self._key)
 
 
 async def _attempt(client: Any, request: dict[str, Any], streamed: bool) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from iris_wot.tracing.conventions import PROVIDER_NAMES
+from iris_wot.tracing.redaction import redact
 from iris_wot.tracing.spans import span
 from iris_wot.wot.agent.gateway import ModelFailure
 from iris_wot.wot.agent.settings import Mind, ModelSettings
@@ -57,7 +58,7 @@ class Conversation:
             raise ModelFailure(f"No further model call is allowed: {reached}.")
         if blocks:
             content = [{"type": "text", "text": block} if isinstance(block, str) else block for block in blocks]
-            self.messages.append({"role": "user", "content": content})
+            self.messages.append({"role": "user", "content": redact(content)})
         reply = await self._call()
         if reply.stop_reason in _DEAD_ENDS:
             raise ModelFailure(_DEAD_ENDS[reply.stop_reason])
@@ -74,9 +75,9 @@ class Conversation:
         request = {
             "model": model,
             "max_tokens": self.mind.max_tokens,
-            "system": [{"type": "text", "text": self.system, **_CACHED}],
+            "system": [{"type": "text", "text": redact(self.system), **_CACHED}],
             "messages": self._with_cache_mark(),
-            **({"tools": list(self.tools)} if self.tools else {}),
+            **({"tools": redact(list(self.tools))} if self.tools else {}),
         }
         asked = {
             "gen_ai.operation.name": "chat",

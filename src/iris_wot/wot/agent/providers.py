@@ -4,6 +4,7 @@ import os
 from importlib.util import find_spec
 from typing import Any
 
+from iris_wot import environment
 from iris_wot.wot.agent.settings import ModelSettings
 
 _ANTHROPIC_URL = "https://api.anthropic.com"
@@ -11,9 +12,9 @@ _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _BEDROCK_KEY = "AWS_BEARER_TOKEN_BEDROCK"
 
 
-def fault(settings: ModelSettings) -> str | None:
+def fault(settings: ModelSettings, key: str | None) -> str | None:
     """Why no call can work with these settings. Nothing is contacted."""
-    if settings.provider == "anthropic" and not _key(settings):
+    if settings.provider == "anthropic" and not key:
         return "A model is configured, but no key. Set IRIS_MODEL_KEY, or name no model."
     if settings.provider == "bedrock" and (bare := sorted(m for m in settings.models if m.startswith("claude"))):
         # Each prefix lets data leave the region for some others, so the choice is the operator's.
@@ -32,10 +33,9 @@ def missing_extra(settings: ModelSettings) -> str | None:
     return None
 
 
-def client_for(settings: ModelSettings) -> Any:
+def client_for(settings: ModelSettings, key: str | None) -> Any:
     import anthropic
 
-    key = _key(settings)
     options: dict[str, Any] = {
         "base_url": str(settings.url) if settings.url else None,
         "max_retries": 0,
@@ -59,11 +59,11 @@ def client_for(settings: ModelSettings) -> Any:
         os.environ.update(hidden)
 
 
-def _key(settings: ModelSettings) -> str | None:
+def key_for(settings: ModelSettings) -> str | None:
     """An empty variable is no key. The cloud clients would send it, and not use their cloud's own credentials."""
 
     def read(name: str) -> str | None:
-        return os.environ.get(name, "").strip() or None
+        return environment.variables().get(name, "").strip() or None
 
     if key := read("IRIS_MODEL_KEY"):
         return key

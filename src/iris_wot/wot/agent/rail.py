@@ -9,15 +9,19 @@ from typing import Any
 
 from iris_wot.documents import digest
 from iris_wot.errors import Invalid, Refusal
+from iris_wot.tracing.redaction import excerpt, redact
 from iris_wot.tracing.spans import Span, span
 from iris_wot.wot.agent import frames
 from iris_wot.wot.agent.bag import Entry, among, bag_of, history_of
 from iris_wot.wot.agent.desk import Desk, Stop
 from iris_wot.wot.agent.effects import Effects, Recorder
 from iris_wot.wot.agent.gateway import ModelFailure
+from iris_wot.wot.agent.mcp.sessions import Sessions
+from iris_wot.wot.agent.mcp.tools import McpTool, mcp_tools
 from iris_wot.wot.agent.model import for_one_answer
+from iris_wot.wot.agent.secrets import Secrets
 from iris_wot.wot.agent.settings import ModelSettings
-from iris_wot.wot.agent.tools import Handoff, Tool, load_tool, tools_of
+from iris_wot.wot.agent.tools import AnyTool, Handoff, Tool, load_tool, tools_of
 from iris_wot.wot.agent.usage import Usage
 from iris_wot.wot.agent.waiting import Question, Reply, Wait, Waiting
 from iris_wot.wot.design.design import Pattern, Slot, spell_pattern
@@ -45,6 +49,8 @@ class Assignment:
     """What people have replied to this visit, by the hash of what it asked."""
     memory: Mapping[str, Any] = field(default_factory=dict)
     """What its model had said when it last waited."""
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """All the web's: each is redacted in every visit, and a desk gets only its member's."""
 
 
 class TokenExpired(Exception):
@@ -60,11 +66,16 @@ class Rail:
         settings: ModelSettings,
         services: Mapping[str, Any],
         recorder: Recorder | None = None,
+        sessions: Sessions | None = None,
     ) -> None:
         self.plan, self.assignment, self.settings = plan, assignment, settings
         self.visit = assignment.visit
         self.member = plan.members[self.visit.agent]
-        self.tools = {**tools_of(self.member), "handoff_agent": Tool(self._handoff, Handoff)}
+        self.outside: dict[str, McpTool] = {}
+        if self.member.mcp and sessions:
+            self.outside = mcp_tools(self.member, sessions, assignment.secrets, plan.code)
+        self.tools: dict[str, AnyTool] = {**tools_of(self.member), **self.outside}
+        self.tools["handoff_agent"] = Tool(self._handoff, Handoff)
         self.desk = self._lay_desk(permit, services)
         self.desk.attachment = recorder.attachment if recorder else None
         self.move: Move | None = None
@@ -172,11 +183,15 @@ class Rail:
     async def _use(self, name: str, arguments: Any, current: Span) -> Any:
         if self.wait:
             raise Waiting  # the member went on past the call that has to wait
+        if outside := self.outside.get(name):
+            current.set(outside.facts)
+            await outside.look_up(to_call=True)
+        tool = self.tools[name]
         if name not in self.member.effects:
-            return await self.tools[name].use(self.desk, arguments)
+            return await tool.call(self.desk, tool.parse(arguments))
         if self.effects is None:
             raise Invalid(f"{name} has an effect, and there is no ledger here to record it.")
-        return await self.effects.use(self.desk, name, self.tools[name], arguments, current)
+        return await self.effects.use(self.desk, name, tool, arguments, current)
 
     def _reply_to(self, wait: Wait) -> Reply:
         if wait.sha256 in self.assignment.replies:
@@ -185,6 +200,7 @@ class Rail:
         raise Waiting
 
     def _answer_to(self, question: str, choices: tuple[str, ...]) -> str:
+        question, choices = redact((question, choices))
         load_tool("ask_requester").parse({"question": question, "choices": choices})
         # The same question may be put again, after an answer that would not do.
         sha256 = digest([self.assignment.run, self.visit.id, question, choices, self.answered.count(question)])
@@ -257,7 +273,7 @@ class Rail:
             if not getattr(denial, "__notes__", None):
                 denial.add_note("recorded")
                 current.set({"iris.denied": denial.code})
-                self.note("denied", code=denial.code, message=str(denial)[:500])
+                self.note("denied", code=denial.code, message=excerpt(denial, 500))
             if denial.code == "expired":
                 raise TokenExpired(str(denial)) from denial
             raise
@@ -286,6 +302,7 @@ class Rail:
             shown=self.plan.shown_to(visit.agent),
             authors={name: entry.author for entry in (*previous, *past) for name in entry.fields},
             stand_ins={entry.agent: entry.stand_in for entry in past if entry.stand_in},
+            secrets=Secrets({name: job.secrets[name] for name in self.member.secrets}),
             services=services,
             answer_to=self._answer_to,
             ask=self._ask if self.settings.mind(visit.agent).model and not self.member.deterministic else None,

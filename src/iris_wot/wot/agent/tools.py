@@ -5,7 +5,7 @@ import inspect
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, get_type_hints
+from typing import Any, Protocol, get_type_hints
 
 from pydantic import BaseModel, Field, PydanticUserError, TypeAdapter, ValidationError
 
@@ -19,10 +19,40 @@ from iris_wot.wot.design.member import Member, dig
 MAX_READ_CHARS = 40_000
 
 
+class AnyTool(Protocol):
+    """A function, or a tool of an MCP server."""
+
+    @property
+    def description(self) -> str: ...
+
+    @property
+    def schema(self) -> dict[str, Any]: ...
+
+    def parse(self, arguments: Any) -> Any: ...
+
+    def plain(self, parsed: Any) -> Any:
+        """As JSON, for a reviewer and the ledger."""
+
+    def subject(self, parsed: Any) -> Any:
+        """What an effect's `once` is given."""
+
+    async def call(self, desk: Desk, parsed: Any) -> Any: ...
+
+    def revive(self, result: Any) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Tool:
     function: Callable[[Desk, Any], Awaitable[Any]]
     arguments: type[BaseModel]
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        return self.arguments.model_json_schema()
 
     @classmethod
     def of(cls, function: Any) -> "Tool":
@@ -39,8 +69,14 @@ class Tool:
         except ValidationError as error:
             raise Refusal(f"The arguments are not valid:\n{explain(error)}") from error
 
-    async def use(self, desk: Desk, arguments: Any) -> Any:
-        return await self.function(desk, self.parse(arguments))
+    def plain(self, parsed: BaseModel) -> Any:
+        return parsed.model_dump(mode="json")
+
+    def subject(self, parsed: BaseModel) -> Any:
+        return parsed
+
+    async def call(self, desk: Desk, parsed: BaseModel) -> Any:
+        return await self.function(desk, parsed)
 
     def revive(self, result: Any) -> Any:
         """A recorded result, as the type that the tool returns. If that type has changed since, it stays JSON."""
@@ -123,17 +159,17 @@ def load_tool(reference: str) -> Tool:
 
 
 def tools_of(member: Member) -> dict[str, Tool]:
-    """All but `handoff_agent`, which the rail adds."""
+    """All but `handoff_agent` and those of MCP servers, which the rail adds."""
     return {reference.rpartition(":")[2]: load_tool(reference) for reference in (*member.tools, "stop")}
 
 
-def describe(member: Member, tools: Mapping[str, Tool]) -> list[dict[str, Any]]:
+def describe(member: Member, tools: Mapping[str, AnyTool]) -> list[dict[str, Any]]:
     """The tools, as the Messages API takes them."""
     return [
         {
             "name": name,
-            "description": inspect.getdoc(tool.function) or name,
-            "input_schema": _produce_schema(member) if tool.function is produce else tool.arguments.model_json_schema(),
+            "description": tool.description or name,
+            "input_schema": _produce_schema(member) if tool is load_tool("produce") else tool.schema,
         }
         for name, tool in tools.items()
     ]

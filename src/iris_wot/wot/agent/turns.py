@@ -9,6 +9,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from iris_wot.errors import Refusal
+from iris_wot.tracing.redaction import excerpt
 from iris_wot.wot.agent import frames, prompt
 from iris_wot.wot.agent.model import Conversation, Reply
 from iris_wot.wot.agent.rail import Rail
@@ -56,6 +57,8 @@ class _Turn:
 
 async def take_turns(rail: Rail, mind: Mind) -> str | None:
     """Let the model work. If it leaves its contract unmet, say how."""
+    for tool in rail.outside.values():
+        await tool.look_up()
     conversation = Conversation(
         gateway=rail.desk.service("model"),
         settings=rail.settings,
@@ -129,7 +132,7 @@ async def _act(rail: Rail, reply: Reply, turn: _Turn) -> tuple[list[Any], str | 
             result = await rail.dispatch(str(call.get("name")), call.get("input"))
             told["content"] = frames.sample(to_jsonable_python(result, fallback=str), MAX_READ_CHARS)
         except Refusal as refusal:
-            refused = str(refusal)[:4_000]
+            refused = excerpt(refusal, 4_000)
             hint = "" if str(call.get("name")) in rail.tools else f" Your tools: {', '.join(rail.tools)}."
             told |= {"content": refused + hint, "is_error": True}
         finally:

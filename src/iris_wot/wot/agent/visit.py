@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from iris_wot.errors import Invalid, IrisError, Refusal
+from iris_wot.tracing.redaction import excerpt
 from iris_wot.tracing.spans import CALLED_OFF, WAITING, span
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.desk import RULES, Desk, Stop
 from iris_wot.wot.agent.effects import Recorder
 from iris_wot.wot.agent.fields import validate_field
 from iris_wot.wot.agent.gateway import ModelFailure
+from iris_wot.wot.agent.mcp.sessions import Sessions
 from iris_wot.wot.agent.rail import Assignment, Event, Rail, TokenExpired
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.agent.turns import TURN, take_turns
@@ -56,6 +58,7 @@ async def perform(
     services: Mapping[str, Any],
     seconds: float = VISIT_SECONDS,
     recorder: Recorder | None = None,
+    sessions: Sessions | None = None,
 ) -> Work:
     visit = assignment.visit
     attributes = {
@@ -71,7 +74,7 @@ async def perform(
     with span(f"invoke_agent {visit.agent}", attributes) as current:
         limit = asyncio.timeout(seconds)
         try:
-            rail = Rail(plan, assignment, permit, settings, services, recorder)
+            rail = Rail(plan, assignment, permit, settings, services, recorder, sessions)
             async with limit:
                 entry = await _meet_and_settle(rail)
         except Stop as stopped:
@@ -87,7 +90,7 @@ async def perform(
             cause = error if isinstance(error, Refusal) else error.__cause__
         except (Exception, SystemExit) as error:
             _log.exception("%s broke in run %s", visit.agent, assignment.run)
-            why = f"It took over visit_seconds, {seconds:g} s." if limit.expired() else f"{error!r}"[:1_000]
+            why = f"It took over visit_seconds, {seconds:g} s." if limit.expired() else excerpt(repr(error), 1_000)
             stop, cause = Stop("failed", f"{visit.agent} failed. {why}"), error
         if rail and rail.wait:
             entry, stop, outcome = None, None, WAITING

@@ -31,6 +31,26 @@ class Declared:
         return tuple(_listed(self.keys.get("produces")))
 
 
+@dataclass(frozen=True)
+class Server:
+    """What `web.mcp` gives. `keys` are those of `McpServer`."""
+
+    name: str
+    keys: Mapping[str, Any]
+
+    def tool(self, its_name: str, /, *, name: str | None = None, **effect: Any) -> "ServerTool":
+        """One of its tools, for a member's `tools`. `effect` is as for `web.tool`, but `once` is given a dict."""
+        return ServerTool(self, name or its_name, its_name, effect)
+
+
+@dataclass(frozen=True)
+class ServerTool:
+    server: Server
+    name: str
+    its_name: str
+    effect: Mapping[str, Any]
+
+
 class Contracts:
     """The members, and in `code` each function and type that they refer to, as `PLACE.kind:name`."""
 
@@ -102,6 +122,7 @@ class Contracts:
             "consumes": list(dict.fromkeys(consumes)),
             "reads": [each for each in dict.fromkeys(reads) if each not in consumes],
             "inputs": _listed(keys.get("inputs")),
+            "secrets": _listed(keys.get("secrets")),
             "consults": [self._peer(each) for each in _listed(keys.get("consults"))],
             **self._equipment(declared),
         }
@@ -132,7 +153,17 @@ class Contracts:
         # As in YAML, listing one of the platform's own tools leaves out the other.
         tools: list[str] = [] if any(each in OPTIONAL_TOOLS for each in listed) else [*OPTIONAL_TOOLS]
         effects = dict(declared.keys.get("effects", {}))
+        servers = {name: dict(keys) for name, keys in declared.keys.get("mcp", {}).items()}
         for each in listed:
+            if isinstance(each, Server):
+                raise Invalid(f'Name each tool of {each.name} that it uses, as in `{each.name}.tool("NAME")`.')
+            if isinstance(each, ServerTool):
+                named = servers.setdefault(each.server.name, {**each.server.keys, "tools": {}})["tools"]
+                if not isinstance(named, dict) or each.name in named:
+                    raise Invalid(f"It lists the tool {each.name}, or its server, twice.")
+                named[each.name] = each.its_name
+                effects |= self._effect(each.name, each.effect, f"once_{declared.name}", None)
+                continue
             found = (
                 tool for tool in self._tools if tool.typed and each in (tool.given, tool.typed.function, tool.name)
             )
@@ -145,13 +176,17 @@ class Contracts:
             if taken or name in (*OPTIONAL_TOOLS, *ROUTING_TOOLS) or not name.isidentifier():
                 raise Invalid(f"A tool cannot be named {name}. Give each function a name of its own.")
             tools.append(self._refer("tools", name, functions.as_tool(typed)))
-            if any(keys.values()):
-                once: Any = keys.get("once")
-                if not (once is None or isinstance(once, bool) or callable(once)):
-                    raise Invalid(f"`once` of {name} must be True or a function, as in `lambda a: a.payment`.")
-                key = self._refer("once", name, functions.as_key(once, typed)) if callable(once) else None
-                effects[name] = {**keys, "once": key}
-        return {"tools": tools, "effects": effects}
+            effects |= self._effect(name, keys, "once", typed)
+        return {"tools": tools, "effects": effects, "mcp": servers}
+
+    def _effect(self, name: str, keys: Mapping[str, Any], kind: str, typed: Typed | None) -> dict[str, Any]:
+        if not any(keys.values()):
+            return {}
+        once: Any = keys.get("once")
+        if not (once is None or isinstance(once, bool) or callable(once)):
+            raise Invalid(f"`once` of {name} must be True or a function of its arguments.")
+        key = self._refer(kind, name, functions.as_key(once, typed) if typed else once) if callable(once) else None
+        return {name: {**keys, "once": key}}
 
     def _wrong_names(self, member: Member, members: Mapping[str, Member]) -> list[str]:
         wanted = (*member.consumes, *member.reads)

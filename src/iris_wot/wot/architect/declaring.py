@@ -10,7 +10,7 @@ from typing import Any, Never, TypeVar, cast, overload
 from iris_wot.documents import parse
 from iris_wot.errors import Invalid
 from iris_wot.wot.architect import brief
-from iris_wot.wot.architect.contracts import Contracts, Declared
+from iris_wot.wot.architect.contracts import Contracts, Declared, Server
 from iris_wot.wot.architect.functions import VISITING, Function, Typed
 from iris_wot.wot.design.roster import completed
 
@@ -28,6 +28,7 @@ class Web:
         self._inputs = inputs
         self._members: list[Declared] = []
         self._tools: list[Declared] = []
+        self._servers: set[str] = set()
         self.folder = Path(sys._getframe(1).f_globals.get("__file__", "web.py")).parent
 
     def member(self, *stray: Never, produces: Produces = (), name: str | None = None, **keys: Any) -> Callable[[F], F]:
@@ -77,6 +78,15 @@ class Web:
             return given
 
         return declare if function is None else declare(function)
+
+    def mcp(self, name: str, **keys: Any) -> Server:
+        """Declares an MCP server, by its `command` or its `url`. A member lists `server.tool("NAME")` in its tools."""
+        if name in self._servers:
+            raise Invalid(f"The MCP server {name} is declared a second time. Rename one of them.")
+        if "tools" in keys:
+            raise Invalid(f'Each member names its own tools of {name}, as in `tools=[{name}.tool("NAME")]`.')
+        self._servers.add(name)
+        return Server(name, keys)
 
     @functools.cached_property
     def code(self) -> Mapping[str, Any]:

@@ -42,6 +42,11 @@ def install(sha256: str, snapshot: bytes) -> Path:
     return _installed[sha256].folder
 
 
+def folder_of(sha256: str) -> Path:
+    """Of an installed snapshot."""
+    return _installed[sha256].folder
+
+
 def hold(thing: object) -> str:
     """What a reference to an object of this process starts with."""
     with _lock:

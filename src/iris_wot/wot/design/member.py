@@ -1,11 +1,13 @@
 """A member: a declared specialist, and the contract that the rail holds it to."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from iris_wot.documents import Record, optional
+from iris_wot.wot.design.servers import McpServer, SecretName
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
 
@@ -13,6 +15,7 @@ Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$"
 OPTIONAL_TOOLS = ("produce", "bag_read")
 #: Tools that every agent has.
 ROUTING_TOOLS = ("handoff_agent", "stop")
+_SUPPLIED = (*OPTIONAL_TOOLS, "ask_requester")
 
 
 class Test(Record):
@@ -71,6 +74,10 @@ class Member(Record):
     """Peers that it may call on, again and again, before it hands off."""
     when: Test | None = None
     tools: tuple[str, ...] = OPTIONAL_TOOLS
+    mcp: dict[Name, McpServer] = optional({})
+    """The servers whose tools it uses, by a name for messages and traces."""
+    secrets: tuple[SecretName, ...] = optional(())
+    """Those that its code may read. A server's own are not among them."""
     effects: dict[str, Effect] = optional({})
     """By the name of the tool."""
     own_host: bool = optional(False)
@@ -102,13 +109,24 @@ class Member(Record):
             raise ValueError("`reviews.passes.path` must start with a field that it produces")
         if self.when and self.when.field not in self.consumes:
             raise ValueError("`when.path` must start with a field that it consumes")
+        if twice := [name for name in self._mcp_tools if self.tool_names.count(name) > 1 or name in _SUPPLIED]:
+            raise ValueError(f"the name {twice[0]} is taken, so give that MCP tool another")
         if stray := self.effects.keys() - set(self.tool_names):
             raise ValueError(f"`effects` must name its own tools, not {', '.join(sorted(stray))}")
         return self
 
     @property
     def tool_names(self) -> tuple[str, ...]:
-        return (*(tool.rpartition(":")[2] for tool in self.tools), *ROUTING_TOOLS)
+        return (*(tool.rpartition(":")[2] for tool in self.tools), *self._mcp_tools, *ROUTING_TOOLS)
+
+    @property
+    def _mcp_tools(self) -> list[str]:
+        return [name for server in self.mcp.values() for name in server.tools]
+
+
+def secrets_of(members: Iterable[Member]) -> frozenset[str]:
+    """Those of their code, and of their servers."""
+    return frozenset(name for each in members for name in chain(each.secrets, *(s.secrets for s in each.mcp.values())))
 
 
 def dig(value: Any, path: str) -> Any:

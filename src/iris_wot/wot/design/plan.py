@@ -8,7 +8,7 @@ from pydantic import Field
 
 from iris_wot.documents import Record, digest
 from iris_wot.wot.design.design import Agent, Design, Edge, Pattern
-from iris_wot.wot.design.member import Member
+from iris_wot.wot.design.member import Member, secrets_of
 
 #: The sender of a run's first hop. No agent can have this name.
 HIVE = "@hive"
@@ -51,6 +51,10 @@ class Plan(Record):
     @cached_property
     def digest(self) -> str:
         return digest(self.model_dump(mode="json"))
+
+    @cached_property
+    def secrets(self) -> frozenset[str]:
+        return secrets_of(self.members.values())
 
     @cached_property
     def agents(self) -> dict[str, Agent]:

@@ -38,6 +38,11 @@ def completed(member: Member, folder: Path, code: str | None) -> Member:
                 for field, schema in member.produces.items()
             },
             "tools": tuple(anchor(tool, code) for tool in member.tools),
+            # Each host has a snapshot's folder in a place of its own.
+            "mcp": {
+                name: server if code else server.model_copy(update={"folder": str(folder.absolute() / server.folder)})
+                for name, server in member.mcp.items()
+            },
             "effects": {
                 tool: effect.model_copy(update={"once": effect.once and anchor(effect.once, code)})
                 for tool, effect in member.effects.items()

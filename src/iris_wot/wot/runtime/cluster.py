@@ -17,6 +17,7 @@ from unittest import mock
 
 import psutil
 
+from iris_wot import environment
 from iris_wot.errors import Unavailable
 from iris_wot.locks import scratch_folder
 
@@ -69,6 +70,7 @@ def cluster(address: str | None = None, *, json_logs: bool = False) -> Iterator[
 
     Enter it on the main thread, with no other at work: Ray forks, and a local cluster dies with the thread.
     """
+    environment.withhold()
     if address:
         with _joined(address, json_logs):
             yield
@@ -85,6 +87,7 @@ def cluster(address: str | None = None, *, json_logs: bool = False) -> Iterator[
 def settle_in() -> None:
     """What each actor does first."""
     spare_the_collector()
+    environment.withhold()  # a node that the operator started may have passed them on
     # Members' code and cloud SDKs expect the user's own home, not the private one that Ray is given.
     if home := os.environ.get(_REAL_HOME):
         os.environ["HOME"] = home

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from iris_wot.errors import IrisError
 from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.agent.waiting import Approval
 from iris_wot.wot.design.plan import Plan
@@ -19,6 +20,7 @@ from iris_wot.wot.runtime.packet import Delivery, Dispatch, Opening, Packet, Rec
 from iris_wot.wot.runtime.settings import Setup
 from iris_wot.wot.trust.keys import SigningKey
 from iris_wot.wot.trust.tokens import mint_all, mint_approval
+from iris_wot.wot.trust.vault import Vault
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 5
 
@@ -27,10 +29,11 @@ class Dispatcher(ABC):
     services: Mapping[str, Any]
 
     def __init__(
-        self, setup: Setup, committer: Committer, changed: Callable[[str, bool], None], key: SigningKey
+        self, setup: Setup, committer: Committer, changed: Callable[[str, bool], None], key: SigningKey, vault: Vault
     ) -> None:
         """`changed` is told each run that moves, and whether it is still running."""
         self.setup, self._committer, self._changed, self._key = setup, committer, changed, key
+        self.vault = vault
         self.redelivered: Callable[[int], None] = lambda _: None
 
     @abstractmethod
@@ -65,6 +68,11 @@ class Dispatcher(ABC):
     async def _deliver(self, run: str, dispatch: Dispatch) -> Receipt:
         """Tokens are minted afresh each time, so that neither an outage nor a slow reviewer strands a run."""
         plan = await self._committer.plan(dispatch.plan)
+        try:
+            secrets = await asyncio.to_thread(self.vault.read, plan.secrets) if plan.secrets else {}
+        except IrisError as error:
+            await self.end(run, State.FAILED, str(error))
+            return Receipt(settled=True)
         expires = datetime.now(UTC) + timedelta(seconds=self.setup.runtime.token_seconds)
         tokens = mint_all(self._key, plan, run, dispatch.scope, expires)
 
@@ -85,7 +93,7 @@ class Dispatcher(ABC):
                 for sha256, reply in delivery.replies.items()
                 if reply.approved and isinstance(reply.to, Approval)
             }
-            job = Assignment(run, dispatch.will, visit, (), *given, delivery.replies, delivery.memory)
+            job = Assignment(run, dispatch.will, visit, (), *given, delivery.replies, delivery.memory, secrets)
             return Packet(job, dispatch.plan, tokens | approvals, delivery.fence)
 
         carried = [self.carry(plan, delivery, packet(delivery)) for delivery in dispatch.deliveries]

@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
+from iris_wot.tracing.redaction import redact, redacting
 from iris_wot.tracing.spans import SpanRow, recording, span, written
 from iris_wot.wot.agent.bag import Entry, among
+from iris_wot.wot.agent.desk import Stop
 from iris_wot.wot.agent.effects import Ending, Intent, Ruling
+from iris_wot.wot.agent.mcp.sessions import Sessions
 from iris_wot.wot.agent.visit import Work, perform
 from iris_wot.wot.design.design import Pattern
 from iris_wot.wot.design.plan import Plan
@@ -41,11 +44,12 @@ class Station:
     gate: Gate
     services: Mapping[str, Any]
     ledger: Ledger
+    sessions: Sessions
 
 
 async def receive(station: Station, plan: Plan, packet: Packet, leased: Leased) -> list[Packet]:
     job, setup = packet.assignment, station.setup
-    with recording(job.run) as spans:
+    with recording(job.run) as spans, redacting(job.secrets):
         try:
             permit = _admit(station.gate, packet)
         except Denied as denial:
@@ -57,7 +61,9 @@ async def receive(station: Station, plan: Plan, packet: Packet, leased: Leased) 
             job = replace(job, entries=[*job.entries, *await station.ledger.entries(job.run, missing)])
         recorder = _Recorder(station, packet, asyncio.get_running_loop())
         seconds = setup.runtime.visit_seconds
-        work = await leased(partial(perform, plan, job, permit, setup.model, station.services, seconds, recorder))
+        means = setup.model, station.services, seconds, recorder, station.sessions
+        work = await leased(partial(perform, plan, job, permit, *means))
+        work = _redacted(work) if job.secrets else work
     # Commit, then call: whatever dies between the two, the server finds the hop in the ledger.
     committed = await station.ledger.commit(packet.plan, _result(plan, packet, work, spans))
     bag = [*job.entries, work.entry] if work.entry else []
@@ -121,6 +127,16 @@ class _Recorder:
         holder = {"run": job.run, "design": self.packet.plan, "agent": job.visit.agent}
         self.station.gate.admit_call(token, sha256, tool, arguments, **holder)
         return token
+
+
+def _redacted(work: Work) -> Work:
+    """All that is kept of a visit, since code may have changed its fields after `put`."""
+    entry, stop = work.entry, work.stop
+    if entry:
+        entry = replace(entry, fields={name: redact(value) for name, value in entry.fields.items()})
+    if stop:
+        stop = Stop(stop.outcome, redact(stop.reason), redact(stop.choices))
+    return replace(work, entry=entry, stop=stop, events=redact(work.events), memory=redact(work.memory))
 
 
 def _result(plan: Plan, packet: Packet, work: Work, spans: list[SpanRow]) -> Result:

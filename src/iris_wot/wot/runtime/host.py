@@ -14,6 +14,7 @@ from iris_wot.errors import IrisError, Unavailable
 from iris_wot.wot.agent.bag import Entry
 from iris_wot.wot.agent.desk import Stop
 from iris_wot.wot.agent.effects import Ending, Intent, Ruling
+from iris_wot.wot.agent.mcp.sessions import Sessions
 from iris_wot.wot.agent.tools import tools_of
 from iris_wot.wot.agent.visit import Work
 from iris_wot.wot.design.code import install, resolve
@@ -47,7 +48,7 @@ class Host:
         """`changed` is told each run that moves, and whether it is still running."""
         self._name, self._setup, self._committer = name, setup, committer
         self._changed, self._call_peer = changed, call_peer
-        self._station = hop.Station(setup, Gate(setup.public_key), services, self)
+        self._station = hop.Station(setup, Gate(setup.public_key), services, self, Sessions())
         self._lanes = Lanes()
         self._plans: dict[str, asyncio.Future[Plan]] = {}
         self._loaded: dict[tuple[str, str], asyncio.Future[None]] = {}
@@ -84,6 +85,7 @@ class Host:
         await self._warming
 
     def close(self) -> None:
+        self._station.sessions.close()
         self._lanes.close()
 
     async def entries(self, run: str, visits: set[int]) -> list[Entry]:

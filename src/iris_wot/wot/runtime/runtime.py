@@ -10,6 +10,7 @@ from typing import Any
 import ray
 
 from iris_wot.documents import digest
+from iris_wot.wot.agent import providers
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.committer import Committer
@@ -21,6 +22,7 @@ from iris_wot.wot.runtime.placement import Kind
 from iris_wot.wot.runtime.service import Remote, start_service
 from iris_wot.wot.runtime.settings import RuntimeSettings, Setup
 from iris_wot.wot.trust.keys import SigningKey
+from iris_wot.wot.trust.vault import Vault
 
 #: A hop that has lapsed this often runs alone, so that it takes no neighbours down with it.
 SUSPECT = 2
@@ -41,16 +43,19 @@ class Runtime(Dispatcher):
         committer: Committer,
         changed: Callable[[str, bool], None],
         key: SigningKey,
+        vault: Vault,
         settings: RuntimeSettings,
         model: ModelSettings,
         services: Mapping[str, ServiceSpec],
     ) -> None:
         specs = dict(services)
         if model.models:
-            specs["model"] = ServiceSpec(("model",), "iris_wot.wot.agent.gateway:ModelGateway", (model,))
+            given = model, providers.key_for(model)
+            specs["model"] = ServiceSpec(("model",), "iris_wot.wot.agent.gateway:ModelGateway", given)
+        model = model.model_copy(update={"url": None, "headers": {}})  # they may hold keys, and no host needs them
         hosted = {name: actor for actor, spec in specs.items() for name in spec.names}
         setup = Setup(f"iris-{digest(key.public)[:16]}", key.public, settings, model, hosted)
-        super().__init__(setup, committer, changed, key)
+        super().__init__(setup, committer, changed, key, vault)
         self._hosts = Hosts(setup, ledger_url, self._heard)
         self.close()  # on a shared cluster, the actors of a server that was killed may still be there
         self._actors = [
