@@ -8,7 +8,6 @@ from pydantic import Field
 
 from iris_wot.documents import Record
 from iris_wot.errors import Refusal
-from iris_wot.jobs.documents import document_of
 from iris_wot.jobs.job import Job
 from iris_wot.jobs.registry import gather
 from iris_wot.reports.briefing import plain
@@ -85,7 +84,8 @@ async def present(desk: Desk, charts: Sequence[ChartType], drawings: Mapping[int
         notes=desk.notes,
         revision=desk.inputs.get("revision"),
     )
-    html = await asyncio.to_thread(lambda: as_html(document_of(desk.bag, shown)))
+    job, content, _ = await _gathered(desk)
+    html = await asyncio.to_thread(lambda: as_html(job.layout(content, shown)))
     desk.put("report_html", ReportHtml(html=html, presentation=shown))
     return f"report_html is in the bag: {len(html):,} characters."
 

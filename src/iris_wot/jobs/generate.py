@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from iris_wot.errors import Refusal
-from iris_wot.jobs.registry import gather, job_class, job_of
+from iris_wot.jobs.registry import REPORT, gather, job_class, job_of
 from iris_wot.jobs.revising import COMMENTARY, EarlierLap, Revision
 from iris_wot.jobs.writing import Writing
 from iris_wot.reports import briefing as blocks
@@ -115,7 +115,8 @@ async def _content(desk: Desk, writing: Writing[ReportContent], submission: Subm
 
 async def _writing(desk: Desk) -> Writing[ReportContent]:
     def begin() -> Writing[ReportContent]:
-        writing, revision = Writing(gather(desk.bag, desk.inputs)), Revision.of(desk)
+        plain = desk.mind == RULES and not desk.previous and job_of(desk.bag["parsed_query"]) == REPORT
+        writing, revision = Writing(gather(desk.bag, desk.inputs), drafted_only=plain), Revision.of(desk)
         if desk.previous.get("report_content"):
             author = desk.authors.get("report_content", RULES)
             writing.earlier = EarlierLap(writing.job.content(desk.previous), author, writing.composer, revision)

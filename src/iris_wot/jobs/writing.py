@@ -17,10 +17,12 @@ MAX_FREE_TEXT = 60_000
 
 
 class Writing(Generic[Content]):
-    def __init__(self, job: Job[Content]) -> None:
+    def __init__(self, job: Job[Content], *, drafted_only: bool = False) -> None:
+        """`drafted_only`: nobody will add a word to the draft, and so nobody will cite another figure."""
         self.job, self.draft = job, job.state()
         self.composer = Composer(job.material, self.draft)
-        enter_standard_figures(job.material)
+        if not drafted_only:
+            enter_standard_figures(job.material)
         self.earlier: EarlierLap | None = None
         self.applied = False
         """The reviewer's words are in the earlier lap already."""

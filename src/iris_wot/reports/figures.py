@@ -54,7 +54,7 @@ def tidy(recipe: Recipe) -> Recipe:
     """One spelling for each recipe: keys in order, and nothing that its kind does not use."""
 
     def ordered(cell: Cell) -> Cell:
-        return Cell(keys=dict(sorted(cell.keys.items())), prior=cell.prior)
+        return cell if len(cell.keys) < 2 else Cell(keys=dict(sorted(cell.keys.items())), prior=cell.prior)
 
     against = recipe.against if recipe.kind in ("share", "difference", "growth", "multiple") else None
     if recipe.kind == "share" and against is None:

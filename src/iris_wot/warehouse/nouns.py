@@ -6,6 +6,7 @@ labels settles most; any other is quoted after a noun whose gender is known: `l�
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from iris_wot.warehouse.catalog import Language
 
@@ -100,6 +101,7 @@ class Noun:
         return self.text[:1].lower() in "aâeéèêiîoôu"
 
 
+@lru_cache(maxsize=1024)
 def noun(label: str, language: Language, kind: str = "indicateur") -> Noun:
     """`kind` is the masculine noun that introduces a French label of unknown gender."""
     if language == "en":

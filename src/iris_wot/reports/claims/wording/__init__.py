@@ -78,10 +78,16 @@ class Wording:
 
     def _phrase(self, claims: Sequence[Claim], heading: bool) -> Phrased:
         """The form that says the first claim and the most others. Of two such, that of the earlier head."""
-        found = [each for head in claims if (each := self._headed(head, claims, heading)) and claims[0] in each.claims]
-        if not found:
+        best = None
+        for head in claims:
+            each = self._headed(head, claims, heading)
+            if each and claims[0] in each.claims and (best is None or len(each.claims) > len(best.claims)):
+                best = each
+                if len(best.claims) >= len(claims):
+                    break
+        if best is None:
             raise NoWording(f"Code has no wording for this {claims[0].aspect or claims[0].kind} claim.")
-        return max(found, key=lambda each: len(each.claims))
+        return best
 
     def _headed(self, head: Claim, claims: Sequence[Claim], heading: bool) -> Phrased | None:
         if head.aspect:

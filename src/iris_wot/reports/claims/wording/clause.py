@@ -86,7 +86,9 @@ class Clause:
 
     def when(self, subject: Subject, always: bool = False) -> str:
         """The window of the query goes without saying, unless `always`."""
-        partial = self.take_exact(replace(self.like("partial", subject), amount=Amount(Decimal(1), Decimal(0))))
+        partial = any(claim.kind == "partial" for claim in self.rest) and self.take_exact(
+            replace(self.like("partial", subject), amount=Amount(Decimal(1), Decimal(0)))
+        )
         if not (always or partial or subject.prior or subject.key(PERIOD)):
             return ""
         return f" {self.names.when(self.head.metric, cell(subject))}{self.say('partial') * partial}"
