@@ -284,8 +284,8 @@ class Client:
             _check(response)
             yield from (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data:"))
 
-    def runs(self, *, states: Sequence[str] = (), limit: int = 50) -> list[Run]:
-        return list(map(Run, self._json("GET", "/runs", state=list(states), limit=limit)["runs"]))
+    def runs(self, *, states: Sequence[str] = (), id_start: str = "", limit: int = 50) -> list[Run]:
+        return list(map(Run, self._json("GET", "/runs", state=list(states), id=id_start, limit=limit)["runs"]))
 
     def report(self, run_id: str) -> bytes:
         return self._send("GET", f"{_at(run_id)}/report").content
@@ -319,6 +319,18 @@ class Client:
 
     def cancel(self, run_id: str) -> Run:
         return self._run("POST", f"{_at(run_id)}/cancel")
+
+    def fork(self, run_id: str, at: str, *, lap: int | None = None, latest: bool = False) -> Run:
+        """Queue a run that reuses what came before the agent `at`, on the same code or the web's `latest`."""
+        return self._run("POST", f"{_at(run_id)}/fork", {"at": at, "lap": lap, "code": "latest" if latest else "same"})
+
+    def compare(self, run_id: str, other_id: str) -> Json:
+        """For engineers: the two runs' `visits`, side by side."""
+        return self._json("GET", f"{_at(run_id)}/compare/{_at(other_id).rpartition('/')[2]}")
+
+    def case(self, run_id: str) -> Json:
+        """A run as a line for `iris eval`."""
+        return self._json("GET", f"{_at(run_id)}/case")
 
     def close(self) -> None:
         self._http.close()
@@ -369,6 +381,8 @@ def sendable(value: Any, files: list[Path] | None) -> Any:
     if isinstance(value, Secret | SecretStr | SecretBytes):
         return sendable(value.get_secret_value(), None)
     if isinstance(value, Mapping):
+        if files is not None and value.keys() == {"filename", "base64"}:
+            files.append(Path(str(value["filename"])))
         return {str(name): sendable(each, files) for name, each in value.items()}
     if isinstance(value, list | tuple):
         return [sendable(each, files) for each in value]

@@ -1,7 +1,7 @@
 """What the client gives back: the HTTP API's own JSON and bytes, with types."""
 
 from datetime import datetime
-from typing import Any, Generic, Literal, Self, TypedDict, TypeVar, overload
+from typing import Any, Generic, Literal, NotRequired, Self, TypedDict, TypeVar, overload
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ State = Literal[
     "failed",
     "cancelled",
 ]
-Hop = TypedDict("Hop", {"from": str, "to": str, "pattern": str})
+Hop = TypedDict("Hop", {"from": str, "to": str, "pattern": str, "reused": NotRequired[str]})
 
 
 class _Key(Generic[T]):
@@ -50,7 +50,7 @@ class Approval(dict[str, Any]):
 
 
 class Run(dict[str, Any]):
-    """`run.state` is `run["state"]`. A run from a list has no `bag`, `hops`, `decisions` or `inputs`."""
+    """`run.state` is `run["state"]`. A run from a list has no `bag`, `hops`, `findings`, `decisions` or `inputs`."""
 
     id = _Key[str]()
     state = _Key[State]()
@@ -60,6 +60,7 @@ class Run(dict[str, Any]):
     requester = _Key[str]()
     scope = _Key[dict[str, list[str]]]()
     follows = _Key[str | None]()
+    fork_of = _Key[str | None]()
     choices = _Key[list[str]]()
     catalog = _Key[str | None]()
     web = _Key[str | None]()
@@ -72,6 +73,7 @@ class Run(dict[str, Any]):
     inputs = _Key[dict[str, Any] | None]()
     bag = _Key[dict[str, Any]]()
     hops = _Key[list[Hop]]()
+    findings = _Key[list[dict[str, Any]]]()
     decisions = _Key[list[dict[str, Any]]]()
 
     @property

@@ -323,6 +323,7 @@ def test_every_route_needs_a_user_and_every_route_of_a_run_hides_it_from_other_s
 
     def address(pattern, run):
         known = {"run_id": run["id"], "conversation": run["id"], "sha256": run["report_sha256"], "at": "0"}
+        known["other_id"] = run["id"]
         return re.sub(r"{(\w+)}", lambda name: (known | {"span_id": run["id"][16:]}).get(name[1], "csv"), pattern)
 
     routes = [(method, path) for path, methods in app_client().app.openapi()["paths"].items() for method in methods]

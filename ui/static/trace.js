@@ -1,5 +1,5 @@
 // The waterfall. Its rows come without payloads, and a span's are fetched when it is chosen.
-import { fill, put } from "./net.js";
+import { fill, post, put } from "./net.js";
 import { on, shortcuts, showTab } from "./page.js";
 
 const byId = (id) => document.getElementById(id);
@@ -52,7 +52,10 @@ async function choose(row, text) {
   tree.setAttribute("aria-activedescendant", row.id);
   history.replaceState(null, "", `#${row.id}`);
   showTab(byId("side-detail-tab"));
-  if ((await fill(detail, `${base}/spans/${row.id.slice("span-".length)}`)) && text) highlight(text);
+  if (!(await fill(detail, `${base}/spans/${row.id.slice("span-".length)}`))) return;
+  // The member's own code is at the end of a traceback.
+  for (const pre of detail.querySelectorAll(".traceback pre")) pre.scrollTop = pre.scrollHeight;
+  if (text) highlight(text);
 }
 
 function highlight(text) {
@@ -105,6 +108,22 @@ on("click", "[data-span]", ({ dataset }) => choose(byId(`span-${dataset.span}`),
 on("submit", "#search", (form, event) => {
   event.preventDefault();
   if (form.q.value.trim()) return fill(byId("hits"), `${base}/search?${new URLSearchParams({ q: form.q.value })}`);
+});
+on("click", "[data-fork]", ({ dataset }) => {
+  byId("fork").querySelector("select").value = dataset.fork;
+  byId("fork").showModal();
+});
+on("submit", "#fork form", async (form, event) => {
+  event.preventDefault();
+  const [at, lap] = form.elements.at.value.split(" ");
+  form.elements.confirm.disabled = true;
+  try {
+    const made = await post(`/api/runs/${byId("main").dataset.run}/fork`, { at, lap: +lap, code: form.elements.code.value });
+    location.assign(`/traces/${(await made.json()).id}`);
+  } catch (error) {
+    Object.assign(form.querySelector("[role=alert]"), { textContent: error.message, hidden: false });
+    form.elements.confirm.disabled = false;
+  }
 });
 shortcuts({
   "/": () => showTab(byId("side-search-tab")).then(() => byId("search").q.focus()),

@@ -117,8 +117,10 @@ def describe(run: "Json", summary: bool = True) -> None:
         say(f"\nRead as: {reading}")
     if summary and run["report_sha256"] and run["state"] != "held" and (content := bag.get("report_content")):
         say("\n" + re.sub(r"\s*\[F\d+\]", "", f"{content['title']}\n{content['executive_summary']}"))
-    for finding in bag.get("compliance_result", {}).get("findings", ()):
-        say(f"\n{finding['severity']} ({finding['rule']}, {finding['place']}): {finding['issue']}\n  {finding['fix']}")
+    # `iris review` tells of newer data by itself, with what it would change.
+    for finding in (each for each in run["findings"] if each != (run["data"] or {}).get("warning")):
+        fix = f"\n  {finding['fix']}" if finding["fix"] else ""
+        say(f"\n{finding['severity']} ({finding['rule']}, {finding['place']}): {finding['issue']}{fix}")
     state = "parked, and waits for a reviewer" if run["state"] == "parked" else run["state"]
     say(f"\nRun {run['id'][:8]} is {state}." + (f" {run['message']}" if run["message"] else ""))
     if run.get("notice"):
@@ -131,6 +133,10 @@ def describe(run: "Json", summary: bool = True) -> None:
 
 def _progress(event: "Json") -> str | None:
     match event["type"]:
+        case _ if "reused" in event:
+            return None
+        case "forked":
+            return f"forked at {event['agent']}, lap {event['lap']}: {event['visits_reused']} visit(s) reused"
         case "designed":
             return f"design: {'cached' if event['cached'] else event['author']}"
         case "hop":

@@ -156,7 +156,6 @@ def offer(client: Client) -> MCPServer[Any]:
 def answer(run: Json, with_rows: bool = True) -> Json:
     """What an assistant needs of a run. The text and rows of one that failed a check or a review are left out."""
     bag = run["bag"] if run["catalog"] else {}
-    findings = [*bag.get("compliance_result", {}).get("findings", ()), (run.get("data") or {}).get("warning")]
     told = {
         "run_id": run["id"],
         "state": run["state"],
@@ -165,7 +164,7 @@ def answer(run: Json, with_rows: bool = True) -> Json:
         "choices": run["choices"],
         "reading": bag.get("parsed_query", {}).get("reading"),
         "assumptions": bag.get("parsed_query", {}).get("assumptions"),
-        "findings": [finding["issue"] for finding in findings if finding],
+        "findings": [finding["issue"] for finding in run["findings"]],
     }
     if with_rows and run["state"] in ("parked", "published"):
         content, rows = bag.get("report_content", {}), bag.get("data_result", {}).get("rows", [])

@@ -12,7 +12,7 @@ import typer
 
 from iris_wot.cli import shared
 from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, TokenOption, say
-from iris_wot.errors import Conflict, Invalid
+from iris_wot.errors import Conflict, Forbidden, Invalid, NotFound
 
 if TYPE_CHECKING:
     from iris_wot.cli.scoring import Case
@@ -30,12 +30,12 @@ def evaluate(
     token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
-    """Score a file of questions against their expected rows. Exit 1 if any answer is wrong, or any run fails."""
+    """Score a file of questions against what each expects. Exit 1 if any answer is wrong, or any run fails."""
     from iris_wot.cli.scoring import read_cases
 
     cases, results = read_cases(file), []
     with shared.server(home, token, model, model_url) as client:
-        if missing := sorted({case.catalog for case in cases} - set(client.catalogs())):
+        if missing := sorted({case.catalog for case in cases if not (case.web or case.deal)} - set(client.catalogs())):
             raise Invalid(f"{file} asks about {', '.join(missing)}, which this home lacks. Use `iris load` first.")
         pool = ThreadPoolExecutor(jobs)
         try:
@@ -63,28 +63,58 @@ def evaluate(
 def _score(client: "Client", case: "Case") -> "Json":
     from iris_wot.cli.scoring import judge
 
-    result = {"id": case.id, "kind": case.kind, "question": case.question}
+    result = {"id": case.id, "kind": case.kind, "question": case.label}
     try:
-        run = client.ask(case.question, catalog=case.catalog)
-    except Invalid as error:
+        run = _start(client, case)
+    except (Invalid, NotFound, Forbidden) as error:
         nothing: Json = {"run": None, "state": None, "reading": None, "stood_in": [], "usage": {}}
         return result | nothing | {"outcome": "failed", "reason": str(error)}
     # Rules stand in for a model that fails. Unless that is counted, a dead model would get their score.
     stood_in = sorted({event["agent"] for event in client.events(run["id"]) if event["type"] == "stood_in"})
     run = client.wait(run["id"])
     outcome, reason = judge(case, run)
-    if run["report_sha256"]:
-        with contextlib.suppress(Conflict):
-            client.decide(run["id"], "refuse", run["report_sha256"], note="A test by `iris eval`, not for review.")
+    _withdraw(client, run)
     return result | {
         "run": run["id"],
         "state": run["state"],
-        "reading": run["bag"].get("parsed_query", {}).get("reading"),
+        "reading": None if case.web else run["bag"].get("parsed_query", {}).get("reading"),
         "stood_in": stood_in,
         "usage": run["usage"],
         "outcome": outcome,
         "reason": reason,
     }
+
+
+def _start(client: "Client", case: "Case") -> "Json":
+    if case.web:
+        return client.run(case.web, case.question, inputs=case.inputs)
+    if case.deal is not None:
+        return client.memo(case.deal)
+    if case.pack is not None:
+        return client.pack(case.pack, catalog=case.catalog)
+    if case.query is not None:
+        return client.query(case.query, catalog=case.catalog)
+    turns: list[Json] = []
+    try:
+        for question in case.after:
+            turns.append(client.wait(client.ask(question, catalog=case.catalog, follows=_last(turns))))
+        return client.ask(case.question, catalog=case.catalog, follows=_last(turns))
+    finally:
+        for turn in turns:
+            _withdraw(client, turn)
+
+
+def _last(turns: list["Json"]) -> str | None:
+    return turns[-1]["id"] if turns else None
+
+
+def _withdraw(client: "Client", run: "Json") -> None:
+    """Nothing of a test is left for a person to decide."""
+    with contextlib.suppress(Conflict):
+        if run["report_sha256"]:
+            client.decide(run["id"], "refuse", run["report_sha256"], note="A test by `iris eval`, not for review.")
+        elif run.get("approval") or run.get("asks"):
+            client.cancel(run["id"])
 
 
 def _describe(score: "Json") -> None:

@@ -10,6 +10,7 @@ import typer
 from iris_wot.cli import (
     asking,
     data,
+    debugging,
     designing,
     evaluating,
     exports,
@@ -57,6 +58,9 @@ for command in (
     reviewing.runs,
     reviewing.review,
     reviewing.trace,
+    debugging.fork,
+    debugging.compare,
+    debugging.case,
     reviewing.cancel,
     asking.run,
     proving.check,

@@ -100,6 +100,11 @@ def verify(
         for note in found.notes:
             say(note)
         say(f"Asked by {found.manifest.requester}: {found.manifest.will}")
+        if fork := found.manifest.fork:
+            say(f"A fork of run {fork.of} at {fork.at}, by {', '.join(fork.by)}.")
+            for origin in dict.fromkeys(each.run for each in fork.reused):
+                visits = dict.fromkeys(f"{each.agent} (lap {each.lap})" for each in fork.reused if each.run == origin)
+                say(f"Reused from run {origin}: {', '.join(visits)}.")
         say(f"Approved by {approval.by} at {approval.at:%Y-%m-%d %H:%M} UTC: SHA-256 {approval.report_sha256}")
     else:
         say("\n- ".join(["The bundle does not verify:", *found.faults]))

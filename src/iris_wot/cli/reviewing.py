@@ -77,7 +77,7 @@ def review(
         return
     dropped = decision == Verb.REVISE and run["report_sha256"] == named
     if laps and laps[-1]["diff"] and not dropped:
-        _say_diff(laps[-1]["diff"])
+        _say_diff(laps[-1]["diff"], "not cited" if run["catalog"] else "absent")
     describe(run)
     if run["data"] and run["data"]["warning"]:
         _say_newer(run["data"])
@@ -101,13 +101,24 @@ def _say_newer(data: dict[str, Any]) -> None:
     )
 
 
-def _say_diff(diff: dict[str, Any]) -> None:
+def marked(parts: list[list[str]], longest: int | None = None) -> str:
+    """A diff of words on one line. Of a run of words that is longer than `longest`, the middle is left out."""
     marks = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+
+    def short(words: str) -> str:
+        return f"{words[: longest // 2]} … {words[-longest // 2 :]}" if longest and len(words) > longest else words
+
+    return "".join(marks[kind].format(short(words)) for kind, words in parts)
+
+
+def _say_diff(diff: dict[str, Any], absent: str) -> None:
     say("Since the lap before:" if diff["text"] or diff["figures"] else "No word or figure has changed in this lap.")
     for change in diff["text"]:
-        say(f"  {change['place']}: {''.join(marks[kind].format(words) for kind, words in change['parts'])}")
+        say(f"  {change['place']}: {marked(change['parts'])}")
     for figure in diff["figures"]:
-        say(f"  {figure['label']}: {figure['before'] or 'not cited'} -> {figure['after'] or 'not cited'}")
+        say(f"  {figure['label']}: {figure['before'] or absent} -> {figure['after'] or absent}")
+    if diff["left_out"]:
+        say(f"  And {diff['left_out']:,} more.")
     for finding in diff["findings"]["resolved"]:
         say(f"  resolved: {finding['issue']}")
 

@@ -6,28 +6,40 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from iris_wot.documents import Record, parse
 from iris_wot.errors import Invalid
+from iris_wot.hive.diffs import leaves
 
 MAX_FILE_BYTES = 50_000_000
 #: The places that a ratio is promised to.
 _FINEST = Decimal("0.5e-8")
+_TRUTHS = ("true", "false")
 
 Outcome = Literal["right", "declined", "wrong", "failed"]
 Row = Mapping[str, str | int | Decimal | None]
 
 
+class Call(Record):
+    tool: str
+    arguments: JsonValue
+
+
 class Expectation(Record):
     rows: tuple[Row, ...] | None = None
     declined: bool = False
+    fields: dict[str, JsonValue] | None = None
+    """By their paths in the bag."""
+    state: Literal["parked", "held", "denied", "done"] | None = None
+    approval: Call | None = None
+    """What the run asks a reviewer to approve. The case ends there."""
     why: str = ""
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> "Expectation":
-        if self.declined == (self.rows is not None):
-            raise ValueError('give either "rows" or "declined": true')
+        if self.declined == (self.rows is not None or any((self.fields, self.state, self.approval))):
+            raise ValueError('give either "rows" or "declined": true, or else "fields", "state" or "approval"')
         if self.rows and not all(row and row.keys() == self.rows[0].keys() for row in self.rows):
             raise ValueError("give every row the same columns, and at least one")
         return self
@@ -39,10 +51,33 @@ class Case(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: str
-    question: str = Field(min_length=1)
+    question: str = ""
+    after: tuple[str, ...] = ()
+    """Earlier turns of the conversation, which the question follows."""
     catalog: str = "demo"
+    query: dict[str, JsonValue] | None = None
+    pack: dict[str, JsonValue] | None = None
+    deal: dict[str, JsonValue] | None = None
+    web: str | None = None
+    inputs: dict[str, JsonValue] = Field(default_factory=dict)
     kind: str = ""
     expect: Expectation
+
+    @model_validator(mode="after")
+    def _asks_one_thing(self) -> "Case":
+        if bool(self.question) + sum(each is not None for each in (self.query, self.pack, self.deal)) != 1:
+            raise ValueError('give one of "question", "query", "pack" and "deal"')
+        if (self.web or self.after) and not self.question:
+            raise ValueError('"web" and "after" go with "question"')
+        if self.web and (self.after or self.expect.rows is not None):
+            raise ValueError('"after" and "rows" are for banking questions. For a web, expect "fields"')
+        if self.inputs and not self.web:
+            raise ValueError('"inputs" go with "web"')
+        return self
+
+    @property
+    def label(self) -> str:
+        return self.question or ("A typed query" if self.query else "A pack" if self.pack else "A credit memo")
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -64,14 +99,44 @@ def judge(case: Case, run: Mapping[str, Any]) -> tuple[Outcome, str]:
     """With the reason, unless it is right. A report that is held has still read the question, rightly or wrongly."""
     if run["state"] in ("unsupported", "needs_input"):
         return ("right", "") if case.expect.declined else ("declined", run["message"] or run["state"])
-    if run["state"] not in ("parked", "held", "published"):
-        return "failed", f"The run is {run['state']}. {run['message'] or ''}".strip()
-    if case.expect.rows is None:
-        return "wrong", f"It was answered, and should have been declined. {case.expect.why}".strip()
-    bag = run["bag"]
-    rows, dimensions = bag.get("data_result", {}).get("rows", ()), bag["parsed_query"].get("dimensions", ())
-    fault = difference(case.expect.rows, rows, dimensions)
+    expect, state, bag = case.expect, run["state"], run["bag"]
+    told = f"The run is {state}. {run['message'] or ''}".strip()
+    if state == "awaiting_approval":
+        if not expect.approval:
+            return "wrong", f"{told} The case expects no approval."
+        asked = {"approval": {key: run["approval"][key] for key in Call.model_fields}}
+        fault = mismatch({"approval": expect.approval.model_dump()}, asked)
+    elif state in ("failed", "cancelled") or (state == "denied" and expect.state != state):
+        return "failed", told
+    elif expect.declined:
+        return "wrong", f"It was answered, and should have been declined. {expect.why}".strip()
+    elif state != (expect.state or state) or (state == "done" and not expect.state):
+        fault = f"{told} It should be {expect.state or 'parked'}."
+    elif expect.approval and not (expect.fields or expect.state):
+        fault = f"It asked for no approval, and should have asked to call {expect.approval.tool}."
+    elif not (fault := mismatch(expect.fields or {}, bag)) and expect.rows is not None:
+        rows, dimensions = bag.get("data_result", {}).get("rows", ()), bag["parsed_query"].get("dimensions", ())
+        fault = difference(expect.rows, rows, dimensions)
     return ("wrong", fault) if fault else ("right", "")
+
+
+def mismatch(expected: Mapping[str, Any], bag: Mapping[str, Any]) -> str:
+    """The first one found. Each path's value must be the expected one in whole."""
+    for path, value in expected.items():
+        wanted = dict(leaves(value, path))
+        own = leaves(bag[name], name) if (name := path.partition(".")[0]) in bag else ()
+        found = {place: each for place, each in own if f"{place}.".startswith(f"{path}.")}
+        for place in wanted | found:
+            one, other = (json.dumps(side[place])[:200] if place in side else "absent" for side in (wanted, found))
+            # 1 is 1.0, and is not true.
+            if (
+                place not in wanted
+                or place not in found
+                or wanted[place] != found[place]
+                or (one in _TRUTHS) != (other in _TRUTHS)
+            ):
+                return f"{place} is {other}, and {one} was expected."
+    return ""
 
 
 def difference(expected: Sequence[Row], given: Sequence[Row], dimensions: Sequence[str]) -> str:
@@ -103,7 +168,11 @@ def _case(line: str, path: Path, number: int) -> Case:
         given = None
     if not isinstance(given, dict):
         raise Invalid(f"{where} is no JSON object. Write one whole case on each line.")
-    return parse(Case, {"id": f"line {number}", **given}, where)
+    # Rows are read exactly. All else is sent to the server, or held against what it sends, as plain JSON.
+    plain = json.loads(line)
+    if isinstance(plain.get("expect"), dict) and "rows" in plain["expect"]:
+        plain["expect"]["rows"] = given["expect"]["rows"]
+    return parse(Case, {"id": f"line {number}", **plain}, where)
 
 
 def _value(given: object, numeric: bool) -> Decimal | str | None:

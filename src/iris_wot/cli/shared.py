@@ -31,7 +31,7 @@ ModelOption = Annotated[
 ]
 ModelUrlOption = Annotated[str | None, typer.Option("--model-url", metavar="URL", help="Any Messages API.")]
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Where to write the result.")]
-RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of a recent one.")]
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -53,9 +53,10 @@ def server(
 
 
 def find_run(client: "Client", given: str) -> "Json":
-    matches = [run["id"] for run in client.runs(limit=1_000) if run["id"].startswith(given)] if len(given) < 32 else []
+    is_start = re.fullmatch("[0-9a-fA-F]{1,31}", given)
+    matches = [run["id"] for run in client.runs(id_start=given, limit=2)] if is_start else []
     if len(matches) > 1:
-        raise Invalid(f"{len(matches)} runs start with {given!r}. Give more of the id.")
+        raise Invalid(f"Several runs start with {given!r}. Give more of the id.")
     return client.get(matches[0] if matches else given)
 
 

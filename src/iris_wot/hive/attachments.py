@@ -40,6 +40,17 @@ def detach(inputs: dict[str, Any]) -> tuple[dict[str, Any], dict[str, bytes]]:
     return described, dict(contents)
 
 
+def attach(inputs: Any, contents: dict[str, bytes]) -> Any:
+    """As they were on the wire, before `detach`."""
+    if isinstance(inputs, list):
+        return [attach(each, contents) for each in inputs]
+    if not isinstance(inputs, dict):
+        return inputs
+    if inputs.keys() == File.model_fields.keys() and (sha256 := str(inputs["sha256"])) in contents:
+        return {"filename": inputs["filename"], "base64": base64.b64encode(contents[sha256]).decode()}
+    return {key: attach(each, contents) for key, each in inputs.items()}
+
+
 def name_of(inputs: Any, sha256: str) -> str | None:
     if isinstance(inputs, dict) and inputs.get("sha256") == sha256 and isinstance(inputs.get("filename"), str):
         return str(inputs["filename"])

@@ -17,7 +17,7 @@ from iris_wot.wot.architect.fidelity import judge
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.design.xml import read_design, write_design
 from iris_wot.wot.runtime.ledger import reading, tables
-from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.run import Run
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.packet import Opening
 
@@ -37,27 +37,28 @@ class Designs:
         self._asking: dict[str, asyncio.Task[Designed]] = {}
         self._sound: dict[str, bool] = {}
 
-    async def open(self, web: Web, run: Run) -> tuple[Plan, Opening]:
-        """The plan for a run, with the spans of its making."""
+    async def open(self, web: Web, run: Run, source: Run | None = None) -> tuple[Plan, Opening]:
+        """The plan for a run, or for a fork of `source`, with the spans of its making."""
         with recording(run.id) as spans, span("design", {"iris.brief": web.brief.name}) as current:
-            found = await self.kept(web, run) or await self.of(web)
+            found = await self.kept(web, source or run) or await self.of(web)
             current.set({"iris.design": found.plan.digest, "iris.mind": found.author, "iris.cached": found.cached})
         return found.plan, Opening(found.plan.digest, found.author, found.cached, found.usage, json.dumps(spans))
 
     async def kept(self, web: Web, run: Run) -> Designed | None:
-        """The design that a run of the built-in web has, with today's members, if it is sound with them.
+        """The design that a run has, with these members, if it is sound with them. No architect is paid again.
 
-        A stored plan names code that an upgrade may move. A user's web is a snapshot, which none does.
+        An upgrade changes the built-in members, and a fork may take a web's latest. Its own `design.xml` comes first.
         """
-        if run.web or not run.plan:
+        if web.pinned or not run.plan:
             return None
         stored = await self._ledger.read(reading.plan, run.plan)
-        budgets = stored.budgets if run.state == State.RUNNING else self._config.budgets
-        plan = Plan.of(stored.design, web.members, budgets, web.brief.document)
+        budgets = stored.budgets if run.leases else self._config.budgets
+        plan = Plan.of(stored.design, web.members, budgets, web.brief.document, web.code)
         if plan.digest != stored.digest:
             if plan.digest not in self._sound:
                 # A member that only a new kind of request is routed to is no loss to a run from before it.
                 routed = {("unused-member", f"member {name}") for name, member in web.members.items() if member.when}
+                routed = set() if run.web else routed
                 faults = judge(write_design(plan.design).encode(), web)[1]
                 self._sound[plan.digest] = all((fault.code, fault.where) in routed for fault in faults)
             if not self._sound[plan.digest]:

@@ -2,19 +2,22 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
 from iris_wot.errors import Invalid
+from iris_wot.hive import attachments, findings, laps
 from iris_wot.hive.bundle.evidence import Evidence
 from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.requests import Decision, RunRequest
 from iris_wot.hive.users import User
 from iris_wot.home import Home
 from iris_wot.wot.architect.brief import Web
+from iris_wot.wot.design.plan import Plan
+from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, Within
 
 R = TypeVar("R", bound=RunRequest)
@@ -62,7 +65,7 @@ class WebInterface(ABC, Generic[R]):
 
     async def findings(self, hive: Context, user: User, run: Run) -> list[dict[str, Any]]:
         """The warnings to waive on publishing, each with its `issue`."""
-        return []
+        return await hive.ledger.read(findings.of_run, run)
 
     async def revision(self, hive: Context, user: User, run: Run, decision: Decision) -> Revision:
         if decision.refresh:
@@ -89,7 +92,21 @@ class WebInterface(ABC, Generic[R]):
 
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         """Each lap's result, with its diff from the one before."""
-        return []
+        return laps.laps(connection, run)
+
+    async def fork_inputs(self, hive: Context, user: User, run: Run) -> dict[str, Any]:
+        """What a fork gets beside the run's inputs. It raises where this user, who sees the run, may not fork it."""
+        return {}
+
+    async def request_of(self, hive: Context, run: Run, find: Callable[[str], Awaitable[Run]]) -> dict[str, Any]:
+        """How a case of `iris eval` asks for this run. `find` gives another run, if the user may see it."""
+        contents = {sha256: await hive.ledger.read(reading.file, sha256) for sha256 in run.files}
+        return {"web": run.web, "question": run.will, "inputs": attachments.attach(run.inputs, contents)}
+
+    def expectation(self, plan: Plan, bag: Mapping[str, Any]) -> dict[str, Any]:
+        """What such a case expects of a result."""
+        reviewed = (member.reviews.field for member in plan.members.values() if member.reviews)
+        return {"fields": {name: bag[name] for name in (*plan.design.goal, *reviewed) if name in bag}}
 
 
 @dataclass(frozen=True)

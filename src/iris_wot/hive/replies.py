@@ -32,6 +32,8 @@ def check_approver(user: User, run: Run) -> None:
         raise Forbidden(
             "You asked for this run, so another reviewer must approve or deny its calls. You can cancel it."
         )
+    if run.asked_by(user.name):
+        raise Forbidden("You forked this run, or one that it comes from, so another reviewer must judge its calls.")
     user.require(Role.REVIEWER, "approve or deny a call")
 
 

@@ -16,7 +16,7 @@ from iris_wot.wot.runtime.ledger.transaction import Transaction
 async def renew_plans(ledger: Ledger, designs: Designs, web: Web) -> None:
     """Before any hop is redelivered, since that mints tokens for the run's plan. Entries keep their own."""
     for run in await ledger.read(reading.active_runs):
-        if run.web or run.state != State.RUNNING or not run.plan:
+        if run.web or not run.leases or not run.plan:
             continue
         today = await designs.kept(web, run)
         if today is None or not _can_go_on(run, await ledger.read(reading.plan, run.plan), today.plan):

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from iris_wot.documents import Record, searchable
 from iris_wot.errors import Conflict, Invalid
+from iris_wot.hive import findings
 from iris_wot.hive.ledger import missing
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
@@ -161,12 +162,13 @@ def whole(connection: Connection, webs: Webs, run: Run) -> dict[str, Any]:
     return {
         **heading(run),
         "inputs": run.inputs if run.web else None,
-        "hops": [_pick(event, "from", "to", "pattern") for event in events if event["type"] == "hop"],
+        "hops": [_hop(event) for event in events if event["type"] == "hop"],
+        "findings": findings.of_run(connection, run) if run.web else [],
         "decisions": [
             {
                 **_pick(event, "decision", "by", "note", "report_sha256"),
                 **{key: event.get(key) for key in ("refresh", "place", "text")},
-                "at": moment(event["at"]),
+                "at": moment(event.get("first_at", event["at"])),
             }
             for event in events
             if event["type"] == "decision"
@@ -233,6 +235,10 @@ def _requesters(connection: Connection, named: str) -> list[str]:
     words = re.findall(r"[^\W_]+", searchable(named)) or [named.strip()]
     names = connection.execute(select(tables.runs.c.requester).distinct()).scalars()
     return [name for name in names if all(word in searchable(name) for word in words)]
+
+
+def _hop(event: dict[str, Any]) -> dict[str, Any]:
+    return _pick(event, "from", "to", "pattern", *["reused"] * ("reused" in event))
 
 
 def _pick(event: dict[str, Any], *keys: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from iris_wot import errors
 from iris_wot.documents import explain
 from iris_wot.hive.health import outage
 from iris_wot.hive.hive import Hive
-from iris_wot.server import catalogs, definitions, glossary, packs, papers, runs, upkeep, webs
+from iris_wot.server import catalogs, debugging, definitions, glossary, packs, papers, runs, upkeep, webs
 from iris_wot.server.access import CSRF_HEADER, admit
 from iris_wot.server.guard import Guard
 from iris_wot.server.heavy import turns
@@ -45,7 +45,7 @@ def create_app(hive: Hive, owner_token: str, host: str = "localhost") -> FastAPI
     app.state.failures = Allowance(
         settings.failed_sign_ins_per_minute, "failed sign-ins", "server.failed_sign_ins_per_minute"
     )
-    for routes in (runs, webs, packs, papers, catalogs, glossary, definitions):
+    for routes in (runs, debugging, webs, packs, papers, catalogs, glossary, definitions):
         app.include_router(routes.router, prefix="/api", dependencies=[Depends(admit)])
     app.include_router(upkeep.router)
     for screen in (chat, data_page, pack_pages, review, ties, traces):

@@ -192,6 +192,9 @@ async def _shown(hive: Hive, user: User, run: Run, status: int) -> Response:
     whole, data = await asyncio.gather(reading_it, pins.shown_freshness(hive, user, run))
     revised = run.notes or "revision" in run.built_in_inputs
     whole["notice"] = await hive.ledger.read(review.note_ignored, run) if revised else None
+    if not run.web:
+        stale = [data.warning.model_dump()] if data and data.warning else []
+        whole["findings"] = [*whole["bag"].get("compliance_result", {}).get("findings", ()), *stale]
     return _json(whole | _catalog(run) | {"data": data and data.model_dump(mode="json")}, status)
 
 

@@ -7,7 +7,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.support.browser import SCRIPT, ask, settled, sign_in
+from tests.support.browser import SCRIPT, ask, link_for, settled, sign_in
 from tests.support.server import DIAMOND, eventually
 from tests.support.shared import ROOT
 
@@ -283,3 +283,34 @@ def test_an_engineer_reads_the_trace_of_a_web_of_nine_agents(server, visitors):
     page.get_by_role("link", name="Report").click()
     expect(page.frame_locator("iframe").locator("body")).to_contain_text(SCRIPT)
     eventually(lambda: "proofread" in page.request.get("/traces/overview").text())
+
+
+def test_an_engineer_follows_a_link_to_a_span_through_sign_in_and_forks_the_run(server, visitors, tmp_path):
+    inputs = {"folder": str(tmp_path), "join": "fail"}
+    run, engineer = server.owner.ask(SCRIPT, web=str(DIAMOND), inputs=inputs), server.user("engineer")
+    address = f"/traces/{run['id']}#span-{server.owner.spans(run, 'invoke_agent join')[0]['span_id']}"
+    for by_token in (True, False):
+        page = visitors.anonymous(server.url)
+        page.goto(address)
+        if by_token:
+            page.get_by_label("Your token").fill(engineer.token)
+            page.keyboard.press("Enter")
+        else:
+            sign_in(page, link_for(server, engineer.name))
+        expect(page.locator("#side-detail")).to_contain_text("ValueError: the baton fell")
+
+    page.locator("[data-part=agent-longer]").click()
+    page.get_by_role("button", name="Fork from here").click()
+    page.locator("[name=code]").select_option("latest")
+    visitors.expected.append("status of 403")
+    page.get_by_role("button", name="Start the fork").click()
+    expect(page.locator("#fork [role=alert]")).to_contain_text("Only the home's owner")
+    page.locator("[name=code]").select_option("same")
+    page.get_by_role("button", name="Start the fork").click()
+    expect(page.locator(".heading")).to_contain_text("It reuses 3 visits")
+    expect(page.locator(".agent.reused")).to_have_count(3)
+    engineer.wait({"id": page.locator("#main").get_attribute("data-run")})
+    page.get_by_role("button", name="Compare", exact=True).click()
+    page.get_by_role("button", name="Compare them").click()
+    expect(page.locator("#visits tbody")).to_have_count(5)
+    expect(page.get_by_role("link", name="Reused")).to_have_count(3)

@@ -1,18 +1,27 @@
 """What the trace pages work out, over spans whose answers are known."""
 
+import asyncio
 import re
 import time
 import uuid
 from decimal import Decimal
 from itertools import count
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
+from clickhouse_connect.driver.exceptions import DatabaseError
 
 from iris_wot.cli.waterfall import say_waterfall
+from iris_wot.errors import Unavailable
+from iris_wot.hive.clickhouse import Traces
+from iris_wot.hive.traces import Tracer
 from iris_wot.server.pages.traces import bars
 from iris_wot.tracing import overview, search, table
 from iris_wot.tracing.overview import AgentStats, Sums
+from iris_wot.tracing.settings import TraceSettings
 from iris_wot.tracing.spans import CALLED_OFF, MAX_PAYLOAD_CHARS, SET_ASIDE, WAITING, as_text
+from iris_wot.wot.runtime.ledger.run import Run
 from tests.support.server import eventually
 from tests.support.warehouse import connect
 
@@ -126,3 +135,18 @@ def test_the_search_says_whether_a_model_was_given_a_value(model_server, scripte
     eventually(lambda: "compliance" in model_server.owner.get("/traces/overview").text)
     assert (answer(f"{Decimal(value):,.2f}"), answer("Marseille"), answer("Atlantis")) == ("Yes.", "Yes.", "No.")
     assert value not in model_server.owner.get(f"/traces/{run['id']}").text
+
+
+def test_what_clickhouse_said_goes_to_the_servers_log_and_not_to_the_user(caplog):
+    async def nothing_waits(*_):
+        return []
+
+    async def read(*args, **options):
+        return traces.read(*args, **options)
+
+    client = connect()
+    traces = Traces(lambda: client, TraceSettings())
+    tracer = Tracer(SimpleNamespace(read=nothing_waits), None, SimpleNamespace(read=read), None)
+    with patch.object(client, "query", side_effect=DatabaseError("ch-7 is full")), pytest.raises(Unavailable) as told:
+        asyncio.run(tracer.spans(Run(requester="a", will="b")))
+    assert "ch-7" in caplog.text and "ch-7" not in str(told.value)

@@ -41,7 +41,8 @@ def build(
     hops = list(_hops(connection, run, proofs))
     # An upgrade in the middle of a lap leaves entries of two plans. Each is attested with the one that it ran under.
     ran_under = {entry.visit: proofs[entry.visit]["design"] for entry in entries}
-    plans = {run.plan, *ran_under.values(), *(hop.design for hop in hops)}
+    reused = _reused(connection, run, proofs)
+    plans = {run.plan, *ran_under.values(), *(hop.design for hop in hops), *(each.design for each in reused.values())}
     files = {
         name: report,
         **{form.field_file(field): _json(value) for field, value in bag.items() if field not in web.document_fields},
@@ -62,7 +63,8 @@ def build(
         approval=form.Approval(by=decision["by"], at=datetime.now(UTC), report_sha256=run.report_sha256),
         design=run.plan,
         token_key=token_key,
-        authors={e.agent: _author(e, reading.plan(connection, ran_under[e.visit])) for e in entries},
+        authors={e.agent: _author(e, reading.plan(connection, ran_under[e.visit]), reused) for e in entries},
+        fork=_fork(connection, run, reused),
         files={path: hashlib.sha256(content).hexdigest() for path, content in files.items()},
     )
     files[form.MANIFEST] = _json(manifest)
@@ -78,9 +80,26 @@ def stored(connection: Connection, run_id: str) -> bytes | None:
     return connection.execute(select(tables.publications.c.bundle).where(tables.publications.c.run == run_id)).scalar()
 
 
-def _author(entry: Entry, plan: Plan) -> form.Author:
-    member = plan.members[entry.agent]
-    return form.Author(mind=entry.author, stand_in=entry.stand_in, prompt_sha256=digest([member.prompt, member.method]))
+def _author(entry: Entry, plan: Plan, reused: Mapping[int, form.Reused]) -> form.Author:
+    member, origin = plan.members[entry.agent], reused[entry.visit].run if entry.visit in reused else None
+    prompt = digest([member.prompt, member.method])
+    return form.Author(mind=entry.author, stand_in=entry.stand_in, prompt_sha256=prompt, run=origin)
+
+
+def _reused(connection: Connection, run: Run, proofs: Mapping[int, Mapping[str, str]]) -> dict[int, form.Reused]:
+    taken = [made for made in reading.events(connection, run.id, kinds=["produced"]) if "reused" in made]
+    designs = {made["visit"]: proofs[made["visit"]]["design"] for made in taken}
+    codes = {design: reading.plan(connection, design).code for design in set(designs.values())}
+    return {
+        visit: form.Reused(agent=made["agent"], lap=made["lap"], run=made["reused"], design=design, code=codes[design])
+        for made, (visit, design) in zip(taken, designs.items(), strict=True)
+    }
+
+
+def _fork(connection: Connection, run: Run, reused: Mapping[int, form.Reused]) -> form.Fork | None:
+    for forked in reading.events(connection, run.id, kinds=["forked"]):
+        return form.Fork(of=forked["of"], at=forked["agent"], by=run.forked_by, reused=tuple(reused.values()))
+    return None
 
 
 def _proofs(connection: Connection, run: Run) -> dict[int, dict[str, str]]:
@@ -92,7 +111,7 @@ def _proofs(connection: Connection, run: Run) -> dict[int, dict[str, str]]:
 def _hops(connection: Connection, run: Run, proofs: Mapping[int, Mapping[str, str]]) -> Iterator[form.Hop]:
     for hop in reading.events(connection, run.id, kinds=["hop"]):
         ends = {"source": hop["from"], "target": hop["to"], "pattern": hop["pattern"]}
-        yield form.Hop(**ends, lap=hop["lap"], at=hop["gated"], **proofs[hop["visit"]])
+        yield form.Hop(**ends, lap=hop["lap"], at=hop["gated"], run=hop.get("reused"), **proofs[hop["visit"]])
 
 
 def _stored_plan(connection: Connection, used: str) -> bytes:

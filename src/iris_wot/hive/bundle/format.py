@@ -24,6 +24,26 @@ class Author(Record):
     stand_in: str | None = None
     prompt_sha256: str
     """Of the member's prompt and skill, whose text is in the plan."""
+    run: str | None = optional(None)
+    """Where its work was reused, the run that did it."""
+
+
+class Reused(Record):
+    agent: str
+    lap: int
+    run: str
+    design: str
+    code: str | None
+    """The snapshot that it ran on, which may be earlier than the fork's."""
+
+
+class Fork(Record):
+    of: str
+    at: str
+    by: tuple[str, ...]
+    """Who made each fork of its line."""
+    reused: tuple[Reused, ...]
+    """One for each visit that was taken over, and not made again."""
 
 
 class Source(Record):
@@ -51,6 +71,7 @@ class Manifest(Record):
     token_key: str
     """The public key of the hops' tokens."""
     authors: dict[str, Author]
+    fork: Fork | None = optional(None)
     files: dict[str, str]
 
 
@@ -62,6 +83,8 @@ class Hop(Record):
     at: datetime
     design: str
     token: str
+    run: str | None = optional(None)
+    """Where it was reused, the run that made it, and that its token names."""
 
 
 def plan_file(digest: str) -> str:

@@ -95,6 +95,8 @@ def _approval(manifest: form.Manifest) -> Iterator[str]:
         yield f"{manifest.report} is not the report that was approved."
     if manifest.approval.by == manifest.requester:
         yield "The requester approved their own report."
+    if manifest.fork and manifest.approval.by in manifest.fork.by:
+        yield "The report was approved by someone who forked it."
 
 
 def _hop_faults(files: Mapping[str, bytes], manifest: form.Manifest, hops: list[form.Hop]) -> Iterator[str]:
@@ -103,16 +105,19 @@ def _hop_faults(files: Mapping[str, bytes], manifest: form.Manifest, hops: list[
         f"{form.plan_file(d)} is another design." for d, body in stored.items() if digest(json.loads(body)) != d
     )
     plans = {named: Plan.model_validate_json(body) for named, body in stored.items()}
-    if {plan.code for plan in plans.values()} - {None, manifest.web and manifest.web.code}:
+    if {plans[hop.design].code for hop in hops if not hop.run} - {None, manifest.web and manifest.web.code}:
         yield "Some hops ran on other code than the manifest names."
+    reused = {(each.agent, each.lap, each.run, each.design) for each in manifest.fork.reused} if manifest.fork else ()
     for hop in hops:
         where = f"The hop {hop.source} -> {hop.target} of lap {hop.lap}"
         edges = {(edge.source, edge.target, edge.pattern) for edge in plans[hop.design].design.edges}
         if (hop.source, hop.target, hop.pattern) not in edges:
             yield f"{where} is not in the design."
+        if hop.run and (hop.source, hop.lap, hop.run, hop.design) not in reused:
+            yield f"{where} is another run's, and the manifest does not say that it was reused."
         try:
             gate = Gate(manifest.token_key, lambda: hop.at)  # noqa: B023
-            gate.admit(hop.token, run=manifest.run, design=hop.design, agent=hop.source).allow_hop(
+            gate.admit(hop.token, run=hop.run or manifest.run, design=hop.design, agent=hop.source).allow_hop(
                 hop.target, hop.pattern
             )
         except Denied as denial:

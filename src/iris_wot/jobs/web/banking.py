@@ -1,5 +1,6 @@
 """The banking web, as the hive knows it."""
 
+from collections.abc import Awaitable, Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +12,12 @@ from iris_wot.hive.config import Config
 from iris_wot.hive.interface import BuiltInWeb, Context, Revision
 from iris_wot.hive.requests import Decision
 from iris_wot.hive.users import User
-from iris_wot.jobs.web import deals, editions, inputs, laps, papers, pins, review
+from iris_wot.jobs.web import deals, editions, inputs, laps, papers, pins, replaying, review
 from iris_wot.jobs.web.bundles import BankingEvidence
 from iris_wot.jobs.web.inputs import BankingRequest
 from iris_wot.jobs.web.papers import PaperRequest
 from iris_wot.wot.architect.brief import Web, load_web
+from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.design.roster import load_member
 from iris_wot.wot.runtime.ledger.run import Run, Within
 
@@ -76,6 +78,15 @@ class BankingWeb(BuiltInWeb[BankingRequest | PaperRequest]):
 
     def laps(self, connection: Connection, run: Run) -> list[dict[str, Any]]:
         return laps.laps(connection, run)
+
+    async def fork_inputs(self, hive: Context, user: User, run: Run) -> dict[str, Any]:
+        return await replaying.fork_inputs(hive, user, run)
+
+    async def request_of(self, hive: Context, run: Run, find: Callable[[str], Awaitable[Run]]) -> dict[str, Any]:
+        return await replaying.request_of(run, find)
+
+    def expectation(self, plan: Plan, bag: Mapping[str, Any]) -> dict[str, Any]:
+        return replaying.expectation(bag)
 
 
 def banking_web(config: Config) -> BankingWeb:

@@ -1,13 +1,13 @@
 """Every lap's report, and the three diffs between one and the next: text, figures and findings."""
 
-import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import Connection
 
+from iris_wot.hive import diffs
 from iris_wot.jobs.memo.fields import migrated
 from iris_wot.reports.recipes import Recipe
 from iris_wot.wot.runtime.ledger import reading
@@ -44,15 +44,9 @@ def laps(connection: Connection, run: Run) -> list[Json]:
     return found
 
 
-def prose(value: Any, place: str = "") -> Iterator[tuple[str, str]]:
+def prose(value: Any) -> Iterator[tuple[str, str]]:
     """Each piece of a report's text, with its place as findings and decisions name it."""
-    if isinstance(value, str):
-        yield place, value
-    for key, inner in (
-        value.items() if isinstance(value, Mapping) else enumerate(value if isinstance(value, list) else ())
-    ):
-        if not _NOT_PROSE.fullmatch(str(key)):
-            yield from prose(inner, f"{place}.{key}".lstrip("."))
+    return ((place, text) for place, text in diffs.leaves(value, without=_NOT_PROSE) if isinstance(text, str))
 
 
 def diff(before: Json, after: Json) -> Json:
@@ -72,26 +66,13 @@ def diff(before: Json, after: Json) -> Json:
         for key in new | old
     ]
     return {
-        "text": [{"place": place, "parts": _words(*pair)} for place, pair in bare.items() if pair[0] != pair[1]],
+        "text": [{"place": place, "parts": diffs.words(*pair)} for place, pair in bare.items() if pair[0] != pair[1]],
         "figures": [figure for figure in figures if figure["before"] != figure["after"]],
-        "findings": {
-            "resolved": [finding for finding in before["findings"] if finding not in after["findings"]],
-            "new": [finding for finding in after["findings"] if finding not in before["findings"]],
-            "standing": [finding for finding in after["findings"] if finding in before["findings"]],
-        },
+        "findings": diffs.of_findings(before["findings"], after["findings"]),
+        "left_out": 0,
     }
 
 
 def _identity(figure: Json) -> str:
     recipe = [migrated(figure).get(name) for name in (*Recipe.model_fields, "period", "part", "aspect")]
     return repr(recipe) if any(recipe) else figure["label"]
-
-
-def _words(before: str, after: str) -> list[tuple[str, str]]:
-    """Runs of words, each `same`, `removed` or `added`."""
-    old, new = re.findall(r"\S+\s*", before), re.findall(r"\S+\s*", after)
-    parts = []
-    for tag, a, b, c, d in difflib.SequenceMatcher(None, old, new).get_opcodes():
-        kinds = [("same", old[a:b])] if tag == "equal" else [("removed", old[a:b]), ("added", new[c:d])]
-        parts += [(kind, "".join(words)) for kind, words in kinds if words]
-    return parts

@@ -12,7 +12,7 @@ from iris_wot.reports.places import place_name
 from iris_wot.server.pages.layout import Drawing, lay_out
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime.ledger import reading
-from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.run import Run, State
 
 #: Colours that the style sheet has for agents.
 COLOURS = 10
@@ -39,6 +39,11 @@ class Journey:
     unfinished: frozenset[str]
     """Agents that are at work or, once the run has ended, were when it stopped."""
     steps: tuple[Step, ...]
+    reused: frozenset[str | tuple[str, str]]
+    """In a fork, the agents and edges all of whose visits and hops are another run's."""
+    fork: Event | None
+    failed: str | None
+    """Which of the unfinished agents failed. The others were called off."""
 
     def colour(self, agent: str) -> str:
         """In order of first visit, since a design may have more agents than there are colours."""
@@ -49,22 +54,48 @@ class Journey:
 def read(connection: Connection, run: Run) -> Journey:
     events = [event for event in reading.events(connection, run.id) if event["number"] <= run.event_count]
     plan = views.plan_of(connection, run) if run.plan else None
+    taken = [(event.get("agent") or (event["from"], event["to"]), "reused" in event) for event in _moves(events)]
+    fork = next((event for event in events if event["type"] == "forked"), None)
+    unfinished = frozenset(visit.agent for visit in run.flow.open.values()) if run.flow else frozenset()
+    asked = () if fork else (Step(run.created, f"{run.requester} asked", "human"),)
     return Journey(
         plan,
         lay_out(plan) if plan else None,
         Counter(event["agent"] for event in events if event["type"] == "started"),
         Counter((event["from"], event["to"]) for event in events if event["type"] == "hop"),
-        frozenset(visit.agent for visit in run.flow.open.values()) if run.flow else frozenset(),
-        (Step(run.created, f"{run.requester} asked", "human"), *_steps(events)),
+        unfinished,
+        (*asked, *_steps(events)),
+        frozenset({part for part, reused in taken if reused} - {part for part, reused in taken if not reused}),
+        fork,
+        next((agent for agent in unfinished if run.state == State.FAILED and _blames(run, agent)), None),
     )
 
 
+def _blames(run: Run, agent: str) -> bool:
+    return (run.message or "").startswith(f"{agent} failed")
+
+
+def _moves(events: Sequence[Event]) -> list[Event]:
+    return [event for event in events if event["type"] in ("started", "hop")]
+
+
 def _steps(events: Sequence[Event]) -> list[Step]:
-    return [Step(event["at"], *told) for event in events if (told := _tell(event))]
+    return [
+        Step(event.get("first_at", event["at"]), told[0] + _where(event), *told[1:])
+        for event in events
+        if (told := _tell(event))
+    ]
+
+
+def _where(event: Event) -> str:
+    return f", in run {event['reused'][:8]}" if "reused" in event else ""
 
 
 def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
     match event["type"]:
+        case "forked":
+            source = f"run {event['of'][:8]} ({event['of_state'].replace('_', ' ')})"
+            return f"{event['by']} forked {source} at {event['agent']}, lap {event['lap']}", "human", ()
         case "designed":
             return f"Design {'from the cache' if event['cached'] else 'by ' + event['author']}", "hop", ()
         case "hop" if not event.get("part"):

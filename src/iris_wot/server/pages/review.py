@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from iris_wot.documents import parse
 from iris_wot.errors import Conflict, Unavailable
-from iris_wot.hive import views
+from iris_wot.hive import findings, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import Role, User
@@ -46,6 +46,7 @@ class Listed:
     run: Run
     fields: BagFields
     decisions: list[dict[str, Any]]
+    findings: list[dict[str, Any]]
 
     @property
     def title(self) -> str:
@@ -141,7 +142,8 @@ async def evidence(request: Request, run: VisibleRun, hive: TheHive, sha256: str
 @bounded
 async def changes(request: Request, run: VisibleRun, hive: TheHive) -> Response:
     found = await hive.ledger.read(hive.webs.at(run.web).laps, run)
-    return render(request, "review/changes.html", laps=found, written=await _writer(hive, run))
+    written = (lambda value, _: value) if run.web else await _writer(hive, run)
+    return render(request, "review/changes.html", laps=found, written=written, own_web=bool(run.web))
 
 
 async def _writer(hive: Hive, run: Run) -> Callable[..., str]:
@@ -178,4 +180,5 @@ def _shelved(
 
 def _listed(connection: Connection, run: Run, *more: str) -> Listed:
     fields = BagFields(views.bag(connection, run, {"report_content", "compliance_result", *more}))
-    return Listed(run, fields, reading.events(connection, run.id, kinds=["decision"]))
+    found = findings.of_run(connection, run) if run.web else [each.model_dump() for each in fields.findings]
+    return Listed(run, fields, reading.events(connection, run.id, kinds=["decision"]), found)

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BeforeValidator, Field
 
 from iris_wot.errors import NotFound
-from iris_wot.hive import views
+from iris_wot.hive import comparing, forking, history, rewinding, views
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import Role
 from iris_wot.server.access import Caller, TheHive, VisibleRun
@@ -85,9 +85,17 @@ async def waterfall(request: Request, run_id: PlainText, user: Caller, hive: The
     run = await hive.ledger.read(views.by_id, hive.webs, user, run_id)
     spans, path = await asyncio.gather(hive.tracer.spans(run, payloads=False), hive.ledger.read(journey.read, run))
     length = max(row["start_ns"] + row["duration_ns"] for row in spans) - min(row["start_ns"] for row in spans)
-    return await asyncio.to_thread(
-        render, request, "traces/trace.html", run=run, journey=path, bars=bars(spans), seconds=length / 1e9
-    )
+    points = {} if forking.why_not(run) else rewinding.points(await hive.ledger.read(history.read, run))
+    shown = {"run": run, "journey": path, "bars": bars(spans), "seconds": length / 1e9, "points": points}
+    return await asyncio.to_thread(lambda: render(request, "traces/trace.html", 200, **shown))
+
+
+@router.get("/{run_id}/compare")
+async def compare(request: Request, run: VisibleRun, user: Caller, hive: TheHive, other: PlainText = "") -> Response:
+    """The other run is A, since it is as a rule the earlier one. Without one, a fork is held against its source."""
+    first = await hive.ledger.read(views.by_id, hive.webs, user, other or run.fork_of or run.id)
+    found = await comparing.compare(hive, user, first, run)
+    return await asyncio.to_thread(render, request, "traces/compare.html", runs=(first, run), found=found)
 
 
 @router.get("/{run_id}/spans/{span_id}")

@@ -114,6 +114,7 @@ class Contracts:
                 "field": keys["reviews"],
                 "passes": passes,
                 "findings": contract.pop("findings", None),
+                "warnings": contract.pop("warnings", None),
             }
             consumes.append(keys["reviews"])
         if keys.get("splits") is True:
@@ -196,7 +197,8 @@ class Contracts:
             known = [each.alias or name for name, each in self._inputs.model_fields.items()]
             faults += [unknown("input", name, known) for name in member.inputs if name not in known]
         review = member.reviews
-        paths = member.when and member.when.path, review and review.passes.path, review and review.findings
+        judged = (review.passes.path, review.findings, review.warnings) if review else ()
+        paths = member.when and member.when.path, *judged
         for top, *steps in (path.split(".") for path in paths if path):
             kinds = [self.code[f"fields_{name}"].get(top) for name, other in members.items() if top in other.produces]
             if kinds and all(strays := [_stray(kind, steps) for kind in kinds]):

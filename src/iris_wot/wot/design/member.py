@@ -42,6 +42,8 @@ class Review(Record):
     field: Name
     passes: Test
     findings: str | None = None
+    warnings: str | None = optional(None)
+    """The path of a list. Whoever publishes the result must waive each of its items."""
 
 
 class Effect(Record):
@@ -107,6 +109,8 @@ class Member(Record):
             raise ValueError(f"`reviews.field` must name a field that it consumes, not {self.reviews.field!r}")
         if self.reviews and self.reviews.passes.field not in self.produces:
             raise ValueError("`reviews.passes.path` must start with a field that it produces")
+        if self.reviews and self.reviews.warnings and self.reviews.warnings.partition(".")[0] not in self.produces:
+            raise ValueError("`reviews.warnings` must start with a field that it produces")
         if self.when and self.when.field not in self.consumes:
             raise ValueError("`when.path` must start with a field that it consumes")
         if twice := [name for name in self._mcp_tools if self.tool_names.count(name) > 1 or name in _SUPPLIED]:

@@ -141,9 +141,9 @@ def _hand_off(transaction: Transaction, run: Run, plan: Plan, result: Result) ->
         for part in range(result.parts) if result.parts else (None,):
             transaction.tell(run, "hop", **hop, gated=result.gated, **({} if part is None else {"part": part}))
     for verdict in (event for event in result.events if event["type"] == "verdict"):
-        run.objections.pop(_judged(visit), None)
+        run.objections.pop(judged(visit), None)
         if not verdict["passed"] and verdict["final_because"]:
-            run.objections[_judged(visit)] = verdict["final_because"]
+            run.objections[judged(visit)] = verdict["final_because"]
     del run.leases[visit.id]
     deliveries = _open(transaction, run, flow.advance(plan, run.flow, visit.id, move, result.parts))
     if run.flow.ended:
@@ -157,7 +157,8 @@ def title_of(page: bytes) -> str:
     return " ".join(text.replace("\0", " ").split())[:1_000]
 
 
-def _judged(visit: flow.Visit) -> str:
+def judged(visit: flow.Visit) -> str:
+    """A reviewer's key among a run's objections."""
     return visit.agent if visit.part is None else f"{visit.agent} (part {visit.part + 1})"
 
 
