@@ -12,7 +12,7 @@ from iris_wot.client import sendable
 from iris_wot.client_types import Run
 from iris_wot.documents import parse
 from iris_wot.errors import Invalid, unknown
-from iris_wot.hive import decisions, replies, submitting, views
+from iris_wot.hive import decisions, forking, replies, submitting, views
 from iris_wot.hive.config import Config
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.ledger import Ledger
@@ -100,6 +100,10 @@ class Harness:
 
     def cancel(self, run: Run) -> Run:
         return self._settle(decisions.cancel(self._hive, self._requester, run.id))
+
+    def fork(self, run: Run, at: str) -> Run:
+        source = self._await(self._hive.ledger.run(run.id))
+        return self._settle(forking.fork(self._hive, self._requester, source, forking.Fork(at=at)))
 
     def events(self, run: Run, *types: str) -> list[dict[str, Any]]:
         return self._await(self._hive.ledger.read(reading.events, run.id, kinds=types))
