@@ -428,6 +428,10 @@ def _attend(home: Home, token: str | None, flags: Sequence[str], starting: Calla
         client = Client(address["url"], address["token"] if token is None else token)
         try:
             yield client
+        except errors.Unavailable as error:
+            if not (address.get("on_demand") and "server's log" in str(error)):
+                raise
+            raise errors.Unavailable(f"{error} The log is {home.log}, until a command starts a server again.") from None
         finally:
             client.close()
     finally:

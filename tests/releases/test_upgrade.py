@@ -216,3 +216,15 @@ def test_a_published_pack_is_saved_and_its_next_edition_is_written_in(upgraded):
     saved = ana.add_to_pack(RUNS["published_pack"]["id"], title="Kept")
     assert (saved["period"], len(saved["pack"]["limits"])) == ("last quarter", 1)
     written_in(ana, ana.wait(ana.run_pack(saved["id"])["id"]))
+
+
+def test_every_earlier_run_can_be_compared_and_a_published_one_forked(upgraded, tmp_path):
+    for run in RUNS.values():
+        rows = upgraded.owner.of(upgraded.owner.wait(run), f"compare/{run['id']}").json()["visits"]
+        assert rows and all(row["same"] for row in rows)
+    source = RUNS["published_report"]
+    made = upgraded.owner.post(f"/api/runs/{source['id']}/fork", json={"at": "generate"})
+    assert made.status_code == 202, made.text
+    made = upgraded.owner.wait(made.json())
+    assert upgraded.committee.decide(made, "publish", note="As before.").status_code == 200, made["message"]
+    verifies(upgraded, made, tmp_path)

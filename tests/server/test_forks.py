@@ -353,6 +353,7 @@ def test_forks_share_their_effects_and_whoever_forks_approves_nothing(server, tm
     inputs = {"payment": "P1", "proof": {"filename": "proof.txt", "base64": "aGk="}}
     run = analyst.ask("Refund", web=name, inputs=inputs)
     assert post(analyst, run, "intake").status_code == 409
+    assert '<em class="badge void">waited for a person' in engineer.get(f"/traces/{run['id']}").text
     case = analyst.of(run, "case").json()
     assert (case["inputs"], case["expect"]) == (inputs, {"approval": {"tool": "pay", "arguments": {"payment": "P1"}}})
     (cases := tmp_path / "cases.jsonl").write_text(json.dumps(case))

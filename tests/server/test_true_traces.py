@@ -31,6 +31,18 @@ def test_a_failed_run_shows_the_traceback_and_calls_the_other_branch_off(server,
     gate = api.spans(run, "gate longer")[0]["attributes"]
     assert [gate[f"iris.hop.{key}"] for key in ("from", "to", "pattern")] == ["long", "longer", "chain"]
     assert gate["iris.token"]
+    eventually(lambda: f"longer broke in run {run['id']}" in server.log)
+
+
+def test_a_visit_that_ends_too_late_is_set_aside_and_has_made_no_hop(server, tmp_path):
+    api = server.owner
+    run = api.start("Go", web=str(DIAMOND), inputs={"folder": str(tmp_path), "short": "outlast"})
+    eventually((tmp_path / f"{run['id']}.short").exists)
+    api.post(f"/api/runs/{run['id']}/cancel").raise_for_status()
+    [late] = eventually(lambda: api.spans(run, "invoke_agent short"))
+    assert (late["status"], late["attributes"]["iris.outcome"]) == ("Unset", "set_aside")
+    assert api.spans(run, "hop short") == [] and "short_out" not in api.of(run).json()["bag"]
+    assert '<em class="badge void">set aside' in api.get(f"/traces/{run['id']}").text
 
 
 def test_a_run_is_found_by_the_start_of_its_id_and_by_part_of_a_name(server):

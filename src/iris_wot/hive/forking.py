@@ -39,7 +39,8 @@ async def fork(hive: Hive, user: User, source: Run, request: Fork) -> Run:
     hive.require_room()
     past = await hive.ledger.read(history.read, source)
     cut = rewinding.first_visit(past, request.at, request.lap)
-    if source.web and source.version is None and (request.code == "latest" or not source.code):
+    in_a_folder = requester == OWNER and source.web and source.version is None
+    if in_a_folder and (request.code == "latest" or not source.code):
         require_owner(user, "run the latest code of a folder")
     asked = await hive.webs.forked(hive, requester, source, latest=request.code == "latest")
     run = Run(

@@ -1,6 +1,7 @@
 """Members that log each visit, and break things at a named window when the run's inputs ask them to."""
 
 import asyncio
+import contextlib
 import ctypes
 import dataclasses
 import logging
@@ -72,6 +73,9 @@ async def work(desk):
     elif act == "wait":
         while not (folder / "go").exists():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
+    elif act == "outlast":
+        with contextlib.suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
     elif act == "speak":
         print("printed in", desk.run)
         logging.getLogger("baton").warning("logged in %s", desk.run)
