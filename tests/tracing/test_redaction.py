@@ -67,6 +67,11 @@ def test_keys_numbers_passwords_in_urls_and_one_secret_in_another():
     assert found == {"[secret PIN]": ["[secret PIN]", 7, None, "[secret DB]", "for [secret DB]"]}
 
 
+def test_a_long_line_of_a_secret_is_found_alone():
+    with redacting({"KEY": f"{{\n  {'Ab+9' * 16}\n}}"}):
+        assert redact(f"wrote {{ {'Ab+9' * 16}") == f"wrote {{ {HIDDEN}"
+
+
 def test_a_text_is_redacted_before_it_is_cut():
     with redacting({"KEY": KEY}), recording("0" * 32) as rows:
         assert excerpt(f"key {KEY}", 11) == "key [secret"

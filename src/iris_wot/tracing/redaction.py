@@ -23,6 +23,7 @@ from pydantic_core import to_jsonable_python
 MIN_SECRET_CHARS = 8
 #: Pydantic and `reprlib` keep both ends of a long value, around three dots.
 _END_CHARS = range(40, 11, -1)
+_LINE_CHARS = 32
 _ESCAPE = r"\\{1,8}"
 _CONTROLS = {"\n": "n", "\r": "r", "\t": "t", "\b": "b", "\f": "f"}
 _PASSWORD = re.compile(r"\w+://[^/:@]*:([^/]+)@")
@@ -35,6 +36,9 @@ class Redactor:
         named.sort(key=lambda each: -len(each[1]))
         # Apart, since a pattern that starts with plain letters is searched many times faster than a choice.
         self._whole = [(re.compile(each), name) for name, value in named for each in _spellings(value)]
+        # A program's standard error reaches the log a line at a time.
+        lines = [(line, name) for name, value in named if "\n" in value for line in map(str.strip, value.split("\n"))]
+        self._whole += [(re.compile(_escaped(line)), name) for line, name in lines if len(line) >= _LINE_CHARS]
         self._ends = [(re.compile(ends), name) for name, value in named if (ends := _ends(value))]
 
     def text(self, text: str) -> str:
