@@ -6,6 +6,8 @@ import pytest
 import yaml
 
 from iris_wot.hive.clickhouse import connector
+from iris_wot.home import Home
+from iris_wot.wot.trust.vault import Vault
 from tests.support.clickhouse import PASSWORD, clickhouse_url
 from tests.support.server import DIAMOND, Server, assert_whole_trace, eventually, iris
 from tests.support.services import drop_the_lock, two_nodes
@@ -64,6 +66,29 @@ def test_a_second_server_is_refused_even_after_the_first_lost_its_lock(joined, t
     done = iris("serve", "--port=0", "--home", tmp_path, env=server.env)
     assert (done.returncode, "Another server is using the ledger" in done.stderr) == (1, True), done.stderr
     assert server.owner.ask("Deposits by region")["state"] == "parked"
+
+
+KEYED = """
+import os
+from iris_wot import Desk, Web
+
+web = Web("keyed", mission="Use a key.", goal="second")
+
+def use(desk: Desk) -> list:
+    return [os.getpid(), desk.secrets["KEY"], desk.secrets["KEY"].upper()]
+
+web.member(name="one", produces="first", secrets="KEY", own_host=True)(use)
+web.member(name="two", produces="second", consumes="first", secrets="KEY", own_host=True)(use)
+"""
+
+
+def test_a_secret_reaches_a_host_on_another_node(joined, tmp_path):
+    server, raylet = joined
+    Vault.of(Home(server.home)).store("KEY", "far-away-key")
+    (tmp_path / "web.py").write_text(KEYED)
+    seen = server.owner.ask("Go", web=str(tmp_path))["bag"].values()
+    assert [keys for _, *keys in seen] == [["[secret KEY]", "FAR-AWAY-KEY"]] * 2
+    assert {pid for pid, *_ in seen} & {process.pid for process in raylet.children(recursive=True)}
 
 
 def test_a_node_is_lost_in_the_middle_of_runs(joined, tmp_path):
