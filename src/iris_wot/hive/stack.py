@@ -15,7 +15,7 @@ from iris_wot.hive.retention import keep_trimming
 from iris_wot.hive.webs import Webs
 from iris_wot.home import Home
 from iris_wot.wot.design.code import resolve
-from iris_wot.wot.runtime.cluster import spare_the_collector
+from iris_wot.wot.runtime.cluster import tune_the_interpreter
 from iris_wot.wot.runtime.committer import Committer
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import State
@@ -30,7 +30,7 @@ _LAST_DRAIN_SECONDS = 5
 @contextlib.asynccontextmanager
 async def open_hive(home: Home, config: Config, footing: Footing) -> AsyncIterator[tuple[Hive, Awaitable[None]]]:
     """The hive, and its start to await. The actors that it waits for are on their way already."""
-    spare_the_collector()
+    tune_the_interpreter()
     ledger = Ledger(config.ledger(home))
     with sole_server(ledger.engine):
         where = str(home.clickhouse), config.clickhouse(), config.traces, footing.services, footing.index_tables

@@ -16,7 +16,7 @@ from iris_wot.errors import Conflict, Invalid, Unavailable
 from iris_wot.hive.config import Config
 from iris_wot.home import Home, write_private
 from iris_wot.locks import lock
-from iris_wot.wot.runtime.cluster import cluster, spare_the_collector
+from iris_wot.wot.runtime.cluster import cluster, tune_the_interpreter
 
 _GRACE_SECONDS = 3
 #: Less than a command waits for its server to leave.
@@ -30,7 +30,7 @@ def serve(home: Home, config: Config, host: str, port: int, ready: Ready, on_dem
     """Serves until a signal comes or, if `on_demand`, until the last command that uses it has left."""
     if (held := lock(home.lock, seconds=1)) is None:
         raise Conflict(f"A server is already running on {home.root}. Use it, stop it, or name another --home.")
-    spare_the_collector()
+    tune_the_interpreter()
     with ExitStack() as stack:
         # The process ends next, and would first walk its whole heap while a command waits for it.
         stack.callback(gc.freeze)
@@ -76,7 +76,7 @@ async def _serve(home: Home, config: Config, name: str, listener: socket.socket,
 
         app = create_app(hive, token, name)
         await started
-        spare_the_collector()
+        tune_the_interpreter()
         options: dict[str, Any] = {"log_config": None, "access_log": False, "lifespan": "off", "ws": "none"}
         options["proxy_headers"] = False  # the application reads them, from server.trusted_proxies alone
         server = uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=_GRACE_SECONDS, **options))

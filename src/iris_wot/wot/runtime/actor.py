@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import os
-import sys
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -21,15 +20,12 @@ from iris_wot.wot.runtime.settings import COMMITTER, Setup
 #: Word of mere progress waits this long for more, so that a hop does not pay for a message to the server.
 _GATHER_SECONDS = 0.05
 _BUSY_SHARE, _BUSY_SECONDS = 0.4, 0.5
-#: A thread that computes hands the interpreter to one that waits after this long. Python's own is 5 ms.
-_SWITCH_SECONDS = 0.001
 
 
 class HostActor:
     def __init__(self, name: str, setup: Setup, ledger_url: str | None) -> None:
         """Only a host on the server's machine is given the ledger. The others commit through an actor there."""
         settle_in()
-        sys.setswitchinterval(_SWITCH_SECONDS)
         self._namespace = setup.namespace
         committer = committer_at(ledger_url) if ledger_url else _FarCommitter(COMMITTER, setup.namespace)
         services = {service: Remote(actor, setup.namespace, service) for service, actor in setup.services.items()}

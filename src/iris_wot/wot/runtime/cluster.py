@@ -86,7 +86,7 @@ def cluster(address: str | None = None, *, json_logs: bool = False) -> Iterator[
 
 def settle_in() -> None:
     """What each actor does first."""
-    spare_the_collector()
+    tune_the_interpreter()
     environment.withhold()  # a node that the operator started may have passed them on
     # Members' code and cloud SDKs expect the user's own home, not the private one that Ray is given.
     if home := os.environ.get(_REAL_HOME):
@@ -98,8 +98,10 @@ def settle_in() -> None:
         logging.basicConfig(level=logging.WARNING, format=LOG_FORMAT)
 
 
-def spare_the_collector() -> None:
-    """With Python's thresholds, hundreds of runs in flight make the collector walk the whole heap again and again."""
+def tune_the_interpreter() -> None:
+    # A thread that computes hands the interpreter to one that waits after this long. Python's own is 5 ms.
+    sys.setswitchinterval(0.001)
+    # With Python's thresholds, hundreds of runs in flight make the collector walk the whole heap again and again.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
 

@@ -21,7 +21,7 @@ from iris_wot.wot.design.code import install, resolve
 from iris_wot.wot.design.member import Member
 from iris_wot.wot.design.plan import Plan
 from iris_wot.wot.runtime import hop
-from iris_wot.wot.runtime.cluster import spare_the_collector
+from iris_wot.wot.runtime.cluster import tune_the_interpreter
 from iris_wot.wot.runtime.lanes import Job, Lanes
 from iris_wot.wot.runtime.packet import Committed, Key, Packet, Receipt, Result
 from iris_wot.wot.runtime.settings import Setup
@@ -167,7 +167,7 @@ def together(receipts: list[Receipt]) -> Receipt:
 
 def _warm(function: str) -> None:
     resolve(function)()
-    spare_the_collector()
+    tune_the_interpreter()
 
 
 def _load(member: Member) -> None:

@@ -10,6 +10,7 @@ import logging
 import time
 import uuid
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import psutil
@@ -40,13 +41,18 @@ class Link:
 
     def __init__(self, name: str, kind: Kind, node: str, actor: Any) -> None:
         self.name, self.kind, self.node, self.actor = name, kind, node, actor
-        self.load, self.used = 0, time.monotonic()
+        self.users: list[tuple[str, float]] = []
+        self.used = time.monotonic()
         self.started = self.busy = self.stuck = False
         self.process: psutil.Process | None = None
         self.ending = asyncio.Future[Receipt]()
         """What its end means for the hops that it had."""
         self._owed: dict[Key, asyncio.Future[Receipt]] = {}
         self._outgoing: list[Packet] = []
+
+    @property
+    def load(self) -> int:
+        return len(self.users)
 
     async def carry(self, packet: Packet) -> Receipt:
         if self.ending.done():
@@ -97,21 +103,26 @@ class Hosts:
         self._shunned: dict[str, float] = {}
         self._committer: Any = None
 
-    def take(self, kind: Kind) -> Link:
-        """A host for one run, which gives it back with `release`."""
+    def take(self, kind: Kind, user: tuple[str, float]) -> Link:
+        """A host for one run, which gives it back with `release`. `user` is its requester, and the time."""
         same = [link for link in self._links if link.kind == kind and not link.stuck]
         chosen = placement.choose(same, kind)
-        if chosen is None or (not kind.alone and placement.wants_another(same, self._settings)):
+        apart = replace(kind, aside=True)
+        aside = next((link for link in self._links if link.kind == apart and not link.stuck), None)
+        if chosen and placement.steps_aside(chosen, aside, self._links, *user):
+            chosen = aside or self._start(apart, self._here)
+        elif chosen is None or (not kind.alone and placement.wants_another(same, self._settings)):
             node = placement.node_with_room(same, self._links, self._nodes(), self._settings)
             # This run does not wait for a start if it need not.
             fresh = self._start(kind, node or self._here) if node or not chosen else None
             chosen = chosen or fresh
         assert chosen
-        chosen.load += 1
+        chosen.users.append(user)
         return chosen
 
-    def release(self, link: Link) -> None:
-        link.load, link.used = link.load - 1, time.monotonic()
+    def release(self, link: Link, user: tuple[str, float]) -> None:
+        link.users.remove(user)
+        link.used = time.monotonic()
 
     def close(self) -> None:
         for listening in self._links.values():

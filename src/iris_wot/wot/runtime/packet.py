@@ -25,6 +25,7 @@ class Delivery:
     lapses: int = 0
     replies: Mapping[str, Reply] = field(default_factory=dict)
     memory: Mapping[str, Any] = field(default_factory=dict)
+    requester: str = ""
 
     @property
     def key(self) -> Key:

@@ -18,15 +18,23 @@ class Kind:
     """Set for a member that has hosts of its own."""
     alone: bool = False
     """For one hop at a time, which has crashed its host before."""
+    aside: bool = False
+    """For the only run of a user, while others' long runs fill the usual hosts. There is one such host."""
 
 
 class Placed(Protocol):
     node: str
-    load: int
-    """The runs that may use it."""
+    users: list[tuple[str, float]]
+    """Of each run that may use it, its requester and when it came."""
     started: bool
     busy: bool
 
+    @property
+    def load(self) -> int: ...
+
+
+#: A run that has been on a host for this long is no small question.
+LONG_SECONDS = 2
 
 H = TypeVar("H", bound=Placed)
 
@@ -36,6 +44,17 @@ def choose(hosts: Collection[H], kind: Kind) -> H | None:
     if kind.alone:
         return next((host for host in hosts if not host.load), None)
     return min(hosts, key=lambda host: (not host.started, host.load), default=None)
+
+
+def steps_aside(usual: Placed, aside: Placed | None, every: Collection[Placed], user: str, now: float) -> bool:
+    """A host has one interpreter, so beside long computations a small run takes many times as long."""
+
+    def is_crowded(host: Placed) -> bool:
+        return host.busy and any(now - since > LONG_SECONDS for _, since in host.users)
+
+    if not is_crowded(usual) or any(user == other for host in every for other, _ in host.users):
+        return False
+    return aside is None or (aside.load <= usual.load and not is_crowded(aside))
 
 
 def wants_another(hosts: Collection[Placed], settings: RuntimeSettings) -> bool:

@@ -84,7 +84,8 @@ def redeliver(transaction: Transaction, run: Run, *, fault: str, limit: int) -> 
         if again:
             told = {"agent": visit.agent, "visit": visit.id, "lap": visit.lap, "fence": lease.fence}
             transaction.tell(run, "redelivered", **told, cause=fault or None)
-        deliveries.append(Delivery(run.id, visit, lease.fence, run.usage, lease.lapses, lease.replies, lease.memory))
+        kept = lease.lapses, lease.replies, lease.memory
+        deliveries.append(Delivery(run.id, visit, lease.fence, run.usage, *kept, run.requester))
     return deliveries
 
 
@@ -168,7 +169,7 @@ def _open(transaction: Transaction, run: Run, after: flow.Flow) -> list[Delivery
     for visit in fresh:
         run.leases[visit.id] = Lease()
         transaction.tell(run, "started", agent=visit.agent, visit=visit.id, lap=visit.lap)
-    return [Delivery(run.id, visit, 1, run.usage) for visit in fresh]
+    return [Delivery(run.id, visit, 1, run.usage, requester=run.requester) for visit in fresh]
 
 
 def _finish(transaction: Transaction, run: Run, plan: Plan) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -68,9 +69,9 @@ class Runtime(Dispatcher):
 
     def warm(self, function: str) -> None:
         """Start a host of the built-in web and call this there, before a run needs it."""
-        link = self._hosts.take(Kind(""))
+        link = self._hosts.take(Kind(""), nobody := ("", time.monotonic()))
         link.actor.warm.remote(function)
-        self._hosts.release(link)
+        self._hosts.release(link, nobody)
 
     def call_off(self, run: str) -> None:
         for link in self._using.get(run, ()):
@@ -88,18 +89,20 @@ class Runtime(Dispatcher):
 
     async def carry(self, plan: Plan, delivery: Delivery, packet: Packet) -> Receipt:
         if delivery.lapses < SUSPECT:
-            return await self._carry(plan, packet)
+            return await self._carry(plan, delivery.requester, packet)
         async with self._alone:
-            receipt = await self._carry(plan, packet, alone=True)
-        return together([receipt, *await asyncio.gather(*(self._carry(plan, each) for each in receipt.unsent))])
+            receipt = await self._carry(plan, delivery.requester, packet, alone=True)
+        rest = (self._carry(plan, delivery.requester, each) for each in receipt.unsent)
+        return together([receipt, *await asyncio.gather(*rest)])
 
-    async def _carry(self, plan: Plan, packet: Packet, *, alone: bool = False) -> Receipt:
+    async def _carry(self, plan: Plan, requester: str, packet: Packet, *, alone: bool = False) -> Receipt:
         run, code = packet.assignment.run, plan.code or ""
         kinds = {
             agent: Kind(code, member.name if member.own_host and not alone else "", alone)
             for agent, member in plan.members.items()
         }
-        links = {kind: self._hosts.take(kind) for kind in dict.fromkeys(kinds.values())}
+        user = requester, time.monotonic()
+        links = {kind: self._hosts.take(kind, user) for kind in dict.fromkeys(kinds.values())}
         self._using[run] += links.values()
         if len(links) > 1:
             packet = replace(packet, hosts={agent: links[kind].name for agent, kind in kinds.items()})
@@ -111,7 +114,7 @@ class Runtime(Dispatcher):
             return receipt
         finally:
             for link in links.values():
-                self._hosts.release(link)
+                self._hosts.release(link, user)
                 self._using[run].remove(link)
             if not self._using[run]:
                 del self._using[run]
