@@ -74,11 +74,12 @@ def lay_out(
             title, listed = Heading((f"{number}. {name}",), 3), [*listed, *(lacking if item.metric else [])]
             data.append(Section((title, *house.note(answer.query.reading), *listed), role="part", spot={"part": index}))
     headings |= {number: each.name for number, each in closed.items()}
-    withheld = [say["withheld"]] * any(part.summary.withholds() for part in parts)
+    withheld = [say["withheld"]] * any(p.summary.withholds() and not p.summary.shortlisted for p in parts)
     terms = exhibits.merged(exhibits.method(part.query, part.names) for part in parts)
     if withheld:
         terms[say["suppression"]] = say["withheld"]
     limited = [line for part in parts for line in exhibits.cautions(part.names, withheld=False)]
+    limited += [say["shortlisted"]] * any(part.summary.shortlisted for part in parts)
     limited += [say["closed_limit"].format(name=each.name, reason=each.reason) for each in agenda.withheld_limits]
     tiles = tuple(exhibits.key_figure(parts[part].names, metric, part) for part, metric in leading(agenda, parts))
     standing = [("appetite", _appetite(agenda, parts, standings))] if agenda.limits or agenda.withheld_limits else []

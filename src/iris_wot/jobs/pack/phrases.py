@@ -127,6 +127,10 @@ _PHRASES = {
         "A limit is not assessed where its value is not available, or where a withheld group could be past it.",
         "Une limite n’est pas évaluée si sa valeur manque, ou si un groupe masqué pourrait la dépasser.",
     ),
+    "shortlisted": (
+        "Where a section says so, only the first of its ranking were read. The others are in its total.",
+        "Là où une section l’indique, seuls les premiers du classement ont été lus. Les autres sont dans son total.",
+    ),
     "withheld": (
         "Small groups are withheld where a section says so. Its rows may then not add up to its total.",
         "De petits groupes sont masqués là où une section l’indique. Ses lignes peuvent alors différer du total.",

@@ -27,7 +27,7 @@ async def fetch_alone(
     if against:
         earlier = make_plan(query.model_copy(update={"periods": (against,)}), source, companions=False)
         plan = replace(plan, frame=replace(plan.frame, prior=earlier.frame.current))
-    return await _answer(plan, select, even_withheld)
+    return await _answer(await shortlisted(plan, select), select, even_withheld)
 
 
 async def _answer(plan: Plan, select: Select, even_withheld: bool = False) -> tuple[DataResult, DataSummary]:

@@ -51,7 +51,7 @@ def assemble(
         raise _nothing(plan, withheld=bool(current.hidden))
     prior = _Cut(plan, catalog, tables, names, prior=True)
     # A comparator is a courtesy, and must not make the summary outgrow the bag.
-    fits = not picked and len(current.places) + len(prior.places) <= MAX_GROUPS
+    fits = len(current.places) + len(prior.places) <= MAX_GROUPS
     compared = frame.prior if prior.places and fits else None
 
     groups = [current.group(place) for place in current.places]
@@ -77,7 +77,7 @@ def assemble(
         suppressed=picked.rest if picked else sum(None not in place for place in current.hidden),
         shortlisted=bool(picked),
         restricted=plan.binding.setting.restricted,
-        statements=(picked.statement, *statements) if picked else statements,
+        statements=(*picked.statements, *statements) if picked else statements,
     )
     return DataResult(columns=columns, rows=tuple(current.row(current.places[at], groups[at]) for at in shown)), summary
 
@@ -169,7 +169,8 @@ class _Cut:
             and (cell.withheld or (place in self.hidden and place != whole))
         )
         if picked := self.plan.frame.shortlist:
-            lacking.update({(name, dimensions): picked.rest for name in self.tables})
+            rest = picked.earlier - len(self.places) if self.prior else picked.rest
+            lacking.update({(name, dimensions): rest for name in self.tables if rest > 0})
         return Slice(
             period=window.period,
             complete=window.complete,

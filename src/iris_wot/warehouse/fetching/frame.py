@@ -94,7 +94,9 @@ class Shortlist:
     rest: int
     tied: int
     """How many of the rest equal the last that the ranking keeps."""
-    statement: Statement
+    earlier: int
+    """How many groups the prior window has in all."""
+    statements: tuple[Statement, ...]
 
 
 @dataclass(frozen=True)

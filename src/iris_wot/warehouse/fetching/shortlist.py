@@ -46,5 +46,12 @@ async def shortlisted(plan: Plan, select: Select) -> Plan:
             return plan
     _, last, alike, count = rows[rank.count - 1]
     tied = 0 if last is None else alike - sum(row[1] == last for row in rows)
-    picked = Shortlist(name, tuple(row[0] for row in rows), count - len(rows), tied, statement)
+    statements, earlier = [statement], 0
+    if frame.prior and fact in frame.prior.days:
+        sql = Builder(frame, fact)
+        tests = [sql.days(frame.prior.days[fact]), *sql.tests(frame.conditions)]
+        statements.append(sql.statement([f"uniqExact({column})"], tests))
+        async with traced("count the groups of", sql.table, statements[-1], select) as (counted, _):
+            earlier = counted[0][0]
+    picked = Shortlist(name, tuple(row[0] for row in rows), count - len(rows), tied, earlier, tuple(statements))
     return replace(plan, frame=replace(frame, shortlist=picked))

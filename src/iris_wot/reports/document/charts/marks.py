@@ -131,7 +131,8 @@ def left_out(
     lacking = (group for group in groups_of(section, cells) if group.values.get(metric) is None)
     if missing := sum(metric not in group.withheld for group in lacking):
         notes.append((say["missing_note"].format(count=count(missing)),))
-    if cells.hides(metric, dimensions) or (section.chart_prior and cells.hides(metric, dimensions, prior=True)):
+    hidden = cells.hides(metric, dimensions) or (section.chart_prior and cells.hides(metric, dimensions, prior=True))
+    if hidden and not cells.summary.shortlisted:
         notes.append((say["withheld_marks_note"],))
     return notes
 
