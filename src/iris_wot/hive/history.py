@@ -78,7 +78,7 @@ def read(connection: Connection, run: Run) -> History:
     """Dropped laps are left out."""
     events = [event for event in reading.events(connection, run.id) if event["number"] <= run.event_count]
     own, column = _by_visit(events, run.dropped_laps), tables.entries.c
-    ran_under = dict(connection.execute(select(column.visit, column.plan).where(column.run == run.id)).tuples().all())
+    ran_under = dict(connection.execute(select(column.visit, column.plan).where(column.run == run.id)).all())
     plans = {
         digest: reading.plan(connection, digest)
         for digest in {*ran_under.values(), *(event["design"] for event in events if event["type"] == "designed")}
