@@ -13,6 +13,7 @@ from zipfile import BadZipFile
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import to_jsonable_python
 
 from iris_wot.errors import Invalid
 
@@ -124,6 +125,14 @@ def explain(error: _Faulty) -> str:
         message = words.get(fault["type"], fault["msg"].removeprefix("Value error, "))
         lines.append(f"- {place}: {message}" if place else f"- {message}")
     return "\n".join(lines)
+
+
+def jsonable(value: Any) -> Any:
+    """Whatever a member's code gave, as JSON. What JSON cannot hold, such as a file's bytes, becomes text."""
+    try:
+        return to_jsonable_python(value, fallback=str)
+    except ValueError:
+        return repr(value)
 
 
 def digest(value: Any) -> str:

@@ -17,7 +17,7 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import unquote
 
-from pydantic_core import to_jsonable_python
+from iris_wot.documents import jsonable
 
 #: Anything shorter would turn up in ordinary text.
 MIN_SECRET_CHARS = 8
@@ -58,7 +58,7 @@ class Redactor:
             return value
         if isinstance(value, int):
             return value if (text := self.text(str(value))) == str(value) else text
-        return self.value(to_jsonable_python(value, fallback=str))
+        return self.value(jsonable(value))
 
 
 _active = ContextVar[Redactor | None]("redactor", default=None)

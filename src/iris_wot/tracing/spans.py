@@ -13,8 +13,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple, Self, TypedDict
 
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import to_json
 
+from iris_wot.documents import jsonable
 from iris_wot.errors import IrisError
 from iris_wot.tracing.redaction import redact
 
@@ -174,8 +175,4 @@ def as_text(value: Any) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-def _plain(value: Any) -> Any:
-    return to_jsonable_python(value, fallback=str)
-
-
-_JSON = json.JSONEncoder(ensure_ascii=False, default=_plain)
+_JSON = json.JSONEncoder(ensure_ascii=False, default=jsonable)

@@ -1,13 +1,17 @@
 """Calling a tool that acts outside IRIS: the intent is committed, then the tool runs, then its result is committed."""
 
 import asyncio
+import copy
+import traceback
+import uuid
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
-from typing import Any, Literal, NoReturn, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NoReturn, Protocol, TypeVar
 
 from pydantic_core import to_jsonable_python
 
-from iris_wot.errors import Refusal
+from iris_wot.documents import digest, jsonable
+from iris_wot.errors import Invalid, Refusal
 from iris_wot.tracing.redaction import redact
 from iris_wot.tracing.spans import Span
 from iris_wot.wot.agent.desk import IDEMPOTENCY_KEY, Desk
@@ -17,6 +21,8 @@ from iris_wot.wot.design.code import resolve
 from iris_wot.wot.design.member import Effect
 
 _BUSY_SECONDS = 0.2
+
+T = TypeVar("T")
 
 #: How an attempt ended. After a refusal nothing has happened, and after an error it may have.
 Ending = Literal["done", "refused", "unknown"]
@@ -31,6 +37,14 @@ class Intent:
     """What `effect.once` gave."""
     approval: tuple[str, str] | None = None
     """The hash that was approved and its token, which has passed the gate."""
+    met: frozenset[str] = frozenset()
+    """The `identity` of each call that this delivery has come to."""
+    nonce: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """By this the ledger knows an intent that is sent again because its answer was lost."""
+
+    @property
+    def identity(self) -> str:
+        return digest([self.tool, self.of if self.effect.once else self.arguments])
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,7 @@ class Ruling:
     result: Any = None
     sha256: str = ""
     cut_off: bool = False
+    passed_over: str = ""
 
 
 class Recorder(Protocol):
@@ -59,19 +74,39 @@ class Recorder(Protocol):
 
 
 class Effects:
-    def __init__(self, recorder: Recorder, reply_to: Callable[[Wait], Reply]) -> None:
-        """`reply_to` raises `Waiting` where nobody has replied yet."""
-        self._recorder, self._reply_to = recorder, reply_to
+    def __init__(
+        self, recorder: Recorder, reply_to: Callable[[Wait], Reply], met: list[str], memory: dict[str, Any]
+    ) -> None:
+        """`reply_to` raises `Waiting` where nobody has replied yet. `met` and `memory` are the rail's."""
+        self._recorder, self._reply_to, self._met, self._memory = recorder, reply_to, met, memory
+        self.held_up = 0
+        """How many calls wait for the ledger, which is no fault of the member."""
         self._in_flight: set[asyncio.Task[Any]] = set()
 
     async def use(self, desk: Desk, name: str, tool: AnyTool, arguments: Any, current: Span) -> Any:
-        effect, parsed = desk.member.effects[name], tool.parse(arguments)
-        intent = Intent(name, redact(tool.plain(parsed)), effect, _subject(effect, name, tool.subject(parsed)))
+        # A copy, since the member may change its own objects while the intent is on its way.
+        effect, parsed = desk.member.effects[name], copy.deepcopy(tool.parse(arguments))
+        if digest(plain := tool.plain(parsed)) != digest(tool.plain(tool.parse(arguments))):
+            raise Invalid(
+                f"The arguments of {name} have a default that differs each time, so no call could be known again. "
+                "For a reference of its own, the tool can use desk.idempotency_key."
+            )
+        intent = Intent(name, redact(plain), effect, _subject(effect, name, tool.subject(parsed)))
+        self._met.append(identity := intent.identity)
+        # A member that waited must go the way that it went before, so a refusal is given again.
+        if (place := f"refused {identity} {self._met.count(identity)}") in self._memory:
+            current.set({"iris.effect": "reused"})
+            raise Refusal(self._memory[place])
         # Once its intent may be in the ledger, a call runs to its end and is recorded, whatever becomes of the visit.
         task = asyncio.create_task(self._attempt(intent, tool, lambda: tool.call(desk, parsed), current))
         self._in_flight.add(task)
         task.add_done_callback(self._in_flight.discard)
-        return await asyncio.shield(task)
+        try:
+            return await asyncio.shield(task)
+        except Refusal as refusal:
+            if type(refusal) is Refusal and _did_nothing(refusal):
+                self._memory[place] = str(refusal)
+            raise
 
     async def settle(self) -> None:
         """A member may have made calls side by side, and left when the first of them had to wait."""
@@ -79,9 +114,10 @@ class Effects:
             await asyncio.wait(self._in_flight)
 
     async def _attempt(self, intent: Intent, tool: AnyTool, call: Callable[[], Awaitable[Any]], current: Span) -> Any:
-        while (ruling := await self._recorder.intend(intent)).step in ("ask", "busy"):
+        intent = replace(intent, met=frozenset(self._met))
+        while (ruling := await self._waiting_for(self._recorder.intend(intent))).step in ("ask", "busy"):
             if ruling.step == "busy":
-                await asyncio.sleep(_BUSY_SECONDS)
+                await self._waiting_for(asyncio.sleep(_BUSY_SECONDS))
             else:
                 intent = replace(intent, approval=(ruling.sha256, self._approved(intent, tool, ruling, current)))
         if ruling.step == "reuse":
@@ -94,10 +130,18 @@ class Effects:
         try:
             result = await call()
         except BaseException as error:
-            await self._recorder.conclude(ruling.key, "refused" if isinstance(error, Refusal) else "unknown", None)
+            ending: Ending = "refused" if _did_nothing(error) else "unknown"
+            await self._waiting_for(self._recorder.conclude(ruling.key, ending, None))
             raise
-        await self._recorder.conclude(ruling.key, "done", redact(to_jsonable_python(result, fallback=str)))
+        await self._waiting_for(self._recorder.conclude(ruling.key, "done", redact(jsonable(result))))
         return result
+
+    async def _waiting_for(self, ledger: Awaitable[T]) -> T:
+        self.held_up += 1
+        try:
+            return await ledger
+        finally:
+            self.held_up -= 1
 
     def _approved(self, intent: Intent, tool: AnyTool, ruling: Ruling, current: Span) -> str:
         reply = self._reply_to(
@@ -107,6 +151,7 @@ class Effects:
                 arguments=intent.arguments,
                 description=tool.description,
                 cut_off=ruling.cut_off,
+                passed_over=ruling.passed_over,
             )
         )
         if not reply.approved:
@@ -114,6 +159,12 @@ class Effects:
         token = self._recorder.approval(ruling.sha256, intent.tool, intent.arguments)
         current.set({"iris.approved_by": reply.by})
         return token
+
+
+def _did_nothing(error: BaseException) -> bool:
+    """Only a tool's own refusal says so. One that came out of the desk may have come after the tool had acted."""
+    modules = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return isinstance(error, Refusal) and Desk.__module__ not in modules
 
 
 def _subject(effect: Effect, name: str, parsed: Any) -> Any:

@@ -83,11 +83,13 @@ class Rail:
         self.usage = Usage()
         self.events: list[Event] = []
         self.actions: list[str] = []
-        self.effects = Effects(recorder, self._reply_to) if recorder else None
         self.wait: Wait | None = None
         self.memory = dict(assignment.memory)
         """Kept if the visit waits, so that no model is asked twice, or answers otherwise the second time."""
         self.answered: list[str] = []
+        self.met: list[str] = []
+        """The calls with an effect that it has come to, in order."""
+        self.effects = Effects(recorder, self._reply_to, self.met, self.memory) if recorder else None
         self._permit = permit
 
     @property

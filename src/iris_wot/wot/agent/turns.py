@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
+from iris_wot.documents import jsonable
 from iris_wot.errors import Refusal
 from iris_wot.tracing.redaction import excerpt
 from iris_wot.wot.agent import frames, prompt
@@ -37,14 +36,15 @@ class _Turn:
     scratch: dict[str, Any] = field(default_factory=dict)
     actions: list[str] = field(default_factory=list)
     answered: list[str] = field(default_factory=list)
+    met: list[str] = field(default_factory=list)
 
     def mark(self, rail: Rail) -> None:
         self.produced, self.scratch = dict(rail.desk.produced), dict(rail.desk.scratch)
-        self.actions, self.answered = list(rail.actions), list(rail.answered)
+        self.actions, self.answered, self.met = list(rail.actions), list(rail.answered), list(rail.met)
 
     def restore(self, rail: Rail) -> None:
         rail.desk.produced, rail.desk.scratch = self.produced, self.scratch
-        rail.actions, rail.answered = self.actions, self.answered
+        rail.actions, rail.answered, rail.met[:] = self.actions, self.answered, self.met
 
     def kept(self) -> dict[str, Any]:
         """As plain JSON. What the scratch holds of any other kind is lost."""
@@ -130,7 +130,7 @@ async def _act(rail: Rail, reply: Reply, turn: _Turn) -> tuple[list[Any], str | 
             if place >= MAX_CALLS_IN_A_REPLY:
                 raise Refusal(f"A reply may hold {MAX_CALLS_IN_A_REPLY} calls at most.")
             result = await rail.dispatch(str(call.get("name")), call.get("input"))
-            told["content"] = frames.sample(to_jsonable_python(result, fallback=str), MAX_READ_CHARS)
+            told["content"] = frames.sample(jsonable(result), MAX_READ_CHARS)
         except Refusal as refusal:
             refused = excerpt(refusal, 4_000)
             hint = "" if str(call.get("name")) in rail.tools else f" Your tools: {', '.join(rail.tools)}."

@@ -89,9 +89,12 @@ async def perform(
             stop = Stop("failed", f"{visit.agent} failed. {error}")
             cause = error if isinstance(error, Refusal) else error.__cause__
         except (Exception, SystemExit) as error:
-            _log.exception("%s broke in run %s", visit.agent, assignment.run)
-            why = f"It took over visit_seconds, {seconds:g} s." if limit.expired() else excerpt(repr(error), 1_000)
-            stop, cause = Stop("failed", f"{visit.agent} failed. {why}"), error
+            if limit.expired() and rail and rail.effects and rail.effects.held_up:
+                outcome = CALLED_OFF
+            else:
+                _log.exception("%s broke in run %s", visit.agent, assignment.run)
+                why = f"It took over visit_seconds, {seconds:g} s." if limit.expired() else excerpt(repr(error), 1_000)
+                stop, cause = Stop("failed", f"{visit.agent} failed. {why}"), error
         if rail and rail.wait:
             entry, stop, outcome = None, None, WAITING
         current.set({"iris.outcome": stop.outcome if stop else outcome, "iris.mind": rail and rail.desk.mind})
@@ -107,12 +110,17 @@ async def _meet_and_settle(rail: Rail) -> Entry | None:
     entry = None
     try:
         entry = await _meet_contract(rail)
-    except (Waiting, BaseExceptionGroup):
+    except (Waiting, BaseExceptionGroup) as error:
         if not rail.wait:
-            raise
+            raise _first(error)  # noqa: B904
     if rail.effects:
         await rail.effects.settle()
     return entry
+
+
+def _first(error: BaseException) -> BaseException:
+    """A denial, a stop or an expired token means the same inside a task group."""
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
 async def _meet_contract(rail: Rail) -> Entry:
@@ -138,6 +146,8 @@ async def _meet_contract(rail: Rail) -> Entry:
             rail.note("stood_in", message=f"{duty} for {mind.model}: {lapse}"[:600])
         if lapse and desk.owed:
             stand_in = rail.memory[_STAND_IN] = desk.stand_ins[visit.agent] = f"{mind.model}: {lapse}"[:300]
+    if stand_in:
+        rail.met.clear()  # the rules know nothing of the calls that their model made
     if desk.owed:
         with span("stand_in", {"iris.reason": stand_in}) if stand_in else nullcontext():
             await _follow_rules(rail)

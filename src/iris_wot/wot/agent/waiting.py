@@ -20,6 +20,8 @@ class Approval(Record):
     description: str = ""
     cut_off: bool = False
     """An earlier attempt began and left no result, so it may have happened."""
+    passed_over: str = ""
+    """A tool that the visit has called in a way that it has not come to again. This call may do the same again."""
 
 
 class Question(Record):

@@ -1,6 +1,7 @@
 """A brief and its members: all that the architect is given. No user's question is among it."""
 
 import inspect
+import json
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -72,12 +73,14 @@ def verify_code(web: Web) -> None:
             _verify(member)
         except Invalid as error:
             faults.append(f"- {member.name}: {error}")
-    if faults:
+    if faults := faults or _namesakes(web):
         raise Invalid("\n".join(["Some members cannot run:", *faults]))
 
 
 def _verify(member: Member) -> None:
-    tools_of(member)
+    for name, found in tools_of(member).items():
+        if name in member.effects:
+            _verify_arguments(name, found.arguments)
     for key, reference in {"rules": member.rules, "routine": member.routine, "briefing": member.briefing}.items():
         if reference and not inspect.iscoroutinefunction(resolve(reference)):
             raise Invalid(f"`{key}` must name an `async def` that takes the desk.")
@@ -86,6 +89,36 @@ def _verify(member: Member) -> None:
             raise Invalid(f"`once` of {tool} must name a function of its arguments.")
     for name, schema in member.produces.items():
         _verify_schema(name, schema)
+
+
+def _verify_arguments(tool: str, model: type[BaseModel]) -> None:
+    """A reviewer approves their JSON and the ledger knows a call by it, so it must be whole and always the same."""
+    taken, shown = (
+        {"": schema, **schema.get("$defs", {})}
+        for schema in (model.model_json_schema(by_alias=False, mode=mode) for mode in ("validation", "serialization"))
+    )
+    for part, schema in taken.items():
+        for name, kind in schema.get("properties", {}).items():
+            said = f"{tool} has an effect, and its argument `{name}`"
+            if '"writeOnly": true' in json.dumps(kind) or name not in shown.get(part, schema).get("properties", [name]):
+                raise Invalid(f"{said} would be hidden from a reviewer and the ledger. Make it a plain field.")
+            if '"uniqueItems": true' in json.dumps(kind):
+                raise Invalid(f"{said} is a set, whose order differs from one process to the next. Use a list.")
+
+
+def _namesakes(web: Web) -> list[str]:
+    """The ledger knows an effect by its tool's name, so one of two such tools would get the other's result."""
+    first: dict[str, tuple[str, Any]] = {}
+    faults = []
+    for member in web.members.values():
+        tools: dict[str, Any] = {reference.rpartition(":")[2]: reference for reference in member.tools}
+        for server in member.mcp.values():
+            tools |= {name: (server.command, server.folder, server.url, its) for name, its in server.tools.items()}
+        for name in member.effects:
+            other, theirs = first.setdefault(name, (member.name, tools.get(name)))
+            if theirs != tools.get(name):
+                faults.append(f"- {other} and {member.name}: each has its own tool {name}, with an effect. Rename one.")
+    return faults
 
 
 def _verify_schema(name: str, schema: str | dict[str, Any]) -> None:

@@ -6,6 +6,9 @@
 | a result | gets that result |
 | an intent, of a visit at work | waits for it |
 | an intent that was cut off | goes again under the same key if its tool is idempotent; else a reviewer is asked |
+
+A visit that is done again may word its call otherwise, and the ledger would take that for a new one. So a reviewer is
+also asked before any call while one that the visit made earlier has not come up again.
 """
 
 import time
@@ -32,6 +35,7 @@ class Attempt(BaseModel):
     at: float
     arguments: Any
     idempotency_key: str
+    nonce: str = ""
     approval: str | None = None
     """The hash that a reviewer approved."""
     approved_by: str | None = None
@@ -66,7 +70,11 @@ def intend(transaction: Transaction, run: Run, key: Key, intent: Intent) -> Ruli
     told = {"agent": agent, "visit": key[1], "lap": run.flow.lap, "tool": intent.tool, "call": name}
     if (call.done or call.doubtful) and call.family != family and run.scope not in ({}, call.scope):
         return Ruling("foreign")
+    if call.attempts and (last := call.attempts[-1]).nonce == intent.nonce:
+        return Ruling("go", name, last.idempotency_key)
+    lease = run.leases[key[1]]
     if done := call.done:
+        lease.calls[name] = intent.tool, intent.identity
         transaction.tell(run, "effect_reused", **told, made_by=done.run, warning=_warning(call, done, family, intent))
         return Ruling("reuse", name, result=call.result)
     if call.attempts and _is_at_work(transaction.connection, run, call.attempts[-1]):
@@ -83,15 +91,18 @@ def intend(transaction: Transaction, run: Run, key: Key, intent: Intent) -> Ruli
         at=time.time(),
         arguments=intent.arguments,
         idempotency_key=doubtful.idempotency_key if doubtful else digest([name, run.id, len(call.attempts)])[:32],
+        nonce=intent.nonce,
     )
     # The approval of an attempt that was cut off covers its repetition under the same key, in the same run.
     covered = safe and doubtful and doubtful.run == run.id
-    if (doubtful and not safe) or (intent.effect.approval and not covered):
-        reply = run.leases[key[1]].replies.get(sha256)
+    passed_over = "" if safe else next((tool for tool, each in lease.calls.values() if each not in intent.met), "")
+    if (doubtful and not safe) or (intent.effect.approval and not covered) or passed_over:
+        reply = lease.replies.get(sha256)
         if not (reply and reply.approved and intent.approval and intent.approval[0] == sha256):
-            return Ruling("ask", sha256=sha256, cut_off=bool(doubtful))
+            return Ruling("ask", sha256=sha256, cut_off=bool(doubtful), passed_over=passed_over)
         attempt.approval, attempt.token, attempt.approved_by = sha256, intent.approval[1], reply.by
     call.attempts.append(attempt)
+    lease.calls[name] = intent.tool, intent.identity
     if not doubtful:
         call.family, call.scope = family, run.scope
     if stored:
@@ -110,6 +121,8 @@ def conclude(transaction: Transaction, run: Run, key: Key, name: str, ending: En
         if (attempt.run, attempt.visit, attempt.fence) == key and attempt.ending == "begun":
             call.result = result if ending == "done" and not call.done else call.result
             attempt.ending = ending
+            if not (call.done or call.doubtful) and attempt.visit in run.leases:
+                run.leases[attempt.visit].calls.pop(name, None)
             _update(transaction.connection, call)
             told = {"agent": attempt.agent, "visit": attempt.visit, "tool": call.tool, "call": name}
             transaction.tell(run, "effect_ended", **told, ending=ending)

@@ -105,13 +105,9 @@ class Host:
 
     async def intend(self, key: Key, intent: Intent) -> Ruling:
         try:
-            ruling: Ruling = await self._committer.intend(key, intent)
+            ruling: Ruling = await _persist(lambda _: self._committer.intend(key, intent))
         except IntegrityError:
             return Ruling("busy")  # another host has just begun the same call
-        except (OperationalError, InterfaceError, Unavailable):
-            # The intent may be recorded, and the visit cannot tell. Its next delivery finds out.
-            _log.exception("An intent of run %s may not have reached the ledger", key[0])
-            return Ruling("fenced")
         self._changed(key[0], True)
         return ruling
 

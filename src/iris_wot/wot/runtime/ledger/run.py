@@ -52,6 +52,8 @@ class Lease(BaseModel):
     """Its last delivery ended in a wait, so the next is no redelivery."""
     replies: dict[str, Reply] = optional({})
     memory: dict[str, Any] = optional({})
+    calls: dict[str, tuple[str, str]] = optional({})
+    """The effects of its deliveries so far: by each call's key, its tool and its identity."""
 
 
 class Fallback(BaseModel):

@@ -90,6 +90,11 @@ class Transaction:
         visit, wait = run.waiting
         if isinstance(wait, Approval):
             asked = f"{run.flow.open[visit].agent} asks to call {wait.tool}."
+            if wait.passed_over:
+                asked += (
+                    f" It has already called {wait.passed_over} with other arguments, before it was started again."
+                    " Make sure that this does not do the same a second time."
+                )
             doubt = " An earlier attempt was cut off, and may have gone through. Find out before you approve."
             run.state, run.message, run.choices = State.AWAITING_APPROVAL, asked + doubt * wait.cut_off, ()
         else:
