@@ -4,9 +4,10 @@ import asyncio
 import logging
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from iris_wot.errors import Conflict, IrisError, Overloaded
 from iris_wot.hive.config import Config
@@ -23,6 +24,8 @@ from iris_wot.home import Home
 from iris_wot.wot.runtime.dispatching import Dispatcher
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run, State
+
+_TAKE_UP_SECONDS = 30
 
 _log = logging.getLogger(__name__)
 
@@ -81,6 +84,20 @@ class Hive:
         life = self._latest[run.id] = asyncio.create_task(self._live(run.id, run.requester, self._latest.get(run.id)))
         self.lives.add(life)
         life.add_done_callback(forget)
+
+    async def take_up(self) -> None:
+        """The active runs that nothing here drives. Those that were at work get their slots back first."""
+        found = await self.ledger.read(reading.active_runs, but=set(self._latest))
+        for run in sorted(found, key=lambda run: run.state != State.RUNNING):
+            if run.id not in self._latest:
+                self.enqueue(run)
+
+    async def take_up_forever(self) -> None:
+        """A request, a reply or a decision may be committed though its caller has gone, or never hears of it."""
+        while True:
+            await asyncio.sleep(_TAKE_UP_SECONDS)
+            with suppress(DBAPIError):
+                await self.take_up()
 
     async def visible(self, run_id: str, user: User) -> Run:
         run = await self.ledger.run(run_id)

@@ -17,8 +17,6 @@ from iris_wot.home import Home
 from iris_wot.wot.design.code import resolve
 from iris_wot.wot.runtime.cluster import tune_the_interpreter
 from iris_wot.wot.runtime.committer import Committer
-from iris_wot.wot.runtime.ledger import reading
-from iris_wot.wot.runtime.ledger.run import State
 from iris_wot.wot.runtime.ledger.tenancy import sole_server
 from iris_wot.wot.runtime.runtime import Runtime, ServiceSpec
 from iris_wot.wot.trust.keys import SigningKey
@@ -54,10 +52,9 @@ async def open_hive(home: Home, config: Config, footing: Footing) -> AsyncIterat
             if hive.webhook:
                 await hive.webhook.recall()
                 chores.append(asyncio.create_task(hive.webhook.deliver_forever()))
-            # Those that were at work get their slots back first.
-            for run in sorted(await ledger.read(reading.active_runs), key=lambda run: run.state != State.RUNNING):
-                hive.enqueue(run)
-            forever = hive.tracer.drain_forever(), hive.tracer.expire_forever(), keep_trimming(hive)
+            await hive.take_up()
+            tracing = hive.tracer.drain_forever(), hive.tracer.expire_forever()
+            forever = *tracing, keep_trimming(hive), hive.take_up_forever()
             chores.extend(map(asyncio.create_task, forever))
 
         try:

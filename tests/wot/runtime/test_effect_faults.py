@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 
 from iris_wot import Desk, Refusal, Web
 from iris_wot.errors import Invalid
+from iris_wot.hive.ledger import Ledger
 from iris_wot.testing import Harness, calls, produces, says
 from iris_wot.wot.runtime.committer import Committer
 
@@ -71,6 +72,28 @@ def test_a_ledger_that_is_down_for_longer_than_a_visit_may_take_fails_no_run(mon
     with Harness(web, seconds=2) as iris:
         run = iris.run("Go")
         assert (run.state, sent, len(iris.events(run, "redelivered"))) == ("parked", ["rent"], 1)
+
+
+def test_an_approval_whose_commit_is_never_heard_of_is_taken_up(monkeypatch):
+    real = Ledger.write
+
+    async def unheard(*given):
+        await real(*given)
+        raise OperationalError("", None, OSError("the connection was lost"))
+
+    web, sent = paying(in_a_group, approval=True)
+    with Harness(web) as iris:
+        waiting = iris.run("Go")
+        monkeypatch.setattr(Ledger, "write", unheard)
+        with pytest.raises(OperationalError):
+            iris.approve(waiting)
+        monkeypatch.undo()
+
+        async def later():
+            await asyncio.gather(iris._hive.take_up(), iris._hive.take_up())
+            return waiting
+
+        assert (sent.copy(), iris._settle(later()).state, sent) == ([], "parked", ["rent"])
 
 
 def test_a_denial_inside_a_task_group_is_a_denial():

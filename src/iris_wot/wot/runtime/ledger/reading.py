@@ -25,9 +25,10 @@ def runs_by_id(connection: Connection, ids: Collection[str]) -> dict[str, Run]:
     return {run.id: run for run in map(Run.model_validate_json, bodies)}
 
 
-def active_runs(connection: Connection) -> list[Run]:
-    query = select(tables.runs.c.body).where(tables.runs.c.state.in_(ACTIVE)).order_by(tables.runs.c.created)
-    return [Run.model_validate_json(body) for body in connection.execute(query).scalars()]
+def active_runs(connection: Connection, but: Collection[str] = ()) -> list[Run]:
+    column = tables.runs.c
+    query = select(column.id, column.body).where(column.state.in_(ACTIVE)).order_by(column.created)
+    return [Run.model_validate_json(row.body) for row in connection.execute(query) if row.id not in but]
 
 
 def entries(connection: Connection, run: str, visits: Collection[int] | None = None) -> list[Entry]:
