@@ -22,6 +22,7 @@ class Cells:
         self.catalog = summary.catalog
         self.steps = {step.label: step for step in summary.steps}
         self._cells: dict[int, Cell] = {}
+        self._negative: dict[tuple[str, frozenset[str], bool], list[Group]] = {}
         self._places: dict[bool, dict[tuple[str, str], set[int]]] = {}
         self._groups = {
             (prior, frozenset(group.keys.items())): group
@@ -82,6 +83,12 @@ class Cells:
         if wanted == set(self.summary.dimensions):
             return part.groups
         return part.subtotals.get(wanted.pop(), ()) if len(wanted) == 1 else ()
+
+    def negative(self, metric: str, dimensions: Iterable[str], prior: bool) -> list[Group]:
+        """The groups of that `level` that are below zero."""
+        if (key := (metric, frozenset(dimensions), prior)) not in self._negative:
+            self._negative[key] = [group for group in self.level(key[1], prior) if (group.values.get(metric) or 0) < 0]
+        return self._negative[key]
 
     def shown(self, dimensions: Iterable[str]) -> tuple[Group, ...]:
         """The groups of a breakdown that the answer keeps after its top N or thresholds."""

@@ -114,9 +114,9 @@ def _parts(metric: str, dimensions: set[str], within: Cell, cells: Cells) -> Dec
         raise Undefined(f"The groups of {metric} do not add up to its total, so it has no shares. Use a difference.")
     if PERIOD in dimensions and PERIOD not in within.keys and cells.catalog.is_stock(metric):
         raise Undefined(f"{metric} is a stock: it does not add up over time, so a period has no share of it.")
-    peers = [g for g in cells.level(dimensions, within.prior) if within.keys.items() <= g.keys.items()]
+    negative = cells.negative(metric, dimensions, within.prior)
     whole = _read(metric, within, cells)
-    if whole <= 0 or any((group.values.get(metric) or 0) < 0 for group in peers):
+    if whole <= 0 or any(within.keys.items() <= group.keys.items() for group in negative):
         raise Undefined(f"A share of {metric} means nothing here: the total is not positive, or a group is negative.")
     return whole
 

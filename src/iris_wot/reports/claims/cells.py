@@ -1,7 +1,9 @@
 """Exact values from a `data_summary`. Nothing here is shared with the code that computes a report's figures."""
 
 from collections.abc import Collection
+from decimal import MAX_PREC, Context
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from math import prod
 
@@ -10,6 +12,9 @@ from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.result import DataSummary, Group
 
 Address = frozenset[tuple[str, str]]
+
+#: Decimals add up exactly in it, and many times faster than fractions do.
+_UNROUNDED = Context(prec=MAX_PREC)
 
 
 class Cells:
@@ -111,7 +116,7 @@ class Cells:
                     lacking |= self.minds(why)
             if lacking:
                 raise Withheld(len(found))
-            self._orders[memo] = sorted(found, key=lambda pair: pair[0], reverse=True)
+            self._orders[memo] = sorted(found, key=lambda pair: by_size(pair[0]), reverse=True)
         return self._orders[memo]
 
     def minds(self, why: Unverifiable) -> bool:
@@ -119,9 +124,9 @@ class Cells:
         return isinstance(why, Withheld) and not self.of_shown
 
     def value(self, metric: str, subject: Subject) -> Fraction:
-        if (metric, subject) not in self._values:
-            self._values[metric, subject] = self._compute(metric, subject)
-        return self._values[metric, subject]
+        if (value := self._values.get((metric, subject))) is None:
+            value = self._values[metric, subject] = self._compute(metric, subject)
+        return value
 
     def before(self, subject: Subject) -> Subject:
         """The same groups, one period earlier."""
@@ -158,6 +163,8 @@ class Cells:
             if subject.top and not subject.rest and subject.top > 1 and self._is_stock_over_time(metric, subject.along):
                 raise Unverifiable(f"{self.label(metric).capitalize()} is a stock, which does not add up over time.")
             return self.value(metric, subject.at(subject.along, *names))
+        if (own := self._given(metric, subject)) is not None:
+            return own
         axes = [axis for key in subject.keys if (axis := self._axis(metric, key, subject)) is not None]
         index = self._groups[subject.prior]
         if prod(map(len, axes)) > len(index):
@@ -170,6 +177,13 @@ class Cells:
         if short and self.withholds(metric, subject.prior, level):
             raise Withheld
         return self._combine(metric, groups)
+
+    def _given(self, metric: str, subject: Subject) -> Fraction | None:
+        """The value of a single cell that has one, which is what a ranking asks for each of thousands."""
+        if any(key.exclude or len(key.values) != 1 for key in subject.keys):
+            return None
+        group = self._groups[subject.prior].get(frozenset((key.dimension, key.values[0]) for key in subject.keys))
+        return None if group is None or (value := group.values.get(metric)) is None else Fraction(value)
 
     def _is_stock_over_time(self, metric: str, dimension: str) -> bool:
         return dimension == PERIOD and self.catalog.is_stock(metric)
@@ -191,7 +205,7 @@ class Cells:
         if not values:
             raise Unverifiable(f"{self.label(metric).capitalize()} is not available there, which is not zero.")
         if len(groups) == 1 or self.catalog.metrics[metric].additive:
-            return sum(map(Fraction, values), Fraction())
+            return Fraction(reduce(_UNROUNDED.add, values))
         if all(metric in group.parts for group in groups):
             above, below = (sum(Fraction(group.parts[metric][side]) for group in groups) for side in (0, 1))
             return divide(Fraction(above), Fraction(below))
@@ -201,6 +215,11 @@ class Cells:
 def _gives(group: Group, metric: str) -> bool:
     """A ratio with nothing to divide by has no value, and yet nothing of it is hidden."""
     return group.values.get(metric) is not None or metric in group.parts
+
+
+def by_size(value: Fraction) -> tuple[float, Fraction]:
+    """A key to sort by. Fractions are slow to compare, and need it only where their floats are equal."""
+    return float(value), value
 
 
 def divide(above: Fraction, below: Fraction) -> Fraction:

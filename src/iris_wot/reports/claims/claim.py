@@ -1,6 +1,6 @@
 """The language of claims. Readers write it, and one evaluator judges it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
@@ -70,15 +70,22 @@ class Subject:
         return next((key for key in self.keys if key.dimension == dimension), None)
 
     def tidy(self) -> "Subject":
-        return replace(self, keys=tuple(sorted(self.keys, key=lambda key: key.dimension)))
+        return self._with(tuple(sorted(self.keys, key=lambda key: key.dimension))) if self.keys[1:] else self
 
     def without(self, dimension: str) -> "Subject":
         keys = tuple(key for key in self.keys if key.dimension != dimension)
-        return Subject(keys, self.prior) if self.along == dimension else replace(self, keys=keys)
+        return Subject(keys, self.prior) if self.along == dimension else self._with(keys)
 
     def at(self, dimension: str, *values: str) -> "Subject":
         others = self.without(dimension)
-        return replace(others, keys=(*others.keys, Key(dimension, values)))
+        return others._with((*others.keys, Key(dimension, values)))
+
+    def _with(self, keys: tuple[Key, ...]) -> "Subject":
+        return (
+            self
+            if keys == self.keys
+            else Subject(keys, self.prior, self.along, self.top, self.end, self.mean, self.rest)
+        )
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from iris_wot.reports import shapes
-from iris_wot.reports.claims.cells import Cells, divide
+from iris_wot.reports.claims.cells import Cells, by_size, divide
 from iris_wot.reports.claims.claim import Amount, Claim, Subject, Unverifiable, Verdict, Withheld, whole
 from iris_wot.reports.claims.precision import matcher
 from iris_wot.reports.claims.reasons import describe, name_of, show
@@ -213,7 +213,7 @@ class Evaluator:
                     lacking |= self.cells.minds(why)
             if lacking:
                 self._open.add(id(found))
-            self._sorted[id(found)] = sorted(found.values())
+            self._sorted[id(found)] = sorted(found.values(), key=by_size)
         return self._fields[basis]
 
     def _standing(self, claim: Claim) -> Fraction:
