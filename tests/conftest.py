@@ -5,6 +5,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from iris_wot.wot.runtime.cluster import spare_the_collector
 from tests.support.clickhouse import clickhouse_server
 from tests.support.deals import CLEAN
 from tests.support.model import MODEL, ScriptedModel
@@ -20,6 +21,9 @@ os.environ["IRIS_MODEL_KEY"] = "dummy"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
+#: Fixtures, and what a file imports to start a process.
+_STARTING = {"server", "model_server", "clickhouse", "new_database", "Server", "IRIS", "iris", "subprocess"}
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -29,22 +33,19 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file stays on one worker, and all files that use the shared servers stay on the same one."""
+    """Files that start processes go first, so that the two workers end together on the quick ones."""
+    slow = {item.path for item in items if _STARTING & {*item.fixturenames, *vars(item.module)}}
+    items.sort(key=lambda item: item.path not in slow)
 
-    def shares(item):
-        found = item._fixtureinfo.name2fixturedefs
-        return any(found[name][-1].scope == "session" for name in ("server", "model_server") if name in found)
 
-    sharing = {item.path for item in items if shares(item)}
-    for item in items:
-        item.add_marker(pytest.mark.xdist_group("shared" if item.path in sharing else item.path.stem))
+def pytest_collection_finish():
+    spare_the_collector()
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    """One server with no model, and so one Ray cluster, for all tests that need not break it."""
+    """One server with no model on each worker, for all tests that need not break it."""
     with Server(tmp_path_factory.mktemp("home")) as running:
         yield running
 
