@@ -209,6 +209,39 @@ def test_a_refusal_stands_when_its_visit_is_done_again():
     assert (run.state, sent) == ("parked", ["card", "wire"])
 
 
+@pytest.mark.parametrize(("ok", "state", "made"), [(True, "parked", ["pay"]), (False, "awaiting_approval", ["ticket"])])
+def test_past_the_member_that_asks_for_a_failed_verdict_no_effect_goes_unapproved(ok, state, made):
+    web, sent = Web("checked", mission="Check, then pay.", goal="paid"), []
+
+    @web.tool(once=True)
+    async def act(what: str) -> str:
+        sent.append(what)
+        return what
+
+    @web.member(produces="plan")
+    async def draft() -> str:
+        return "Pay."
+
+    @web.member(produces="verdict", reviews="plan", passes={"verdict.ok": True})
+    async def check(plan: str) -> dict[str, bool]:
+        return {"ok": ok}
+
+    @web.member(produces="note", when={"verdict.ok": True})
+    async def clear() -> str:
+        return "Fine."
+
+    @web.member(produces="note", when={"verdict.ok": False}, tools=[act])
+    async def escalate(desk: Desk) -> str:
+        return await desk.call("act", what="ticket")
+
+    @web.member(produces="paid", tools=[act])
+    async def settle(desk: Desk, note: str) -> str:
+        return await desk.call("act", what="pay")
+
+    with Harness(web) as iris:
+        assert (iris.run("Go").state, sent) == (state, made)
+
+
 class Hidden(BaseModel):
     payee: str = Field(exclude=True)
 

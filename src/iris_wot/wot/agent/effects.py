@@ -83,9 +83,9 @@ class Effects:
         """How many calls wait for the ledger, which is no fault of the member."""
         self._in_flight: set[asyncio.Task[Any]] = set()
 
-    async def use(self, desk: Desk, name: str, tool: AnyTool, arguments: Any, current: Span) -> Any:
+    async def use(self, desk: Desk, name: str, effect: Effect, tool: AnyTool, arguments: Any, current: Span) -> Any:
         # A copy, since the member may change its own objects while the intent is on its way.
-        effect, parsed = desk.member.effects[name], copy.deepcopy(tool.parse(arguments))
+        parsed = copy.deepcopy(tool.parse(arguments))
         if digest(plain := tool.plain(parsed)) != digest(tool.plain(tool.parse(arguments))):
             raise Invalid(
                 f"The arguments of {name} have a default that differs each time, so no call could be known again. "

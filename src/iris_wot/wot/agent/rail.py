@@ -193,7 +193,16 @@ class Rail:
             return await tool.call(self.desk, tool.parse(arguments))
         if self.effects is None:
             raise Invalid(f"{name} has an effect, and there is no ledger here to record it.")
-        return await self.effects.use(self.desk, name, tool, arguments, current)
+        effect = self.member.effects[name]
+        if self._follows_a_failure():
+            effect = effect.model_copy(update={"approval": True})
+        return await self.effects.use(self.desk, name, effect, tool, arguments, current)
+
+    def _follows_a_failure(self) -> bool:
+        """A member that asks for a failed verdict can lead on to others, which do not."""
+        reviews = (self.plan.members[agent].reviews for agent in self.visit.past.values())
+        failed = {review.passes.path for review in reviews if review and not review.passes.holds(self.desk.bag)}
+        return bool(failed - {self.member.when and self.member.when.path})
 
     def _reply_to(self, wait: Wait) -> Reply:
         if wait.sha256 in self.assignment.replies:
