@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import settings
 
-from iris_wot.wot.runtime.cluster import spare_the_collector
+from iris_wot.wot.runtime.cluster import tune_the_interpreter
 from tests.support.clickhouse import clickhouse_server
 from tests.support.deals import CLEAN
 from tests.support.model import MODEL, ScriptedModel
@@ -40,7 +40,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    spare_the_collector()
+    tune_the_interpreter()
 
 
 @pytest.fixture(scope="session")
