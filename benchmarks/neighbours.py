@@ -43,7 +43,7 @@ def heaviest(api):
         "reads": lambda: api.get(at),
         "imports": lambda: bring(api, "large", large),
         "tie-outs": tie_out,
-        "reports": lambda: api.of(api.start("Balance by branch and product", catalog="wide"), wait=600),
+        "reports": lambda: api.of(api.start("Balance by branch and product", catalog="wide"), wait=180),
     }
 
 

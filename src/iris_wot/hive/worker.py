@@ -30,7 +30,10 @@ _NICENESS = 5
 
 
 class WorkersHive:
-    """As much of the hive as a worker has. Nothing here can queue a run, or wake those who wait for one."""
+    """As much of the hive as a worker has. Nothing here can queue a run, or wake those who wait for one.
+
+    Of the settings it has the ledger, the templates and the model. The others are the defaults.
+    """
 
     def __init__(self, home: Home, config: Config, built_in: BuiltInWeb[Any], setup: Setup) -> None:
         self.home, self.config, self.ledger, self.webs = home, config, Ledger(config.ledger(home)), Webs(built_in)
@@ -71,6 +74,8 @@ def start(home: Home, config: Config, built_in: BuiltInWeb[Any], setup: Setup) -
     """On the server's machine, where the home is."""
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     options = {"name": f"worker-{uuid.uuid4().hex[:12]}", "namespace": setup.namespace, "scheduling_strategy": here}
+    # Ray's head keeps an actor's arguments, so the other settings and their secrets stay here.
+    config = Config.model_construct(ledger_url=config.ledger_url, templates=config.templates, model=config.model)
     return ray.remote(Worker).options(**ACTOR_OPTIONS, **options).remote(home, config, built_in, setup)
 
 

@@ -18,7 +18,7 @@ from iris_wot.hive.slots import Slots
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.run import Run
 
-#: Work on a run with more JSON than this is heavy. A report has about a twentieth of it, and a pack a third.
+#: Work on a run with more JSON than this is heavy. A report has about a tenth of it, and an overview a third.
 LARGE_RUN_BYTES = 2_000_000
 #: So is work on a request's own document of this size.
 LARGE_REQUEST_BYTES = 20_000
