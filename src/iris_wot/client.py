@@ -128,7 +128,7 @@ class Client:
         except UnicodeError:
             raise errors.Invalid("The files' names, the catalog's name and the answers must be UTF-8.") from None
 
-    def answer(self, name: str, answers: Sequence[str]) -> Json:
+    def correct_import(self, name: str, answers: Sequence[str]) -> Json:
         """Read the files of one's own import again, with these answers beside the earlier ones."""
         return self._json("POST", f"{_catalog_at(name)}/answers", {"answers": list(answers)})
 
@@ -305,6 +305,25 @@ class Client:
             "POST", f"{_at(run_id)}/decision", {"decision": decision, "report_sha256": report_sha256, **more}
         )
 
+    def approve(self, run: str | Run, sha256: str | None = None, *, note: str | None = None) -> Run:
+        """Allow the call that you read: the `approval` of this `Run`, or with a run's id the one with this hash."""
+        return self._judge(run, "approve", sha256, note)
+
+    def deny(self, run: str | Run, sha256: str | None = None, *, note: str | None = None) -> Run:
+        """As `approve`. The agent is told the note."""
+        return self._judge(run, "deny", sha256, note)
+
+    def answer(self, run: str | Run, answer: str, *, sha256: str | None = None) -> Run:
+        """Answer a run's question. Gives the same run if it waits, and a new one if it ended on that question.
+
+        With a `Run` or the `sha256` of its `asks`, the answer is never taken for that to a later question.
+        """
+        seen = self.get(run) if isinstance(run, str) else run
+        sha256 = sha256 or (seen.asks.sha256 if seen.asks else None)
+        if seen.state == "needs_input" and not sha256:
+            return self.ask(answer, follows=seen.id)
+        return self._run("POST", f"{_at(seen.id)}/answer", {"answer": answer, "sha256": sha256})
+
     def check(self, run_id: str, text: str) -> Json:
         return self._json("POST", f"{_at(run_id)}/check", {"text": text})
 
@@ -334,6 +353,14 @@ class Client:
 
     def close(self) -> None:
         self._http.close()
+
+    def _judge(self, run: str | Run, decision: str, sha256: str | None, note: str | None) -> Run:
+        if sha256 is None:
+            if isinstance(run, str):
+                raise errors.Invalid("Name the call that you read: give the run itself, or the `sha256` of its call.")
+            sha256 = run.approval.sha256 if run.approval else ""
+        body = {"decision": decision, "sha256": sha256, "note": note}
+        return self._run("POST", f"{_at(run if isinstance(run, str) else run.id)}/approval", body)
 
     def _json(self, method: str, path: str, body: Json | None = None, **query: Any) -> Json:
         return dict(self._send(method, path, body, **query).json())

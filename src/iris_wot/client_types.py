@@ -47,10 +47,23 @@ class Approval(dict[str, Any]):
     tool = _Key[str]()
     arguments = _Key[dict[str, Any]]()
     sha256 = _Key[str]()
+    agent = _Key[str]()
+    description = _Key[str]()
+    cut_off = _Key[bool]()
+    passed_over = _Key[str]()
+
+
+class Question(dict[str, Any]):
+    """What a run waits for its requester to answer."""
+
+    text = _Key[str]()
+    choices = _Key[list[str]]()
+    sha256 = _Key[str]()
+    agent = _Key[str]()
 
 
 class Run(dict[str, Any]):
-    """`run.state` is `run["state"]`. A run from a list has no `bag`, `hops`, `findings`, `decisions` or `inputs`."""
+    """`run.state` is `run["state"]`. A run from a list lacks its `bag`, its `inputs` and its history."""
 
     id = _Key[str]()
     state = _Key[State]()
@@ -75,6 +88,8 @@ class Run(dict[str, Any]):
     hops = _Key[list[Hop]]()
     findings = _Key[list[dict[str, Any]]]()
     decisions = _Key[list[dict[str, Any]]]()
+    approvals = _Key[list[dict[str, Any]]]()
+    answers = _Key[list[dict[str, Any]]]()
 
     @property
     def will(self) -> str:
@@ -87,6 +102,10 @@ class Run(dict[str, Any]):
     @property
     def approval(self) -> Approval | None:
         return Approval(self["approval"]) if self.get("approval") else None
+
+    @property
+    def asks(self) -> Question | None:
+        return Question(self["asks"]) if self.get("asks") else None
 
     @property
     def created(self) -> datetime:

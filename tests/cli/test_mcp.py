@@ -40,6 +40,7 @@ def test_an_assistant_lists_asks_and_checks_within_a_scope_and_cannot_publish(se
                 "tie_out",
                 "list_webs",
                 "start_web",
+                "answer_question",
             }
             listed = await call("list_metrics")
             assert listed["scope"] == {"branch": ["Lyon"]} and "demo" in listed["catalogs"]

@@ -11,9 +11,10 @@ from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.webhook import Webhook
 from iris_wot.hive.webhook_settings import WebhookSettings
 from iris_wot.home import Home
+from iris_wot.wot.agent.waiting import Approval
 from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.database import sqlite_url
-from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.run import Lease, Run, State
 from tests.support.receiver import KEY, SECRET, Receiver
 
 
@@ -106,3 +107,14 @@ def test_it_is_off_until_configured_and_a_wrong_setting_is_not_echoed(tmp_path, 
     with pytest.raises(Invalid, match=fault) as caught:
         load_config(home)
     assert "hush" not in str(caught.value)
+
+
+def test_each_call_that_waits_is_told_once_without_its_arguments(tmp_path):
+    def waiting(sha256):
+        call = Approval(sha256=sha256, tool="pay", arguments={"iban": "FR76"})
+        return parked(id="1" * 32, state=State.AWAITING_APPROVAL, report_sha256=None, leases={1: Lease(wait=call)})
+
+    with Receiver() as receiver:
+        serve(tmp_path, receiver, told=[waiting("b"), waiting("b")], stored=[waiting("a")])
+    assert [each["body"]["type"] for each in receiver.got] == ["approval.requested"] * 2
+    assert all(each["body"]["data"].keys() == {"run", "url"} for each in receiver.got)

@@ -1,5 +1,6 @@
 // The chat. An event only says that a turn has changed; the server draws it again from the ledger.
 import "./adding.js";
+import { answering } from "./answering.js";
 import "./chips.js";
 import { completing } from "./completion.js";
 import { fill, fragment, post, request } from "./net.js";
@@ -106,6 +107,27 @@ function take(files) {
   return send(async () => start(await (await request(path, { method: "POST", body: file })).json()));
 }
 
+/** Draw a turn that waits for a person again, if its run has moved on. */
+async function refresh(turn) {
+  const fresh = (await fragment(`/runs/${turn.dataset.run}/turn`)).firstElementChild;
+  if (!turn.isConnected || fresh.dataset.events === turn.dataset.events) return;
+  turn.replaceWith(fresh);
+  follow(fresh);
+  settle();
+}
+
+/** A wait may last for days, so it holds none of the few connections that a browser has for a server. */
+async function poll() {
+  for (const turn of document.hidden ? [] : turns("[data-waits]")) {
+    await refresh(turn).catch((error) => {
+      if (![401, 404].includes(error.status)) return;
+      complain(error.message);
+      delete turn.dataset.waits;
+    });
+  }
+  setTimeout(poll, RETRY_MS);
+}
+
 function follow(turn) {
   if (!("active" in turn.dataset)) return;
   const { run } = turn.dataset;
@@ -126,7 +148,7 @@ function follow(turn) {
         const focused = turn.contains(document.activeElement);
         turn.replaceWith(fresh);
         turn = fresh;
-        if (focused) (turn.querySelector("[data-cancel]") ?? box)?.focus();
+        if (focused) (turn.querySelector("textarea, [data-cancel]") ?? box)?.focus();
       }
       if (!("active" in turn.dataset)) {
         events.close();
@@ -158,7 +180,11 @@ on("keydown", "#ask textarea", (_, event) => {
 });
 on("click", "[data-ask]", (button) => ask(button.dataset.ask || button.textContent, button.dataset.follows));
 on("click", "[data-query]", runQuery);
-on("click", "[data-cancel]", (button) => post(`/api/runs/${button.closest(".turn").dataset.run}/cancel`));
+on("click", "[data-cancel]", async (button) => {
+  const turn = button.closest(".turn");
+  await post(`/api/runs/${turn.dataset.run}/cancel`);
+  if ("waits" in turn.dataset) await refresh(turn);
+});
 on("click", "[data-insert]", (button) => {
   button.closest("dialog").close();
   box.value = `${box.value} ${button.dataset.insert} `.trimStart();
@@ -194,6 +220,8 @@ thread.addEventListener("load", ({ target }) => target.matches(".paper") && trim
 thread.querySelectorAll(".paper").forEach(trim);
 if (form) completing(box, form.dataset.catalog);
 turns().forEach(follow);
+answering(refresh);
+setTimeout(poll, RETRY_MS);
 turns().at(-1)?.scrollIntoView();
 settle();
 ask(sessionStorage.getItem("iris-ask") ?? "");

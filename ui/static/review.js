@@ -1,5 +1,6 @@
 // A report beside its evidence. No script runs in the report's frame: this page listens to it from outside.
-import { fill, post, request } from "./net.js";
+import { deciding, overtakenBy } from "./deciding.js";
+import { fill, request } from "./net.js";
 import { on, shortcuts, showTab } from "./page.js";
 import "./ties.js";
 
@@ -123,28 +124,13 @@ function decisionOf(form) {
   };
 }
 
-/** What came of a decision whose answer was lost or was no: it `stands`, it was `overtaken`, or it can be sent again. */
-async function fate(sent, error) {
-  const unknown = !error.status || error.status >= 500;
-  if (!unknown && error.status !== 409) return { message: error.message };
-  const run = await request(`/api/runs/${page.run}`).then((response) => response.json()).catch(() => null);
-  if (!run) return { message: "IRIS cannot be reached, so it is not known whether this was recorded. Try again: it is never recorded twice." };
+function recorded(run, sent) {
   const first = run.decisions[page.decisions];
-  if (!first) return { message: error.message };
-  const mine = first.by === page.user;
+  if (!first) return;
   const alike = (key) => (first[key] ?? "").trim() === (sent[key] ?? "").trim();
   // Whatever its note, a second publication or refusal of one's own has nothing left to do.
-  if (mine && alike("decision") && (sent.decision !== "revise" || (alike("note") && alike("text")))) return { stands: true };
-  const when = mine ? "already" : "while you were reading it";
-  return { overtaken: true, message: `${mine ? "You" : first.by} ${DONE[first.decision]} ${when}, so this decision was not recorded.` };
-}
-
-/** The browser takes a space for an answer. */
-function filledIn(form) {
-  const blank = [...form.querySelectorAll("[required]:not([readonly])")].find(({ value }) => !/[^\p{Z}\p{C}\p{M}]/u.test(value));
-  if (!blank) return true;
-  blank.value = "";
-  return form.reportValidity();
+  const same = alike("decision") && (sent.decision !== "revise" || (alike("note") && alike("text")));
+  return first.by === page.user && same ? { stands: true } : overtakenBy(first.by, DONE[first.decision]);
 }
 
 async function awaitReport() {
@@ -158,25 +144,13 @@ async function awaitReport() {
   }
 }
 
-on("submit", "[data-decision]", async (form, event) => {
-  event.preventDefault();
-  const { confirm } = form.elements;
-  if (confirm.disabled || !filledIn(form)) return;
-  confirm.disabled = true;
-  const remarks = form.dataset.decision === "remark";
-  const sent = remarks ? remarkOf(form) : decisionOf(form);
-  const { stands, overtaken = false, message } = await post(`/api/runs/${page.run}/decision`, sent).then(() => ({ stands: true }), (error) => fate(sent, error));
-  if (stands) {
-    // The page comes back to the passage, once the report has been checked again.
-    history.replaceState(null, "", remarks ? `#${remarked.place}` : location.pathname);
-    return location.reload();
-  }
-  Object.assign(form.querySelector("[role=alert]"), { textContent: message, hidden: false });
-  confirm.disabled = confirm.hidden = overtaken;
-  form.querySelector("a.primary").hidden = !overtaken;
-});
-on("keydown", "[data-decision]", (form, event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+const remarks = (form) => form.dataset.decision === "remark";
+deciding({
+  route: "decision",
+  bodyOf: (form) => (remarks(form) ? remarkOf(form) : decisionOf(form)),
+  recorded,
+  // The page comes back to the passage, once the report has been checked again.
+  place: (form) => (remarks(form) ? `#${remarked.place}` : location.pathname),
 });
 on("change", "[name=place]", (place) => {
   const { text, note } = place.form.elements;

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from iris_wot.cli import shared
+from iris_wot.cli import shared, waits
 from iris_wot.cli.shared import HomeOption, JsonOption, ModelOption, ModelUrlOption, OutOption, TokenOption, say, tell
 from iris_wot.errors import Invalid
 
@@ -122,13 +122,17 @@ def describe(run: "Json", summary: bool = True) -> None:
         fix = f"\n  {finding['fix']}" if finding["fix"] else ""
         say(f"\n{finding['severity']} ({finding['rule']}, {finding['place']}): {finding['issue']}{fix}")
     state = "parked, and waits for a reviewer" if run["state"] == "parked" else run["state"]
+    state = (
+        {"awaiting_approval": "awaiting approval", "needs_input": "waiting for an answer"}.get(state, state)
+        if run["web"]
+        else state
+    )
     say(f"\nRun {run['id'][:8]} is {state}." + (f" {run['message']}" if run["message"] else ""))
     if run.get("notice"):
         say(run["notice"])
     for choice in run["choices"]:
         say(f"  - {choice}")
-    if run["state"] == "needs_input" and run["catalog"]:
-        say(f'Answer with: iris ask --follows {run["id"][:8]} "..."')
+    waits.say_wait(run)
 
 
 def _progress(event: "Json") -> str | None:
@@ -145,6 +149,10 @@ def _progress(event: "Json") -> str | None:
             return f"{event['agent']}: {'pass' if event['passed'] else 'not passed'}"
         case "denied" | "stood_in" | "refused":
             return f"{event['agent']}: {event['message'].splitlines()[0]}"
+        case "effect_begun":
+            return f"{event['agent']}: calls {event['tool']}"
+        case "effect_reused":
+            return f"{event['agent']}: reuses the result of {event['tool']}"
         case "redelivered":
             return f"{event['agent']}: delivered again"
     return None

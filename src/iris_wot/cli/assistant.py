@@ -1,4 +1,4 @@
-"""The tools of `iris mcp`. None of them decides on a report, whatever the roles of the token."""
+"""The tools of `iris mcp`. None of them decides on a report or a call, whatever the roles of the token."""
 
 import json
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ _STATUS = {
 }
 _WEB_STATUS = _STATUS | {
     "awaiting_approval": "It waits for a reviewer to approve an action. Call get_run later, and do not start it again.",
-    "needs_input": "It needs an answer from the user, who gives it in IRIS. `message` has the question.",
+    "needs_input": "Put the question in `message` to the user, and pass their own answer to answer_question.",
     "parked": "Draft: not yet reviewed by a person.",
     "held": "Held: it did not pass the web's own review. Do not rely on it.",
 }
@@ -130,6 +130,19 @@ def offer(client: Client) -> MCPServer[Any]:
         with _told():
             return get_run(client.run(client.web(web)["name"], will, inputs=inputs).id)
 
+    @server.tool(annotations=ToolAnnotations(destructive_hint=True, open_world_hint=True))
+    def answer_question(
+        run_id: RunId,
+        answer: Annotated[str, Field(description="What the user answered, in their words. Never make one up.")],
+        question_id: Annotated[str | None, Field(description="Pass it on if the run gave one.")] = None,
+    ) -> dict[str, Any]:
+        """Give the user's answer to a run that is `needs_input`. It goes on, perhaps under a new run_id.
+
+        This approves nothing.
+        """
+        with _told():
+            return get_run(client.answer(run_id, answer, sha256=question_id).id)
+
     @server.tool(annotations=_READS)
     def get_run(run_id: RunId) -> dict[str, Any]:
         """The answer to an earlier question, and where its review stands."""
@@ -192,6 +205,7 @@ def _outcome(client: Client, run: Run) -> Json:
     """Of a user's web: what a reviewer would be shown, and nothing else of its bag."""
     told: Json = {"run_id": run.id, "state": run.state, "web": run.web, "version": run.version, "message": run.message}
     told |= {"status": _WEB_STATUS.get(run.state, _NO_ANSWER), "choices": run.choices, "approval": run.approval}
+    told["question_id"] = run.asks and run.asks.sha256
     if run.state in ("parked", "published"):
         text = client.report(run.id).decode(errors="replace")
         told["result"], told["result_is_cut"] = text[:MAX_RESULT_CHARS], len(text) > MAX_RESULT_CHARS

@@ -73,7 +73,7 @@ def describe(data: "Json") -> None:
 
 def _send(client: "Client", order: Order, is_owner: bool) -> "Json":
     if not (order.files or order.tables):
-        return client.answer(order.name, order.answers)
+        return client.correct_import(order.name, order.answers)
     # Only the owner may name a path on the server's disk. Anyone else sends the bytes.
     if order.files and not is_owner:
         return client.import_files(order.name, order.files, order.answers, append=order.append, replace=order.replace)

@@ -1,11 +1,13 @@
 """Commands by which a report proves itself."""
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from iris_wot import revealing
 from iris_wot.cli import shared
 from iris_wot.cli.shared import HomeOption, JsonOption, OutOption, RunArgument, TokenOption, say
 from iris_wot.errors import Invalid
@@ -105,6 +107,13 @@ def verify(
             for origin in dict.fromkeys(each.run for each in fork.reused):
                 visits = dict.fromkeys(f"{each.agent} (lap {each.lap})" for each in fork.reused if each.run == origin)
                 say(f"Reused from run {origin}: {', '.join(visits)}.")
+        for call in found.calls:
+            for attempt in call.attempts:
+                where = f" in run {attempt.run}" * (attempt.run != found.manifest.run)
+                allowed = f", approved by {attempt.approved_by}" if attempt.approved_by else ""
+                ending = attempt.ending if attempt.ending in ("done", "refused") else "cut off"
+                arguments = revealing.for_terminal(json.dumps(attempt.arguments, ensure_ascii=False))
+                say(f"Call of {call.tool}{where}{allowed}, {ending}: {arguments}")
         say(f"Approved by {approval.by} at {approval.at:%Y-%m-%d %H:%M} UTC: SHA-256 {approval.report_sha256}")
     else:
         say("\n- ".join(["The bundle does not verify:", *found.faults]))

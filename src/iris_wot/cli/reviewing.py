@@ -5,12 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from iris_wot.cli import shared
+from iris_wot.cli import shared, waits
 from iris_wot.cli.asking import describe, save_report
 from iris_wot.cli.shared import HomeOption, JsonOption, OutOption, RunArgument, TokenOption, say
 from iris_wot.errors import Invalid
-
-_HASH_PREFIX = 8
 
 
 class Verb(StrEnum):
@@ -36,13 +34,15 @@ def runs(
             (r["id"][:8], r["state"], r["created"][:16].replace("T", " "), r["requester"], _asked(r)) for r in found
         ]
         shared.say_table(("Run", "State", "Asked (UTC)", "By", "Question"), rows)
+        waits.say_hints(found)
     else:
         say(f"No run is {' or '.join(state)}." if state else "There are no runs yet. Start one with `iris ask`.")
 
 
 def _asked(run: dict[str, Any]) -> str:
     scope = "; ".join(f"{name} = {', '.join(values)}" for name, values in run["scope"].items())
-    return f"{run['question'][:120]}" + f" ({scope[:80]})" * bool(scope)
+    wait = waits.waits_for(run)
+    return f"{run['question'][:120]}" + f" ({scope[:80]})" * bool(scope) + f"\nWaits for {wait}" * bool(wait)
 
 
 def review(
@@ -58,11 +58,11 @@ def review(
     token: TokenOption = None,
     home: HomeOption = None,
 ) -> None:
-    """List the reports that wait, read one, or decide on it."""
+    """List the reports and calls that wait, read one, or decide on a report."""
     if run_id is None:
-        runs(["parked", "held"], 1_000, as_json, token, home)
+        runs(["parked", "held", "awaiting_approval"], 1_000, as_json, token, home)
         return
-    if decision and len(sha256) < _HASH_PREFIX:
+    if decision and len(sha256) < shared.HASH_PREFIX:
         raise Invalid(f"A decision names the report that you read. Add --sha256, as `iris review {run_id}` prints it.")
     with shared.server(home, token) as client:
         run = shared.find_run(client, run_id)
@@ -78,6 +78,8 @@ def review(
     dropped = decision == Verb.REVISE and run["report_sha256"] == named
     if laps and laps[-1]["diff"] and not dropped:
         _say_diff(laps[-1]["diff"], "not cited" if run["catalog"] else "absent")
+    if run["approval"] and not decision:
+        waits.say_context(run)
     describe(run)
     if run["data"] and run["data"]["warning"]:
         _say_newer(run["data"])
@@ -126,7 +128,7 @@ def _say_diff(diff: dict[str, Any], absent: str) -> None:
 def cancel(
     run_id: RunArgument, as_json: JsonOption = False, token: TokenOption = None, home: HomeOption = None
 ) -> None:
-    """Cancel a queued or running run. One that is being revised goes back to its earlier report."""
+    """Cancel a run that is at work or waits mid-way. One that is being revised goes back to its earlier report."""
     with shared.server(home, token) as client:
         run = client.cancel(shared.find_run(client, run_id)["id"])
     shared.say_json(run) if as_json else say(f"Run {run['id'][:8]} is {run['state']}. {run['message']}")

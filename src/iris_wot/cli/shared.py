@@ -33,6 +33,9 @@ ModelUrlOption = Annotated[str | None, typer.Option("--model-url", metavar="URL"
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Where to write the result.")]
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
 
+#: How much of a hash a decision must name.
+HASH_PREFIX = 8
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 

@@ -23,7 +23,7 @@ from iris_wot.wot.runtime.progress import judged
 #: What was asked, and by whom. All else of a run is what came of it.
 _REQUEST = {
     *("requester", "will", "web", "code", "version", "inputs", "files", "scope", "within", "follows"),
-    *("request_digest", "notes", "reworded_by"),
+    *("request_digest", "notes", "answers", "reworded_by"),
 }
 
 

@@ -12,7 +12,7 @@ from iris_wot.hive.requests import MAX_QUESTION_CHARS, MAX_TEXT_CHARS, PlainText
 from iris_wot.hive.users import Role, User
 from iris_wot.wot.agent.waiting import Approval, Question
 from iris_wot.wot.runtime import progress
-from iris_wot.wot.runtime.ledger.run import Run
+from iris_wot.wot.runtime.ledger.run import Run, State
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 
@@ -58,21 +58,38 @@ async def judge(hive: Hive, user: User, run_id: str, verdict: Verdict) -> Run:
     return run
 
 
-async def answer(hive: Hive, user: User, run_id: str, given: Answer) -> Run:
-    run = await hive.visible(run_id, user)
+def check_answer(user: User, run: Run, answer: str) -> None:
     if run.requester != user.name:
         raise Forbidden(f"The question is for {run.requester}, who asked for this run.")
     user.require_cover(run.scope, "answer it", run.within)
-    check_will(given.answer, MAX_TEXT_CHARS, "Write your answer.")
+    check_will(answer, MAX_TEXT_CHARS, "Write your answer.", "answer")
 
-    def apply(transaction: Transaction) -> Run:
+
+def was_answered(run: Run, key: str, asked: str) -> bool:
+    """By the request with this Idempotency-Key and this digest."""
+    if run.answer_keys.get(key, asked) != asked:
+        raise Conflict("This Idempotency-Key was used for a different request. Use a new key.")
+    return key in run.answer_keys
+
+
+async def answer(hive: Hive, user: User, run_id: str, given: Answer, key: str | None = None, asked: str = "") -> Run:
+    check_answer(user, await hive.visible(run_id, user), given.answer)
+
+    def apply(transaction: Transaction) -> tuple[Run, bool]:
         now = transaction.run(run_id)
+        if key and was_answered(now, key, asked):
+            return now, False
         if not (now.waiting and isinstance(wait := now.waiting[1], Question)):
+            if now.state == State.NEEDS_INPUT:
+                raise Conflict("This run ended on its question. Send the answer as a `question` that `follows` it.")
             raise Conflict(f"This run is {now.state}, and waits for no answer.")
         if given.sha256 not in (None, wait.sha256):
             raise Conflict("The run has moved on to another question. Read it again.")
         progress.reply(transaction, now, user.name, text=given.answer.strip())
-        return now
+        now.answer_keys = {**now.answer_keys, **({key: asked} if key else {})}
+        return now, True
 
-    hive.enqueue(run := await hive.ledger.write(run_id, apply))
+    run, moved = await hive.ledger.write(run_id, apply)
+    if moved:
+        hive.enqueue(run)
     return run

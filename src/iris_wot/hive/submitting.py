@@ -2,6 +2,7 @@
 
 from iris_wot.documents import digest
 from iris_wot.errors import Conflict, Invalid
+from iris_wot.hive import following
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import RunRequest
 from iris_wot.hive.users import User
@@ -13,23 +14,28 @@ async def start(hive: Hive, user: User, request: RunRequest, key: str | None) ->
     # First, since what let a request in then may no longer hold: its data, the run that it follows, the queue.
     if key and (earlier := await hive.replay(user.name, key, asked)):
         return await hive.visible(earlier.id, user)
+    _check(request)
+    earlier = await hive.visible(request.follows, user) if request.follows else None
+    if earlier and earlier.web:
+        return await following.follow(hive, user, earlier, request.question, key, asked)
     hive.require_room()  # before a paper is read for a run that will be refused
     await hive.health.require()
     will = request.will or request.question
     run = Run(requester=user.name, will=will, scope=user.scope, request_key=key, request_digest=asked)
-    return await hive.submit(await _prepare(hive, user, request, run))
+    return await hive.submit(await _prepare(hive, user, request, run, earlier))
 
 
-async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run) -> Run:
+def _check(request: RunRequest) -> None:
     given = [name for name in request.exclusive if getattr(request, name) is not None]
     if len(given) > 1:
         raise Invalid(f"A request takes {given[0]} or {given[1]}, and not both.")
     if request.inputs and not request.web:
         raise Invalid("`inputs` is for the members of a `web`.")
+
+
+async def _prepare(hive: Hive, user: User, request: RunRequest, run: Run, earlier: Run | None) -> Run:
     run.web = request.web or ""
-    earlier = None
-    if request.follows:
-        earlier = await hive.visible(request.follows, user)
+    if earlier:
         user.require_cover(earlier.scope, "follow it up", earlier.within)
         if earlier.active:
             raise Conflict("The run that this follows is still at work. Wait for it to end.")

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from iris_wot.documents import Record, searchable
 from iris_wot.errors import Conflict, Invalid
-from iris_wot.hive import findings
+from iris_wot.hive import actions, findings
 from iris_wot.hive.ledger import missing
 from iris_wot.hive.users import User
 from iris_wot.hive.webs import Webs
@@ -155,7 +155,7 @@ def heading(run: Run) -> dict[str, Any]:
 
 def whole(connection: Connection, webs: Webs, run: Run) -> dict[str, Any]:
     """The document is left out of the bag; it has a route of its own."""
-    events = reading.events(connection, run.id, kinds=("hop", "decision")) if run.flow else []
+    events = reading.events(connection, run.id, kinds=("hop", "decision", "approval", "answer")) if run.flow else []
     events = [event for event in events if event["number"] <= run.event_count]
     plan = plan_of(connection, run) if run.plan else None
     produced = {name for member in plan.members.values() for name in member.produces} if plan else set()
@@ -173,6 +173,8 @@ def whole(connection: Connection, webs: Webs, run: Run) -> dict[str, Any]:
             for event in events
             if event["type"] == "decision"
         ],
+        "approvals": [each | {"at": moment(each["at"])} for each in actions.approvals_in(events)],
+        "answers": [each | {"at": moment(each["at"])} for each in actions.answers_in(run, events)],
         "bag": bag(connection, run, produced - webs.at(run.web).document_fields),
     }
 
@@ -212,7 +214,7 @@ def _awaited(run: Run) -> dict[str, Any]:
     found: dict[str, Any] = {"approval": None, "asks": None}
     if run.waiting and run.flow:
         visit, wait = run.waiting
-        facts = {**wait.model_dump(mode="json", exclude={"kind"}), "agent": run.flow.open[visit].agent}
+        facts = {**wait.model_dump(mode="json", exclude={"kind", "call"}), "agent": run.flow.open[visit].agent}
         found["approval" if wait.kind == "approval" else "asks"] = facts
     return found
 

@@ -1,4 +1,4 @@
-"""Telling another system that a report waits, in the Standard Webhooks scheme. See docs/webhooks.md.
+"""Telling another system that a report or a call waits, in the Standard Webhooks scheme. See docs/webhooks.md.
 
 A notice names a run and says nothing of what it holds. It waits in the ledger until it is taken, so it is delivered at
 least once, always under one id. No run ever waits for it.
@@ -23,13 +23,12 @@ from iris_wot.hive.ledger import Ledger
 from iris_wot.hive.views import moment
 from iris_wot.hive.webhook_settings import WebhookSettings
 from iris_wot.wot.runtime.ledger import tables
-from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.run import FOR_REVIEW, Run
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 _AT_ONCE = 8
 #: A start looks for reports that parked just before a crash: those up to this long before the last to park.
 _MISSED_SECONDS = 3_600
-_WAITING = (State.PARKED, State.HELD)
 
 _log = logging.getLogger(__name__)
 
@@ -52,7 +51,7 @@ class Webhook:
         self._work = asyncio.Event()
 
     def tell(self, run: Run) -> None:
-        if run.state in _WAITING:
+        if run.state in FOR_REVIEW:
             self._ended.append(run)
             self._work.set()
 
@@ -86,18 +85,21 @@ class Webhook:
         return waiting[0].due - time.time() if waiting else None
 
     def _notices(self, connection: Connection, run: Run) -> dict[str, str]:
-        """Each body by its id. Every new report is told, and an alert once for its run."""
+        """Each body by its id. Every new report or call is told, and an alert once for its run."""
         try:
             alerts = dict.fromkeys(self._alerts(connection, run))
         except (LookupError, TypeError, ValueError):
             _log.exception("The webhook cannot read the result of run %s", run.id)
             alerts = {}
+        own = (
+            {"approval.requested": run.waiting[1].sha256} if run.waiting else {f"report.{run.state}": run.report_sha256}
+        )
         data = {"run": run.id, "url": self._public_url and f"{self._public_url}/runs/{run.id}"}
         return {
             f"msg_{digest([run.id, kind, version])[:32]}": json.dumps(
                 {"type": kind, "timestamp": moment(run.updated), "data": data}
             )
-            for kind, version in {f"report.{run.state}": run.report_sha256, **alerts}.items()
+            for kind, version in {**own, **alerts}.items()
             if kind in self._settings.events
         }
 
@@ -130,7 +132,7 @@ class Webhook:
 
 
 def _lately_parked(connection: Connection) -> list[Run]:
-    bodies = connection.execute(select(tables.runs.c.body).where(tables.runs.c.state.in_(_WAITING))).scalars()
+    bodies = connection.execute(select(tables.runs.c.body).where(tables.runs.c.state.in_(FOR_REVIEW))).scalars()
     runs = sorted(map(Run.model_validate_json, bodies), key=lambda run: run.updated)
     return [run for run in runs if run.updated > runs[-1].updated - _MISSED_SECONDS]
 

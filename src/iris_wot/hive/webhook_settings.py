@@ -9,7 +9,7 @@ from pydantic import Field, SecretStr, field_validator
 from iris_wot.addresses import is_loopback
 from iris_wot.documents import Record
 
-EventType = Literal["report.parked", "report.held", "limit.breached"]
+EventType = Literal["report.parked", "report.held", "limit.breached", "approval.requested"]
 
 MIN_KEY_BYTES = 24
 

@@ -89,7 +89,9 @@ class Harness:
         return self._judge(run, "deny", note)
 
     def answer(self, run: Run, answer: str) -> Run:
-        return self._settle(replies.answer(self._hive, self._requester, run.id, replies.Answer(answer=answer)))
+        """Gives a new run if this one ended on its question."""
+        request = parse(RunRequest, {"question": answer, "follows": run.id}, "The answer")
+        return self._settle(submitting.start(self._hive, self._requester, request, None))
 
     def publish(self, run: Run, note: str | None = None) -> Run:
         """The note is the reason for waiving any warnings."""

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, select
 
 from iris_wot.documents import digest
-from iris_wot.hive import views
+from iris_wot.hive import actions, views
 from iris_wot.hive.bundle import format as form
 from iris_wot.hive.interface import WebInterface
 from iris_wot.wot.agent.bag import Entry, bag_of
@@ -43,6 +43,9 @@ def build(
     ran_under = {entry.visit: proofs[entry.visit]["design"] for entry in entries}
     reused = _reused(connection, run, proofs)
     plans = {run.plan, *ran_under.values(), *(hop.design for hop in hops), *(each.design for each in reused.values())}
+    calls = _calls(connection, run) if run.web else []
+    plans |= {attempt.design for call in calls for attempt in call.attempts}
+    events = reading.events(connection, run.id)
     files = {
         name: report,
         **{form.field_file(field): _json(value) for field, value in bag.items() if field not in web.document_fields},
@@ -51,8 +54,12 @@ def build(
         **{form.plan_file(used): _stored_plan(connection, used) for used in sorted(plans)},
         form.HOPS: _json(hops),
         form.DECISIONS: _json([*reading.events(connection, run.id, kinds=["decision"]), decision]),
-        "events.json": _json(reading.events(connection, run.id)),
+        form.EVENTS: _json(events),
     }
+    if run.web:
+        files |= {form.attachment_file(sha256): reading.file(connection, sha256) for sha256 in run.files}
+        answers = actions.answers_in(run, events)
+        files |= {form.INPUTS: _json(run.inputs), form.CALLS: _json(calls), form.ANSWERS: _json(answers)}
     manifest = form.Manifest(
         run=run.id,
         will=run.will,
@@ -100,6 +107,26 @@ def _fork(connection: Connection, run: Run, reused: Mapping[int, form.Reused]) -
     for forked in reading.events(connection, run.id, kinds=["forked"]):
         return form.Fork(of=forked["of"], at=forked["agent"], by=run.forked_by, reused=tuple(reused.values()))
     return None
+
+
+def _calls(connection: Connection, run: Run) -> list[form.Call]:
+    calls = actions.calls_of(connection, run)
+    makers = reading.runs_by_id(connection, list({attempt.run for call in calls for attempt in call.attempts}))
+    askers = {maker.id: (maker.requester, *maker.forked_by) for maker in makers.values()}
+    return [
+        form.Call(
+            key=call.key,
+            tool=call.tool,
+            result=call.result,
+            attempts=tuple(
+                form.Attempt(
+                    **each.model_dump(include=set(form.Attempt.model_fields)), asked_by=askers.get(each.run, ())
+                )
+                for each in call.attempts
+            ),
+        )
+        for call in calls
+    ]
 
 
 def _proofs(connection: Connection, run: Run) -> dict[int, dict[str, str]]:

@@ -3,12 +3,18 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import JsonValue
+
 from iris_wot.documents import Record, optional
 
 MANIFEST = "manifest.json"
 SIGNATURE = "manifest.sig"
 HOPS = "hops.json"
 DECISIONS = "decisions.json"
+EVENTS = "events.json"
+INPUTS = "inputs.json"
+CALLS = "calls.json"
+ANSWERS = "answers.json"
 MAX_BYTES = 512 * 2**20
 
 
@@ -85,6 +91,36 @@ class Hop(Record):
     token: str
     run: str | None = optional(None)
     """Where it was reused, the run that made it, and that its token names."""
+
+
+class Attempt(Record):
+    run: str
+    """It may be an earlier run, whose result this one reused."""
+    asked_by: tuple[str, ...]
+    """Who asked for that run or forked it. It is empty if that run had been removed."""
+    agent: str
+    design: str
+    at: datetime
+    arguments: JsonValue
+    idempotency_key: str
+    approval: str | None
+    """The hash that a reviewer approved."""
+    approved_by: str | None
+    token: str | None
+    ending: Literal["begun", "done", "refused", "unknown"]
+
+
+class Call(Record):
+    """Of a tool that acts outside IRIS."""
+
+    key: str
+    tool: str
+    attempts: tuple[Attempt, ...]
+    result: JsonValue
+
+
+def attachment_file(sha256: str) -> str:
+    return f"attachment-{sha256}"
 
 
 def plan_file(digest: str) -> str:

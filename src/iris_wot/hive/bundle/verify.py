@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from iris_wot.documents import ARCHIVE_FAULTS, Record, digest
 from iris_wot.errors import Invalid
+from iris_wot.hive.bundle import acts
 from iris_wot.hive.bundle import format as form
 from iris_wot.hive.bundle.evidence import Evidence
 from iris_wot.wot.design.plan import Plan
@@ -26,6 +27,7 @@ class Verification(Record):
     figures: int = 0
     notes: tuple[str, ...] = ()
     hops: int = 0
+    calls: tuple[form.Call, ...] = ()
 
 
 def verify(path: Path, key: Ed25519PublicKey, built_in: Evidence) -> Verification:
@@ -36,11 +38,13 @@ def verify(path: Path, key: Ed25519PublicKey, built_in: Evidence) -> Verificatio
         if faults := tuple(_tampering(files, manifest)):
             return Verification(ok=False, faults=faults)
         hops = TypeAdapter(list[form.Hop]).validate_json(files[form.HOPS])
+        calls = TypeAdapter(tuple[form.Call, ...]).validate_json(files.get(form.CALLS, b"[]"))
         prefix, suffix = form.field_file("*").split("*")
         fields = {n.removeprefix(prefix).removesuffix(suffix): c for n, c in files.items() if n.startswith(prefix)}
         evidence = built_in if manifest.banking else Evidence()
         audit = evidence.audit({name: json.loads(content) for name, content in fields.items()})
         found = [*_approval(manifest), *_hop_faults(files, manifest, hops), *audit.faults]
+        found += acts.faults(files, manifest, calls)
     except Invalid as error:
         return Verification(ok=False, faults=(str(error),))
     except (KeyError, ValueError) as error:
@@ -52,6 +56,7 @@ def verify(path: Path, key: Ed25519PublicKey, built_in: Evidence) -> Verificatio
         figures=audit.recomputed,
         notes=audit.notes,
         hops=len(hops),
+        calls=calls,
     )
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from iris_wot.documents import parse, parse_yaml
 from iris_wot.errors import Invalid, NotFound, Unavailable
-from iris_wot.hive import registry, views
+from iris_wot.hive import actions, registry, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText
 from iris_wot.hive.users import User
@@ -31,6 +31,7 @@ from iris_wot.warehouse.pinning import unpinned
 from iris_wot.warehouse.query import Query as TypedQuery
 from iris_wot.warehouse.registry import DEFAULT_MIN_CELL
 from iris_wot.warehouse.source import Source
+from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
 
 if TYPE_CHECKING:
@@ -54,6 +55,9 @@ class Turn:
     journey: journey.Journey
     fields: BagFields
     chips: "Sequence[Chip]" = ()
+    answers: Sequence[dict[str, Any]] = ()
+    answered: bool = False
+    """It ended on a question, and a later turn is its answer."""
 
     @property
     def by_model(self) -> bool:
@@ -91,6 +95,7 @@ async def resume(request: Request, conversation: PlainText, user: Caller, hive: 
         raise NotFound("You have no such conversation.")
     source = await _source(hive, user, runs[0])
     turns = [await hive.ledger.read(_turn, run, None if skip else source) for run in reversed(runs[:TURNS])]
+    turns = [replace(each, answered=any(run.follows == each.run.id for run in runs)) for each in turns]
     earlier = skip + TURNS if runs[TURNS:] else 0
     return await _page(request, hive, user, source, turns=turns, current=conversation, earlier=earlier, skip=skip)
 
@@ -213,6 +218,8 @@ async def _source(hive: Hive, user: User, run: Run) -> Source | None:
 def _turn(connection: Connection, run: Run, source: Source | None) -> Turn:
     fields = BagFields(views.bag(connection, run, {"parsed_query", "compliance_result"}))
     turn = Turn(run, journey.read(connection, run), fields)
+    if run.web:
+        return replace(turn, answers=actions.answers_in(run, reading.events(connection, run.id, kinds=["answer"])))
     if source and not run.active and (query := _query(fields, source)):
         from iris_wot.server.pages.chips import chips
 

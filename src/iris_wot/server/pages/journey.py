@@ -115,6 +115,19 @@ def _tell(event: Event) -> tuple[str, str, tuple[str, ...]] | None:
                 "wrote commentary" if event.get("written") else "reread the commentary" if event.get("reread") else ""
             )
             return f"{event['by']} {deed or _DECIDED[event['decision']]}{place}", "human", tuple(filter(None, quotes))
+        case "approval":
+            deed = "approved" if event["decision"] == "approve" else "denied"
+            return f"{event['by']} {deed} the call of {event['tool']}", "human", tuple(filter(None, [event["note"]]))
+        case "answer":
+            return f"{event['by']} answered {event['agent']}", "human", (event["answer"],)
+        case "effect_begun":
+            return f"{event['agent']} called {event['tool']}", "", ()
+        case "effect_ended" if event["ending"] == "refused":
+            return f"{event['tool']} refused the call, and did nothing", "", ()
+        case "effect_ended" if event["ending"] == "unknown":
+            return f"The call of {event['tool']} failed, and may have gone through", "trouble", ()
+        case "effect_reused":
+            return f"{event['agent']} reused the result of {event['tool']}", "", tuple(filter(None, [event["warning"]]))
         case "revision_dropped":
             return "The revision was dropped", "trouble", ()  # the state that follows quotes the reason
         case "redelivered":

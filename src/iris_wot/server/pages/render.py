@@ -13,6 +13,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from iris_wot import revealing
 from iris_wot.assets import ASSETS
 from iris_wot.hive.views import moment
 from iris_wot.reports.places import place_name
@@ -91,6 +92,8 @@ def _environment() -> Environment:
         cost=cost,
         pretty=pretty,
         given=given,
+        as_json=revealing.as_json,
+        pieces=revealing.pieces,
         moment=moment,
         utc=lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC",
         count=lambda number, noun="": f"{number:,} {noun}{'s' if noun and number != 1 else ''}".strip(),

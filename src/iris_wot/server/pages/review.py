@@ -20,12 +20,13 @@ from iris_wot.jobs.web import editions, laps, pins, review
 from iris_wot.jobs.web.pins import WAITING
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.heavy import bounded
-from iris_wot.server.pages import journey
+from iris_wot.server.pages import approving, journey
 from iris_wot.server.pages.bag_fields import BagFields
 from iris_wot.server.pages.chat import Skip
 from iris_wot.server.pages.render import PAGE, render
+from iris_wot.wot.agent.waiting import Approval
 from iris_wot.wot.runtime.ledger import reading
-from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.run import FOR_REVIEW, Run, State
 
 #: The frame runs no script at all. It keeps its origin only so that the page around it can listen for clicks.
 FRAME_POLICY = (
@@ -50,6 +51,8 @@ class Listed:
 
     @property
     def title(self) -> str:
+        if self.run.waiting and isinstance(call := self.run.waiting[1], Approval):
+            return f"Call of {call.tool}, in {self.run.web.rpartition('/')[2]}"
         return self.run.title or self.run.will
 
     @property
@@ -61,7 +64,7 @@ class Listed:
 @bounded
 async def queue(request: Request, user: Caller, hive: TheHive, q: PlainText = "", skip: Skip = 0) -> Response:
     user.require(Role.REVIEWER, "read the review queue")
-    wanted = views.Search(states=WAITING, text=q[:200], order="oldest", skip=skip, limit=PAGE + 1)
+    wanted = views.Search(states=FOR_REVIEW, text=q[:200], order="oldest", skip=skip, limit=PAGE + 1)
     return render(
         request, "review/queue.html", found=await hive.ledger.read(_listing, hive.webs, user, wanted), q=q, skip=skip
     )
@@ -80,11 +83,13 @@ async def library(request: Request, user: Caller, hive: TheHive, q: PlainText = 
 async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive) -> Response:
     from iris_wot.server.pages.passages import passages, proofs_stand
 
+    own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
+    following = await hive.ledger.read(views.after, hive.webs, user, run, FOR_REVIEW) if reviewer else None
+    if run.state == State.AWAITING_APPROVAL:
+        return await approving.page(request, hive, user, run, following)
     listed = await hive.ledger.read(_listed, run, *["data_result"] * ("paper" in run.built_in_inputs))
     text = passages(listed.fields) if run.report_sha256 and not run.web else []
     places = {} if run.web else dict(laps.prose(listed.fields.bag.get("report_content")))
-    own, reviewer = run.requester == user.name, Role.REVIEWER in user.roles
-    following = await hive.ledger.read(views.after, hive.webs, user, run, WAITING) if reviewer else None
     data = await pins.shown_freshness(hive, user, run)
     return render(
         request,
@@ -94,6 +99,7 @@ async def report(request: Request, run: VisibleRun, user: Caller, hive: TheHive)
         written=await _writer(hive, run) if data and data.changes else None,
         listed=listed,
         journey=await hive.ledger.read(journey.read, run),
+        record=await hive.ledger.read(approving.record, run) if run.web else None,
         passages=text,
         proofs_stand=proofs_stand(listed.fields, text),
         # A field that is no prose, such as a memo's verdict, is code's to set.

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import time
 import traceback
 import uuid
 from collections.abc import Awaitable, Callable
@@ -37,6 +38,8 @@ class Intent:
     """What `effect.once` gave."""
     approval: tuple[str, str] | None = None
     """The hash that was approved and its token, which has passed the gate."""
+    gated: float | None = None
+    """When it was shown to the gate. An auditor checks the token for that time, as it may expire before the commit."""
     met: frozenset[str] = frozenset()
     """The `identity` of each call that this delivery has come to."""
     nonce: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -119,7 +122,8 @@ class Effects:
             if ruling.step == "busy":
                 await self._waiting_for(asyncio.sleep(_BUSY_SECONDS))
             else:
-                intent = replace(intent, approval=(ruling.sha256, self._approved(intent, tool, ruling, current)))
+                gated, token = time.time(), self._approved(intent, tool, ruling, current)
+                intent = replace(intent, approval=(ruling.sha256, token), gated=gated)
         if ruling.step == "reuse":
             current.set({"iris.effect": "reused"})
             return tool.revive(ruling.result)
@@ -151,11 +155,12 @@ class Effects:
                 arguments=intent.arguments,
                 description=tool.description,
                 cut_off=ruling.cut_off,
+                call=ruling.key,
                 passed_over=ruling.passed_over,
             )
         )
         if not reply.approved:
-            raise Declined(intent.tool, reply.by, reply.text)
+            raise Declined(intent.tool, reply.by, reply.text, ruling.cut_off)
         token = self._recorder.approval(ruling.sha256, intent.tool, intent.arguments)
         current.set({"iris.approved_by": reply.by})
         return token

@@ -22,6 +22,8 @@ class Approval(Record):
     """An earlier attempt began and left no result, so it may have happened."""
     passed_over: str = ""
     """A tool that the visit has called in a way that it has not come to again. This call may do the same again."""
+    call: str = ""
+    """Its key in the ledger, which has those attempts."""
 
 
 class Question(Record):
@@ -53,9 +55,11 @@ class Waiting(BaseException):
 class Declined(Refusal):
     """A reviewer denied the call."""
 
-    def __init__(self, tool: str, by: str, note: str | None) -> None:
-        super().__init__(tool, by, note)
+    def __init__(self, tool: str, by: str, note: str | None, cut_off: bool = False) -> None:
+        super().__init__(tool, by, note, cut_off)
         self.tool, self.by, self.note = tool, by, note
+        self.cut_off = cut_off
+        """An earlier attempt may have happened, so the denial does not mean that nothing did."""
 
     def __str__(self) -> str:
         return f"{self.by} denied the call of {self.tool}" + (f": {self.note}" if self.note else ".")

@@ -12,7 +12,7 @@ also asked before any call while one that the visit made earlier has not come up
 """
 
 import time
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -88,7 +88,7 @@ def intend(transaction: Transaction, run: Run, key: Key, intent: Intent) -> Ruli
         fence=key[2],
         agent=agent,
         design=run.plan or "",
-        at=time.time(),
+        at=intent.gated or time.time(),
         arguments=intent.arguments,
         idempotency_key=doubtful.idempotency_key if doubtful else digest([name, run.id, len(call.attempts)])[:32],
         nonce=intent.nonce,
@@ -99,7 +99,7 @@ def intend(transaction: Transaction, run: Run, key: Key, intent: Intent) -> Ruli
     if (doubtful and not safe) or (intent.effect.approval and not covered) or passed_over:
         reply = lease.replies.get(sha256)
         if not (reply and reply.approved and intent.approval and intent.approval[0] == sha256):
-            return Ruling("ask", sha256=sha256, cut_off=bool(doubtful), passed_over=passed_over)
+            return Ruling("ask", name, sha256=sha256, cut_off=bool(doubtful), passed_over=passed_over)
         attempt.approval, attempt.token, attempt.approved_by = sha256, intent.approval[1], reply.by
     call.attempts.append(attempt)
     lease.calls[name] = intent.tool, intent.identity
@@ -128,10 +128,8 @@ def conclude(transaction: Transaction, run: Run, key: Key, name: str, ending: En
             transaction.tell(run, "effect_ended", **told, ending=ending)
 
 
-def calls_of(connection: Connection, runs: Collection[str]) -> list[Call]:
-    """Those that these runs began or reused, in the order of their first use."""
-    kinds = "effect_begun", "effect_reused"
-    names = list(dict.fromkeys(event["call"] for run in runs for event in reading.events(connection, run, 0, kinds)))
+def named(connection: Connection, names: Sequence[str]) -> list[Call]:
+    """In the order of their first mention."""
     bodies = connection.execute(select(tables.calls.c.body).where(tables.calls.c.key.in_(names))).scalars()
     return sorted(map(Call.model_validate_json, bodies), key=lambda call: names.index(call.key))
 

@@ -22,6 +22,7 @@ _EDGES = Rule("may($target, $pattern) <- edge($target, $pattern)")
 _TOOLS = Rule("may($tool) <- tool($tool)")
 _SCOPE = Rule("sees($dimension, $value) <- scope($dimension, $value)")
 _CALLS = Rule("may($sha256, $tool, $arguments) <- approved($sha256, $tool, $arguments)")
+_APPROVER = Rule("by($name) <- approver($name)")
 _REMEMBERED = 2_048
 
 
@@ -59,8 +60,10 @@ class Permit:
     def allow_tool(self, tool: str) -> None:
         self._allow(_TOOLS, [tool], "tool", f"may not use the tool {tool}")
 
-    def allow_call(self, sha256: str, tool: str, arguments: Any) -> None:
+    def allow_call(self, sha256: str, tool: str, arguments: Any) -> str:
+        """Gives who approved it."""
         self._allow(_CALLS, [sha256, tool, digest(arguments)], "call", f"is not for this call of {tool}")
+        return str(self._terms(_APPROVER)[0][0])
 
     def require_fresh(self) -> None:
         if self._clock() >= self._expires:
@@ -104,8 +107,8 @@ class Gate:
 
     def admit_call(
         self, token: str | None, sha256: str, tool: str, arguments: Any, *, run: str, design: str, agent: str
-    ) -> None:
-        self.admit(token, run=run, design=design, agent=approved_for(agent)).allow_call(sha256, tool, arguments)
+    ) -> str:
+        return self.admit(token, run=run, design=design, agent=approved_for(agent)).allow_call(sha256, tool, arguments)
 
     def _verify(self, token: str, run: str, design: str, agent: str) -> tuple[Permit, bool]:
         try:

@@ -31,6 +31,8 @@ class State(StrEnum):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
+#: Those in which it waits for a reviewer.
+FOR_REVIEW = (State.PARKED, State.HELD, State.AWAITING_APPROVAL)
 #: The ends that leave no report.
 SHORT = (State.NEEDS_INPUT, State.UNSUPPORTED, State.DENIED, State.DONE, State.FAILED, State.CANCELLED)
 
@@ -91,7 +93,7 @@ class Run(BaseModel):
     """Where all the data of its scope lies, such as a branch's region. It decides who sees the run."""
     follows: str | None = None
     family: str = ""
-    """For a fork, the run that its line of forks began with. They share their effects."""
+    """For a fork, or a run that starts another again, the run that their line began with. They share their effects."""
     fork_of: str | None = None
     forked_by: tuple[str, ...] = ()
     """Who made each fork of its line. A fork keeps its requester."""
@@ -104,6 +106,10 @@ class Run(BaseModel):
     message: str | None = None
     choices: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    answers: tuple[tuple[str, str], ...] = optional(())
+    """Each question that a run it follows ended on, with its answer. Its members have them among the notes."""
+    answer_keys: dict[str, str] = optional({})
+    """The Idempotency-Key of each request that answered it as it waited, with that request's digest."""
     reworded_by: tuple[str, ...] = ()
     """Who has put their own words into the report since it was last revised whole."""
     plan: str | None = None

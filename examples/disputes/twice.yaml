@@ -1,0 +1,2 @@
+payment: P-1002
+kind: duplicate
