@@ -9,7 +9,7 @@ import pytest
 from pydantic import BaseModel, Field, SecretStr
 from sqlalchemy.exc import OperationalError
 
-from iris_wot import Desk, Refusal, Web
+from iris_wot import Declined, Desk, Refusal, Web
 from iris_wot.errors import Invalid
 from iris_wot.hive.ledger import Ledger
 from iris_wot.testing import Harness, calls, produces, says
@@ -171,6 +171,18 @@ def test_rules_that_stand_in_do_not_pay_what_their_model_has_paid(memo, state):
     web, sent = paying(rent)
     with Harness(web, model={"settle": [calls("pay", memo=memo), says("Hm."), says("Hm.")]}) as iris:
         assert (iris.run("Go").state, sent) == (state, [memo])
+
+
+def test_the_denial_of_a_call_in_other_words_does_not_say_that_nothing_was_paid():
+    async def careful(desk: Desk) -> str:
+        try:
+            return await rent(desk)
+        except Declined as denial:
+            return "In doubt" if denial.cut_off else "Not paid"
+
+    web, sent = paying(careful)
+    with Harness(web, model={"settle": [calls("pay", memo="May"), says("Hm."), says("Hm.")]}) as iris:
+        assert (iris.deny(iris.run("Go"), "Paid already").bag["letter"], sent) == ("In doubt", ["May"])
 
 
 @pytest.mark.parametrize("by_model", [False, True])

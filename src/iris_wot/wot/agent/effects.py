@@ -160,7 +160,7 @@ class Effects:
             )
         )
         if not reply.approved:
-            raise Declined(intent.tool, reply.by, reply.text, ruling.cut_off)
+            raise Declined(intent.tool, reply.by, reply.text, ruling.cut_off or bool(ruling.passed_over))
         token = self._recorder.approval(ruling.sha256, intent.tool, intent.arguments)
         current.set({"iris.approved_by": reply.by})
         return token
