@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from iris_wot.wot.agent.mcp.sessions import Sessions
 from iris_wot.wot.agent.rail import Assignment
 from iris_wot.wot.agent.settings import ModelSettings
 from iris_wot.wot.design.flow import Visit
@@ -34,7 +35,7 @@ def arrive(carried, senders=(("a", "chain"),), made=PLAN):
         return Committed((), True)
 
     setup = Setup("test", KEY.public, RuntimeSettings(), ModelSettings(), {})
-    station = hop.Station(setup, Gate(KEY.public), {}, SimpleNamespace(commit=commit))
+    station = hop.Station(setup, Gate(KEY.public), {}, SimpleNamespace(commit=commit), Sessions())
     packet = Packet(Assignment(RUN, "will", Visit(2, "b", 1, senders)), PLAN.digest, carried, 1)
     asyncio.run(hop.receive(station, made, packet, lambda work: work()))
     [result] = results
