@@ -323,11 +323,11 @@ async def intake(inputs: Claim) -> str:
 
 @web.member(produces="receipt", tools=[pay])
 async def settle(desk: Desk, case: str) -> str:
-    return await desk.call("pay", payment=case)
+    return await desk.call("pay", payment=case) if WORDS != "No." else "none"
 
 @web.member(produces="letter")
 async def write(receipt: str) -> str:
-    return WORDS
+    return WORDS + ""
 
 @web.member(produces="verdict", reviews="letter", passes={"verdict.ok": True}, warnings="verdict.doubts")
 async def judge(letter: str) -> dict:
@@ -349,7 +349,7 @@ def test_forks_share_their_effects_and_whoever_forks_approves_nothing(server, tm
         body = {"decision": decision, "sha256": run["approval"]["sha256"]}
         return api.post(f"/api/runs/{run['id']}/approval", json=body)
 
-    register("1 / 0")
+    register("Web")
     inputs = {"payment": "P1", "proof": {"filename": "proof.txt", "base64": "aGk="}}
     run = analyst.ask("Refund", web=name, inputs=inputs)
     assert post(analyst, run, "intake").status_code == 409
@@ -372,6 +372,13 @@ def test_forks_share_their_effects_and_whoever_forks_approves_nothing(server, tm
     assert reviewer.decide(forks[0], "publish", note="Short is fine.").status_code == 200
     assert {each.code for each in verified(server, forks[0], tmp_path)[0].fork.reused} == {run["code"]}
 
+    assert [each["rule"] for made in forks for each in made["findings"]] == ["judge"] * 3
+
     # Another run of the same payment is warned, and so is a fork that reuses the visit that was.
     twice = fork(analyst, analyst.ask("Refund", web=name, inputs=inputs), "write")
     assert [each["rule"] for each in twice["findings"]] == ["judge", "effect-reused"]
+
+    register('"No."')
+    unpaid = fork(analyst, fork(analyst, again, "settle", code="latest"), "write")
+    assert [each["rule"] for each in unpaid["findings"]] == ["judge", "effect-left-behind"]
+    assert again["id"][:8] in unpaid["findings"][1]["issue"]

@@ -12,7 +12,7 @@ from tests.support.server import DIAMOND, eventually
 
 
 def test_a_failed_run_shows_the_traceback_and_calls_the_other_branch_off(server, tmp_path):
-    inputs = {"folder": str(tmp_path), "short": "wait", "longer": "fail"}
+    inputs = {"folder": str(tmp_path), "short": "wait", "longer": "fail beside short"}
     api = server.owner
     run = api.ask("Go", web=str(DIAMOND), inputs=inputs)
     [waiting] = eventually(lambda: api.spans(run, "invoke_agent short"))

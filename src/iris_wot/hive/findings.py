@@ -1,4 +1,4 @@
-"""The findings of any web: what its reviewers declare, and effects whose result was taken from another call."""
+"""The findings of any web: what its reviewers declare, and effects that are not what its result would suggest."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -26,7 +26,37 @@ def of_run(connection: Connection, run: Run) -> list[Finding]:
     acts = any(member.effects for member in plan.members.values())
     reused = reading.events(connection, run.id, kinds=["effect_reused"]) if acts else []
     declared = [finding for entry in last_words(entries) for finding in of_verdict(plan, entry)]
-    return [*declared, *of_effects(event for event in reused if event["visit"] in live)]
+    left = _left_behind(connection, run) if run.fork_of else []
+    return [*declared, *of_effects(event for event in reused if event["visit"] in live), *left]
+
+
+def effects_so_far(connection: Connection, run: Run) -> list[dict[str, str]]:
+    """Each `call` that may have happened in a run or in those that it is a fork of, with its `tool` and `run`."""
+    attempts: list[dict[str, str]] = []
+    for event in reading.events(connection, run.id, kinds=("forked", "effect_begun", "effect_ended")):
+        if event["type"] == "forked":
+            attempts += event.get("effects", ())
+            continue
+        attempt = {"call": event["call"], "tool": event["tool"], "run": event.get("reused", run.id)}
+        if event["type"] == "effect_begun":
+            attempts.append(attempt)
+        elif event["ending"] == "refused" and attempt in attempts:
+            attempts.remove(attempt)
+    return list({each["call"]: each for each in attempts}.values())
+
+
+def _left_behind(connection: Connection, run: Run) -> list[Finding]:
+    """A fork undoes nothing, so its result may be silent on a payment that its source made."""
+    forked, *own = reading.events(connection, run.id, kinds=("forked", "effect_begun", "effect_reused"))
+    known, fix = {event["call"] for event in own}, "Check that the result is right, given that call."
+    issue = (
+        "Run {run:.8}, which this is a fork of, called {tool}. This run did not make that call, and has not undone it."
+    )
+    return [
+        _finding("effect-left-behind", "warning", each["tool"], issue.format(**each), fix)
+        for each in forked.get("effects", ())
+        if each["call"] not in known
+    ]
 
 
 def last_words(entries: Iterable[Entry]) -> list[Entry]:

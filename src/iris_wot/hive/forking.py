@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from iris_wot.documents import Body
 from iris_wot.errors import Conflict, Forbidden
-from iris_wot.hive import history, rewinding
+from iris_wot.hive import findings, history, rewinding
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import PlainText, require_owner
 from iris_wot.hive.users import OWNER, Role, User, find_user
@@ -53,7 +53,7 @@ async def fork(hive: Hive, user: User, source: Run, request: Fork) -> Run:
     plan, opening = await hive.designs.open(await hive.webs.load(hive, run), run, source)
     start = rewinding.rewind(source.id, past, plan, cut)
     told = {"of": source.id, "by": user.name, "agent": cut.agent, "lap": cut.lap, "visits_reused": len(start.reused)}
-    told["of_state"] = source.state
+    told |= {"of_state": source.state, "effects": await hive.ledger.read(findings.effects_so_far, source)}
     # The built-in web has no snapshot, so its plan is all that can tell.
     told["same_code"] = source.code == run.code if source.web else source.plan == plan.digest
     await hive.ledger.write(None, lambda transaction: _store(transaction, run, start, opening, told))

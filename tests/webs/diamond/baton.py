@@ -73,6 +73,10 @@ async def work(desk):
     elif act == "wait":
         while not (folder / "go").exists():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
+    elif act == "fail beside short":
+        while not (folder / f"{desk.run}.short").exists():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        raise ValueError("the baton fell")
     elif act == "outlast":
         with contextlib.suppress(asyncio.CancelledError):
             await asyncio.Event().wait()
