@@ -14,7 +14,11 @@ from tests.support.server import Server, starved
 
 RUNS, WAVE = 2_000, 32
 WAVES_A_CRASH, WAVES_A_FAMINE = 12, 21
-PACK = {"title": "Quarter", "period": "2025-Q4", "sections": [{"title": each, "ask": each} for each in QUESTIONS[:3]]}
+PACK = {
+    "title": "Quarter",
+    "period": "2025-Q4",
+    "sections": [{"title": each, "ask": each} for each in (*QUESTIONS[1:3], QUESTIONS[4])],
+}
 PAPER = b"In Q4 2025 the NPL ratio was 2.24%."
 #: Of each twenty runs.
 MIX = {"payment": 9, "report": 7, "explanation": 1, "pack": 1, "memo": 1, "tie-out": 1}
