@@ -11,6 +11,7 @@ from iris_wot.reports.document.charts.bridge import bridge
 from iris_wot.reports.document.charts.heatmap import heatmap
 from iris_wot.reports.document.templates import template
 from iris_wot.reports.document.values import text_of
+from iris_wot.reports.document.xml_text import legal
 from iris_wot.reports.formats import Formats
 
 #: HTML's parser puts names in lower case, and SVG's are not.
@@ -60,11 +61,12 @@ def standalone(svg: str) -> str:
     etree.strip_elements(drawing, "image", "script", "foreignobject", with_tail=False)
     for element in drawing.iter(etree.Element):
         element.tag = _SVG_NAMES.get(element.tag, element.tag)
+        element.text, element.tail = (text and legal(text) for text in (element.text, element.tail))
         given = dict(element.attrib)
         element.attrib.clear()
         for name, value in given.items():
             if re.fullmatch(r"[a-z][a-z0-9-]*", name) and name not in ("font-family", "xmlns"):
-                element.set(_SVG_NAMES.get(name, name), value)
+                element.set(_SVG_NAMES.get(name, name), legal(value))
     drawing.set("xmlns", "http://www.w3.org/2000/svg")
     drawing.set("font-family", _SVG_FONTS)
     return etree.tostring(drawing, encoding="unicode", with_tail=False)

@@ -11,9 +11,10 @@ from lxml import etree
 from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 
 from iris_wot.reports.document.charts.style import GRID, ems
-from iris_wot.reports.document.office.markup import SPACES, fill, legal, node
+from iris_wot.reports.document.office.markup import SPACES, fill, node
 from iris_wot.reports.document.office.series import Native, Point, Series
 from iris_wot.reports.document.sheets import write_text
+from iris_wot.reports.document.xml_text import legal
 
 CHART_TYPE = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"
 WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

@@ -1,9 +1,10 @@
 """Office's XML. Text is only ever set as a node's text or an attribute's value, so it is never read as markup."""
 
-import re
 from typing import Any
 
 from lxml import etree
+
+from iris_wot.reports.document.xml_text import legal
 
 _OPEN_XML = "http://schemas.openxmlformats.org"
 SPACES = {
@@ -17,12 +18,6 @@ SPACES = {
 }
 #: English metric units to a point.
 EMU = 12_700
-#: What XML cannot hold.
-_ILLEGAL = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-
-
-def legal(text: str) -> str:
-    return _ILLEGAL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def qualified(name: str) -> str:

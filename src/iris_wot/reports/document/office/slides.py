@@ -12,7 +12,7 @@ from iris_wot.reports.document.blocks import Document
 from iris_wot.reports.document.office import charts, fitting, templates
 from iris_wot.reports.document.office.fitting import PAD_X, PAD_Y, Fitted
 from iris_wot.reports.document.office.flow import Cell, Flow, Image, Piece, Runs, Stamp, Text, masthead
-from iris_wot.reports.document.office.markup import EMU, SPACES, fill, found, legal, node
+from iris_wot.reports.document.office.markup import EMU, SPACES, fill, found, node
 from iris_wot.reports.document.office.paging import AFTER, INDENT, Box, Slide, Words, paged
 from iris_wot.reports.document.office.series import Native
 from iris_wot.reports.document.office.slide_layouts import (
@@ -28,6 +28,7 @@ from iris_wot.reports.document.office.slide_layouts import (
     type_size,
 )
 from iris_wot.reports.document.runs import INK, MUTED, NAVY, VIOLET, Run
+from iris_wot.reports.document.xml_text import legal
 from iris_wot.reports.words import words
 
 #: Beyond these a table is no longer read on slides.

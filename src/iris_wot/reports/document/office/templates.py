@@ -15,8 +15,9 @@ from iris_wot.errors import Unavailable
 from iris_wot.reports.document.blocks import Document
 from iris_wot.reports.document.charts.style import INK, NAVY, SERIES
 from iris_wot.reports.document.office.flow import Stamp
-from iris_wot.reports.document.office.markup import SPACES, found, legal, node
+from iris_wot.reports.document.office.markup import SPACES, found, node
 from iris_wot.reports.document.runs import WASH
+from iris_wot.reports.document.xml_text import legal
 
 Form = Literal["docx", "pptx"]
 

@@ -19,11 +19,12 @@ from iris_wot.reports.document import blocks as b
 from iris_wot.reports.document.office import charts, templates, word_styles
 from iris_wot.reports.document.office.fitting import Fitted, fitted, size_of
 from iris_wot.reports.document.office.flow import Cell, Flow, Grid, Image, Piece, Runs, Stamp, Text, masthead
-from iris_wot.reports.document.office.markup import EMU, SPACES, found, legal, node
+from iris_wot.reports.document.office.markup import EMU, SPACES, found, node
 from iris_wot.reports.document.office.series import native
 from iris_wot.reports.document.office.word_styles import TABLE_SIZE, Styles, border, colour, shade, size
 from iris_wot.reports.document.paper import MAX_CELLS, MAX_ROWS
 from iris_wot.reports.document.runs import Run
+from iris_wot.reports.document.xml_text import legal
 
 #: A table of no more rows stays on one page.
 _WHOLE_ROWS = 16
