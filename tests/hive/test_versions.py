@@ -86,6 +86,22 @@ def test_one_child_checks_a_burst_and_is_replaced_when_a_validator_hangs(hive, m
     asyncio.run(play())
 
 
+def test_a_child_that_is_killed_is_no_fault_of_the_web_but_one_that_always_ends_is(hive, tmp_path):
+    once = f"if os.path.exists(mark := {str(tmp_path / 'kill')!r}): os.remove(mark); os.kill(os.getpid(), 9)"
+
+    async def play():
+        (hive.folder / "web.py").write_text(f"{WEB.replace('LIMIT', '9')}\n{once}")
+        code = await hive.webs.own.versions.take(hive.ledger, hive.folder)
+        (tmp_path / "kill").touch()
+        web = await Webs(None).load(hive, Run(requester="ana", will="Go", web="orders", code=code))
+        assert (web.brief.name, (tmp_path / "kill").exists()) == ("orders", False)
+        (hive.folder / "web.py").write_text("import os; os._exit(1)")
+        with pytest.raises(Invalid, match="ended its process"):
+            await hive.webs.own.versions.take(hive.ledger, hive.folder)
+
+    asyncio.run(play())
+
+
 def test_a_run_that_the_release_queued_takes_a_snapshot_and_keeps_it(hive):
     async def play():
         hive.save(9)

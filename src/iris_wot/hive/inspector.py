@@ -17,6 +17,8 @@ IMPORT_SECONDS = 120
 CHECK_SECONDS = 10
 #: A process that has inputs to check stays this long for the next run's.
 IDLE_SECONDS = 300
+#: A process may be killed for no fault of the web. One that ends this often in a row is taken to be ended by it.
+_ATTEMPTS = 3
 _MAX_REPLY_BYTES = 64 * 2**20
 
 _Json = dict[str, Any]
@@ -27,6 +29,10 @@ class Described:
     web: Web
     schema: _Json | None
     """The JSON Schema of its inputs."""
+
+
+class _Ended(Invalid):
+    """The process ended without a reply."""
 
 
 class Inspector:
@@ -56,6 +62,12 @@ class Inspector:
         return dict((await self._ask({"inputs": inputs, "attached": list(attached)}, snapshot))["inputs"])
 
     async def _ask(self, request: _Json | None, snapshot: Callable[[], Awaitable[bytes]]) -> _Json:
+        for _ in range(_ATTEMPTS - 1):
+            with contextlib.suppress(_Ended):
+                return await self._ask_once(request, snapshot)
+        return await self._ask_once(request, snapshot)
+
+    async def _ask_once(self, request: _Json | None, snapshot: Callable[[], Awaitable[bytes]]) -> _Json:
         reply: asyncio.Future[_Json] = asyncio.get_running_loop().create_future()
         self._asked.put_nowait((request, reply))
         if self._serving is None or self._serving.done():
@@ -118,7 +130,7 @@ async def _exchange(process: asyncio.subprocess.Process, request: _Json, seconds
         raise Invalid(f"The web's code gave over {_MAX_REPLY_BYTES // 2**20} MB while {doing}.") from None
     if not line.endswith(b"\n"):
         await _end(process)
-        raise Invalid(f"The web's code ended its process while {doing}.")
+        raise _Ended(f"The web's code ended its process while {doing}.")
     if "fault" in (reply := dict(json.loads(line))):
         raise Invalid(reply["fault"])
     return reply
