@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from typing import Any
 
 from iris_wot.documents import MAX_FILE_BYTES, MAX_PAPER_BYTES, check_depth
@@ -10,6 +11,8 @@ from iris_wot.errors import Invalid
 from iris_wot.wot.agent.files import File
 
 MAX_FILES = 20
+#: Control characters, and those that reorder text, with which `fdp.exe` reads as `exe.pdf`.
+_NOT_IN_A_NAME = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def detach(inputs: dict[str, Any]) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -61,8 +64,8 @@ def name_of(inputs: Any, sha256: str) -> str | None:
 def _read(sent: dict[str, Any]) -> tuple[str, bytes]:
     # Members may well use the name as a path.
     name = str(sent["filename"]).replace("\\", "/").rpartition("/")[2]
-    if not (isinstance(sent["filename"], str) and name.strip(". ") and len(name) <= 255) or min(name) < " ":
-        raise Invalid("An attachment's `filename` must be a file's name, of at most 255 characters.")
+    if not (isinstance(sent["filename"], str) and name.strip(". ") and len(name) <= 255) or _NOT_IN_A_NAME.search(name):
+        raise Invalid("An attachment's `filename` must be a file's name, of at most 255 printable characters.")
     try:
         return name, base64.b64decode("".join(sent["base64"].split()), validate=True)
     except (ValueError, AttributeError):

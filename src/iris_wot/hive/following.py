@@ -13,8 +13,8 @@ _KEPT = {"requester", "will", "web", "code", "version", "inputs", "files", "scop
 async def follow(hive: Hive, user: User, earlier: Run, answer: str, key: str | None, asked: str) -> Run:
     """The same run if it waits, and a new one if it ended on its question. `asked` is the digest of the request."""
     # Before the state is looked at, since the first sending has moved the run on.
-    if key and earlier.requester == user.name and replies.was_answered(earlier, key, asked):
-        return earlier
+    if key and (answered := await hive.ledger.read(replies.answered_by_key, user.name, key, asked)):
+        return answered
     if earlier.state != State.NEEDS_INPUT:
         raise Conflict(
             f"This follows a run of {earlier.web} that is {earlier.state.replace('_', ' ')}, and waits for no answer. "

@@ -12,9 +12,10 @@ from iris_wot.documents import Body
 from iris_wot.errors import Conflict, Forbidden
 from iris_wot.hive import findings, history, rewinding
 from iris_wot.hive.hive import Hive
+from iris_wot.hive.ledger import hold, removed
 from iris_wot.hive.requests import PlainText, require_owner
 from iris_wot.hive.users import OWNER, Role, User, find_user
-from iris_wot.wot.runtime.ledger import tables
+from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Lease, Run, State
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 from iris_wot.wot.runtime.packet import Opening
@@ -35,6 +36,16 @@ class Fork(Body):
 
 async def fork(hive: Hive, user: User, source: Run, request: Fork) -> Run:
     """`source` is a run that the user may see. Once this returns, the fork is durable."""
+    try:
+        return await _fork(hive, user, source, request)
+    except Exception:
+        # Retention may take the source between any two reads of it.
+        if not await hive.ledger.read(reading.runs_by_id, [source.id]):
+            raise removed(source.id) from None
+        raise
+
+
+async def _fork(hive: Hive, user: User, source: Run, request: Fork) -> Run:
     requester = await _check(hive, user, source)
     hive.require_room()
     past = await hive.ledger.read(history.read, source)
@@ -56,7 +67,12 @@ async def fork(hive: Hive, user: User, source: Run, request: Fork) -> Run:
     told |= {"of_state": source.state, "effects": await hive.ledger.read(findings.effects_so_far, source)}
     # The built-in web has no snapshot, so its plan is all that can tell.
     told["same_code"] = source.code == run.code if source.web else source.plan == plan.digest
-    await hive.ledger.write(None, lambda transaction: _store(transaction, run, start, opening, told))
+
+    def store(transaction: Transaction) -> None:
+        hold(transaction, hive.webs.needs(run))
+        _store(transaction, run, start, opening, told)
+
+    await hive.ledger.write(None, store)
     hive.enqueue(run)
     return run
 

@@ -13,7 +13,7 @@ from iris_wot.errors import Conflict, IrisError, Overloaded
 from iris_wot.hive.config import Config
 from iris_wot.hive.designs import Designs
 from iris_wot.hive.health import Health
-from iris_wot.hive.ledger import Ledger, missing
+from iris_wot.hive.ledger import Ledger, hold, missing
 from iris_wot.hive.meters import Meters
 from iris_wot.hive.slots import Slots
 from iris_wot.hive.traces import Tracer
@@ -24,6 +24,7 @@ from iris_wot.home import Home
 from iris_wot.wot.runtime.dispatching import Dispatcher
 from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.run import Run, State
+from iris_wot.wot.runtime.ledger.transaction import Transaction
 
 _TAKE_UP_SECONDS = 30
 
@@ -57,9 +58,14 @@ class Hive:
 
     async def submit(self, run: Run) -> Run:
         """Once this returns, the run is durable. Of requests that race with one key, all get the same run."""
+
+        def store(transaction: Transaction) -> None:
+            hold(transaction, self.webs.needs(run))
+            transaction.open(run.model_copy())
+
         self.require_room()
         try:
-            await self.ledger.write(None, lambda transaction: transaction.open(run.model_copy()))
+            await self.ledger.write(None, store)
         except IntegrityError:
             if run.request_key and (rival := await self.replay(run.requester, run.request_key, run.request_digest)):
                 return rival

@@ -2,15 +2,15 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from iris_wot.errors import NotFound
+from iris_wot.errors import Conflict, NotFound
 from iris_wot.wot.runtime.batcher import Batcher
-from iris_wot.wot.runtime.ledger import reading
+from iris_wot.wot.runtime.ledger import reading, tables
 from iris_wot.wot.runtime.ledger.database import connect
 from iris_wot.wot.runtime.ledger.run import Run
 from iris_wot.wot.runtime.ledger.transaction import Transaction
@@ -85,3 +85,15 @@ class Ledger:
 def missing(run_id: str) -> NotFound:
     """The same words whether there is no such run or the caller may not see it."""
     return NotFound(f"There is no run {run_id[:64]!r}. `iris runs` lists them.")
+
+
+def hold(transaction: Transaction, needed: Collection[str]) -> None:
+    """The runs that a new one rests on are locked, so that retention either has taken them or will see the new one."""
+    column = tables.runs.c.id
+    there = select(column).where(column.in_(needed)).order_by(column).with_for_update(read=True)
+    if needed and (gone := set(needed) - set(transaction.connection.execute(there).scalars())):
+        raise removed(min(gone))
+
+
+def removed(run_id: str) -> Conflict:
+    return Conflict(f"Run {run_id[:8]}, which this rests on, has just been removed for its age. Start afresh.")

@@ -3,6 +3,8 @@
 from typing import Literal
 
 from pydantic import Field
+from pydantic_core import to_json
+from sqlalchemy import Connection, select
 
 from iris_wot.documents import Body
 from iris_wot.errors import Conflict, Forbidden
@@ -12,6 +14,7 @@ from iris_wot.hive.requests import MAX_QUESTION_CHARS, MAX_TEXT_CHARS, PlainText
 from iris_wot.hive.users import Role, User
 from iris_wot.wot.agent.waiting import Approval, Question
 from iris_wot.wot.runtime import progress
+from iris_wot.wot.runtime.ledger import tables
 from iris_wot.wot.runtime.ledger.run import Run, State
 from iris_wot.wot.runtime.ledger.transaction import Transaction
 
@@ -65,11 +68,20 @@ def check_answer(user: User, run: Run, answer: str) -> None:
     check_will(answer, MAX_TEXT_CHARS, "Write your answer.", "answer")
 
 
-def was_answered(run: Run, key: str, asked: str) -> bool:
+def _was_answered(run: Run, key: str, asked: str) -> bool:
     """By the request with this Idempotency-Key and this digest."""
     if run.answer_keys.get(key, asked) != asked:
         raise Conflict("This Idempotency-Key was used for a different request. Use a new key.")
     return key in run.answer_keys
+
+
+def answered_by_key(connection: Connection, requester: str, key: str, asked: str) -> Run | None:
+    """The run of theirs that this request has answered already. No index has such keys, so only answers look."""
+    column = tables.runs.c
+    query = select(column.body).where(column.requester == requester, column.body.contains('"answer_keys":{'))
+    named = column.body.contains(to_json(key).decode(), autoescape=True)
+    runs = map(Run.model_validate_json, connection.execute(query.where(named)).scalars().all())
+    return next((run for run in runs if _was_answered(run, key, asked)), None)
 
 
 async def answer(hive: Hive, user: User, run_id: str, given: Answer, key: str | None = None, asked: str = "") -> Run:
@@ -77,7 +89,7 @@ async def answer(hive: Hive, user: User, run_id: str, given: Answer, key: str | 
 
     def apply(transaction: Transaction) -> tuple[Run, bool]:
         now = transaction.run(run_id)
-        if key and was_answered(now, key, asked):
+        if key and _was_answered(now, key, asked):
             return now, False
         if not (now.waiting and isinstance(wait := now.waiting[1], Question)):
             if now.state == State.NEEDS_INPUT:

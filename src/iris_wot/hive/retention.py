@@ -45,12 +45,11 @@ class Survey:
 
     def note(self, webs: Webs, run: Run) -> set[str]:
         """Gives the runs that it needs."""
-        web = webs.at(run.web)
-        for sha256 in web.files(run):
+        for sha256 in webs.at(run.web).files(run):
             self.holders[sha256].add(run.id)
         if run.family:
             self.families[run.family].add(run.id)
-        return {run.follows or "", run.family, *web.quotes(run)} - {""}
+        return webs.needs(run)
 
     def spare(self, ids: Iterable[str]) -> None:
         """With all that they need. Forks of one run share their effects, so they stay or go together."""

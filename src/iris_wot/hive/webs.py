@@ -83,5 +83,9 @@ class Webs:
     def sees(self, user: User, run: Run) -> bool:
         return self.at(run.web).sees(user, run)
 
+    def needs(self, run: Run) -> set[str]:
+        """The earlier runs that must last as long as this one."""
+        return {run.follows or "", run.fork_of or "", run.family, *self.at(run.web).quotes(run)} - {""}
+
     def alerts(self, connection: Connection, run: Run) -> list[str]:
         return self.at(run.web).alerts(connection, run)
