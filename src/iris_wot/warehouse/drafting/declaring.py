@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from iris_wot.warehouse.catalog import NO_CURRENCY, Column, Reference, Table
-from iris_wot.warehouse.drafting.fields import plain
+from iris_wot.warehouse.drafting.spellings import plain
 from iris_wot.warehouse.drafting.studied import CURRENCY, KeptFile, StudiedTable, outside
 
 

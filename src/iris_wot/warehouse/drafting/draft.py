@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from iris_wot.warehouse.catalog import PERIOD, Text
 from iris_wot.warehouse.drafting.books import Book, Seen
-from iris_wot.warehouse.drafting.fields import plain
 from iris_wot.warehouse.drafting.interview import Interview
 from iris_wot.warehouse.drafting.lending import Lending
+from iris_wot.warehouse.drafting.spellings import plain
 from iris_wot.warehouse.drafting.words import LINKS, Names, slug, term
 
 Section = Literal["dimensions", "columns", "metrics"]

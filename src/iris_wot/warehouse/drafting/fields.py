@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
@@ -16,6 +15,7 @@ from iris_wot.warehouse.drafting.cells import MARKERS, date_readings, number
 from iris_wot.warehouse.drafting.interview import Interview, both, listed
 from iris_wot.warehouse.drafting.lending import Holds, Lending
 from iris_wot.warehouse.drafting.looks import HANDFUL, looks
+from iris_wot.warehouse.drafting.spellings import plain, respellings
 from iris_wot.warehouse.drafting.studied import CURRENCY, FEW_VALUES, MEASURES, ROLES, Role, StudiedColumn
 from iris_wot.warehouse.drafting.survey import Survey, Tally
 from iris_wot.warehouse.drafting.words import is_flag, says, slug, subject, whom, words
@@ -24,7 +24,6 @@ from iris_wot.warehouse.files.headings import folded
 
 #: A little under the load's own limit, which is judged by an estimate.
 MAX_GROUPS = 90_000
-MAX_RESPELT = 300
 #: Spellings that are dates only under a heading that says so, each with its order.
 BARE_DATES = {
     "%Y%m": "ym",
@@ -446,45 +445,15 @@ def _stands_apart(each: Field, value: float, others: NDArray[np.float64]) -> boo
 
 
 def _merge_spellings(each: Field, interview: Interview) -> None:
-    """`Orléans`, `ORLEANS` and `Orléans.` are one group, under the commonest, or as earlier files spelt it."""
     if each.role != "dimension" or each.declared["type"] != "text":
         return
     # In a rating such as `Aa` beside `AA`, letter case has a meaning.
     if each.says("rating") and any(value not in (value.upper(), value.lower()) for value in each.tally.judged()):
         return
-    earlier, alike = (each.like and each.like.values) or (), defaultdict(list)
     counts = dict(zip(each.tally.seen, each.tally.counts.tolist(), strict=False))
-    for value in filter(None, dict.fromkeys((*earlier, *counts))):
-        alike[plain(value)].append(value)
-    respell: dict[str, str] = {}
-    for values in [values for values in alike.values() if len(values) > 1][:MAX_RESPELT]:
-        usual = max(values, key=lambda v: (v in earlier, counts.get(v, 0), not v.isupper() or len(v) < 4, -len(v)))
-        respell |= {value: usual for value in values if value != usual and value in counts and value not in earlier}
-    respell |= _renumbered(counts, earlier)
-    if respell:
+    if respell := respellings(counts, (each.like and each.like.values) or ()):
         each.declared["respell"] = respell
         stray, usual = next(iter(respell.items()))
         more = f", and {len(respell) - 1:,} more such spellings are merged" * (len(respell) > 1)
         told = f"In {each.heading!r}, {listed([stray])} is {listed([usual])}{more}."
         interview.assume(f"{told} To keep them apart: spellings=keep.")
-
-
-def _renumbered(values: Iterable[str], earlier: Sequence[str]) -> dict[str, str]:
-    """A code that has been through a spreadsheet comes as `1`, or as `1.0`, where earlier files had `01`."""
-
-    def bare(value: str) -> str:
-        found = re.fullmatch(r"0*([0-9]+)([.,]00?)?", value)
-        return found[1] if found else ""
-
-    known = defaultdict(list)
-    for value in earlier:
-        known[bare(value)].append(value)
-    new = [value for value in values if earlier and value not in earlier and bare(value)]
-    spelt = {value: known[bare(value)] or [re.sub("[.,].*", "", value)] for value in new}
-    return {value: usual for value, (usual, *rivals) in spelt.items() if not rivals and usual != value}
-
-
-def plain(value: str) -> str:
-    """Without its letter case, its accents, its spacing and a last full stop."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", value)).casefold().replace("\0", " ")
-    return " ".join(bare.split()).rstrip(".")

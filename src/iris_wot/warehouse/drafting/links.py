@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from iris_wot.warehouse.drafting.fields import plain
 from iris_wot.warehouse.drafting.interview import Interview
+from iris_wot.warehouse.drafting.spellings import plain
 from iris_wot.warehouse.drafting.studied import CURRENCY, SUMMED, StudiedColumn, StudiedTable
 from iris_wot.warehouse.drafting.words import names, says, subject
 
