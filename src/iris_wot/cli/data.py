@@ -1,16 +1,13 @@
 """Commands that bring data in, and look after catalogs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from iris_wot.cli import importing, shared
 from iris_wot.cli.shared import HomeOption, JsonOption, TokenOption, say
 from iris_wot.errors import Forbidden, Invalid
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer(rich_markup_mode=None)
 catalog = typer.Typer(

@@ -11,7 +11,8 @@ from iris_wot.questions.lexicon import lexicon_of
 from iris_wot.warehouse import terms
 from iris_wot.warehouse.catalog import PERIOD, Catalog, Language, Metric, Text
 from iris_wot.warehouse.fetching.algebra.binding import as_metric, measure_of
-from iris_wot.warehouse.fetching.algebra.setting import Setting, either
+from iris_wot.warehouse.fetching.algebra.setting import Setting
+from iris_wot.warehouse.nouns import either
 from iris_wot.warehouse.query import Definition
 from iris_wot.warehouse.saved import Saved
 from iris_wot.warehouse.scope import unscoped

@@ -10,7 +10,6 @@ from iris_wot.questions.request import Why
 from iris_wot.questions.wording import (
     GRAINS,
     RELATIONS,
-    listed,
     number,
     word_filter,
     word_grouping,
@@ -22,6 +21,7 @@ from iris_wot.reports.dates import day_name, during, period_name
 from iris_wot.warehouse.catalog import PERIOD
 from iris_wot.warehouse.fetching.algebra.bands import Banding
 from iris_wot.warehouse.fetching.algebra.selection import in_words
+from iris_wot.warehouse.nouns import listed
 from iris_wot.warehouse.periods import Period
 from iris_wot.warehouse.query import Filter, Query, Rank, Threshold
 from iris_wot.warehouse.source import Source, Value
@@ -57,9 +57,11 @@ def word_query(query: Query, source: Source, why: Why | None = None) -> str:
         return f"{say('excluding', 'hors') if one.exclude else say('for', 'pour')} {axis(one.dimension)} {names}"
 
     alone = len(query.metrics) == 1 and not why
-    text = listed([(word_term if alone else word_operand)(term(name), context) for name in query.metrics], context)
+    text = listed(
+        [(word_term if alone else word_operand)(term(name), context) for name in query.metrics], context.language
+    )
     if axes := [axis(name) for name in query.dimensions if name != PERIOD or query.grain]:
-        text += say(" by ", " par ") + listed(axes, context)
+        text += say(" by ", " par ") + listed(axes, context.language)
     said = [text, *map(kept, query.filters), *(word_test(test, context) for test in query.where)]
     said += [_threshold(one, context, word_operand(term(one.metric), context)) for one in query.thresholds]
     if rank := query.rank:
@@ -95,12 +97,16 @@ def _period(period: Period, context: Context, closing: bool) -> str:
 
 
 def _parts(query: Query, context: Context) -> list[str]:
-    head = listed([context.metric(name) for name in query.metrics], context)
+    head = listed([context.metric(name) for name in query.metrics], context.language)
     axes = [
         context.say(*GRAINS[query.grain]) if name == PERIOD and query.grain else context.dimension(name)
         for name in query.dimensions
     ]
-    head += context.say(" by ", " par ") + listed(axes, context) if axes else context.say(", in total", ", au total")
+    head += (
+        context.say(" by ", " par ") + listed(axes, context.language)
+        if axes
+        else context.say(", in total", ", au total")
+    )
     said = [head, *_conventions(query, context), *conditions(query, context)]
     said += [in_words(one, context.binding.setting, context.language) for one in query.where if context.binding]
     said += [_threshold(one, context) for one in query.thresholds]
@@ -115,7 +121,8 @@ def _conventions(query: Query, context: Context) -> Iterator[str]:
         if isinstance(grouping, Bands) and isinstance(axis, Banding):
             unit = context.catalog.column(grouping.of).unit
             edges = listed(
-                [number(each, unit, context) for each in axis.edges or (grouping.width,) if each is not None], context
+                [number(each, unit, context) for each in axis.edges or (grouping.width,) if each is not None],
+                context.language,
             )
             yield (
                 say("bands of ", "tranches de ") if grouping.width else say("bands cut at ", "tranches bornées à ")
@@ -168,7 +175,8 @@ def _time(query: Query, context: Context) -> str:
         snapshots = stocks[0].snapshots or (stocks[0].last,)
         closings = [max(day for day in snapshots if day < period.end) for period in query.periods] or [snapshots[-1]]
         said.append(
-            context.say("as at ", "au ") + listed([day_name(day, context.language) for day in closings], context)
+            context.say("as at ", "au ")
+            + listed([day_name(day, context.language) for day in closings], context.language)
         )
         changes = (change for term in terms for change in parts(term, Change))
         if not query.periods and snapshots[1:] and any(change.against == "previous" for change in changes):
@@ -194,7 +202,7 @@ def _movements(query: Query, snapshots: tuple[date, ...], context: Context) -> s
             f"A movement starts from the last snapshot before its period, and the first is of {first}.",
             f"Un mouvement part du dernier arrêté avant sa période, et le premier est du {first}.",
         )
-    return listed(pairs, context)
+    return listed(pairs, context.language)
 
 
 def _threshold(one: Threshold, context: Context, label: str = "") -> str:
@@ -211,5 +219,5 @@ def _rank(rank: Rank, context: Context, label: str = "", within: Sequence[str] =
         else f"les {rank.count} {'premiers' if top else 'derniers'}"
     )
     within = within or [*map(context.dimension, rank.within)]
-    each = context.say(" in each ", " de chaque ") + listed(within, context) if within else ""
+    each = context.say(" in each ", " de chaque ") + listed(within, context.language) if within else ""
     return context.say(f"{rank.order} {rank.count}{each} by {label}", f"{first}{each} par {label}")

@@ -1,6 +1,5 @@
 """A term or a grouping in words that the grammar reads back as it. An operand that is not a plain name is bracketed."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
 from babel.numbers import format_decimal
@@ -11,7 +10,7 @@ from iris_wot.questions.formulas import default_move, part_of_whole
 from iris_wot.questions.parse import all_words
 from iris_wot.warehouse import terms
 from iris_wot.warehouse.catalog import Text
-from iris_wot.warehouse.nouns import noun
+from iris_wot.warehouse.nouns import listed, noun
 from iris_wot.warehouse.record_words import dated
 from iris_wot.warehouse.terms import Filter, Grouping, RecordFilter, Term
 
@@ -126,7 +125,7 @@ def word_filter(one: Filter, context: Context, exact: bool = False) -> str:
     unit = f" {dimension.unit.to(context.language)}" if dimension.unit else ""
     lead = context.say("excluding", "hors") if one.exclude else context.say("for", "pour")
     # Values that are added up are alternatives: `and` would leave open whether each has a row.
-    values = context.say(" or ", " ou ").join(names) if exact and not one.exclude else listed(names, context)
+    values = context.say(" or ", " ou ").join(names) if exact and not one.exclude else listed(names, context.language)
     return f"{lead} {label.to(context.language)} {values}{unit}"
 
 
@@ -135,10 +134,6 @@ def number(value: Decimal, unit: str, context: Context) -> str:
     text = format_decimal(value * 100 if rate else value, locale=context.language, decimal_quantization=False)
     signs = {"percent": context.say("%", " %"), "points": " points", "money": f" {context.catalog.currency}"}
     return text + signs.get(unit, "")
-
-
-def listed(names: Sequence[str], context: Context) -> str:
-    return names[0] if len(names) == 1 else ", ".join(names[:-1]) + context.say(" and ", " et ") + names[-1]
 
 
 def _of(words: str, context: Context) -> str:

@@ -5,6 +5,7 @@ labels settles most; any other is quoted after a noun whose gender is known: `lâ
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -124,6 +125,13 @@ def capital(text: str) -> str:
     return text if first[1:] != first[1:].lower() and "â€™" not in first[:2] else text[:1].upper() + text[1:]
 
 
-def listed(items: list[str], language: Language) -> str:
-    joint = " et " if language == "fr" else " and "
+def listed(items: Sequence[str], language: Language) -> str:
+    return _joined(items, " et " if language == "fr" else " and ")
+
+
+def either(items: Sequence[str], language: Language) -> str:
+    return _joined(items, " ou " if language == "fr" else " or ")
+
+
+def _joined(items: Sequence[str], joint: str) -> str:
     return joint.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

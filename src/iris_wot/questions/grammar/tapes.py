@@ -9,12 +9,10 @@ from iris_wot.questions.grammar.rankings import ranking_by
 from iris_wot.questions.grammar.records import listing
 from iris_wot.questions.grammar.rules import before, joined, rule, says
 from iris_wot.questions.grammar.shares import part_of
-from iris_wot.questions.grammar.verbs import ASKED
+from iris_wot.questions.grammar.verbs import ASKED, BORROWERS
 from iris_wot.questions.lexicon import CUSTOMER, Measure
 from iris_wot.questions.request import Only, Ranking, Request
 from iris_wot.warehouse.terms import Share
-
-_BORROWERS = ("borrowers", "customers", "clients", "emprunteurs")
 
 
 def _counts(m: Match) -> list[Request]:
@@ -123,7 +121,7 @@ def an_average_of_the_borrowers(m: Match, phrase: Request) -> Request | None:
     """
     averaged = says(m, "average", "avg", "mean", "median", "moyen", "moyenne", "mediane")
     unnamed = m.world.headings.of_a_file and not m.world.measure(CUSTOMER).names
-    return phrase if averaged and unnamed and says(m, *_BORROWERS) else None
+    return phrase if averaged and unnamed and says(m, *BORROWERS["en"], *BORROWERS["fr"]) else None
 
 
 @rule(

@@ -8,6 +8,7 @@ from iris_wot.questions.request import NOTHING, Request, signed
 
 ASKED, ORDERED = signed("asked", "whole"), signed("whole")
 _WE = Request(roles=frozenset({("by", BANK)}))
+BORROWERS = {"en": ("customers", "clients", "borrowers"), "fr": ("clients", "emprunteurs")}
 _ES = "{|e|s|es}"
 
 
@@ -15,8 +16,8 @@ words("subject", _WE, en="we, the bank, our bank", fr="nous, on, la banque")
 words(
     "subject",
     Request(roles=frozenset({("by", CUSTOMERS)})),
-    en="customers, clients, borrowers",
-    fr="les {clients|emprunteurs}",
+    en=", ".join(BORROWERS["en"]),
+    fr=", ".join(f"les {each}" for each in BORROWERS["fr"]),
 )
 words("still", en="still, currently, now, ever, already, actually", fr="encore, actuellement, déjà")
 words(

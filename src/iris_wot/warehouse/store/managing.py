@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from iris_wot.accounts import OWNER_NAME
 from iris_wot.errors import Forbidden, Invalid
@@ -14,9 +14,6 @@ from iris_wot.warehouse.registry import DEFAULT_MIN_CELL, CatalogHistory, Sharin
 from iris_wot.warehouse.scope import Scope
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.store.reading import Reading
-
-if TYPE_CHECKING:
-    pass
 
 
 class Managing(Reading):

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from iris_wot.errors import NotFound
 from iris_wot.warehouse import registry
@@ -12,9 +11,6 @@ from iris_wot.warehouse.registry import CatalogHistory
 from iris_wot.warehouse.scope import Scope, normalized
 from iris_wot.warehouse.source import Source
 from iris_wot.warehouse.store.reading import Reading
-
-if TYPE_CHECKING:
-    pass
 
 
 class Pins(Reading):

@@ -18,13 +18,14 @@ from iris_wot.warehouse.fetching.algebra import movement
 from iris_wot.warehouse.fetching.algebra.filtered import check_cuts
 from iris_wot.warehouse.fetching.algebra.measure import Bind, Measure
 from iris_wot.warehouse.fetching.algebra.movement import AMOUNT, Listed
-from iris_wot.warehouse.fetching.algebra.setting import Setting, either, french
+from iris_wot.warehouse.fetching.algebra.setting import Setting, french
 from iris_wot.warehouse.fetching.algebra.share import share
 from iris_wot.warehouse.fetching.cells import MISSING, Table, combined, spot_of
 from iris_wot.warehouse.fetching.frame import Condition, Frame
 from iris_wot.warehouse.fetching.reading import Reader
 from iris_wot.warehouse.fetching.statements import side_by_side
 from iris_wot.warehouse.layout import RECORD, identity_column
+from iris_wot.warehouse.nouns import either
 from iris_wot.warehouse.scope import shown_names
 from iris_wot.warehouse.terms import CLOSED, FROM, NEW, OTHER, TO, Moved
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from iris_wot.documents import digest
 from iris_wot.warehouse.catalog import Dimension, Language, Text
 from iris_wot.warehouse.fetching.algebra.bands import Banding
-from iris_wot.warehouse.fetching.algebra.setting import Axis, Setting, either
+from iris_wot.warehouse.fetching.algebra.setting import Axis, Setting
 from iris_wot.warehouse.fetching.frame import Condition
+from iris_wot.warehouse.nouns import either
 from iris_wot.warehouse.record_words import record_filter
 from iris_wot.warehouse.scope import identity, matching
 from iris_wot.warehouse.source import Value

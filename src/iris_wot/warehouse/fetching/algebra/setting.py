@@ -1,7 +1,7 @@
 """What the operators of one query share: its source, its groupings and whether it takes the right to records."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice
@@ -129,11 +129,6 @@ class Setting:
 
 def french(label: Text) -> Noun:
     return noun(label.to("fr"), "fr")
-
-
-def either(values: Sequence[str], language: Language) -> str:
-    joint = " ou " if language == "fr" else " or "
-    return joint.join(filter(None, [", ".join(values[:-1]), *values[-1:]]))
 
 
 def or_blank(sql: str) -> str:
