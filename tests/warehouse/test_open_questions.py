@@ -82,8 +82,10 @@ def test_only_the_importer_reads_a_question(tape):
     own = {"catalog": tape, "version": source(tape).version}
     entry = store()._entry(tape, own["version"]).model_copy(update={"importer": "ana"})
     for view, sees in (
-        (View(**own, own=True, records=True), True),
-        (View(**own, records=True), True),
+        (View(**own, own=True, records=True, imported=True), True),
+        (View(**own, records=True, granted=True, imported=True), True),
+        (View(**own, records=True, granted=True, imported=True).ungranted(), False),
+        (View(**own, records=True, granted=True), False),
         (View(**own), False),
         (View(**own, sharing=Sharing(min_cell=5)), False),
     ):

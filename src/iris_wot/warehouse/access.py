@@ -42,10 +42,12 @@ class View(Record):
     """The right to records."""
     granted: bool = False
     """The catalog's file gives that right, and with it the names."""
+    imported: bool = False
+    """The importer's, who alone reads and answers its open questions."""
 
     def ungranted(self) -> "View":
         """What a reviewer's note can reach of it."""
-        return self.model_copy(update={"records": self.own, "granted": False})
+        return self.model_copy(update={"records": self.own, "granted": False, "imported": self.own and self.imported})
 
 
 class PinStatus(Record):
@@ -69,8 +71,8 @@ def view_of(history: CatalogHistory, version: str, reader: str | None) -> View |
         return None
     then = history.shared.get(version)
     shown = tuple(name for name in history.sharing.shown if name in then.shown) if history.sharing and then else ()
-    granted = reader in history.grantees
-    rights = {"granted": granted, "records": granted or (reader is not None and reader == history.importer)}
+    granted, imported = reader in history.grantees, reader is not None and reader == history.importer
+    rights = {"granted": granted, "imported": imported, "records": granted or imported}
     if reader == (history.importer or OWNER_NAME) or not (history.uploader or history.sharing):
         return View(catalog=history.name, version=version, own=bool(history.uploader), shown=shown, **rights)
     if not history.sharing or not then:
@@ -97,8 +99,7 @@ def as_seen(entry: Entry, view: View, people: People, scoped: Collection[str] = 
     kept.pop("records", None)  # a catalog travels in bundles
     if entry.importer:
         kept["tables"] = {}  # a draft copies cells into them: stray spellings, and the labels of totals
-    is_importer = view.own or (view.records and not view.granted)
-    if scoped or view.sharing or (entry.importer and not is_importer):
+    if scoped or view.sharing or (entry.importer and not view.imported):
         kept["open_questions"] = for_others(entry.catalog, hidden, entry.importer)
     if view.sharing:
         kept["min_cell"] = max(view.sharing.min_cell, entry.catalog.min_cell)
