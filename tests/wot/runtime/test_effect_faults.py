@@ -311,3 +311,17 @@ def test_two_tools_of_one_name_cannot_share_their_record():
         web.agent(server, consumes=["a"] * (field == "b"), produces={field: str}, tools=[send], prompt="Tell.")
     with pytest.raises(Invalid, match="mail and sms"):
         Harness(web)
+
+
+@pytest.mark.parametrize(
+    "forgotten", [lambda desk: desk.call("pay", memo="rent"), lambda desk: desk.ask_requester("?")]
+)
+def test_a_member_that_forgets_an_await_does_not_report_success(forgotten):
+    async def hasty(desk: Desk) -> str:
+        forgotten(desk)
+        return "Paid"
+
+    web, sent = paying(hasty, approval=True)
+    with Harness(web) as iris:
+        run = iris.run("Go")
+    assert (run.state, sent) == ("failed", []) and "was never awaited" in run.message

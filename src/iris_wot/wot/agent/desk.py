@@ -6,10 +6,11 @@ what the tool is for. It raises `Refusal` to have the agent try again, and `Stop
 A briefing is `async def (desk) -> str`.
 """
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+import inspect
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from iris_wot.errors import Invalid, Refusal, Unavailable, unknown
 from iris_wot.tracing.redaction import redact
@@ -19,6 +20,7 @@ from iris_wot.wot.agent.secrets import Secrets
 from iris_wot.wot.design.flow import MAX_PARTS
 from iris_wot.wot.design.member import Member
 
+T = TypeVar("T")
 Outcome = Literal["needs_input", "unsupported", "denied", "failed"]
 
 #: The author of a field that no model wrote.
@@ -83,10 +85,15 @@ class Desk:
     scratch: dict[str, Any] = field(default_factory=dict)
     """For tools to share during this visit. It is not kept."""
     produced: dict[str, Any] = field(default_factory=dict)
+    _begun: list[tuple[str, Coroutine[Any, Any, Any]]] = field(default_factory=list, repr=False)
 
-    async def call(self, tool: str, /, **arguments: Any) -> Any:
+    def call(self, tool: str, /, **arguments: Any) -> Coroutine[Any, Any, Any]:
         """Use a tool: the gate checks the token, the arguments are validated, and a span is recorded."""
-        return await self.dispatch(tool, arguments)
+
+        async def called() -> Any:
+            return await self.dispatch(tool, arguments)
+
+        return self._begin(f"desk.call({tool!r})", called())
 
     async def read(self, file: File | Mapping[str, Any]) -> bytes:
         """The content of a file that is among the run's inputs."""
@@ -96,10 +103,26 @@ class Desk:
             raise Refusal("No such file was attached to this run.")
         return content
 
-    async def ask_requester(self, question: str, choices: Sequence[str] = ()) -> str:
+    def ask_requester(self, question: str, choices: Sequence[str] = ()) -> Coroutine[Any, Any, str]:
         """The run waits in the ledger. The member then runs again from its start, and this gives the answer."""
-        assert self.answer_to
-        return self.answer_to(question, tuple(choices))
+
+        async def asked() -> str:
+            assert self.answer_to
+            return self.answer_to(question, tuple(choices))
+
+        return self._begin("desk.ask_requester()", asked())
+
+    def _begin(self, what: str, work: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
+        self._begun.append((what, work))
+        return work
+
+    def require_awaited(self) -> None:
+        """A member that forgot an `await` would report a payment that was never made, or skip a question."""
+        forgotten = [each for each in self._begun if inspect.getcoroutinestate(each[1]) == inspect.CORO_CREATED]
+        for _, work in forgotten:
+            work.close()
+        if forgotten:
+            raise Invalid(f"{forgotten[0][0]} was never awaited, so it did nothing. Put `await` before it.")
 
     @property
     def idempotency_key(self) -> str:

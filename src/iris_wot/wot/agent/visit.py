@@ -153,6 +153,7 @@ async def _meet_contract(rail: Rail) -> Entry:
             await _follow_rules(rail)
     if rail.wait:
         raise Waiting  # the member caught it
+    desk.require_awaited()
     unanswered = desk.stand_ins.get(visit.agent) if not member.prompt else None
     if rail.plan.design.coordinator:
         _supervise(rail)

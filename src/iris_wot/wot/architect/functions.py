@@ -205,7 +205,7 @@ class _BlockingDesk:
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._desk, name)
-        if not inspect.iscoroutinefunction(found):
+        if not (inspect.iscoroutinefunction(found) or name in ("call", "ask_requester")):
             return found
 
         def blocking(*arguments: Any, **named: Any) -> Any:
