@@ -382,3 +382,14 @@ def test_forks_share_their_effects_and_whoever_forks_approves_nothing(server, tm
     unpaid = fork(analyst, fork(analyst, again, "settle", code="latest"), "write")
     assert [each["rule"] for each in unpaid["findings"]] == ["judge", "effect-left-behind"]
     assert again["id"][:8] in unpaid["findings"][1]["issue"]
+
+
+def test_an_edit_of_a_python_web_is_no_change_to_its_members_declarations(server, tmp_path):
+    source = "from iris_wot import Web\nweb = Web('note', mission='A note.', goal='text')\n"
+    source += "@web.member(produces='text')\ndef write() -> str:\n    return {!r}\n"
+    runs = []
+    for text in ("Hello", "Goodbye"):
+        (tmp_path / "web.py").write_text(source.format(text))
+        runs.append(server.owner.ask("Go", web=str(tmp_path)))
+    [visit] = server.owner.of(runs[0], f"compare/{runs[1]['id']}").json()["visits"]
+    assert visit["fields"] and not visit["member"]

@@ -1,6 +1,7 @@
 """Two runs, visit by visit: who worked, what it cost, where it went next, and how its fields differ."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
@@ -84,7 +85,7 @@ def _placed(steps: Sequence[Step]) -> dict[Place, Step]:
 def _contract(step: Step) -> Json:
     """Without the snapshot that each reference to code names, which any edit of the folder changes."""
     text = step.plan.members[step.visit.agent].model_dump_json(by_alias=True)
-    found: Json = json.loads(text.replace(f"@{step.plan.code}:", ":"))
+    found: Json = json.loads(re.sub(f"@{step.plan.code}(?=[:#])", "", text))
     return found
 
 
