@@ -119,11 +119,9 @@ def _waive(findings: list[dict[str, Any]], waivers: tuple[Waiver, ...], note: st
     reasons = {waiver.finding: waiver.reason.strip() for waiver in waivers}
     if stray := [index for index in reasons if index >= len(findings)]:
         raise Invalid(f"There is no finding {stray[0]} to waive: the report has {len(findings)}, counted from 0.")
-    if not note and (left := [str(index) for index in range(len(findings)) if index not in reasons]):
-        first = findings[int(left[0])]["issue"]
-        raise Conflict(
-            f"The report has warnings ({', '.join(left)}). To publish, waive each with a reason, or a note. {first}"
-        )
+    if not note and (left := [index for index in range(len(findings)) if index not in reasons]):
+        listed = "".join(f"\n- finding {index}: {findings[index]['issue']}" for index in left)
+        raise Conflict(f"The report has warnings. To publish, waive each with a reason, or give a note.{listed}")
     return [{**finding, "reason": reasons.get(index, note)} for index, finding in enumerate(findings)]
 
 

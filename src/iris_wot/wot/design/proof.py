@@ -74,7 +74,8 @@ def _at_visit(plan: Plan, flow: Flow, visit: Visit) -> Iterator[Fault]:
         yield Fault(
             code="feedback-in-branch",
             where=where,
-            message="It could open a new lap while another branch is at work. Send feedback from after the join.",
+            message="It could open a new lap while another branch is at work. Send feedback from after the join, "
+            "or have the other branch consume its verdict.",
         )
     if not moves(plan, replace(visit, roamed=10**6, revisions={e.label: 10**6 for e in plan.outgoing[visit.agent]})):
         yield Fault(code="no-way-out", where=where, message="With its budget spent it has no move. Add an edge onward.")
