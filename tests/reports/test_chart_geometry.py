@@ -1,6 +1,7 @@
 """Compliance checks a chart's labels. These check that each mark lies where its number puts it."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -68,3 +69,11 @@ def test_a_name_stays_text_and_nothing_but_zeros_can_be_drawn():
     name = '"><script>&'
     [bar] = marks(layouts.bars(plot([0], names=[name]), 680))
     assert bar.get("aria-label") == f"{name}: 0" and name in bar.getparent().itertext()
+
+
+def test_a_low_point_of_a_concentration_curve_keeps_its_label_off_the_axis():
+    curve = plot(["0.015", 1], across=True, roles=["level", ""], names=["top 10", "all"])
+    scaled = tuple(replace(mark, scale=Decimal(count)) for mark, count in zip(curve.marks, (10, 5000), strict=True))
+    drawn = etree.fromstring(layouts.concentration(replace(curve, marks=scaled), FORMATS, 680).svg())
+    label, tick = (float(drawn.xpath("//*[text()=$text]/@y", text=text)[0]) for text in ("top 10", "2,000"))
+    assert tick - label >= 12

@@ -101,7 +101,9 @@ def concentration(plot: Plot, formats: Formats, width: int) -> Canvas:
         canvas.dot(point, 70, style.RUST)
     for (across, down), mark in quoted:
         canvas.text((across + 9, down + 10), mark.text, "start", bold=True, halo=4)
-        canvas.text((across + 9, down + 10 + LINE), plot.columns[mark.column], "start", halo=4)
+        # Near the foot, a second line would stand among the axis's labels.
+        dx, dy = (room_for([mark.text]) + 8, 0) if down + LINE > canvas.height else (0, LINE)
+        canvas.text((across + 9 + dx, down + 10 + dy), plot.columns[mark.column], "start", halo=4)
     return canvas
 
 
