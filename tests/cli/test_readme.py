@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 
-from tests.support.shared import ROOT, shared
+from iris_wot.testing import Harness
+from tests.support.shared import ROOT
 
 README = (ROOT / "README.md").read_text()
 BLOCKS = "\n".join(re.findall(r"(?s)```sh\n(.*?)```", README))
@@ -13,15 +14,22 @@ COMMANDS = [shlex.split(line, comments=True) for line in re.findall(r"uv run iri
 
 
 def test_each_command_of_the_readme_succeeds(server, tmp_path):
-    (tmp_path / "shared").symlink_to(shared("data").parent)
     (checkout := tmp_path / "iris").mkdir()
     (checkout / "examples").symlink_to(ROOT / "examples")
-    assert COMMANDS[0] == ["ask", "Loan portfolio by branch Q4"]
+    assert [command[0] for command in COMMANDS[:2]] == ["import", "ask"]
     for command in COMMANDS:
         if command != ["serve"]:  # which the fixture has run
             done = server.cli(*command, cwd=checkout)
             assert done.returncode == 0, (command, done.stdout, done.stderr)
     assert all("<svg" in report.read_text() for report in checkout.glob("*.html")) and any(checkout.glob("*.html"))
+
+
+def test_the_web_of_the_readme_waits_for_approval(tmp_path):
+    (tmp_path / "web.py").write_text(re.search(r"(?s)```python.*?\n(.*?)```", README)[1])
+    with Harness(tmp_path) as iris:
+        run = iris.run("P-1002")
+        assert run.approval.arguments == {"payment": "P-1002"}
+        assert iris.approve(run).bag["letter"].endswith("R-P-1002.")
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
