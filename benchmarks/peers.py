@@ -18,7 +18,8 @@ from iris_wot.wot.runtime.cluster import cluster
 
 RELAY = Path(__file__).resolve().parent / "relay"
 LEGS = [f"leg{n}" for n in range(1, 6)]
-ROUNDS = 5
+#: The first rounds also start the hosts.
+WARM_UPS, ROUNDS = 4, 5
 
 
 class Iris:
@@ -102,22 +103,23 @@ async def compare(home):
     from iris_wot.jobs.web.footing import BANKING
 
     async with (
-        open_hive(Home.open(home), Config(slots=1_000), BANKING) as (hive, started),
+        open_hive(Home.open(home), Config(slots=1_200), BANKING) as (hive, started),
         AsyncSqliteSaver.from_conn_string(f"{home}/langgraph.sqlite") as saver,
     ):
         await started
         sides = Iris(hive), LangGraph(saver)
-        rounds = [[await timed(side, 200) for side in sides] for _ in range(ROUNDS + 1)][1:]
+        rounds = [[await timed(side, 200) for side in sides] for _ in range(WARM_UPS + ROUNDS)][WARM_UPS:]
         ours, theirs = (200 / statistics.median(times) for times in zip(*rounds, strict=True))
         hops = [await one_hop(side) for side in sides]
         slow = [await timed(side, 1_000, seconds=1) for side in sides]
         design = await cached_design(hive)
     rates = f"{ours:.0f} runs/s; LangGraph {theirs:.0f}; {ours / theirs:.2f} times"
+    alone = f"{hops[0]:.1f} ms; LangGraph {hops[1]:.1f} ms; {hops[0] / hops[1]:.2f} times"
     waits = f"{slow[0]:.1f} s, none lost; LangGraph {slow[1]:.1f} s"
     return [
-        Row("200 concurrent five-hop runs", "2 times LangGraph", rates, ours >= 2 * theirs),
+        Row("200 concurrent five-hop runs", "3 times LangGraph; aim 5", rates, ours >= 3 * theirs),
         Row("1,000 runs at 1 s a hop", "sooner than LangGraph", waits, slow[0] < slow[1]),
-        Row("One hop, alone", "under 5 ms", f"{hops[0]:.1f} ms; LangGraph {hops[1]:.1f} ms", hops[0] < 5),
+        Row("One hop, alone", "at most 1.5 times LangGraph", alone, hops[0] <= 1.5 * hops[1]),
         Row("A cached design", "under 5 ms", f"{design:.2f} ms", design < 5),
     ]
 
