@@ -106,7 +106,7 @@ def test_only_its_importer_sees_an_import_or_answers_for_it(server, ana):
             with pytest.raises(refusal):
                 bob.imported(ana.name)
             with pytest.raises(refusal):
-                bob.answer(ana.name, ["kind=flow"])
+                bob.correct_import(ana.name, ["kind=flow"])
             ana.post(f"/api/catalogs/{ana.name}/share").raise_for_status()
     assert server.owner.get(f"/data/{ana.name}").status_code == 403
     assert "no import" in ana.get("/data/demo").text
