@@ -9,11 +9,10 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field, model_validator
 
 from iris_wot.documents import Body, check_paper_size
-from iris_wot.errors import Conflict, Invalid, Overloaded
+from iris_wot.errors import Conflict, Invalid
 from iris_wot.hive import copies, decisions, submitting, views
 from iris_wot.hive.hive import Hive
 from iris_wot.hive.requests import MAX_QUESTION_CHARS, PlainText
-from iris_wot.hive.slots import Slots
 from iris_wot.hive.users import User
 from iris_wot.jobs.sources import glossary_at
 from iris_wot.jobs.tieout.fields import Errand, TieOutSummary, reference
@@ -23,12 +22,9 @@ from iris_wot.jobs.web import papers, pins
 from iris_wot.server.access import Caller, TheHive, VisibleRun
 from iris_wot.server.heavy import bounded, heavy
 from iris_wot.server.runs import shown
-from iris_wot.server.uploads import receive
+from iris_wot.server.uploads import in_memory, receive
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
-
-#: Papers that are being received or read at once, each of which is held in memory. One user has half.
-MAX_READING = 8
 
 _MEDIA_TYPES = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -36,7 +32,6 @@ _MEDIA_TYPES = {
 }
 
 router = APIRouter()
-_reading = Slots(MAX_READING, share=MAX_READING // 2)
 
 
 class Said(Body):
@@ -67,9 +62,7 @@ async def send(
     period: Annotated[PlainText, Query(max_length=200)] = "",
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
-    if not _reading.has_room(user.name):
-        raise Overloaded("Other papers are being read. Try again in a moment.")
-    async with _reading.take(user.name):
+    async with in_memory(user.name):
         sent = papers.PaperRequest.of(*await _received(request, hive, filename), catalog, period)
         run = await submitting.start(hive, user, sent, idempotency_key or None)
     return await shown(hive, user, run, 202)

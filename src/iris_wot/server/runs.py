@@ -22,6 +22,7 @@ from iris_wot.server import evidence
 from iris_wot.server.access import Caller, TheHive, VisibleRun, caller
 from iris_wot.server.exports import MEDIA_TYPES, Format, export
 from iris_wot.server.heavy import bounded, heavy
+from iris_wot.server.uploads import in_memory
 from iris_wot.wot.design.xml import write_design
 from iris_wot.wot.runtime.ledger import reading
 from iris_wot.wot.runtime.ledger.run import Run, State
@@ -53,13 +54,15 @@ async def start_with_files(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Response:
     """As `start` for a web, with room for attachments. The body is read only once the caller is known."""
-    try:
-        body = await asyncio.to_thread(requests.RunRequest.model_validate_json, await request.body())
-    except ValidationError as error:
-        raise RequestValidationError(error.errors()) from None
-    if not body.web:
-        raise Invalid("Files go with a `web`. Name one.")
-    return await shown(hive, user, await submitting.start(hive, user, body, idempotency_key or None), 202)
+    async with in_memory(user.name):
+        try:
+            body = await asyncio.to_thread(requests.RunRequest.model_validate_json, await request.body())
+        except ValidationError as error:
+            raise RequestValidationError(error.errors()) from None
+        if not body.web:
+            raise Invalid("Files go with a `web`. Name one.")
+        run = await submitting.start(hive, user, body, idempotency_key or None)
+    return await shown(hive, user, run, 202)
 
 
 @router.get("")

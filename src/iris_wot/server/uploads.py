@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import AbstractAsyncContextManager, ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,11 +12,16 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import ClientDisconnect
 
-from iris_wot.errors import Invalid, Unavailable
+from iris_wot.errors import Invalid, Overloaded, Unavailable
+from iris_wot.hive.slots import Slots
 from iris_wot.warehouse.order import MAX_FILES, Upload
 
 #: An upload that stalls must not keep its slot.
 SILENCE_SECONDS = 60
+#: Papers and attachments that are being received or read at once, each of which is held in memory. One user has half.
+MAX_READING = 8
+
+_reading = Slots(MAX_READING, share=MAX_READING // 2)
 
 
 async def receive(request: Request, folder: Path, filename: str) -> list[Upload]:
@@ -97,3 +102,9 @@ class _Form:
 
     def _end(self) -> None:
         self.whole = True
+
+
+def in_memory(user: str) -> AbstractAsyncContextManager[None]:
+    if not _reading.has_room(user):
+        raise Overloaded("Other files are being read. Try again in a moment.")
+    return _reading.take(user)

@@ -92,4 +92,4 @@ class Committer:
 
 
 def committer_at(url: str) -> Committer:
-    return Committer(Writer(connect(url)))
+    return Committer(Writer(connect(url), on_the_loop=True))

@@ -179,13 +179,15 @@ class Hosts:
         asked: asyncio.Future[News] = asyncio.ensure_future(link.actor.news.remote(pause))
         # Counted in waits and not by the clock: while this process was stopped too, silence says nothing.
         used = None
-        for _ in range(2 + int(2 * max(self._settings.visit_seconds, VISIT_SECONDS) / lease)):
-            if (await asyncio.wait([asked], timeout=lease / 2))[0]:
-                return asked.result()
-            if used is not None and _is_still(link.process, used):
-                break
-            used = _processor_time(link.process)
-        asked.cancel()
+        try:
+            for _ in range(2 + int(2 * max(self._settings.visit_seconds, VISIT_SECONDS) / lease)):
+                if (await asyncio.wait([asked], timeout=lease / 2))[0]:
+                    return asked.result()
+                if used is not None and _is_still(link.process, used):
+                    break
+                used = _processor_time(link.process)
+        finally:
+            asked.cancel()
         return None
 
 
