@@ -87,7 +87,7 @@ async def source_if_granted(warehouse: Any, pin: Pin, scope: Scope) -> Source | 
 
 
 def _kept(key: tuple[View, str], source: Source) -> Source:
-    if len(_sources) >= MAX_CACHED:
+    """Runs that read it side by side all get the first copy, and so share what is built from it."""
+    if key not in _sources and len(_sources) >= MAX_CACHED:
         del _sources[next(iter(_sources))]
-    _sources[key] = source
-    return source
+    return _sources.setdefault(key, source)

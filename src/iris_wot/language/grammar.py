@@ -18,6 +18,7 @@ and a test shows that each needs its production.
 '''
 
 import re
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -107,12 +108,20 @@ class Grammar:
 
     def compiled(self, language: Language) -> "Compiled":
         if language not in self._compiled:
-            lexicon = Phrases()
-            for category, value, lists in (entry for part in self.parts for entry in part._words):
-                for text in (text for entry in lists[language].split(",") for text in expand(entry)):
-                    lexicon.add(phrase(text), category, value)
-            self._compiled[language] = Compiled(self.productions, lexicon, language)
+            with _compiling:
+                self._compiled[language] = self._compiled.get(language) or self._compile(language)
         return self._compiled[language]
+
+    def _compile(self, language: Language) -> "Compiled":
+        lexicon = Phrases()
+        for category, value, lists in (entry for part in self.parts for entry in part._words):
+            for text in (text for entry in lists[language].split(",") for text in expand(entry)):
+                lexicon.add(phrase(text), category, value)
+        return Compiled(self.productions, lexicon, language)
+
+
+# A burst of runs on a new host would otherwise each compile the same grammar.
+_compiling = threading.Lock()
 
 
 class Compiled:

@@ -1,5 +1,6 @@
 """What a source's words can mean in a question: its senses in the lattice, and which verbs and roles a metric takes."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -458,13 +459,27 @@ class Lexicon:
         return edges
 
 
+class _Shared:
+    """A source's lexicon, which is built once however many runs ask at the same time."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._building = source, threading.Lock()
+        self._built: Lexicon | None = None
+
+    def get(self) -> Lexicon:
+        with self._building:
+            if self._built is None:
+                self._built = Lexicon(self._source)
+            return self._built
+
+
 # By the source itself, since users get different ones of a version. Each is held, so that no other takes its id.
-_lexicons: dict[int, Lexicon] = {}
+_lexicons: dict[int, _Shared] = {}
 
 
 def lexicon_of(source: Source) -> Lexicon:
     if (known := _lexicons.get(id(source))) is None:
         if len(_lexicons) >= _CACHED:
             _lexicons.pop(next(iter(_lexicons)), None)
-        known = _lexicons[id(source)] = Lexicon(source)
-    return known
+        known = _lexicons.setdefault(id(source), _Shared(source))
+    return known.get()

@@ -102,6 +102,7 @@ class Hosts:
         self._counted = float("-inf")
         self._shunned: dict[str, float] = {}
         self._committer: Any = None
+        self.warming = ""
 
     def take(self, kind: Kind, user: tuple[str, float]) -> Link:
         """A host for one run, which gives it back with `release`. `user` is its requester, and the time."""
@@ -137,6 +138,8 @@ class Hosts:
         where = NodeAffinitySchedulingStrategy(node, soft=False)
         options = _Actor.options(name=name, namespace=self._setup.namespace, scheduling_strategy=where)
         link = Link(name, kind, node, options.remote(name, self._setup, self._ledger_url if near else None))
+        if self.warming and not kind.code:
+            link.actor.warm.remote(self.warming)
         self._links[link] = asyncio.create_task(self._listen(link))
         return link
 

@@ -68,9 +68,9 @@ class Runtime(Dispatcher):
         self._alone = asyncio.Semaphore(_ALONE_AT_ONCE)
 
     def warm(self, function: str) -> None:
-        """Start a host of the built-in web and call this there, before a run needs it."""
+        """Start a host of the built-in web before a run needs it. Each of that web's hosts calls this first."""
+        self._hosts.warming = function
         link = self._hosts.take(Kind(""), nobody := ("", time.monotonic()))
-        link.actor.warm.remote(function)
         self._hosts.release(link, nobody)
 
     def call_off(self, run: str) -> None:
